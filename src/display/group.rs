@@ -1,0 +1,79 @@
+//! Effects on several items as one picture.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Vec2};
+use peniko::{BlendMode, Color};
+
+use super::{Command, Item};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub items: Vec<Item>,
+    pub effects: Effects,
+}
+
+/// Applied in the order of the fields.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effects {
+    pub clip: Option<Clip>,
+    /// A picture whose alpha multiplies the group's.
+    pub mask: Option<Vec<Item>>,
+    /// A Gaussian's standard deviation, in output pixels.
+    pub blur: f64,
+    pub shadow: Option<Shadow>,
+    pub opacity: f32,
+    pub blend: BlendMode,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub path: Arc<BezPath>,
+    pub transform: Affine,
+    pub rule: peniko::Fill,
+}
+
+/// The group's alpha, moved, blurred, coloured and drawn under it. Lengths are output pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shadow {
+    pub offset: Vec2,
+    /// A Gaussian's standard deviation.
+    pub blur: f64,
+    pub color: Color,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { clip: None, mask: None, blur: 0.0, shadow: None, opacity: 1.0, blend: BlendMode::default() }
+    }
+}
+
+impl Effects {
+    /// Applies the effects to `items[first..]`. A group is made only if nothing cheaper is exact.
+    pub fn apply(self, items: &mut Vec<Item>, first: usize) {
+        if self.opacity <= 0.0 {
+            items.truncate(first);
+        }
+        if items.len() == first || self == Self::default() {
+            return;
+        }
+        if self == (Self { opacity: self.opacity, ..Self::default() })
+            && let [only] = &mut items[first..]
+            && fold_opacity(&mut only.command, self.opacity)
+        {
+            return;
+        }
+        let group = Group { items: items.split_off(first), effects: self };
+        items.push(Command::Group(Box::new(group)).into());
+    }
+}
+
+fn fold_opacity(command: &mut Command, opacity: f32) -> bool {
+    let brush = match command {
+        Command::Fill(fill) => &mut fill.brush,
+        Command::Stroke(stroke) => &mut stroke.brush,
+        Command::Glyphs(_) | Command::Image(_) | Command::Group(_) | Command::Mix(_) => return false,
+    };
+    *brush = brush.clone().with_opacity(opacity);
+    true
+}

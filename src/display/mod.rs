@@ -1,0 +1,147 @@
+//! The display list: the few drawing commands that sprites paint and renderers draw.
+//!
+//! Every transform leads straight to output pixels, and every item knows its bounds there.
+
+mod bounds;
+mod group;
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Rect};
+use peniko::{Color, FontData, Gradient, ImageData};
+
+pub use bounds::stroke_reach;
+pub use group::{Clip, Effects, Group, Shadow};
+
+/// One frame, ready to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DisplayList {
+    pub width: u32,
+    pub height: u32,
+    /// What the whole output is cleared to. It may be translucent.
+    pub background: Color,
+    /// Back to front.
+    pub items: Vec<Item>,
+}
+
+/// A command, and a rectangle of output pixels that it never draws outside of.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub bounds: Rect,
+    pub command: Command,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Fill(Fill),
+    Stroke(Stroke),
+    Glyphs(Glyphs),
+    Image(Image),
+    Group(Box<Group>),
+    /// The weighted sum of whole pictures, in premultiplied colour. The weights add up to at most 1.
+    Mix(Vec<(f32, Vec<Item>)>),
+}
+
+/// A gradient's coordinates are mapped by its `Affine` to those of the path that it paints.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Brush {
+    Solid(Color),
+    Gradient(Arc<Gradient>, Affine),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    pub path: Arc<BezPath>,
+    pub transform: Affine,
+    pub rule: peniko::Fill,
+    pub brush: Brush,
+}
+
+/// Stroked as in SVG, so a contour of zero length with round or square caps is a dot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stroke {
+    pub path: Arc<BezPath>,
+    pub transform: Affine,
+    pub style: kurbo::Stroke,
+    pub brush: Brush,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Glyphs {
+    pub run: Arc<GlyphRun>,
+    pub transform: Affine,
+    pub brush: Brush,
+}
+
+/// Shaped glyphs of one font at one size. They are drawn unhinted, so that they move and scale smoothly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GlyphRun {
+    pub font: FontData,
+    pub size: f32,
+    /// Where a variable font stands on its axes, as normalised 2.14 fixed-point numbers.
+    pub variation: Vec<i16>,
+    /// The tangent of the angle by which an upright font leans to stand in for an italic.
+    pub slant: f32,
+    pub glyphs: Vec<Glyph>,
+    /// Covers all the ink, in the glyphs' coordinates.
+    pub bounds: Rect,
+    /// The text that these glyphs show.
+    pub text: String,
+}
+
+/// A glyph and its origin on the baseline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    pub id: u32,
+    pub x: f32,
+    pub y: f32,
+}
+
+/// Pixels, covering `(0, 0)` to `(width, height)` before the transform.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub pixels: ImageData,
+    pub transform: Affine,
+}
+
+impl From<Command> for Item {
+    fn from(command: Command) -> Self {
+        Self { bounds: bounds::of(&command), command }
+    }
+}
+
+impl From<Fill> for Item {
+    fn from(fill: Fill) -> Self {
+        Command::Fill(fill).into()
+    }
+}
+
+impl From<Stroke> for Item {
+    fn from(stroke: Stroke) -> Self {
+        Command::Stroke(stroke).into()
+    }
+}
+
+impl From<Glyphs> for Item {
+    fn from(glyphs: Glyphs) -> Self {
+        Command::Glyphs(glyphs).into()
+    }
+}
+
+impl From<Image> for Item {
+    fn from(image: Image) -> Self {
+        Command::Image(image).into()
+    }
+}
+
+impl Brush {
+    #[must_use]
+    pub fn with_opacity(self, opacity: f32) -> Self {
+        match self {
+            Self::Solid(color) => Self::Solid(color.multiply_alpha(opacity)),
+            Self::Gradient(gradient, transform) => {
+                Self::Gradient(Arc::new(Arc::unwrap_or_clone(gradient).multiply_alpha(opacity)), transform)
+            }
+        }
+    }
+}

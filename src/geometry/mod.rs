@@ -1,0 +1,1 @@
+//! Outlines: parsing, presets, measuring, trimming and aligning. Built on kurbo alone.

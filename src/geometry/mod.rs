@@ -1,1 +1,18 @@
 //! Outlines: parsing, presets, measuring, trimming and aligning. Built on kurbo alone.
+
+mod align;
+mod arc;
+mod contour;
+mod figure;
+mod measure;
+mod path_data;
+pub mod presets;
+mod simplify;
+mod trim;
+
+pub use align::{Alignment, Contours, MorphEnd, Pairing};
+pub use contour::contour_count;
+pub use figure::{Details, Figure, fit_box};
+pub use measure::Measure;
+pub use path_data::{MAX_SEGMENTS, PathError, parse_path, to_path_data};
+pub use trim::{Trim, TrimMode};

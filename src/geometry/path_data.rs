@@ -1,0 +1,162 @@
+//! SVG path data, read and written.
+
+use std::fmt::Write;
+
+use kurbo::{BezPath, PathEl, Point, SvgArc, Vec2};
+use svgtypes::{PathParser, PathSegment};
+
+use super::arc::append_svg_arc;
+use super::contour::bounded_point;
+
+/// The most segments that one path may have.
+pub const MAX_SEGMENTS: usize = 1_000_000;
+
+/// Why path data was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PathError {
+    /// The data goes wrong at byte `offset`.
+    #[error("{message}")]
+    Syntax { offset: usize, message: String },
+    #[error("a path can have at most {MAX_SEGMENTS} segments")]
+    TooManySegments,
+}
+
+/// Reads SVG path data. Arcs become cubics, and every contour starts with a move.
+pub fn parse_path(data: &str) -> Result<BezPath, PathError> {
+    let mut pen = Pen::default();
+    for command in PathParser::from(data) {
+        pen.follow(command.map_err(|error| syntax_error(data, &error))?);
+        if pen.path.elements().len() - pen.moves > MAX_SEGMENTS {
+            return Err(PathError::TooManySegments);
+        }
+    }
+    match data.trim_end().strip_suffix(',') {
+        Some(rest) => Err(PathError::Syntax { offset: rest.len(), message: "path data ends with a comma".into() }),
+        None => Ok(pen.path),
+    }
+}
+
+fn syntax_error(data: &str, error: &svgtypes::Error) -> PathError {
+    use svgtypes::Error::{InvalidNumber, UnexpectedData};
+    // svgtypes counts characters from one.
+    let place = match *error {
+        InvalidNumber(column) | UnexpectedData(column) => data.char_indices().nth(column.saturating_sub(1)),
+        _ => None,
+    };
+    let Some((offset, found)) = place else {
+        let message = "path data ends in the middle of a command".into();
+        return PathError::Syntax { offset: data.trim_end().len(), message };
+    };
+    let message = match error {
+        InvalidNumber(_) if found.is_ascii_digit() || "+-.".contains(found) => "expected a finite number".into(),
+        InvalidNumber(_) => format!("expected a number, found `{found}`"),
+        _ if data[..offset].trim().is_empty() => format!("path data starts with `M`, not `{found}`"),
+        _ => format!("unexpected `{found}` in path data"),
+    };
+    PathError::Syntax { offset, message }
+}
+
+/// Turns commands, with their relative coordinates and shorthands, into absolute elements.
+#[derive(Default)]
+struct Pen {
+    path: BezPath,
+    moves: usize,
+    start: Point,
+    position: Point,
+    /// The last control point of the previous command, if it was a cubic, for `S` to mirror.
+    cubic_control: Option<Point>,
+    /// Likewise for a quadratic and `T`.
+    quad_control: Option<Point>,
+}
+
+impl Pen {
+    fn follow(&mut self, command: PathSegment) {
+        let here = self.position;
+        let origin = if command.is_abs() { Point::ZERO } else { here };
+        let point = |x, y| bounded_point(origin + Vec2::new(x, y));
+        let mirrored = |control: Option<Point>| control.map_or(here, |control| bounded_point(here + (here - control)));
+        let (cubic_control, quad_control) = (self.cubic_control.take(), self.quad_control.take());
+        match command {
+            PathSegment::MoveTo { x, y, .. } => self.move_to(point(x, y)),
+            PathSegment::LineTo { x, y, .. } => self.contour().line_to(point(x, y)),
+            PathSegment::HorizontalLineTo { x, .. } => self.contour().line_to((point(x, 0.0).x, here.y)),
+            PathSegment::VerticalLineTo { y, .. } => self.contour().line_to((here.x, point(0.0, y).y)),
+            PathSegment::CurveTo { x1, y1, x2, y2, x, y, .. } => self.cubic(point(x1, y1), point(x2, y2), point(x, y)),
+            PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => {
+                self.cubic(mirrored(cubic_control), point(x2, y2), point(x, y));
+            }
+            PathSegment::Quadratic { x1, y1, x, y, .. } => self.quad(point(x1, y1), point(x, y)),
+            PathSegment::SmoothQuadratic { x, y, .. } => self.quad(mirrored(quad_control), point(x, y)),
+            PathSegment::EllipticalArc { x, y, .. } if point(x, y) == here => {}
+            PathSegment::EllipticalArc { rx, ry, x_axis_rotation, large_arc, sweep, x, y, .. } => {
+                let (radii, x_rotation) = (Vec2::new(rx, ry), x_axis_rotation.to_radians());
+                let arc = SvgArc { from: here, to: point(x, y), radii, x_rotation, large_arc, sweep };
+                append_svg_arc(self.contour(), &arc);
+            }
+            PathSegment::ClosePath { .. } if self.is_closed() => {}
+            PathSegment::ClosePath { .. } => self.path.close_path(),
+        }
+        self.position = self.path.elements().last().and_then(PathEl::end_point).unwrap_or(self.start);
+    }
+
+    fn move_to(&mut self, point: Point) {
+        // A move that draws nothing is dropped, so that data of moves alone cannot grow past the limit.
+        if let Some(PathEl::MoveTo(_)) = self.path.elements().last() {
+            self.path.pop();
+        } else {
+            self.moves += 1;
+        }
+        self.path.move_to(point);
+        self.start = point;
+    }
+
+    fn cubic(&mut self, p1: Point, p2: Point, p3: Point) {
+        self.contour().curve_to(p1, p2, p3);
+        self.cubic_control = Some(p2);
+    }
+
+    fn quad(&mut self, p1: Point, p2: Point) {
+        self.contour().quad_to(p1, p2);
+        self.quad_control = Some(p1);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.path.elements().last() == Some(&PathEl::ClosePath)
+    }
+
+    /// The path, ready for another segment.
+    fn contour(&mut self) -> &mut BezPath {
+        if self.is_closed() {
+            self.move_to(self.start);
+        }
+        &mut self.path
+    }
+}
+
+/// Writes absolute `M`, `L`, `Q`, `C` and `Z` commands, to six decimals.
+pub fn to_path_data(path: &BezPath) -> String {
+    let mut data = String::new();
+    for element in path.iter() {
+        let (command, points): (char, &[Point]) = match element {
+            PathEl::MoveTo(p) => ('M', &[p]),
+            PathEl::LineTo(p) => ('L', &[p]),
+            PathEl::QuadTo(p1, p2) => ('Q', &[p1, p2]),
+            PathEl::CurveTo(p1, p2, p3) => ('C', &[p1, p2, p3]),
+            PathEl::ClosePath => ('Z', &[]),
+        };
+        if !data.is_empty() {
+            data.push(' ');
+        }
+        data.push(command);
+        for (index, point) in points.iter().enumerate() {
+            let gap = if index == 0 { "" } else { " " };
+            write!(data, "{gap}{},{}", rounded(point.x), rounded(point.y)).expect("a string takes any text");
+        }
+    }
+    data
+}
+
+fn rounded(value: f64) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    if value.abs() < 1e9 { (value * 1e6).round() / 1e6 + 0.0 } else { value }
+}

@@ -5,38 +5,40 @@ use kurbo::{Cap, Join, Rect};
 use super::{Command, Group, Item};
 
 /// A Gaussian's weight beyond this many standard deviations is below one level in 255.
-const BLUR_REACH: f64 = 3.0;
+pub const BLUR_REACH: f64 = 3.0;
 
 /// How far a stroke can reach from its path: half its width, times the cap and join factor.
 pub fn stroke_reach(style: &kurbo::Stroke) -> f64 {
-    let join = if style.join == Join::Miter { style.miter_limit } else { 1.0 };
+    let join = if style.join == Join::Miter { style.miter_limit.max(1.0) } else { 1.0 };
     let square = style.start_cap == Cap::Square || style.end_cap == Cap::Square;
     let cap = if square { std::f64::consts::SQRT_2 } else { 1.0 };
     style.width / 2.0 * join.max(cap)
 }
 
+/// What has no finite bounds draws nothing, and must not spoil the bounds of its group.
 pub(super) fn of(command: &Command) -> Rect {
-    match command {
+    let bounds = match command {
         Command::Fill(fill) => fill.transform.transform_rect_bbox(fill.path.control_box()),
         Command::Stroke(stroke) => {
             let reach = stroke_reach(&stroke.style);
             stroke.transform.transform_rect_bbox(stroke.path.control_box().inflate(reach, reach))
         }
         Command::Glyphs(glyphs) => glyphs.transform.transform_rect_bbox(glyphs.run.bounds),
-        Command::Image(image) => {
-            let whole = Rect::new(0.0, 0.0, image.pixels.width.into(), image.pixels.height.into());
-            image.transform.transform_rect_bbox(whole)
-        }
+        Command::Image(image) => image.transform.transform_rect_bbox(image.rect()),
         Command::Group(group) => of_group(group),
         Command::Mix(pictures) => union(pictures.iter().flat_map(|(_, items)| items)),
-    }
+    };
+    if bounds.is_finite() { bounds } else { Rect::ZERO }
 }
 
 fn of_group(Group { items, effects }: &Group) -> Rect {
-    let blurred = |bounds: Rect, blur: f64| bounds.inflate(blur * BLUR_REACH, blur * BLUR_REACH);
+    let blurred = |bounds: Rect, blur: f64| {
+        let reach = blur.max(0.0) * BLUR_REACH;
+        bounds.inflate(reach, reach)
+    };
     let mut bounds = union(items);
     if let Some(clip) = &effects.clip {
-        bounds = bounds.intersect(clip.transform.transform_rect_bbox(clip.path.control_box()));
+        bounds = bounds.intersect(clip.bounds());
     }
     if let Some(mask) = &effects.mask {
         bounds = bounds.intersect(union(mask));
@@ -46,5 +48,10 @@ fn of_group(Group { items, effects }: &Group) -> Rect {
 }
 
 fn union<'a>(items: impl IntoIterator<Item = &'a Item>) -> Rect {
-    items.into_iter().map(|item| item.bounds).reduce(|a, b| a.union(b)).unwrap_or_default()
+    items
+        .into_iter()
+        .map(|item| item.bounds)
+        .filter(|bounds| !bounds.is_zero_area())
+        .reduce(|a, b| a.union(b))
+        .unwrap_or_default()
 }

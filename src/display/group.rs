@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Vec2};
+use kurbo::{Affine, BezPath, Rect, Vec2};
 use peniko::{BlendMode, Color};
 
 use super::{Command, Item};
@@ -40,6 +40,13 @@ pub struct Shadow {
     /// A Gaussian's standard deviation.
     pub blur: f64,
     pub color: Color,
+}
+
+impl Clip {
+    /// In output pixels.
+    pub fn bounds(&self) -> Rect {
+        self.transform.transform_rect_bbox(self.path.control_box())
+    }
 }
 
 impl Default for Effects {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Rect};
 use peniko::{Color, FontData, Gradient, ImageData};
 
-pub use bounds::stroke_reach;
+pub use bounds::{BLUR_REACH, stroke_reach};
 pub use group::{Clip, Effects, Group, Shadow};
 
 /// One frame, ready to draw.
@@ -131,6 +131,13 @@ impl From<Glyphs> for Item {
 impl From<Image> for Item {
     fn from(image: Image) -> Self {
         Command::Image(image).into()
+    }
+}
+
+impl Image {
+    /// The pixels' rectangle, before the transform.
+    pub fn rect(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.pixels.width.into(), self.pixels.height.into())
     }
 }
 

@@ -1,0 +1,108 @@
+//! Draws one band of rows with vello_cpu.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath};
+use peniko::{Color, Fill, ImageSampler};
+use vello_common::pixmap::unpremultiply_rgba8;
+use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, RenderSettings, ResetOptions, Resources};
+
+use super::Step;
+use crate::render::outline::Outline;
+use crate::render::plan::{Op, Paint, Text, View};
+
+pub struct Band<'a> {
+    pub view: View,
+    /// Where the band starts in the outlines' coordinates.
+    pub top: f64,
+    pub background: Option<Color>,
+    pub pixels: &'a mut [u8],
+}
+
+/// What one thread needs to draw bands.
+pub struct Painter {
+    context: RenderContext,
+    resources: Resources,
+    path: BezPath,
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        // The bands are the parallelism. vello_cpu's own would leave the caller's core to hand out work.
+        let level = vello_cpu::Level::try_detect().unwrap_or(vello_cpu::Level::baseline());
+        let context = RenderContext::new_with(1, 1, RenderSettings { level, num_threads: 0 });
+        Self { context, resources: Resources::new(), path: BezPath::new() }
+    }
+}
+
+impl Painter {
+    pub fn paint(&mut self, band: Band<'_>, steps: &[Step], outlines: &[Outline]) {
+        let (width, height) = (band.view.width as u16, band.view.height as u16);
+        self.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
+        // Drawn and not cleared to, because layers do not blend with the colour that vello_cpu clears to.
+        if let Some(background) = band.background {
+            self.context.set_paint(background);
+            self.context.fill_rect(&band.view.rect());
+        }
+        let mut has_layers = false;
+        for (index, step) in band.view.cull(steps) {
+            match &step.op {
+                Op::Draw(shape, paint) => {
+                    self.set_outline(&outlines[index], &band);
+                    self.set_paint(paint, Affine::translate((0.0, band.top)) * band.view.transform * shape.transform);
+                    self.context.fill_path(&self.path);
+                }
+                Op::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
+                Op::Push(layer) => {
+                    if layer.clip.is_some() {
+                        self.set_outline(&outlines[index], &band);
+                    }
+                    let clip = layer.clip.as_ref().map(|_| &self.path);
+                    self.context.push_layer(clip, Some(layer.blend), Some(layer.opacity), None, None);
+                    has_layers = true;
+                }
+                Op::Pop => self.context.pop_layer(),
+            }
+        }
+        let target = PixmapMut::new(width, height, band.pixels).expect("a band has the size of its view");
+        self.context.render(target, &mut self.resources);
+        // Without layers, an opaque background stays opaque.
+        if band.background.is_some_and(|background| has_layers || background.components[3] < 1.0) {
+            unpremultiply_rgba8(band.pixels);
+        }
+    }
+
+    fn set_outline(&mut self, outline: &Outline, band: &Band<'_>) {
+        outline.write_rows(band.top, band.top + f64::from(band.view.height), &mut self.path);
+        self.context.set_transform(Affine::translate((0.0, -band.top)));
+        self.context.set_fill_rule(outline.rule);
+    }
+
+    /// `transform` leads from the painted shape's coordinates to those of the path that stands for it.
+    fn set_paint(&mut self, paint: &Paint<Arc<Pixmap>>, transform: Affine) {
+        match paint {
+            Paint::Solid(color) => self.context.set_paint(*color),
+            Paint::Gradient(gradient, placement) => {
+                self.context.set_paint((**gradient).clone());
+                self.context.set_paint_transform(transform * *placement);
+            }
+            Paint::Picture(pixmap, placement) => {
+                let image = ImageSource::Pixmap(Arc::clone(pixmap));
+                self.context.set_paint(Image { image, sampler: ImageSampler::default() });
+                self.context.set_paint_transform(transform * *placement);
+            }
+        }
+    }
+
+    fn glyphs(&mut self, text: &Text, paint: &Paint<Arc<Pixmap>>, view: View) {
+        self.context.set_transform(view.transform * text.transform);
+        self.context.set_fill_rule(Fill::NonZero);
+        self.context.reset_paint_transform();
+        self.set_paint(paint, Affine::IDENTITY);
+        let run = self.context.glyph_run(&mut self.resources, &text.run.font);
+        let run = run.font_size(text.run.size).hint(false).normalized_coords(&text.run.variation);
+        let glyphs = text.glyphs_in(view).map(|glyph| Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
+        // An error only says that the font has no picture for some glyph. The others are drawn.
+        let _ = run.glyph_transform(Affine::skew((-text.run.slant).into(), 0.0)).fill_glyphs(glyphs);
+    }
+}

@@ -1,0 +1,60 @@
+//! A separable blur in 16-bit fixed point, written so that the compiler vectorises it.
+
+use rayon::prelude::*;
+
+use crate::render::plan::Blur;
+
+/// Fewer rows than this are not worth another thread.
+const MIN_ROWS: usize = 32;
+
+/// Blurs rows of premultiplied RGBA8 in place. Everything beyond their edges is transparent.
+pub fn apply(blur: &Blur, pixels: &mut [u8], width: usize) {
+    let weights: Vec<u16> = blur.kernel().iter().map(|weight| (weight * 65536.0).round() as u16).collect();
+    let tint = blur.tint.map(|tint| tint.premultiply().to_rgba8().to_u8_array());
+    // A tint needs only the alpha.
+    let channels = if tint.is_some() { 1 } else { 4 };
+    let (stride, radius) = (width * channels, weights.len() / 2);
+
+    // Blurred across, with `radius` empty rows above and below.
+    let mut across = vec![0; (pixels.len() / (width * 4) + 2 * radius) * stride];
+    let rows = across[radius * stride..].par_chunks_mut(stride).zip(pixels.par_chunks(width * 4));
+    let padded = || vec![0; stride + 2 * radius * channels];
+    rows.with_min_len(MIN_ROWS).for_each_init(padded, |padded, (blurred, row)| {
+        let slots = padded[radius * channels..].iter_mut();
+        let widen = |(slot, &value): (&mut u16, &u8)| *slot = u16::from(value) << 8;
+        match tint {
+            Some(_) => slots.zip(row.as_chunks::<4>().0.iter().map(|[.., alpha]| alpha)).for_each(widen),
+            None => slots.zip(row).for_each(widen),
+        }
+        convolve(padded, channels, &weights, blurred);
+    });
+
+    let rows = pixels.par_chunks_mut(width * 4).enumerate().with_min_len(MIN_ROWS);
+    rows.for_each_init(
+        || vec![0; stride],
+        |blurred, (y, row)| {
+            convolve(&across[y * stride..], stride, &weights, blurred);
+            let narrow = |value: u16| (value.saturating_add(128) >> 8) as u8;
+            match tint {
+                Some(tint) => row.as_chunks_mut().0.iter_mut().zip(&*blurred).for_each(|(pixel, &alpha)| {
+                    *pixel = tint.map(|value| narrow(scale(alpha, u16::from(value) * 257)));
+                }),
+                None => row.iter_mut().zip(&*blurred).for_each(|(byte, &value)| *byte = narrow(value)),
+            }
+        },
+    );
+}
+
+/// Makes each of `sums` the weighted sum of the values from its own index on, `spacing` apart.
+fn convolve(values: &[u16], spacing: usize, weights: &[u16], sums: &mut [u16]) {
+    sums.fill(0);
+    for (tap, &weight) in weights.iter().enumerate() {
+        for (sum, &value) in sums.iter_mut().zip(&values[tap * spacing..]) {
+            *sum = sum.saturating_add(scale(value, weight));
+        }
+    }
+}
+
+fn scale(value: u16, fraction: u16) -> u16 {
+    ((u32::from(value) * u32::from(fraction)) >> 16) as u16
+}

@@ -1,0 +1,106 @@
+//! The CPU backend: vello_cpu, on bands of rows.
+//!
+//! A band's pixels depend only on the steps that reach it. So bands are drawn in parallel, only those whose steps have
+//! changed are drawn again, and the bytes are the same for any history and any number of cores.
+
+mod band;
+mod blur;
+mod damage;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use peniko::Color;
+use rayon::prelude::*;
+use vello_cpu::{PixelMetadata, Pixmap};
+
+use super::outline::Outline;
+use super::plan::{self, Blur, Planner, Studio, View};
+use crate::display::DisplayList;
+use band::{Band, Painter};
+use damage::Damage;
+
+const BAND_HEIGHT: u32 = 64;
+
+type Step = plan::Step<Arc<Pixmap>>;
+
+#[derive(Default)]
+pub struct Renderer {
+    planner: Planner<Arc<Pixmap>>,
+    rasteriser: Rasteriser,
+    steps: Vec<Step>,
+    /// What `pixels` show: their view and background, and the steps on it.
+    ground: Option<(View, Color)>,
+    shown: Vec<Step>,
+    pixels: Vec<u8>,
+}
+
+impl Renderer {
+    /// Returns rows of RGBA8 with straight alpha.
+    pub fn render(&mut self, list: &DisplayList) -> &[u8] {
+        let view = View::whole(list.width, list.height);
+        self.pixels.resize(list.width as usize * list.height as usize * 4, 0);
+        self.planner.plan(list, &mut self.rasteriser, &mut self.steps);
+        let ground = Some((view, list.background));
+        let damage = if std::mem::replace(&mut self.ground, ground) == ground {
+            Damage::between(&self.shown, &self.steps, view)
+        } else {
+            Damage::everything(view)
+        };
+        self.rasteriser.draw(&self.steps, view, Some(list.background), &damage, &mut self.pixels);
+        std::mem::swap(&mut self.shown, &mut self.steps);
+        &self.pixels
+    }
+}
+
+/// Holds nothing but memory to reuse.
+#[derive(Default)]
+struct Rasteriser {
+    /// One for each step.
+    outlines: Vec<Outline>,
+    idle: Mutex<Vec<Painter>>,
+}
+
+impl Rasteriser {
+    /// Draws the damaged bands: with straight alpha over a background, or premultiplied if there is none.
+    fn draw(&mut self, steps: &[Step], view: View, background: Option<Color>, damage: &Damage, pixels: &mut [u8]) {
+        if pixels.is_empty() {
+            return;
+        }
+        if self.outlines.len() < steps.len() {
+            self.outlines.resize_with(steps.len(), Outline::default);
+        }
+        // Outlines come first, so that a shape in several bands is traced once.
+        self.outlines.par_iter_mut().zip(steps).with_min_len(64).for_each_init(Vec::new, |scratch, (outline, step)| {
+            if let Some(shape) = step.shape().filter(|_| damage.reaches(step.bounds)) {
+                outline.trace(shape, view, scratch);
+            }
+        });
+
+        let rows = pixels.chunks_mut((view.width * BAND_HEIGHT * 4) as usize).zip((0..).step_by(BAND_HEIGHT as usize));
+        let damaged: Vec<_> = rows.filter(|&(_, top)| damage.has_row(top)).collect();
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        damaged.into_par_iter().with_max_len(1).for_each(|(pixels, top)| {
+            let part = view.part(0, top, view.width, BAND_HEIGHT.min(view.height - top));
+            let mut painter = idle().pop().unwrap_or_default();
+            painter.paint(Band { view: part, top: top.into(), background, pixels }, steps, &self.outlines);
+            idle().push(painter);
+        });
+    }
+}
+
+impl Studio for Rasteriser {
+    type Picture = Arc<Pixmap>;
+
+    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Arc<Pixmap> {
+        let mut pixmap = Pixmap::from_parts(pixels, width as u16, height as u16, PixelMetadata::default());
+        pixmap.recompute_may_have_transparency();
+        Arc::new(pixmap)
+    }
+
+    fn blur(&mut self, steps: &[Step], view: View, blur: &Blur) -> Arc<Pixmap> {
+        let mut pixmap = Pixmap::new(view.width as u16, view.height as u16);
+        self.draw(steps, view, None, &Damage::everything(view), pixmap.data_as_u8_slice_mut());
+        blur::apply(blur, pixmap.data_as_u8_slice_mut(), view.width as usize);
+        Arc::new(pixmap)
+    }
+}

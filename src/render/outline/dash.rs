@@ -1,0 +1,74 @@
+//! Dashes, at a cost that follows what is seen and not the path's length.
+
+use kurbo::{Affine, BezPath, Cap, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Rect, Stroke};
+
+use super::contours;
+use super::crop::Window;
+use crate::display::stroke_reach;
+
+/// A pattern that repeats within this many pixels looks like an even tone.
+const FINEST_PERIOD: f64 = 0.25;
+/// The most dashes that a thin stroke may have in view.
+const MAX_DASHES: f64 = 500_000.0;
+
+/// If the dashes are too fine or too many to draw, the opacity of the solid stroke that stands in for them.
+pub fn as_tone(path: &BezPath, style: &Stroke, transform: Affine, region: Rect) -> Option<f32> {
+    let pattern = &style.dash_pattern;
+    if pattern.is_empty() {
+        return None;
+    }
+    // Twice through, since a pattern of odd length swaps dashes and gaps the second time.
+    let lengths = || pattern.iter().chain(pattern).map(|length| length.max(0.0));
+    let total: f64 = lengths().sum();
+    if total == 0.0 || !total.is_finite() || !path.is_finite() {
+        return Some(1.0);
+    }
+    let (scale, period) = (transform.spectral_norm(), total / pattern.len() as f64);
+    let too_many = || {
+        let reach = stroke_reach(style) * scale;
+        let window = Window { transform, rect: region.inflate(reach, reach) };
+        let mut seen_length = 0.0;
+        for segment in path.segments() {
+            window.split(segment, |piece, seen| seen_length += if seen { length(piece, period) } else { 0.0 });
+        }
+        seen_length / period * (1.0 + style.width * scale).sqrt() > MAX_DASHES
+    };
+    let caps = if style.end_cap == Cap::Butt { 0.0 } else { style.width };
+    let gaps: f64 = lengths().skip(1).step_by(2).map(|gap| (gap - caps).max(0.0)).sum();
+    (period * scale < FINEST_PERIOD || too_many()).then_some((1.0 - gaps / total) as f32)
+}
+
+/// The dashes in the window. Unseen pieces are only measured, to keep the pattern in step.
+pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
+    let accuracy = 1e-3 / window.transform.spectral_norm();
+    let mut dashes = BezPath::new();
+    let mut pieces: Vec<(PathSeg, bool)> = Vec::new();
+    for contour in contours(path) {
+        pieces.clear();
+        for segment in kurbo::segments(contour.iter().copied()) {
+            window.split(segment, |piece, seen| pieces.push((piece, seen)));
+        }
+        if pieces.iter().all(|&(_, seen)| seen) {
+            dashes.extend(kurbo::dash(contour.iter().copied(), style.dash_offset, &style.dash_pattern));
+            continue;
+        }
+        let mut offset = style.dash_offset;
+        for run in pieces.chunk_by(|a, b| a.1 == b.1) {
+            let segments = || run.iter().map(|&(piece, _)| piece);
+            if run[0].1 {
+                let start = PathEl::MoveTo(run[0].0.start());
+                let elements = std::iter::once(start).chain(segments().map(|piece| piece.as_path_el()));
+                dashes.extend(kurbo::dash(elements, offset, &style.dash_pattern));
+            }
+            offset += segments().map(|piece| length(piece, accuracy)).sum::<f64>();
+        }
+    }
+    dashes
+}
+
+/// Asks for no more digits than there are, which would take a vast curve very long.
+fn length(piece: PathSeg, accuracy: f64) -> f64 {
+    let cubic = piece.to_cubic();
+    let hull = cubic.p0.distance(cubic.p1) + cubic.p1.distance(cubic.p2) + cubic.p2.distance(cubic.p3);
+    piece.arclen(accuracy.max(hull * 1e-10))
+}

@@ -1,0 +1,113 @@
+//! Turns a filled or stroked shape into polygons near the view, however large or far away the shape is.
+
+mod crop;
+pub mod dash;
+mod flatten;
+mod pen;
+
+use kurbo::{BezPath, PathEl, Point, Rect};
+use peniko::{Fill, Style};
+
+use super::plan::{Shape, View};
+use crate::display::stroke_reach;
+use pen::Pen;
+
+/// How far a polygon may stray from its curve, in pixels.
+const TOLERANCE: f64 = 0.125;
+/// Up to this many pixels around a view, single precision is plenty and a curve is few lines.
+const TAME_MARGIN: f64 = 4096.0;
+
+/// Closed polygons in a view's pixels.
+#[derive(Default)]
+pub struct Outline {
+    points: Vec<Point>,
+    /// Where each polygon ends in `points`.
+    ends: Vec<usize>,
+    pub rule: Fill,
+}
+
+/// Where a view's coordinates are small enough to need no care.
+pub fn tame_area(view: View) -> Rect {
+    view.rect().inflate(TAME_MARGIN, TAME_MARGIN)
+}
+
+impl Outline {
+    /// Becomes the outline of `shape`, keeping its memory. `scratch` is memory too.
+    pub fn trace(&mut self, shape: &Shape, view: View, scratch: &mut Vec<Point>) {
+        self.points.clear();
+        self.ends.clear();
+        if !shape.path.is_finite() {
+            return;
+        }
+        let transform = view.transform * shape.transform;
+        let scale = transform.spectral_norm();
+        let reach = if let Style::Stroke(stroke) = &shape.style { stroke_reach(stroke) * scale } else { 0.0 };
+        let window = crop::Window { transform, rect: view.rect().inflate(reach, reach) };
+        let tame = tame_area(view);
+
+        let mut reworked = None;
+        if let Style::Stroke(stroke) = &shape.style
+            && !stroke.dash_pattern.is_empty()
+        {
+            reworked = Some(dash::apply(&shape.path, stroke, window));
+        }
+        let path = reworked.as_ref().unwrap_or(&shape.path);
+        if !tame.contains_rect(transform.transform_rect_bbox(path.control_box())) {
+            reworked = Some(window.straighten_unseen(path));
+        }
+        let path = reworked.as_ref().unwrap_or(&shape.path);
+
+        self.rule = match &shape.style {
+            Style::Fill(rule) => {
+                flatten::fill(path, TOLERANCE / scale, self);
+                *rule
+            }
+            Style::Stroke(stroke) => {
+                Pen::new(stroke, TOLERANCE / scale, self, scratch).draw(path);
+                Fill::NonZero
+            }
+        };
+        let mut all_tame = true;
+        for point in &mut self.points {
+            *point = transform * *point;
+            all_tame &= tame.contains(*point);
+        }
+        if !all_tame {
+            *self = crop::confine(self, view.rect());
+        }
+    }
+
+    /// Replaces `path` with one that covers the same between the heights `top` and `bottom`.
+    pub fn write_rows(&self, top: f64, bottom: f64, path: &mut BezPath) {
+        path.truncate(0);
+        let side = |point: &Point| i8::from(point.y >= bottom) - i8::from(point.y <= top);
+        for polygon in self.polygons() {
+            let [first, .., last] = polygon else { continue };
+            path.push(PathEl::MoveTo(*first));
+            // Of a run of points all above or all below, only the two ends matter.
+            for [before, point, after] in polygon.array_windows() {
+                if (side(before) + side(point) + side(after)).abs() < 3 {
+                    path.push(PathEl::LineTo(*point));
+                }
+            }
+            path.push(PathEl::LineTo(*last));
+            path.push(PathEl::ClosePath);
+        }
+    }
+
+    fn polygons(&self) -> impl Iterator<Item = &[Point]> {
+        self.ends.iter().scan(0, |start, &end| Some(&self.points[std::mem::replace(start, end)..end]))
+    }
+
+    /// Ends the polygon that the latest points began, if they began one.
+    fn close(&mut self) {
+        if self.points.len() > self.ends.last().copied().unwrap_or(0) {
+            self.ends.push(self.points.len());
+        }
+    }
+}
+
+/// A path's elements, cut before each move.
+pub fn contours(path: &BezPath) -> impl Iterator<Item = &[PathEl]> {
+    path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)))
+}

@@ -1,0 +1,205 @@
+//! Expands a stroke straight to polygons.
+//!
+//! kurbo fits curves to a stroke's two edges, which the rasteriser then flattens again. Offsetting points of the centre
+//! line along their normals does both at once, at a fraction of the cost.
+
+use std::f64::consts::PI;
+
+use kurbo::{BezPath, Cap, CubicBez, Join, PathEl, Point, QuadBez, Stroke, Vec2};
+
+use super::Outline;
+use super::flatten::Curve;
+
+/// How often a step of a curve is halved before it counts as a cusp.
+const MAX_HALVINGS: u32 = 4;
+/// About the most points that the round parts of one stroke may have.
+const ROUNDING_BUDGET: f64 = 2e6;
+
+/// Draws the left edge straight into the outline, and gathers the right edge to append it backwards.
+pub struct Pen<'a> {
+    style: &'a Stroke,
+    radius: f64,
+    tolerance: f64,
+    /// The widest angle that one chord of an edge may turn through.
+    max_turn: f64,
+    outline: &'a mut Outline,
+    right: &'a mut Vec<Point>,
+    at: Point,
+    /// The unit direction at `at`. `None` until the contour has some length.
+    heading: Option<Vec2>,
+    start: Point,
+    start_heading: Vec2,
+    /// Whether the contour is more than a move, and so at least a dot.
+    touched: bool,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(style: &'a Stroke, tolerance: f64, outline: &'a mut Outline, scratch: &'a mut Vec<Point>) -> Self {
+        scratch.clear();
+        let radius = style.width / 2.0;
+        Self {
+            style,
+            radius,
+            tolerance,
+            // A chord that turns through θ strays from its arc by r θ² / 8.
+            max_turn: (8.0 * tolerance / radius).sqrt().clamp(PI / 512.0, PI / 4.0),
+            outline,
+            right: scratch,
+            at: Point::ZERO,
+            heading: None,
+            start: Point::ZERO,
+            start_heading: Vec2::ZERO,
+            touched: false,
+        }
+    }
+
+    pub fn draw(mut self, path: &BezPath) {
+        self.max_turn = self.max_turn.max(PI * path.elements().len() as f64 / ROUNDING_BUDGET);
+        for &element in path.elements() {
+            match element {
+                PathEl::MoveTo(to) => {
+                    self.lift();
+                    (self.start, self.at) = (to, to);
+                }
+                PathEl::LineTo(to) => self.line(to, self.style.join),
+                PathEl::QuadTo(control, to) => self.curve(QuadBez::new(self.at, control, to).raise()),
+                PathEl::CurveTo(first, second, to) => self.curve(CubicBez::new(self.at, first, second, to)),
+                PathEl::ClosePath => self.close(),
+            }
+        }
+        self.lift();
+    }
+
+    fn line(&mut self, to: Point, join: Join) {
+        self.touched = true;
+        if let Some(heading) = self.direction(to - self.at) {
+            self.turn(heading, join);
+            self.advance(to, heading);
+        }
+    }
+
+    fn curve(&mut self, cubic: CubicBez) {
+        // A handle that is only rounding noise says nothing about the direction.
+        let first = [cubic.p1, cubic.p2, cubic.p3].into_iter().find_map(|to| self.direction(to - cubic.p0));
+        let last = [cubic.p2, cubic.p1, cubic.p0].into_iter().find_map(|from| self.direction(cubic.p3 - from));
+        let (Some(first), Some(last)) = (first, last) else { return self.line(cubic.p3, self.style.join) };
+        self.touched = true;
+        self.turn(first, self.style.join);
+        let curve = Curve::new(cubic, self.tolerance);
+        let step = f64::from(curve.steps).recip();
+        for i in 1..curve.steps {
+            let t = f64::from(i) * step;
+            self.follow(&curve, t, step, (curve.point(t), self.direction(curve.velocity(t))), MAX_HALVINGS);
+        }
+        self.follow(&curve, 1.0, step, (cubic.p3, Some(last)), MAX_HALVINGS);
+    }
+
+    /// Goes along the `step` of the curve that ends at `t`, with the point and the heading there.
+    fn follow(&mut self, curve: &Curve, t: f64, step: f64, end: (Point, Option<Vec2>), halvings: u32) {
+        if let (Some(from), (to, Some(heading))) = (self.heading, end) {
+            let turn_squared = (heading - from).hypot2();
+            if turn_squared <= self.max_turn * self.max_turn {
+                // Round a bend tighter than the pen, the inner edge would run backwards and cut a hole.
+                if self.radius * self.radius * turn_squared <= (to - self.at).hypot2() {
+                    return self.advance(to, heading);
+                }
+            } else if halvings > 0 {
+                let (half, middle) = (step / 2.0, t - step / 2.0);
+                let between = (curve.point(middle), self.direction(curve.velocity(middle)));
+                self.follow(curve, middle, half, between, halvings - 1);
+                return self.follow(curve, t, half, end, halvings - 1);
+            }
+        }
+        self.line(end.0, Join::Round);
+        if let Some(heading) = end.1 {
+            self.turn(heading, Join::Round);
+        }
+    }
+
+    fn advance(&mut self, to: Point, heading: Vec2) {
+        let left = self.left_of(heading);
+        self.outline.points.push(to + left);
+        self.right.push(to - left);
+        (self.at, self.heading) = (to, Some(heading));
+    }
+
+    /// Turns on the spot.
+    fn turn(&mut self, heading: Vec2, join: Join) {
+        let Some(from) = self.heading else {
+            self.start_heading = heading;
+            return self.advance(self.at, heading);
+        };
+        let (sin, cos) = (from.cross(heading), from.dot(heading));
+        if cos > 0.0 && self.radius * sin.abs() < self.tolerance {
+            self.heading = Some(heading);
+            return;
+        }
+        let side = 1.0_f64.copysign(sin);
+        let (before, after) = (self.left_of(from) * side, self.left_of(heading) * side);
+        let (left, right) = (&mut self.outline.points, &mut *self.right);
+        let (outer, inner) = if side > 0.0 { (left, right) } else { (right, left) };
+        // Passing through the centre keeps the winding positive however short the neighbours are.
+        inner.push(self.at);
+        match join {
+            Join::Miter if (1.0 + cos) * self.style.miter_limit.powi(2) >= 2.0 => {
+                outer.push(self.at + (before + after) / (1.0 + cos));
+            }
+            Join::Round => arc(outer, self.at, before, sin.atan2(cos), self.max_turn),
+            Join::Miter | Join::Bevel => {}
+        }
+        self.advance(self.at, heading);
+    }
+
+    fn close(&mut self) {
+        self.line(self.start, self.style.join);
+        if self.heading.is_none() {
+            return self.lift();
+        }
+        self.turn(self.start_heading, self.style.join);
+        self.outline.close();
+        self.outline.points.extend(self.right.drain(..).rev());
+        self.outline.close();
+        (self.at, self.heading, self.touched) = (self.start, None, false);
+    }
+
+    /// Ends an open contour.
+    fn lift(&mut self) {
+        if self.touched {
+            let heading = self.heading.unwrap_or(Vec2::new(1.0, 0.0));
+            self.turn(heading, Join::Bevel);
+            self.cap(self.style.end_cap, self.at, heading);
+            self.outline.points.extend(self.right.drain(..).rev());
+            self.cap(self.style.start_cap, self.start, -self.start_heading);
+            self.outline.close();
+        }
+        (self.heading, self.touched) = (None, false);
+    }
+
+    fn cap(&mut self, cap: Cap, at: Point, outwards: Vec2) {
+        let (left, tip) = (self.left_of(outwards), at + outwards * self.radius);
+        match cap {
+            Cap::Butt => {}
+            Cap::Square => self.outline.points.extend([tip + left, tip - left]),
+            Cap::Round => arc(&mut self.outline.points, at, left, PI, self.max_turn),
+        }
+    }
+
+    fn left_of(&self, heading: Vec2) -> Vec2 {
+        Vec2::new(heading.y, -heading.x) * self.radius
+    }
+
+    fn direction(&self, vector: Vec2) -> Option<Vec2> {
+        let length = vector.hypot2().sqrt();
+        (length > self.tolerance * 1e-6).then(|| vector / length)
+    }
+}
+
+/// Adds the points of an arc, without its two ends.
+fn arc(points: &mut Vec<Point>, centre: Point, mut spoke: Vec2, angle: f64, max_turn: f64) {
+    let steps = (angle.abs() / max_turn).ceil();
+    let (sin, cos) = (angle / steps).sin_cos();
+    for _ in 1..steps as u32 {
+        spoke = Vec2::new(spoke.x * cos - spoke.y * sin, spoke.x * sin + spoke.y * cos);
+        points.push(centre + spoke);
+    }
+}

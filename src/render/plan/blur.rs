@@ -1,0 +1,123 @@
+//! Plans blurs and shadows as pictures.
+//!
+//! A wide blur has no fine detail, so it is drawn on coarser pixels, blurred there with a short kernel and scaled up.
+//! Its cost therefore falls as it widens.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Vec2};
+use peniko::Color;
+
+use super::cache::Cache;
+use super::lower::{Scope, bounds_of, rectangle};
+use super::{Op, Paint, Step, Studio, View, meet};
+use crate::display::BLUR_REACH;
+
+/// The widest standard deviation that a kernel has, in the pixels that it works on.
+const MAX_SIGMA: f64 = 4.0;
+/// The variance that drawing on coarse pixels (1/12) and scaling them up (1/6) add by themselves.
+const RESAMPLING_VARIANCE: f64 = 0.25;
+const MAX_SIDE: f64 = 4096.0;
+
+/// A Gaussian blur, to be applied across and then down.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Blur {
+    sigma: f64,
+    /// If given, the result is this colour with the blurred alpha.
+    pub tint: Option<Color>,
+}
+
+impl Blur {
+    /// An odd number of weights that add up to 1.
+    pub fn kernel(&self) -> Vec<f32> {
+        let radius = (self.sigma * BLUR_REACH).ceil() as i32;
+        let bell = |x: i32| if x == 0 { 1.0 } else { (-0.5 * (f64::from(x) / self.sigma).powi(2)).exp() };
+        let total: f64 = (-radius..=radius).map(bell).sum();
+        (-radius..=radius).map(|x| (bell(x) / total) as f32).collect()
+    }
+}
+
+/// How many output pixels wide the pixels of a blur are. A power of two, so that its grid stands still.
+pub fn pixel_for(sigma: f64) -> f64 {
+    (sigma / MAX_SIGMA).max(1.0).log2().ceil().exp2()
+}
+
+struct Blurred<P> {
+    steps: Vec<Step<P>>,
+    view: View,
+    blur: Blur,
+    picture: Arc<P>,
+}
+
+pub struct Blurs<P> {
+    /// By the size of the picture and its place among those of that size.
+    made: Cache<(u32, u32, usize), Option<Blurred<P>>>,
+    counts: rustc_hash::FxHashMap<(u32, u32), usize>,
+    /// The area of this frame's pictures so far.
+    spent: f64,
+}
+
+impl<P> Default for Blurs<P> {
+    fn default() -> Self {
+        Self { made: Cache::default(), counts: Default::default(), spent: 0.0 }
+    }
+}
+
+impl<P> Blurs<P> {
+    /// One step that shows `steps` moved by `offset` and blurred by `sigma` output pixels.
+    pub fn step(
+        &mut self,
+        steps: &[Step<P>],
+        (offset, sigma, tint): (Vec2, f64, Option<Color>),
+        scope: Scope,
+        studio: &mut impl Studio<Picture = P>,
+    ) -> Option<Step<P>> {
+        let blurred = scope.blurred(sigma);
+        let reach = sigma * BLUR_REACH + blurred.pixel;
+        let (inked, needed) = ((bounds_of(steps)? + offset).inflate(reach, reach), blurred.region());
+        let region = inked.intersect(needed);
+        if !meet(inked, needed) || !region.area().is_finite() {
+            return None;
+        }
+        let pixel = self.affordable_pixel(region, blurred.pixel);
+        let grid = region.scale_from_origin(pixel.recip()).expand();
+        let to_output = Affine::scale(pixel).pre_translate(grid.origin().to_vec2());
+        let transform = to_output.inverse().pre_translate(offset);
+        let view = View { transform, width: (grid.width() as u32).max(1), height: (grid.height() as u32).max(1) };
+        let resampling = if pixel > 1.0 { RESAMPLING_VARIANCE } else { 0.0 };
+        let blur = Blur { sigma: ((sigma / pixel).powi(2) - resampling).max(0.0).sqrt(), tint };
+
+        let paint = Paint::Picture(self.picture(steps, view, blur, studio), Affine::IDENTITY);
+        let bounds = to_output.transform_rect_bbox(view.rect());
+        Some(Step { bounds, op: Op::Draw(rectangle(view.rect(), to_output), paint) })
+    }
+
+    /// Coarsens `pixel` until the picture fits. The room shrinks as a frame piles up blurs, which bounds its memory.
+    fn affordable_pixel(&mut self, region: Rect, mut pixel: f64) -> f64 {
+        let full = MAX_SIDE * MAX_SIDE;
+        let room = (full / (self.spent / full).powi(3).max(1.0)).max(64.0 * 64.0);
+        while region.size().max_side() / pixel > MAX_SIDE - 2.0 || region.area() / (pixel * pixel) > room {
+            pixel *= 2.0;
+        }
+        self.spent += region.area() / (pixel * pixel);
+        pixel
+    }
+
+    fn picture(&mut self, steps: &[Step<P>], view: View, blur: Blur, studio: &mut impl Studio<Picture = P>) -> Arc<P> {
+        let count = self.counts.entry((view.width, view.height)).or_default();
+        *count += 1;
+        let slot = self.made.get_or_make((view.width, view.height, *count), |_| None);
+        slot.take_if(|made| made.view != view || made.blur != blur || made.steps != steps);
+        let made = slot.get_or_insert_with(|| {
+            let picture = Arc::new(studio.blur(steps, view, &blur));
+            Blurred { steps: steps.to_vec(), view, blur, picture }
+        });
+        made.picture.clone()
+    }
+
+    pub fn end_frame(&mut self) {
+        self.made.end_frame();
+        self.counts.clear();
+        self.spent = 0.0;
+    }
+}

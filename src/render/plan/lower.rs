@@ -1,0 +1,264 @@
+//! Lowers a display list to steps.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Shape as _, Vec2};
+use peniko::color::ColorSpaceTag;
+use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlphaSpace, Mix, Style};
+
+use super::blur::{self, Blurs};
+use super::images::Images;
+use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, meet};
+use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, Stroke};
+use crate::render::outline::dash;
+
+/// Larger text, in output pixels, is left out: both libraries draw glyphs in single precision, and unclipped.
+const MAX_FONT_SIZE: f64 = 4e6;
+
+/// Makes the plan of each frame, and keeps pictures from one frame to the next.
+pub struct Planner<P> {
+    images: Images<P>,
+    blurs: Blurs<P>,
+}
+
+impl<P> Default for Planner<P> {
+    fn default() -> Self {
+        Self { images: Images::default(), blurs: Blurs::default() }
+    }
+}
+
+impl<P> Planner<P> {
+    /// Replaces `steps` with the plan of `list`.
+    pub fn plan(&mut self, list: &DisplayList, studio: &mut impl Studio<Picture = P>, steps: &mut Vec<Step<P>>) {
+        steps.clear();
+        let scope = Scope { seen: View::whole(list.width, list.height).rect(), sigma: 0.0, pixel: 1.0 };
+        Lowering { planner: self, studio, steps }.items(&list.items, scope);
+        self.images.end_frame();
+        self.blurs.end_frame();
+    }
+}
+
+/// Which part of some items can reach the output, and in what detail.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    seen: Rect,
+    /// All the blurs on the way to the output, as one standard deviation.
+    sigma: f64,
+    /// The width of the pixels that the items are drawn on, in output pixels.
+    pub pixel: f64,
+}
+
+impl Scope {
+    pub fn region(self) -> Rect {
+        let margin = self.sigma * BLUR_REACH + 2.0 * (self.pixel - 1.0);
+        self.seen.inflate(margin, margin)
+    }
+
+    pub fn blurred(self, sigma: f64) -> Self {
+        Self { sigma: self.sigma.hypot(sigma), pixel: self.pixel.max(blur::pixel_for(sigma)), ..self }
+    }
+
+    /// For items that are seen both as they are and as a shadow.
+    fn shadowed(self, offset: Vec2, sigma: f64) -> Self {
+        Self { seen: self.seen.union(self.seen - offset), sigma: self.sigma.hypot(sigma), ..self }
+    }
+}
+
+struct Lowering<'a, S: Studio> {
+    planner: &'a mut Planner<S::Picture>,
+    studio: &'a mut S,
+    steps: &'a mut Vec<Step<S::Picture>>,
+}
+
+impl<S: Studio> Lowering<'_, S> {
+    fn items(&mut self, items: &[Item], scope: Scope) {
+        let region = scope.region();
+        for item in items.iter().filter(|item| meet(item.bounds, region)) {
+            match &item.command {
+                Command::Group(group) => self.group(group, scope),
+                Command::Mix(pictures) => self.mix(pictures, scope),
+                leaf => {
+                    let op = self.leaf(leaf, scope);
+                    self.steps.extend(op.map(|op| Step { bounds: item.bounds, op }));
+                }
+            }
+        }
+    }
+
+    fn leaf(&mut self, command: &Command, scope: Scope) -> Option<Op<S::Picture>> {
+        match command {
+            Command::Fill(fill) if has_area(fill.transform) => {
+                let path = Shared(fill.path.clone());
+                Some(Op::Draw(Shape { path, transform: fill.transform, style: fill.rule.into() }, paint(&fill.brush)?))
+            }
+            Command::Stroke(stroke) if has_area(stroke.transform) => lower_stroke(stroke, scope),
+            Command::Glyphs(glyphs) if has_area(glyphs.transform) => {
+                let text = Text { run: Shared(glyphs.run.clone()), transform: glyphs.transform };
+                let drawable = text.size() > 0.0 && text.size() < MAX_FONT_SIZE && text.run.slant.abs() < 8.0;
+                drawable.then_some(Op::Glyphs(text, paint(&glyphs.brush)?))
+            }
+            Command::Image(image) if has_area(image.transform) => {
+                let paint = self.planner.images.paint(image, scope.region(), scope.pixel, self.studio)?;
+                Some(Op::Draw(rectangle(image.rect(), image.transform), paint))
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds the pictures up in a layer of their own, so that nothing beneath takes part in the sum.
+    fn mix(&mut self, pictures: &[(f32, Vec<Item>)], scope: Scope) {
+        self.layer(Layer::default(), |this| {
+            for (weight, items) in pictures {
+                let share = Layer { clip: None, opacity: *weight, blend: BlendMode::new(Mix::Normal, Compose::Plus) };
+                this.layer(share, |this| this.items(items, scope));
+            }
+        });
+    }
+
+    fn group(&mut self, group: &Group, scope: Scope) {
+        let Effects { blur, shadow, opacity, blend, .. } = group.effects;
+        let outer = Layer { clip: None, opacity, blend };
+        let (blur, shadow) = (sane_sigma(blur), shadow.filter(|shadow| shadow.offset.is_finite()));
+        if blur == 0.0 && shadow.is_none() {
+            return self.cut_out(group, outer, scope);
+        }
+        self.layer(outer, |this| {
+            let first = this.steps.len();
+            let caster = shadow.map_or(scope, |shadow| scope.shadowed(shadow.offset, sane_sigma(shadow.blur)));
+            this.cut_out(group, Layer::default(), caster.blurred(blur));
+            if blur > 0.0 {
+                let step = this.planner.blurs.step(&this.steps[first..], (Vec2::ZERO, blur, None), caster, this.studio);
+                this.steps.splice(first.., step);
+            }
+            if let Some(shadow) = shadow {
+                let look = (shadow.offset, sane_sigma(shadow.blur), Some(shadow.color));
+                let step = this.planner.blurs.step(&this.steps[first..], look, scope, this.studio);
+                this.steps.splice(first..first, step);
+            }
+        });
+    }
+
+    /// The group's items, clipped and masked, as `layer`.
+    fn cut_out(&mut self, Group { items, effects }: &Group, mut layer: Layer, mut scope: Scope) {
+        if let Some(clip) = &effects.clip {
+            if !has_area(clip.transform) || !meet(clip.bounds(), scope.region()) {
+                return;
+            }
+            layer.clip =
+                Some(Shape { path: Shared(clip.path.clone()), transform: clip.transform, style: clip.rule.into() });
+            if scope.sigma == 0.0 {
+                scope.seen = scope.seen.intersect(clip.bounds().expand());
+            }
+        }
+        self.layer(layer, |this| {
+            let first = this.steps.len();
+            this.items(items, scope);
+            if let Some(mask) = &effects.mask {
+                this.mask(first, mask, scope);
+            }
+        });
+    }
+
+    /// Multiplies the steps from `first` on by the mask's alpha.
+    fn mask(&mut self, first: usize, mask: &[Item], scope: Scope) {
+        let Some(bounds) = bounds_of(&self.steps[first..]) else { return };
+        let layer = Layer { blend: BlendMode::new(Mix::Normal, Compose::DestIn), ..Layer::default() };
+        self.steps.push(Step { bounds, op: Op::Push(layer) });
+        self.items(mask, scope);
+        self.steps.push(Step { bounds, op: Op::Pop });
+    }
+
+    /// Wraps the steps that `fill` adds in `layer`. A layer that would show nothing is left out.
+    fn layer(&mut self, mut layer: Layer, fill: impl FnOnce(&mut Self)) {
+        if layer.opacity <= 0.0 || layer.opacity.is_nan() {
+            return;
+        }
+        let push = self.steps.len();
+        self.steps.push(Step { bounds: Rect::ZERO, op: Op::Pop });
+        fill(self);
+        let Some(mut bounds) = bounds_of(&self.steps[push + 1..]) else { return self.steps.truncate(push) };
+        match &layer.clip {
+            Some(clip) => bounds = bounds.intersect(clip.transform.transform_rect_bbox(clip.path.control_box())),
+            // Such a blend erases what is under the layer's empty parts, and no item may reach beyond its bounds.
+            None if layer.blend.is_destructive() => layer.clip = Some(rectangle(bounds, Affine::IDENTITY)),
+            None => {}
+        }
+        self.steps[push] = Step { bounds, op: Op::Push(layer) };
+        self.steps.push(Step { bounds, op: Op::Pop });
+    }
+}
+
+fn lower_stroke<P>(Stroke { path, transform, style, brush }: &Stroke, scope: Scope) -> Option<Op<P>> {
+    if style.width <= 0.0 || !style.is_finite() {
+        return None;
+    }
+    let mut style = style.clone();
+    let paint = match dash::as_tone(path, &style, *transform, scope.region()) {
+        Some(tone) => {
+            style.dash_pattern.clear();
+            paint(&brush.clone().with_opacity(tone))
+        }
+        None => paint(brush),
+    };
+    Some(Op::Draw(Shape { path: Shared(path.clone()), transform: *transform, style: Style::Stroke(style) }, paint?))
+}
+
+/// `None` if the brush leaves no mark.
+fn paint<P>(brush: &Brush) -> Option<Paint<P>> {
+    match brush {
+        Brush::Solid(color) => (color.components[3] > 0.0).then_some(Paint::Solid(*color)),
+        Brush::Gradient(gradient, transform) => {
+            let drawable = has_area(*transform) && is_finite(gradient) && !gradient.stops.is_empty();
+            drawable.then(|| Paint::Gradient(Shared(as_in_css(gradient)), *transform))
+        }
+    }
+}
+
+/// Only vello_cpu can interpolate in other spaces than premultiplied sRGB.
+fn as_in_css(gradient: &Arc<Gradient>) -> Arc<Gradient> {
+    let css = (ColorSpaceTag::Srgb, InterpolationAlphaSpace::Premultiplied);
+    let mut gradient = gradient.clone();
+    if (gradient.interpolation_cs, gradient.interpolation_alpha_space) != css {
+        let own = Arc::make_mut(&mut gradient);
+        (own.interpolation_cs, own.interpolation_alpha_space) = css;
+    }
+    gradient
+}
+
+fn is_finite(gradient: &Gradient) -> bool {
+    let placed = match gradient.kind {
+        GradientKind::Linear(at) => at.start.is_finite() && at.end.is_finite(),
+        GradientKind::Radial(at) => {
+            at.start_center.is_finite() && at.end_center.is_finite() && (at.start_radius + at.end_radius).is_finite()
+        }
+        GradientKind::Sweep(at) => at.center.is_finite() && (at.start_angle + at.end_angle).is_finite(),
+    };
+    placed && gradient.stops.iter().all(|stop| stop.offset.is_finite())
+}
+
+fn has_area(transform: Affine) -> bool {
+    transform.is_finite() && transform.determinant().is_normal()
+}
+
+/// Keeps the square of a standard deviation finite. A NaN is no blur.
+fn sane_sigma(sigma: f64) -> f64 {
+    if sigma > 0.0 { sigma.min(1e100) } else { 0.0 }
+}
+
+/// Covers what the steps draw. It skips the insides of layers, which may be clipped.
+pub(super) fn bounds_of<P>(steps: &[Step<P>]) -> Option<Rect> {
+    let mut depth = 0;
+    let outermost = steps.iter().filter(|step| {
+        match step.op {
+            Op::Push(_) => depth += 1,
+            Op::Pop => depth -= 1,
+            Op::Draw(..) | Op::Glyphs(..) => {}
+        }
+        depth == 0
+    });
+    outermost.map(|step| step.bounds).reduce(|a, b| a.union(b))
+}
+
+pub(super) fn rectangle(rect: Rect, transform: Affine) -> Shape {
+    Shape { path: Shared(Arc::new(rect.to_path(0.0))), transform, style: Fill::NonZero.into() }
+}

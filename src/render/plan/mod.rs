@@ -1,0 +1,218 @@
+//! The plan of a frame: a flat list of steps that either vello can draw as it stands.
+//!
+//! Lowering a display list to a plan culls it, turns groups, masks and mixes into layers, and turns blurs, shadows and
+//! images into pictures. `P` is a backend's type of picture.
+
+mod blur;
+mod cache;
+mod images;
+mod lower;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Point, Rect, Vec2};
+use peniko::{BlendMode, Color, Gradient, Style};
+
+use crate::display::{Glyph, GlyphRun};
+
+pub use blur::Blur;
+pub use lower::Planner;
+
+/// What planning asks of a backend.
+pub trait Studio {
+    type Picture;
+
+    /// Takes rows of premultiplied RGBA8.
+    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture;
+
+    /// Draws the steps on a transparent ground and blurs them.
+    fn blur(&mut self, steps: &[Step<Self::Picture>], view: View, blur: &Blur) -> Self::Picture;
+}
+
+pub struct Step<P> {
+    /// In output pixels. Both ends of a layer have the layer's bounds.
+    pub bounds: Rect,
+    pub op: Op<P>,
+}
+
+pub enum Op<P> {
+    Draw(Shape, Paint<P>),
+    Glyphs(Text, Paint<P>),
+    Push(Layer),
+    Pop,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Shape {
+    pub path: Shared<BezPath>,
+    pub transform: Affine,
+    pub style: Style,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Text {
+    pub run: Shared<GlyphRun>,
+    pub transform: Affine,
+}
+
+/// The `Affine` maps the paint's coordinates to those of what it paints.
+pub enum Paint<P> {
+    Solid(Color),
+    Gradient(Shared<Gradient>, Affine),
+    Picture(Arc<P>, Affine),
+}
+
+/// The steps up to the matching [`Op::Pop`], composited as one.
+#[derive(Clone, PartialEq)]
+pub struct Layer {
+    pub clip: Option<Shape>,
+    pub opacity: f32,
+    pub blend: BlendMode,
+}
+
+/// An `Arc` that compares addresses before contents, which `Arc` itself does not do for anything that holds floats.
+#[derive(Clone)]
+pub struct Shared<T>(pub Arc<T>);
+
+/// A grid of pixels to draw steps on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct View {
+    /// From output pixels to the view's own. It only scales and translates.
+    pub transform: Affine,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl View {
+    pub fn whole(width: u32, height: u32) -> Self {
+        Self { transform: Affine::IDENTITY, width, height }
+    }
+
+    pub fn part(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { transform: self.transform.then_translate(-Vec2::new(x.into(), y.into())), width, height }
+    }
+
+    /// The view in its own pixels.
+    pub fn rect(self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+
+    /// The view in output pixels.
+    pub fn region(self) -> Rect {
+        self.transform.inverse().transform_rect_bbox(self.rect())
+    }
+
+    /// The steps that can be seen, with their indices. A layer is left out whole or keeps both its ends.
+    pub fn cull<P>(self, steps: &[Step<P>]) -> impl Iterator<Item = (usize, &Step<P>)> {
+        let region = self.region();
+        let mut hidden_layers = 0_usize;
+        steps.iter().enumerate().filter(move |(_, step)| {
+            let seen = hidden_layers == 0 && meet(step.bounds, region);
+            match step.op {
+                Op::Push(_) if !seen => hidden_layers += 1,
+                Op::Pop if !seen => hidden_layers -= 1,
+                _ => {}
+            }
+            seen
+        })
+    }
+}
+
+/// Whether two rectangles share some area. A NaN meets nothing.
+pub fn meet(a: Rect, b: Rect) -> bool {
+    a.x0 < b.x1 && b.x0 < a.x1 && a.y0 < b.y1 && b.y0 < a.y1
+}
+
+impl<P> Step<P> {
+    /// The shape that the step draws or clips to.
+    pub fn shape(&self) -> Option<&Shape> {
+        match &self.op {
+            Op::Draw(shape, _) => Some(shape),
+            Op::Push(layer) => layer.clip.as_ref(),
+            Op::Glyphs(..) | Op::Pop => None,
+        }
+    }
+}
+
+impl Text {
+    /// No glyph's ink is further from its origin than this many times the font's size.
+    const GLYPH_REACH: f64 = 8.0;
+
+    /// The font's size in output pixels.
+    fn size(&self) -> f64 {
+        f64::from(self.run.size) * self.transform.spectral_norm()
+    }
+
+    /// The glyphs near enough to `view` to show in it.
+    pub fn glyphs_in(&self, view: View) -> impl Iterator<Item = &Glyph> + Clone {
+        let reach = self.size() * Self::GLYPH_REACH;
+        let near = view.region().inflate(reach, reach);
+        self.run.glyphs.iter().filter(move |at| near.contains(self.transform * Point::new(at.x.into(), at.y.into())))
+    }
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self { clip: None, opacity: 1.0, blend: BlendMode::default() }
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: PartialEq> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+/// Equal steps draw the same pixels.
+impl<P> PartialEq for Step<P> {
+    fn eq(&self, other: &Self) -> bool {
+        let same_bounds = self.bounds == other.bounds;
+        match (&self.op, &other.op) {
+            (Op::Draw(a, paint), Op::Draw(b, other)) => same_bounds && paint == other && a == b,
+            (Op::Glyphs(a, paint), Op::Glyphs(b, other)) => same_bounds && paint == other && a == b,
+            // A layer's bounds follow its steps, which answer for themselves. Only blending rounds the pixels
+            // under a layer's empty parts.
+            (Op::Push(a), Op::Push(b)) => a == b && (same_bounds || a.blend == BlendMode::default()),
+            (Op::Pop, Op::Pop) => true,
+            _ => false,
+        }
+    }
+}
+
+impl<P> PartialEq for Paint<P> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Solid(a), Self::Solid(b)) => a == b,
+            (Self::Gradient(a, at), Self::Gradient(b, other)) => at == other && a == b,
+            (Self::Picture(a, at), Self::Picture(b, other)) => at == other && Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+// Deriving this would ask for `P: Clone`.
+impl<P> Clone for Step<P> {
+    fn clone(&self) -> Self {
+        let copy = |paint: &Paint<P>| match paint {
+            Paint::Solid(color) => Paint::Solid(*color),
+            Paint::Gradient(gradient, transform) => Paint::Gradient(gradient.clone(), *transform),
+            Paint::Picture(picture, transform) => Paint::Picture(picture.clone(), *transform),
+        };
+        let op = match &self.op {
+            Op::Draw(shape, paint) => Op::Draw(shape.clone(), copy(paint)),
+            Op::Glyphs(text, paint) => Op::Glyphs(text.clone(), copy(paint)),
+            Op::Push(layer) => Op::Push(layer.clone()),
+            Op::Pop => Op::Pop,
+        };
+        Self { bounds: self.bounds, op }
+    }
+}

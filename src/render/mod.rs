@@ -4,9 +4,12 @@
 //! only translates the plan's steps for its library.
 
 mod cpu;
+mod gpu;
 mod outline;
 mod plan;
 mod screen;
+#[cfg(test)]
+mod tests;
 
 use crate::display::DisplayList;
 
@@ -27,26 +30,60 @@ pub enum Backend {
     Cpu,
 }
 
+impl Backend {
+    /// What `open` makes, or `None` if the CPU is to draw.
+    fn open_gpu<T>(
+        self,
+        open: impl FnOnce(&wgpu::Instance) -> Result<T, RenderError>,
+    ) -> Result<Option<T>, RenderError> {
+        let open = || open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()));
+        match self {
+            Self::Auto if gpu::device::may_have_hardware() => Ok(open().ok()),
+            Self::Auto | Self::Cpu => Ok(None),
+            Self::Gpu => open().map(Some),
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
     #[error("cannot draw {width}x{height} pixels; choose a size of at most {MAX_SIDE} a side")]
     TooLarge { width: u32, height: u32 },
+    #[error("no GPU was found; install a Vulkan driver, or use `--renderer cpu`")]
+    NoGpu,
+    #[error("the GPU failed ({0}); try `--renderer cpu`")]
+    Gpu(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]
     Window(String),
 }
 
+impl RenderError {
+    fn gpu(cause: impl ToString) -> Self {
+        Self::Gpu(cause.to_string())
+    }
+}
+
 /// Draws frames into memory.
-pub struct Renderer(cpu::Renderer);
+pub struct Renderer(Chosen);
+
+enum Chosen {
+    Gpu(Box<gpu::Renderer>),
+    Cpu(Box<cpu::Renderer>),
+}
 
 impl Renderer {
-    pub fn new(_backend: Backend) -> Result<Self, RenderError> {
-        Ok(Self(cpu::Renderer::default()))
+    pub fn new(backend: Backend) -> Result<Self, RenderError> {
+        let gpu = backend.open_gpu(|instance| gpu::Renderer::new(&gpu::device::adapter(instance, backend, None)?))?;
+        Ok(Self(gpu.map_or_else(|| Chosen::Cpu(Box::default()), |gpu| Chosen::Gpu(Box::new(gpu)))))
     }
 
     /// Returns rows of RGBA8 with straight alpha. They depend on `list` alone, never on earlier frames.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         check_size(list)?;
-        Ok(self.0.render(list))
+        match &mut self.0 {
+            Chosen::Gpu(renderer) => renderer.render(list),
+            Chosen::Cpu(renderer) => Ok(renderer.render(list)),
+        }
     }
 }
 

@@ -27,7 +27,11 @@ impl Damage {
         for index in 0..old.len().max(new.len()) {
             let pair = [old.get(index), new.get(index)];
             if pair[0] != pair[1] {
-                pair.into_iter().flatten().for_each(|step| damage.mark(step));
+                // Steps that are equal in themselves may now be in other layers.
+                if pair[0].map_or(0, Step::nesting) != pair[1].map_or(0, Step::nesting) {
+                    return Self::everything(view);
+                }
+                pair.into_iter().flatten().for_each(|step| damage.mark(step.bounds));
             }
         }
         damage
@@ -41,8 +45,8 @@ impl Damage {
         self.bands[self.bands_of(bounds)].contains(&true)
     }
 
-    fn mark(&mut self, step: &Step) {
-        let bands = self.bands_of(step.bounds);
+    fn mark(&mut self, bounds: Rect) {
+        let bands = self.bands_of(bounds);
         self.bands[bands].fill(true);
     }
 

@@ -249,11 +249,7 @@ fn sane_sigma(sigma: f64) -> f64 {
 pub(super) fn bounds_of<P>(steps: &[Step<P>]) -> Option<Rect> {
     let mut depth = 0;
     let outermost = steps.iter().filter(|step| {
-        match step.op {
-            Op::Push(_) => depth += 1,
-            Op::Pop => depth -= 1,
-            Op::Draw(..) | Op::Glyphs(..) => {}
-        }
+        depth += step.nesting();
         depth == 0
     });
     outermost.map(|step| step.bounds).reduce(|a, b| a.union(b))

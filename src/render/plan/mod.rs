@@ -106,13 +106,11 @@ impl View {
     /// The steps that can be seen, with their indices. A layer is left out whole or keeps both its ends.
     pub fn cull<P>(self, steps: &[Step<P>]) -> impl Iterator<Item = (usize, &Step<P>)> {
         let region = self.region();
-        let mut hidden_layers = 0_usize;
+        let mut hidden_layers = 0;
         steps.iter().enumerate().filter(move |(_, step)| {
             let seen = hidden_layers == 0 && meet(step.bounds, region);
-            match step.op {
-                Op::Push(_) if !seen => hidden_layers += 1,
-                Op::Pop if !seen => hidden_layers -= 1,
-                _ => {}
+            if !seen {
+                hidden_layers += step.nesting();
             }
             seen
         })
@@ -125,6 +123,15 @@ pub fn meet(a: Rect, b: Rect) -> bool {
 }
 
 impl<P> Step<P> {
+    /// How the step changes the number of open layers.
+    pub fn nesting(&self) -> isize {
+        match self.op {
+            Op::Push(_) => 1,
+            Op::Pop => -1,
+            Op::Draw(..) | Op::Glyphs(..) => 0,
+        }
+    }
+
     /// The shape that the step draws or clips to.
     pub fn shape(&self) -> Option<&Shape> {
         match &self.op {

@@ -1,0 +1,138 @@
+//! Translates steps into a vello scene.
+
+use kurbo::{Affine, BezPath, Cap, PathEl, Point};
+use peniko::{BrushRef, Fill, Style};
+use rayon::prelude::*;
+use vello::Scene;
+
+use super::{Picture, Step};
+use crate::display::stroke_reach;
+use crate::render::outline::{Outline, contours, tame_area};
+use crate::render::plan::{Op, Paint, Shape, View};
+
+/// How many steps one thread encodes at a time.
+const BATCH: usize = 1024;
+
+#[derive(Default)]
+pub struct Encoder {
+    main: Writer,
+    helpers: Vec<Writer>,
+}
+
+impl Encoder {
+    /// `steps` are those that `view` shows.
+    pub fn encode(&mut self, steps: &[&Step], view: View) -> &Scene {
+        self.main.scene.reset();
+        // A layer cannot start in one scene and end in another, so only the runs between layers' ends are shared out.
+        for run in steps.chunk_by(|a, b| a.nesting() == 0 && b.nesting() == 0) {
+            if run.len() < 2 * BATCH {
+                run.iter().for_each(|step| self.main.write(step, view));
+                continue;
+            }
+            self.helpers.resize_with(run.len().div_ceil(BATCH), Writer::default);
+            self.helpers.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(helper, batch)| {
+                helper.scene.reset();
+                batch.iter().for_each(|step| helper.write(step, view));
+            });
+            self.helpers.iter().for_each(|helper| self.main.scene.append(&helper.scene, None));
+        }
+        &self.main.scene
+    }
+}
+
+#[derive(Default)]
+struct Writer {
+    scene: Scene,
+    tracer: Tracer,
+}
+
+impl Writer {
+    fn write(&mut self, step: &Step, view: View) {
+        match &step.op {
+            Op::Draw(shape, paint) => {
+                let (brush, placement) = brush(paint);
+                let transform = view.transform * shape.transform;
+                if !vello_copes(shape, view) {
+                    let (rule, path) = self.tracer.trace(shape, view);
+                    return self.scene.fill(rule, Affine::IDENTITY, brush, placement.map(|at| transform * at), path);
+                }
+                match &shape.style {
+                    Style::Fill(rule) => self.scene.fill(*rule, transform, brush, placement, &*shape.path),
+                    Style::Stroke(stroke) => self.scene.stroke(stroke, transform, brush, placement, &*shape.path),
+                }
+            }
+            Op::Glyphs(text, paint) => {
+                let (brush, placement) = brush(paint);
+                let glyphs = text.glyphs_in(view).map(|glyph| vello::Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
+                // This transform acts in the font's coordinates, where y runs up.
+                let slant = (text.run.slant != 0.0).then(|| Affine::skew(text.run.slant.into(), 0.0));
+                let run = self.scene.draw_glyphs(&text.run.font).font_size(text.run.size).glyph_transform(slant);
+                let run = run.normalized_coords(&text.run.variation).transform(view.transform * text.transform);
+                run.brush(brush).brush_transform(placement).draw(Fill::NonZero, glyphs);
+            }
+            Op::Push(layer) => match &layer.clip {
+                Some(clip) => {
+                    let (rule, path) = self.tracer.trace(clip, view);
+                    self.scene.push_layer(rule, layer.blend, layer.opacity, Affine::IDENTITY, path);
+                }
+                // Every layer needs a clip. One on whole pixels changes none of them.
+                None => {
+                    let bounds = view.transform.transform_rect_bbox(step.bounds).intersect(view.rect()).expand();
+                    self.scene.push_layer(Fill::NonZero, layer.blend, layer.opacity, Affine::IDENTITY, &bounds);
+                }
+            },
+            Op::Pop => self.scene.pop_layer(),
+        }
+    }
+}
+
+fn brush(paint: &Paint<Picture>) -> (BrushRef<'_>, Option<Affine>) {
+    match paint {
+        Paint::Solid(color) => ((*color).into(), None),
+        Paint::Gradient(gradient, placement) => ((&**gradient).into(), Some(*placement)),
+        Paint::Picture(picture, placement) => (BrushRef::Image((&picture.image).into()), Some(*placement)),
+    }
+}
+
+/// Whether vello can take the shape as it is. It works in single precision, dashes a path's whole length, draws no dots,
+/// and leaves a hole where a stroke is wider than the shape that it goes round.
+fn vello_copes(shape: &Shape, view: View) -> bool {
+    let transform = view.transform * shape.transform;
+    let (scale, hull) = (transform.spectral_norm(), shape.path.control_box());
+    let mut reach = 0.0;
+    if let Style::Stroke(stroke) = &shape.style {
+        let capped = stroke.start_cap != Cap::Butt || stroke.end_cap != Cap::Butt;
+        let swallowed = stroke.width > hull.size().min_side() && hull.area() > 0.0;
+        if swallowed || !stroke.dash_pattern.is_empty() || capped && contours(&shape.path).any(is_dot) {
+            return false;
+        }
+        reach = stroke_reach(stroke);
+    }
+    (1e-3..1e3).contains(&scale)
+        && transform.translation().hypot2() < 1e10
+        && tame_area(view).contains_rect(transform.transform_rect_bbox(hull.inflate(reach, reach)))
+        && shape.path.is_finite()
+}
+
+/// Whether the contour ends everywhere that it starts, to single precision.
+fn is_dot(contour: &[PathEl]) -> bool {
+    let mut ends = contour.iter().filter_map(PathEl::end_point).map(|end| (end.x as f32, end.y as f32));
+    let start = ends.next();
+    ends.all(|end| Some(end) == start)
+}
+
+/// Memory for turning shapes into plain polygons.
+#[derive(Default)]
+struct Tracer {
+    outline: Outline,
+    scratch: Vec<Point>,
+    path: BezPath,
+}
+
+impl Tracer {
+    fn trace(&mut self, shape: &Shape, view: View) -> (Fill, &BezPath) {
+        self.outline.trace(shape, view, &mut self.scratch);
+        self.outline.write_rows(0.0, view.height.into(), &mut self.path);
+        (self.outline.rule, &self.path)
+    }
+}

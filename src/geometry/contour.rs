@@ -1,6 +1,6 @@
 //! A path taken apart into contours, which is how measuring and aligning read it.
 
-use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, QuadBez, Vec2};
+use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, QuadBez, Rect, Shape, Vec2};
 
 /// Coordinates are held within this, far off any screen, so that their squares and cubes stay finite.
 pub(super) const FAR: f64 = 1e100;
@@ -69,6 +69,16 @@ impl Contour {
         self.segments[0].start()
     }
 
+    pub fn bounds(&self) -> Rect {
+        let start = Rect::from_points(self.start(), self.start());
+        self.segments.iter().map(Shape::bounding_box).fold(start, |a, b| a.union(b))
+    }
+
+    pub fn reverse(&mut self) {
+        self.segments.reverse();
+        self.segments.iter_mut().for_each(|segment| *segment = segment.reverse());
+    }
+
     pub fn append_to(&self, path: &mut BezPath) {
         path.move_to(self.start());
         path.extend(self.segments.iter().map(PathSeg::as_path_el));
@@ -111,4 +121,17 @@ pub(super) fn distance_squared(point: Point, line: Line) -> f64 {
 pub(super) fn hugs(segment: PathSeg, line: Line, accuracy: f64) -> bool {
     let CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
     [p1, p2, p0, p3].into_iter().all(|point| distance_squared(point, line) <= accuracy * accuracy)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::testing::path;
+
+    #[test]
+    fn a_contour_counts_once_it_has_a_segment() {
+        for (data, count) in [("", 0), ("M5,5", 0), ("M5,5 Z", 1), ("M0,0 M1,1 H9 M4,4", 1), ("M0,0 H9 Z V9", 2)] {
+            assert_eq!(contour_count(&path(data)), count, "{data}");
+        }
+    }
 }

@@ -81,9 +81,32 @@ pub fn fit_box(from: Rect, to: Size) -> Affine {
     let axis = |start: f64, end: f64, size: f64| {
         let [start, end, size] = [start, end, size].map(bounded);
         let scale = size / (end - start);
-        if (start * scale).is_finite() { (scale, -start * scale) } else { (1.0, size / 2.0 - start) }
+        let has_extent = (end - start).abs() > 1e-14 * start.abs() && (start * scale).is_finite();
+        if has_extent { (scale, -start * scale) } else { (1.0, size / 2.0 - start) }
     };
     let (scale_x, x) = axis(from.x0, from.x1, to.width);
     let (scale_y, y) = axis(from.y0, from.y1, to.height);
     Affine::new([scale_x, 0.0, 0.0, scale_y, x, y])
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::Point;
+
+    use super::*;
+    use crate::geometry::{contour_count, presets};
+
+    #[test]
+    fn a_box_is_stretched_but_a_flat_axis_is_centred() {
+        let fit = fit_box(Rect::new(10.0, 7.0, 30.0, 7.0), Size::new(100.0, 50.0));
+        assert_eq!(fit * Point::new(30.0, 8.0), Point::new(100.0, 26.0));
+        assert!(fit_box(Rect::ZERO, Size::ZERO).is_finite());
+    }
+
+    #[test]
+    fn creases_are_stroked_and_faces_are_filled() {
+        let cube = presets::cube(Size::new(100.0, 100.0), 0.25).transformed(Affine::scale(2.0));
+        assert_eq!([contour_count(&cube.stroked()), contour_count(&cube.outline())], [3, 3]);
+        assert_eq!(cube.details.unwrap().light.control_box(), Rect::new(0.0, 0.0, 200.0, 50.0));
+    }
 }

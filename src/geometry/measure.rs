@@ -160,8 +160,9 @@ impl Speed {
         let middle = t.start.midpoint(t.end);
         let halves = [t.start..middle, middle..t.end].map(|half| (self.length(half.clone()), half));
         let agree = (halves[0].0 + halves[1].0 - whole).abs() <= self.tolerance;
-        // The samples can all miss a cusp near an end, where the curve doubles back.
-        let turns_back = self.velocity.eval(t.start).to_vec2().dot(self.velocity.eval(t.end).to_vec2()) < 0.0;
+        // The samples can all miss a cusp, where the curve doubles back.
+        let QuadBez { p0, p1, p2 } = self.velocity.subsegment(t);
+        let turns_back = [(p0, p1), (p1, p2), (p0, p2)].iter().any(|(a, b)| a.to_vec2().dot(b.to_vec2()) < 0.0);
         for (length, half) in halves {
             if agree && !turns_back || depth == MAX_DEPTH {
                 add_span(half, length);
@@ -184,5 +185,41 @@ impl Speed {
             t = if bracket.contains(&next) { next } else { bracket.start.midpoint(bracket.end) };
         }
         t
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::testing::{any_path, arc_length, ordinary, path, seeded};
+
+    #[test]
+    fn points_and_tangents_along_a_path() {
+        let (right, down) = (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0));
+        for (data, fraction, point, tangent) in [
+            ("M0,0 C0,0 0,100 0,100", 0.0, (0.0, 0.0), down),
+            ("M0,0 C0,0 0,100 0,100", 1.0, (0.0, 100.0), down),
+            ("M0,0 C0,0 0,0 0,100", 0.25, (0.0, 25.0), down),
+            ("M0,0 L0,0 V10 H10", -1.0, (0.0, 0.0), down),
+            ("M0,0 V10 H10", 0.5, (0.0, 10.0), down),
+            ("M0,0 V10 M50,50 H80 M9,9 Z", 0.5, (60.0, 50.0), right),
+            ("M0,0 V10 M50,50 H80 M9,9 Z", 1.0, (80.0, 50.0), right),
+            ("M5,5 C5,5 5,5 5,5", 0.5, (5.0, 5.0), right),
+        ] {
+            let found = Measure::new(&path(data)).at(fraction).unwrap();
+            assert!(found.0.distance(point.into()) < 1e-3 && (found.1 - tangent).hypot() < 1e-6, "{data}: {found:?}");
+        }
+        assert_eq!(Measure::new(&path("M5,5")).at(0.5), None);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_length_agrees_with_kurbo(path in any_path(ordinary())) {
+            prop_assert!((Measure::new(&path).length() - arc_length(&path)).abs() < 1e-3);
+        }
     }
 }

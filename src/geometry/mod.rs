@@ -8,6 +8,8 @@ mod measure;
 mod path_data;
 pub mod presets;
 mod simplify;
+#[cfg(test)]
+mod testing;
 mod trim;
 
 pub use align::{Alignment, Contours, MorphEnd, Pairing};

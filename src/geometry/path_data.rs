@@ -160,3 +160,76 @@ fn rounded(value: f64) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     if value.abs() < 1e9 { (value * 1e6).round() / 1e6 + 0.0 } else { value }
 }
+
+#[cfg(test)]
+mod tests {
+    use kurbo::{ParamCurve, Shape};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::testing::{extreme, path, seeded};
+
+    #[test]
+    fn commands_become_absolute_elements() {
+        for (data, expected) in [
+            (" ", ""),
+            ("m1 2 3 4h1v-1z", "M1,2 L4,6 L5,6 L5,5 Z"),
+            ("M1,1 H9 Z Z l0,5", "M1,1 L9,1 Z M1,1 L1,6"),
+            ("M0,0 C0,1 2,3 4,4 s1,1 2,0", "M0,0 C0,1 2,3 4,4 C6,5 5,5 6,4"),
+            ("M0,0 Q1,1 2,0 T4,0 t2,0", "M0,0 Q1,1 2,0 Q3,-1 4,0 Q5,1 6,0"),
+            ("M0,0 Q1,1 2,0 S3,3 4,0 T9,9", "M0,0 Q1,1 2,0 C2,0 3,3 4,0 Q4,0 9,9"),
+            ("M0,0 A0,5 0 0 0 9,9 A5,5 0 0 0 9,9", "M0,0 L9,9"),
+            ("M.1234567-1e-9L1e3.5", "M0.123457,0 L1000,0.5"),
+        ] {
+            assert_eq!(to_path_data(&path(data)), expected);
+        }
+    }
+
+    #[test]
+    fn arcs_follow_their_ellipse() {
+        for (data, centre, bottom) in [
+            ("M100,0 A100,100 0 0 1 0,100", (0.0, 0.0), 100.0),
+            ("M100,0 A100,100 0 1 0 0,100", (0.0, 0.0), 100.0),
+            ("M100,0 A100,100 30 1 1 0,100", (100.0, 100.0), 200.0),
+            ("M-100,0 a1,1 0 0 0 200,0", (0.0, 0.0), 100.0),
+        ] {
+            let arc = path(data);
+            assert!(arc.segments().all(|segment| (segment.eval(0.2).distance(centre.into()) - 100.0).abs() < 1e-3));
+            assert!((arc.bounding_box().y1 - bottom).abs() < 1e-3, "{data}");
+        }
+        let upright = path("M0,0 A200,100 90 0 1 200,0").bounding_box();
+        assert!((upright.y0 + 200.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn an_error_says_where_and_why() {
+        for (data, offset, message) in [
+            (" L1,1", 1, "path data starts with `M`, not `L`"),
+            ("M0,0 L1,x", 8, "expected a number, found `x`"),
+            ("M0,0 H1e999", 6, "expected a finite number"),
+            ("M0,0 H9 é", 8, "unexpected `é` in path data"),
+            ("M0,0 Z 4", 7, "unexpected `4` in path data"),
+            ("M0,0 C1,1 ", 9, "path data ends in the middle of a command"),
+            ("M0,0 H9, ", 7, "path data ends with a comma"),
+        ] {
+            assert_eq!(parse_path(data), Err(PathError::Syntax { offset, message: message.into() }));
+        }
+    }
+
+    #[test]
+    fn the_segment_limit_is_exact() {
+        let longest = format!("M0,0{}", "h1".repeat(MAX_SEGMENTS));
+        assert!(parse_path(&longest).is_ok());
+        assert_eq!(parse_path(&(longest + "h1")), Err(PathError::TooManySegments));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn extreme_numbers_give_a_finite_path([x, y, rx, ry, turn] in prop::array::uniform5(extreme()), large in 0..2) {
+            let data = format!("M{y:e},{x:e} a{rx:e},{ry:e} {turn:e} {large} 1 {x:e},{y:e} t{x:e},{x:e} t1,1");
+            prop_assert!(path(&data).is_finite());
+        }
+    }
+}

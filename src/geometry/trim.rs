@@ -99,3 +99,81 @@ impl Measure {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kurbo::PathEl;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::testing::{any_path, arc_length, extreme, ordinary, path, seeded};
+    use crate::geometry::to_path_data;
+
+    const LINE: &str = "M0,0 H100";
+    const SQUARE: &str = "M0,0 H100 V100 H0 Z";
+
+    fn trimmed(data: &str, [start, end, offset]: [f64; 3], mode: TrimMode) -> String {
+        to_path_data(&Measure::new(&path(data)).trim(Trim { start, end, offset }, mode))
+    }
+
+    #[test]
+    fn the_window() {
+        for (data, window, expected) in [
+            (LINE, [0.25, 0.5, 0.0], "M25,0 L50,0"),
+            (LINE, [-3.0, 7.0, 0.3], "M0,0 L100,0"),
+            (LINE, [f64::NAN, 0.5, f64::INFINITY], "M0,0 L50,0"),
+            (LINE, [0.75, 0.25, 0.0], "M75,0 L100,0 M0,0 L25,0"),
+            (LINE, [1.0, 0.25, 0.0], "M0,0 L25,0"),
+            (LINE, [0.0, 0.7, 2.3], "M30,0 L100,0"),
+            (SQUARE, [0.0, 1.0, 0.1], "M0,0 L100,0 L100,100 L0,100 Z"),
+            (SQUARE, [0.8, 0.2, 0.0], "M0,80 L0,0 L80,0"),
+            (SQUARE, [0.0, 0.25, -0.75], "M100,0 L100,100"),
+            (SQUARE, [0.5, 0.5, 0.0], ""),
+            (SQUARE, [1.0, 0.0, 0.3], ""),
+            ("M5,5 Z", [0.0, 0.5, 0.0], ""),
+            ("M5,5 Z", [0.0, 1.0, 0.0], "M5,5 Z"),
+        ] {
+            assert_eq!(trimmed(data, window, TrimMode::Sequential), expected, "{window:?}");
+        }
+    }
+
+    #[test]
+    fn several_contours_go_in_turn_or_together() {
+        let data = "M0,0 H50 Z M0,9 H300";
+        assert_eq!(trimmed(data, [0.0, 0.5, 0.0], TrimMode::Sequential), "M0,0 L50,0 Z M0,9 L100,9");
+        assert_eq!(trimmed(data, [0.0, 0.5, 0.0], TrimMode::Parallel), "M0,0 L50,0 M0,9 L150,9");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_trim_keeps_its_share_of_the_length(
+            path in any_path(ordinary()),
+            (start, end, offset) in (0.0..1.0, 0.0..1.0, -3.0..3.0),
+            mode in prop::sample::select(&[TrimMode::Sequential, TrimMode::Parallel]),
+        ) {
+            let measure = Measure::new(&path);
+            let kept = arc_length(&measure.trim(Trim { start, end, offset }, mode));
+            prop_assert!((kept - measure.length() * (end - start).rem_euclid(1.0)).abs() < 2e-3);
+        }
+
+        #[test]
+        fn a_follower_is_on_the_leading_edge(path in any_path(ordinary()), end in 0.01..1.0) {
+            let measure = Measure::new(&path);
+            let stroke = measure.trim(Trim { end, ..Trim::default() }, TrimMode::Sequential);
+            if let Some(edge) = stroke.elements().last().and_then(PathEl::end_point) {
+                prop_assert!(edge.distance(measure.at(end).unwrap().0) < 1e-9);
+            }
+        }
+
+        #[test]
+        fn extreme_numbers_give_finite_results(path in any_path(extreme()), end in extreme(), offset in extreme()) {
+            let measure = Measure::new(&path);
+            let (point, tangent) = measure.at(end).unwrap();
+            prop_assert!(measure.length().is_finite() && point.is_finite() && tangent.is_finite());
+            let stroke = measure.trim(Trim { start: 0.25, end, offset }, TrimMode::Parallel);
+            prop_assert!(stroke.is_finite());
+        }
+    }
+}

@@ -1,14 +1,37 @@
 //! Aligning two figures, so that one can turn into the other with every point moving in a straight line.
+//!
+//! 1. Each contour becomes an [`outline`]. [`nesting`] tells solids from holes and gives each kind one direction.
+//! 2. [`partners`] pairs solids with solids, and the holes of each pair. The others shrink into a point.
+//! 3. A [`warp`] says which points of a pair correspond. [`elastic`] finds it on a [`sketch`] of each outline, and
+//!    keeps any [`symmetry`] that they share. That makes a [`plan`].
+//! 4. A [`rehearsal`] plays the plan as a tiny [`film`], and tries other warps and points while it has faults.
+//! 5. [`cuts`] splits both outlines at each other's vertices, which gives the [`track`] that is blended per frame.
+//!
+//! What both ends have is held in arrays of two, indexed by *side*: 0 for the old figure and 1 for the new.
 
 mod cuts;
+mod elastic;
+mod end;
+mod film;
+mod nesting;
 mod outline;
+mod part;
+mod partners;
+mod plan;
+mod rehearsal;
+mod sketch;
+mod symmetry;
+#[cfg(test)]
+mod tests;
 mod track;
+mod warp;
 
-use kurbo::{BezPath, Point, Size};
+use kurbo::Size;
 
-use self::outline::Outline;
+pub use self::end::MorphEnd;
+use self::part::Part;
 use self::track::Track;
-use super::contour::{Contour, bounded};
+use super::contour::bounded;
 use super::{Details, Figure};
 
 /// How the contours and points of two figures find their partners.
@@ -19,15 +42,6 @@ pub enum Pairing {
     Auto,
     /// In the order written.
     Points,
-}
-
-/// One end of a morph.
-#[derive(Clone, Copy, Debug)]
-pub struct MorphEnd<'a> {
-    /// In the coordinates of its box, which it may stick out of.
-    pub figure: &'a Figure,
-    pub size: Size,
-    pub even_odd: bool,
 }
 
 /// Which contours a blend has.
@@ -49,24 +63,17 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    pub fn new(from: MorphEnd, to: MorphEnd, _pairing: Pairing) -> Self {
-        let align = |old: &BezPath, new: &BezPath| {
-            let (old, new) = (from.outlines(old), to.outlines(new));
-            let middle = Point::new(0.5, 0.5);
-            let track = |index| match (old.get(index), new.get(index)) {
-                (Some(old), Some(new)) => Track::between(old, new, &cuts::in_order(old, new)),
-                (Some(old), None) => Track::shrinking(old, middle),
-                (None, _) => Track::growing(&new[index], middle),
-            };
-            (0..old.len().max(new.len())).map(track).collect()
-        };
-        let none = Details::default();
-        let [old, new] = [from, to].map(|end| end.figure.details.as_deref().unwrap_or(&none).parts());
-        let details = from.figure.details.is_some() || to.figure.details.is_some();
-        Self {
-            body: align(&from.figure.body, &to.figure.body),
-            details: details.then(|| Box::new(std::array::from_fn(|part| align(old[part], new[part])))),
-        }
+    pub fn new(from: MorphEnd, to: MorphEnd, pairing: Pairing) -> Self {
+        let ends = [from, to];
+        let bodies = Part::new(ends, ends.map(|end| &*end.figure.body), pairing);
+        let body = bodies.align_bodies(ends.map(|end| end.even_odd));
+        let details = ends.iter().any(|end| end.figure.details.is_some()).then(|| {
+            let none = Details::default();
+            let [old, new] = ends.map(|end| end.figure.details.as_deref().unwrap_or(&none).parts());
+            let seeds = [from.seed_in(&to), to.seed_in(&from)];
+            Box::new([0, 1, 2].map(|part| Part::new(ends, [old[part], new[part]], pairing).align_details(seeds)))
+        });
+        Self { body, details }
     }
 
     /// The figure at `t`, which may overshoot 0..1, in a box of `size`.
@@ -80,14 +87,5 @@ impl Alignment {
     pub fn strokes_differ(&self) -> bool {
         let creases = self.details.iter().flat_map(|parts| &parts[2]);
         self.body.iter().chain(creases).any(Track::strokes_differ)
-    }
-}
-
-impl MorphEnd<'_> {
-    /// The contours of `path`, with this end's box mapped onto the unit square.
-    fn outlines(&self, path: &BezPath) -> Vec<Outline> {
-        let share = |value: f64, side: f64| if side == 0.0 { 0.5 } else { value / side };
-        let map = |p: Point| Point::new(share(p.x, self.size.width), share(p.y, self.size.height));
-        Contour::all_mapped(path, map).into_iter().enumerate().map(|(index, c)| Outline::new(c, index)).collect()
     }
 }

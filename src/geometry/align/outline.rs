@@ -1,17 +1,133 @@
-//! A contour made ready for aligning.
+//! A contour made ready for aligning: flattened, and measured as it looks halfway through the morph.
 
-use crate::geometry::contour::Contour;
+use kurbo::{Affine, CubicBez, Line, ParamCurve, PathSeg, Point, Rect};
+
+use crate::geometry::contour::{Contour, hugs};
+
+/// A curve whose handles are within this fraction of its length from its chord is a line.
+const STRAIGHT: f64 = 2e-4;
+/// How far the stations' polyline may stray from a curve, as a fraction of the view.
+const FLATNESS: f64 = 2e-3;
 
 pub(super) struct Outline {
+    /// In the coordinates of the moving box. All else is in those of the view.
     pub contour: Contour,
     /// Its place among the contours as written.
     pub index: usize,
     /// Whether it now runs against the direction it was written in.
     pub reversed: bool,
+    /// A polyline through every vertex, from the very start to the very end.
+    pub stations: Vec<Station>,
+    pub length: f64,
+    /// Positive if it runs clockwise.
+    pub area: f64,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Station {
+    pub point: Point,
+    /// The fraction of the length up to here.
+    pub along: f64,
+    /// A segment's index plus its curve parameter.
+    pub place: f64,
 }
 
 impl Outline {
-    pub fn new(contour: Contour, index: usize) -> Self {
-        Self { contour, index, reversed: false }
+    pub fn new(contour: Contour, index: usize, view: Affine) -> Self {
+        let start = view * contour.start();
+        let mut stations = Vec::with_capacity(2 * contour.segments.len() + 1);
+        stations.push(Station { point: start, along: 0.0, place: 0.0 });
+        let (mut length, mut area, mut bounds) = (0.0, 0.0, Rect::from_points(start, start));
+        let mut previous = start;
+        for (index, &segment) in contour.segments.iter().enumerate() {
+            let segment = view * segment;
+            let steps = steps(segment);
+            for step in 1..=steps {
+                let t = f64::from(step) / f64::from(steps);
+                let point = segment.eval(t);
+                // The addend keeps the stations apart even where the contour stands still.
+                length += previous.distance(point) + 1e-9;
+                area += (previous - start).cross(point - start) / 2.0;
+                bounds = bounds.union_pt(point);
+                stations.push(Station { point, along: length, place: index as f64 + t });
+                previous = point;
+            }
+        }
+        stations.iter_mut().for_each(|station| station.along /= length);
+        Self { contour, index, reversed: false, stations, length, area, bounds }
     }
+
+    pub fn reverse(&mut self) {
+        let end = self.contour.segments.len() as f64;
+        self.contour.reverse();
+        self.stations.reverse();
+        for station in &mut self.stations {
+            (station.along, station.place) = (1.0 - station.along, end - station.place);
+        }
+        self.area = -self.area;
+        self.reversed = !self.reversed;
+    }
+
+    /// Whether it ends where it starts, closed or not.
+    pub fn is_loop(&self) -> bool {
+        self.contour.segments.last().is_some_and(|last| last.end().distance(self.contour.start()) < 1e-9)
+    }
+
+    /// Whether it is plainly a line, which fills nothing.
+    pub fn is_flat(&self) -> bool {
+        self.stations.len() == 2 || self.bounds.area() == 0.0
+    }
+
+    /// How much it catches the eye: its area, and a little for its length so that a line counts too.
+    pub fn bulk(&self) -> f64 {
+        self.area.abs() + 0.01 * self.length
+    }
+
+    /// The stations at which segments start.
+    pub fn vertices(&self) -> impl Iterator<Item = &Station> {
+        let is_vertex = |station: &&Station| station.place == f64::from(station.place as u32);
+        self.stations[..self.stations.len() - 1].iter().filter(is_vertex)
+    }
+
+    /// The station at a fraction of the length, which goes round again past 1.
+    pub fn at(&self, along: f64) -> Station {
+        let laps = f64::from(along as u32 - u32::from(along == 1.0));
+        let within = along - laps;
+        let next = self.stations.partition_point(|station| station.along < within).clamp(1, self.stations.len() - 1);
+        let (a, b) = (self.stations[next - 1], self.stations[next]);
+        let t = share(within, a.along, b.along);
+        let place = a.place + t * (b.place - a.place) + laps * self.contour.segments.len() as f64;
+        Station { point: a.point.lerp(b.point, t), along, place }
+    }
+}
+
+/// How far `value` is on the way from `start` to `end`, which may be equal.
+pub(super) fn share(value: f64, start: f64, end: f64) -> f64 {
+    ((value - start) / (end - start).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// Drops segments of no length and turns straight curves into lines, which changes nothing that is drawn.
+pub(super) fn tidy(contour: &mut Contour) {
+    let start = contour.start();
+    contour.segments.retain_mut(|segment| {
+        let chord = Line::new(segment.start(), segment.end());
+        if !matches!(segment, PathSeg::Line(_)) && hugs(*segment, chord, STRAIGHT * chord.length()) {
+            *segment = chord.into();
+        }
+        !matches!(segment, PathSeg::Line(line) if line.length() < 1e-12)
+    });
+    if contour.segments.is_empty() {
+        contour.segments.push(Line::new(start, start).into());
+    }
+}
+
+/// How many even steps flatten `segment`. A chord strays from its curve by at most an eighth of the second derivative.
+fn steps(segment: PathSeg) -> u32 {
+    if let PathSeg::Line(_) = segment {
+        return 1;
+    }
+    let CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
+    let bend = 6.0 * ((p2 - p1) - (p1 - p0)).hypot2().max(((p3 - p2) - (p2 - p1)).hypot2()).sqrt();
+    ((bend / (8.0 * FLATNESS)).sqrt() as u32).clamp(1, 15) + 1
 }

@@ -13,6 +13,10 @@ pub(super) struct Track {
     pieces: Vec<Piece>,
     from: Option<Written>,
     to: Option<Written>,
+    /// Whether the last piece ends where the first begins, all through the morph.
+    is_loop: bool,
+    /// Whether it is filled against the direction of its pieces.
+    flipped: bool,
 }
 
 /// A segment at both ends of the morph.
@@ -41,27 +45,37 @@ impl Track {
             let first_piece = cuts.iter().position(|cut| place(cut) % count == 0.0).unwrap_or(0);
             Some(Written { first_piece, ..Written::of(outline) })
         };
-        let pieces = cuts.windows(2).map(piece).collect();
-        Self { pieces, from: written(from, |cut| cut.from), to: written(to, |cut| cut.to) }
+        Self {
+            pieces: cuts.windows(2).map(piece).collect(),
+            from: written(from, |cut| cut.from),
+            to: written(to, |cut| cut.to),
+            is_loop: from.is_loop() && to.is_loop(),
+            flipped: false,
+        }
     }
 
-    pub fn shrinking(from: &Outline, point: Point) -> Self {
-        let pieces = from.contour.segments.iter().map(|&segment| Piece::new(segment, Line::new(point, point).into()));
-        Self { pieces: pieces.collect(), from: Some(Written::of(from)), to: None }
+    /// A contour that only one `side` has, and that is `point` on the other.
+    pub fn lone(outline: &Outline, side: usize, point: Point) -> Self {
+        let point = PathSeg::Line(Line::new(point, point));
+        let piece = |&segment| if side == 0 { Piece::new(segment, point) } else { Piece::new(point, segment) };
+        let [from, to] = [0, 1].map(|each| (each == side).then(|| Written::of(outline)));
+        let pieces = outline.contour.segments.iter().map(piece).collect();
+        Self { pieces, from, to, is_loop: outline.is_loop(), flipped: false }
     }
 
-    pub fn growing(to: &Outline, point: Point) -> Self {
-        let pieces = to.contour.segments.iter().map(|&segment| Piece::new(Line::new(point, point).into(), segment));
-        Self { pieces: pieces.collect(), from: None, to: Some(Written::of(to)) }
+    /// Reverses the direction in which it is filled, if asked to.
+    pub fn flipped_if(self, flip: bool) -> Self {
+        Self { flipped: self.flipped != flip, ..self }
+    }
+
+    /// Sorts tracks as the new figure has them, followed by those that only the old one has.
+    pub fn order(&self) -> impl Ord + use<> {
+        (self.to.is_none(), self.to.or(self.from).map(|end| end.index))
     }
 
     pub fn strokes_differ(&self) -> bool {
-        self.from.map(|from| from.closed) != self.to.map(|to| to.closed)
-    }
-
-    /// Whether the last piece ends where the first begins, all through the morph.
-    fn is_loop(&self) -> bool {
-        [self.from, self.to].iter().flatten().all(|end| end.closed)
+        let (Some(from), Some(to)) = (self.from, self.to) else { return true };
+        from.closed != to.closed || !from.closed && from.first_piece != to.first_piece
     }
 
     fn written(&self, contours: Contours) -> Option<Written> {
@@ -70,8 +84,10 @@ impl Track {
             Contours::To => self.to,
             Contours::All => {
                 // Starting where the new figure does lets a trim carry on when the morph ends.
-                let (end, closed) = (self.to.or(self.from)?, self.is_loop());
-                Some(Written { first_piece: if closed { end.first_piece } else { 0 }, reversed: false, closed, ..end })
+                let end = self.to.or(self.from)?;
+                let first_piece = if self.is_loop { end.first_piece } else { 0 };
+                let closed = end.closed && self.from.is_none_or(|from| from.closed);
+                Some(Written { first_piece, reversed: self.flipped, closed, ..end })
             }
         }
     }
@@ -90,7 +106,7 @@ impl Track {
                 if !started {
                     path.move_to(control(0));
                     started = true;
-                } else if step == 0 && !self.is_loop() {
+                } else if step == 0 && !self.is_loop {
                     // The gap that the open end pulls in this closed one.
                     path.line_to(control(0));
                 }
@@ -100,7 +116,7 @@ impl Track {
                 });
             }
         }
-        match (written.closed, self.is_loop()) {
+        match (written.closed, self.is_loop) {
             (true, true) => close(path),
             (true, false) => path.close_path(),
             (false, _) => {}
@@ -149,7 +165,7 @@ impl Piece {
 /// The part of `outline` between two places on one segment.
 fn part(outline: &Outline, start: f64, end: f64) -> PathSeg {
     let segments = &outline.contour.segments;
-    let last = if outline.contour.closed { f64::MAX } else { (segments.len() - 1) as f64 };
+    let last = if outline.is_loop() { f64::MAX } else { (segments.len() - 1) as f64 };
     let index = start.midpoint(end).floor().min(last);
     let segment = segments[index as usize % segments.len()];
     let t = (start - index).max(0.0)..(end - index).min(1.0);

@@ -1,5 +1,7 @@
 //! Finding a GPU, and moving pixels to and from it.
 
+use std::fs;
+use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 
 use wgpu::{
@@ -13,10 +15,12 @@ use crate::render::{Backend, RenderError};
 pub const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 /// Asking Vulkan loads every installed driver, which takes longer than drawing a slide on the CPU. On Linux no driver
-/// can reach hardware without one of these devices: DRM's, NVIDIA's, that of Windows' subsystem, or Mali's.
+/// can reach hardware without one of these devices: a DRM render node, or NVIDIA's, WSL's or Mali's own.
 pub fn may_have_hardware() -> bool {
-    let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"];
-    !cfg!(target_os = "linux") || devices.iter().any(|device| std::path::Path::new(device).exists())
+    let is_render_node = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"renderD");
+    !cfg!(target_os = "linux")
+        || fs::read_dir("/dev/dri").is_ok_and(|entries| entries.flatten().any(is_render_node))
+        || ["/dev/nvidiactl", "/dev/dxg", "/dev/mali0"].iter().any(|device| Path::new(device).exists())
 }
 
 pub fn adapter(instance: &Instance, backend: Backend, surface: Option<&Surface<'_>>) -> Result<Adapter, RenderError> {

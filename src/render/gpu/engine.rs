@@ -12,7 +12,7 @@ use wgpu::{Adapter, Texture};
 use super::device::{Device, FORMAT};
 use super::encode::Encoder;
 use super::filter::Blurrer;
-use super::parts::{self, MAX_PICTURE_AREA, Part};
+use super::parts::{self, MAX_ELEMENTS, MAX_PICTURE_AREA, Part};
 use super::{Picture, Step};
 use crate::render::RenderError;
 use crate::render::plan::{Blur, Op, Paint, Studio, View};
@@ -78,10 +78,15 @@ impl Engine {
     }
 
     /// Returns whether vello drew.
-    fn pass(&mut self, steps: &[Step], view: View, background: Color, target: &Texture) -> Result<bool, RenderError> {
+    fn pass(&mut self, steps: &[Step], view: View, background: Color, target: &Texture) -> Result<bool, Failure> {
         let steps: Vec<_> = view.cull(steps).map(|(_, step)| step).collect();
         let pictures = pictures(&steps);
         self.make_room_in_atlas(pictures.iter().map(|picture| picture.area()).sum())?;
+        let scene = self.encoder.encode(&steps, view);
+        // Dashes and round joins can multiply a path far beyond the estimate, and such a pass is slow even to fail.
+        if scene.encoding().n_path_segments as usize > 2 * MAX_ELEMENTS {
+            return Err(Failure::Overflow);
+        }
         for picture in &pictures {
             if let Some(texture) = &picture.texture {
                 let origin = wgpu::Origin3d::ZERO;
@@ -91,7 +96,7 @@ impl Engine {
             }
         }
         self.device.write(target, MARKED, &MARK);
-        let outcome = run(&mut self.vello, &self.device, self.encoder.encode(&steps, view), background, target);
+        let outcome = run(&mut self.vello, &self.device, scene, background, target);
         for picture in pictures.iter().filter(|picture| picture.texture.is_some()) {
             self.vello.override_image(&picture.image, None);
         }

@@ -110,3 +110,20 @@ impl Renderer {
         self.target.get_or_insert_with(|| self.engine.device.texture(width, height, FORMAT)).clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::Backend;
+
+    #[test]
+    fn a_lost_device_is_an_error_and_not_the_last_frame() {
+        let open = |instance: &_| Renderer::new(&device::adapter(instance, Backend::Gpu, None)?);
+        let mut renderer = Backend::Gpu.open_gpu(open).unwrap().unwrap();
+        let list = DisplayList { width: 1, height: 1, background: peniko::Color::WHITE, items: Vec::new() };
+        assert_eq!(renderer.render(&list).unwrap(), [255; 4]);
+        renderer.device().raw.destroy();
+        assert!(renderer.render(&list).unwrap_err().to_string().contains("--renderer cpu"));
+        assert!(renderer.render_to_texture(&list).is_err());
+    }
+}

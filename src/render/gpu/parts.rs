@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Step;
 use crate::render::plan::{Op, Paint, View};
 
-/// vello draws nothing right on a target of much more than twice this squared.
+/// vello goes wrong, unnoticed, on a target of more than about twice the area that this allows.
 pub const MAX_SIDE: u32 = 4096;
 /// Below this, halving a part again seldom sheds any load.
 const MIN_SIDE: u32 = 64;
@@ -14,7 +14,7 @@ const TILE: f64 = 16.0;
 // What one pass may hold. Each is the size of one of vello's buffers, less a margin for what the estimate leaves out.
 const MAX_DRAWS: usize = 20_000;
 const MAX_TILES: f64 = 1_900_000.0;
-const MAX_ELEMENTS: usize = 500_000;
+pub const MAX_ELEMENTS: usize = 500_000;
 const MAX_DEPTH: usize = 250;
 /// Layers deeper than `FREE_DEPTH` spill each of their tiles.
 const MAX_SPILLED_TILES: f64 = 4096.0;

@@ -23,9 +23,12 @@ impl Curve {
         Self { start: p0, terms: [(p1 - p0) * 3.0, first_bend * 3.0, last_bend - first_bend], steps }
     }
 
-    pub fn point(&self, t: f64) -> Point {
+    /// The corner at `t` of a polygon with chords of `step`.
+    ///
+    /// A chord lies inside its bend by c'' step² / 12 on average. Moving the corners out by as much keeps the area.
+    pub fn corner(&self, t: f64, step: f64) -> Point {
         let [a, b, c] = self.terms;
-        self.start + (a + (b + c * t) * t) * t
+        self.start + (a + (b + c * t) * t) * t - (b + c * (3.0 * t)) * (step * step / 6.0)
     }
 
     pub fn velocity(&self, t: f64) -> Vec2 {
@@ -50,7 +53,7 @@ pub fn fill(path: &BezPath, tolerance: f64, outline: &mut Outline) {
         if let Some(cubic) = cubic {
             let curve = Curve::new(cubic, tolerance);
             let step = f64::from(curve.steps).recip();
-            outline.points.extend((1..curve.steps).map(|i| curve.point(f64::from(i) * step)));
+            outline.points.extend((1..curve.steps).map(|i| curve.corner(f64::from(i) * step, step)));
         }
         at = element.end_point().unwrap_or(start);
         outline.points.push(at);

@@ -13,7 +13,7 @@ use crate::display::stroke_reach;
 use pen::Pen;
 
 /// How far a polygon may stray from its curve, in pixels.
-const TOLERANCE: f64 = 0.125;
+const TOLERANCE: f64 = 0.25;
 /// Up to this many pixels around a view, single precision is plenty and a curve is few lines.
 const TAME_MARGIN: f64 = 4096.0;
 
@@ -79,20 +79,18 @@ impl Outline {
 
     /// Replaces `path` with one that covers the same between the heights `top` and `bottom`.
     pub fn write_rows(&self, top: f64, bottom: f64, path: &mut BezPath) {
-        path.truncate(0);
+        let mut elements = std::mem::take(path).into_elements();
+        elements.clear();
         let side = |point: &Point| i8::from(point.y >= bottom) - i8::from(point.y <= top);
         for polygon in self.polygons() {
             let [first, .., last] = polygon else { continue };
-            path.push(PathEl::MoveTo(*first));
             // Of a run of points all above or all below, only the two ends matter.
-            for [before, point, after] in polygon.array_windows() {
-                if (side(before) + side(point) + side(after)).abs() < 3 {
-                    path.push(PathEl::LineTo(*point));
-                }
-            }
-            path.push(PathEl::LineTo(*last));
-            path.push(PathEl::ClosePath);
+            let kept = polygon.array_windows().filter(|[a, b, c]| (side(a) + side(b) + side(c)).abs() < 3);
+            elements.push(PathEl::MoveTo(*first));
+            elements.extend(kept.map(|[_, point, _]| PathEl::LineTo(*point)));
+            elements.extend([PathEl::LineTo(*last), PathEl::ClosePath]);
         }
+        *path = BezPath::from_vec(elements);
     }
 
     fn polygons(&self) -> impl Iterator<Item = &[Point]> {

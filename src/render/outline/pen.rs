@@ -31,6 +31,14 @@ pub struct Pen<'a> {
     start_heading: Vec2,
     /// Whether the contour is more than a move, and so at least a dot.
     touched: bool,
+    /// A join that the pen has not moved on from yet.
+    corner: Option<Corner>,
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    turns_right: bool,
+    mitred: bool,
 }
 
 impl<'a> Pen<'a> {
@@ -42,7 +50,7 @@ impl<'a> Pen<'a> {
             radius,
             tolerance,
             // A chord that turns through θ strays from its arc by r θ² / 8.
-            max_turn: (8.0 * tolerance / radius).sqrt().clamp(PI / 512.0, PI / 4.0),
+            max_turn: (8.0 * tolerance / radius).sqrt().clamp(PI / 512.0, PI / 3.0),
             outline,
             right: scratch,
             at: Point::ZERO,
@@ -50,6 +58,7 @@ impl<'a> Pen<'a> {
             start: Point::ZERO,
             start_heading: Vec2::ZERO,
             touched: false,
+            corner: None,
         }
     }
 
@@ -89,7 +98,7 @@ impl<'a> Pen<'a> {
         let step = f64::from(curve.steps).recip();
         for i in 1..curve.steps {
             let t = f64::from(i) * step;
-            self.follow(&curve, t, step, (curve.point(t), self.direction(curve.velocity(t))), MAX_HALVINGS);
+            self.follow(&curve, t, step, (curve.corner(t, step), self.direction(curve.velocity(t))), MAX_HALVINGS);
         }
         self.follow(&curve, 1.0, step, (cubic.p3, Some(last)), MAX_HALVINGS);
     }
@@ -105,7 +114,7 @@ impl<'a> Pen<'a> {
                 }
             } else if halvings > 0 {
                 let (half, middle) = (step / 2.0, t - step / 2.0);
-                let between = (curve.point(middle), self.direction(curve.velocity(middle)));
+                let between = (curve.corner(middle, half), self.direction(curve.velocity(middle)));
                 self.follow(curve, middle, half, between, halvings - 1);
                 return self.follow(curve, t, half, end, halvings - 1);
             }
@@ -121,12 +130,27 @@ impl<'a> Pen<'a> {
         self.outline.points.push(to + left);
         self.right.push(to - left);
         (self.at, self.heading) = (to, Some(heading));
+        // Rasterising costs by the line, and with both its neighbours known, a corner can often do with one point a side.
+        if let Some(Corner { turns_right, mitred }) = self.corner.take() {
+            let tolerance = self.tolerance;
+            let (outer, inner) = self.edges(turns_right);
+            cut_loop(inner);
+            if mitred {
+                merge_miter(outer, tolerance / 2.0);
+            }
+        }
+    }
+
+    /// The outer and the inner edge of a turn.
+    fn edges(&mut self, turns_right: bool) -> (&mut Vec<Point>, &mut Vec<Point>) {
+        let (left, right) = (&mut self.outline.points, &mut *self.right);
+        if turns_right { (left, right) } else { (right, left) }
     }
 
     /// Turns on the spot.
     fn turn(&mut self, heading: Vec2, join: Join) {
         let Some(from) = self.heading else {
-            self.start_heading = heading;
+            (self.start_heading, self.corner) = (heading, None);
             return self.advance(self.at, heading);
         };
         let (sin, cos) = (from.cross(heading), from.dot(heading));
@@ -136,18 +160,19 @@ impl<'a> Pen<'a> {
         }
         let side = 1.0_f64.copysign(sin);
         let (before, after) = (self.left_of(from) * side, self.left_of(heading) * side);
-        let (left, right) = (&mut self.outline.points, &mut *self.right);
-        let (outer, inner) = if side > 0.0 { (left, right) } else { (right, left) };
+        let mitred = join == Join::Miter && (1.0 + cos) * self.style.miter_limit.powi(2) >= 2.0;
+        let (at, max_turn, corner) = (self.at, self.max_turn, Corner { turns_right: side > 0.0, mitred });
+        let (outer, inner) = self.edges(corner.turns_right);
         // Passing through the centre keeps the winding positive however short the neighbours are.
-        inner.push(self.at);
-        match join {
-            Join::Miter if (1.0 + cos) * self.style.miter_limit.powi(2) >= 2.0 => {
-                outer.push(self.at + (before + after) / (1.0 + cos));
-            }
-            Join::Round => arc(outer, self.at, before, sin.atan2(cos), self.max_turn),
-            Join::Miter | Join::Bevel => {}
+        inner.push(at);
+        if mitred {
+            outer.push(at + (before + after) / (1.0 + cos));
+        } else if join == Join::Round {
+            arc(outer, at, before, sin.atan2(cos), max_turn);
         }
-        self.advance(self.at, heading);
+        self.corner = None;
+        self.advance(at, heading);
+        self.corner = Some(corner);
     }
 
     fn close(&mut self) {
@@ -194,10 +219,38 @@ impl<'a> Pen<'a> {
     }
 }
 
+/// Where an inner edge ends in a loop through a corner's centre, goes straight from one side to the other.
+fn cut_loop(edge: &mut Vec<Point>) {
+    let [.., from, arrival, _, departure, to] = edge[..] else { return };
+    let (back, ahead, gap) = (from - arrival, to - departure, departure - arrival);
+    let [before, after] = [gap.cross(ahead), gap.cross(back)].map(|area| area / back.cross(ahead));
+    // Only within the nearer halves of both sides is the loop sure to be covered twice.
+    if (0.0..=0.5).contains(&before) && (0.0..=0.5).contains(&after) {
+        edge.truncate(edge.len() - 4);
+        edge.extend([arrival + back * before, to]);
+    }
+}
+
+/// Where an outer edge ends in a miter, drops the miter's two feet if the sides run straight on to its tip.
+fn merge_miter(edge: &mut Vec<Point>, tolerance: f64) {
+    let [.., from, arrival, tip, departure, to] = edge[..] else { return };
+    let in_line = |end: Point, foot: Point| {
+        let side = end - tip;
+        side.cross(foot - tip).powi(2) <= tolerance * tolerance * side.hypot2() && (end - foot).dot(foot - tip) >= 0.0
+    };
+    if in_line(from, arrival) && in_line(to, departure) {
+        edge.truncate(edge.len() - 4);
+        edge.extend([tip, to]);
+    }
+}
+
 /// Adds the points of an arc, without its two ends.
 fn arc(points: &mut Vec<Point>, centre: Point, mut spoke: Vec2, angle: f64, max_turn: f64) {
     let steps = (angle.abs() / max_turn).ceil();
-    let (sin, cos) = (angle / steps).sin_cos();
+    let step = angle / steps;
+    let (sin, cos) = step.sin_cos();
+    // As with a curve, the corners stand out by as much as the chords cut in.
+    spoke *= 1.0 + step * step / 12.0;
     for _ in 1..steps as u32 {
         spoke = Vec2::new(spoke.x * cos - spoke.y * sin, spoke.x * sin + spoke.y * cos);
         points.push(centre + spoke);

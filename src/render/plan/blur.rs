@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
 use peniko::Color;
+use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
 use super::lower::{Scope, bounds_of, rectangle};
@@ -42,6 +43,12 @@ pub fn pixel_for(sigma: f64) -> f64 {
     (sigma / MAX_SIGMA).max(1.0).log2().ceil().exp2()
 }
 
+/// The area to blur, and some for the pictures drawn on it: each of many nested shadows draws all those inside it.
+fn work<P>(steps: &[Step<P>], region: Rect, offset: Vec2) -> f64 {
+    let pictures = steps.iter().filter(|step| matches!(step.op, Op::Draw(_, Paint::Picture(..))));
+    region.area() + pictures.map(|step| region.intersect(step.bounds + offset).area()).sum::<f64>() / 2.0
+}
+
 struct Blurred<P> {
     steps: Vec<Step<P>>,
     view: View,
@@ -52,14 +59,14 @@ struct Blurred<P> {
 pub struct Blurs<P> {
     /// By the size of the picture and its place among those of that size.
     made: Cache<(u32, u32, usize), Option<Blurred<P>>>,
-    counts: rustc_hash::FxHashMap<(u32, u32), usize>,
-    /// The area of this frame's pictures so far.
+    counts: FxHashMap<(u32, u32), usize>,
+    /// The [`work`] of this frame's blurs so far, in their own pixels.
     spent: f64,
 }
 
 impl<P> Default for Blurs<P> {
     fn default() -> Self {
-        Self { made: Cache::default(), counts: Default::default(), spent: 0.0 }
+        Self { made: Cache::default(), counts: FxHashMap::default(), spent: 0.0 }
     }
 }
 
@@ -80,6 +87,7 @@ impl<P> Blurs<P> {
             return None;
         }
         let pixel = self.affordable_pixel(region, blurred.pixel);
+        self.spent += work(steps, region, offset) / (pixel * pixel);
         let grid = region.scale_from_origin(pixel.recip()).expand();
         let to_output = Affine::scale(pixel).pre_translate(grid.origin().to_vec2());
         let transform = to_output.inverse().pre_translate(offset);
@@ -92,14 +100,13 @@ impl<P> Blurs<P> {
         Some(Step { bounds, op: Op::Draw(rectangle(view.rect(), to_output), paint) })
     }
 
-    /// Coarsens `pixel` until the picture fits. The room shrinks as a frame piles up blurs, which bounds its memory.
-    fn affordable_pixel(&mut self, region: Rect, mut pixel: f64) -> f64 {
+    /// Coarsens `pixel` until the picture fits. The room shrinks as a frame piles up blurs, which bounds their cost.
+    fn affordable_pixel(&self, region: Rect, mut pixel: f64) -> f64 {
         let full = MAX_SIDE * MAX_SIDE;
         let room = (full / (self.spent / full).powi(3).max(1.0)).max(64.0 * 64.0);
         while region.size().max_side() / pixel > MAX_SIDE - 2.0 || region.area() / (pixel * pixel) > room {
             pixel *= 2.0;
         }
-        self.spent += region.area() / (pixel * pixel);
         pixel
     }
 

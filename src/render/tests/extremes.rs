@@ -115,3 +115,13 @@ fn an_overflow_that_was_not_foreseen_is_caught() {
     picture.assert_shows(10, 6, [255, 0, 0, 255]);
     picture.assert_shows(3990, 10, [255, 0, 0, 255]);
 }
+
+#[test]
+fn more_items_than_one_pass_holds_keep_their_order() {
+    let pixel =
+        |i: u32, color| fill(Rect::from_origin_size((f64::from(i % 100), f64::from(i / 100)), (1.0, 1.0)), color);
+    let coat = |color| (0..10_000).map(move |i| pixel(i, color));
+    let text = letters(0, 0.0, Affine::translate((5.0, 75.0)), Brush::Solid(GREEN));
+    let items = coat(BLUE).chain([text]).chain(coat(GREEN)).chain(coat(RED)).collect::<Vec<_>>();
+    assert!(on_both(&small(items)).iter().all(|picture| picture.pixels == [[255, 0, 0, 255]; 10_000]));
+}

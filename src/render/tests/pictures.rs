@@ -60,6 +60,20 @@ fn caps_and_joins_have_their_areas() {
 }
 
 #[test]
+fn awkward_curves_are_stroked_alike_on_both_backends() {
+    let cusp = "M10,80 C90,0 10,0 90,80";
+    let (looped, doubled_back, sharp) =
+        ("M10,80 C130,0 -30,0 90,80", "M20,20 C150,80 -50,20 80,80", "M20,80 Q50,-40 40,80 Z");
+    for data in [cusp, looped, doubled_back, sharp, "M20,50 h30 v3 h3 v-30 L80,80"] {
+        for join in [Join::Miter, Join::Round] {
+            let pen = kurbo::Stroke::new(12.0).with_caps(Cap::Butt).with_join(join);
+            let [cpu, gpu] = on_both(&small([stroke(path(data), pen, Affine::IDENTITY)]));
+            assert!(cpu.differing(&gpu, 128) < 5, "{data} with {join:?}: {}", cpu.differing(&gpu, 128));
+        }
+    }
+}
+
+#[test]
 fn a_contour_of_zero_length_is_a_dot() {
     let dot = |data, cap| stroke(path(data), kurbo::Stroke::new(30.0).with_caps(cap), Affine::IDENTITY);
     assert_ink(dot("M50,50 Z", Cap::Round), 225.0 * PI);

@@ -4,7 +4,7 @@ use kurbo::{Affine, BezPath, Line, ParamCurve, PathEl, PathSeg, Rect};
 
 use super::{Outline, contours};
 
-/// Enough to halve 10³⁰⁰ down to a view. It also ends the search where precision runs out.
+/// Enough to halve 10¹⁰⁰ down to a view, several times over. It also ends the search where precision runs out.
 const MAX_HALVINGS: u32 = 2048;
 
 /// A rectangle of pixels, and the transform that takes a path there.
@@ -17,21 +17,18 @@ pub struct Window {
 impl Window {
     /// Visits the pieces of `segment` in order, with whether each is seen. A seen piece is no larger than the window.
     pub fn split(self, segment: PathSeg, mut visit: impl FnMut(PathSeg, bool)) {
-        self.halve(segment, &mut { MAX_HALVINGS }, &mut visit);
-    }
-
-    fn halve(self, piece: PathSeg, budget: &mut u32, visit: &mut impl FnMut(PathSeg, bool)) {
-        let hull = (self.transform * piece).to_cubic();
-        let hull = Rect::from_points(hull.p0, hull.p1).union_pt(hull.p2).union_pt(hull.p3);
-        if !hull.overlaps(self.rect) || *budget == 0 {
-            return visit(piece, false);
-        }
-        if hull.size().max_side() <= self.rect.size().max_side() {
-            return visit(piece, true);
-        }
-        *budget -= 1;
-        for half in halves(piece) {
-            self.halve(half, budget, visit);
+        let (mut next, mut later, mut budget) = (Some(segment), Vec::new(), MAX_HALVINGS);
+        while let Some(piece) = next.take().or_else(|| later.pop()) {
+            let hull = (self.transform * piece).to_cubic();
+            let hull = Rect::from_points(hull.p0, hull.p1).union_pt(hull.p2).union_pt(hull.p3);
+            let seen = hull.overlaps(self.rect) && budget > 0;
+            if seen && hull.size().max_side() > self.rect.size().max_side() {
+                let [first, second] = halves(piece);
+                (next, budget) = (Some(first), budget - 1);
+                later.push(second);
+            } else {
+                visit(piece, seen);
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 //! Dashes, at a cost that follows what is seen and not the path's length.
 
-use kurbo::{Affine, BezPath, Cap, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Rect, Stroke};
+use kurbo::{Affine, BezPath, Cap, Dashes, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Rect, Stroke};
 
-use super::contours;
 use super::crop::Window;
+use super::{contours, measurable_hull};
 use crate::display::stroke_reach;
 
 /// A pattern that repeats within this many pixels looks like an even tone.
@@ -20,7 +20,7 @@ pub fn as_tone(path: &BezPath, style: &Stroke, transform: Affine, region: Rect) 
     // Twice through, since a pattern of odd length swaps dashes and gaps the second time.
     let lengths = || pattern.iter().chain(pattern).map(|length| length.max(0.0));
     let total: f64 = lengths().sum();
-    if total == 0.0 || !total.is_finite() || !path.is_finite() {
+    if total == 0.0 || !total.is_finite() || measurable_hull(path, transform).is_none() {
         return Some(1.0);
     }
     let (scale, period) = (transform.spectral_norm(), total / pattern.len() as f64);
@@ -42,6 +42,14 @@ pub fn as_tone(path: &BezPath, style: &Stroke, transform: Affine, region: Rect) 
 pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
     let accuracy = 1e-3 / window.transform.spectral_norm();
     let mut dashes = BezPath::new();
+    // kurbo measures to a fixed accuracy, too coarse for tiny units and out of reach for vast ones. In these units the
+    // window is about a thousand wide, and being a power of two they round nothing.
+    let unit = (window.rect.size().max_side() / window.transform.spectral_norm() / 1000.0).log2().round().exp2();
+    let pattern: Dashes = style.dash_pattern.iter().map(|length| length / unit).collect();
+    let mut add = |elements: &mut dyn Iterator<Item = PathEl>, offset: f64| {
+        let scaled = elements.map(|element| Affine::scale(unit.recip()) * element);
+        dashes.extend(kurbo::dash(scaled, offset / unit, &pattern).map(|element| Affine::scale(unit) * element));
+    };
     let mut pieces: Vec<(PathSeg, bool)> = Vec::new();
     for contour in contours(path) {
         pieces.clear();
@@ -49,7 +57,7 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
             window.split(segment, |piece, seen| pieces.push((piece, seen)));
         }
         if pieces.iter().all(|&(_, seen)| seen) {
-            dashes.extend(kurbo::dash(contour.iter().copied(), style.dash_offset, &style.dash_pattern));
+            add(&mut contour.iter().copied(), style.dash_offset);
             continue;
         }
         let mut offset = style.dash_offset;
@@ -57,8 +65,7 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
             let segments = || run.iter().map(|&(piece, _)| piece);
             if run[0].1 {
                 let start = PathEl::MoveTo(run[0].0.start());
-                let elements = std::iter::once(start).chain(segments().map(|piece| piece.as_path_el()));
-                dashes.extend(kurbo::dash(elements, offset, &style.dash_pattern));
+                add(&mut std::iter::once(start).chain(segments().map(|piece| piece.as_path_el())), offset);
             }
             offset += segments().map(|piece| length(piece, accuracy)).sum::<f64>();
         }

@@ -5,7 +5,7 @@ pub mod dash;
 mod flatten;
 mod pen;
 
-use kurbo::{BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 use peniko::{Fill, Style};
 
 use super::plan::{Shape, View};
@@ -36,10 +36,8 @@ impl Outline {
     pub fn trace(&mut self, shape: &Shape, view: View, scratch: &mut Vec<Point>) {
         self.points.clear();
         self.ends.clear();
-        if !shape.path.is_finite() {
-            return;
-        }
         let transform = view.transform * shape.transform;
+        let Some(hull) = measurable_hull(&shape.path, transform) else { return };
         let scale = transform.spectral_norm();
         let reach = if let Style::Stroke(stroke) = &shape.style { stroke_reach(stroke) * scale } else { 0.0 };
         let window = crop::Window { transform, rect: view.rect().inflate(reach, reach) };
@@ -50,10 +48,8 @@ impl Outline {
             && !stroke.dash_pattern.is_empty()
         {
             reworked = Some(dash::apply(&shape.path, stroke, window));
-        }
-        let path = reworked.as_ref().unwrap_or(&shape.path);
-        if !tame.contains_rect(transform.transform_rect_bbox(path.control_box())) {
-            reworked = Some(window.straighten_unseen(path));
+        } else if !tame.contains_rect(hull) {
+            reworked = Some(window.straighten_unseen(&shape.path));
         }
         let path = reworked.as_ref().unwrap_or(&shape.path);
 
@@ -103,6 +99,14 @@ impl Outline {
             self.ends.push(self.points.len());
         }
     }
+}
+
+/// The bounds of the transformed path, unless it is not finite or so vast that squares of its lengths might not be.
+fn measurable_hull(path: &BezPath, transform: Affine) -> Option<Rect> {
+    let limits = Rect::ZERO.inflate(1e100, 1e100);
+    let own = path.control_box();
+    let hull = transform.transform_rect_bbox(own);
+    (path.is_finite() && limits.contains_rect(own) && limits.contains_rect(hull)).then_some(hull)
 }
 
 /// A path's elements, cut before each move.

@@ -2,12 +2,14 @@
 
 mod extremes;
 mod pictures;
+mod random;
 mod redraw;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use kurbo::{Affine, Rect, Shape};
 use peniko::{Blob, Color, FontData, ImageAlphaType, ImageData, ImageFormat};
+use proptest::test_runner::{Config, RngSeed};
 
 use super::{Backend, Renderer};
 use crate::display::{Brush, Command, DisplayList, Effects, Fill, Glyph, GlyphRun, Glyphs, Group, Image, Item, Stroke};
@@ -44,6 +46,10 @@ impl Picture {
 
 fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
     a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max)
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 fn on_cpu(list: &DisplayList) -> Picture {

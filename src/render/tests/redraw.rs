@@ -3,7 +3,6 @@
 use kurbo::{Circle, Vec2};
 use peniko::{Compose, Gradient, Mix};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::display::{Clip, Shadow};
@@ -62,12 +61,7 @@ fn an_unchanged_item_is_redrawn_when_it_leaves_its_group() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn a_partial_redraw_equals_a_full_one(

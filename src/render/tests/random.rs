@@ -1,0 +1,71 @@
+//! Properties of random shapes.
+
+use kurbo::{BezPath, Cap, Join, ParamCurve, PathEl, Point, Vec2};
+use peniko::Gradient;
+use proptest::prelude::*;
+
+use super::*;
+use crate::display::{Clip, Shadow};
+
+fn paths(number: impl Strategy<Value = f64> + Clone) -> impl Strategy<Value = BezPath> {
+    let point = (number.clone(), number).prop_map(Point::from);
+    let element = (0..8, [point.clone(), point.clone(), point.clone()]).prop_map(|(kind, [a, b, c])| match kind {
+        0 => PathEl::MoveTo(a),
+        1 => PathEl::ClosePath,
+        2 | 3 => PathEl::LineTo(a),
+        4 => PathEl::QuadTo(a, b),
+        5 => PathEl::CurveTo(a, a, b),
+        _ => PathEl::CurveTo(a, b, c),
+    });
+    ([point.clone(), point], prop::collection::vec(element, 0..5))
+        .prop_map(|([a, b], rest)| [PathEl::MoveTo(a), PathEl::LineTo(b)].into_iter().chain(rest).collect())
+}
+
+fn awkward_numbers() -> impl Strategy<Value = f64> + Clone {
+    let sizes = vec![0.0, 1e-300, 1e-30, 1e-3, 1.0, 1e4, 1e9, 1e30, 1e90, 1e200, f64::MAX, f64::INFINITY, f64::NAN];
+    let awkward = (prop::sample::select(sizes), any::<bool>()).prop_map(|(size, flip)| if flip { -size } else { size });
+    prop_oneof![4 => 0.0..100.0, 1 => awkward]
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_round_pen_covers_all_within_its_radius_and_no_more(path in paths(20.0..80.0), radius in 1.0..30.0_f64) {
+        let picture = on_cpu(&small([stroke(&path, kurbo::Stroke::new(2.0 * radius), Affine::IDENTITY)]));
+        // A move and a close make a dot, which has no segments.
+        let dots = path.elements().array_windows().filter_map(|pair| match pair {
+            [PathEl::MoveTo(dot), PathEl::ClosePath] => Some(*dot),
+            _ => None,
+        });
+        let samples = path.segments().flat_map(|segment| (0..=300).map(move |i| segment.eval(f64::from(i) / 300.0)));
+        let centres: Vec<_> = samples.chain(dots).collect();
+        for (at, [red, ..]) in picture.pixels.into_iter().enumerate().step_by(7) {
+            let pixel = Point::new((at % 100) as f64 + 0.5, (at / 100) as f64 + 0.5);
+            let depth = radius - centres.iter().map(|at| at.distance_squared(pixel)).fold(f64::MAX, f64::min).sqrt();
+            prop_assert!(depth.abs() < 1.2 || red.abs_diff(255 * u8::from(depth > 0.0)) < 32, "{red} at {pixel}");
+        }
+    }
+
+    #[test]
+    fn no_number_causes_a_panic(path in paths(awkward_numbers()), numbers in prop::array::uniform16(awkward_numbers())) {
+        let [scale, squash, x, y, width, limit, dash, gap, phase, blur, dx, dy, soft, opacity, from, to] = numbers;
+        let transform = Affine::scale_non_uniform(scale / 50.0, squash / 50.0).then_translate(Vec2::new(x, y));
+        let pen = kurbo::Stroke::new(width).with_join(Join::Miter).with_miter_limit(limit).with_start_cap(Cap::Square);
+        let gradient = Gradient::new_linear((from, 0.0), (to, from)).with_stops([RED, BLUE]);
+        let path = Arc::new(path);
+        let rule = peniko::Fill::EvenOdd;
+        let brush = Brush::Gradient(Arc::new(gradient), transform);
+        let items = [
+            Fill { path: path.clone(), transform, rule, brush: brush.clone() }.into(),
+            Stroke { path: path.clone(), transform, style: pen.clone(), brush: Brush::Solid(RED) }.into(),
+            Stroke { path: path.clone(), transform, style: pen.with_dashes(phase, [dash, gap]), brush: brush.clone() }.into(),
+            letters(0, phase as f32 / 100.0, transform, brush),
+            image(9, 9, |x, y| x > y, transform),
+        ];
+        let shadow = Some(Shadow { offset: Vec2::new(dx, dy), blur: soft, color: GREEN });
+        let filtered = group(items.clone(), Effects { blur, shadow, opacity: opacity as f32, ..Effects::default() });
+        let clipped = group(items.clone(), Effects { clip: Some(Clip { path, transform, rule }), ..Effects::default() });
+        on_cpu(&small([&items[..], &[filtered, clipped]].concat()));
+    }
+}

@@ -94,8 +94,8 @@ fn brush(paint: &Paint<Picture>) -> (BrushRef<'_>, Option<Affine>) {
     }
 }
 
-/// Whether vello can take the shape as it is. It works in single precision, dashes a path's whole length, draws no dots,
-/// and leaves a hole where a stroke is wider than the shape that it goes round.
+/// Whether vello can take the shape as it is. It works in single precision, dashes a path's whole length, draws no
+/// dots, and leaves a hole where a stroke is wider than the shape that it goes round.
 fn vello_copes(shape: &Shape, view: View) -> bool {
     let transform = view.transform * shape.transform;
     let (scale, hull) = (transform.spectral_norm(), shape.path.control_box());

@@ -1,7 +1,7 @@
 //! Runs vello, and makes sure that it drew.
 //!
-//! When one of vello's buffers overflows it reports success and leaves its target as it was. So a pixel of the target is
-//! marked before each pass and read back after it. If the mark is still there, the pass is halved and tried again.
+//! When one of vello's buffers overflows it reports success and leaves its target as it was. So a pixel of the target
+//! is marked before each pass and read back after it. If the mark is still there, the pass is halved and tried again.
 
 use std::sync::Arc;
 

@@ -130,7 +130,7 @@ impl<'a> Pen<'a> {
         self.outline.points.push(to + left);
         self.right.push(to - left);
         (self.at, self.heading) = (to, Some(heading));
-        // Rasterising costs by the line, and with both its neighbours known, a corner can often do with one point a side.
+        // Rasterising costs by the line, and once both its sides are known a corner often needs one point an edge.
         if let Some(Corner { turns_right, mitred }) = self.corner.take() {
             let tolerance = self.tolerance;
             let (outer, inner) = self.edges(turns_right);

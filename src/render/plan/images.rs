@@ -1,7 +1,7 @@
 //! Cuts images down to the detail and the part that a frame shows.
 //!
-//! Both backends sample bilinearly, which skips pixels, and so shimmers, below half size. And the GPU's atlas is smaller
-//! than the largest image.
+//! Both backends sample bilinearly, which skips pixels, and so shimmers, below half size. And the GPU's atlas is
+//! smaller than the largest image.
 
 use std::ops::Range;
 use std::sync::Arc;

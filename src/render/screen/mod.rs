@@ -35,7 +35,7 @@ impl Screen {
         if list.width == 0 || list.height == 0 {
             return Ok(());
         }
-        // A lost surface or device is cured by a new one. A GPU that fails again at once is given up, if that is allowed.
+        // A lost surface or device is cured by a new one. If that fails too, `Auto` gives up on the GPU.
         let last_resort = if self.backend == Backend::Auto { Backend::Cpu } else { self.backend };
         self.try_present(list, self.backend)
             .or_else(|_| self.try_present(list, self.backend))

@@ -2,6 +2,7 @@
 
 use kurbo::{BezPath, Cap, Join, ParamCurve, PathEl, Point, Vec2};
 use peniko::Gradient;
+use proptest::array::uniform16;
 use proptest::prelude::*;
 
 use super::*;
@@ -43,29 +44,32 @@ proptest! {
         for (at, [red, ..]) in picture.pixels.into_iter().enumerate().step_by(7) {
             let pixel = Point::new((at % 100) as f64 + 0.5, (at / 100) as f64 + 0.5);
             let depth = radius - centres.iter().map(|at| at.distance_squared(pixel)).fold(f64::MAX, f64::min).sqrt();
-            prop_assert!(depth.abs() < 1.2 || red.abs_diff(255 * u8::from(depth > 0.0)) < 32, "{red} at {pixel}");
+            let expected = if depth > 0.0 { 255 } else { 0 };
+            prop_assert!(depth.abs() < 1.2 || red.abs_diff(expected) < 32, "{red} at {pixel}");
         }
     }
 
     #[test]
-    fn no_number_causes_a_panic(path in paths(awkward_numbers()), numbers in prop::array::uniform16(awkward_numbers())) {
+    fn no_number_causes_a_panic(path in paths(awkward_numbers()), numbers in uniform16(awkward_numbers())) {
         let [scale, squash, x, y, width, limit, dash, gap, phase, blur, dx, dy, soft, opacity, from, to] = numbers;
         let transform = Affine::scale_non_uniform(scale / 50.0, squash / 50.0).then_translate(Vec2::new(x, y));
         let pen = kurbo::Stroke::new(width).with_join(Join::Miter).with_miter_limit(limit).with_start_cap(Cap::Square);
+        let dashed = pen.clone().with_dashes(phase, [dash, gap]);
         let gradient = Gradient::new_linear((from, 0.0), (to, from)).with_stops([RED, BLUE]);
         let path = Arc::new(path);
         let rule = peniko::Fill::EvenOdd;
         let brush = Brush::Gradient(Arc::new(gradient), transform);
         let items = [
             Fill { path: path.clone(), transform, rule, brush: brush.clone() }.into(),
-            Stroke { path: path.clone(), transform, style: pen.clone(), brush: Brush::Solid(RED) }.into(),
-            Stroke { path: path.clone(), transform, style: pen.with_dashes(phase, [dash, gap]), brush: brush.clone() }.into(),
+            Stroke { path: path.clone(), transform, style: pen, brush: Brush::Solid(RED) }.into(),
+            Stroke { path: path.clone(), transform, style: dashed, brush: brush.clone() }.into(),
             letters(0, phase as f32 / 100.0, transform, brush),
             image(9, 9, |x, y| x > y, transform),
         ];
         let shadow = Some(Shadow { offset: Vec2::new(dx, dy), blur: soft, color: GREEN });
         let filtered = group(items.clone(), Effects { blur, shadow, opacity: opacity as f32, ..Effects::default() });
-        let clipped = group(items.clone(), Effects { clip: Some(Clip { path, transform, rule }), ..Effects::default() });
+        let clip = Some(Clip { path, transform, rule });
+        let clipped = group(items.clone(), Effects { clip, ..Effects::default() });
         on_cpu(&small([&items[..], &[filtered, clipped]].concat()));
     }
 }

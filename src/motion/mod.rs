@@ -1,0 +1,11 @@
+//! Time, easings and springs.
+
+mod animation;
+mod easing;
+mod spring;
+mod time;
+
+pub use animation::{Animation, ColorSpace, Curve, Progress, Repeat, Tween};
+pub use easing::{Easing, Jump};
+pub use spring::Spring;
+pub use time::Ticks;

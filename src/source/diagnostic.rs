@@ -1,0 +1,191 @@
+//! What is wrong, where, and the way out.
+
+use rustc_hash::FxHashSet;
+
+use super::{Content, Node, Sources, Span, Style, traps};
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Syntax,
+    MissingFile,
+    UnknownAction,
+    UnknownType,
+    UnknownField,
+    UnknownSprite,
+    UnknownVar,
+    BadValue,
+    BadPath,
+    DuplicateName,
+    SpaceChange,
+    IncompatibleMorph,
+    TrimContours,
+    TrimEmpty,
+    TrimViewbox,
+    TrimDynamic,
+    TrimDash,
+    Cycle,
+    Limit,
+    /// A failure that only follows from one already reported. It is never shown.
+    Consequence,
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        serde::Serialize::serialize(self, out)
+    }
+}
+
+/// Boxed, so that a `Result` stays small.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub severity: Severity,
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    pub hint: String,
+    /// Where the file that holds `span` was used, innermost first.
+    pub trace: Vec<Span>,
+    /// How many characters of the scalar at `span`, not counting spaces, come before the fault.
+    characters_before: Option<usize>,
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl Diagnostic {
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let (message, hint, trace) = (message.into(), String::new(), Vec::new());
+        Self(Box::new(Details { severity: Severity::Error, code, span, message, hint, trace, characters_before: None }))
+    }
+
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let mut warning = Self::error(code, span, message);
+        warning.0.severity = Severity::Warning;
+        warning
+    }
+
+    pub fn consequence() -> Self {
+        Self::error(Code::Consequence, Span::default(), "")
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = hint.into();
+        self
+    }
+
+    /// Adds the places that led here, unless an inner caller has done so.
+    #[must_use]
+    pub fn traced(mut self, trace: impl IntoIterator<Item = Span>) -> Self {
+        if self.trace.is_empty() {
+            self.0.trace = trace.into_iter().collect();
+        }
+        self
+    }
+
+    /// Points at byte `offset` of the text of `node`, if this is about that node.
+    #[must_use]
+    pub fn inside(mut self, node: &Node, offset: usize) -> Self {
+        if let Content::Text(text, Style::Plain | Style::Quoted) = &node.content
+            && self.span == node.span
+        {
+            let before = text.get(..offset).unwrap_or(text).chars().filter(|c| !c.is_whitespace());
+            self.0.characters_before.get_or_insert(before.count());
+        }
+        self
+    }
+
+    /// Folding and indenting change only a scalar's spaces, so counting the rest finds the fault in the source.
+    fn narrow(&mut self, sources: &Sources) {
+        let Some(count) = self.0.characters_before.take() else { return };
+        let source = sources.text(self.span.file).get(self.span.bytes()).unwrap_or_default();
+        let quote = usize::from(source.starts_with(['"', '\'']));
+        let found = source.char_indices().filter(|(_, c)| !c.is_whitespace()).nth(count + quote);
+        let (at, length) = found.map_or((source.trim_end().len(), 0), |(at, c)| (at, c.len_utf8()));
+        let start = self.span.start as usize + at;
+        self.0.span = Span::new(self.span.file, start..start + length);
+    }
+}
+
+/// The diagnostics of one story. A line that runs many times is reported once.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    seen: FxHashSet<(Span, Code, Severity)>,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, mut diagnostic: Diagnostic, sources: &Sources) {
+        if diagnostic.code == Code::Consequence {
+            return;
+        }
+        match traps::behind(&diagnostic, sources) {
+            Some(trap) => (diagnostic.0.message, diagnostic.0.hint) = (trap.message, trap.hint),
+            None => diagnostic.narrow(sources),
+        }
+        if self.seen.insert((diagnostic.span, diagnostic.code, diagnostic.severity)) {
+            self.list.push(diagnostic);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.list.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// In the order of the files, and of the lines within each.
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.list.sort_by_key(|diagnostic| diagnostic.span);
+        self.list
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    // Bounded, so that many errors among many names do not take quadratic time.
+    const MOST_CANDIDATES: usize = 500;
+    let fold = |text: &str| text.chars().take(64).filter(|c| !"-_".contains(*c)).collect::<String>().to_lowercase();
+    let name = fold(name);
+    let score = |candidate: &str| {
+        let candidate = fold(candidate);
+        let alike = strsim::normalized_damerau_levenshtein(&name, &candidate);
+        let shorter = name.len().min(candidate.len());
+        let contained = shorter >= 3 && (candidate.contains(&name) || name.contains(&candidate));
+        if contained { 0.6 + 0.4 * alike } else { alike }
+    };
+    let scored = candidates.into_iter().take(MOST_CANDIDATES).map(|candidate| (score(candidate.as_ref()), candidate));
+    scored
+        .filter(|(score, _)| *score >= 0.6)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|best| best.1)
+}
+
+/// A hint with the nearest candidate, or else a list of them that begins with `listing`.
+pub fn suggest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>, listing: &str) -> String {
+    const MOST_LISTED: usize = 60;
+    let candidates: Vec<S> = candidates.into_iter().take(500).collect();
+    let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
+    match nearest(name, &names) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if names.is_empty() => "there are none here".to_owned(),
+        None if names.len() > MOST_LISTED => format!("{listing} {}, …", names[..MOST_LISTED].join(", ")),
+        None => format!("{listing} {}", names.join(", ")),
+    }
+}

@@ -1,0 +1,162 @@
+//! The files that a story is read from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
+
+use super::{Code, Diagnostic, Result, nearest};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+
+/// A range of bytes in a file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, bytes: Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Where a span starts, counting from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
+#[derive(Debug)]
+struct Source {
+    path: PathBuf,
+    text: Arc<str>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// The text of every file read for one story.
+#[derive(Debug, Default)]
+pub struct Sources {
+    texts: Vec<Source>,
+    wanted: IndexSet<PathBuf>,
+}
+
+impl Sources {
+    /// Adds text that stands for the file at `path`. Its line ends become `\n`.
+    pub fn add(&mut self, path: &Path, text: &str) -> FileId {
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
+        self.texts.push(Source { path: path.to_owned(), text, line_starts: OnceLock::new() });
+        FileId(self.texts.len() as u32 - 1)
+    }
+
+    /// Reads a text file. `named_at` is where the story names it.
+    pub fn read_text(&mut self, path: &Path, named_at: Span) -> Result<FileId> {
+        let bytes = self.read_bytes(path, named_at)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let file = self.add(path, &text);
+        // UTF-16 without its byte-order mark can pass for UTF-8 that is full of NULs.
+        let unreadable = |c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER;
+        match self.text(file).find(unreadable) {
+            None => Ok(file),
+            Some(at) => Err(Diagnostic::error(Code::Syntax, Span::new(file, at..at), "this file is not UTF-8 text")
+                .hint("save it again with the encoding UTF-8")),
+        }
+    }
+
+    pub fn read_bytes(&mut self, path: &Path, named_at: Span) -> Result<Vec<u8>> {
+        self.want(path);
+        let read = || -> io::Result<Vec<u8>> {
+            // Opening a pipe or a device could block for ever.
+            if !path.metadata()?.is_file() {
+                return Err(io::Error::other("it is not a file"));
+            }
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        let bytes = read().map_err(|error| unreadable(path, named_at, &error))?;
+        if bytes.len() > MAX_FILE_BYTES {
+            let message = format!("`{}` is larger than 64 MiB", path.display());
+            return Err(Diagnostic::error(Code::Limit, named_at, message).hint("make it smaller, or split it"));
+        }
+        Ok(bytes)
+    }
+
+    /// Notes that the story depends on `path`, whether or not it exists.
+    pub fn want(&mut self, path: &Path) {
+        self.wanted.insert(path.to_owned());
+    }
+
+    /// Every path whose change could change the story, missing ones too.
+    pub fn wanted(&self) -> impl Iterator<Item = &Path> {
+        self.wanted.iter().map(PathBuf::as_path)
+    }
+
+    /// The file that `name` means where it is written: relative to the file that holds it.
+    pub fn beside(&self, written_at: Span, name: &str) -> PathBuf {
+        let file = self.path(written_at.file);
+        // A story that is opened through a link finds its files beside the real one.
+        let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
+        let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
+        folder.join(name.replace('\\', "/").trim_start_matches("./"))
+    }
+
+    pub fn path(&self, file: FileId) -> &Path {
+        &self.texts[file.0 as usize].path
+    }
+
+    pub fn text(&self, file: FileId) -> &Arc<str> {
+        &self.texts[file.0 as usize].text
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let (number, line) = self.line(span);
+        let before = self.text(span.file).get(line.start..span.start as usize).unwrap_or_default();
+        Place { file: self.path(span.file).to_owned(), line: number, column: before.chars().count() + 1 }
+    }
+
+    /// The number and the bytes of the line on which `span` starts.
+    pub(super) fn line(&self, span: Span) -> (usize, Range<usize>) {
+        let Source { text, line_starts, .. } = &self.texts[span.file.0 as usize];
+        let starts = line_starts
+            .get_or_init(|| std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let number = starts.partition_point(|&start| start <= span.start as usize);
+        (number, starts[number - 1]..starts.get(number).map_or(text.len(), |next| next - 1))
+    }
+}
+
+fn unreadable(path: &Path, named_at: Span, error: &io::Error) -> Diagnostic {
+    if error.kind() != io::ErrorKind::NotFound {
+        return Diagnostic::error(Code::MissingFile, named_at, format!("cannot read `{}`: {error}", path.display()))
+            .hint("check the name and the permissions");
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let neighbours =
+        folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let hint = match nearest(&path.file_name().unwrap_or_default().to_string_lossy(), neighbours) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => "check the name; a path in a story is relative to the file that names it".to_owned(),
+    };
+    Diagnostic::error(Code::MissingFile, named_at, format!("there is no file `{}`", path.display())).hint(hint)
+}

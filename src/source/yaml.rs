@@ -1,0 +1,242 @@
+//! From the parser's events to nodes: aliases, merge keys, repeated keys and limits.
+
+use std::ops::Range;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Code, Content, Diagnostic, Entry, FileId, MAX_FILE_BYTES, Node, Result, Sources, Span, Style, traps};
+
+/// How deep YAML, layers, files and expressions may nest.
+pub const MAX_NESTING: usize = 64;
+
+pub fn too_deep(span: Span, what: &str) -> Diagnostic {
+    Diagnostic::error(Code::Limit, span, format!("{what} more than {MAX_NESTING} deep")).hint("flatten it")
+}
+
+/// Parses a file's one document. An empty file gives a null node.
+pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
+    let text: &str = sources.text(file);
+    let mut builder = Builder { text, file, open: Vec::new(), anchors: FxHashMap::default(), size: 0, root: None };
+    let options = granit_parser::options! { emit_comments: false };
+    for event in Parser::new_from_str_with_options(text, options) {
+        let (event, span) = event.map_err(|error| builder.explain(&error))?;
+        builder.take(event, Span::new(file, span.byte_range().unwrap_or_default()))?;
+    }
+    Ok(builder.root.unwrap_or(Node { span: Span::new(file, 0..0), content: Content::Null }))
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    file: FileId,
+    open: Vec<Collection>,
+    anchors: FxHashMap<usize, Anchored>,
+    /// A lower bound on the bytes that the document would have with its aliases written out.
+    size: usize,
+    root: Option<Node>,
+}
+
+struct Collection {
+    span: Span,
+    in_flow: bool,
+    anchor: usize,
+    size_before: usize,
+    height: usize,
+    /// For a mapping, keys and values in turn.
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone)]
+struct Anchored {
+    node: Node,
+    size: usize,
+    height: usize,
+}
+
+impl Builder<'_> {
+    fn take(&mut self, event: Event, span: Span) -> Result<()> {
+        match event {
+            Event::Scalar { value, style, anchor_id, .. } => {
+                let node = match style {
+                    ScalarStyle::Plain { .. } if span.bytes().is_empty() || value.is_empty() => self.nothing(span),
+                    ScalarStyle::Plain { .. } if ["~", "null", "Null", "NULL"].contains(&&*value) => {
+                        Node { span, content: Content::Null }
+                    }
+                    ScalarStyle::Plain { .. } => {
+                        Node { span, content: Content::Text(value.as_ref().into(), Style::Plain) }
+                    }
+                    _ => Node { span, content: Content::Text(value.as_ref().into(), Style::Quoted) },
+                };
+                self.size += value.len();
+                self.add(Anchored { node, size: value.len(), height: 0 }, anchor_id)
+            }
+            Event::Alias { anchor_id, .. } => {
+                let anchored = self.anchors.get(&anchor_id).cloned().ok_or_else(|| {
+                    Diagnostic::error(Code::Cycle, span, "this alias stands inside its own anchor").hint("move it out")
+                })?;
+                self.size += anchored.size + 1;
+                if self.size > MAX_FILE_BYTES {
+                    let message = "with its aliases written out, this file is larger than 64 MiB";
+                    return Err(Diagnostic::error(Code::Limit, span, message).hint("use fewer aliases of aliases"));
+                }
+                self.add(anchored, 0)
+            }
+            Event::SequenceStart { style, anchor_id, .. } | Event::MappingStart { style, anchor_id, .. } => {
+                let (in_flow, size_before) = (style == StructureStyle::Flow, self.size);
+                self.open.push(Collection {
+                    span,
+                    in_flow,
+                    anchor: anchor_id,
+                    size_before,
+                    height: 0,
+                    nodes: Vec::new(),
+                });
+                self.size += 1;
+                if self.open.len() > MAX_NESTING { Err(too_deep(span, "this YAML is nested")) } else { Ok(()) }
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some(Collection { span: start, in_flow, anchor, size_before, height, nodes }) = self.open.pop()
+                else {
+                    return Ok(());
+                };
+                let end = if in_flow { span.end } else { nodes.last().map_or(span.end, |last| last.span.end) };
+                let content = match event {
+                    Event::SequenceEnd { .. } => Content::List(nodes.into()),
+                    _ => Content::Map(self.entries(nodes, in_flow)?.into()),
+                };
+                let node = Node { span: Span { end: end.max(start.start), ..start }, content };
+                self.add(Anchored { node, size: self.size - size_before, height: height + 1 }, anchor)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A value that is left out. It is placed just after its key's colon, which keeps it on the key's line.
+    fn nothing(&self, reported: Span) -> Node {
+        let key_end = self.open.last().and_then(|open| open.nodes.last()).map(|key| key.span.end as usize);
+        let after_colon = key_end.map(|end| match self.text[end..].trim_start_matches(' ').strip_prefix(':') {
+            Some(rest) => self.text.len() - rest.len(),
+            None => end,
+        });
+        Node { span: after_colon.map_or(reported, |at| Span::new(self.file, at..at)), content: Content::Null }
+    }
+
+    fn add(&mut self, anchored: Anchored, anchor: usize) -> Result<()> {
+        if self.open.len() + anchored.height > MAX_NESTING {
+            return Err(too_deep(anchored.node.span, "through its aliases, this YAML is nested"));
+        }
+        if anchor != 0 {
+            self.anchors.insert(anchor, anchored.clone());
+        }
+        let Anchored { node, height, .. } = anchored;
+        match (self.open.last_mut(), &self.root) {
+            (Some(parent), _) => {
+                parent.height = parent.height.max(height);
+                parent.nodes.push(node);
+            }
+            (None, _) if node.is_null() => {}
+            (None, None) => self.root = Some(node),
+            (None, Some(_)) => {
+                return Err(Diagnostic::error(Code::Syntax, node.span, "a second YAML document starts here")
+                    .hint("a file holds one story: remove the `---` above"));
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&self, nodes: Vec<Node>, in_flow: bool) -> Result<Vec<Entry>> {
+        let mut entries: Vec<Entry> = Vec::with_capacity(nodes.len() / 2);
+        let mut merges = Vec::new();
+        let mut nodes = nodes.into_iter();
+        while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
+            let has_no_colon = in_flow && value.is_null() && value.span.start == key.span.end;
+            if let Some(Entry { value: before, .. }) = entries.last_mut().filter(|_| has_no_colon)
+                && matches!(before.content, Content::Text(_, Style::Plain | Style::Split))
+            {
+                // The text is filled in below, once, however many commas there are.
+                *before = Node {
+                    span: Span { end: key.span.end, ..before.span },
+                    content: Content::Text("".into(), Style::Split),
+                };
+                continue;
+            }
+            match key.content {
+                Content::Text(text, Style::Plain) if &*text == "<<" => merges.push(value),
+                Content::Text(text, _) => entries.push(Entry { key: text, key_span: key.span, value }),
+                _ => {
+                    let hint = "write a name before the colon, or quote the whole value";
+                    return Err(Diagnostic::error(Code::Syntax, key.span, "a key must be a name").hint(hint));
+                }
+            }
+        }
+        for Entry { value, .. } in &mut entries {
+            if let Content::Text(text, Style::Split) = &mut value.content {
+                *text = self.text.get(value.span.bytes()).unwrap_or_default().into();
+            }
+        }
+        refuse_repeats(&entries)?;
+        merge(&mut entries, &merges)?;
+        Ok(entries)
+    }
+
+    fn explain(&self, error: &ScanError) -> Diagnostic {
+        let text = self.text;
+        let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(text.len()));
+        let here = |bytes: Range<usize>| Span::new(self.file, bytes);
+        let syntax = |message: &str, hint: &str| Diagnostic::error(Code::Syntax, here(at..at), message).hint(hint);
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded => return too_deep(here(at..at), "this YAML is nested"),
+            ErrorKind::TabNotAllowed
+            | ErrorKind::TabInBlockIndentation
+            | ErrorKind::TabInIndentation
+            | ErrorKind::TabInPlainScalar => {
+                return syntax("YAML cannot be indented with a tab", "indent with spaces");
+            }
+            ErrorKind::UnknownQuotedScalarEscape | ErrorKind::InvalidQuotedScalarHexEscape => {
+                let quote = text[..text.ceil_char_boundary(at + 1)].rfind('"').map_or(at, |quote| quote + 1);
+                return syntax(
+                    "in double quotes, a backslash starts an escape",
+                    &traps::single_quote_it(&text[quote..]),
+                );
+            }
+            _ => {}
+        }
+        // A comment that swallows a closing brace shows only on a later line, so look from the opening one.
+        let first = self.open.iter().find(|open| open.in_flow).map_or(at, |open| at.min(open.span.start as usize));
+        let line_start = text[..first].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = text[at..].find('\n').map_or(text.len(), |end| at + end);
+        match traps::in_unparsable(text, line_start..line_end) {
+            Some(trap) => Diagnostic::error(Code::Syntax, here(trap.bytes), trap.message).hint(trap.hint),
+            None => syntax(
+                &format!("this is not valid YAML: {}", error.kind()),
+                "check the indentation here and just above, and that every quote and bracket is closed",
+            ),
+        }
+    }
+}
+
+fn refuse_repeats(entries: &[Entry]) -> Result<()> {
+    let repeated = if entries.len() <= 12 {
+        entries.iter().enumerate().find(|(index, entry)| entries[..*index].iter().any(|other| other.key == entry.key))
+    } else {
+        let mut seen = FxHashSet::default();
+        entries.iter().enumerate().find(|(_, entry)| !seen.insert(&entry.key))
+    };
+    repeated.map_or(Ok(()), |(_, entry)| {
+        Err(Diagnostic::error(Code::Syntax, entry.key_span, format!("the key `{}` is given twice", entry.key))
+            .hint("remove one; if this starts another action, put `- ` before it"))
+    })
+}
+
+/// Adds the entries behind `<<` keys. A mapping's own entries win, then the earlier merges.
+fn merge(entries: &mut Vec<Entry>, merges: &[Node]) -> Result<()> {
+    if merges.is_empty() {
+        return Ok(());
+    }
+    let mut seen: FxHashSet<_> = entries.iter().map(|entry| entry.key.clone()).collect();
+    for merged in merges.iter().flat_map(Node::one_or_many) {
+        let more = merged.as_map().ok_or_else(|| merged.expected("the alias of a mapping, as in `<<: *card`"))?;
+        entries.extend(more.iter().filter(|entry| seen.insert(entry.key.clone())).cloned());
+    }
+    Ok(())
+}

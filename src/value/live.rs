@@ -1,0 +1,93 @@
+//! Values that follow other sprites, and what reading a field may look up.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::expr::Expr;
+use super::{Outline, Prop, Value};
+use crate::source::{Diagnostic, Node, Result, Sources, Span};
+
+/// A sprite's identity, which outlasts its morphs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SpriteId(pub u32);
+
+/// Where a property is heading.
+#[derive(Clone, Debug)]
+pub enum Target {
+    Const(Value),
+    Live(Arc<dyn Live>),
+    /// Not given: the default, or for a box whatever the parent and the content decide.
+    Derived,
+}
+
+impl Target {
+    pub fn is_const(&self, value: &Value) -> bool {
+        matches!(self, Self::Const(own) if own == value)
+    }
+}
+
+/// A value that is worked out again in every frame.
+pub trait Live: Debug + Send + Sync {
+    fn value(&self, world: &dyn World) -> Option<Value>;
+
+    /// Lists what `value` reads, so that cycles can be refused.
+    fn inputs(&self, found: &mut Vec<Input>);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    Property(SpriteId, &'static Prop),
+    Outline(SpriteId),
+    Time,
+}
+
+/// The story at one moment, as live values see it.
+pub trait World {
+    fn property(&self, sprite: SpriteId, prop: &'static Prop) -> Value;
+
+    /// A sprite's outline (or else its box), and the transform from it to the pixels of the parent of `seen_from`.
+    fn outline(&self, sprite: SpriteId, seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)>;
+
+    /// From the units in which a sprite is placed to its parent's pixels.
+    fn units(&self, sprite: SpriteId) -> Affine;
+
+    /// Seconds since the story began, with the time spent holding at stops.
+    fn time(&self) -> f64;
+
+    /// The number of the present slide, from 1.
+    fn slide(&self) -> usize;
+}
+
+/// The surroundings of a field while it is read. `at` is where an error would point.
+pub trait Context {
+    /// A var, param or loop variable.
+    fn var(&mut self, name: &str, at: Span) -> Result<Option<Expr>>;
+
+    fn unknown_var(&self, name: &str, at: Span) -> Diagnostic;
+
+    /// Whether a name, which may be dotted, is a sprite's.
+    fn has_sprite(&self, name: &str) -> bool;
+
+    /// The sprite that a node names, with or without its `$`.
+    fn sprite(&mut self, node: &Node) -> Result<SpriteId>;
+
+    /// Reads the property that starts a dotted path, such as `card.title.x`. Also says how many parts that took.
+    fn sprite_property(&mut self, path: &[&str], at: Span) -> Result<(Expr, usize)>;
+
+    /// The sprite whose field this is.
+    fn this(&self) -> SpriteId;
+
+    fn slide_count(&mut self) -> usize;
+
+    /// A seed that no other call of `random` has.
+    fn fresh_seed(&mut self) -> f64;
+
+    /// A world in which to try a live expression once.
+    fn trial(&self) -> &dyn World;
+
+    fn sources(&mut self) -> &mut Sources;
+
+    fn warn(&mut self, warning: Diagnostic);
+}

@@ -1,0 +1,26 @@
+//! Values, the declarations of properties, and expressions.
+
+mod animation;
+mod color;
+mod css;
+pub mod expr;
+mod gradient;
+mod live;
+mod outline;
+mod paint;
+mod property;
+pub mod read;
+mod shadow;
+mod types;
+mod variant;
+
+pub use animation::{builtin_animation, builtin_animation_names, read_animation};
+pub use color::{color_text, lerp_color, read_color};
+pub use live::{Context, Input, Live, SpriteId, Target, World};
+pub use outline::{Outline, PathData};
+pub use paint::Paint;
+pub(crate) use property::choice;
+pub use property::{Change, Choice, Prop, Property, Props};
+pub use shadow::Shadow;
+pub use types::{PairForm, Type, Unit};
+pub use variant::{Data, FromValue, Value, lerp};

@@ -1,0 +1,4 @@
+//! Fonts and shaping.
+
+pub mod label;
+pub mod shaping;

@@ -1,0 +1,15 @@
+//! The camera, through which the world is seen.
+
+use super::common::{ROTATION, X, Y};
+use super::{Body, Kind, Primary};
+use crate::value::{Property, Unit};
+
+pub static ZOOM: Property<f64> = Property::number("zoom", Unit::Length, 1.0, "How much the world is magnified.");
+
+pub static CAMERA: Kind = Kind {
+    names: &["camera"],
+    doc: "It always exists. `x` and `y` are the point of the world at the centre of the canvas.",
+    primary: Primary::Prop(&ZOOM.prop),
+    own: &[&X.prop, &Y.prop, &ZOOM.prop, &ROTATION.prop],
+    body: Body::Nothing,
+};

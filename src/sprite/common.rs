@@ -1,0 +1,162 @@
+//! The properties of every visual sprite.
+
+use std::sync::Arc;
+
+use kurbo::Vec2;
+use peniko::{BlendMode, Compose, Mix};
+
+use super::route::read_route;
+use crate::value::{Change, Paint, PairForm, Prop, Property, Shadow, Type, Unit, Value, choice};
+
+pub static X: Property<Option<f64>> =
+    Property::optional("x", Unit::Pixels, "Where the anchor is, from the left. Until set, the centre of the parent.");
+pub static Y: Property<Option<f64>> =
+    Property::optional("y", Unit::Pixels, "Where the anchor is, from the top. Until set, the centre of the parent.");
+pub static W: Property<Option<f64>> = Property::optional("w", Unit::Length, "The width of the box.");
+pub static H: Property<Option<f64>> = Property::optional("h", Unit::Length, "The height of the box.");
+pub static ANCHOR: Property<Vec2> = Property::pair(
+    "anchor",
+    PairForm::Anchor,
+    0.5,
+    "The point of the box that `x` and `y` place: `top-left`, `center`, … or two fractions.",
+);
+pub static ROTATION: Property<f64> =
+    Property::number("rotation", Unit::Degrees, 0.0, "Degrees clockwise, about the anchor.");
+pub static SKEW: Property<Vec2> =
+    Property::pair("skew", PairForm::First(Unit::Degrees), 0.0, "Degrees of shear along x, or a pair for both axes.");
+pub static SCALE: Property<Vec2> = Property::pair(
+    "scale",
+    PairForm::Both(Unit::Fraction),
+    1.0,
+    "A factor or a pair of them, about the anchor. It scales strokes too.",
+);
+pub static OPACITY: Property<f64> = Property::number("opacity", Unit::Fraction, 1.0, "Of the sprite as a whole.");
+pub static VISIBLE: Property<bool> =
+    Property::switch("visible", true, "Whether it is drawn. A hidden sprite keeps its place in a layout.");
+pub static Z: Property<f64> =
+    Property::number("z", Unit::Plain, 0.0, "Siblings are drawn by `z`, then in the order they were created.");
+pub static KEEP: Property<bool> = Property::switch("keep", false, "Whether it stays when a slide leaves it out.");
+pub static BLEND: Property<Blend> = Property::choice("blend", "How its colours combine with those behind it.");
+pub static BLUR: Property<f64> =
+    Property::number("blur", Unit::Length, 0.0, "The standard deviation of a Gaussian blur, in pixels.");
+pub static SHADOW: Property<Option<Arc<Shadow>>> = Property::data(
+    "shadow",
+    Type::Plain(Shadow::read),
+    Change::Interpolate,
+    "`true`, or an offset, a blur radius and a colour as in CSS: `0 8 24 black`.",
+);
+pub static SPACE: Property<Space> = Property::choice(
+    "space",
+    "`screen` draws a top-level sprite above the world, untouched by the camera. Fixed for life.",
+);
+pub static REVEAL: Property<f64> =
+    Property::number("reveal", Unit::Fraction, 1.0, "How much of it has been drawn on, from 0 to 1.");
+pub static ALONG: Property<Value> = Property::new(
+    "along",
+    Type::Linked(read_route),
+    Value::None,
+    Change::Switch,
+    "A shape or path data that the anchor follows, until `x` or `y` is set.",
+);
+pub static AT: Property<f64> =
+    Property::number("at", Unit::Fraction, 0.0, "How far `along` it is, as a fraction of the arc length.");
+pub static ORIENT: Property<bool> =
+    Property::switch("orient", false, "Whether the direction of the route is added to the rotation.");
+pub static GROW: Property<f64> =
+    Property::number("grow", Unit::Length, 0.0, "Its share of the spare room in a row or column.");
+
+pub static ALL: &[&Prop] = &[
+    &X.prop,
+    &Y.prop,
+    &W.prop,
+    &H.prop,
+    &ANCHOR.prop,
+    &ROTATION.prop,
+    &SKEW.prop,
+    &SCALE.prop,
+    &OPACITY.prop,
+    &VISIBLE.prop,
+    &Z.prop,
+    &KEEP.prop,
+    &BLEND.prop,
+    &BLUR.prop,
+    &SHADOW.prop,
+    &SPACE.prop,
+    &REVEAL.prop,
+    &ALONG.prop,
+    &AT.prop,
+    &ORIENT.prop,
+    &GROW.prop,
+];
+
+/// Not common to all, but one declaration, so that a morph passes it between texts, charts and the like.
+pub static COLOR: Property<Paint> = Property::paint("color", "The paint of the text. It defaults to the foreground.");
+
+// The compiler keeps these on tracks like any property, but a story cannot name them.
+pub static DETACHED: Property<bool> =
+    Property::switch("detached", false, "Whether it is out of the picture and of layout.");
+pub static HEADING: Property<f64> =
+    Property::number("heading", Unit::Degrees, 0.0, "What `orient` adds to the rotation.");
+pub static PRESENCE: Property<f64> =
+    Property::number("presence", Unit::Fraction, 1.0, "The weight of a child that a morph fades in.");
+pub static RANK: Property<Option<f64>> =
+    Property::optional("rank", Unit::Plain, "Its place in the drawing order, once a slide has changed that.");
+
+/// The properties that place the picture as a whole, whatever is in it. Every morph interpolates them.
+pub static PLACEMENT: &[&Prop] = &[
+    &X.prop,
+    &Y.prop,
+    &W.prop,
+    &H.prop,
+    &ANCHOR.prop,
+    &ROTATION.prop,
+    &SKEW.prop,
+    &SCALE.prop,
+    &OPACITY.prop,
+    &Z.prop,
+    &BLUR.prop,
+    &SHADOW.prop,
+    &AT.prop,
+    &GROW.prop,
+    &HEADING.prop,
+    &PRESENCE.prop,
+];
+
+pub static BOX: [&Prop; 4] = [&X.prop, &Y.prop, &W.prop, &H.prop];
+
+choice! {
+    pub enum Space { World = "world", Screen = "screen" }
+}
+
+choice! {
+    pub enum Blend {
+        Normal = "normal", Multiply = "multiply", Screen = "screen", Overlay = "overlay", Darken = "darken", Lighten = "lighten",
+        ColorDodge = "color-dodge", ColorBurn = "color-burn", HardLight = "hard-light", SoftLight = "soft-light",
+        Difference = "difference", Exclusion = "exclusion", Hue = "hue", Saturation = "saturation", Color = "color",
+        Luminosity = "luminosity", Add = "add",
+    }
+}
+
+impl From<Blend> for BlendMode {
+    fn from(blend: Blend) -> Self {
+        Self::from(match blend {
+            Blend::Add => return Compose::Plus.into(),
+            Blend::Normal => Mix::Normal,
+            Blend::Multiply => Mix::Multiply,
+            Blend::Screen => Mix::Screen,
+            Blend::Overlay => Mix::Overlay,
+            Blend::Darken => Mix::Darken,
+            Blend::Lighten => Mix::Lighten,
+            Blend::ColorDodge => Mix::ColorDodge,
+            Blend::ColorBurn => Mix::ColorBurn,
+            Blend::HardLight => Mix::HardLight,
+            Blend::SoftLight => Mix::SoftLight,
+            Blend::Difference => Mix::Difference,
+            Blend::Exclusion => Mix::Exclusion,
+            Blend::Hue => Mix::Hue,
+            Blend::Saturation => Mix::Saturation,
+            Blend::Color => Mix::Color,
+            Blend::Luminosity => Mix::Luminosity,
+        })
+    }
+}

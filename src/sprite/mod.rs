@@ -1,0 +1,51 @@
+//! The types of sprite: their properties, their natural size, and how they paint.
+
+pub mod camera;
+pub mod common;
+mod kind;
+pub mod layer;
+mod number;
+pub mod route;
+pub mod shape;
+mod sheet;
+pub mod text;
+
+pub use kind::{Body, Extent, Kind, Picture, Primary, Sizing, proportional};
+pub use sheet::{Piece, Sheet};
+
+use shape::presets;
+
+/// Every type that a payload can name.
+pub static KINDS: &[&Kind] = &[
+    &presets::RECT,
+    &presets::ELLIPSE,
+    &presets::TRIANGLE,
+    &presets::DIAMOND,
+    &presets::POLYGON,
+    &presets::STAR,
+    &presets::DONUT,
+    &presets::PIE,
+    &presets::ARC,
+    &presets::CUBE,
+    &presets::CYLINDER,
+    &presets::ARROW,
+    &presets::CHEVRON,
+    &presets::CROSS,
+    &presets::HEART,
+    &presets::CALLOUT,
+    &shape::path::PATH,
+    &shape::line::LINE,
+    &shape::plot::PLOT,
+    &text::TEXT,
+    &layer::LAYER,
+    &number::VALUE,
+];
+
+/// Every name of every type.
+pub fn type_names() -> impl Iterator<Item = &'static str> {
+    KINDS.iter().flat_map(|kind| kind.names).copied()
+}
+
+pub fn kind_named(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().copied().find(|kind| kind.names.contains(&name))
+}

@@ -1,0 +1,181 @@
+//! `line`: through points and between sprites.
+
+use std::sync::Arc;
+
+use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _};
+
+use super::{Geometry, Shape};
+use crate::source::{Node, Result, Span};
+use crate::sprite::{Body, Kind, Primary};
+use crate::value::expr::{Expr, expand, expand_var, var_name};
+use crate::value::{
+    Change, Context, FromValue, Input, Live, PathData, Property, SpriteId, Target, Type, Unit, Value, World, read,
+};
+
+static POINTS: Property<Option<Arc<PathData>>> = Property::data(
+    "line",
+    Type::Linked(read_points),
+    Change::Morph,
+    "A list of points, each `[x, y]` or a sprite. An end on a sprite follows it and stops at its outline.",
+)
+.never_inherited();
+static CURVE: Property<f64> = Property::new(
+    "curve",
+    Type::Plain(read_curve),
+    Value::Number(0.0),
+    Change::Interpolate,
+    "Between two points, how far it bows to its left, as a fraction of half its length. Through more, how round it is. `true` is 0.5.",
+)
+.never_inherited();
+static GAP: Property<f64> =
+    Property::number("gap", Unit::Length, 0.0, "How far short of a sprite's outline an end stops.");
+
+pub static LINE: Kind = Kind {
+    names: &["line"],
+    doc: "A line through points or between sprites, stroked with the foreground by default.",
+    primary: Primary::Prop(&POINTS.prop),
+    own: &[&POINTS.prop, &CURVE.prop, &GAP.prop],
+    body: Body::Shape(Shape { geometry: Geometry::Traced(&POINTS), is_line: true }),
+};
+
+fn read_curve(node: &Node) -> Result<Value> {
+    let number =
+        read::switch(node).map(|curved| f64::from(curved) / 2.0).or_else(|_| read::number(node, Unit::Fraction))?;
+    Ok(Value::Number(number))
+}
+
+#[derive(Debug)]
+enum Stop {
+    At(Expr),
+    On(SpriteId),
+}
+
+#[derive(Debug)]
+struct Line {
+    this: SpriteId,
+    stops: Vec<Stop>,
+}
+
+fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
+    const EXPECTED: &str = "two points or more, each `[x, y]` or a sprite's name";
+    let whole = match node.as_list() {
+        Some(_) => node.clone(),
+        None => crate::value::expr::constant(node, context)?,
+    };
+    let items = whole.as_list().filter(|items| items.len() >= 2).ok_or_else(|| whole.expected(EXPECTED))?;
+    let mut stops = Vec::new();
+    for item in items {
+        let is_sprite = match var_name(item) {
+            Some(name) if context.has_sprite(name) || context.var(name, item.span)?.is_none() => true,
+            _ => {
+                matches!(expand_var(item, context)?, Expr::Const(_))
+                    && matches!(expand(item, context)?, Expr::Const(named) if named.text().is_some())
+            }
+        };
+        stops.push(if is_sprite {
+            Stop::On(context.sprite(item)?)
+        } else {
+            let point = expand(item, context)?;
+            read::point(&point.evaluate(item.span, context.trial())?)?;
+            Stop::At(point)
+        });
+    }
+    Ok(Target::Live(Arc::new(Line { this: context.this(), stops })))
+}
+
+impl Live for Line {
+    fn value(&self, world: &dyn World) -> Option<Value> {
+        let units = world.units(self.this);
+        let (mut points, mut outlines) = (Vec::new(), Vec::new());
+        for (index, stop) in self.stops.iter().enumerate() {
+            let (point, outline) = match stop {
+                Stop::At(point) => {
+                    (units * read::point(&point.evaluate(Span::default(), world).ok()?).ok()?.to_point(), None)
+                }
+                Stop::On(sprite) => {
+                    let (outline, transform) = world.outline(*sprite, self.this)?;
+                    (transform * outline.size.to_rect().center(), Some(transform * &*outline.figure.body))
+                }
+            };
+            points.push(point);
+            outlines.extend((index == 0 || index + 1 == self.stops.len()).then_some(outline));
+        }
+        let [curve, gap] = [&CURVE, &GAP].map(|property| f64::from_value(world.property(self.this, property)));
+        let mut segments = through(&points, curve);
+        for outline in outlines {
+            if let Some(outline) = outline {
+                leave(&mut segments, &outline, gap);
+            }
+            // The other end is next, and after that the line is turned back.
+            segments = segments.iter().rev().map(PathSeg::reverse).collect();
+        }
+        let path =
+            if segments.is_empty() { vec![PathEl::MoveTo(points[0])].into_iter().collect() } else { joined(&segments) };
+        PathData::new(units.inverse() * path).map(Value::data)
+    }
+
+    fn inputs(&self, found: &mut Vec<Input>) {
+        found.extend([&CURVE.prop, &GAP.prop].map(|prop| Input::Property(self.this, prop)));
+        for stop in &self.stops {
+            match stop {
+                Stop::At(point) => point.inputs(found),
+                Stop::On(sprite) => found.push(Input::Outline(*sprite)),
+            }
+        }
+    }
+}
+
+fn joined(segments: &[PathSeg]) -> BezPath {
+    std::iter::once(PathEl::MoveTo(segments[0].start())).chain(segments.iter().map(PathSeg::as_path_el)).collect()
+}
+
+fn through(points: &[Point], curve: f64) -> Vec<PathSeg> {
+    match *points {
+        _ if curve == 0.0 => points.windows(2).map(|ends| kurbo::Line::new(ends[0], ends[1]).into()).collect(),
+        [from, to] => {
+            vec![kurbo::QuadBez::new(from, from.midpoint(to) - (to - from).turn_90() * curve / 2.0, to).into()]
+        }
+        _ => {
+            // A cardinal spline, which at 0.5 is Catmull and Rom's.
+            let handle = |index: usize| {
+                (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)]) * curve / 3.0
+            };
+            let between = |from: usize| {
+                kurbo::CubicBez::new(
+                    points[from],
+                    points[from] + handle(from),
+                    points[from + 1] - handle(from + 1),
+                    points[from + 1],
+                )
+            };
+            (0..points.len() - 1).map(|from| between(from).into()).collect()
+        }
+    }
+}
+
+/// Drops the start of a line, up to `gap` past where it last leaves an outline.
+fn leave(segments: &mut Vec<PathSeg>, outline: &BezPath, gap: f64) {
+    const PROBES: usize = 64;
+    let is_inside = |point: Point| outline.winding(point) != 0;
+    let bounds = outline.bounding_box();
+    let skipped =
+        segments.iter().take_while(|segment| bounds.contains(segment.end()) && is_inside(segment.end())).count();
+    segments.drain(..skipped);
+    let Some(first) = segments.first_mut() else { return };
+    // Probing from the far end finds the outermost edge, also where the centre lies in a hole.
+    let near = bisect(0.0, 1.0, |t| bounds.contains(first.eval(t)));
+    let probe = |index: usize| near * index as f64 / PROBES as f64;
+    let edge = (0..PROBES).rev().find(|index| is_inside(first.eval(probe(*index))));
+    let edge = edge.map_or(0.0, |index| bisect(probe(index), probe(index + 1), |t| is_inside(first.eval(t))));
+    let start = bisect(edge, 1.0, |t| first.eval(t).distance(first.eval(edge)) < gap);
+    *first = first.subsegment(start..1.0);
+}
+
+/// Where `holds` stops being true between `low` and `high`.
+fn bisect(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..32 {
+        let middle = f64::midpoint(low, high);
+        (low, high) = if holds(middle) { (middle, high) } else { (low, middle) };
+    }
+    high
+}

@@ -1,0 +1,65 @@
+//! Shapes: an outline that is filled, stroked and trimmed.
+
+mod arrowhead;
+mod drawing;
+pub mod line;
+mod look;
+pub mod path;
+pub mod plot;
+pub mod presets;
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Size};
+
+pub use drawing::{Drawing, Earlier};
+pub use look::{ALL, DASH, FILL, Look, Pen, STROKE, STROKE_WIDTH, TRIM, TRIM_MODE, TrimWay, trim_of};
+
+use super::{Extent, proportional};
+use crate::geometry::{Figure, fit_box};
+use crate::value::{Outline, PathData, Property, Props};
+
+pub struct Shape {
+    pub geometry: Geometry,
+    /// Whether it is a stroke by nature: it has one by default, and inherits no fill.
+    pub is_line: bool,
+}
+
+pub enum Geometry {
+    /// A figure that fills any box.
+    Preset(fn(&dyn Props, Size) -> Figure),
+    /// A path in the parent's coordinates, which decides the box.
+    Traced(&'static Property<Option<Arc<PathData>>>),
+}
+
+impl Shape {
+    pub fn is_traced(&self) -> bool {
+        matches!(self.geometry, Geometry::Traced(_))
+    }
+
+    pub(super) fn extent(&self, props: &dyn Props) -> Extent {
+        match (&self.geometry, props.get(&path::VIEW_BOX)) {
+            (Geometry::Preset(_), _) => Extent { size: Size::new(100.0, 100.0), origin: None },
+            (_, Some(view)) => Extent { size: proportional(view.0.size(), props), origin: None },
+            (Geometry::Traced(data), None) => {
+                let bounds =
+                    props.units().transform_rect_bbox(props.get(data).map(|data| data.bounds).unwrap_or_default());
+                Extent { size: bounds.size(), origin: Some(bounds.origin()) }
+            }
+        }
+    }
+
+    pub fn outline(&self, props: &dyn Props, size: Size) -> Arc<Outline> {
+        let data = match &self.geometry {
+            Geometry::Preset(figure) => return Outline::new(figure(props, size), size),
+            Geometry::Traced(data) => props.get(data),
+        };
+        let Some(data) = data else { return Outline::new(kurbo::BezPath::new().into(), size) };
+        let to_box = match (props.get(&path::VIEW_BOX), props.units()) {
+            (Some(view), _) => fit_box(view.0, size) * data.placement(),
+            (None, Affine::IDENTITY) if size == data.outline.size => return data.outline.clone(),
+            (None, units) => fit_box(units.transform_rect_bbox(data.bounds), size) * units * data.placement(),
+        };
+        Outline::new(data.outline.figure.transformed(to_box), size)
+    }
+}

@@ -1,0 +1,49 @@
+//! What a picture paints on.
+
+use kurbo::Rect;
+
+use crate::display::Item;
+
+/// A word, a token or a mark. In a morph it glides to the piece that has the same key.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub key: Option<u64>,
+    /// It is mapped onto the partner's frame.
+    pub frame: Rect,
+    pub items: Vec<Item>,
+}
+
+/// Collects items in the coordinates of the sprite's box.
+pub struct Sheet {
+    pub(crate) pieces: Vec<Piece>,
+    wants_pieces: bool,
+}
+
+impl Sheet {
+    pub fn new(wants_pieces: bool) -> Self {
+        Self { pieces: Vec::new(), wants_pieces }
+    }
+
+    /// False outside a morph, when a picture may paint in larger parts if that is cheaper.
+    pub fn wants_pieces(&self) -> bool {
+        self.wants_pieces
+    }
+
+    /// Where to add items that never pair.
+    pub fn items(&mut self) -> &mut Vec<Item> {
+        if self.pieces.last().is_none_or(|last| last.key.is_some()) {
+            self.pieces.push(Piece { key: None, frame: Rect::ZERO, items: Vec::new() });
+        }
+        let last = self.pieces.len() - 1;
+        &mut self.pieces[last].items
+    }
+
+    /// Where to add the items of one piece. Pieces with equal keys pair in their order.
+    pub fn piece(&mut self, key: impl std::hash::Hash, frame: Rect) -> &mut Vec<Item> {
+        if !self.wants_pieces {
+            return self.items();
+        }
+        let key = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, key);
+        &mut self.pieces.push_mut(Piece { key: Some(key), frame, items: Vec::new() }).items
+    }
+}

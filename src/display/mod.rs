@@ -4,6 +4,7 @@
 
 mod bounds;
 mod group;
+mod transform;
 
 use std::sync::Arc;
 

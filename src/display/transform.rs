@@ -1,0 +1,31 @@
+//! Moving items that are already painted.
+
+use kurbo::Affine;
+
+use super::{Command, Item, bounds};
+
+impl Item {
+    /// Applies `outer` after the item's own transforms.
+    pub fn transform(&mut self, outer: Affine) {
+        let all = |items: &mut [Self]| items.iter_mut().for_each(|item| item.transform(outer));
+        match &mut self.command {
+            Command::Fill(fill) => fill.transform = outer * fill.transform,
+            Command::Stroke(stroke) => stroke.transform = outer * stroke.transform,
+            Command::Glyphs(glyphs) => glyphs.transform = outer * glyphs.transform,
+            Command::Image(image) => image.transform = outer * image.transform,
+            Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| all(items)),
+            Command::Group(group) => {
+                let (effects, scale) = (&mut group.effects, outer.determinant().abs().sqrt());
+                all(&mut group.items);
+                effects.mask.as_deref_mut().map(all);
+                effects.clip.iter_mut().for_each(|clip| clip.transform = outer * clip.transform);
+                effects.blur *= scale;
+                effects
+                    .shadow
+                    .iter_mut()
+                    .for_each(|shadow| (shadow.offset, shadow.blur) = (shadow.offset * scale, shadow.blur * scale));
+            }
+        }
+        self.bounds = bounds::of(&self.command);
+    }
+}

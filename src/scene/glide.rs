@@ -1,0 +1,187 @@
+//! Morphs in which equal words, tokens and marks glide to their new places.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, PathEl, Rect, Size};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Shown;
+use super::mixing::{faintest_kept, weave};
+use super::shown::Content as ContentProps;
+use crate::display::{Brush, Command, Item};
+use crate::motion::ColorSpace;
+use crate::sprite::{Piece, Sheet};
+use crate::timeline::{Content, Faded, Glide, Side, Timing};
+use crate::value::{lerp, lerp_color};
+
+/// Past this many pieces that both sides have, a diff could take too long, and they pair in order.
+const MOST_DIFFED: usize = 4000;
+
+impl Shown<'_> {
+    /// What a picture paints in a box of this size.
+    pub(super) fn pieces(self, size: Size, reveal: f64, apart: bool) -> Vec<Piece> {
+        let mut sheet = Sheet::new(apart);
+        if let Some(picture) = self.instance.kind.picture() {
+            (picture.paint)(&ContentProps { sprite: self, reveal }, size, &mut sheet);
+        }
+        sheet.pieces
+    }
+}
+
+/// Takes the old side apart and pairs its pieces with the new ones.
+pub(super) fn prepare(old: Shown, side: Option<Side>, new: &[Piece]) -> Glide {
+    let old: Arc<[Faded]> = match side {
+        Some(Side { content: Content::Pieces(pieces), .. }) => {
+            let faintest = faintest_kept(pieces.iter().map(|faded| faded.weight));
+            pieces.iter().filter(|faded| faded.weight >= faintest).cloned().collect()
+        }
+        Some(side) => {
+            let solid = |piece| Faded { weight: 1.0, generation: 0, piece: moved(piece, side.transform) };
+            old.pieces(side.size, 1.0, true).into_iter().map(solid).collect()
+        }
+        None => Arc::default(),
+    };
+    Glide { partners: pair(&old, new), old }
+}
+
+/// Pieces pair along the longest common subsequence, and those that have moved past others then pair in order.
+fn pair(old: &[Faded], new: &[Piece]) -> Vec<(Option<u64>, Option<usize>)> {
+    let keyed = |keys: &mut dyn Iterator<Item = Option<u64>>| {
+        keys.enumerate().filter_map(|(index, key)| Some((index, key?))).collect::<Vec<_>>()
+    };
+    let (mut from, mut to) =
+        (keyed(&mut old.iter().map(|faded| faded.piece.key)), keyed(&mut new.iter().map(|piece| piece.key)));
+    let keys = |side: &[(usize, u64)]| side.iter().map(|(_, key)| *key).collect::<Vec<_>>();
+    let [old_keys, new_keys] = [&from, &to].map(|side| FxHashSet::from_iter(keys(side)));
+    from.retain(|(_, key)| new_keys.contains(key));
+    to.retain(|(_, key)| old_keys.contains(key));
+    let mut partners: Vec<_> = new.iter().map(|piece| (piece.key, None)).collect();
+    let mut is_taken = vec![false; old.len()];
+    if from.len().max(to.len()) <= MOST_DIFFED {
+        for operation in similar::capture_diff_slices(similar::Algorithm::Patience, &keys(&from), &keys(&to)) {
+            if let similar::DiffOp::Equal { old_index, new_index, len } = operation {
+                for ((old, _), (new, _)) in from[old_index..][..len].iter().zip(&to[new_index..]) {
+                    (partners[*new].1, is_taken[*old]) = (Some(*old), true);
+                }
+            }
+        }
+    }
+    let mut spare: FxHashMap<u64, VecDeque<usize>> = FxHashMap::default();
+    for (index, key) in from.into_iter().filter(|(index, _)| !is_taken[*index]) {
+        spare.entry(key).or_default().push_back(index);
+    }
+    for (index, key) in to {
+        partners[index].1 = partners[index].1.or_else(|| spare.get_mut(&key)?.pop_front());
+    }
+    partners
+}
+
+/// The pieces at `progress`. `placed` takes each side's unpaired pieces into the present box.
+pub(super) fn blend(
+    glide: &Glide,
+    new: Vec<Piece>,
+    placed: [Affine; 2],
+    progress: f64,
+    timing: &Timing,
+) -> Arc<[Faded]> {
+    let is_as_prepared = glide.partners.iter().map(|(key, _)| *key).eq(new.iter().map(|piece| piece.key));
+    let partners = if is_as_prepared { &glide.partners } else { &pair(&glide.old, &new) };
+    let weight = progress.clamp(0.0, 1.0);
+    // Each entry is an old piece, a new one, or a pair of them.
+    let arriving = new.into_iter().zip(partners).map(|(piece, (_, partner))| (*partner, Some(piece))).collect();
+    let entries = weave(arriving, (0..glide.old.len()).map(|index| (Some(index), None)), |(old, _)| *old);
+    let mut blended = Vec::with_capacity(entries.len());
+    for (old, new) in entries {
+        let old = old.map(|index| &glide.old[index]);
+        let frame = old.zip(new.as_ref()).map(|(old, new)| lerp_rect(old.piece.frame, new.frame, progress));
+        let onto = |piece: &Piece, side: usize| frame.map_or(placed[side], |frame| mapping(piece.frame, frame));
+        if let (Some(old), Some(new), Some(frame)) = (old, &new, frame)
+            && old.weight == 1.0
+            && old.piece.items.len() == new.items.len()
+            && let Some(items) = (old.piece.items.iter().zip(&new.items))
+                .map(|(from, to)| between(from, to, onto(new, 1), progress, timing.animation.color_space))
+                .collect()
+        {
+            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { key: new.key, frame, items } });
+            continue;
+        }
+        blended.extend(old.map(|old| Faded {
+            weight: old.weight * (1.0 - weight),
+            piece: moved(old.piece.clone(), onto(&old.piece, 0)),
+            ..*old
+        }));
+        blended.extend(new.map(|new| Faded {
+            weight,
+            generation: timing.step,
+            piece: moved(new.clone(), onto(&new, 1)),
+        }));
+    }
+    blended.into()
+}
+
+fn moved(mut piece: Piece, transform: Affine) -> Piece {
+    piece.frame = transform.transform_rect_bbox(piece.frame);
+    piece.items.iter_mut().for_each(|item| item.transform(transform));
+    piece
+}
+
+fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
+    Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
+}
+
+fn mapping(from: Rect, to: Rect) -> Affine {
+    let factor = |from: f64, to: f64| if from.abs() > 1e-9 { to / from } else { 1.0 };
+    let stretch = Affine::scale_non_uniform(factor(from.width(), to.width()), factor(from.height(), to.height()));
+    stretch.pre_translate(-from.center().to_vec2()).then_translate(to.center().to_vec2())
+}
+
+/// One item between two that are built alike, which is cheaper and crisper than mixing them. Glyphs are moved by `onto`.
+fn between(from: &Item, to: &Item, onto: Affine, t: f64, space: ColorSpace) -> Option<Item> {
+    let brush = |from: &Brush, to: &Brush| match (from, to) {
+        (Brush::Solid(from), Brush::Solid(to)) => Some(Brush::Solid(lerp_color(*from, *to, t, space))),
+        _ => (from == to).then(|| to.clone()),
+    };
+    let mut blended = to.command.clone();
+    match (&from.command, &mut blended) {
+        (Command::Glyphs(from), Command::Glyphs(to)) => {
+            let (old, new) = (&from.run, &to.run);
+            let same_glyphs = old.glyphs.iter().map(|glyph| glyph.id).eq(new.glyphs.iter().map(|glyph| glyph.id));
+            (same_glyphs && (&old.font, &old.variation, old.slant) == (&new.font, &new.variation, new.slant))
+                .then_some(())?;
+            // The frames carry the glyphs only if they sit alike in both. Letter spacing, for one, moves them apart.
+            let [a, _, _, d, _, _] = onto.as_coeffs();
+            ((a - d).abs() <= 0.02 * d.abs()).then_some(())?;
+            (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, onto * to.transform);
+        }
+        (Command::Fill(from), Command::Fill(to)) if from.rule == to.rule => {
+            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), t)?;
+            (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, Affine::IDENTITY);
+        }
+        (Command::Stroke(from), Command::Stroke(to)) if from.style.dash_pattern == to.style.dash_pattern => {
+            let width =
+                |stroke: &crate::display::Stroke| stroke.style.width * stroke.transform.determinant().abs().sqrt();
+            to.style.width = lerp(width(from), width(to), t).max(0.0);
+            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), t)?;
+            (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, Affine::IDENTITY);
+        }
+        _ => return None,
+    }
+    Some(blended.into())
+}
+
+fn lerp_path(from: &BezPath, to: &BezPath, t: f64) -> Option<Arc<BezPath>> {
+    let element = |pair: (PathEl, PathEl)| match pair {
+        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(a.lerp(b, t))),
+        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(a.lerp(b, t))),
+        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(a.lerp(c, t), b.lerp(d, t))),
+        (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => {
+            Some(PathEl::CurveTo(a.lerp(d, t), b.lerp(e, t), c.lerp(f, t)))
+        }
+        (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
+        _ => None,
+    };
+    (from.elements().len() == to.elements().len())
+        .then(|| from.iter().zip(to.iter()).map(element).collect::<Option<BezPath>>())?
+        .map(Arc::new)
+}

@@ -1,0 +1,58 @@
+//! A story at one position: sampling its sprites, blending its morphs, and painting it.
+
+mod blend;
+mod cache;
+mod glide;
+mod inspect;
+mod layout;
+mod mixing;
+mod paint;
+mod paint_layer;
+mod placement;
+mod sampler;
+mod shown;
+mod world;
+
+use kurbo::{Affine, Rect, Size};
+
+pub use cache::{CacheCounts, MorphCache};
+pub use inspect::inspect;
+pub(crate) use mixing::weave;
+pub(crate) use sampler::{Sampler, View};
+pub(crate) use shown::Shown;
+
+use crate::display::DisplayList;
+use crate::timeline::{Position, Timeline};
+
+/// The size of an output in pixels. The canvas is fitted and centred in it, with black bars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Viewport {
+    /// One pixel for each of the canvas.
+    pub fn of(timeline: &Timeline) -> Self {
+        Self { width: timeline.canvas.width.ceil() as u32, height: timeline.canvas.height.ceil() as u32 }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+
+    /// From the canvas to the output.
+    pub fn fit(self, canvas: Size) -> Affine {
+        let output = self.rect().size();
+        let scale = (output.width / canvas.width).min(output.height / canvas.height);
+        Affine::translate((output - canvas * scale).to_vec2() / 2.0) * Affine::scale(scale)
+    }
+}
+
+/// Paints one frame, then drops the alignments that it did not use.
+pub fn paint(timeline: &Timeline, position: &Position, viewport: Viewport, cache: &mut MorphCache) -> DisplayList {
+    let sampler = Sampler::new(timeline, &position.holds, cache);
+    let list = paint::frame(sampler.view(timeline.moment(position)), viewport);
+    cache.sweep();
+    list
+}

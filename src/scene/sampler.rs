@@ -1,0 +1,152 @@
+//! Views of a timeline at a moment, and what they remember so that nothing is worked out twice.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
+
+use kurbo::Size;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{MorphCache, Shown};
+use crate::motion::Ticks;
+use crate::timeline::{Holds, InstanceId, Memo, Moment, Remembered, Step, Timeline};
+
+/// Serves one thread for one frame.
+pub struct Sampler<'a> {
+    pub timeline: &'a Timeline,
+    pub holds: &'a Holds,
+    pub cache: &'a MorphCache,
+    /// Whether what is being worked out would differ after holding at a stop.
+    reads_clock: Cell<bool>,
+    /// Whether that is a memo, rather than a part of this frame.
+    in_memo: Cell<bool>,
+    known: RefCell<FxHashMap<Key, Known>>,
+}
+
+/// `None` marks a result that is still being worked out.
+type Known = Option<Remembered<Box<dyn Any>>>;
+
+/// The address of what is evaluated, and the view.
+type Key = (usize, Moment, bool, u64);
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub sampler: &'a Sampler<'a>,
+    pub moment: Moment,
+    /// Whether it reads model values rather than shown ones.
+    pub is_model: bool,
+    pub resized: Option<&'a Resized<'a>>,
+}
+
+/// An instance that a morph redraws at another size than its own.
+pub struct Resized<'a> {
+    instance: InstanceId,
+    size: Size,
+    outer: Option<&'a Resized<'a>>,
+    digest: u64,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(timeline: &'a Timeline, holds: &'a Holds, cache: &'a MorphCache) -> Self {
+        Self {
+            timeline,
+            holds,
+            cache,
+            reads_clock: Cell::new(false),
+            in_memo: Cell::new(false),
+            known: RefCell::default(),
+        }
+    }
+
+    pub fn view(&self, moment: Moment) -> View<'_> {
+        View { sampler: self, moment, is_model: false, resized: None }
+    }
+
+    /// The time held at stops up to a step.
+    pub(super) fn held(&self, step: Step) -> Ticks {
+        self.reads_clock.set(true);
+        self.holds.until(step, self.timeline)
+    }
+
+    pub(super) fn in_memo(&self) -> bool {
+        self.in_memo.get()
+    }
+
+    /// The value of a memo. One that depends on the time held is remembered only for this frame.
+    pub(super) fn remember<T: Clone + Default + 'static>(&self, memo: &Memo<T>, compute: impl FnOnce() -> T) -> T {
+        let holds_true = |known: &Remembered<T>| !known.reads_clock || self.holds.is_empty();
+        if let Some(known) = memo.0.get().filter(|known| holds_true(known)) {
+            self.reads_clock.update(|read| read | known.reads_clock);
+            return known.value.clone();
+        }
+        let key = (std::ptr::from_ref(memo).addr(), Moment::default(), false, 0);
+        let was_in_memo = self.in_memo.replace(true);
+        let found = self.once(key, compute);
+        self.in_memo.set(was_in_memo);
+        let Some(found) = found else { return T::default() };
+        if holds_true(&found) {
+            memo.0.get_or_init(|| found.clone());
+            self.known.borrow_mut().remove(&key);
+        }
+        found.value
+    }
+
+    /// `None` if this is asked for while it is being worked out, which breaks any cycle.
+    fn once<T: Clone + 'static>(&self, key: Key, compute: impl FnOnce() -> T) -> Option<Remembered<T>> {
+        if let Some(known) = self.known.borrow().get(&key) {
+            let Remembered { value, reads_clock } = known.as_ref()?;
+            self.reads_clock.update(|read| read | reads_clock);
+            return Some(Remembered { value: value.downcast_ref::<T>()?.clone(), reads_clock: *reads_clock });
+        }
+        self.known.borrow_mut().insert(key, None);
+        let outer = self.reads_clock.replace(false);
+        // Chains of bindings and of interruptions are as long as the story makes them.
+        let value = stacker::maybe_grow(256 << 10, 4 << 20, compute);
+        let reads_clock = self.reads_clock.get();
+        self.reads_clock.set(outer | reads_clock);
+        self.known.borrow_mut().insert(key, Some(Remembered { value: Box::new(value.clone()), reads_clock }));
+        Some(Remembered { value, reads_clock })
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn sprite(self, id: InstanceId) -> Shown<'a> {
+        Shown { view: self, id, instance: &self.sampler.timeline[id] }
+    }
+
+    #[must_use]
+    pub fn at(self, moment: Moment) -> Self {
+        Self { moment, ..self }
+    }
+
+    #[must_use]
+    pub fn model(self) -> Self {
+        Self { is_model: true, ..self }
+    }
+
+    /// Makes an override for [`Self::resizing`].
+    pub(super) fn resize(self, instance: InstanceId, size: Size) -> Resized<'a> {
+        let digest = FxBuildHasher.hash_one((instance, size.width.to_bits(), size.height.to_bits(), self.digest()));
+        Resized { instance, size, outer: self.resized, digest }
+    }
+
+    pub(super) fn resizing(self, resized: &'a Resized<'a>) -> Self {
+        Self { resized: Some(resized), ..self }
+    }
+
+    pub(super) fn size_of(self, instance: InstanceId) -> Option<Size> {
+        std::iter::successors(self.resized, |resized| resized.outer)
+            .find(|resized| resized.instance == instance)
+            .map(|resized| resized.size)
+    }
+
+    /// Works out what `subject` is in this view, once a frame.
+    pub(super) fn once<S: ?Sized, T: Clone + 'static>(self, subject: &S, compute: impl FnOnce() -> T) -> Option<T> {
+        let key = (std::ptr::from_ref(subject).addr(), self.moment, self.is_model, self.digest());
+        self.sampler.once(key, compute).map(|found| found.value)
+    }
+
+    fn digest(self) -> u64 {
+        self.resized.map_or(1, |resized| resized.digest)
+    }
+}

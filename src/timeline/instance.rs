@@ -1,0 +1,194 @@
+//! One sprite between two morphs. A name leads to an identity, which has one instance at a time.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use kurbo::Vec2;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::children::Children;
+use super::{Memo, Moment, Morph, Step, Timing, Track};
+use crate::motion::Ticks;
+use crate::source::{FileId, Node, Span};
+use crate::sprite::{Kind, Sizing};
+use crate::value::{Outline, Prop, SpriteId, Target, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstanceId(pub u32);
+
+#[derive(Debug)]
+pub struct Instance {
+    pub kind: &'static Kind,
+    /// The type as it was written.
+    pub type_name: Arc<str>,
+    pub name: Arc<str>,
+    /// Where it was written.
+    pub span: Span,
+    pub identity: SpriteId,
+    pub parent: Option<InstanceId>,
+    /// Its place in the drawing order, among siblings of equal `z`.
+    pub rank: u32,
+    pub born: Step,
+    pub end: Option<End>,
+    /// The innermost looping story that drives it, as an index of the timeline's cycles.
+    pub cycle: Option<usize>,
+    pub origin: Option<Box<Origin>>,
+    pub morphs: Vec<Morph>,
+    pub reflows: Vec<Reflow>,
+    /// Waiting for it takes at least until then: for children that leave, or a transition away from it.
+    pub awaited_until: Ticks,
+    pub(crate) children: Option<Box<Children>>,
+    pub(crate) latest_outline: Mutex<Option<Box<LatestOutline>>>,
+    tracks: Vec<Track>,
+    /// The union of the bits of the properties that have tracks.
+    track_bits: u64,
+    replayed: Range<Step>,
+}
+
+/// The outline that a shape had last, and the values that it was made from.
+type LatestOutline = (SmallVec<[Value; 3]>, Arc<Outline>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct End {
+    /// The action that took its name away.
+    pub step: Step,
+    /// Until this time its picture is still leaving. Bindings to it keep the values that it has here.
+    pub last: Moment,
+}
+
+/// The sprite file that a layer came from.
+#[derive(Debug)]
+pub struct Origin {
+    pub file: FileId,
+    pub params: Vec<(Arc<str>, Node)>,
+    pub sizing: Sizing,
+}
+
+/// An animated change to a layout, over which the children glide from their old places.
+#[derive(Debug)]
+pub struct Reflow {
+    pub timing: Timing,
+    /// The layer as it was before: this one, or the one that it replaced.
+    pub from: InstanceId,
+    /// The last of the actions that it covers. The first is its timing's.
+    pub last_step: Step,
+    /// The latest end of this reflow and of all before it.
+    pub all_end: Ticks,
+    pub shifts: Memo<Arc<Shifts>>,
+}
+
+/// How much further on things were before a reflow than after it.
+#[derive(Debug, Default)]
+pub struct Shifts {
+    pub size: Vec2,
+    /// A child's corner, and the room that it is given beyond its own size.
+    pub children: FxHashMap<SpriteId, (Vec2, Vec2)>,
+}
+
+impl Instance {
+    pub fn new(
+        kind: &'static Kind,
+        type_name: Arc<str>,
+        name: Arc<str>,
+        span: Span,
+        identity: SpriteId,
+        parent: Option<InstanceId>,
+        born: Step,
+    ) -> Self {
+        Self {
+            kind,
+            type_name,
+            name,
+            span,
+            identity,
+            parent,
+            rank: 0,
+            born,
+            end: None,
+            cycle: None,
+            origin: None,
+            morphs: Vec::new(),
+            reflows: Vec::new(),
+            awaited_until: Ticks::ZERO,
+            children: kind.is_layer().then(Box::default),
+            latest_outline: Mutex::default(),
+            tracks: Vec::new(),
+            track_bits: 0,
+            replayed: 0..0,
+        }
+    }
+
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    pub fn track(&self, prop: &Prop) -> Option<&Track> {
+        if self.track_bits & prop.bit == 0 {
+            return None;
+        }
+        self.tracks.iter().find(|track| track.prop == prop)
+    }
+
+    pub fn track_mut(&mut self, prop: &'static Prop) -> &mut Track {
+        self.track_bits |= prop.bit;
+        match self.tracks.iter().position(|track| track.prop == prop) {
+            Some(index) => &mut self.tracks[index],
+            None => self.tracks.push_mut(Track::new(prop)),
+        }
+    }
+
+    /// Where a property is heading after the latest action.
+    pub fn target(&self, prop: &Prop) -> &Target {
+        self.track(prop).map_or(&Target::Derived, |track| track.target_among(track.segments.len()))
+    }
+
+    pub fn is_given(&self, prop: &Prop) -> bool {
+        !matches!(self.target(prop), Target::Derived)
+    }
+
+    /// Hands what was done to it in these steps, which are the latest, to a looping story.
+    pub(crate) fn replay(&mut self, steps: Range<Step>) {
+        for track in
+            self.tracks.iter_mut().filter(|track| track.segments.last().is_some_and(|last| steps.contains(&last.step)))
+        {
+            track.replayed = track.segments.len();
+        }
+        (self.replayed, self.awaited_until) = (steps, Ticks::ZERO);
+    }
+
+    /// When its last finite animation ends.
+    pub fn busy_until(&self) -> Ticks {
+        if let Some(end) = self.end {
+            return if !self.replayed.contains(&end.step) && end.last.ticks < Ticks::NEVER {
+                end.last.ticks
+            } else {
+                Ticks::ZERO
+            };
+        }
+        let tracks = self.tracks.iter().map(Track::busy_until);
+        let timings = self
+            .morphs
+            .last()
+            .map(|morph| &morph.timing)
+            .into_iter()
+            .chain(self.reflows.last().map(|reflow| &reflow.timing));
+        let finite = timings
+            .filter(|timing| !self.replayed.contains(&timing.step) && !timing.animation.is_endless())
+            .map(Timing::end);
+        tracks.chain(finite).fold(self.awaited_until, Ticks::max)
+    }
+
+    /// Undoes what the action at `step` added.
+    pub(crate) fn forget(&mut self, step: Step, first_new: InstanceId) {
+        for track in &mut self.tracks {
+            track.segments.truncate(track.known(step - 1));
+        }
+        self.tracks.retain(|track| !track.segments.is_empty());
+        while self.morphs.pop_if(|morph| morph.timing.step == step).is_some() {}
+        self.end.take_if(|end| end.step == step);
+        if let Some(children) = &mut self.children {
+            children.all.truncate(children.all.partition_point(|child| *child < first_new));
+        }
+    }
+}

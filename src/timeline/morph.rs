@@ -1,0 +1,138 @@
+//! Morphs, and the pictures that they start from.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point, Rect, Size};
+
+use super::{InstanceId, Memo, Moment, Step};
+use crate::geometry::Pairing;
+use crate::motion::{Animation, Ticks};
+use crate::sprite::shape::Drawing;
+use crate::sprite::{Piece, Sizing};
+
+/// An animation, placed in the story.
+#[derive(Clone, Debug)]
+pub struct Timing {
+    pub step: Step,
+    /// When its delay ends.
+    pub begins: Ticks,
+    pub animation: Arc<Animation>,
+}
+
+impl Timing {
+    pub fn new(now: Moment, animation: &Arc<Animation>) -> Self {
+        Self { step: now.step, begins: now.ticks + animation.delay, animation: animation.clone() }
+    }
+
+    pub fn end(&self) -> Ticks {
+        self.begins + self.animation.length()
+    }
+
+    /// When it begins to move, as things would be without its action.
+    pub fn eve(&self) -> Moment {
+        Moment { ticks: self.begins, step: self.step }.before()
+    }
+}
+
+/// The change of an instance's picture from another's, or from its own. Its properties travel on their own tracks.
+#[derive(Debug)]
+pub struct Morph {
+    pub timing: Timing,
+    pub from: InstanceId,
+    /// Never `Auto`.
+    pub sizing: Sizing,
+    pub blend: Blend,
+    /// Whether it is a transition from another parent or space.
+    pub crosses_over: bool,
+    pub departure: Memo<Arc<Departure>>,
+}
+
+#[derive(Debug)]
+pub enum Blend {
+    Fade,
+    /// The two sides differ only in properties that interpolate.
+    Same,
+    /// Two shapes become one. One preset needs no pairing, because its adjust values interpolate.
+    Outline(Option<Pairing>),
+    /// Equal pieces glide.
+    Pieces,
+    /// These old and new children morph, each pair by itself.
+    Children(Vec<(InstanceId, InstanceId)>),
+}
+
+/// The two ends of a morph. An interrupted morph is flattened into the next one's, never nested in it.
+#[derive(Debug, Default)]
+pub struct Departure {
+    /// The old box.
+    pub size: Size,
+    /// The new box, as it will be at the end.
+    pub own_size: Size,
+    /// The parts of the old picture that only fade out.
+    pub fading: Vec<Side>,
+    /// The old drawing, and the new one as it will be at the end.
+    pub drawings: Option<[Drawing; 2]>,
+    pub glide: Option<Glide>,
+    /// The old layer's children, back to front.
+    pub children: Vec<Leftover>,
+    pub abroad: Option<Abroad>,
+}
+
+#[derive(Debug)]
+pub struct Glide {
+    pub old: Arc<[Faded]>,
+    /// The keys of the new pieces, and for each the old piece that it pairs with.
+    pub partners: Vec<(Option<u64>, Option<usize>)>,
+}
+
+/// A piece that may be fading. Pieces of one weight and generation fade as one picture.
+#[derive(Clone, Debug)]
+pub struct Faded {
+    pub weight: f64,
+    pub generation: Step,
+    pub piece: Piece,
+}
+
+/// Where a picture that comes from another parent was.
+#[derive(Clone, Copy, Debug)]
+pub struct Abroad {
+    /// From the old parent's pixels to the canvas.
+    pub to_screen: Affine,
+    /// The anchor, in those pixels and as `x` and `y`.
+    pub anchor: Point,
+    pub coordinates: Point,
+    /// Of the old parent and the layers around it.
+    pub opacity: f64,
+}
+
+/// One of the pictures of which a morph is the weighted sum.
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub weight: f64,
+    /// Whether it only hides the seam of an interruption, and so fades out early.
+    pub is_brief: bool,
+    /// Whether it keeps its size under `resize`.
+    pub is_rigid: bool,
+    pub content: Content,
+    /// The size at which it is drawn.
+    pub size: Size,
+    /// From its own box to the sprite's.
+    pub transform: Affine,
+    pub clip: Option<Rect>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// An instance's own picture at a moment.
+    Instance(InstanceId, Moment),
+    Drawing(Drawing),
+    Pieces(Arc<[Faded]>),
+}
+
+/// A child of the old side of a morph between two layers.
+#[derive(Clone, Copy, Debug)]
+pub enum Leftover {
+    /// It goes on as this child of the new layer.
+    Paired(InstanceId),
+    /// It fades out from this weight, as it was at this moment.
+    Fading(InstanceId, Moment, f64),
+}

@@ -1,0 +1,122 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Failure;
+use crate::compile::{MAX_SIDE, Options, Story, compile};
+use crate::motion::Ticks;
+use crate::render::Backend;
+use crate::scene::Viewport;
+use crate::source::{Node, Span};
+use crate::timeline::{Position, Timeline};
+use crate::value::read;
+
+#[derive(Args)]
+pub struct Vars {
+    /// Override a param or var
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    vars: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// The story
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub vars: Vars,
+}
+
+#[derive(Args)]
+pub struct Place {
+    /// A time, such as 1.5s
+    #[arg(long, value_name = "TIME", value_parser = time, conflicts_with = "stop")]
+    pub at: Option<Ticks>,
+    /// A stop, counting from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub stop: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// The size in pixels; the canvas is fitted and centred [default: the canvas size]
+    #[arg(long, value_name = "WxH", value_parser = pixels)]
+    size: Option<[u32; 2]>,
+    /// What draws the frames
+    #[arg(long, value_enum, default_value_t)]
+    pub renderer: Backend,
+}
+
+impl Vars {
+    pub fn options(&self) -> Options {
+        Options { vars: self.vars.clone(), ..Options::default() }
+    }
+}
+
+impl Input {
+    /// Compiles the story and prints its diagnostics.
+    pub fn load(&self) -> Story {
+        let story = compile(&self.file, &self.vars.options());
+        story.report.print();
+        story
+    }
+
+    pub fn load_valid(&self) -> Result<Timeline, Failure> {
+        Some(self.load()).filter(|story| !story.report.has_errors()).map(|story| story.timeline).ok_or(Failure::Story)
+    }
+}
+
+impl Place {
+    /// The position that was asked for, if any.
+    pub fn position(&self, timeline: &Timeline) -> Result<Option<Position>, Failure> {
+        self.stop.map_or(Ok(self.at.map(|at| timeline.at(at))), |stop| at_stop(timeline, stop).map(Some))
+    }
+}
+
+pub fn at_stop(timeline: &Timeline, number: u32) -> Result<Position, Failure> {
+    match timeline.stops.len() {
+        count if number as usize > count => {
+            Err(Failure::Other(format!("there is no stop {number}: the last is {count}")))
+        }
+        _ => Ok(timeline.at_stop(number as usize - 1)),
+    }
+}
+
+impl Output {
+    /// The size that was asked for, if any.
+    pub fn size(&self) -> Result<Option<Viewport>, Failure> {
+        match self.size {
+            Some([width, height]) if width.max(height) > MAX_SIDE => {
+                Err(Failure::Other(format!("`--size` is past the limit of {MAX_SIDE} pixels a side")))
+            }
+            size => Ok(size.map(|[width, height]| Viewport { width, height })),
+        }
+    }
+
+    pub fn viewport(&self, timeline: &Timeline) -> Result<Viewport, Failure> {
+        Ok(self.size()?.unwrap_or(Viewport::of(timeline)))
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
+}
+
+pub fn time(text: &str) -> Result<Ticks, String> {
+    read::duration(&Node::computed(Span::default(), text)).map_err(|error| format!("{}; {}", error.message, error.hint))
+}
+
+pub fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|fps| (0.001..=10_000.0).contains(fps))
+        .ok_or("write frames per second, from 0.001 to 10000")
+}
+
+fn pixels(text: &str) -> Result<[u32; 2], &'static str> {
+    let size = read::size(&Node::computed(Span::default(), text))
+        .ok()
+        .filter(|size| size.min_side() >= 1.0 && size.round() == *size);
+    size.map(|size| [size.width as u32, size.height as u32]).ok_or("write whole pixels, such as 1920x1080")
+}

@@ -1,0 +1,46 @@
+//! `segue check`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Failure;
+use super::arguments::Vars;
+use crate::compile::compile;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The stories
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    vars: Vars,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// With source excerpts, on standard error
+    #[default]
+    Text,
+    /// One array, on standard output
+    Json,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let (mut has_errors, mut found) = (false, Vec::new());
+        for file in &self.files {
+            let report = compile(file, &self.vars.options()).report;
+            has_errors |= report.has_errors();
+            match self.format {
+                Format::Text => report.print(),
+                Format::Json => found.extend(report.json()),
+            }
+        }
+        if matches!(self.format, Format::Json) {
+            writeln!(io::stdout(), "{}", serde_json::Value::from(found))?;
+        }
+        if has_errors { Err(Failure::Story) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,154 @@
+//! `set`.
+
+use rustc_hash::FxHashSet;
+
+use super::{Action, Verb};
+use crate::compile::Compiler;
+use crate::compile::bridge::Bridge;
+use crate::compile::build::{no_space, space_change};
+use crate::compile::reader::Member;
+use crate::compile::scheduler::Task;
+use crate::compile::scope::Scope;
+use crate::compile::write::{Assignment, With};
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
+use crate::sprite::common::{ALONG, BOX, SPACE};
+use crate::timeline::{InstanceId, Timeline};
+use crate::value::{Change, Target, Value, read};
+
+pub static SET: Verb = Verb {
+    name: "set",
+    doc: "Changes properties: at once, or with `with` from wherever they are. `+=40` and `-=40` count from the model.",
+    example: "set: {dot.x: 300, with: 1s}",
+    subject: Some(false),
+    fields: &["with"],
+    run,
+};
+
+fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
+    let mut fields = action.fields(compiler)?;
+    let with = compiler.with(fields.take("with"));
+    let subject = action.subject.as_ref().map(|subject| compiler.sprite(subject, &action.scope)).transpose()?;
+    let scope = fields.0.first().map(|field| field.scope.clone()).ok_or_else(|| action.malformed(&action.body))?;
+    let entries: Vec<Entry> = fields.0.into_iter().map(|field| field.entry).collect();
+    let assignments = compiler.assignments(subject, &entries, &scope);
+    compiler.assign(assignments, with.as_ref())?;
+    Ok(Vec::new())
+}
+
+impl Compiler {
+    /// Reads all the entries before any is written. Their keys are relative to `subject`. Each error is reported.
+    pub fn assignments(&mut self, subject: Option<InstanceId>, entries: &[Entry], scope: &Scope) -> Vec<Assignment> {
+        let framing = |entry: &Entry| {
+            let name = if subject == Some(Timeline::CAMERA) {
+                Some(&*entry.key)
+            } else {
+                entry.key.strip_prefix("camera.").filter(|_| subject.is_none())
+            };
+            name.and_then(|name| ["fit", "padding"].iter().position(|known| *known == name))
+        };
+        let (mut assignments, mut frame) = (Vec::new(), [None; 2]);
+        for entry in entries {
+            match framing(entry) {
+                Some(index) => frame[index] = Some(&entry.value),
+                None => {
+                    let assignment = self.entry(subject, entry, scope);
+                    assignments.extend(self.attempt(assignment, scope));
+                }
+            }
+        }
+        if frame.iter().any(Option::is_some) {
+            let fitted = self.fit(frame, &assignments, scope);
+            assignments.extend(self.attempt(fitted, scope).into_iter().flatten());
+        }
+        assignments
+    }
+
+    fn entry(&mut self, subject: Option<InstanceId>, entry: &Entry, scope: &Scope) -> Result<Assignment> {
+        let key = if entry.key.contains('$') {
+            read::text(&self.sprite_path(&entry.key_node(), scope)?)?
+        } else {
+            entry.key.clone()
+        };
+        let path: Vec<&str> = subject.map(|_| "self").into_iter().chain(key.split('.')).collect();
+        if let [name] = path[..]
+            && self.find(name, scope).is_none()
+            && crate::compile::payload::is_field(name)
+        {
+            let hint = format!("write `NAME.{name}`, or name the sprite after the action, as in `set@NAME`");
+            return Err(
+                Diagnostic::error(Code::UnknownSprite, entry.key_span, format!("whose `{name}` is this?")).hint(hint)
+            );
+        }
+        let names = subject.map_or_else(|| scope.clone(), |subject| scope.rooted_at(subject));
+        let (sprite, member, members) = self.property(&path, entry.key_span, &names)?;
+        let Member::Prop(prop) = member else {
+            let hint = "a param is constant: change it with `morph`";
+            return Err(Diagnostic::error(
+                Code::UnknownField,
+                entry.key_span,
+                format!("`{key}` is a param, which `set` cannot change"),
+            )
+            .hint(hint));
+        };
+        if sprite == Timeline::CAMERA && scope.root != Timeline::ROOT {
+            return Err(entry
+                .key_node()
+                .invalid("a sprite file cannot move the camera")
+                .hint("move it from the story that uses this file"));
+        }
+        // `a.uniforms.speed: 2` is `a.uniforms: {speed: 2}`.
+        let nest = |value: Node, key: &&str| Node {
+            span: value.span,
+            content: Content::Map([Entry { key: (*key).into(), key_span: entry.key_span, value }].into()),
+        };
+        let assignment = self.assignment(sprite, prop, &members.iter().rev().fold(entry.value.clone(), nest), scope)?;
+        match &assignment.target {
+            _ if *prop == *SPACE && self.timeline[sprite].parent != Some(Timeline::ROOT) => {
+                Err(no_space(entry.key_span))
+            }
+            Target::Const(space) if *prop == *SPACE && *space != self.model(sprite, prop) => {
+                Err(space_change(assignment.span))
+            }
+            _ => Ok(assignment),
+        }
+    }
+
+    /// A key such as `dot$(i).x` or `$name.x`, with its first part replaced.
+    fn sprite_path(&mut self, key: &Node, scope: &Scope) -> Result<Node> {
+        let text = read::text(key)?;
+        let Some((first, rest)) =
+            text.split_once('.').filter(|(first, _)| first.starts_with('$') && !first.contains('('))
+        else {
+            return self.once(key, scope);
+        };
+        let first = self.sprite_name(
+            &Node { span: key.span, content: Content::Text(first.into(), crate::source::Style::Plain) },
+            scope,
+        )?;
+        Ok(Node::computed(key.span, format!("{}.{rest}", read::text(&first)?)))
+    }
+
+    pub fn assign(&mut self, assignments: Vec<Assignment>, with: With) -> Result<()> {
+        self.checkpoint()?;
+        for Assignment { sprite, prop, target, .. } in &assignments {
+            if BOX[..2].contains(prop) || **prop == *ALONG && matches!(target, Target::Const(Value::None)) {
+                self.leave_route(*sprite, with);
+            }
+        }
+        let (mut routed, mut changed, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for Assignment { sprite, prop, target, span } in assignments {
+            let stays = matches!(&target, Target::Const(value) if prop.change == Change::Morph && *value == self.model(sprite, prop));
+            if prop.change == Change::Morph && !stays && seen.insert(sprite) {
+                changed.push(sprite);
+            }
+            routed.extend((*prop == *ALONG).then_some(sprite));
+            self.write(sprite, prop, target, with, span);
+        }
+        routed.into_iter().for_each(|sprite| self.follow_route(sprite, with));
+        if let Some(animation) = with.filter(|_| !changed.is_empty()) {
+            let bridge = Bridge::new(animation, self.batch.span)?;
+            changed.into_iter().for_each(|sprite| self.bridge(sprite, sprite, &bridge));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The compiler's state, and actions as transactions.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::action::{Exit, Snapshot};
+use super::build::Batch;
+use super::document::Document;
+use super::names::Names;
+use super::scheduler::Scheduler;
+use super::scope::Scope;
+use crate::motion::Ticks;
+use crate::scene::{MorphCache, Sampler, Shown, View};
+use crate::source::{Code, Diagnostic, Diagnostics, Node, Result, Sources, Span};
+use crate::timeline::{Holds, InstanceId, Moment, Timeline};
+use crate::value::{Prop, Value};
+
+pub const MAX_ACTIONS: usize = 2_000_000;
+
+#[derive(Default)]
+pub struct Compiler {
+    pub timeline: Timeline,
+    pub sources: Sources,
+    pub diagnostics: Diagnostics,
+    /// The moment of the action that is running.
+    pub now: Moment,
+    pub names: Names,
+    pub scheduler: Scheduler,
+    /// What the running action has done so far.
+    pub batch: Batch,
+    /// By canonical path. `None` stands for a file that has been found to be broken.
+    pub documents: FxHashMap<PathBuf, Option<Rc<Document>>>,
+    /// By the place that names each, so that a use in a loop does not go to the disk again.
+    pub used_documents: FxHashMap<(crate::source::FileId, Arc<str>), Rc<Document>>,
+    pub builtin_vars: FxHashMap<&'static str, Node>,
+    pub snapshots: FxHashMap<(InstanceId, Arc<str>), Option<Rc<Snapshot>>>,
+    /// How the children of the present slide will leave.
+    pub exits: FxHashMap<InstanceId, Exit>,
+    pub home_background: Value,
+    /// Whether anything has happened since the last stop.
+    pub is_dirty: bool,
+    pub slide_count: Option<usize>,
+    pub is_slide_count_read: bool,
+    pub seeds: u32,
+    actions: usize,
+    holds: Holds,
+    cache: MorphCache,
+}
+
+impl Compiler {
+    pub fn new(slide_count: Option<usize>) -> Self {
+        Self { slide_count, ..Self::default() }
+    }
+
+    /// Runs an action as the next step. If it fails or reports an error, all that it did is undone.
+    pub fn transact<T>(&mut self, scope: &Scope, span: Span, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        self.now.step += 1;
+        self.batch.begin(InstanceId(self.timeline.instances.len() as u32), span);
+        let identities = self.timeline.identities.len();
+        let result = action(self);
+        let result = self.attempt(result, scope);
+        if !self.batch.has_failed {
+            self.validate(scope);
+        }
+        if self.batch.has_failed {
+            self.roll_back(identities);
+            return None;
+        }
+        self.names.commit();
+        self.is_dirty |= !self.batch.touched.is_empty();
+        self.record_reflows();
+        self.timeline.steps.record(self.now);
+        self.schedule_batch();
+        result
+    }
+
+    fn roll_back(&mut self, identities: usize) {
+        let (first_new, timeline) = (self.batch.first_new, &mut self.timeline);
+        for instance in timeline.instances.drain(first_new.0 as usize..) {
+            timeline.identities[instance.identity.0 as usize].pop();
+        }
+        timeline.identities.truncate(identities);
+        for id in self.batch.touched.iter().filter(|id| **id < first_new) {
+            timeline[*id].forget(self.now.step, first_new);
+        }
+        self.names.roll_back(first_new);
+    }
+
+    /// Reports an error and fails the action, but lets it go on to find more.
+    pub fn attempt<T>(&mut self, result: Result<T>, scope: &Scope) -> Option<T> {
+        result.map_err(|error| self.fail(error, scope)).ok()
+    }
+
+    pub fn fail(&mut self, error: Diagnostic, scope: &Scope) {
+        self.batch.has_failed = true;
+        self.report(error, scope);
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic, scope: &Scope) {
+        self.diagnostics.push(diagnostic.traced(scope.trace()), &self.sources);
+    }
+
+    /// Stops here if an error has been reported, because what comes next would only add errors that follow from it.
+    pub fn checkpoint(&self) -> Result<()> {
+        if self.batch.has_failed { Err(Diagnostic::consequence()) } else { Ok(()) }
+    }
+
+    /// Refuses work that would go past the limit. That ends the story.
+    pub fn expect_actions(&mut self, count: usize, span: Span) -> Result<()> {
+        if self.is_exhausted() {
+            return Err(Diagnostic::consequence());
+        }
+        if self.actions.saturating_add(count) <= MAX_ACTIONS {
+            return Ok(());
+        }
+        self.actions = usize::MAX;
+        Err(Diagnostic::error(
+            Code::Limit,
+            span,
+            "with its loops and files expanded, this story has more than 2,000,000 actions",
+        )
+        .hint("repeat less often; `repeat` in a tween costs nothing"))
+    }
+
+    pub fn count_action(&mut self, span: Span) -> Result<()> {
+        self.expect_actions(1, span).map(|()| self.actions += 1)
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.actions == usize::MAX
+    }
+
+    /// Refuses a time past the limit on a story's length.
+    pub fn within_limit(ticks: Ticks, span: Span) -> Result<Ticks> {
+        if ticks <= Ticks::LIMIT {
+            return Ok(ticks);
+        }
+        Err(Diagnostic::error(Code::Limit, span, "this makes the story longer than 24 hours")
+            .hint("a bare number is seconds; write `ms` for milliseconds"))
+    }
+
+    /// Looks at the shown values, as they are with what the action has done so far.
+    pub fn with_view<T>(&self, look: impl FnOnce(View) -> T) -> T {
+        look(Sampler::new(&self.timeline, &self.holds, &self.cache).view(self.now))
+    }
+
+    pub fn with_model<T>(&self, id: InstanceId, look: impl FnOnce(Shown) -> T) -> T {
+        self.with_view(|view| look(view.model().sprite(id)))
+    }
+
+    pub fn model(&self, id: InstanceId, prop: &'static Prop) -> Value {
+        self.with_model(id, |sprite| sprite.own(prop))
+    }
+}

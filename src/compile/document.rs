@@ -1,0 +1,194 @@
+//! The parts of a file. One format serves stories, sprites and themes.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Compiler;
+use super::action::verb_of;
+use super::scope::Scope;
+use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, parse_yaml, too_deep};
+use crate::sprite::layer::LAYER;
+use crate::value::expr::is_name;
+
+/// What a file may give besides the properties of a layer.
+pub const HEADER_FIELDS: [(&str, &str); 11] = [
+    ("title", "The name of the story, for windows and exports."),
+    ("size", "The canvas, such as `1280x720`. In a sprite file, the size of the sprite."),
+    ("foreground", "The colour of text, and of shapes that have no fill or stroke."),
+    ("params", "Values that each use of this file can override. The first is its primary."),
+    ("vars", "Named values, used as `$name`."),
+    ("defaults", "For each type, the fields that apply where nothing else gives them."),
+    ("styles", "Named sets of fields, taken in with `style`."),
+    ("sizing", "How this file prefers to be sized in a morph."),
+    ("loop", "Makes the story last exactly this long, and repeat."),
+    ("children", "Sprites that exist from the start, back to front."),
+    ("story", "The list of actions."),
+];
+
+#[derive(Default)]
+pub struct Document {
+    pub file: FileId,
+    pub title: Option<Node>,
+    pub size: Option<Node>,
+    pub foreground: Option<Node>,
+    pub params: Arc<[Entry]>,
+    pub vars: Arc<[Entry]>,
+    pub defaults: Arc<[Entry]>,
+    pub styles: Arc<[Entry]>,
+    pub sizing: Option<Node>,
+    pub period: Option<Node>,
+    pub children: Option<Node>,
+    pub story: Arc<[Node]>,
+    /// Properties of the file's layer.
+    pub properties: Vec<Entry>,
+}
+
+impl Document {
+    /// Reads all that it can, and adds an error for each part that it cannot.
+    pub fn read(root: &Node, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut document = Self { file: root.span.file, ..Self::default() };
+        match &root.content {
+            Content::Null => {}
+            Content::List(actions) => document.story = actions.clone(),
+            Content::Map(entries) => errors.extend(entries.iter().filter_map(|entry| document.take(entry).err())),
+            _ => errors.push(root.expected("a list of actions, each starting with `- `, or a mapping with `story`")),
+        }
+        document
+    }
+
+    fn take(&mut self, entry: &Entry) -> Result<()> {
+        let value = &entry.value;
+        match &*entry.key {
+            "title" => self.title = Some(value.clone()),
+            "size" => self.size = Some(value.clone()),
+            "foreground" => self.foreground = Some(value.clone()),
+            "sizing" => self.sizing = Some(value.clone()),
+            "loop" => self.period = Some(value.clone()),
+            "children" => self.children = Some(value.clone()),
+            "story" => self.story = action_list(value)?,
+            "vars" => self.vars = named(value)?,
+            "styles" => self.styles = named(value)?,
+            "defaults" => self.defaults = mapping(value)?,
+            "params" => {
+                self.params = named(value)?;
+                let is_taken = |name: &str| {
+                    LAYER.prop(name).is_some()
+                        || ["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"].contains(&name)
+                };
+                if let Some(param) = self.params.iter().find(|param| is_taken(&param.key)) {
+                    let message =
+                        format!("a param cannot be named `{}`, which every use of a file has already", param.key);
+                    return Err(param.key_node().invalid(message).hint("give it another name"));
+                }
+            }
+            key if LAYER.prop(key).is_some() => self.properties.push(entry.clone()),
+            key => {
+                let error = entry.unknown(
+                    "a file",
+                    HEADER_FIELDS.iter().map(|field| field.0).chain(LAYER.props().map(|prop| prop.name)),
+                );
+                return Err(if verb_of(key).is_some() {
+                    error.hint("an action is an item of a list: put `- ` before it, under `story:`")
+                } else {
+                    error
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn action_list(node: &Node) -> Result<Arc<[Node]>> {
+    match &node.content {
+        Content::List(actions) => Ok(actions.clone()),
+        Content::Null => Ok(Arc::default()),
+        _ => Err(node.expected("a list of actions, each starting with `- `")),
+    }
+}
+
+/// A mapping's entries. A section that is left empty has none.
+pub fn mapping(node: &Node) -> Result<Arc<[Entry]>> {
+    match &node.content {
+        Content::Map(entries) => Ok(entries.clone()),
+        Content::Null => Ok(Arc::default()),
+        _ => Err(node.expected("a mapping, with a `name: value` on each line")),
+    }
+}
+
+fn named(node: &Node) -> Result<Arc<[Entry]>> {
+    let entries = mapping(node)?;
+    entries.iter().try_for_each(|entry| check_name(&entry.key, entry.key_span))?;
+    Ok(entries)
+}
+
+pub fn check_name(name: &str, span: Span) -> Result<()> {
+    if is_name(name) {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Code::BadValue, span, format!("`{name}` cannot be a name"))
+        .hint("use only letters, digits, `_` and `-`"))
+}
+
+/// Whether a type is a file.
+pub fn is_file_name(name: &str) -> bool {
+    let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
+    has_start
+        || Path::new(name)
+            .extension()
+            .is_some_and(|end| ["yaml", "yml"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+impl Compiler {
+    /// The file that `name`, written at `span`, means. A file's errors are reported when it is first read.
+    pub fn document(&mut self, name: &Arc<str>, span: Span, scope: &Scope) -> Result<Rc<Document>> {
+        if let Some(known) = self.used_documents.get(&(span.file, name.clone())) {
+            return Ok(known.clone());
+        }
+        let path = self.find_document(name, span);
+        let key = path.canonicalize().unwrap_or_else(|_| path.clone());
+        if !self.documents.contains_key(&key) {
+            let file = self
+                .sources
+                .read_text(&path, span)
+                .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
+            let mut errors = Vec::new();
+            let document = parse_yaml(&self.sources, file)
+                .map(|root| Document::read(&root, &mut errors))
+                .map_err(|error| errors.push(error));
+            self.documents.insert(key.clone(), document.ok().filter(|_| errors.is_empty()).map(Rc::new));
+            for error in errors {
+                self.report(error.traced(std::iter::once(span).chain(scope.trace())), scope);
+            }
+        }
+        self.sources.want(&path);
+        let document = self.documents[&key].clone().ok_or_else(Diagnostic::consequence)?;
+        self.used_documents.insert((span.file, name.clone()), document.clone());
+        Ok(document)
+    }
+
+    /// The extension may be left off.
+    fn find_document(&mut self, name: &str, span: Span) -> PathBuf {
+        let candidates =
+            ["", ".yaml", ".yml"].map(|extension| self.sources.beside(span, &format!("{name}{extension}")));
+        for candidate in &candidates {
+            self.sources.want(candidate);
+            if candidate.is_file() {
+                return candidate.clone();
+            }
+        }
+        let [as_written, with_extension, _] = candidates;
+        if as_written.extension().is_some() { as_written } else { with_extension }
+    }
+}
+
+impl Scope {
+    /// Refuses a file that is already being used here, or one too many.
+    pub fn check_use(&self, document: &Document, span: Span) -> Result<()> {
+        if self.files().any(|file| file == document.file) {
+            return Err(Diagnostic::error(Code::Cycle, span, "this file uses itself")
+                .hint("remove this use, or move the shared part to a third file"));
+        }
+        if self.files().count() > MAX_NESTING { Err(too_deep(span, "files are nested")) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,57 @@
+//! Runs a story's actions against model values, which gives its timeline and finds all of its errors.
+
+mod action;
+mod bridge;
+mod build;
+mod compiler;
+mod cycles;
+mod document;
+mod names;
+mod payload;
+mod reader;
+mod root;
+mod scheduler;
+mod scope;
+mod validate;
+mod write;
+
+use std::path::Path;
+
+pub use action::{VERBS, Verb};
+pub use document::HEADER_FIELDS;
+
+use crate::source::Report;
+use crate::timeline::Timeline;
+use compiler::Compiler;
+
+/// The longest side of a canvas, an image or an output, in pixels.
+pub const MAX_SIDE: u32 = 16_384;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Names of params or vars, and the text that overrides each.
+    pub vars: Vec<(String, String)>,
+    /// Stands in for the content of the story's file, which then need not exist.
+    pub text: Option<String>,
+}
+
+/// A compiled story. If the report has errors, the timeline leaves out the actions that failed.
+#[derive(Debug)]
+pub struct Story {
+    pub timeline: Timeline,
+    pub report: Report,
+}
+
+pub fn compile(path: &Path, options: &Options) -> Story {
+    // Files, layers and vars each nest only so deep, but together that can exceed a small thread's stack.
+    stacker::maybe_grow(6 << 20, 32 << 20, || {
+        let (story, assumed_slides) = Compiler::new(None).run(path, options);
+        let slides = story.timeline.slides.len();
+        // `slide.count` is a constant that is known only at the end, so a wrong guess takes a second run.
+        if assumed_slides.is_some_and(|assumed| assumed != slides) {
+            Compiler::new(Some(slides)).run(path, options).0
+        } else {
+            story
+        }
+    })
+}

@@ -1,0 +1,243 @@
+//! The file that is opened: the canvas, its children and its story.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use kurbo::Size;
+use peniko::Color;
+
+use super::action::{create_child, verb_of};
+use super::document::Document;
+use super::payload::{Field, Fields, Payload};
+use super::scheduler::Task;
+use super::scope::Scope;
+use super::{Compiler, MAX_SIDE, Options, Story};
+use crate::motion::Ticks;
+use crate::source::{Code, Content, Diagnostic, Entry, FileId, Node, Report, Result, Span, Style, parse_yaml, suggest};
+use crate::sprite::camera::CAMERA;
+use crate::sprite::common::{H, W};
+use crate::sprite::layer::{BACKGROUND, CLIP, LAYER, MASK};
+use crate::timeline::{Moment, Stop, Timeline};
+use crate::value::{Paint, Value, read};
+
+const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
+const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
+
+impl Compiler {
+    /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
+    pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
+        // Errors about the file as a whole point at this empty stand-in for it.
+        let nowhere = self.sources.add(path, "");
+        let document = self.open(path, options, nowhere);
+        let scope = Scope::of_story(document.file, Timeline::ROOT);
+        let is_slide = |action: &&Node| {
+            action
+                .as_map()
+                .and_then(<[_]>::first)
+                .and_then(|entry| verb_of(&entry.key))
+                .is_some_and(|verb| verb.name == "slide")
+        };
+        self.slide_count.get_or_insert_with(|| document.story.iter().filter(is_slide).count());
+        self.add_canvas(&scope, Span::new(document.file, 0..0));
+        let overrides = self.override_vars(options, &scope);
+        let themes = self.open_theme(&document, &scope);
+        let period = self.read_header(&document, &themes, &scope);
+        if let Some(children) = &document.children {
+            self.add_children(children, &scope);
+        }
+        // These may name a child.
+        for entry in document.properties.iter().filter(|entry| is_stencil(entry)) {
+            self.write_to_canvas(entry, &scope);
+        }
+        self.run_story(Task::actions(document.story.clone(), scope.clone()));
+        self.check_overrides(&overrides, &document, &scope);
+        self.close(period);
+        let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
+        (Story { timeline: self.timeline, report }, self.slide_count.filter(|_| self.is_slide_count_read))
+    }
+
+    fn open(&mut self, path: &Path, options: &Options, nowhere: FileId) -> Rc<Document> {
+        let file = match &options.text {
+            Some(text) => Ok(self.sources.add(path, text)),
+            None => self.sources.read_text(path, Span::new(nowhere, 0..0)),
+        };
+        let mut errors = Vec::new();
+        let root = file.and_then(|file| parse_yaml(&self.sources, file)).map_err(|error| errors.push(error));
+        let document = Rc::new(root.map_or_else(|()| Document::default(), |root| Document::read(&root, &mut errors)));
+        self.names.doubts_everything = errors.iter().any(|error| error.code != Code::UnknownField);
+        errors.into_iter().for_each(|error| self.diagnostics.push(error, &self.sources));
+        self.documents.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()), Some(document.clone()));
+        document
+    }
+
+    fn add_canvas(&mut self, scope: &Scope, span: Span) {
+        self.transact(scope, span, |this| {
+            for (kind, name) in [(&LAYER, "self"), (&CAMERA, "camera")] {
+                let type_entry = Entry { key: kind.name().into(), key_span: span, value: Node::default() };
+                this.add_instance(
+                    &Payload { kind, document: None, type_entry, fields: Fields::default() },
+                    &name.into(),
+                    None,
+                    None,
+                );
+            }
+            this.resize_canvas(DEFAULT_CANVAS);
+            this.jump(Timeline::ROOT, &BACKGROUND, DEFAULT_BACKGROUND.into());
+            Ok(())
+        });
+    }
+
+    fn resize_canvas(&mut self, size: Size) {
+        self.timeline.canvas = size;
+        self.jump(Timeline::ROOT, &W, Value::Number(size.width));
+        self.jump(Timeline::ROOT, &H, Value::Number(size.height));
+    }
+
+    /// Returns each name with its place in a stand-in file for the command line.
+    fn override_vars(&mut self, options: &Options, scope: &Scope) -> Vec<(Arc<str>, Span)> {
+        let mut overrides = Vec::new();
+        for (name, value) in &options.vars {
+            let source = format!("--var {name}");
+            let file = self.sources.add(source.as_ref(), value);
+            let span = Span::new(file, 0..self.sources.text(file).len());
+            // Only a list or a mapping is YAML, so that `#38bdf8` and `a: b` need no quotes.
+            let text = Node { span, content: Content::Text(value.as_str().into(), Style::Computed) };
+            let node =
+                if value.starts_with(['[', '{']) { parse_yaml(&self.sources, file).unwrap_or(text) } else { text };
+            let is_number = read::number(&node, crate::value::Unit::Plain).is_ok();
+            let node = if is_number {
+                Node { span, content: Content::Text(value.as_str().into(), Style::Plain) }
+            } else {
+                node
+            };
+            scope.theme.insist(&name.as_str().into(), node);
+            overrides.push((name.as_str().into(), span));
+        }
+        overrides
+    }
+
+    fn check_overrides(&mut self, overrides: &[(Arc<str>, Span)], own: &Rc<Document>, scope: &Scope) {
+        let documents = || self.documents.values().flatten().chain([own]);
+        let mut declared: Vec<Arc<str>> = documents()
+            .flat_map(|document| document.params.iter().chain(&*document.vars))
+            .map(|entry| entry.key.clone())
+            .collect();
+        declared.extend(crate::value::builtin_animation_names().map(Arc::from));
+        declared.sort();
+        declared.dedup();
+        for (name, span) in overrides.iter().filter(|(name, _)| !declared.contains(name) && !scope.theme.was_read(name))
+        {
+            let error = Diagnostic::error(Code::UnknownVar, *span, format!("the story has no param or var `{name}`"));
+            if !self.names.doubts_everything {
+                self.report(error.hint(suggest(name, &declared, "it has")), scope);
+            }
+        }
+    }
+
+    /// Reads each part by itself, so that a mistake in one leaves the others. Returns the period of a loop.
+    fn read_header(&mut self, document: &Document, themes: &[Rc<Document>], scope: &Scope) -> Option<Ticks> {
+        let mut read_part = |node: Option<&Node>, read: &mut dyn FnMut(&mut Self, &Node) -> Result<()>| {
+            node.and_then(|node| {
+                self.transact(scope, node.span, |this| this.once(node, scope).and_then(|node| read(this, &node)))
+            });
+        };
+        read_part(document.title.as_ref(), &mut |this, title| {
+            read::text(title).map(|title| this.timeline.title = Some(title))
+        });
+        read_part(document.size.as_ref(), &mut |this, size| canvas_size(size).map(|size| this.resize_canvas(size)));
+        // A theme that the story starts by including gives it its colours too.
+        let foreground = themes.iter().find_map(|theme| theme.foreground.as_ref());
+        read_part(foreground, &mut |_, color| {
+            Paint::read(color).map(|paint| _ = scope.theme.foreground.replace(Some(paint)))
+        });
+        let mut period = None;
+        read_part(document.period.as_ref(), &mut |this, node| {
+            this.period(node, scope).map(|ticks| period = Some(ticks))
+        });
+        let background = themes.iter().flat_map(|theme| &theme.properties).find(|entry| *entry.key == *BACKGROUND.name);
+        for entry in document
+            .properties
+            .iter()
+            .filter(|entry| *entry.key != *BACKGROUND.name && !is_stencil(entry))
+            .chain(background)
+        {
+            self.write_to_canvas(entry, scope);
+        }
+        self.home_background = self.model(Timeline::ROOT, &BACKGROUND);
+        period
+    }
+
+    fn write_to_canvas(&mut self, entry: &Entry, scope: &Scope) {
+        self.transact(scope, entry.key_span, |this| {
+            this.write_fields(
+                Timeline::ROOT,
+                Fields(vec![Field { entry: entry.clone(), scope: scope.clone(), is_styled: false }]),
+                Vec::new(),
+            );
+            this.settle()
+        });
+    }
+
+    /// Creates a file's `children` in the scope's layer. They may read one another, so they are first tried together.
+    pub fn add_children(&mut self, children: &Node, scope: &Scope) {
+        let list = Field {
+            entry: Entry { key: "children".into(), key_span: children.span, value: children.clone() },
+            scope: scope.clone(),
+            is_styled: false,
+        };
+        let Some(all) = self.transact(scope, children.span, |this| this.children(vec![list])) else {
+            self.names.doubts_everything = true;
+            return;
+        };
+        let together = self.transact(scope, children.span, |this| {
+            for (name, child) in &all {
+                let made = create_child(this, name, child, scope);
+                this.attempt(made, scope);
+            }
+            this.settle()
+        });
+        for (name, child) in all.iter().filter(|_| together.is_none()) {
+            self.transact(scope, children.span, |this| {
+                create_child(this, name, child, scope).and_then(|()| this.settle())
+            });
+        }
+    }
+
+    /// Ends the story with its last stop.
+    fn close(&mut self, period: Option<Ticks>) {
+        let end = self.busy_until(&[Timeline::ROOT]).max(self.now.ticks);
+        if period.is_none() && (self.is_dirty || end > self.now.ticks || self.timeline.stops.is_empty()) {
+            self.now.ticks = end;
+            self.stop(None);
+        }
+        let timeline = &mut self.timeline;
+        (timeline.duration, timeline.loops) = (period.unwrap_or(end), period.is_some());
+        if let Some(ticks) = period {
+            timeline.stops.retain(|stop| stop.moment.ticks < ticks);
+            timeline.stops.push(Stop { moment: Moment { ticks, step: timeline.steps.at(ticks) }, notes: None });
+        }
+        timeline.seal();
+    }
+}
+
+fn is_stencil(entry: &Entry) -> bool {
+    [CLIP.name, MASK.name].contains(&&*entry.key)
+}
+
+fn canvas_size(node: &Node) -> Result<Size> {
+    let size = read::size(node)?;
+    if size.max_side() > MAX_SIDE.into() {
+        return Err(Diagnostic::error(
+            Code::Limit,
+            node.span,
+            "a side of the canvas cannot be longer than 16,384 pixels",
+        )
+        .hint("make it smaller"));
+    }
+    if size.min_side() < 1.0 {
+        Err(node.invalid("the canvas is empty").hint("give it a size such as `1280x720`"))
+    } else {
+        Ok(size)
+    }
+}

@@ -1,0 +1,191 @@
+//! Changing properties, and ending sprites.
+
+use std::sync::Arc;
+
+use super::Compiler;
+use super::scope::Scope;
+use crate::motion::{Animation, Ticks};
+use crate::source::{Content, Entry, Node, Result, Span};
+use crate::sprite::common::{ALONG, HEADING, X, Y};
+use crate::sprite::layer::LAYOUT;
+use crate::sprite::route::{Coordinate, Follower};
+use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Timing};
+use crate::value::{Change, Prop, Target, Type, Value};
+
+pub type With<'a> = Option<&'a Arc<Animation>>;
+
+/// A property's next target, read but not yet written.
+pub struct Assignment {
+    pub sprite: InstanceId,
+    pub prop: &'static Prop,
+    pub target: Target,
+    pub span: Span,
+}
+
+impl Compiler {
+    /// Changes a property at once, on the compiler's own behalf.
+    pub fn jump(&mut self, id: InstanceId, prop: &'static Prop, value: Value) {
+        self.aim(id, prop, Aim::Own(Target::Const(value)), None);
+    }
+
+    pub fn aim(&mut self, id: InstanceId, prop: &'static Prop, aim: Aim, with: With) {
+        let now = self.now;
+        self.touch(id, with);
+        let track = self.timeline[id].track_mut(prop);
+        match with {
+            Some(animation) if prop.change == Change::Interpolate => track.animate(now, aim, animation, false),
+            _ => _ = track.jump(now.step, now.ticks + with.map_or(Ticks::ZERO, |animation| animation.delay), aim),
+        }
+    }
+
+    /// Changes a property that the story names at `span`.
+    pub fn write(&mut self, id: InstanceId, prop: &'static Prop, target: Target, with: With, span: Span) {
+        self.batch.written.push((id, prop, span));
+        self.aim(id, prop, Aim::Own(target), with);
+    }
+
+    /// Where the running action wrote a property, or else the action itself.
+    pub fn written_at(&self, id: InstanceId, prop: &Prop) -> Span {
+        self.batch
+            .written
+            .iter()
+            .rev()
+            .find(|written| (written.0, written.1) == (id, prop))
+            .map_or(self.batch.span, |written| written.2)
+    }
+
+    /// Notes that a sprite has changed. If that is animated, the layouts that it is part of glide.
+    pub fn touch(&mut self, id: InstanceId, with: With) {
+        if self.batch.touched.last() != Some(&id) {
+            self.batch.touched.push(id);
+        }
+        let Some(animation) = with.filter(|animation| !animation.is_endless() && !animation.returns()) else { return };
+        for layer in [Some(id), self.timeline[id].parent].into_iter().flatten() {
+            if layer < self.batch.first_new && self.timeline[layer].track(&LAYOUT).is_some() {
+                self.batch.reflows.push((layer, layer, animation.clone()));
+            }
+        }
+    }
+
+    pub fn record_reflows(&mut self) {
+        for (layer, from, animation) in std::mem::take(&mut self.batch.reflows) {
+            let (timing, reflows) = (Timing::new(self.now, &animation), &mut self.timeline[layer].reflows);
+            match reflows.last_mut() {
+                // Actions in a row that run together glide as one, so that many of them cost no more than one.
+                Some(last) if last.last_step == timing.step => {}
+                Some(last)
+                    if last.last_step + 1 == timing.step
+                        && (last.timing.begins, last.timing.end()) == (timing.begins, timing.end()) =>
+                {
+                    last.last_step = timing.step;
+                }
+                last => {
+                    let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());
+                    reflows.push(Reflow { last_step: timing.step, timing, from, all_end, shifts: Memo::default() });
+                }
+            }
+        }
+    }
+
+    /// Reads a value for a `set`: once, from model values, and perhaps relative to them.
+    pub fn assignment(
+        &mut self,
+        sprite: InstanceId,
+        prop: &'static Prop,
+        node: &Node,
+        scope: &Scope,
+    ) -> Result<Assignment> {
+        let target = match &prop.ty {
+            Type::Linked(read) => read(node, &mut self.reader(scope, sprite))?,
+            ty => {
+                let value = self.once(node, scope)?;
+                match relative(&value).filter(|_| matches!(ty, Type::Number(_) | Type::Count { .. } | Type::Pair(_))) {
+                    Some((sign, amount)) => {
+                        let by = ty.read_difference(&amount)?.vector().unwrap_or_default();
+                        Target::Const(ty.read(&ty.node(&self.model(sprite, prop).shifted(by * sign), node.span))?)
+                    }
+                    None => {
+                        ty.bind(crate::value::expr::Expr::Const(value), node.span, &mut self.reader(scope, sprite))?
+                    }
+                }
+            }
+        };
+        let merged = |value: &Value| match self.timeline[sprite].target(prop) {
+            Target::Const(Value::Data(model)) => model.merged(value),
+            _ => None,
+        };
+        let target =
+            if let Target::Const(value) = &target { merged(value).map_or(target, Target::Const) } else { target };
+        Ok(Assignment { sprite, prop, target, span: node.span })
+    }
+
+    /// Reads `enter` or `exit`, whose default is to fade. Each entry that is wrong is reported.
+    pub fn extremes(&mut self, sprite: InstanceId, field: Option<(&Node, &Scope)>) -> Result<Vec<Assignment>> {
+        let Some((node, scope)) = field else {
+            let faded = Assignment {
+                sprite,
+                prop: &crate::sprite::common::OPACITY,
+                target: Target::Const(Value::Number(0.0)),
+                span: self.batch.span,
+            };
+            return Ok(Vec::from_iter(self.timeline[sprite].kind.is_visual().then_some(faded)));
+        };
+        let (node, scope) = self.follow(node, scope)?;
+        let entries: &[Entry] = node
+            .as_map()
+            .ok_or_else(|| node.expected("properties and their values, such as `{opacity: 0, y: +=20}`"))?;
+        Ok(self.assignments(Some(sprite), entries, &scope))
+    }
+
+    pub fn is_following(&self, id: InstanceId) -> bool {
+        !matches!(self.timeline[id].target(&ALONG), Target::Const(Value::None) | Target::Derived)
+    }
+
+    /// Makes waiting for a sprite last until a time, unless that never comes.
+    pub fn await_also(&mut self, id: InstanceId, until: Ticks) {
+        self.touch(id, None);
+        self.batch.awaited.extend((until < Ticks::NEVER).then_some((id, until)));
+    }
+
+    /// Starts following, after `along` has been written.
+    pub fn follow_route(&mut self, id: InstanceId, with: With) {
+        let (route, sprite) = (self.timeline[id].target(&ALONG).clone(), self.timeline[id].identity);
+        if !self.is_following(id) {
+            return;
+        }
+        for (prop, reads) in [(&X.prop, Coordinate::X), (&Y.prop, Coordinate::Y), (&HEADING.prop, Coordinate::Heading)]
+        {
+            let follower = Follower { sprite, route: route.clone(), reads };
+            self.write(id, prop, Target::Live(Arc::new(follower)), with, self.written_at(id, &ALONG));
+        }
+    }
+
+    /// Leaves a follower where its model has it. Later writes of this action may then move it.
+    pub fn leave_route(&mut self, id: InstanceId, with: With) {
+        if !self.is_following(id) {
+            return;
+        }
+        for (prop, value) in [&X.prop, &Y.prop].map(|prop| (prop, self.model(id, prop))) {
+            self.aim(id, prop, Aim::Own(Target::Const(value)), with);
+        }
+        self.aim(id, &HEADING, Aim::Own(Target::Derived), with);
+        self.jump(id, &ALONG, Value::None);
+    }
+
+    /// Ends a sprite and all that is in it. Its picture stays until `gone`.
+    pub fn end(&mut self, id: InstanceId, gone: Ticks) {
+        let last = if gone > self.now.ticks { Moment { ticks: gone, ..self.now } } else { self.now.before() };
+        for member in self.names.family(id) {
+            self.timeline[member].end.get_or_insert(End { step: self.now.step, last });
+            self.batch.touched.push(member);
+        }
+    }
+}
+
+/// The sign and the amount of `+=40` or `-=40`.
+fn relative(node: &Node) -> Option<(f64, Node)> {
+    let Content::Text(text, _) = &node.content else { return None };
+    let (sign, amount) = text.trim_start().split_once('=')?;
+    let sign = [("+", 1.0), ("-", -1.0)].into_iter().find(|known| known.0 == sign)?.1;
+    Some((sign, Node::computed(node.span, amount)))
+}

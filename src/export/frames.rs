@@ -1,0 +1,66 @@
+//! Which position each frame of an export shows.
+
+use crate::motion::Ticks;
+use crate::timeline::{Holds, Position, Timeline};
+
+/// Frame k shows time k / fps, through the first frame at or past the end. Each stop but the last adds held frames.
+pub struct Frames<'a> {
+    timeline: &'a Timeline,
+    fps: f64,
+    /// How many frames each stop adds.
+    held: usize,
+    /// The first of each stop's frames.
+    starts: Vec<usize>,
+    count: usize,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(timeline: &'a Timeline, fps: f64, hold: Ticks) -> Self {
+        let mut frames = Self { timeline, fps, held: 0, starts: Vec::new(), count: 0 };
+        frames.held = frames.first_from(hold);
+        let stops = &timeline.stops[..timeline.stops.len() - 1];
+        frames.starts = stops
+            .iter()
+            .enumerate()
+            .map(|(index, stop)| frames.first_from(stop.moment.ticks) + index * frames.held)
+            .collect();
+        // The frame at the end of a loop would be its first again.
+        frames.count = frames.first_from(timeline.duration) + usize::from(!timeline.loops) + stops.len() * frames.held;
+        frames
+    }
+
+    fn time_of(&self, frame: usize) -> Ticks {
+        Ticks::from_seconds(frame as f64 / self.fps)
+    }
+
+    /// The first frame at or past a time, were nothing held.
+    fn first_from(&self, ticks: Ticks) -> usize {
+        let before = (ticks.seconds() * self.fps).floor() as usize;
+        before + usize::from(self.time_of(before) < ticks)
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn position(&self, frame: usize) -> Position {
+        let reached = self.starts.partition_point(|start| *start <= frame);
+        let holding = self.starts[..reached].last().map(|start| frame - start).filter(|held| *held < self.held);
+        let passed = reached - usize::from(holding.is_some());
+        let mut holds = Holds::default();
+        for stop in (0..passed).filter(|_| self.held > 0) {
+            holds.add(stop, self.time_of(self.held));
+        }
+        match holding {
+            Some(held) => {
+                holds.add(passed, self.time_of(held));
+                Position { holds, ..self.timeline.at_stop(passed) }
+            }
+            None => Position { holds, ..self.timeline.at(self.time_of(frame - passed * self.held)) },
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The product's tests, in one binary because each would take long to link.
+
+mod docs;
+pub mod support;

@@ -1,0 +1,254 @@
+//! Small stories in scratch folders, and the pictures and states that they give.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use segue::compile::{Options, compile};
+use segue::motion::Ticks;
+use segue::render::{Backend, Renderer};
+use segue::scene::{self, MorphCache, Viewport};
+use segue::timeline::Position;
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+/// What a bare list of actions gets: a black 400x400 canvas, and `$lin`, a linear second.
+const HEADER: &str = "size: 400x400\nbackground: black\nvars: {lin: {tween: 1s, easing: linear}}\nstory:\n";
+
+pub const BLACK: [u8; 3] = [0, 0, 0];
+pub const WHITE: [u8; 3] = [255, 255, 255];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+
+/// Text without the indentation that it has in a test.
+pub fn dedent(text: &str) -> String {
+    let lines = || text.lines().skip_while(|line| line.trim().is_empty());
+    let indent = lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| line.len() - line.trim_start().len())
+        .min()
+        .unwrap_or(0);
+    lines().map(|line| format!("{}\n", line.get(indent..).unwrap_or_default())).collect()
+}
+
+pub struct Folder(TempDir);
+
+impl Default for Folder {
+    fn default() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+}
+
+impl Folder {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn bytes(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub fn file(&self, name: &str, text: &str) -> PathBuf {
+        self.bytes(name, dedent(text))
+    }
+
+    /// Writes `story.yaml`.
+    pub fn write_story(&self, text: &str) -> PathBuf {
+        let text = dedent(text);
+        self.bytes("story.yaml", if text.starts_with('-') { format!("{HEADER}{text}") } else { text })
+    }
+
+    /// Compiles a story that may have errors.
+    pub fn attempt(&self, text: &str) -> Story {
+        Story::open(&self.write_story(text))
+    }
+
+    #[track_caller]
+    pub fn story(&self, text: &str) -> Story {
+        self.attempt(text).valid()
+    }
+
+    /// The program, started in this folder.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_segue"));
+        command.current_dir(self.0.path()).args(arguments);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+}
+
+#[track_caller]
+pub fn story(text: &str) -> Story {
+    Folder::default().story(text)
+}
+
+pub fn attempt(text: &str) -> Story {
+    Folder::default().attempt(text)
+}
+
+pub struct Story(pub segue::compile::Story);
+
+impl Story {
+    pub fn open(path: &Path) -> Self {
+        Self(compile(path, &Options::default()))
+    }
+
+    #[track_caller]
+    pub fn valid(self) -> Self {
+        assert!(!self.0.report.has_errors(), "{}", self.report());
+        self
+    }
+
+    pub fn report(&self) -> String {
+        self.0
+            .report
+            .diagnostics
+            .iter()
+            .map(|diagnostic| self.0.report.describe(diagnostic, 140, false) + "\n")
+            .collect()
+    }
+
+    /// As `check --format json` gives them.
+    pub fn diagnostics(&self, severity: &str) -> Vec<Json> {
+        self.0.report.json().filter(|diagnostic| diagnostic["severity"] == severity).collect()
+    }
+
+    pub fn codes(&self) -> Vec<String> {
+        self.diagnostics("error").iter().map(|error| error["code"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The one error that there is.
+    #[track_caller]
+    pub fn error(&self) -> Json {
+        let mut errors = self.diagnostics("error");
+        assert_eq!(errors.len(), 1, "{}", self.report());
+        errors.remove(0)
+    }
+
+    pub fn at(&self, seconds: f64) -> Position {
+        self.0.timeline.at(Ticks::from_seconds(seconds))
+    }
+
+    pub fn state_at(&self, position: &Position) -> Json {
+        scene::inspect(&self.0.timeline, position, &mut MorphCache::default())
+    }
+
+    pub fn state(&self, seconds: f64) -> Json {
+        self.state_at(&self.at(seconds))
+    }
+
+    pub fn sprite(&self, name: &str, seconds: f64) -> Json {
+        self.state(seconds)["sprites"][name].take()
+    }
+
+    /// The shown value of a numeric property such as `card.title.x`.
+    #[track_caller]
+    pub fn shown(&self, property: &str, seconds: f64) -> f64 {
+        let (name, prop) = property.rsplit_once('.').unwrap();
+        self.sprite(name, seconds)["shown"][prop].as_f64().expect("no such number")
+    }
+
+    pub fn picture(&self, position: &Position, backend: Backend) -> Picture {
+        let timeline = &self.0.timeline;
+        let list = scene::paint(timeline, position, Viewport::of(timeline), &mut MorphCache::default());
+        Picture { width: list.width as usize, rgba: Renderer::new(backend).unwrap().render(&list).unwrap().to_vec() }
+    }
+
+    pub fn frame(&self, seconds: f64) -> Picture {
+        self.picture(&self.at(seconds), Backend::Cpu)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    pub width: usize,
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn open(path: &Path) -> Self {
+        let image = image::open(path).unwrap().into_rgba8();
+        Self { width: image.width() as usize, rgba: image.into_raw() }
+    }
+
+    fn pixels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    pub fn pixel(&self, x: usize, y: usize) -> [u8; 4] {
+        self.pixels()[y * self.width + x]
+    }
+
+    pub fn has(&self, x: usize, y: usize, color: [u8; 3]) -> bool {
+        self.pixel(x, y).iter().zip(color).all(|(got, wanted)| got.abs_diff(wanted) <= 6)
+    }
+
+    #[track_caller]
+    pub fn shows(&self, x: usize, y: usize, color: [u8; 3]) -> &Self {
+        assert!(
+            self.has(x, y, color),
+            "({x}, {y}) is {:?}, not {color:?}; see {}",
+            self.pixel(x, y),
+            keep(&[self]).display()
+        );
+        self
+    }
+
+    /// The area covered, for full-strength colours on black.
+    pub fn ink(&self) -> f64 {
+        self.pixels().iter().map(|[r, g, b, _]| f64::from(*r.max(g).max(b)) / 255.0).sum()
+    }
+
+    /// The left, top, right and bottom of what is not black.
+    pub fn ink_box(&self) -> [usize; 4] {
+        let inked = self.pixels().iter().enumerate().filter(|(_, [r, g, b, _])| *r.max(g).max(b) > 40);
+        let places = inked.map(|(index, _)| (index % self.width, index / self.width));
+        places.fold([usize::MAX, usize::MAX, 0, 0], |[left, top, right, bottom], (x, y)| {
+            [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
+        })
+    }
+
+    /// How many pixels differ by more than `by` in some channel.
+    pub fn differing(&self, other: &Self, by: u8) -> usize {
+        assert_eq!((self.width, self.rgba.len()), (other.width, other.rgba.len()));
+        self.pixels()
+            .iter()
+            .zip(other.pixels())
+            .filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > by))
+            .count()
+    }
+
+    /// Asserts that it is `expected`, up to antialiasing. A failure leaves both, with their difference between them.
+    #[track_caller]
+    pub fn resembles(&self, expected: &Self) {
+        let count = self.differing(expected, 128);
+        if count >= 40 {
+            let channel = |(index, (a, b)): (usize, (&u8, &u8))| if index % 4 == 3 { 255 } else { a.abs_diff(*b) };
+            let difference = Self {
+                width: self.width,
+                rgba: self.rgba.iter().zip(&expected.rgba).enumerate().map(channel).collect(),
+            };
+            panic!("{count} pixels differ; see {}", keep(&[expected, &difference, self]).display());
+        }
+    }
+}
+
+/// Saves pictures side by side, named after the running test.
+fn keep(pictures: &[&Picture]) -> PathBuf {
+    let name = std::thread::current().name().unwrap_or("picture").replace("::", "-");
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name + ".png");
+    let (width, height) = (pictures[0].width, pictures[0].pixels().len() / pictures[0].width);
+    let pixel = |x: u32, y: u32| image::Rgba(pictures[x as usize / width].pixel(x as usize % width, y as usize));
+    image::RgbaImage::from_fn((width * pictures.len()) as u32, height as u32, pixel).save(&path).unwrap();
+    path
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, wanted: f64, within: f64) {
+    assert!((got - wanted).abs() <= within, "{got} is not within {within} of {wanted}");
+}

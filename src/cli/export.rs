@@ -4,9 +4,8 @@ use std::io::{self, IsTerminal};
 
 use super::Failure;
 use super::arguments::{Input, Output, rate, time};
-use crate::export::{Frames, write_raw};
+use crate::export::{Frames, Reel, write_raw};
 use crate::motion::Ticks;
-use crate::render::Renderer;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -33,15 +32,11 @@ impl Export {
                 "raw frames are not for a terminal; pipe them to a program or a file".to_owned(),
             ));
         }
-        let (frames, viewport) =
-            (Frames::new(&timeline, self.fps, self.hold.min(Ticks::LIMIT)), self.drawing.viewport(&timeline)?);
-        Ok(write_raw(
-            &timeline,
-            &frames,
-            viewport,
-            &mut Renderer::new(self.drawing.renderer)?,
-            &mut unbuffered_stdout()?,
-        )?)
+        let frames = Frames::new(&timeline, self.fps, self.hold.min(Ticks::LIMIT));
+        let (viewport, backend) = (self.drawing.viewport(&timeline)?, self.drawing.renderer);
+        let reel =
+            Reel { range: 0..frames.len(), frames, viewport, backend, progress: indicatif::ProgressBar::hidden() };
+        Ok(write_raw(reel, &mut unbuffered_stdout()?)?)
     }
 }
 

@@ -34,7 +34,8 @@ impl Inspect {
         listed.extend(self.at.iter().map(|at| timeline.at(*at)));
         listed.extend((listed.is_empty() && self.fps.is_none()).then(|| timeline.end()));
         let frames = self.fps.map(|fps| Frames::new(timeline, fps, Ticks::ZERO));
-        let frames = frames.iter().flat_map(|frames| (0..frames.len()).map(|frame| frames.position(frame)));
+        let frames =
+            frames.into_iter().flat_map(|mut frames| (0..frames.len()).map(move |frame| frames.seek(frame).clone()));
         let (mut cache, mut out) = (MorphCache::default(), BufWriter::new(io::stdout().lock()));
         for position in listed.into_iter().chain(frames) {
             writeln!(out, "{}", inspect(timeline, &position, &mut cache))?;

@@ -1,22 +1,26 @@
 //! Which position each frame of an export shows.
 
 use crate::motion::Ticks;
-use crate::timeline::{Holds, Position, Timeline};
+use crate::timeline::{Position, Timeline};
 
 /// Frame k shows time k / fps, through the first frame at or past the end. Each stop but the last adds held frames.
 pub struct Frames<'a> {
-    timeline: &'a Timeline,
-    fps: f64,
+    pub(super) timeline: &'a Timeline,
+    pub(super) fps: f64,
     /// How many frames each stop adds.
     held: usize,
     /// The first of each stop's frames.
     starts: Vec<usize>,
     count: usize,
+    /// The latest position, and how many stops it has held in full.
+    position: Position,
+    passed: usize,
 }
 
 impl<'a> Frames<'a> {
     pub fn new(timeline: &'a Timeline, fps: f64, hold: Ticks) -> Self {
-        let mut frames = Self { timeline, fps, held: 0, starts: Vec::new(), count: 0 };
+        let mut frames =
+            Self { timeline, fps, held: 0, starts: Vec::new(), count: 0, position: Position::default(), passed: 0 };
         frames.held = frames.first_from(hold);
         let stops = &timeline.stops[..timeline.stops.len() - 1];
         frames.starts = stops
@@ -47,20 +51,24 @@ impl<'a> Frames<'a> {
         self.count == 0
     }
 
-    pub fn position(&self, frame: usize) -> Position {
+    /// The position of a frame. Taken in order, frames cost the same however many stops lie behind them.
+    pub fn seek(&mut self, frame: usize) -> &Position {
         let reached = self.starts.partition_point(|start| *start <= frame);
         let holding = self.starts[..reached].last().map(|start| frame - start).filter(|held| *held < self.held);
         let passed = reached - usize::from(holding.is_some());
-        let mut holds = Holds::default();
-        for stop in (0..passed).filter(|_| self.held > 0) {
+        let mut holds = std::mem::take(&mut self.position.holds);
+        let settled = std::mem::replace(&mut self.passed, passed).min(passed);
+        holds.forget_from(settled);
+        for stop in (settled..passed).filter(|_| self.held > 0) {
             holds.add(stop, self.time_of(self.held));
         }
-        match holding {
+        self.position = match holding {
             Some(held) => {
                 holds.add(passed, self.time_of(held));
                 Position { holds, ..self.timeline.at_stop(passed) }
             }
             None => Position { holds, ..self.timeline.at(self.time_of(frame - passed * self.held)) },
-        }
+        };
+        &self.position
     }
 }

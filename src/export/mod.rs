@@ -3,16 +3,17 @@
 mod frames;
 mod output;
 mod picture;
+mod pipeline;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 pub use frames::Frames;
 pub use picture::write_picture;
+pub use pipeline::Reel;
 
-use crate::render::{RenderError, Renderer};
-use crate::scene::{self, MorphCache, Viewport};
-use crate::timeline::Timeline;
+use crate::render::RenderError;
+use pipeline::Rgba;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -23,17 +24,6 @@ pub enum ExportError {
 }
 
 /// Writes every frame as rows of RGBA with straight alpha.
-pub fn write_raw(
-    timeline: &Timeline,
-    frames: &Frames,
-    viewport: Viewport,
-    renderer: &mut Renderer,
-    out: &mut dyn Write,
-) -> Result<(), ExportError> {
-    let mut cache = MorphCache::default();
-    for index in 0..frames.len() {
-        let list = scene::paint(timeline, &frames.position(index), viewport, &mut cache);
-        out.write_all(renderer.render(&list)?).map_err(|source| ExportError::Write { path: "-".into(), source })?;
-    }
-    Ok(())
+pub fn write_raw(reel: Reel, out: &mut (impl Write + Send)) -> Result<(), ExportError> {
+    reel.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(|source| ExportError::Write { path: "-".into(), source }))
 }

@@ -77,6 +77,14 @@ impl Renderer {
         Ok(Self(gpu.map_or_else(|| Chosen::Cpu(Box::default()), |gpu| Chosen::Gpu(Box::new(gpu)))))
     }
 
+    /// What was chosen: never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        match self.0 {
+            Chosen::Gpu(_) => Backend::Gpu,
+            Chosen::Cpu(_) => Backend::Cpu,
+        }
+    }
+
     /// Returns rows of RGBA8 with straight alpha. They depend on `list` alone, never on earlier frames.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         check_size(list)?;

@@ -1,0 +1,121 @@
+//! Runs the frames of an export through sampling, drawing and writing, all at once.
+//!
+//! Each lane is a thread with a renderer of its own. It samples the next frame, draws it, waits for its turn, and writes
+//! it straight from the renderer's memory. So no frame is copied, and no more are held than there are lanes.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+
+use indicatif::ProgressBar;
+
+use super::{ExportError, Frames};
+use crate::display::DisplayList;
+use crate::render::{Backend, Renderer};
+use crate::scene::{self, MorphCache, Viewport};
+
+/// Sampling and writing take a lane at a time, so more would only wait.
+const MAX_CPU_LANES: usize = 8;
+const MAX_GPU_LANES: usize = 3;
+/// Opening the GPU once more takes as long as drawing this many frames.
+const FRAMES_PER_GPU_LANE: usize = 100;
+/// Very large frames get fewer lanes.
+const MAX_PIXELS_IN_FLIGHT: usize = 1 << 26;
+
+/// The frames to export, and how to draw them.
+pub struct Reel<'a> {
+    pub frames: Frames<'a>,
+    pub range: Range<usize>,
+    pub viewport: Viewport,
+    pub backend: Backend,
+    pub progress: ProgressBar,
+}
+
+/// The bytes that a frame becomes. Each lane has its own clone, and always brings the same renderer.
+pub(super) trait Encoding: Clone + Sync {
+    fn encode<'a>(&'a mut self, list: &DisplayList, renderer: &'a mut Renderer) -> Result<&'a [u8], ExportError>;
+}
+
+/// Rows of RGBA with straight alpha.
+#[derive(Clone)]
+pub(super) struct Rgba;
+
+impl Encoding for Rgba {
+    fn encode<'a>(&'a mut self, list: &DisplayList, renderer: &'a mut Renderer) -> Result<&'a [u8], ExportError> {
+        Ok(renderer.render(list)?)
+    }
+}
+
+/// Hands out the frames in order.
+struct Dealer<'a, W> {
+    reel: Reel<'a>,
+    cache: MorphCache,
+    /// Where the writer arrives once every frame dealt so far is written.
+    writer: Receiver<W>,
+}
+
+/// The writer is passed from frame to frame like a baton. A lane that fails drops it, which stops all the others.
+struct Hand<W> {
+    frame: usize,
+    list: DisplayList,
+    writer: Receiver<W>,
+    successor: Sender<W>,
+}
+
+impl<W> Dealer<'_, W> {
+    fn deal(&mut self) -> Option<Hand<W>> {
+        let Reel { frames, range, viewport, .. } = &mut self.reel;
+        let frame = range.next()?;
+        let list = scene::paint(frames.timeline, frames.seek(frame), *viewport, &mut self.cache);
+        let (successor, later) = channel();
+        Some(Hand { frame, list, writer: std::mem::replace(&mut self.writer, later), successor })
+    }
+}
+
+impl Reel<'_> {
+    /// Calls `write` with the number and the bytes of each frame, in order.
+    pub(super) fn run<W>(self, encoding: &impl Encoding, write: W) -> Result<(), ExportError>
+    where
+        W: FnMut(usize, &[u8]) -> Result<(), ExportError> + Send,
+    {
+        let first = Renderer::new(self.backend)?;
+        let (backend, progress) = (first.backend(), self.progress.clone());
+        let lanes = self.lanes(backend);
+        progress.set_length(self.range.len() as u64);
+        let (start, writer) = channel();
+        _ = start.send(write);
+        let dealer = Mutex::new(Dealer { reel: self, cache: MorphCache::default(), writer });
+        let deal = || dealer.lock().ok()?.deal();
+        let lane = |mut renderer: Renderer| {
+            let mut encoding = encoding.clone();
+            while let Some(Hand { frame, list, writer, successor }) = deal() {
+                let bytes = encoding.encode(&list, &mut renderer)?;
+                let Ok(mut write) = writer.recv() else { break };
+                write(frame, bytes)?;
+                _ = successor.send(write);
+                progress.inc(1);
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            // A GPU without room for another renderer leaves the work to the first.
+            let others: Vec<_> =
+                (1..lanes).map(|_| scope.spawn(|| Renderer::new(backend).map_or(Ok(()), lane))).collect();
+            let own = lane(first);
+            let joined =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [own].into_iter().chain(joined).collect()
+        })
+    }
+
+    fn lanes(&self, backend: Backend) -> usize {
+        let worthwhile = match backend {
+            Backend::Cpu => thread::available_parallelism().map_or(1, NonZero::get).clamp(2, MAX_CPU_LANES),
+            Backend::Gpu | Backend::Auto => self.range.len().div_ceil(FRAMES_PER_GPU_LANE).min(MAX_GPU_LANES),
+        };
+        let pixels = self.viewport.width as usize * self.viewport.height as usize;
+        worthwhile.min(self.range.len()).min(MAX_PIXELS_IN_FLIGHT / pixels.max(1))
+    }
+}

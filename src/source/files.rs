@@ -1,5 +1,6 @@
 //! The files that a story is read from.
 
+use std::any::{Any, TypeId};
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::{Code, Diagnostic, Result, nearest};
 
@@ -59,7 +61,11 @@ struct Source {
 pub struct Sources {
     texts: Vec<Source>,
     wanted: IndexSet<PathBuf>,
+    /// What has been made from files, and where each was first named.
+    made: FxHashMap<(TypeId, PathBuf), (Span, Result<Made>)>,
 }
+
+type Made = Arc<dyn Any + Send + Sync>;
 
 impl Sources {
     /// Adds text that stands for the file at `path`. Its line ends become `\n`.
@@ -101,6 +107,26 @@ impl Sources {
             return Err(Diagnostic::error(Code::Limit, named_at, message).hint("make it smaller, or split it"));
         }
         Ok(bytes)
+    }
+
+    /// What `make` makes from the file at `path`, only once however often the story names it.
+    pub fn once<T: Any + Send + Sync>(
+        &mut self,
+        path: &Path,
+        named_at: Span,
+        make: impl FnOnce(&mut Self) -> Result<Arc<T>>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), path.to_owned());
+        // An error may point at the name, so it answers only for that place.
+        let made = match self.made.get(&key).filter(|(at, made)| made.is_ok() || *at == named_at) {
+            Some((_, made)) => made.clone(),
+            None => {
+                let made = make(self).map(|made| made as Made);
+                self.made.insert(key, (named_at, made.clone()));
+                made
+            }
+        };
+        Ok(made?.downcast().expect("the key holds the type"))
     }
 
     /// Notes that the story depends on `path`, whether or not it exists.

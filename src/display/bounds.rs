@@ -25,6 +25,7 @@ pub(super) fn of(command: &Command) -> Rect {
         }
         Command::Glyphs(glyphs) => glyphs.transform.transform_rect_bbox(glyphs.run.bounds),
         Command::Image(image) => image.transform.transform_rect_bbox(image.rect()),
+        Command::Procedural(picture) => picture.transform.transform_rect_bbox(picture.rect),
         Command::Group(group) => of_group(group),
         Command::Mix(pictures) => union(pictures.iter().flat_map(|(_, items)| items)),
     };

@@ -79,7 +79,9 @@ fn fold_opacity(command: &mut Command, opacity: f32) -> bool {
     let brush = match command {
         Command::Fill(fill) => &mut fill.brush,
         Command::Stroke(stroke) => &mut stroke.brush,
-        Command::Glyphs(_) | Command::Image(_) | Command::Group(_) | Command::Mix(_) => return false,
+        Command::Glyphs(_) | Command::Image(_) | Command::Procedural(_) | Command::Group(_) | Command::Mix(_) => {
+            return false;
+        }
     };
     *brush = brush.clone().with_opacity(opacity);
     true

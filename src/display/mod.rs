@@ -4,15 +4,17 @@
 
 mod bounds;
 mod group;
+mod procedural;
 mod transform;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Rect};
-use peniko::{Color, FontData, Gradient, ImageData};
+use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
 
 pub use bounds::{BLUR_REACH, stroke_reach};
 pub use group::{Clip, Effects, Group, Shadow};
+pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 
 /// One frame, ready to draw.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +40,7 @@ pub enum Command {
     Stroke(Stroke),
     Glyphs(Glyphs),
     Image(Image),
+    Procedural(Procedural),
     Group(Box<Group>),
     /// The weighted sum of whole pictures, in premultiplied colour. The weights add up to at most 1.
     Mix(Vec<(f32, Vec<Item>)>),
@@ -133,6 +136,18 @@ impl From<Image> for Item {
     fn from(image: Image) -> Self {
         Command::Image(image).into()
     }
+}
+
+impl From<Procedural> for Item {
+    fn from(picture: Procedural) -> Self {
+        Command::Procedural(picture).into()
+    }
+}
+
+/// Wraps rows of premultiplied RGBA8.
+pub fn premultiplied(pixels: Vec<u8>, width: u32, height: u32) -> ImageData {
+    let (format, alpha_type) = (ImageFormat::Rgba8, ImageAlphaType::AlphaPremultiplied);
+    ImageData { data: Blob::new(Arc::new(pixels)), format, alpha_type, width, height }
 }
 
 impl Image {

@@ -13,6 +13,7 @@ impl Item {
             Command::Stroke(stroke) => stroke.transform = outer * stroke.transform,
             Command::Glyphs(glyphs) => glyphs.transform = outer * glyphs.transform,
             Command::Image(image) => image.transform = outer * image.transform,
+            Command::Procedural(picture) => picture.transform = outer * picture.transform,
             Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| all(items)),
             Command::Group(group) => {
                 let (effects, scale) = (&mut group.effects, outer.determinant().abs().sqrt());

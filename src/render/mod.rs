@@ -7,12 +7,14 @@ mod cpu;
 mod gpu;
 mod outline;
 mod plan;
+mod resolver;
 mod screen;
 #[cfg(test)]
 mod tests;
 
 use crate::display::DisplayList;
 
+pub use resolver::Resolver;
 pub use screen::Screen;
 
 /// The longest side of an output, in pixels.
@@ -36,7 +38,7 @@ impl Backend {
         self,
         open: impl FnOnce(&wgpu::Instance) -> Result<T, RenderError>,
     ) -> Result<Option<T>, RenderError> {
-        let open = || open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()));
+        let open = || open(&gpu::device::instance());
         match self {
             Self::Auto if gpu::device::may_have_hardware() => Ok(open().ok()),
             Self::Auto | Self::Cpu => Ok(None),
@@ -53,6 +55,12 @@ pub enum RenderError {
     NoGpu,
     #[error("the GPU failed ({0}); try `--renderer cpu`")]
     Gpu(String),
+    #[error(
+        "a `shader` sprite needs a GPU, and none was found; a software Vulkan driver will do, such as Mesa's lavapipe"
+    )]
+    NoShaderDevice,
+    #[error("a `shader` sprite failed to run ({0})")]
+    Shader(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]
     Window(String),
 }
@@ -90,7 +98,7 @@ impl Renderer {
         check_size(list)?;
         match &mut self.0 {
             Chosen::Gpu(renderer) => renderer.render(list),
-            Chosen::Cpu(renderer) => Ok(renderer.render(list)),
+            Chosen::Cpu(renderer) => renderer.render(list),
         }
     }
 }

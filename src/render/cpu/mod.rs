@@ -13,9 +13,11 @@ use peniko::Color;
 use rayon::prelude::*;
 use vello_cpu::{PixelMetadata, Pixmap};
 
+use super::RenderError;
+use super::gpu::Shader;
 use super::outline::Outline;
 use super::plan::{self, Blur, Planner, Studio, View};
-use crate::display::DisplayList;
+use crate::display::{DisplayList, Grid, Shading};
 use band::{Band, Painter};
 use damage::Damage;
 
@@ -36,10 +38,10 @@ pub struct Renderer {
 
 impl Renderer {
     /// Returns rows of RGBA8 with straight alpha.
-    pub fn render(&mut self, list: &DisplayList) -> &[u8] {
+    pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         let view = View::whole(list.width, list.height);
         self.pixels.resize(list.width as usize * list.height as usize * 4, 0);
-        self.planner.plan(list, &mut self.rasteriser, &mut self.steps);
+        self.planner.plan(list, &mut self.rasteriser, &mut self.steps)?;
         let ground = Some((view, list.background));
         let damage = if std::mem::replace(&mut self.ground, ground) == ground {
             Damage::between(&self.shown, &self.steps, view)
@@ -48,16 +50,17 @@ impl Renderer {
         };
         self.rasteriser.draw(&self.steps, view, Some(list.background), &damage, &mut self.pixels);
         std::mem::swap(&mut self.shown, &mut self.steps);
-        &self.pixels
+        Ok(&self.pixels)
     }
 }
 
-/// Holds nothing but memory to reuse.
+/// Holds nothing that shows in a later frame.
 #[derive(Default)]
 struct Rasteriser {
     /// One for each step.
     outlines: Vec<Outline>,
     idle: Mutex<Vec<Painter>>,
+    shader: Shader,
 }
 
 impl Rasteriser {
@@ -95,6 +98,11 @@ impl Studio for Rasteriser {
         let mut pixmap = Pixmap::from_parts(pixels, width as u16, height as u16, PixelMetadata::default());
         pixmap.recompute_may_have_transparency();
         Arc::new(pixmap)
+    }
+
+    fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Arc<Pixmap>, RenderError> {
+        let pixels = self.shader.pixels(shading, grid)?;
+        Ok(self.upload(pixels, grid.width, grid.height))
     }
 
     fn blur(&mut self, steps: &[Step], view: View, blur: &Blur) -> Arc<Pixmap> {

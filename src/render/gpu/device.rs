@@ -23,6 +23,10 @@ pub fn may_have_hardware() -> bool {
         || ["/dev/nvidiactl", "/dev/dxg", "/dev/mali0"].iter().any(|device| Path::new(device).exists())
 }
 
+pub fn instance() -> Instance {
+    Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
 pub fn adapter(instance: &Instance, backend: Backend, surface: Option<&Surface<'_>>) -> Result<Adapter, RenderError> {
     let options = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -73,8 +77,8 @@ impl Device {
         })
     }
 
-    pub fn storage(&self, contents: &[u8]) -> Buffer {
-        let buffer = self.buffer(contents.len() as u64, BufferUsages::STORAGE);
+    pub fn filled(&self, contents: &[u8], usage: BufferUsages) -> Buffer {
+        let buffer = self.buffer(contents.len() as u64, usage);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }

@@ -3,9 +3,7 @@
 //! When one of vello's buffers overflows it reports success and leaves its target as it was. So a pixel of the target
 //! is marked before each pass and read back after it. If the mark is still there, the pass is halved and tried again.
 
-use std::sync::Arc;
-
-use peniko::{Blob, Color, ImageAlphaType, ImageData, ImageFormat};
+use peniko::Color;
 use vello::{AaConfig, AaSupport, RenderParams, RendererOptions, Scene};
 use wgpu::{Adapter, Texture};
 
@@ -13,7 +11,9 @@ use super::device::{Device, FORMAT};
 use super::encode::Encoder;
 use super::filter::Blurrer;
 use super::parts::{self, MAX_ELEMENTS, MAX_PICTURE_AREA, Part};
+use super::shade::Shaders;
 use super::{Picture, Step};
+use crate::display::{Grid, Shading, premultiplied};
 use crate::render::RenderError;
 use crate::render::plan::{Blur, Op, Paint, Studio, View};
 
@@ -45,6 +45,7 @@ pub struct Engine {
     vello: vello::Renderer,
     encoder: Encoder,
     blurrer: Option<Blurrer>,
+    shaders: Option<Shaders>,
     /// The area of the pictures in each of the latest passes.
     atlas_use: [u64; ATLAS_MEMORY],
 }
@@ -55,7 +56,15 @@ impl Engine {
         let options = RendererOptions { antialiasing_support: AaSupport::area_only(), ..RendererOptions::default() };
         let vello = vello::Renderer::new(&device.raw, options).map_err(RenderError::gpu)?;
         device.check()?;
-        Ok(Self { device, spoiled: None, vello, encoder: Encoder::default(), blurrer: None, atlas_use: [0; _] })
+        Ok(Self {
+            device,
+            spoiled: None,
+            vello,
+            encoder: Encoder::default(),
+            blurrer: None,
+            shaders: None,
+            atlas_use: [0; _],
+        })
     }
 
     /// Fills `target`, which has the size of `view`.
@@ -124,11 +133,13 @@ impl Studio for Engine {
     type Picture = Picture;
 
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Picture {
-        let (format, alpha_type) = (ImageFormat::Rgba8, ImageAlphaType::AlphaPremultiplied);
-        Picture {
-            image: ImageData { data: Blob::new(Arc::new(pixels)), format, alpha_type, width, height },
-            texture: None,
-        }
+        Picture { image: premultiplied(pixels, width, height), texture: None }
+    }
+
+    fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Picture, RenderError> {
+        let texture = self.shaders.get_or_insert_with(|| Shaders::new(&self.device)).run(&self.device, shading, grid);
+        self.device.check()?;
+        Ok(Picture { texture: Some(texture), ..self.upload(Vec::new(), grid.width, grid.height) })
     }
 
     fn blur(&mut self, steps: &[Step], view: View, blur: &Blur) -> Picture {

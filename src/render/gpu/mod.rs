@@ -5,6 +5,7 @@ mod encode;
 mod engine;
 mod filter;
 mod parts;
+mod shade;
 
 use peniko::ImageData;
 use wgpu::{Adapter, Texture};
@@ -17,6 +18,7 @@ use engine::{Engine, Failure};
 use parts::{MAX_SIDE, Part};
 
 pub use filter::Filter;
+pub use shade::Shader;
 
 type Step = plan::Step<Picture>;
 
@@ -56,7 +58,7 @@ impl Renderer {
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         match self.plan(list).and_then(|()| self.download(list)) {
             Ok(()) => Ok(&self.pixels),
-            Err(Failure::Overflow) => Ok(self.fallback.render(list)),
+            Err(Failure::Overflow) => self.fallback.render(list),
             Err(Failure::Device(error)) => Err(error),
         }
     }
@@ -67,14 +69,14 @@ impl Renderer {
         let target = self.target(whole);
         match self.plan(list).and_then(|()| self.draw(list, whole, &target)) {
             Ok(()) => {}
-            Err(Failure::Overflow) => self.engine.device.write(&target, whole, self.fallback.render(list)),
+            Err(Failure::Overflow) => self.engine.device.write(&target, whole, self.fallback.render(list)?),
             Err(Failure::Device(error)) => return Err(error),
         }
         Ok(target)
     }
 
     fn plan(&mut self, list: &DisplayList) -> Result<(), Failure> {
-        self.planner.plan(list, &mut self.engine, &mut self.steps);
+        self.planner.plan(list, &mut self.engine, &mut self.steps)?;
         let Some(failure) = self.engine.spoiled.take() else { return Ok(()) };
         // The next frame must not find the spoiled pictures.
         self.planner = Planner::default();

@@ -1,5 +1,6 @@
 //! Keeps what a frame made for as long as every frame uses it.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +19,17 @@ impl<K, V> Default for Cache<K, V> {
 impl<K: Eq + Hash, V> Cache<K, V> {
     pub fn get_or_make(&mut self, key: K, make: impl FnOnce(&K) -> V) -> &mut V {
         self.this_frame.entry(key).or_insert_with_key(|key| self.last_frame.remove(key).unwrap_or_else(|| make(key)))
+    }
+
+    /// A failure is not kept.
+    pub fn get_or_try<E>(&mut self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<&mut V, E> {
+        Ok(match self.this_frame.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let value = self.last_frame.remove(entry.key()).map_or_else(make, Ok)?;
+                entry.insert(value)
+            }
+        })
     }
 
     /// Drops whatever this frame did not use.

@@ -27,7 +27,7 @@ struct Span {
     blocks: Range<u32>,
 }
 
-pub struct Images<P>(Cache<(u64, Span, Span), Arc<P>>);
+pub struct Images<P>(Cache<(u64, Span, Span), Option<Arc<P>>>);
 
 impl<P> Default for Images<P> {
     fn default() -> Self {
@@ -48,16 +48,16 @@ impl<P> Images<P> {
         let [a, b, c, d, ..] = transform.as_coeffs();
         let across = Span::new(pixels.width, a.hypot(b) / pixel, seen.x0..seen.x1);
         let down = Span::new(pixels.height, c.hypot(d) / pixel, seen.y0..seen.y1);
-        let complete = pixels.format.size_in_bytes(pixels.width, pixels.height) == Some(pixels.data.len());
-        if across.blocks.is_empty() || down.blocks.is_empty() || !complete {
+        if across.blocks.is_empty() || down.blocks.is_empty() {
             return None;
         }
         let placement = Affine::scale_non_uniform(across.block.into(), down.block.into())
             .pre_translate(Vec2::new(across.blocks.start.into(), down.blocks.start.into()));
         let picture = self.0.get_or_make((pixels.data.id(), across, down), |(_, across, down)| {
-            Arc::new(studio.upload(reduce(pixels, across, down), across.len(), down.len()))
+            let complete = pixels.format.size_in_bytes(pixels.width, pixels.height) == Some(pixels.data.len());
+            complete.then(|| Arc::new(studio.upload(reduce(pixels, across, down), across.len(), down.len())))
         });
-        Some(Paint::Picture(picture.clone(), placement))
+        Some(Paint::Picture(picture.clone()?, placement))
     }
 
     pub fn end_frame(&mut self) {

@@ -8,8 +8,10 @@ use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlph
 
 use super::blur::{self, Blurs};
 use super::images::Images;
+use super::procedural::Procedurals;
 use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, Stroke};
+use crate::render::RenderError;
 use crate::render::outline::dash;
 
 /// Larger text, in output pixels, is left out: both libraries draw glyphs in single precision, and unclipped.
@@ -18,23 +20,33 @@ const MAX_FONT_SIZE: f64 = 4e6;
 /// Makes the plan of each frame, and keeps pictures from one frame to the next.
 pub struct Planner<P> {
     images: Images<P>,
+    procedurals: Procedurals<P>,
     blurs: Blurs<P>,
 }
 
 impl<P> Default for Planner<P> {
     fn default() -> Self {
-        Self { images: Images::default(), blurs: Blurs::default() }
+        Self { images: Images::default(), procedurals: Procedurals::default(), blurs: Blurs::default() }
     }
 }
 
 impl<P> Planner<P> {
     /// Replaces `steps` with the plan of `list`.
-    pub fn plan(&mut self, list: &DisplayList, studio: &mut impl Studio<Picture = P>, steps: &mut Vec<Step<P>>) {
+    pub fn plan(
+        &mut self,
+        list: &DisplayList,
+        studio: &mut impl Studio<Picture = P>,
+        steps: &mut Vec<Step<P>>,
+    ) -> Result<(), RenderError> {
         steps.clear();
         let scope = Scope { seen: View::whole(list.width, list.height).rect(), sigma: 0.0, pixel: 1.0 };
-        Lowering { planner: self, studio, steps }.items(&list.items, scope);
+        let mut lowering = Lowering { planner: self, studio, steps, failure: None };
+        lowering.items(&list.items, scope);
+        let failure = lowering.failure;
         self.images.end_frame();
+        self.procedurals.end_frame();
         self.blurs.end_frame();
+        failure.map_or(Ok(()), Err)
     }
 }
 
@@ -68,6 +80,7 @@ struct Lowering<'a, S: Studio> {
     planner: &'a mut Planner<S::Picture>,
     studio: &'a mut S,
     steps: &'a mut Vec<Step<S::Picture>>,
+    failure: Option<RenderError>,
 }
 
 impl<S: Studio> Lowering<'_, S> {
@@ -100,6 +113,11 @@ impl<S: Studio> Lowering<'_, S> {
             Command::Image(image) if has_area(image.transform) => {
                 let paint = self.planner.images.paint(image, scope.region(), scope.pixel, self.studio)?;
                 Some(Op::Draw(rectangle(image.rect(), image.transform), paint))
+            }
+            Command::Procedural(picture) if has_area(picture.transform) && self.failure.is_none() => {
+                let made = self.planner.procedurals.paint(picture, scope.region(), scope.pixel, self.studio);
+                let paint = made.map_err(|failure| self.failure = Some(failure)).ok()??;
+                Some(Op::Draw(rectangle(picture.rect, picture.transform), paint))
             }
             _ => None,
         }

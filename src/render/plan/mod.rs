@@ -7,6 +7,7 @@ mod blur;
 mod cache;
 mod images;
 mod lower;
+mod procedural;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use peniko::{BlendMode, Color, Gradient, Style};
 
-use crate::display::{Glyph, GlyphRun};
+use super::RenderError;
+use crate::display::{Glyph, GlyphRun, Grid, Shading};
 
 pub use blur::Blur;
 pub use lower::Planner;
@@ -28,6 +30,8 @@ pub trait Studio {
 
     /// Draws the steps on a transparent ground and blurs them.
     fn blur(&mut self, steps: &[Step<Self::Picture>], view: View, blur: &Blur) -> Self::Picture;
+
+    fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Self::Picture, RenderError>;
 }
 
 pub struct Step<P> {

@@ -25,18 +25,18 @@ impl Output {
         Ok(Self { window, surface, renderer: cpu::Renderer::default() })
     }
 
-    pub fn present(&mut self, list: &DisplayList) -> Result<(), SoftBufferError> {
+    pub fn present(&mut self, list: &DisplayList) -> Result<(), RenderError> {
         let (Some(width), Some(height)) = (NonZeroU32::new(list.width), NonZeroU32::new(list.height)) else {
             return Ok(());
         };
-        let (pixels, _) = self.renderer.render(list).as_chunks();
+        let (pixels, _) = self.renderer.render(list)?.as_chunks();
         self.surface.resize(width, height)?;
         let mut buffer = self.surface.buffer_mut()?;
         buffer.par_chunks_mut(BATCH).zip(pixels.par_chunks(BATCH)).for_each(|(shown, drawn)| {
             shown.iter_mut().zip(drawn).for_each(|(shown, &drawn)| *shown = over_black(drawn));
         });
         self.window.pre_present_notify();
-        buffer.present()
+        Ok(buffer.present()?)
     }
 }
 

@@ -1,0 +1,56 @@
+//! Has the pixels of procedural pictures made, and keeps them while they stay the same.
+
+use std::sync::Arc;
+
+use kurbo::Rect;
+
+use super::cache::Cache;
+use super::{Paint, Studio};
+use crate::display::{GridKey, Procedural, Recipe};
+use crate::render::RenderError;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// The id of the pixels.
+    Raster(u64),
+    /// The module, its uniforms, the bits of its size and time, and the grid.
+    Shader(Arc<str>, Vec<u8>, [u64; 3], GridKey),
+}
+
+pub struct Procedurals<P>(Cache<Key, Arc<P>>);
+
+impl<P> Default for Procedurals<P> {
+    fn default() -> Self {
+        Self(Cache::default())
+    }
+}
+
+impl<P> Procedurals<P> {
+    /// A paint for the part of `picture` in `region`, for pixels that are `pixel` output pixels wide.
+    pub fn paint(
+        &mut self,
+        picture: &Procedural,
+        region: Rect,
+        pixel: f64,
+        studio: &mut impl Studio<Picture = P>,
+    ) -> Result<Option<Paint<P>>, RenderError> {
+        let Some(grid) = picture.grid(region, pixel) else { return Ok(None) };
+        let made = match &picture.recipe {
+            Recipe::Raster(raster) => {
+                let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
+                let upload = |_: &Key| Arc::new(studio.upload(pixels.data.data().to_vec(), grid.width, grid.height));
+                self.0.get_or_make(Key::Raster(pixels.data.id()), upload)
+            }
+            Recipe::Shader(shading) => {
+                let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
+                let key = Key::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
+                self.0.get_or_try(key, || studio.shade(shading, grid).map(Arc::new))?
+            }
+        };
+        Ok(Some(Paint::Picture(made.clone(), grid.transform.inverse())))
+    }
+
+    pub fn end_frame(&mut self) {
+        self.0.end_frame();
+    }
+}

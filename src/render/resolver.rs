@@ -1,0 +1,33 @@
+//! Procedural pictures as plain images, for outputs that hold vectors.
+
+use std::sync::Arc;
+
+use kurbo::{Rect, Shape};
+
+use super::RenderError;
+use super::gpu::Shader;
+use crate::display::{Clip, Command, Effects, Group, Image, Item, Procedural, Recipe, premultiplied};
+
+/// Costs nothing until it meets a shader.
+#[derive(Default)]
+pub struct Resolver(Shader);
+
+impl Resolver {
+    /// An item without procedural pictures that shows the same in `page`, with `density` pixels to each unit of the page.
+    pub fn resolve(&mut self, picture: &Procedural, page: Rect, density: f64) -> Result<Option<Item>, RenderError> {
+        let Some(grid) = picture.grid(page, density.recip()) else { return Ok(None) };
+        let transform = picture.transform * grid.transform.inverse();
+        Ok(match &picture.recipe {
+            Recipe::Raster(raster) => raster.pixels(grid).map(|pixels| Image { pixels, transform }.into()),
+            Recipe::Shader(shading) => {
+                let pixels = premultiplied(self.0.pixels(shading, grid)?, grid.width, grid.height);
+                // The pixels at the edge reach beyond the box.
+                let path = Arc::new(picture.rect.to_path(0.0));
+                let clip = Some(Clip { path, transform: picture.transform, rule: peniko::Fill::NonZero });
+                let (items, effects) =
+                    (vec![Image { pixels, transform }.into()], Effects { clip, ..Effects::default() });
+                Some(Command::Group(Box::new(Group { items, effects })).into())
+            }
+        })
+    }
+}

@@ -2,6 +2,8 @@
 
 pub mod camera;
 pub mod common;
+mod file;
+mod image;
 mod kind;
 pub mod layer;
 mod number;
@@ -37,6 +39,8 @@ pub static KINDS: &[&Kind] = &[
     &shape::line::LINE,
     &shape::plot::PLOT,
     &text::TEXT,
+    &image::IMAGE,
+    &image::SVG,
     &layer::LAYER,
     &number::VALUE,
 ];

@@ -1,0 +1,117 @@
+//! The pictures that an SVG links or embeds. Files are read through the story's sources, so that they are watched.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
+
+use super::place_of;
+use crate::assets::photo::{Fault, MAX_SIDE, Photo};
+use crate::source::{Code, Diagnostic, FileId, Result, Severity, Sources, Span};
+
+/// Finding each fault's place takes a search of the file.
+const MOST_FAULTS: usize = 20;
+
+/// usvg wants resolvers that threads can share, though it uses only one.
+pub struct Links<'a>(Mutex<State<'a>>);
+
+struct State<'a> {
+    sources: &'a mut Sources,
+    file: FileId,
+    has_links: bool,
+    faults: Vec<Diagnostic>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(sources: &'a mut Sources, file: FileId) -> Self {
+        Self(Mutex::new(State { sources, file, has_links: false, faults: Vec::new() }))
+    }
+
+    pub fn resolver(&self) -> ImageHrefResolver<'_> {
+        ImageHrefResolver {
+            resolve_data: Box::new(|_, bytes, options, resolvers| self.picture(bytes, "data:", options, resolvers)),
+            resolve_string: Box::new(|link, options, resolvers| {
+                let bytes = self.state().read(link)?;
+                self.picture(bytes, link, options, resolvers)
+            }),
+        }
+    }
+
+    /// Whether the SVG stands alone, or else its first error.
+    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<bool> {
+        let state = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for fault in state.faults {
+            if fault.severity == Severity::Error {
+                return Err(fault);
+            }
+            warnings.push(fault);
+        }
+        Ok(!state.has_links)
+    }
+
+    fn picture(&self, bytes: Arc<Vec<u8>>, link: &str, options: &Options, resolvers: &Resolvers) -> Option<ImageKind> {
+        let checked = identify(bytes, options, resolvers);
+        checked.inspect_err(|fault| self.state().report(link, |span| fault.at(span, "this picture"))).ok()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<'a>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State<'_> {
+    fn read(&mut self, link: &str) -> Option<Arc<Vec<u8>>> {
+        self.has_links = true;
+        let name = percent_encoding::percent_decode_str(link).decode_utf8_lossy().replace('\\', "/");
+        let name = name.strip_prefix("file://").filter(|path| path.starts_with('/')).unwrap_or(&name);
+        if name.contains("://") || name.starts_with("//") {
+            self.report(link, |span| {
+                Diagnostic::warning(
+                    Code::MissingFile,
+                    span,
+                    "this picture is left out, because a story never uses the network",
+                )
+                .hint("save it beside the SVG, and link it by its file name")
+            });
+            return None;
+        }
+        // A link to an element of the file, or to nothing, names no file.
+        if name.is_empty() || name.starts_with('#') {
+            return None;
+        }
+        let start = Span::new(self.file, 0..0);
+        let path = self.sources.beside(start, name);
+        let read = self.sources.once(&path, start, |sources| sources.read_bytes(&path, start).map(Arc::new));
+        read.inspect_err(|error| {
+            self.report(link, |span| Diagnostic::error(error.code, span, &error.message).hint(&error.hint))
+        })
+        .ok()
+    }
+
+    fn report(&mut self, link: &str, fault: impl FnOnce(Span) -> Diagnostic) {
+        if self.faults.len() < MOST_FAULTS {
+            self.faults.push(fault(place_of(link, self.sources.text(self.file), self.file)));
+        }
+    }
+}
+
+/// Goes by the content, since the stated type is often wrong. Nothing reaches resvg's decoders unchecked.
+fn identify(bytes: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers) -> Result<ImageKind, Fault> {
+    let sound = || Photo::load(&bytes).map(|_| bytes.clone());
+    match image::guess_format(&bytes) {
+        Ok(image::ImageFormat::Png) => sound().map(ImageKind::PNG),
+        Ok(image::ImageFormat::Jpeg) => sound().map(ImageKind::JPEG),
+        Ok(image::ImageFormat::WebP) => sound().map(ImageKind::WEBP),
+        Ok(image::ImageFormat::Gif) => {
+            let gif = gif::Decoder::new(&bytes[..]).map_err(|error| Fault::Damaged(error.to_string()))?;
+            let fits = u32::from(gif.width().max(gif.height())) <= MAX_SIDE;
+            fits.then(|| ImageKind::GIF(bytes.clone())).ok_or(Fault::TooLarge)
+        }
+        _ => {
+            let text = str::from_utf8(&bytes).map_err(|_| Fault::Format)?;
+            super::refuse_entity_flood(text, FileId::default())
+                .map_err(|error| Fault::Damaged(error.message.clone()))?;
+            let tree = usvg::Tree::from_data_nested(&bytes, options, resolvers);
+            tree.map(ImageKind::SVG).map_err(|error| Fault::Damaged(error.to_string()))
+        }
+    }
+}

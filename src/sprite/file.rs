@@ -1,0 +1,60 @@
+//! The value of a property that names a file.
+
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::source::{Diagnostic, Node, Result, Sources, Span};
+use crate::value::expr::constant;
+use crate::value::{Context, Data, Target, Value, read};
+
+/// What can be made from a file.
+pub trait Asset: Any + Send + Sync {
+    fn load(path: &Path, named_at: Span, sources: &mut Sources, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Self>>;
+
+    fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+pub struct File<T> {
+    pub name: Arc<str>,
+    pub content: Arc<T>,
+}
+
+impl<T: Asset> File<T> {
+    pub fn read(node: &Node, context: &mut dyn Context) -> Result<Target> {
+        let named = constant(node, context)?;
+        let name = read::text(&named).ok().filter(|name| !name.is_empty());
+        let name = name.ok_or_else(|| named.expected("the name of a file"))?;
+        if name.contains("://") {
+            return Err(named
+                .invalid("a story never uses the network")
+                .hint("save the file beside the story, and give its name"));
+        }
+        let (path, mut warnings) = (context.sources().beside(named.span, &name), Vec::new());
+        let loaded =
+            context.sources().once(&path, named.span, |sources| T::load(&path, named.span, sources, &mut warnings));
+        // A fault inside the file also says where the story names it.
+        let traced =
+            |fault: Diagnostic| if fault.span.file == named.span.file { fault } else { fault.traced([named.span]) };
+        warnings.into_iter().for_each(|warning| context.warn(traced(warning)));
+        Ok(Target::Const(Value::data(Self { name, content: loaded.map_err(traced)? })))
+    }
+}
+
+impl<T: Asset> Data for File<T> {
+    fn json(&self) -> serde_json::Value {
+        (*self.name).into()
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        other.as_data::<Self>().is_some_and(|other| self.content.is(&other.content))
+    }
+}
+
+impl<T> std::fmt::Debug for File<T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.name)
+    }
+}

@@ -1,0 +1,128 @@
+//! `image` and `svg`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Size};
+
+use super::file::{Asset, File};
+use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
+use crate::assets::photo::Photo;
+use crate::assets::svg::Drawing;
+use crate::display::{Clip, Effects, Image, Item};
+use crate::geometry::presets;
+use crate::source::{Diagnostic, Result, Sources, Span};
+use crate::value::{Change, Choice, Property, Props, Type, Unit, Value, choice};
+
+static PHOTO: Property<Option<Arc<File<Photo>>>> =
+    Property::data("image", Type::Linked(File::<Photo>::read), Change::Morph, "A PNG, JPEG or WebP file.")
+        .never_inherited();
+static DRAWING: Property<Option<Arc<File<Drawing>>>> =
+    Property::data("svg", Type::Linked(File::<Drawing>::read), Change::Morph, "An SVG file.").never_inherited();
+static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
+static DRAWING_FIT: Property<Fit> = fit(Fit::Contain);
+pub(super) static RADIUS: Property<f64> =
+    Property::number("radius", Unit::Length, 0.0, "How much its corners are rounded.");
+
+choice! {
+    enum Fit { Cover = "cover", Contain = "contain", Fill = "fill" }
+}
+
+const fn fit(default: Fit) -> Property<Fit> {
+    let doc = "In a box of other proportions, whether it is cropped (`cover`), shown whole (`contain`) or stretched (`fill`).";
+    Property::new("fit", Type::Choice(Fit::NAMES), Value::Choice(default as u8), Change::Morph, doc)
+}
+
+pub static IMAGE: Kind = Kind {
+    names: &["image"],
+    doc: "A PNG, JPEG or WebP file. Given only `w` or `h`, it keeps its proportions.",
+    primary: Primary::Prop(&PHOTO.prop),
+    own: &[&PHOTO.prop, &PHOTO_FIT.prop, &RADIUS.prop],
+    body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(photo_size, paint_photo) }),
+};
+
+pub static SVG: Kind = Kind {
+    names: &["svg"],
+    doc: "An SVG file. Given only `w` or `h`, it keeps its proportions.",
+    primary: Primary::Prop(&DRAWING.prop),
+    own: &[&DRAWING.prop, &DRAWING_FIT.prop, &RADIUS.prop],
+    body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(drawing_size, paint_drawing) }),
+};
+
+fn photo_size(props: &dyn Props) -> Size {
+    props.get(&PHOTO).map_or(Size::ZERO, |file| proportional(file.content.size(), props))
+}
+
+fn drawing_size(props: &dyn Props) -> Size {
+    props.get(&DRAWING).map_or(Size::ZERO, |file| proportional(file.content.size, props))
+}
+
+fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    let Some(file) = props.get(&PHOTO) else { return };
+    let items = vec![Image { pixels: file.content.pixels(), transform: Affine::IDENTITY }.into()];
+    sheet.items().extend(frame(items, props.get(&PHOTO_FIT).place(file.content.size(), size), props.get(&RADIUS)));
+}
+
+fn paint_drawing(props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    let Some(file) = props.get(&DRAWING) else { return };
+    let Drawing { size: own, items } = &*file.content;
+    sheet.items().extend(frame(items.clone(), props.get(&DRAWING_FIT).place(*own, size), props.get(&RADIUS)));
+}
+
+/// Where a picture lies in its sprite's box.
+pub(super) struct Placement {
+    transform: Affine,
+    /// The part of the box that it covers.
+    shown: Rect,
+    is_cropped: bool,
+}
+
+impl Fit {
+    fn place(self, own: Size, size: Size) -> Placement {
+        let (across, down) = (size.width / own.width, size.height / own.height);
+        let scaled = match self {
+            Self::Cover => own * across.max(down),
+            Self::Contain => own * across.min(down),
+            Self::Fill => size,
+        };
+        let whole = Rect::from_center_size(size.to_rect().center(), scaled);
+        let scale = Affine::scale_non_uniform(scaled.width / own.width, scaled.height / own.height);
+        Placement {
+            transform: scale.then_translate(whole.origin().to_vec2()),
+            shown: whole.intersect(size.to_rect()),
+            is_cropped: (scaled - size).max_side() > 1e-6,
+        }
+    }
+}
+
+/// Moves a picture to its place, and cuts it to its rounded box.
+pub(super) fn frame(
+    mut items: Vec<Item>,
+    Placement { transform, shown, is_cropped }: Placement,
+    radius: f64,
+) -> Vec<Item> {
+    items.iter_mut().for_each(|item| item.transform(transform));
+    if is_cropped || radius > 0.0 {
+        let (path, transform) = (presets::rect(shown.size(), radius).body, Affine::translate(shown.origin().to_vec2()));
+        let clip = Some(Clip { path, transform, rule: peniko::Fill::NonZero });
+        Effects { clip, ..Effects::default() }.apply(&mut items, 0);
+    }
+    items
+}
+
+impl Asset for Photo {
+    fn load(path: &Path, named_at: Span, sources: &mut Sources, _: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
+        Self::load(&sources.read_bytes(path, named_at)?)
+            .map_err(|fault| fault.at(named_at, &format!("`{}`", path.display())))
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Asset for Drawing {
+    fn load(path: &Path, named_at: Span, sources: &mut Sources, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
+        Self::load(path, named_at, sources, warnings)
+    }
+}

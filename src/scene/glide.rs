@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, PathEl, Rect, Size};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect, Size, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shown;
@@ -99,11 +99,13 @@ pub(super) fn blend(
         if let (Some(old), Some(new), Some(frame)) = (old, &new, frame)
             && old.weight == 1.0
             && old.piece.items.len() == new.items.len()
+            && let travel = (|from, to| travelled([(&old.piece, from), (new, to)], progress))
             && let Some(items) = (old.piece.items.iter().zip(&new.items))
-                .map(|(from, to)| between(from, to, onto(new, 1), progress, timing.animation.color_space))
+                .map(|(from, to)| between(from, to, onto(new, 1), &travel, progress, timing.animation.color_space))
                 .collect()
         {
-            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { key: new.key, frame, items } });
+            let turns = old.piece.turns && new.turns;
+            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { key: new.key, frame, turns, items } });
             continue;
         }
         blended.extend(old.map(|old| Faded {
@@ -136,8 +138,22 @@ fn mapping(from: Rect, to: Rect) -> Affine {
     stretch.pre_translate(-from.center().to_vec2()).then_translate(to.center().to_vec2())
 }
 
+/// Where a point is on its way from one piece to another.
+fn travelled(ends: [(&Piece, Point); 2], t: f64) -> Point {
+    let [(old, from), (new, to)] = ends;
+    if !(old.turns && new.turns) {
+        return from.lerp(to, t);
+    }
+    // Angles count from straight down, so that they run out at the top.
+    let [from, to] = ends.map(|(piece, point)| -(point - piece.frame.center()).turn_90());
+    let offset = Vec2::from_angle(lerp(from.angle(), to.angle(), t)).turn_90() * lerp(from.hypot(), to.hypot(), t);
+    old.frame.center().lerp(new.frame.center(), t) + offset
+}
+
+type Travel<'a> = &'a dyn Fn(Point, Point) -> Point;
+
 /// One item between two that are built alike, which is cheaper and crisper than mixing them. Glyphs are moved by `onto`.
-fn between(from: &Item, to: &Item, onto: Affine, t: f64, space: ColorSpace) -> Option<Item> {
+fn between(from: &Item, to: &Item, onto: Affine, travel: Travel, t: f64, space: ColorSpace) -> Option<Item> {
     let brush = |from: &Brush, to: &Brush| match (from, to) {
         (Brush::Solid(from), Brush::Solid(to)) => Some(Brush::Solid(lerp_color(*from, *to, t, space))),
         _ => (from == to).then(|| to.clone()),
@@ -155,14 +171,14 @@ fn between(from: &Item, to: &Item, onto: Affine, t: f64, space: ColorSpace) -> O
             (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, onto * to.transform);
         }
         (Command::Fill(from), Command::Fill(to)) if from.rule == to.rule => {
-            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), t)?;
+            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), travel)?;
             (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, Affine::IDENTITY);
         }
         (Command::Stroke(from), Command::Stroke(to)) if from.style.dash_pattern == to.style.dash_pattern => {
             let width =
                 |stroke: &crate::display::Stroke| stroke.style.width * stroke.transform.determinant().abs().sqrt();
             to.style.width = lerp(width(from), width(to), t).max(0.0);
-            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), t)?;
+            to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), travel)?;
             (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, Affine::IDENTITY);
         }
         _ => return None,
@@ -170,13 +186,13 @@ fn between(from: &Item, to: &Item, onto: Affine, t: f64, space: ColorSpace) -> O
     Some(blended.into())
 }
 
-fn lerp_path(from: &BezPath, to: &BezPath, t: f64) -> Option<Arc<BezPath>> {
+fn lerp_path(from: &BezPath, to: &BezPath, travel: Travel) -> Option<Arc<BezPath>> {
     let element = |pair: (PathEl, PathEl)| match pair {
-        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(a.lerp(b, t))),
-        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(a.lerp(b, t))),
-        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(a.lerp(c, t), b.lerp(d, t))),
+        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(travel(a, b))),
+        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(travel(a, b))),
+        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(travel(a, c), travel(b, d))),
         (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => {
-            Some(PathEl::CurveTo(a.lerp(d, t), b.lerp(e, t), c.lerp(f, t)))
+            Some(PathEl::CurveTo(travel(a, d), travel(b, e), travel(c, f)))
         }
         (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
         _ => None,

@@ -10,6 +10,8 @@ pub struct Piece {
     pub key: Option<u64>,
     /// It is mapped onto the partner's frame.
     pub frame: Rect,
+    /// Whether its points travel around the centre of the frame, as a wedge's do, rather than straight.
+    pub turns: bool,
     pub items: Vec<Item>,
 }
 
@@ -32,7 +34,7 @@ impl Sheet {
     /// Where to add items that never pair.
     pub fn items(&mut self) -> &mut Vec<Item> {
         if self.pieces.last().is_none_or(|last| last.key.is_some()) {
-            self.pieces.push(Piece { key: None, frame: Rect::ZERO, items: Vec::new() });
+            self.pieces.push(Piece { key: None, frame: Rect::ZERO, turns: false, items: Vec::new() });
         }
         let last = self.pieces.len() - 1;
         &mut self.pieces[last].items
@@ -40,10 +42,19 @@ impl Sheet {
 
     /// Where to add the items of one piece. Pieces with equal keys pair in their order.
     pub fn piece(&mut self, key: impl std::hash::Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(key, frame, false)
+    }
+
+    /// A piece that [turns](Piece::turns), never past the top, if its partner does too.
+    pub fn turning_piece(&mut self, key: impl std::hash::Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(key, frame, true)
+    }
+
+    fn add_piece(&mut self, key: impl std::hash::Hash, frame: Rect, turns: bool) -> &mut Vec<Item> {
         if !self.wants_pieces {
             return self.items();
         }
         let key = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, key);
-        &mut self.pieces.push_mut(Piece { key: Some(key), frame, items: Vec::new() }).items
+        &mut self.pieces.push_mut(Piece { key: Some(key), frame, turns, items: Vec::new() }).items
     }
 }

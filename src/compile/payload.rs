@@ -12,7 +12,7 @@ use crate::source::{Code, Content, Diagnostic, Entry, MAX_NESTING, Node, Result,
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, kind_named};
 use crate::value::expr::{Expr, expand, var_name};
-use crate::value::read;
+use crate::value::{Prop, read};
 
 /// A value, and where to read it.
 #[derive(Clone)]
@@ -145,7 +145,12 @@ impl Compiler {
         let first_param = payload.document.as_ref().map(|document| document.params.first());
         let fields: Vec<(Arc<str>, Node)> = match (first_param, payload.kind.primary) {
             (Some(Some(param)), _) => vec![(param.key.clone(), node)],
-            (None, Primary::Prop(prop)) => vec![(prop.name.into(), node)],
+            (None, Primary::Prop(prop)) => {
+                // So that `chart: pie` is no file's name.
+                let names_kind = |kind: &&Prop| self.once(&node, scope).is_ok_and(|word| kind.ty.read(&word).is_ok());
+                let kind = payload.kind.prop("kind").filter(|_| node.text().is_some()).filter(names_kind);
+                vec![(kind.unwrap_or(prop).name.into(), node)]
+            }
             _ => ["w", "h"].map(Arc::from).into_iter().zip(self.sides(&node, scope)?).collect(),
         };
         let entries: Vec<_> = fields

@@ -96,7 +96,12 @@ impl Compiler {
         scope: &Scope,
     ) -> Result<Assignment> {
         let target = match &prop.ty {
-            Type::Linked(read) => read(node, &mut self.reader(scope, sprite))?,
+            Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
+                Target::Live(live) if !live.outlasts_set() => {
+                    Target::Const(self.with_view(|view| live.value(&view.model())).unwrap_or_default())
+                }
+                target => target,
+            },
             ty => {
                 let value = self.once(node, scope)?;
                 match relative(&value).filter(|_| matches!(ty, Type::Number(_) | Type::Count { .. } | Type::Pair(_))) {

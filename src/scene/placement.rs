@@ -89,6 +89,15 @@ impl Shown<'_> {
         }
     }
 
+    /// The box of the layer whose `range` gives it its units, in its parent's pixels.
+    pub(super) fn ranged_box(self) -> Option<Rect> {
+        let parent = self.parent()?;
+        match parent.get(&RANGE) {
+            Some(_) => Some(parent.size().to_rect() + parent.get(&ORIGIN)),
+            None => parent.is_group().then(|| parent.ranged_box())?,
+        }
+    }
+
     /// From its box, which has this size, to its parent's pixels.
     pub fn transform(self, size: Size) -> Affine {
         let anchor = self.units() * self.coordinates();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 
 use super::{Shown, View};
 use crate::sprite::common::SPACE;
@@ -51,6 +51,10 @@ impl World for View<'_> {
 
     fn units(&self, sprite: SpriteId) -> Affine {
         self.history(sprite).next().map_or(Affine::IDENTITY, Shown::units)
+    }
+
+    fn ranged_box(&self, sprite: SpriteId) -> Option<Rect> {
+        self.history(sprite).next()?.ranged_box()
     }
 
     fn time(&self) -> f64 {

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 
 use super::expr::Expr;
 use super::{Outline, Prop, Value};
@@ -34,6 +34,11 @@ pub trait Live: Debug + Send + Sync {
 
     /// Lists what `value` reads, so that cycles can be refused.
     fn inputs(&self, found: &mut Vec<Input>);
+
+    /// Whether it stays live when a `set` gives it, as a line between sprites does. Otherwise it is read once.
+    fn outlasts_set(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +57,11 @@ pub trait World {
 
     /// From the units in which a sprite is placed to its parent's pixels.
     fn units(&self, sprite: SpriteId) -> Affine;
+
+    /// The box, in those pixels, of the layer whose `range` gives a sprite its units.
+    fn ranged_box(&self, _sprite: SpriteId) -> Option<Rect> {
+        None
+    }
 
     /// Seconds since the story began, with the time spent holding at stops.
     fn time(&self) -> f64;

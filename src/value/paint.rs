@@ -39,6 +39,13 @@ impl Paint {
         matches!(self, Self::None)
     }
 
+    /// One of its colours, for what cannot take a gradient.
+    pub fn plain_color(&self) -> Color {
+        let found = std::cell::OnceCell::new();
+        _ = self.map_colors(&|color| *found.get_or_init(|| color));
+        found.into_inner().unwrap_or(Color::TRANSPARENT)
+    }
+
     #[must_use]
     pub fn lerp(&self, to: &Self, t: f64, space: ColorSpace) -> Self {
         match (self, to) {

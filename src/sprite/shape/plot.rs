@@ -2,23 +2,25 @@
 
 use std::sync::{Arc, Mutex};
 
-use kurbo::{Affine, BezPath, Point, Vec2};
+use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 
 use super::{Geometry, Shape};
 use crate::source::{Node, Result, Span};
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::expr::{Expr, parse_function};
 use crate::value::{
-    Change, Context, FromValue, Input, Live, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value, World,
+    Change, Context, Input, Live, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value, World, lerp,
 };
 
 /// The curve is first cut into this many spans, each of which is halved until it is flat.
 const SPANS: usize = 128;
-const MOST_HALVINGS: usize = 14;
-const MOST_POINTS: usize = 20_000;
+const MOST_HALVINGS: usize = 18;
+/// Off centre, because a step or a wave can look straight at its very middle.
+const NEAR_HALF: f64 = 0.47;
+const MOST_POINTS: usize = 64_000;
 /// In pixels.
 const FLATNESS: f64 = 0.05;
-/// A curve that runs off to infinity is cut this many pixels from its origin.
+/// Outside a layer with a range, a curve that runs off to infinity is cut this many pixels from its origin.
 const FARTHEST: f64 = 20_000.0;
 
 static FUNCTION: Property<Option<Arc<PathData>>> = Property::data(
@@ -28,17 +30,17 @@ static FUNCTION: Property<Option<Arc<PathData>>> = Property::data(
     "An expression in `u` for y, or a pair of them for x and y.",
 )
 .never_inherited();
-static OVER: Property<Vec2> = Property::new(
+static OVER: Property<Value> = Property::new(
     "over",
     Type::Pair(PairForm::Both(Unit::Plain)),
-    Value::Pair(Vec2::new(0.0, 1.0)),
+    Value::None,
     Change::Interpolate,
-    "`[from, to]`: the values that `u` runs through.",
+    "`[from, to]`: the values that `u` runs through. By default a graph spans its layer's `range`, and else it is `[0, 1]`.",
 );
 
 pub static PLOT: Kind = Kind {
     names: &["plot"],
-    doc: "The graph of a function, with gaps where it is not finite. It is usually the child of a layer with a `range`.",
+    doc: "The graph of a function, with gaps where it is not finite. In a layer with a `range`, it ends at the edges.",
     primary: Primary::Prop(&FUNCTION.prop),
     own: &[&FUNCTION.prop, &OVER.prop],
     body: Body::Shape(Shape { geometry: Geometry::Traced(&FUNCTION), is_line: true }),
@@ -79,8 +81,9 @@ impl Live for Plot {
             Input::Property(sprite, prop) => world.property(*sprite, prop),
             Input::Time | Input::Outline(_) => Value::Number(world.time()),
         };
-        let values: Vec<_> = self.inputs.iter().map(read).chain([Value::Number(world.slide() as f64)]).collect();
-        let units = world.units(self.this);
+        let (units, ranged_box) = (world.units(self.this), world.ranged_box(self.this));
+        let size = ranged_box.map_or(Value::None, |area| Value::Pair(area.size().to_vec2()));
+        let values: Vec<_> = self.inputs.iter().map(read).chain([Value::Number(world.slide() as f64), size]).collect();
         if let Some((known, known_units, curve)) = &*self.latest.lock().ok()?
             && (known, *known_units) == (&values, units)
         {
@@ -91,9 +94,15 @@ impl Live for Plot {
                 .coordinates
                 .each_ref()
                 .map(|coordinate| coordinate.call(u, Span::default(), world).unwrap_or(f64::NAN));
-            Some(units * Point::new(x, y)).filter(|point| point.x.abs() < FARTHEST && point.y.abs() < FARTHEST)
+            Some(units * Point::new(x, y)).filter(|point| point.x.abs() < 1e100 && point.y.abs() < 1e100)
         };
-        let curve = Value::data(PathData::new(units.inverse() * sample(&at, Vec2::from_value(values[0].clone())))?);
+        let across = ranged_box.filter(|_| matches!(self.coordinates[0], Expr::Argument)).map(|area| {
+            let Rect { x0, x1, .. } = units.inverse().transform_rect_bbox(area);
+            Vec2::new(x0, x1)
+        });
+        let over = values[0].vector().or(across).unwrap_or(Vec2::new(0.0, 1.0));
+        let bounds = ranged_box.unwrap_or(Rect::ZERO.inflate(FARTHEST, FARTHEST)).inflate(1e-6, 1e-6);
+        let curve = Value::data(PathData::new(units.inverse() * sample(&at, over, bounds))?);
         *self.latest.lock().ok()? = Some((values, units, curve.clone()));
         Some(curve)
     }
@@ -103,20 +112,21 @@ impl Live for Plot {
     }
 }
 
+/// A value of `u`, and its point unless that is not finite.
 type Sample = (f64, Option<Point>);
 
 struct Sampler<'a> {
     at: &'a dyn Fn(f64) -> Option<Point>,
+    /// The curve is cut where it leaves this.
+    bounds: Rect,
     path: BezPath,
     samples: usize,
 }
 
-fn sample(at: &dyn Fn(f64) -> Option<Point>, over: Vec2) -> BezPath {
-    let mut sampler = Sampler { at, path: BezPath::new(), samples: 0 };
-    let ends: Vec<Sample> = (0..=SPANS)
-        .map(|index| crate::value::lerp(over.x, over.y, index as f64 / SPANS as f64))
-        .map(|u| (u, at(u)))
-        .collect();
+fn sample(at: &dyn Fn(f64) -> Option<Point>, over: Vec2, bounds: Rect) -> BezPath {
+    let mut sampler = Sampler { at, bounds, path: BezPath::new(), samples: 0 };
+    let ends: Vec<Sample> =
+        (0..=SPANS).map(|index| lerp(over.x, over.y, index as f64 / SPANS as f64)).map(|u| (u, at(u))).collect();
     for span in ends.windows(2) {
         sampler.samples = 0;
         sampler.span(span[0], span[1], 0);
@@ -126,20 +136,21 @@ fn sample(at: &dyn Fn(f64) -> Option<Point>, over: Vec2) -> BezPath {
 
 impl Sampler<'_> {
     fn span(&mut self, from: Sample, to: Sample, halvings: usize) {
-        let u = f64::midpoint(from.0, to.0);
+        let u = lerp(from.0, to.0, NEAR_HALF);
         let middle = (u, (self.at)(u));
         self.samples += 1;
         let is_spent = self.samples > MOST_POINTS / SPANS;
         match (from.1, middle.1, to.1) {
             (None, None, None) => {}
-            (Some(a), Some(b), Some(c)) if is_spent || b.distance(a.midpoint(c)) < FLATNESS => self.line(a, c),
+            (Some(a), Some(b), Some(c)) if self.is_far_outside([a, b, c]) => {}
+            (Some(a), Some(b), Some(c)) if b.distance(a.lerp(c, NEAR_HALF)) < FLATNESS => self.line(a, c),
             _ if halvings < MOST_HALVINGS && !is_spent => {
                 self.span(from, middle, halvings + 1);
                 self.span(middle, to, halvings + 1);
             }
             // What is still long after so many halvings is a jump, unless both halves share it.
             (Some(a), Some(b), Some(c))
-                if a.distance(c) < 2.0 || a.distance(b).max(b.distance(c)) < 0.9 * a.distance(c) =>
+                if is_spent || a.distance(c) < 2.0 || a.distance(b).max(b.distance(c)) < 0.9 * a.distance(c) =>
             {
                 self.line(a, c)
             }
@@ -147,7 +158,25 @@ impl Sampler<'_> {
         }
     }
 
+    /// Whether a span is beyond one edge, and does not bend back toward it by enough to matter.
+    fn is_far_outside(&self, [a, b, c]: [Point; 3]) -> bool {
+        let bend = b - a.lerp(c, NEAR_HALF);
+        let hull = Rect::from_points(a, c).union_pt(b);
+        !hull.union(hull + bend).overlaps(self.bounds)
+    }
+
     fn line(&mut self, from: Point, to: Point) {
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+        for (from, to, low, high) in [(from.x, to.x, x0, x1), (from.y, to.y, y0, y1)] {
+            // Along an edge's direction these are infinite, with signs that tell inside from outside.
+            let [first, second] = [low, high].map(|edge| (edge - from) / (to - from));
+            (enters, leaves) = (enters.max(first.min(second)), leaves.min(first.max(second)));
+        }
+        if enters > leaves {
+            return;
+        }
+        let [from, to] = [enters, leaves].map(|t| Point::new(lerp(from.x, to.x, t), lerp(from.y, to.y, t)));
         if self.path.current_position() != Some(from) {
             self.path.move_to(from);
         }

@@ -1,5 +1,6 @@
 //! Fonts and shaping.
 
+pub mod data;
 pub mod label;
 pub mod photo;
 mod recent;

@@ -399,6 +399,10 @@ impl Compiler {
             }
             _ => {}
         }
+        if kind.is_layer() && !lacks(&RANGE) {
+            // For its axes. A story cannot name it, because `color` is a usual name for a param.
+            self.jump(id, &COLOR, Value::Paint(scope.foreground()));
+        }
         if kind.shape().is_some_and(|shape| shape.is_line) && lacks(&FILL) {
             self.jump(id, &FILL, Value::Paint(Paint::None));
         }

@@ -11,8 +11,8 @@ use super::paint::{Bridges, Place};
 use super::{Sampler, Shown, View};
 use crate::display::{Clip, Effects, Fill, Item};
 use crate::geometry::presets;
-use crate::sprite::common::{PRESENCE, RANK, REVEAL, SPACE, Space, Z};
-use crate::sprite::layer::{BACKGROUND, CLIP, MASK, RADIUS};
+use crate::sprite::common::{COLOR, PRESENCE, RANK, REVEAL, SPACE, Space, Z};
+use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, RADIUS, RANGE};
 use crate::timeline::{Blend, InstanceId, Leftover, Moment, Timeline};
 use crate::value::{Prop, Value};
 
@@ -131,6 +131,11 @@ impl<'a> Shown<'a> {
                 Fill { path: path.clone(), transform: place.transform, rule: peniko::Fill::NonZero, brush }.into()
             };
             out.extend(background.draw(size.to_rect(), &fill));
+        }
+        if let Some((axes, range)) = self.get(&AXES).zip(self.get(&RANGE)) {
+            let first = out.len();
+            axes.paint(&range, size, &self.get(&COLOR), out);
+            out[first..].iter_mut().for_each(|item| item.transform(place.transform));
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Insets, Size, Vec2};
 use serde_json::json;
 
+use super::axes::Axes;
 use super::{Body, Extent, Kind, Primary};
 use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
@@ -58,6 +59,12 @@ pub static RANGE: Property<Option<Arc<Range>>> = Property::data(
     Change::Interpolate,
     "`[[x0, x1], [y0, y1]]`: the units in which children are placed, with y up. Sizes, strokes and text stay in pixels.",
 );
+pub static AXES: Property<Option<Arc<Axes>>> = Property::data(
+    "axes",
+    Type::Plain(Axes::read),
+    Change::Interpolate,
+    "`true` draws axes, ticks and labels for the `range`. A mapping gives `color`, `fontSize`, `grid` and the titles `x` and `y`.",
+);
 
 // What a group's box was at its creation. A story cannot name these.
 pub static ORIGIN: Property<Vec2> =
@@ -86,6 +93,7 @@ pub static LAYER: Kind = Kind {
         &JUSTIFY.prop,
         &COLUMNS.prop,
         &RANGE.prop,
+        &AXES.prop,
     ],
     body: Body::Layer,
 };

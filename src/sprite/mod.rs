@@ -1,7 +1,10 @@
 //! The types of sprite: their properties, their natural size, and how they paint.
 
+mod axes;
 pub mod camera;
+mod chart;
 pub mod common;
+mod data;
 mod file;
 mod image;
 mod kind;
@@ -10,7 +13,9 @@ mod number;
 pub mod route;
 pub mod shape;
 mod sheet;
+mod table;
 pub mod text;
+mod ticks;
 
 pub use kind::{Body, Extent, Kind, Picture, Primary, Sizing, proportional};
 pub use sheet::{Piece, Sheet};
@@ -41,6 +46,8 @@ pub static KINDS: &[&Kind] = &[
     &text::TEXT,
     &image::IMAGE,
     &image::SVG,
+    &chart::CHART,
+    &table::TABLE,
     &layer::LAYER,
     &number::VALUE,
 ];

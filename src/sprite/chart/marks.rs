@@ -1,0 +1,198 @@
+//! A chart that is laid out, and how each of its marks paints and grows.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Arc, OnceLock};
+
+use kurbo::{Affine, BezPath, Cap, Circle, Line, Point, Rect, Shape as _, Size};
+use peniko::Color;
+use rustc_hash::FxBuildHasher;
+
+use super::outlines;
+use super::trace::{Sample, Trace};
+use crate::assets::label::Label;
+use crate::display::{Brush, Fill, Item, Stroke};
+use crate::sprite::Sheet;
+use crate::value::lerp;
+
+/// The part of `reveal` in which axes and the legend come in.
+pub const EARLY: [f64; 2] = [0.0, 0.25];
+/// A longer line glides as a whole, not point by point.
+const MOST_STEPS_APART: usize = 400;
+
+pub enum Shape {
+    /// `placement` takes the label's centre to its place.
+    Text {
+        label: Label,
+        placement: Affine,
+        em: f64,
+    },
+    Rule {
+        line: Line,
+        width: f64,
+    },
+    /// It grows from `zero`, and is upright before `turn`.
+    Bar {
+        across: [f64; 2],
+        base: f64,
+        tip: f64,
+        zero: f64,
+        radius: f64,
+        turn: Affine,
+    },
+    Dot(Circle),
+    Wedge {
+        center: Point,
+        radii: [f64; 2],
+        angles: [f64; 2],
+        gap: f64,
+    },
+    Line {
+        trace: Arc<Trace>,
+        width: f64,
+    },
+    Area {
+        trace: Arc<Trace>,
+        turn: Affine,
+    },
+    /// Too many dots to pair, from left to right.
+    Cloud {
+        centers: Vec<Point>,
+        radius: f64,
+        bounds: Rect,
+    },
+}
+
+struct Mark {
+    key: u64,
+    shape: Shape,
+    color: Color,
+    /// The values of `reveal` at which it starts to show and is whole.
+    window: [f64; 2],
+}
+
+#[derive(Default)]
+pub struct Marks {
+    /// Back to front.
+    list: Vec<Mark>,
+    /// The picture at rest.
+    whole: OnceLock<Vec<Item>>,
+}
+
+pub fn key_of(key: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(key)
+}
+
+impl Shape {
+    /// A label with the point `anchor` of its box, in fractions, at `at`.
+    pub fn text(label: Label, at: Point, anchor: [f64; 2], em: f64) -> Self {
+        Self::slanted_text(label, at, anchor, em, 0.0)
+    }
+
+    pub fn slanted_text(label: Label, at: Point, [x, y]: [f64; 2], em: f64, angle: f64) -> Self {
+        let Size { width, height } = label.size();
+        let to_center = Affine::translate(((0.5 - x) * width, (0.5 - y) * height));
+        Self::Text { label, placement: Affine::translate(at.to_vec2()) * Affine::rotate(angle) * to_center, em }
+    }
+}
+
+impl Marks {
+    pub fn add(&mut self, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
+        self.list.push(Mark { key: key_of(key), shape, color, window });
+    }
+
+    pub fn paint(&self, reveal: f64, sheet: &mut Sheet) {
+        let paint = |sheet: &mut Sheet| self.list.iter().for_each(|mark| mark.paint(reveal, sheet));
+        if reveal < 1.0 || sheet.wants_pieces() {
+            return paint(sheet);
+        }
+        let whole = self.whole.get_or_init(|| {
+            let mut sheet = Sheet::new(false);
+            paint(&mut sheet);
+            std::mem::take(sheet.items())
+        });
+        sheet.items().extend_from_slice(whole);
+    }
+}
+
+impl Mark {
+    fn paint(&self, reveal: f64, sheet: &mut Sheet) {
+        let [start, end] = self.window;
+        let grown = if reveal >= end { 1.0 } else { (reveal - start) / (end - start) };
+        if grown <= 0.0 {
+            return;
+        }
+        let faded = self.color.multiply_alpha(grown as f32);
+        let mut fill = |path: BezPath| sheet.piece(self.key, path.control_box()).push(filled(path, self.color));
+        match self.shape {
+            Shape::Bar { across, base, tip, zero, radius, turn } => {
+                fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
+            }
+            Shape::Dot(Circle { center, radius }) => fill(outlines::dot(center, radius * grown)),
+            Shape::Wedge { center, radii, angles, gap } => {
+                let path = outlines::wedge(center, radii, angles.map(|angle| angle * grown), gap);
+                let frame = Circle::new(center, radii[1]).bounding_box();
+                sheet.turning_piece(self.key, frame).push(filled(path, self.color));
+            }
+            Shape::Text { ref label, placement, em } => {
+                // A frame of the font's size rather than the text's, so that changing text is not stretched.
+                let items = sheet.piece(self.key, Rect::from_center_size(placement * Point::ZERO, (em, em)));
+                let first = items.len();
+                label.paint((label.size().to_vec2() / -2.0).to_point(), faded, items);
+                items[first..].iter_mut().for_each(|item| item.transform(placement));
+            }
+            Shape::Rule { line, width } => {
+                sheet.piece(self.key, line.bounding_box()).push(stroked(line.to_path(1.0), width, Cap::Butt, faded));
+            }
+            Shape::Line { ref trace, width } => {
+                self.paint_trace(trace, Trace::add_line, grown, sheet, |path| {
+                    stroked(path, width, Cap::Round, self.color)
+                });
+            }
+            Shape::Area { ref trace, turn } => {
+                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| filled(turn * path, self.color));
+            }
+            Shape::Cloud { ref centers, radius, bounds } => {
+                let shown = &centers[..(centers.len() as f64 * grown) as usize];
+                let path = shown.iter().flat_map(|center| Circle::new(*center, radius).path_elements(0.1)).collect();
+                sheet.piece(self.key, bounds).push(filled(path, self.color));
+            }
+        }
+    }
+
+    /// In a morph each step is a piece, so that points pair by their labels even when rows come and go.
+    fn paint_trace(
+        &self,
+        trace: &Trace,
+        add: fn(&Trace, &[[Sample; 2]], &mut BezPath),
+        shown: f64,
+        sheet: &mut Sheet,
+        item: impl Fn(BezPath) -> Item,
+    ) {
+        let is_apart = sheet.wants_pieces() && trace.runs.iter().map(Vec::len).sum::<usize>() <= MOST_STEPS_APART;
+        let mut piece = |key: u64, path: BezPath| {
+            if !path.is_empty() {
+                sheet.piece(key, trace.bounds).push(item(path));
+            }
+        };
+        if !is_apart {
+            let mut path = BezPath::new();
+            trace.steps(shown).for_each(|steps| add(trace, &steps, &mut path));
+            return piece(self.key, path);
+        }
+        for step in trace.steps(shown).flatten() {
+            let mut path = BezPath::new();
+            add(trace, &[step], &mut path);
+            piece(key_of((self.key, step[0].key)), path);
+        }
+    }
+}
+
+fn filled(path: BezPath, color: Color) -> Item {
+    let (path, brush) = (Arc::new(path), Brush::Solid(color));
+    Fill { path, transform: Affine::IDENTITY, rule: peniko::Fill::NonZero, brush }.into()
+}
+
+fn stroked(path: BezPath, width: f64, cap: Cap, color: Color) -> Item {
+    let style = kurbo::Stroke::new(width).with_caps(cap);
+    Stroke { path: Arc::new(path), transform: Affine::IDENTITY, style, brush: Brush::Solid(color) }.into()
+}

@@ -1,0 +1,196 @@
+//! The two axes of a chart, and the room that they leave for its marks.
+
+use kurbo::{Affine, Line, Point, Rect, Size};
+
+use super::captions::{Captions, Labels, add_legend};
+use super::marks::{EARLY, Marks, Shape};
+use super::series::{Selection, Series};
+use super::style::{Numerals, Style};
+use super::{Form, HORIZONTAL, KIND, LEGEND, RANGE, VALUES};
+use crate::sprite::ticks::Step;
+use crate::value::lerp;
+
+/// Marks are laid out upright, with rows along x. `turn` then lays those of a horizontal chart on their side.
+pub struct Plane {
+    pub bounds: Rect,
+    pub turn: Affine,
+    rows: [f64; 2],
+    values: [f64; 2],
+}
+
+struct Axis {
+    range: [f64; 2],
+    captions: Captions,
+}
+
+fn fraction([from, to]: [f64; 2], value: f64) -> f64 {
+    // Far outside, but still a number that can be cut.
+    ((value - from) / (to - from)).clamp(-1e9, 1e9)
+}
+
+impl Plane {
+    pub fn x(&self, row: f64) -> f64 {
+        lerp(self.bounds.x0, self.bounds.x1, fraction(self.rows, row))
+    }
+
+    pub fn y(&self, value: f64) -> f64 {
+        lerp(self.bounds.y1, self.bounds.y0, fraction(self.values, value))
+    }
+
+    /// Where a value is, or the edge beyond which it is.
+    pub fn y_within(&self, value: f64) -> f64 {
+        self.y(value).clamp(self.bounds.y0, self.bounds.y1)
+    }
+
+    pub fn is_horizontal(&self) -> bool {
+        self.turn != Affine::IDENTITY
+    }
+
+    /// Adds the legend, the grid and the labels.
+    pub fn lay_out(selection: &Selection, labels: Labels, style: &Style, marks: &mut Marks) -> Self {
+        let (props, em, form) = (style.props, style.em, style.props.get(&KIND));
+        let (is_horizontal, limits) = (form == Form::Bar && props.get(&HORIZONTAL), props.get(&RANGE));
+        let mut room = style.size.to_rect();
+        let names_axes = form == Form::Scatter && selection.x.is_some() && selection.has_header;
+        if props.get(&LEGEND).or(selection.series.len() > 1 && selection.has_header) {
+            room.y0 = add_legend(selection, style, marks);
+        } else if let Some(only) = selection.series.first().filter(|_| names_axes) {
+            let title = Shape::text(style.fitted(&only.name, room.width()), Point::ZERO, [0.0, 0.0], em);
+            marks.add("y title", title, style.ink, EARLY);
+            room.y0 = 1.8 * em;
+        }
+        if let Some(x) = selection.x.as_ref().filter(|_| names_axes) {
+            let title = Shape::text(style.fitted(&x.name, room.width()), (room.x1, room.y1).into(), [1.0, 1.0], em);
+            marks.add("x title", title, style.ink, EARLY);
+            room.y1 -= 1.5 * em;
+        }
+        let reach = value_reach(selection, form, props.get(&VALUES).or(form == Form::Bar), is_horizontal, style);
+        let given = limits.as_ref().map(|limits| limits.values);
+        let values = |parts| Axis::of_numbers(reach, given, parts, &selection.series, &style.values, style);
+        let slots = [-0.5, selection.rows.max(1) as f64 - 0.5];
+        let (left, bottom) = if is_horizontal {
+            let space = Size::new(0.33 * room.width(), room.height() - 2.0 * em);
+            let left = Axis { range: slots, captions: Captions::down(selection.rows, labels, space, style) };
+            let width = room.width() - left.captions.widest();
+            (left, Axis::spaced(width, em, values))
+        } else {
+            let left = values(((room.height() - 2.5 * em) / (2.6 * em)).min(7.0));
+            let width = (room.width() - left.captions.widest() - 0.6 * em).max(1.0);
+            let bottom = match &selection.x {
+                Some(x) => Axis::of_x(x, limits.and_then(|limits| limits.x), form, width, style),
+                None => {
+                    let (count, is_run) = (selection.rows, matches!(form, Form::Line | Form::Area));
+                    let captions = Captions::across(count, labels, width, !is_run || count <= 8, style);
+                    Axis { range: if is_run && count > 1 { [0.0, count as f64 - 1.0] } else { slots }, captions }
+                }
+            };
+            (left, bottom)
+        };
+        let plane = Self::within(room, &left, &bottom, is_horizontal, em);
+        let (values, rows) = if is_horizontal { (bottom, left) } else { (left, bottom) };
+        plane.add_axes(values.captions, rows.captions, selection.x.is_some() && form == Form::Scatter, style, marks);
+        plane
+    }
+
+    fn within(room: Rect, left: &Axis, bottom: &Axis, is_horizontal: bool, em: f64) -> Self {
+        let margin = left.captions.widest() + 0.6 * em;
+        let width = room.width() - margin;
+        let [before, after] = bottom.captions.overhang(width, |at| width * fraction(bottom.range, at));
+        let (x0, y0) = (margin.max(before), room.y0 + if is_horizontal { 0.0 } else { 0.65 * em });
+        let (x1, y1) = (room.x1 - after.max(0.4 * em), room.y1 - bottom.captions.depth() - 0.55 * em);
+        let (x1, y1) = (x1.max(x0 + 1.0), y1.max(y0 + 1.0));
+        if is_horizontal {
+            let turn = Affine::new([0.0, 1.0, -1.0, 0.0, 0.0, 0.0]);
+            Self { bounds: Rect::new(y0, -x1, y1, -x0), turn, rows: left.range, values: bottom.range }
+        } else {
+            Self { bounds: Rect::new(x0, y0, x1, y1), turn: Affine::IDENTITY, rows: bottom.range, values: left.range }
+        }
+    }
+
+    fn add_axes(&self, values: Captions, rows: Captions, has_row_grid: bool, style: &Style, marks: &mut Marks) {
+        let (Rect { x0, y0, x1, y1 }, is_horizontal, gap) = (self.bounds, self.is_horizontal(), 0.55 * style.em);
+        let mut rule = |key, at: f64, line: Line| {
+            let (line, width) = (self.turn * line, (style.em / 18.0).max(1.0));
+            let color = style.faint(if at == 0.0 { 0.45 } else { 0.12 });
+            marks.add((key, is_horizontal, at.to_bits()), Shape::Rule { line, width }, color, EARLY);
+        };
+        for at in values.list.iter().map(|tick| tick.at) {
+            rule("grid", at, Line::new((x0, self.y(at)), (x1, self.y(at))));
+        }
+        for at in rows.list.iter().map(|tick| tick.at).filter(|_| has_row_grid) {
+            rule("row grid", at, Line::new((self.x(at), y0), (self.x(at), y1)));
+        }
+        let beside = if is_horizontal { x1 + gap } else { x0 - gap };
+        values.add(is_horizontal, |at| self.turn * Point::new(beside, self.y(at)), style, marks);
+        rows.add(!is_horizontal, |at| self.turn * Point::new(self.x(at), y1 + gap), style, marks);
+    }
+}
+
+fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    match values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)]) {
+        [low, high] if low > high => [0.0, 1.0],
+        [0.0, 0.0] => [0.0, 1.0],
+        [low, high] if high - low <= 1e-12 * high.abs() => [low.min(0.0), high.max(0.0)],
+        extent => extent,
+    }
+}
+
+/// The values that the axis has to hold.
+fn value_reach(selection: &Selection, form: Form, shows_values: bool, is_horizontal: bool, style: &Style) -> [f64; 2] {
+    let [low, high] = extent(selection.series.iter().flat_map(Series::ends));
+    // Lengths and areas mislead unless they start at zero. Points do so only if that wastes little room.
+    let has_zero = matches!(form, Form::Bar | Form::Area) || low.abs().min(high.abs()) < 0.5 * (high - low);
+    let [low, high] = if has_zero { [low.min(0.0), high.max(0.0)] } else { [low, high] };
+    // A value is written beyond the end of its mark. The top has a margin for that, but the others need room.
+    let text = if is_horizontal { 5.0 * style.em / style.size.width } else { 1.8 * style.em / style.size.height };
+    let spare = if shows_values && !selection.is_stacked { text.min(0.25) * (high - low) } else { 0.0 };
+    let above = if is_horizontal { spare } else { 0.55 * spare };
+    [if low < 0.0 { low - spare } else { low }, if high > 0.0 { high + above } else { high }]
+}
+
+impl Axis {
+    /// Round numbers that hold `reach`, or that lie in the range that is `given`.
+    fn of_numbers(
+        reach: [f64; 2],
+        given: Option<[f64; 2]>,
+        parts: f64,
+        series: &[Series],
+        numerals: &Numerals,
+        style: &Style,
+    ) -> Self {
+        let reach = given.unwrap_or(reach);
+        let mut step = Step::cutting(reach, parts.max(2.0));
+        let are_whole = || series.iter().flat_map(|series| &series.values).all(|it| it.is_nan() || it.fract() == 0.0);
+        if step.size() < 1.0 && given.is_none() && are_whole() {
+            step = Step::at_least(1.0);
+        }
+        // A format with few decimals would round finer ticks to numbers that they are not.
+        let misleads = |step: Step| {
+            let texts: Vec<_> = step.ticks(reach).map(|tick| numerals.text(tick, step.size(), 1.0)).collect();
+            texts.windows(2).any(|pair| pair[0] == pair[1])
+        };
+        while numerals.format.is_some() && misleads(step) {
+            step = step.next();
+        }
+        let range = given.unwrap_or_else(|| step.around(reach));
+        let range = if range[0] < range[1] { range } else { [range[0], range[0] + step.size()] };
+        Self { range, captions: Captions::ticks(range, step, numerals, style) }
+    }
+
+    /// As many ticks as fit side by side.
+    fn spaced(width: f64, em: f64, axis: impl Fn(f64) -> Self) -> Self {
+        let parts = |label: f64| (width / (label + 2.2 * em)).min(10.0);
+        axis(parts(axis(parts(2.0 * em)).captions.widest()))
+    }
+
+    /// A line runs from edge to edge, while dots lie between round numbers.
+    fn of_x(x: &Series, given: Option<[f64; 2]>, form: Form, width: f64, style: &Style) -> Self {
+        let reach = extent(x.ends());
+        let given = given.or((form != Form::Scatter).then_some(reach));
+        let numerals = Numerals { format: None, signs: x.signs.clone(), is_grouped: false };
+        let most = if x.values.iter().all(|it| it.fract() == 0.0) { reach[1] - reach[0] } else { f64::INFINITY };
+        Self::spaced(width, style.em, |parts| {
+            Self::of_numbers(reach, given, parts.min(most), std::slice::from_ref(x), &numerals, style)
+        })
+    }
+}

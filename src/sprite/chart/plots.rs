@@ -1,0 +1,274 @@
+//! The marks of bar, line, area and scatter charts.
+
+use std::sync::Arc;
+
+use kurbo::{Circle, Point, Rect, Size};
+use peniko::Color;
+use rustc_hash::FxHashSet;
+
+use super::captions::Labels;
+use super::marks::{Marks, Shape, key_of};
+use super::plane::Plane;
+use super::series::{Selection, Series};
+use super::style::{Style, is_light};
+use super::trace::{Sample, Trace};
+use super::{Form, KIND, VALUES, Wish};
+use crate::assets::data::Dataset;
+use crate::assets::label::Label;
+
+/// In pixels. Thinner bars are drawn as the area that they cover.
+const THINNEST_BAR: f64 = 2.0;
+/// More dots than this are one cloud.
+const MOST_DOTS: usize = 2000;
+/// More marks than these have no text: by default, and when it is asked for.
+const MOST_TEXTS: [usize; 2] = [30, 300];
+const THROUGHOUT: [f64; 2] = [0.0, 1.0];
+
+struct Plot<'a> {
+    selection: &'a Selection,
+    labels: Labels<'a>,
+    style: &'a Style<'a>,
+    plane: Plane,
+    marks: &'a mut Marks,
+    /// These go on top, once it is known which of them fit.
+    texts: Vec<Text>,
+}
+
+struct Text {
+    key: u64,
+    label: Label,
+    frame: Rect,
+    color: Color,
+    from: f64,
+}
+
+pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
+    let labels = &|row| selection.label(data, row).into_owned();
+    let plane = Plane::lay_out(selection, labels, style, marks);
+    let mut plot = Plot { selection, labels, style, plane, marks, texts: Vec::new() };
+    let form = style.props.get(&KIND);
+    let colors = || selection.series.iter().enumerate().map(|(index, it)| (index, it, style.color(index, &it.name)));
+    match form {
+        Form::Bar => colors().for_each(|(index, series, color)| plot.bars(index, series, color)),
+        Form::Scatter => colors().for_each(|(_, series, color)| plot.scatter(series, color)),
+        _ => {
+            let traces: Vec<_> = selection.series.iter().map(|series| plot.trace(series)).collect();
+            for (index, series, color) in colors().filter(|_| form == Form::Area) {
+                let alpha = if selection.is_stacked { 0.6 } else { 0.32 / (selection.series.len() as f32).sqrt() };
+                plot.area(series, traces[index].clone(), color.multiply_alpha(alpha));
+            }
+            colors().for_each(|(index, series, color)| plot.line(series, traces[index].clone(), color, form));
+        }
+    }
+    plot.add_texts(form == Form::Bar);
+}
+
+impl Plot<'_> {
+    fn x(&self, row: usize) -> f64 {
+        self.plane.x(self.selection.x.as_ref().map_or(row as f64, |x| x.values[row]))
+    }
+
+    /// The room that one row has.
+    fn slot(&self) -> f64 {
+        self.plane.bounds.width() / self.selection.rows.max(1) as f64
+    }
+
+    /// How far across the chart `x` is, from 0 to 1.
+    fn progress(&self, x: f64) -> f64 {
+        ((x - self.plane.bounds.x0) / self.plane.bounds.width()).clamp(0.0, 1.0)
+    }
+
+    fn shows_texts(&self, usually: bool) -> bool {
+        let (wish, count) = (self.style.props.get(&VALUES), self.selection.rows * self.selection.series.len());
+        wish.or(usually) && count <= MOST_TEXTS[usize::from(wish == Wish::Yes)]
+    }
+
+    fn bars(&mut self, index: usize, series: &Series, color: Color) {
+        let (Selection { rows, is_stacked, series: all, .. }, em) = (self.selection, self.style.em);
+        let (abreast, place) = if *is_stacked { (1.0, 0.0) } else { (all.len() as f64, index as f64) };
+        let pitch = (self.slot() * if abreast > 1.0 { 0.8 } else { 0.7 } / abreast).min(7.0 * em);
+        if pitch < THINNEST_BAR * 0.7 {
+            return self.area(
+                series,
+                self.envelope(series),
+                color.multiply_alpha(if abreast > 1.0 { 0.7 } else { 1.0 }),
+            );
+        }
+        let half = pitch / 2.0 - if abreast > 1.0 { (0.05 * pitch).min(0.1 * em) } else { 0.0 };
+        for (row, span) in (0..*rows).filter_map(|row| Some((row, series.span(row)?))) {
+            let (label, x) = ((self.labels)(row), self.x(row) + (place - (abreast - 1.0) / 2.0) * pitch);
+            let ([base, tip], value) = (span.map(|value| self.plane.y_within(value)), series.values[row]);
+            let is_covered = *is_stacked && all[index + 1..].iter().any(|later| later.values[row] * value > 0.0);
+            let radius = if is_covered { 0.0 } else { (0.25 * em).min(half / 3.0) };
+            let (across, zero, turn) = ([x - half, x + half], self.plane.y_within(0.0), self.plane.turn);
+            let (key, start) = (key_of((&series.name, &label)), 0.3 * row as f64 / *rows as f64);
+            let color = self.style.named_color(&label).unwrap_or(color);
+            self.marks.add(key, Shape::Bar { across, base, tip, zero, radius, turn }, color, [start, start + 0.7]);
+            if self.shows_texts(true) {
+                self.bar_text(key, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
+            }
+        }
+    }
+
+    /// A value beyond the tip of its bar, or inside a stacked one. `bar` runs from its base, `y0`, to its tip.
+    fn bar_text(&mut self, key: u64, value: f64, bar: Rect, fill: Color, from: f64) {
+        let label = self.style.strong.label(&self.style.values.value(value));
+        let size = label.size();
+        let upright = if self.plane.is_horizontal() { Size::new(size.height, size.width) } else { size };
+        let gap = self.style.em * if self.plane.is_horizontal() { 0.4 } else { 0.15 };
+        let outward = (upright.height / 2.0 + gap) * if value < 0.0 { 1.0 } else { -1.0 };
+        let beyond = Point::new(bar.center().x, bar.y1 + outward);
+        let bounds = self.plane.bounds;
+        let has_room = (bounds.y0 - 0.1 * self.style.em..=bounds.y1 - upright.height / 2.0).contains(&beyond.y)
+            && (!self.plane.is_horizontal() || beyond.y - upright.height / 2.0 >= bounds.y0 - self.style.em);
+        let (center, color) = if has_room && !self.selection.is_stacked {
+            (beyond, self.style.ink)
+        } else if upright.width <= bar.width() && upright.height + 2.0 * gap <= bar.height().abs() {
+            let inside = if self.selection.is_stacked { bar.center() } else { beyond - (0.0, 2.0 * outward) };
+            (inside, if is_light(fill) { Color::from_rgb8(15, 23, 42) } else { Color::WHITE })
+        } else {
+            return;
+        };
+        self.texts.push(Text {
+            key,
+            label,
+            frame: Rect::from_center_size(self.plane.turn * center, size),
+            color,
+            from,
+        });
+    }
+
+    /// The rows, in groups that share a column of pixels.
+    fn columns(&self) -> Vec<std::ops::Range<usize>> {
+        let Rect { x0, x1, .. } = self.plane.bounds;
+        let pixel = |row: usize| self.x(row).floor();
+        // One row on either side is kept, for the line that leads to it.
+        let first = (1..self.selection.rows).take_while(|row| self.x(*row) < x0).count();
+        let mut columns: Vec<std::ops::Range<usize>> = Vec::new();
+        for row in first..self.selection.rows {
+            match columns.last_mut() {
+                Some(_) if self.x(row - 1) > x1 => break,
+                Some(column) if pixel(column.start) == pixel(row) => column.end = row + 1,
+                _ => columns.push(row..row + 1),
+            }
+        }
+        columns
+    }
+
+    fn traced(&self, samples: impl Fn(std::ops::Range<usize>) -> Vec<Sample>) -> Arc<Trace> {
+        let columns: Vec<_> = self.columns().into_iter().map(samples).collect();
+        let runs = columns.split(Vec::is_empty).filter(|run| !run.is_empty()).map(<[_]>::concat).collect();
+        Arc::new(Trace { runs, bounds: self.plane.bounds })
+    }
+
+    /// Of the rows in one column of pixels, the lowest and the highest are all that shows.
+    fn trace(&self, series: &Series) -> Arc<Trace> {
+        self.traced(|rows| {
+            let count = rows.len().min(2);
+            let spans = rows.filter_map(|row| Some((row, series.span(row)?)));
+            let by_value = |a: &(usize, [f64; 2]), b: &(usize, [f64; 2])| a.1[1].total_cmp(&b.1[1]);
+            let mut ends: Vec<_> = spans.clone().min_by(by_value).into_iter().chain(spans.max_by(by_value)).collect();
+            ends.sort_by_key(|(row, _)| *row);
+            let sample = |(row, span): (usize, [f64; 2])| {
+                let [base, y] = span.map(|value| self.plane.y(value));
+                Sample { x: self.x(row), y, base, key: key_of((self.labels)(row)) }
+            };
+            ends.into_iter().take(count).map(sample).collect()
+        })
+    }
+
+    /// All that the bars in each column of pixels cover.
+    fn envelope(&self, series: &Series) -> Arc<Trace> {
+        self.traced(|rows| {
+            let ends = rows.clone().filter_map(|row| series.span(row)).flatten().map(|value| self.plane.y(value));
+            let Some((y, base)) = ends.clone().reduce(f64::min).zip(ends.reduce(f64::max)) else { return Vec::new() };
+            let sides = [rows.start, rows.end].map(|row| self.plane.x(row as f64 - 0.5));
+            sides.map(|x| Sample { x, y, base, key: rows.start as u64 }).into()
+        })
+    }
+
+    fn area(&mut self, series: &Series, trace: Arc<Trace>, color: Color) {
+        let key = ("area", &series.name);
+        self.marks.add(key, Shape::Area { trace, turn: self.plane.turn }, color, THROUGHOUT);
+    }
+
+    fn line(&mut self, series: &Series, trace: Arc<Trace>, color: Color, form: Form) {
+        let (em, slot) = (self.style.em, self.slot());
+        let width = (0.6 * slot).clamp(0.07 * em, 0.16 * em);
+        self.marks.add(("line", &series.name), Shape::Line { trace, width }, color, THROUGHOUT);
+        let has_dots = form == Form::Line && slot >= 1.2 * em || self.shows_texts(false);
+        let is_given = |row: Option<usize>| row.and_then(|row| series.values.get(row)).is_some_and(|it| !it.is_nan());
+        for row in (0..self.selection.rows).filter(|_| slot >= THINNEST_BAR || has_dots) {
+            // A point between two gaps has no line to show it.
+            if has_dots || !is_given(row.checked_sub(1)) && !is_given(Some(row + 1)) {
+                self.dot(series, row, (0.26 * em).min(slot), color);
+            }
+        }
+    }
+
+    fn point(&self, series: &Series, row: usize) -> Option<Point> {
+        let point = Point::new(self.x(row), self.plane.y(series.span(row)?[1]));
+        self.plane.bounds.inflate(0.01, 0.01).contains(point).then_some(point)
+    }
+
+    fn dot(&mut self, series: &Series, row: usize, radius: f64, color: Color) {
+        let Some(center) = self.point(series, row) else { return };
+        let (name, reached) = ((self.labels)(row), self.progress(center.x));
+        let (key, from) = (key_of((&series.name, &name)), (reached - 0.02).clamp(0.0, 0.94));
+        let color = self.style.named_color(&name).unwrap_or(color);
+        self.marks.add(key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
+        let is_named = self.selection.has_named_points;
+        if self.shows_texts(is_named) {
+            let label = match is_named {
+                true => self.style.fitted(&name, 9.0 * self.style.em),
+                false => self.style.strong.label(&self.style.values.value(series.values[row])),
+            };
+            let (size, room) = (label.size(), self.style.size.width);
+            let lift = radius + 0.1 * self.style.em + size.height / 2.0;
+            let y = if center.y - lift < size.height / 2.0 { center.y + lift } else { center.y - lift };
+            let x = center.x.min(room - size.width / 2.0).max(self.plane.bounds.x0 + size.width / 2.0);
+            self.texts.push(Text {
+                key,
+                label,
+                frame: Rect::from_center_size((x, y), size),
+                color: self.style.ink,
+                from,
+            });
+        }
+    }
+
+    fn scatter(&mut self, series: &Series, color: Color) {
+        let (rows, em) = (self.selection.rows, self.style.em);
+        let count = rows * self.selection.series.len();
+        let radius = em * (2.4 / (count as f64).sqrt()).powf(0.6).clamp(0.11, 0.4);
+        if count <= MOST_DOTS {
+            return (0..rows).for_each(|row| self.dot(series, row, radius, color.multiply_alpha(0.85)));
+        }
+        // A dot that another all but covers adds nothing.
+        let mut taken = FxHashSet::default();
+        let cell = |point: &Point| [point.x, point.y].map(|at| (at / (1.2 * radius)) as i32);
+        let points = (0..rows).filter_map(|row| self.point(series, row));
+        let mut centers: Vec<Point> = points.filter(|point| taken.insert(cell(point))).collect();
+        centers.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let cloud = Shape::Cloud { centers, radius, bounds: self.plane.bounds };
+        self.marks.add(("cloud", &series.name), cloud, color.multiply_alpha(0.8), THROUGHOUT);
+    }
+
+    /// Texts that would overlap are left out: unless they were asked for, all of them if they are `one_set`.
+    fn add_texts(self, one_set: bool) {
+        let (count, mut kept) = (self.texts.len(), Vec::<Text>::new());
+        let ink = |text: &Text| text.frame.inflate(0.1 * self.style.em, -0.12 * self.style.em);
+        for text in self.texts {
+            if !kept.iter().any(|other| ink(other).overlaps(ink(&text))) {
+                kept.push(text);
+            }
+        }
+        if one_set && kept.len() < count && self.style.props.get(&VALUES) == Wish::Auto {
+            return;
+        }
+        for Text { key, label, frame, color, from } in kept {
+            let shape = Shape::text(label, frame.center(), [0.5, 0.5], self.style.em);
+            self.marks.add(("text", key), shape, color, [from, (from + 0.08).min(1.0)]);
+        }
+    }
+}

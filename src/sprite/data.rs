@@ -1,0 +1,173 @@
+//! What charts and tables share: their `data`, and what they remember about it.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::json;
+
+use crate::assets::data::{Dataset, Decimal};
+use crate::source::{Content, Diagnostic, Entry, Node, Result, Span};
+use crate::value::expr::{Expr, NumberFormat, constant, expand};
+use crate::value::{Change, Context, Data, Input, Live, Property, Target, Type, Value, World, read};
+
+/// Enough for the series and the layouts of a screenful of charts that share a file.
+const MOST_REMEMBERED: usize = 64;
+/// `inspect` shows no more rows than this.
+const MOST_SHOWN: usize = 1000;
+
+pub static DATA: Property<Option<Arc<Source>>> = Property::data(
+    "data",
+    Type::Linked(read_data),
+    Change::Morph,
+    "A CSV file, rows under a header, a list of mappings, or a mapping of labels to numbers.",
+);
+pub static DECIMAL: Property<Decimal> =
+    Property::choice("decimal", "The decimal mark of the data, for numbers such as `1,234` that do not tell.").morphs();
+
+type Remembered = (Vec<Value>, Arc<dyn Any + Send + Sync>);
+
+#[derive(Debug)]
+pub struct Source {
+    pub data: Dataset,
+    warning: Option<Diagnostic>,
+    /// The latest last.
+    remembered: Mutex<Vec<Remembered>>,
+}
+
+impl Source {
+    fn new((data, warning): (Dataset, Option<Diagnostic>)) -> Arc<Self> {
+        Arc::new(Self { data, warning, remembered: Mutex::default() })
+    }
+
+    /// What `work_out` gives, which may depend on nothing but the data and `inputs`.
+    pub fn remember<T: Any + Send + Sync>(&self, inputs: Vec<Value>, work_out: impl FnOnce() -> T) -> Arc<T> {
+        let list = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = list().extract_if(.., |(known, result)| result.is::<T>() && *known == inputs).next();
+        let result = known.and_then(|(_, result)| result.downcast().ok()).unwrap_or_else(|| Arc::new(work_out()));
+        let mut list = list();
+        if list.len() >= MOST_REMEMBERED {
+            list.remove(0);
+        }
+        list.push((inputs, result.clone()));
+        result
+    }
+}
+
+impl Data for Source {
+    fn json(&self) -> serde_json::Value {
+        let data = &self.data;
+        let header = data.has_header().then(|| data.columns().iter().map(|column| json!(data.name(*column))).collect());
+        let cell = |text: &str| text.parse().map_or_else(|_| json!(text), serde_json::Value::Number);
+        let row = |row| data.columns().iter().map(|column| cell(data.cell(row, *column))).collect();
+        header.into_iter().chain((0..data.rows().min(MOST_SHOWN)).map(row)).collect::<Vec<serde_json::Value>>().into()
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        other.as_data::<Self>().is_some_and(|other| other.data == self.data)
+    }
+}
+
+fn read_data(node: &Node, context: &mut dyn Context) -> Result<Target> {
+    let expr = expand(&with_labels_expanded(node, context)?, context)?;
+    let Expr::Const(node) = &expr else {
+        Dataset::from_node(&expr.evaluate(node.span, context.trial())?)?;
+        return Ok(Target::Live(Arc::new(LiveData(expr))));
+    };
+    let source = match node.text() {
+        Some(name) => {
+            let path = context.sources().beside(node.span, &name);
+            let read = context.sources().once(&path, node.span, |sources| {
+                let file = sources.read_text(&path, node.span)?;
+                Dataset::from_csv(file, sources.text(file)).map(Source::new)
+            });
+            read.map_err(|error| traced(error, node.span))?
+        }
+        None => Source::new(Dataset::from_node(node)?),
+    };
+    source.warning.iter().for_each(|warning| context.warn(traced(warning.clone(), node.span)));
+    Ok(Target::Const(Value::Data(source)))
+}
+
+/// Adds to what is found in a CSV file where the story names that file.
+pub fn traced(found: Diagnostic, named_at: Span) -> Diagnostic {
+    if found.span.file == named_at.file { found } else { found.traced([named_at]) }
+}
+
+/// The keys of a mapping are labels here, so they may have vars and expressions too.
+fn with_labels_expanded(node: &Node, context: &mut dyn Context) -> Result<Node> {
+    let Some(entries) = node.as_map() else { return Ok(node.clone()) };
+    let expanded =
+        |entry: &Entry| Ok(Entry { key: read::text(&constant(&entry.key_node(), context)?)?, ..entry.clone() });
+    Ok(Node { span: node.span, content: Content::Map(entries.iter().map(expanded).collect::<Result<_>>()?) })
+}
+
+#[derive(Debug)]
+struct LiveData(Expr);
+
+impl Live for LiveData {
+    fn value(&self, world: &dyn World) -> Option<Value> {
+        let node = self.0.evaluate(Span::default(), world).ok()?;
+        Some(Value::Data(Source::new(Dataset::from_node(&node).ok()?)))
+    }
+
+    fn inputs(&self, found: &mut Vec<Input>) {
+        self.0.inputs(found);
+    }
+
+    fn outlasts_set(&self) -> bool {
+        false
+    }
+}
+
+/// A column's name, and where it is written.
+pub type Name = (Arc<str>, Span);
+
+#[derive(Debug)]
+pub struct Names(Vec<Name>);
+
+impl Names {
+    pub fn read(node: &Node) -> Result<Value> {
+        let name = |item: &Node| Ok((read::text(item).map_err(|_| item.expected("a column's name"))?, item.span));
+        let names: Vec<_> = node.one_or_many().iter().map(name).collect::<Result<_>>()?;
+        Ok(if names.is_empty() { Value::None } else { Value::data(Self(names)) })
+    }
+
+    pub fn columns(&self, data: &Dataset) -> Result<Vec<usize>> {
+        self.0.iter().map(|(name, span)| data.column(name, *span)).collect()
+    }
+}
+
+impl Data for Names {
+    fn json(&self) -> serde_json::Value {
+        match &self.0[..] {
+            [(only, _)] => json!(**only),
+            names => names.iter().map(|(name, _)| json!(**name)).collect(),
+        }
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        other.as_data::<Self>().is_some_and(|other| self.0.iter().map(|it| &it.0).eq(other.0.iter().map(|it| &it.0)))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Format {
+    written: Arc<str>,
+    pub format: NumberFormat,
+}
+
+impl Format {
+    pub fn parse(node: &Node) -> Result<Self> {
+        Ok(Self { format: NumberFormat::read(node)?, written: read::text(node)? })
+    }
+}
+
+impl Data for Format {
+    fn json(&self) -> serde_json::Value {
+        json!(*self.written)
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        other.as_data() == Some(self)
+    }
+}

@@ -1,6 +1,6 @@
 //! The parts of a file. One format serves stories, sprites and themes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -145,7 +145,7 @@ impl Compiler {
         if let Some(known) = self.used_documents.get(&(span.file, name.clone())) {
             return Ok(known.clone());
         }
-        let path = self.find_document(name, span);
+        let path = self.sources.find_yaml(span, name);
         let key = path.canonicalize().unwrap_or_else(|_| path.clone());
         if !self.documents.contains_key(&key) {
             let file = self
@@ -165,20 +165,6 @@ impl Compiler {
         let document = self.documents[&key].clone().ok_or_else(Diagnostic::consequence)?;
         self.used_documents.insert((span.file, name.clone()), document.clone());
         Ok(document)
-    }
-
-    /// The extension may be left off.
-    fn find_document(&mut self, name: &str, span: Span) -> PathBuf {
-        let candidates =
-            ["", ".yaml", ".yml"].map(|extension| self.sources.beside(span, &format!("{name}{extension}")));
-        for candidate in &candidates {
-            self.sources.want(candidate);
-            if candidate.is_file() {
-                return candidate.clone();
-            }
-        }
-        let [as_written, with_extension, _] = candidates;
-        if as_written.extension().is_some() { as_written } else { with_extension }
     }
 }
 

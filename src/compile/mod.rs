@@ -20,7 +20,7 @@ use std::path::Path;
 pub use action::{VERBS, Verb};
 pub use document::HEADER_FIELDS;
 
-use crate::source::Report;
+use crate::source::{Overlays, Report};
 use crate::timeline::Timeline;
 use compiler::Compiler;
 
@@ -31,8 +31,7 @@ pub const MAX_SIDE: u32 = 16_384;
 pub struct Options {
     /// Names of params or vars, and the text that overrides each.
     pub vars: Vec<(String, String)>,
-    /// Stands in for the content of the story's file, which then need not exist.
-    pub text: Option<String>,
+    pub overlays: Overlays,
 }
 
 /// A compiled story. If the report has errors, the timeline leaves out the actions that failed.

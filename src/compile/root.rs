@@ -14,7 +14,9 @@ use super::scheduler::Task;
 use super::scope::Scope;
 use super::{Compiler, MAX_SIDE, Options, Story};
 use crate::motion::Ticks;
-use crate::source::{Code, Content, Diagnostic, Entry, FileId, Node, Report, Result, Span, Style, parse_yaml, suggest};
+use crate::source::{
+    Code, Content, Diagnostic, Entry, FileId, Node, Report, Result, Sources, Span, Style, parse_yaml, suggest,
+};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{H, W};
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYER, MASK};
@@ -27,9 +29,10 @@ const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
 impl Compiler {
     /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
     pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
+        self.sources = Sources::over(&options.overlays);
         // Errors about the file as a whole point at this empty stand-in for it.
         let nowhere = self.sources.add(path, "");
-        let document = self.open(path, options, nowhere);
+        let document = self.open(path, nowhere);
         let scope = Scope::of_story(document.file, Timeline::ROOT);
         let is_slide = |action: &&Node| {
             action
@@ -57,11 +60,8 @@ impl Compiler {
         (Story { timeline: self.timeline, report }, self.slide_count.filter(|_| self.is_slide_count_read))
     }
 
-    fn open(&mut self, path: &Path, options: &Options, nowhere: FileId) -> Rc<Document> {
-        let file = match &options.text {
-            Some(text) => Ok(self.sources.add(path, text)),
-            None => self.sources.read_text(path, Span::new(nowhere, 0..0)),
-        };
+    fn open(&mut self, path: &Path, nowhere: FileId) -> Rc<Document> {
+        let file = self.sources.read_text(path, Span::new(nowhere, 0..0));
         let mut errors = Vec::new();
         let root = file.and_then(|file| parse_yaml(&self.sources, file)).map_err(|error| errors.push(error));
         let document = Rc::new(root.map_or_else(|()| Document::default(), |root| Document::read(&root, &mut errors)));

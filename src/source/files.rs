@@ -56,6 +56,40 @@ struct Source {
     line_starts: OnceLock<Vec<usize>>,
 }
 
+/// Texts that stand in for files, which then need not exist: an editor's unsaved changes.
+#[derive(Clone, Debug, Default)]
+pub struct Overlays(FxHashMap<PathBuf, Arc<str>>);
+
+impl Overlays {
+    pub fn of(path: &Path, text: &str) -> Self {
+        let mut overlays = Self::default();
+        overlays.insert(path, text);
+        overlays
+    }
+
+    pub fn insert(&mut self, path: &Path, text: &str) {
+        self.0.insert(real_path(path), text.into());
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.0.remove(&real_path(path));
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Arc<str>> {
+        if self.0.is_empty() { None } else { self.0.get(&real_path(path)) }
+    }
+}
+
+/// The one spelling of a path, without links or `..`, also for a file that does not exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |known: &Path| {
+        let rest = absolute.strip_prefix(known).ok()?;
+        Some(known.canonicalize().ok()?.components().chain(rest.components()).collect())
+    };
+    absolute.ancestors().find_map(through).unwrap_or_else(|| absolute.clone())
+}
+
 /// The text of every file read for one story.
 #[derive(Debug, Default)]
 pub struct Sources {
@@ -63,11 +97,16 @@ pub struct Sources {
     wanted: IndexSet<PathBuf>,
     /// What has been made from files, and where each was first named.
     made: FxHashMap<(TypeId, PathBuf), (Span, Result<Made>)>,
+    overlays: Overlays,
 }
 
 type Made = Arc<dyn Any + Send + Sync>;
 
 impl Sources {
+    pub fn over(overlays: &Overlays) -> Self {
+        Self { overlays: overlays.clone(), ..Self::default() }
+    }
+
     /// Adds text that stands for the file at `path`. Its line ends become `\n`.
     pub fn add(&mut self, path: &Path, text: &str) -> FileId {
         let text =
@@ -93,6 +132,9 @@ impl Sources {
     pub fn read_bytes(&mut self, path: &Path, named_at: Span) -> Result<Vec<u8>> {
         self.want(path);
         let read = || -> io::Result<Vec<u8>> {
+            if let Some(text) = self.overlays.get(path) {
+                return Ok(text.as_bytes().to_vec());
+            }
             // Opening a pipe or a device could block for ever.
             if !path.metadata()?.is_file() {
                 return Err(io::Error::other("it is not a file"));
@@ -129,6 +171,23 @@ impl Sources {
         Ok(made?.downcast().expect("the key holds the type"))
     }
 
+    /// The YAML file that `name` means where it is written. The extension may be left off.
+    pub fn find_yaml(&mut self, written_at: Span, name: &str) -> PathBuf {
+        let candidates = ["", ".yaml", ".yml"].map(|extension| self.beside(written_at, &format!("{name}{extension}")));
+        for candidate in &candidates {
+            self.want(candidate);
+            if self.exists(candidate) {
+                return candidate.clone();
+            }
+        }
+        let [as_written, with_extension, _] = candidates;
+        if as_written.extension().is_some() { as_written } else { with_extension }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        path.is_file() || self.overlays.get(path).is_some()
+    }
+
     /// Notes that the story depends on `path`, whether or not it exists.
     pub fn want(&mut self, path: &Path) {
         self.wanted.insert(path.to_owned());
@@ -163,7 +222,7 @@ impl Sources {
     }
 
     /// The number and the bytes of the line on which `span` starts.
-    pub(super) fn line(&self, span: Span) -> (usize, Range<usize>) {
+    pub fn line(&self, span: Span) -> (usize, Range<usize>) {
         let Source { text, line_starts, .. } = &self.texts[span.file.0 as usize];
         let starts = line_starts
             .get_or_init(|| std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());

@@ -8,7 +8,7 @@ mod traps;
 mod yaml;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Result, Severity, nearest, suggest};
-pub use files::{FileId, MAX_FILE_BYTES, Place, Sources, Span};
+pub use files::{FileId, MAX_FILE_BYTES, Overlays, Place, Sources, Span, real_path};
 pub use node::{Content, Entry, Node, Style, number_text};
 pub use report::Report;
 pub use traps::text_trap;

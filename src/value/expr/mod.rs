@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub use expand::{constant, expand, expand_var, is_name, var_name};
 pub use format::NumberFormat;
+pub use functions::ALL as FUNCTIONS;
 pub use parse::parse_function;
 
 use super::{Input, Prop, SpriteId};

@@ -299,6 +299,7 @@ impl Compiler {
                 self.fail(no_space(*key_span), &field.scope);
             }
             given.push(prop);
+            self.excuse_if_optional(id, prop, value);
             let target = prop.ty.target(value, &mut self.reader(&field.scope, id));
             let is_settled = matches!(target, Ok(Target::Const(_)));
             if let Ok(target) = target {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Exit, Snapshot};
 use super::build::Batch;
@@ -16,7 +16,7 @@ use crate::motion::Ticks;
 use crate::scene::{MorphCache, Sampler, Shown, View};
 use crate::source::{Code, Diagnostic, Diagnostics, Node, Result, Sources, Span};
 use crate::timeline::{Holds, InstanceId, Moment, Timeline};
-use crate::value::{Prop, Value};
+use crate::value::{Prop, SpriteId, Value};
 
 pub const MAX_ACTIONS: usize = 2_000_000;
 
@@ -45,6 +45,8 @@ pub struct Compiler {
     pub slide_count: Option<usize>,
     pub is_slide_count_read: bool,
     pub seeds: u32,
+    /// Sprites that may be out of sight on purpose: something reads them, or a var decides whether they show.
+    pub excused: FxHashSet<SpriteId>,
     actions: usize,
     holds: Holds,
     cache: MorphCache,

@@ -13,6 +13,7 @@ mod root;
 mod scheduler;
 mod scope;
 mod validate;
+mod warnings;
 mod write;
 
 use std::path::Path;

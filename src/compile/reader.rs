@@ -316,13 +316,13 @@ impl Context for Reader<'_> {
     }
 
     fn sprite(&mut self, node: &Node) -> Result<SpriteId> {
-        self.compiler.sprite(node, &self.scope).map(|sprite| self.compiler.timeline[sprite].identity)
+        self.compiler.sprite(node, &self.scope).map(|sprite| self.compiler.excuse(sprite))
     }
 
     fn sprite_property(&mut self, path: &[&str], at: Span) -> Result<(Expr, usize)> {
         let (sprite, member, rest) = self.compiler.property(path, at, &self.scope)?;
         let expr = match member {
-            Member::Prop(prop) => Expr::Property(self.compiler.timeline[sprite].identity, prop),
+            Member::Prop(prop) => Expr::Property(self.compiler.excuse(sprite), prop),
             Member::Param(value) => Expr::Const(value),
         };
         Ok((expr, path.len() - rest.len()))

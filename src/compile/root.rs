@@ -56,6 +56,7 @@ impl Compiler {
         self.run_story(Task::actions(document.story.clone(), scope.clone()));
         self.check_overrides(&overrides, &document, &scope);
         self.close(period);
+        self.warn_of_mistakes();
         let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
         (Story { timeline: self.timeline, report }, self.slide_count.filter(|_| self.is_slide_count_read))
     }

@@ -129,7 +129,7 @@ impl Shown<'_> {
     }
 
     /// From its children's pixels to its box.
-    pub(super) fn inner(self) -> Affine {
+    pub fn inner(self) -> Affine {
         Affine::translate(-self.get(&ORIGIN))
     }
 
@@ -145,7 +145,7 @@ impl Shown<'_> {
     }
 
     /// From the world to the screen.
-    pub(super) fn camera(self) -> Affine {
+    pub fn camera(self) -> Affine {
         let camera = self.view.sprite(Timeline::CAMERA);
         let centre = self.view.sampler.timeline.canvas.to_vec2() / 2.0;
         let turn = Affine::rotate(-camera.get(&ROTATION).to_radians());

@@ -35,6 +35,8 @@ pub enum Code {
     TrimDash,
     Cycle,
     Limit,
+    TextOverflow,
+    NeverVisible,
     /// A failure that only follows from one already reported. It is never shown.
     Consequence,
 }

@@ -1,4 +1,5 @@
 //! The product's tests, in one binary because each would take long to link.
 
 mod docs;
+mod editor_warnings;
 pub mod support;

@@ -32,6 +32,7 @@ impl Compiler {
         let padding = padding.map_or(Ok(0.0), |padding| read::number(&self.once(padding, scope)?, Unit::Length))?;
         let sprites = self.sprites(fit, scope)?;
         self.checkpoint()?;
+        sprites.iter().for_each(|sprite| _ = self.excuse(*sprite));
         let given = |prop| given.iter().find(|given| given.sprite == Timeline::CAMERA && given.prop == prop);
         let rotation = match given(&ROTATION.prop).map(|given| &given.target) {
             Some(Target::Const(degrees)) => degrees.clone(),

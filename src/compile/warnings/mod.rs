@@ -1,0 +1,60 @@
+//! What is valid but probably a mistake. Where the author may well mean it, there is no warning.
+
+mod overflow;
+mod unseen;
+
+use super::Compiler;
+use crate::scene::{MorphCache, Sampler};
+use crate::source::{Code, Diagnostic, Node};
+use crate::sprite::common::{OPACITY, REVEAL, SCALE, VISIBLE};
+use crate::timeline::{Holds, Instance, InstanceId, Timeline};
+use crate::value::{Prop, SpriteId};
+
+/// The properties that can hide a sprite.
+static HIDING: [&Prop; 4] = [&VISIBLE.prop, &OPACITY.prop, &REVEAL.prop, &SCALE.prop];
+
+impl Compiler {
+    /// Looks at the finished timeline, unless failed actions have left it other than the story means it to be.
+    pub(super) fn warn_of_mistakes(&mut self) {
+        if self.diagnostics.has_errors() {
+            return;
+        }
+        let (holds, cache) = (Holds::default(), MorphCache::default());
+        let sampler = Sampler::new(&self.timeline, &holds, &cache);
+        for warning in unseen::find(&sampler, &self.excused).into_iter().chain(overflow::find(&sampler)) {
+            self.diagnostics.push(warning, &self.sources);
+        }
+    }
+
+    /// Notes that a sprite has a use even if it is never seen.
+    pub(super) fn excuse(&mut self, sprite: InstanceId) -> SpriteId {
+        let identity = self.timeline[sprite].identity;
+        self.excused.insert(identity);
+        identity
+    }
+
+    /// `visible: $debug` is a part that is switched off, not a forgotten one.
+    pub(super) fn excuse_if_optional(&mut self, sprite: InstanceId, prop: &'static Prop, value: &Node) {
+        if HIDING.contains(&prop) && value.text().is_some_and(|text| text.contains('$')) {
+            self.excuse(sprite);
+        }
+    }
+}
+
+/// Every instance that the story has made, each after its parent.
+fn instances(timeline: &Timeline) -> impl Iterator<Item = (InstanceId, &Instance)> {
+    (0..).map(InstanceId).zip(&timeline.instances).filter(|(_, instance)| instance.parent.is_some())
+}
+
+/// A sprite and the layers around it, without the canvas.
+fn lineage(timeline: &Timeline, sprite: InstanceId) -> impl Iterator<Item = &Instance> {
+    std::iter::successors(Some(&timeline[sprite]), |inner| inner.parent.map(|layer| &timeline[layer]))
+        .filter(|instance| instance.parent.is_some())
+}
+
+fn warning(timeline: &Timeline, sprite: InstanceId, code: Code, fault: &str, hint: &str) -> Diagnostic {
+    let mut names: Vec<&str> = lineage(timeline, sprite).map(|instance| &*instance.name).collect();
+    names.reverse();
+    let uses = lineage(timeline, sprite).skip(1).filter(|layer| layer.origin.is_some()).map(|layer| layer.span);
+    Diagnostic::warning(code, timeline[sprite].span, format!("`{}` {fault}", names.join("."))).hint(hint).traced(uses)
+}

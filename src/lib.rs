@@ -4,6 +4,7 @@ pub mod assets;
 pub mod cli;
 pub mod compile;
 pub mod display;
+pub mod editor;
 pub mod export;
 pub mod geometry;
 pub mod motion;

@@ -2,9 +2,13 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod export;
 mod frame;
 mod inspect;
+mod lsp;
+mod new;
+mod schema;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -38,6 +42,14 @@ enum Command {
     Export(export::Export),
     /// Print the state of the scene as JSON
     Inspect(inspect::Inspect),
+    /// Start a story in a folder
+    New(new::New),
+    /// Print the JSON Schema of a story
+    Schema(schema::Schema),
+    /// Serve an editor as a language server
+    Lsp(lsp::Lsp),
+    /// Print a shell's completion script
+    Completions(completions::Completions),
 }
 
 /// Why a command ends with status 1.
@@ -63,6 +75,10 @@ pub fn run() -> ExitCode {
         Command::Frame(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Schema(command) => command.run(),
+        Command::Lsp(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,

@@ -18,8 +18,10 @@ mod write;
 
 use std::path::Path;
 
+pub(crate) use action::verb_of;
 pub use action::{VERBS, Verb};
 pub use document::HEADER_FIELDS;
+pub(crate) use document::is_file_name;
 
 use crate::source::{Overlays, Report};
 use crate::timeline::Timeline;

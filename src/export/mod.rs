@@ -9,6 +9,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 pub use frames::Frames;
+pub use output::write_whole;
 pub use picture::write_picture;
 pub use pipeline::Reel;
 

@@ -1,5 +1,7 @@
 //! The product's tests, in one binary because each would take long to link.
 
 mod docs;
+mod editor;
+mod editor_server;
 mod editor_warnings;
 pub mod support;

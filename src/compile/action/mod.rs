@@ -77,7 +77,7 @@ struct Action {
     scope: Scope,
 }
 
-pub(super) fn verb_of(key: &str) -> Option<&'static Verb> {
+pub fn verb_of(key: &str) -> Option<&'static Verb> {
     let name = key.split('@').next().unwrap_or(key).trim();
     VERBS.iter().copied().find(|verb| verb.name == name)
 }

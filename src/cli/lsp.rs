@@ -1,0 +1,16 @@
+//! `segue lsp`.
+
+use super::Failure;
+
+#[derive(clap::Args)]
+pub struct Lsp {
+    /// Talk on standard input and output. It always does, but some editors insist on saying so
+    #[arg(long)]
+    stdio: bool,
+}
+
+impl Lsp {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        crate::editor::serve().map_err(|error| Failure::Other(format!("the language server stopped: {error}")))
+    }
+}

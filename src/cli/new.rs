@@ -1,0 +1,43 @@
+//! `segue new`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Failure;
+use crate::export::write_whole;
+
+macro_rules! starter {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../stories/starter/", $name)))),+] };
+}
+
+const FILES: [(&str, &str); 3] = starter!("story.yaml", "theme.yaml", "sprites/card.yaml");
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The folder, which is made if it is missing
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Overwrite the starter's files if they are there already
+    #[arg(long)]
+    force: bool,
+}
+
+impl New {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let files = FILES.map(|(name, text)| (self.folder.join(name), text));
+        if let Some((taken, _)) = files.iter().find(|(path, _)| !self.force && path.symlink_metadata().is_ok()) {
+            return Err(Failure::Other(format!(
+                "`{}` exists already, so nothing was written; name another folder, or add `--force` to overwrite it",
+                taken.display()
+            )));
+        }
+        // The story comes last, so that it never stands without its parts.
+        for (path, text) in files.iter().rev() {
+            write_whole(path, |out| out.write_all(text.as_bytes()))?;
+        }
+        let story = files[0].0.display();
+        // With standard error closed there is nobody left to tell.
+        _ = writeln!(io::stderr(), "Made `{story}`. Open it with `segue play`, and edit it while it plays.");
+        Ok(())
+    }
+}

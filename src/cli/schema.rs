@@ -1,0 +1,14 @@
+//! `segue schema`.
+
+use std::io::{self, Write};
+
+use super::Failure;
+
+#[derive(clap::Args)]
+pub struct Schema;
+
+impl Schema {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        Ok(writeln!(io::stdout(), "{:#}", crate::editor::schema())?)
+    }
+}

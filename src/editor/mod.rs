@@ -1,0 +1,19 @@
+//! Support for editors: the schema, the reference page and the language server, all derived from the declarations.
+
+mod complete;
+mod describe;
+mod diagnose;
+mod grammar;
+mod protocol;
+mod reference;
+mod schema;
+mod server;
+mod site;
+mod sketch;
+mod symbols;
+mod terms;
+mod users;
+
+pub use reference::{reference, shapes_story};
+pub use schema::schema;
+pub use server::serve;

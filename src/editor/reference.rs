@@ -1,0 +1,135 @@
+//! The reference page, and the story that draws its picture.
+
+use super::describe::{self, quoted};
+use super::grammar::{ANIMATION, BUILTINS, FRAMING, Field, SHARED, header, verb_fields};
+use crate::compile::VERBS;
+use crate::motion::Easing;
+use crate::sprite::camera::CAMERA;
+use crate::sprite::{KINDS, Kind, common, shape};
+use crate::value::expr::FUNCTIONS;
+use crate::value::{Prop, builtin_animation_names};
+
+const INTRODUCTION: &str = "\
+<!-- Generated from the declarations. To update it, run `UPDATE_REFERENCE=1 cargo test --test it reference`. -->
+
+# Reference
+
+[Files](#files) · [Actions](#actions) · [Animations](#animations) · [Types](#types) · [Expressions](#expressions)";
+
+const COLUMNS: &str = "\
+In the tables, *Animated* is what a `set` with an animation does to a property: it *interpolates*, *switches* at once,
+or *morphs* the picture. A † marks a property that a morph's replacement does not inherit.";
+
+/// The text of `docs/reference.md`.
+pub fn reference() -> String {
+    let blocks = [vec![INTRODUCTION.to_owned()], files(), actions(), animations(), types(), expressions()].concat();
+    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+/// A story that shows every preset shape over its name.
+pub fn shapes_story() -> String {
+    const COLUMNS: usize = 8;
+    let presets = KINDS.iter().filter(|kind| kind.shape().is_some_and(|shape| !shape.is_traced()));
+    let mut children = String::new();
+    let mut rows = 0;
+    for (index, kind) in presets.enumerate() {
+        let (name, x, y) = (kind.name(), 80 + index % COLUMNS * 120, 76 + index / COLUMNS * 150);
+        let is_line = kind.shape().is_some_and(|shape| shape.is_line);
+        let look = if is_line { "strokeWidth: 6, cap: round, stroke" } else { "fill" };
+        children += &format!("  {name}: {{{name}: 80, x: {x}, y: {y}, {look}: '#38bdf8'}}\n");
+        children += &format!("  {name}-label: {{text: {name}, x: {x}, y: {}, fontSize: 18}}\n", y + 66);
+        rows = index / COLUMNS + 1;
+    }
+    format!("size: {}x{}\nchildren:\n{children}", 40 + COLUMNS * 120, 30 + rows * 150)
+}
+
+fn files() -> Vec<String> {
+    let text = "A file is a list of actions, or a mapping with these fields and the properties of a [layer](#layer).";
+    vec!["## Files".to_owned(), text.to_owned(), fields(header())]
+}
+
+fn actions() -> Vec<String> {
+    let text =
+        "An action's fields may stand inside its payload or beside it. Several actions and payloads share these:";
+    let mut blocks = vec!["## Actions".to_owned(), text.to_owned(), fields(SHARED)];
+    for verb in VERBS {
+        let (shared, own): (Vec<_>, Vec<_>) =
+            verb_fields(verb).partition(|field| SHARED.iter().any(|shared| shared.name == field.name));
+        blocks.extend([format!("### {}", verb.name), describe::verb(verb), fields(own)]);
+        if !shared.is_empty() {
+            blocks.push(format!("Shared fields: {}.", quoted(shared.iter().map(|field| field.name))));
+        }
+    }
+    blocks
+}
+
+fn animations() -> Vec<String> {
+    let builtin = quoted(builtin_animation_names().map(|name| format!("${name}")));
+    vec![
+        "## Animations".to_owned(),
+        format!("`with` takes a duration, a var, or a mapping with `tween` or `spring`. Every story has {builtin}."),
+        fields(ANIMATION),
+        format!("The easings with names are {}.", quoted(Easing::named().map(|(name, _)| name))),
+    ]
+}
+
+fn types() -> Vec<String> {
+    let links: Vec<_> = KINDS.iter().map(|kind| format!("[{0}](#{0})", kind.name())).collect();
+    let mut blocks = vec![
+        "## Types".to_owned(),
+        links.join(" · ") + " · [camera](#camera)",
+        "![The preset shapes, each over its name](shapes.png)".to_owned(),
+        COLUMNS.to_owned(),
+        "### Every visual sprite".to_owned(),
+        props(common::ALL),
+        "### Every shape".to_owned(),
+        props(shape::ALL),
+    ];
+    blocks.extend(KINDS.iter().flat_map(|kind| section(kind, &describe::kind(kind))));
+    blocks.extend(section(&CAMERA, CAMERA.doc));
+    blocks.push(fields(FRAMING));
+    blocks
+}
+
+fn section(kind: &Kind, doc: &str) -> [String; 3] {
+    let aliases =
+        if kind.names.len() > 1 { format!(" Also named {}.", quoted(&kind.names[1..])) } else { String::new() };
+    let shared = if kind.shape().is_some() { " It is a [shape](#every-shape)." } else { "" };
+    [format!("### {}", kind.name()), format!("{doc}{aliases}{shared}"), props(kind.own)]
+}
+
+fn expressions() -> Vec<String> {
+    let text = "`$(…)` reads vars by their names, properties as in `hero.x`, and the names below. \
+        The conditional is `a if test else b`.";
+    let row = |(name, doc): (&str, &str)| [format!("`{name}`"), doc.to_owned()];
+    vec![
+        "## Expressions".to_owned(),
+        text.to_owned(),
+        table(["Name", "Meaning"], BUILTINS.map(row)),
+        table(["Function", "Gives"], FUNCTIONS.iter().map(|function| row((function.usage, function.doc)))),
+    ]
+}
+
+fn fields(fields: impl IntoIterator<Item = Field>) -> String {
+    table(["Field", "Meaning"], fields.into_iter().map(|field| [format!("`{}`", field.name), field.doc.to_owned()]))
+}
+
+fn props(props: &[&Prop]) -> String {
+    let row = |prop: &&Prop| {
+        [
+            format!("`{}`{}", prop.name, if prop.inherited { "" } else { " †" }),
+            describe::takes(prop),
+            quoted(describe::default(prop)),
+            describe::change(prop).to_owned(),
+            prop.doc.to_owned(),
+        ]
+    };
+    table(["Property", "Takes", "Default", "Animated", "Meaning"], props.iter().map(row))
+}
+
+/// Nothing if there are no rows.
+fn table<const N: usize>(heads: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let line = |cells: [String; N]| format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
+    let body: String = rows.into_iter().map(line).collect();
+    if body.is_empty() { body } else { format!("| {} |\n|{}{body}", heads.join(" | "), "---|".repeat(N)) }
+}

@@ -1,0 +1,184 @@
+//! The language server: the open files, and the loop that answers an editor about them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gen_lsp_types::{
+    CompletionRequest, CompletionResponse, Definition, DefinitionRequest, DefinitionResponse, Diagnostic,
+    DidChangeTextDocumentNotification, DidCloseTextDocumentNotification, DidOpenTextDocumentNotification, HoverRequest,
+    Notification as Announcement, PublishDiagnosticsNotification, PublishDiagnosticsParams, Request as Question,
+    TextDocumentContentChangeEvent, TextDocumentPositionParams, Uri,
+};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use serde_json::json;
+
+use super::complete::Cursor;
+use super::diagnose::{Diagnosis, diagnose};
+use super::protocol::{self, offset};
+use super::symbols::Library;
+use super::users::stories_of;
+use crate::source::{Overlays, real_path};
+
+/// Stories are compiled when the editor has been silent this long, so that a burst of keys costs one run.
+const PAUSE: Duration = Duration::from_millis(40);
+
+/// Serves on standard input and output until the editor says to stop, or goes away.
+pub fn serve() -> Result<(), Box<dyn Error>> {
+    let (connection, threads) = Connection::stdio();
+    let (id, _) = connection.initialize_start()?;
+    let capabilities = json!({
+        "positionEncoding": "utf-16",
+        "textDocumentSync": {"openClose": true, "change": 2, "save": true},
+        "completionProvider": {"triggerCharacters": ["$", ".", "@", "/", "("]},
+        "hoverProvider": true,
+        "definitionProvider": true,
+    });
+    let about = json!({"name": "segue", "version": env!("CARGO_PKG_VERSION")});
+    connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": about}))?;
+    let mut server = Server::default();
+    loop {
+        let early = server.is_stale.then(|| connection.receiver.recv_timeout(PAUSE).ok()).flatten();
+        if early.is_none() {
+            for news in server.refresh() {
+                connection.sender.send(news.into())?;
+            }
+        }
+        match early.or_else(|| connection.receiver.recv().ok()) {
+            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => break,
+            Some(Message::Request(request)) => connection.sender.send(server.answer(request).into())?,
+            Some(Message::Notification(notification)) => server.note(&notification),
+            Some(Message::Response(_)) => {}
+            None => break,
+        }
+    }
+    drop(connection);
+    Ok(threads.join()?)
+}
+
+/// Files go by their real paths.
+#[derive(Default)]
+struct Server {
+    overlays: Overlays,
+    /// The editor's own name for each open file.
+    open: BTreeMap<PathBuf, Uri>,
+    diagnoses: BTreeMap<PathBuf, Diagnosis>,
+    /// The URIs that the editor has lists of diagnostics for.
+    published: Vec<String>,
+    is_stale: bool,
+}
+
+fn read<N: Announcement>(notification: &Notification) -> Option<N::Params> {
+    (notification.method == N::METHOD.as_str()).then(|| serde::Deserialize::deserialize(&notification.params).ok())?
+}
+
+fn reply<R: Question>(request: &Request, answer: impl FnOnce(R::Params) -> R::Result) -> Option<Response> {
+    let id = request.id.clone();
+    (request.method == R::METHOD.as_str()).then(|| match serde::Deserialize::deserialize(&request.params) {
+        Ok(params) => Response::new_ok(id, answer(params)),
+        Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
+    })
+}
+
+fn file(uri: &Uri) -> PathBuf {
+    real_path(&protocol::path(uri))
+}
+
+impl Server {
+    fn note(&mut self, notification: &Notification) {
+        if let Some(opened) = read::<DidOpenTextDocumentNotification>(notification) {
+            let path = file(&opened.text_document.uri);
+            self.overlays.insert(&path, &opened.text_document.text);
+            self.open.insert(path, opened.text_document.uri);
+        } else if let Some(closed) = read::<DidCloseTextDocumentNotification>(notification) {
+            let path = file(&closed.text_document.uri);
+            self.overlays.remove(&path);
+            self.open.remove(&path);
+        } else if let Some(changed) = read::<DidChangeTextDocumentNotification>(notification) {
+            return self.edit(&file(&changed.text_document.text_document_identifier.uri), changed.content_changes);
+        } else if !["textDocument/didSave", "workspace/didChangeWatchedFiles"].contains(&&*notification.method) {
+            return;
+        }
+        // Any file may have changed on the disk by now.
+        self.diagnoses.clear();
+        self.is_stale = true;
+    }
+
+    fn edit(&mut self, path: &Path, changes: Vec<TextDocumentContentChangeEvent>) {
+        let Some(mut text) = self.overlays.get(path).map(|text| text.to_string()) else { return };
+        for change in changes {
+            match change {
+                TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
+                TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                    let (start, end) = (offset(&text, part.range.start), offset(&text, part.range.end));
+                    text.replace_range(start..end.max(start), &part.text);
+                }
+            }
+        }
+        self.overlays.insert(path, &text);
+        self.diagnoses.retain(|_, diagnosis| !diagnosis.inputs.contains(path));
+        self.is_stale = true;
+    }
+
+    fn stories_of(&self, path: &Path, library: &mut Library) -> Vec<PathBuf> {
+        stories_of(path, self.open.keys().map(PathBuf::as_path), library)
+    }
+
+    /// Compiles the stories that have changed, and gives each file's list of diagnostics.
+    fn refresh(&mut self) -> Vec<Notification> {
+        if !std::mem::take(&mut self.is_stale) {
+            return Vec::new();
+        }
+        let mut library = Library::new(&self.overlays);
+        let stories: BTreeSet<_> = self.open.keys().flat_map(|path| self.stories_of(path, &mut library)).collect();
+        self.diagnoses.retain(|story, _| stories.contains(story));
+        for story in stories {
+            self.diagnoses.entry(story).or_insert_with_key(|story| diagnose(story, &self.overlays));
+        }
+        let mut lists: BTreeMap<_, Vec<_>> = self.open.values().map(|uri| (uri.0.clone(), Vec::new())).collect();
+        for (path, diagnostic) in self.diagnoses.values().flat_map(|diagnosis| &diagnosis.found) {
+            let list = lists.entry(self.open.get(path).cloned().unwrap_or_else(|| protocol::uri(path)).0).or_default();
+            // Two stories find the same fault in a file that they share.
+            if !list.iter().any(|known: &Diagnostic| known.range == diagnostic.range && known.code == diagnostic.code) {
+                list.push(diagnostic.clone());
+            }
+        }
+        let gone = self.published.iter().filter(|uri| !lists.contains_key(*uri)).map(|uri| (uri, Vec::new()));
+        let news = gone.chain(lists.iter().map(|(uri, list)| (uri, list.clone()))).map(|(uri, diagnostics)| {
+            let params = PublishDiagnosticsParams { uri: Uri(uri.clone()), version: None, diagnostics };
+            Notification::new(PublishDiagnosticsNotification::METHOD.as_str().to_owned(), params)
+        });
+        let news = news.collect();
+        self.published = lists.into_keys().collect();
+        news
+    }
+
+    fn answer(&self, request: Request) -> Response {
+        let completions = |cursor: &Cursor| Some(CompletionResponse::CompletionItemList(cursor.completions()?));
+        let definition =
+            |cursor: &Cursor| Some(DefinitionResponse::Definition(Definition::Location(cursor.definition()?)));
+        reply::<CompletionRequest>(&request, |asked| self.at(&asked.text_document_position_params, completions))
+            .or_else(|| {
+                reply::<HoverRequest>(&request, |asked| {
+                    self.at(&asked.text_document_position_params, |cursor| cursor.hover())
+                })
+            })
+            .or_else(|| {
+                reply::<DefinitionRequest>(&request, |asked| self.at(&asked.text_document_position_params, definition))
+            })
+            .unwrap_or_else(|| {
+                Response::new_err(
+                    request.id,
+                    ErrorCode::MethodNotFound as i32,
+                    format!("`{}` is not served", request.method),
+                )
+            })
+    }
+
+    fn at<T>(&self, place: &TextDocumentPositionParams, ask: impl FnOnce(&Cursor) -> Option<T>) -> Option<T> {
+        let path = file(&place.text_document.uri);
+        let stories = self.stories_of(&path, &mut Library::new(&self.overlays));
+        ask(&Cursor { path: &path, position: place.position, stories: &stories, overlays: &self.overlays })
+    }
+}

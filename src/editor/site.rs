@@ -1,0 +1,119 @@
+//! From the root of a file down to the scalar under the cursor, following the grammar.
+
+use super::grammar::{self, Form};
+use super::symbols::{entries, subject, type_entry};
+use super::terms::{Owner, Scope};
+use crate::compile::{is_file_name, verb_of};
+use crate::source::{Content, Entry, Node, Span};
+
+/// The scalar under the cursor.
+pub struct Site {
+    pub span: Span,
+    /// For a key, the form of its mapping.
+    pub form: Form,
+    pub owner: Owner,
+    /// For a key, the other entries of its mapping.
+    pub others: Option<Vec<Entry>>,
+}
+
+impl Scope {
+    pub fn site(&mut self) -> Option<Site> {
+        self.descend(&self.root.clone(), Form::File, Owner::Unknown)
+    }
+
+    fn is_under_cursor(&self, span: Span) -> bool {
+        (span.start..=span.end).contains(&self.cursor.start)
+    }
+
+    fn descend(&mut self, node: &Node, form: Form, owner: Owner) -> Option<Site> {
+        match &node.content {
+            Content::List(items) => {
+                let item = items.iter().find(|item| self.is_under_cursor(item.span))?;
+                let form = match form {
+                    Form::File => Form::Actions,
+                    Form::Body(verb) => grammar::operand(verb).unwrap_or(form),
+                    Form::Primary(_) => self.primary(&owner),
+                    form => form,
+                };
+                self.descend(item, form, owner)
+            }
+            Content::Map(all) => {
+                let is_here =
+                    |entry: &&Entry| self.is_under_cursor(entry.key_span) || self.is_under_cursor(entry.value.span);
+                let entry = all.iter().find(is_here)?;
+                let others: Vec<&Entry> = all.iter().filter(|other| !std::ptr::eq(*other, entry)).collect();
+                let owner = if matches!(form, Form::Actions) { self.enter_action(node) } else { owner };
+                if self.is_under_cursor(entry.key_span) {
+                    let others = Some(others.into_iter().cloned().collect());
+                    return Some(Site { span: entry.key_span, form, owner, others });
+                }
+                let (form, owner) = self.after(entry, form, owner, &others);
+                self.descend(&entry.value, form, owner)
+            }
+            Content::Text(..) if self.is_under_cursor(node.span) => {
+                // A word on a line of its own, where a mapping belongs, is its first key.
+                let before =
+                    self.library.sources.text(node.span.file)[..node.span.start as usize].trim_end_matches(' ');
+                let is_key = !before.ends_with([':', '"', '\'']) && !self.keys(form, &owner, &[]).is_empty();
+                Some(Site { span: node.span, form, owner, others: is_key.then(Vec::new) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Brings an action's loop variables in reach, and gives the sprite that it is about.
+    fn enter_action(&mut self, action: &Node) -> Owner {
+        let named = entries(Some(action)).iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
+        let Some((entry, verb)) = named else { return Owner::Unknown };
+        let field = |name| entry.value.get(name).or_else(|| action.get(name));
+        match (verb.name, subject(entry)) {
+            ("for", subject) => {
+                let over = field("in").cloned().unwrap_or_default();
+                let index = field("index").and_then(|name| {
+                    Some(Entry { key: name.text()?.into(), key_span: name.span, value: Node::default() })
+                });
+                self.locals.extend(subject.map(|name| Entry { value: over, ..name }).into_iter().chain(index));
+                Owner::Unknown
+            }
+            ("create" | "morph", Some(name)) => Owner::Sprite(name.key.to_string(), name.value),
+            ("slide", _) => Owner::Unknown,
+            (_, Some(name)) => self.resolve(Owner::Unknown, &name.key),
+            ("destroy", None) => entry.value.text().map_or(Owner::Unknown, |name| self.resolve(Owner::Unknown, &name)),
+            (_, None) => Owner::Unknown,
+        }
+    }
+
+    /// What follows a key's colon, and whose properties are named there.
+    fn after(&mut self, entry: &Entry, form: Form, owner: Owner, others: &[&Entry]) -> (Form, Owner) {
+        let form = match form {
+            Form::Body(verb) => grammar::operand(verb).filter(|form| matches!(form, Form::Payload(_))).unwrap_or(form),
+            form => form,
+        };
+        match form {
+            Form::Actions if let Some(verb) = verb_of(&entry.key) => return (Form::Body(verb), owner),
+            Form::Styles => return (Form::Style, Owner::Unknown),
+            Form::Defaults => return (Form::Extremes, Owner::Sprite(String::new(), entry.key_node())),
+            Form::Payload(extras) if is_file_name(&entry.key) && type_entry(others.iter().copied()).is_none() => {
+                return (Form::Primary(extras), owner);
+            }
+            Form::Children(extras) => {
+                if let Owner::Sprite(_, layer) = &owner {
+                    self.siblings.extend(self.library.children(layer));
+                }
+                self.siblings.extend(others.iter().copied().cloned());
+                return (Form::Payload(extras), Owner::Sprite(entry.key.to_string(), entry.value.clone()));
+            }
+            _ => {}
+        }
+        let (terms, name, owner) = match entry.key.rsplit_once('.') {
+            Some((path, name)) => {
+                let owner = self.resolve(owner, path);
+                (self.members(&owner), name, owner)
+            }
+            None => (self.keys(form, &owner, others), &*entry.key, owner),
+        };
+        let found = terms.iter().find(|term| term.name == name && !matches!(term.form, Form::Any));
+        let owner = if matches!(form, Form::File) && name != "story" { Owner::This } else { owner };
+        (found.map_or(Form::Any, |term| term.form), owner)
+    }
+}

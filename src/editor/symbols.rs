@@ -1,0 +1,162 @@
+//! The names that a file can use, and where each is declared. They are read from sketches, so faults do not hide them.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::sketch::sketch;
+use crate::compile::{is_file_name, verb_of};
+use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
+use crate::sprite::layer::LAYER;
+use crate::sprite::{Kind, kind_named};
+
+/// What one file declares, with the files that it includes. A sprite's value is its payload.
+#[derive(Default)]
+pub struct Declared {
+    pub params: Vec<Entry>,
+    pub vars: Vec<Entry>,
+    pub styles: Vec<Entry>,
+    pub sprites: Vec<Entry>,
+    pub snapshots: Vec<Entry>,
+}
+
+/// The files around the cursor, each read once.
+pub struct Library {
+    pub sources: Sources,
+    sketches: FxHashMap<PathBuf, Option<Node>>,
+    declared: FxHashMap<FileId, Rc<Declared>>,
+}
+
+/// The key of a payload that names its type.
+pub fn type_entry<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Option<&'a Entry> {
+    entries.into_iter().find(|entry| kind_named(&entry.key).is_some() || is_file_name(&entry.key))
+}
+
+/// The name after an action's `@`, as the key of its body.
+pub fn subject(action: &Entry) -> Option<Entry> {
+    let (verb, name) = action.key.split_once('@')?;
+    let key_span = Span { start: action.key_span.start + verb.len() as u32 + 1, ..action.key_span };
+    Some(Entry { key: name.trim().into(), key_span, value: action.value.clone() })
+}
+
+pub fn entries(node: Option<&Node>) -> &[Entry] {
+    node.and_then(Node::as_map).unwrap_or_default()
+}
+
+/// The names of the files that a sketch uses, as types or by including them.
+pub fn files_named(node: &Node, found: &mut Vec<Entry>) {
+    match &node.content {
+        Content::List(items) => items.iter().for_each(|item| files_named(item, found)),
+        Content::Map(entries) => {
+            for entry in entries.iter() {
+                match entry.value.text().filter(|name| *entry.key == *"include" || is_file_name(name)) {
+                    Some(name) => found.push(Entry { key: name.into(), ..entry.clone() }),
+                    None => files_named(&entry.value, found),
+                }
+                found.extend(is_file_name(&entry.key).then(|| entry.clone()));
+            }
+        }
+        _ => {}
+    }
+}
+
+impl Library {
+    pub fn new(overlays: &Overlays) -> Self {
+        Self { sources: Sources::over(overlays), sketches: FxHashMap::default(), declared: FxHashMap::default() }
+    }
+
+    pub fn open(&mut self, path: &Path) -> Option<Node> {
+        let sources = &mut self.sources;
+        let read = |path: &PathBuf| {
+            let file = sources.read_text(path, Span::default()).ok()?;
+            Some(sketch(sources.text(file), file))
+        };
+        self.sketches.entry(real_path(path)).or_insert_with_key(read).clone()
+    }
+
+    fn open_named(&mut self, name: &str, written_at: Span) -> Option<Node> {
+        let path = self.sources.find_yaml(written_at, name);
+        self.open(&path)
+    }
+
+    pub fn declared(&mut self, root: &Node) -> Rc<Declared> {
+        if let Some(known) = self.declared.get(&root.span.file) {
+            return known.clone();
+        }
+        let mut scan = Scan { library: self, found: Declared::default(), seen: FxHashSet::default(), depth: 0 };
+        scan.file(root);
+        let declared = Rc::new(Declared { params: entries(root.get("params")).to_vec(), ..scan.found });
+        self.declared.insert(root.span.file, declared.clone());
+        declared
+    }
+
+    /// A payload's type, and for a file what that declares.
+    pub fn type_of(&mut self, payload: &Node) -> Option<(&'static Kind, Option<Rc<Declared>>)> {
+        let named = match payload.as_map() {
+            Some(entries) => type_entry(entries)?.key_node(),
+            None => payload.clone(),
+        };
+        let name = named.text()?;
+        match kind_named(&name) {
+            Some(kind) => Some((kind, None)),
+            None if is_file_name(&name) => {
+                Some((&LAYER, self.open_named(&name, named.span).map(|root| self.declared(&root))))
+            }
+            None => None,
+        }
+    }
+
+    /// The children of a payload: those of its file, and then its own.
+    pub fn children(&mut self, payload: &Node) -> Vec<Entry> {
+        let file = self.type_of(payload).and_then(|(_, file)| file);
+        let inside = type_entry(entries(Some(payload))).and_then(|named| named.value.get("children"));
+        let own = entries(payload.get("children").or(inside));
+        file.iter().flat_map(|file| &file.sprites).chain(own).cloned().collect()
+    }
+}
+
+struct Scan<'a> {
+    library: &'a mut Library,
+    found: Declared,
+    seen: FxHashSet<FileId>,
+    depth: usize,
+}
+
+impl Scan<'_> {
+    /// What is declared later in each list wins, so a file's own theme comes after those that it includes.
+    fn file(&mut self, root: &Node) {
+        if !self.seen.insert(root.span.file) || self.depth > MAX_NESTING {
+            return;
+        }
+        let styles = entries(root.get("styles"));
+        let masters = styles.iter().flat_map(|style| entries(style.value.get("children")));
+        self.found.sprites.extend(masters.chain(entries(root.get("children"))).cloned());
+        self.depth += 1;
+        stacker::maybe_grow(256 << 10, 2 << 20, || self.actions(root.get("story").unwrap_or(root)));
+        self.depth -= 1;
+        self.found.vars.extend(entries(root.get("params")).iter().chain(entries(root.get("vars"))).cloned());
+        self.found.styles.extend_from_slice(styles);
+    }
+
+    fn actions(&mut self, list: &Node) {
+        for action in list.as_list().unwrap_or_default() {
+            self.actions(action);
+            let named = entries(Some(action)).iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
+            let Some((entry, verb)) = named else { continue };
+            let field = |name| entry.value.get(name).or_else(|| action.get(name));
+            match verb.name {
+                "create" | "morph" => self.found.sprites.extend(subject(entry)),
+                "slide" => self.found.sprites.extend_from_slice(entries(field("children"))),
+                "snapshot" => self.found.snapshots.extend(subject(entry)),
+                "for" => field("do").into_iter().for_each(|body| self.actions(body)),
+                "parallel" => self.actions(&entry.value),
+                "include" => {
+                    let root = entry.value.text().and_then(|name| self.library.open_named(&name, entry.value.span));
+                    root.iter().for_each(|root| self.file(root));
+                }
+                _ => {}
+            }
+        }
+    }
+}

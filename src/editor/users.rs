@@ -1,0 +1,50 @@
+//! The stories that a file is a part of. A sprite file or a chapter takes its theme from them, so it cannot be judged alone.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::symbols::{Library, files_named};
+use crate::source::{Span, real_path};
+
+/// How many folders are searched: a file's own, and those above it.
+const FOLDERS: usize = 3;
+const MOST_FILES_IN_A_FOLDER: usize = 200;
+
+/// The outermost files that use `file`, among `open` ones and its neighbours. If nothing uses it, that is itself.
+pub fn stories_of<'a>(
+    file: &Path,
+    open: impl Iterator<Item = &'a Path> + Clone,
+    library: &mut Library,
+) -> Vec<PathBuf> {
+    let (mut stories, mut pending, mut seen) = (Vec::new(), vec![file.to_owned()], BTreeSet::from([file.to_owned()]));
+    while let Some(part) = pending.pop() {
+        let mut users: BTreeSet<PathBuf> = open.clone().map(Path::to_owned).chain(neighbours(&part)).collect();
+        users.retain(|user| *user != part && uses(user, &part, library));
+        if users.is_empty() {
+            stories.push(part);
+        }
+        pending.extend(users.into_iter().filter(|user| seen.insert(user.clone())));
+    }
+    // Files that use one another in a circle have no outermost one.
+    if stories.is_empty() { vec![file.to_owned()] } else { stories }
+}
+
+fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_yaml = |path: &PathBuf| path.extension().is_some_and(|end| end == "yaml" || end == "yml");
+    file.ancestors().skip(1).take(FOLDERS).flat_map(move |folder| {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(is_yaml).take(MOST_FILES_IN_A_FOLDER).map(|path| real_path(&path))
+    })
+}
+
+fn uses(user: &Path, part: &Path, library: &mut Library) -> bool {
+    let stem = part.file_stem().unwrap_or_default().to_string_lossy();
+    let mut named = Vec::new();
+    library.open(user).iter().for_each(|root| files_named(root, &mut named));
+    let names: BTreeSet<(&str, Span)> = named
+        .iter()
+        .filter(|entry| entry.key.contains(&*stem))
+        .map(|entry| (&*entry.key, Span::new(entry.key_span.file, 0..0)))
+        .collect();
+    names.into_iter().any(|(name, at)| real_path(&library.sources.find_yaml(at, name)) == part)
+}

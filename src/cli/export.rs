@@ -1,50 +1,146 @@
 //! `segue export`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
 use super::arguments::{Input, Output, rate, time};
-use crate::export::{Frames, Reel, write_raw};
+use crate::export::{self, Frames, MAX_GIF_FPS, Numbering, Reel, Video};
 use crate::motion::Ticks;
+
+const FPS: f64 = 60.0;
+const GIF_FPS: f64 = 25.0;
 
 #[derive(clap::Args)]
 pub struct Export {
     #[command(flatten)]
     input: Input,
-    /// `-` for raw RGBA on standard output
-    #[arg(short, long, value_name = "OUT", value_parser = ["-"], allow_hyphen_values = true)]
-    output: String,
-    /// Frames per second
-    #[arg(long, default_value = "60", value_parser = rate)]
-    fps: f64,
+    /// A .mp4, .webm, .mov, .gif, .pdf or .html file, numbered pictures such as frames/%04d.png, or `-` for raw RGBA on
+    /// standard output
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, required_unless_present = "count")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(target))]
+    output: Option<Target>,
+    /// Frames per second [default: 60, or 25 for GIF]
+    #[arg(long, value_parser = rate)]
+    fps: Option<f64>,
     /// How long each stop but the last is held
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = time)]
     hold: Ticks,
+    /// Write only frames A to B - 1, counting from 0
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    frames: Option<Range<usize>>,
+    /// Print the number of frames, and write nothing
+    #[arg(long)]
+    count: bool,
     #[command(flatten)]
     drawing: Output,
 }
 
+#[derive(Clone)]
+enum Target {
+    Raw,
+    Numbered(Numbering),
+    Video(Video, PathBuf),
+    Gif(PathBuf),
+    Pdf(PathBuf),
+    Html(PathBuf),
+}
+
+fn target(path: PathBuf) -> Result<Target, &'static str> {
+    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        _ if path.as_os_str() == "-" => Target::Raw,
+        Some("mp4") => Target::Video(Video::Mp4, path),
+        Some("webm") => Target::Video(Video::WebM, path),
+        Some("mov") => Target::Video(Video::Mov, path),
+        Some("gif") => Target::Gif(path),
+        Some("pdf") => Target::Pdf(path),
+        Some("html" | "htm") => Target::Html(path),
+        Some("png") => Target::Numbered(Numbering::new(&path).ok_or(
+            "give the file's name one place for the number, as in frames/%04d.png; `segue frame` writes one picture",
+        )?),
+        Some("svg") => return Err("`segue frame` writes an SVG picture; for all stops, name a .pdf or .html file"),
+        _ => return Err("name a .mp4, .webm, .mov, .gif, .pdf or .html file, pictures such as %04d.png, or `-`"),
+    })
+}
+
+fn range(text: &str) -> Result<Range<usize>, &'static str> {
+    let bound = |text: &str, default| if text.is_empty() { Some(default) } else { text.parse().ok() };
+    let range = text.split_once("..").and_then(|(start, end)| Some(bound(start, 0)?..bound(end, usize::MAX)?));
+    range.filter(|range| !range.is_empty()).ok_or("write the first frame and the one after the last, such as 0..600")
+}
+
 impl Export {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let timeline = self.input.load_valid()?;
-        if io::stdout().is_terminal() {
-            return Err(Failure::Other(
-                "raw frames are not for a terminal; pipe them to a program or a file".to_owned(),
-            ));
+        if self.frames.is_some() && matches!(self.output, Some(Target::Pdf(_) | Target::Html(_))) {
+            let message = "`--frames` cannot split a PDF or an HTML file, which always has every stop\n";
+            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
         }
-        let frames = Frames::new(&timeline, self.fps, self.hold.min(Ticks::LIMIT));
+        let timeline = self.input.load_valid()?;
+        let fps = self.fps();
+        let hold = if let Some(Target::Html(_)) = self.output { Ticks(1) } else { self.hold.min(Ticks::LIMIT) };
+        let frames = Frames::new(&timeline, fps, hold);
+        let range = self.range(frames.len())?;
+        let Some(target) = self.output.filter(|_| !self.count) else {
+            return Ok(writeln!(io::stdout(), "{}", range.len())?);
+        };
         let (viewport, backend) = (self.drawing.viewport(&timeline)?, self.drawing.renderer);
-        let reel =
-            Reel { range: 0..frames.len(), frames, viewport, backend, progress: indicatif::ProgressBar::hidden() };
-        Ok(write_raw(reel, &mut unbuffered_stdout()?)?)
+        let reel = Reel { frames, range, viewport, backend, progress: progress_bar() };
+        watch_for_interrupts()?;
+        Ok(match target {
+            Target::Raw => export::write_raw(reel, &mut unbuffered_stdout()?),
+            Target::Numbered(names) => export::write_numbered(reel, &names),
+            Target::Video(video, path) => export::write_video(reel, video, &path),
+            Target::Gif(path) => export::write_gif(reel, &path),
+            Target::Pdf(path) => export::write_pages(reel, &path),
+            Target::Html(path) => export::write_deck(reel, &path),
+        }?)
+    }
+
+    fn fps(&self) -> f64 {
+        match (&self.output, self.fps) {
+            (Some(Target::Gif(_)), Some(fps)) if fps > MAX_GIF_FPS => {
+                _ = writeln!(
+                    io::stderr(),
+                    "warning: using {MAX_GIF_FPS} frames a second, the most that a GIF can play"
+                );
+                MAX_GIF_FPS
+            }
+            (Some(Target::Gif(_)), fps) => fps.unwrap_or(GIF_FPS),
+            (_, fps) => fps.unwrap_or(FPS),
+        }
+    }
+
+    /// A range may reach past the end, so that a job runner can cut a story into equal parts.
+    fn range(&self, count: usize) -> Result<Range<usize>, Failure> {
+        match self.frames.clone().unwrap_or(0..count) {
+            Range { start, end } if start < count => Ok(start..end.min(count)),
+            Range { start, .. } => Err(Failure::Other(format!("there is no frame {start}: the last is {}", count - 1))),
+        }
     }
 }
 
+pub(super) fn watch_for_interrupts() -> Result<(), Failure> {
+    export::clean_up_on_interrupt().map_err(|error| Failure::Other(format!("cannot watch for Ctrl-C: {error}")))
+}
+
+/// It shows only if standard error is a terminal.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").expect("the template is valid");
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
 /// The standard library's `stdout` would search every frame for line ends.
-fn unbuffered_stdout() -> io::Result<std::fs::File> {
+fn unbuffered_stdout() -> Result<std::fs::File, Failure> {
+    if io::stdout().is_terminal() {
+        return Err(Failure::Other("raw frames are not for a terminal; pipe them to a program or a file".to_owned()));
+    }
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
-    handle.map(Into::into)
+    Ok(handle?.into())
 }

@@ -2,29 +2,40 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
 use super::Failure;
 use super::arguments::{Input, Output, Place};
-use crate::export::write_picture;
-use crate::render::Renderer;
+use super::export::watch_for_interrupts;
+use crate::export::{write_png, write_svg};
 use crate::scene::{self, MorphCache};
 
 #[derive(clap::Args)]
 pub struct Frame {
     #[command(flatten)]
     input: Input,
-    /// The picture to write: a .png file
-    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, value_parser = picture_path)]
-    output: PathBuf,
+    /// The picture to write: a .png or .svg file
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(picture))]
+    output: Picture,
     #[command(flatten)]
     place: Place,
     #[command(flatten)]
     drawing: Output,
 }
 
-fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text))
-        .filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png")))
-        .ok_or("name a .png file")
+#[derive(Clone)]
+enum Picture {
+    Png(PathBuf),
+    Svg(PathBuf),
+}
+
+fn picture(path: PathBuf) -> Result<Picture, &'static str> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Ok(Picture::Png(path)),
+        Some("svg") => Ok(Picture::Svg(path)),
+        _ => Err("name a .png or .svg file"),
+    }
 }
 
 impl Frame {
@@ -32,6 +43,10 @@ impl Frame {
         let timeline = self.input.load_valid()?;
         let position = self.place.position(&timeline)?.unwrap_or_else(|| timeline.end());
         let list = scene::paint(&timeline, &position, self.drawing.viewport(&timeline)?, &mut MorphCache::default());
-        Ok(write_picture(&list, &mut Renderer::new(self.drawing.renderer)?, &self.output)?)
+        watch_for_interrupts()?;
+        Ok(match &self.output {
+            Picture::Png(path) => write_png(&list, self.drawing.renderer, path),
+            Picture::Svg(path) => write_svg(list, timeline.title.as_deref(), path),
+        }?)
     }
 }

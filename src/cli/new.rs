@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::Failure;
-use crate::export::write_whole;
+use crate::export::write_bytes;
 
 macro_rules! starter {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../stories/starter/", $name)))),+] };
@@ -33,7 +33,7 @@ impl New {
         }
         // The story comes last, so that it never stands without its parts.
         for (path, text) in files.iter().rev() {
-            write_whole(path, |out| out.write_all(text.as_bytes()))?;
+            write_bytes(path, text.as_bytes())?;
         }
         let story = files[0].0.display();
         // With standard error closed there is nobody left to tell.

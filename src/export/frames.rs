@@ -51,6 +51,11 @@ impl<'a> Frames<'a> {
         self.count == 0
     }
 
+    /// The first frame of each stop.
+    pub(super) fn stops(&self) -> Vec<usize> {
+        [&self.starts[..], &[self.count - 1]].concat()
+    }
+
     /// The position of a frame. Taken in order, frames cost the same however many stops lie behind them.
     pub fn seek(&mut self, frame: usize) -> &Position {
         let reached = self.starts.partition_point(|start| *start <= frame);

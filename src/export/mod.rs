@@ -1,16 +1,27 @@
 //! A story as files and streams.
 
+mod deck;
+mod ffmpeg;
 mod frames;
+mod gif;
+mod interrupt;
 mod output;
+mod pages;
 mod picture;
 mod pipeline;
+mod transparency;
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+pub use self::gif::{MAX_GIF_FPS, write_gif};
+pub use deck::write_deck;
+pub use ffmpeg::{Video, write_video};
 pub use frames::Frames;
-pub use output::write_whole;
-pub use picture::write_picture;
+pub use interrupt::clean_up_on_interrupt;
+pub use output::write_bytes;
+pub use pages::write_pages;
+pub use picture::{Numbering, write_numbered, write_png, write_svg};
 pub use pipeline::Reel;
 
 use crate::render::RenderError;
@@ -21,10 +32,26 @@ pub enum ExportError {
     #[error(transparent)]
     Render(#[from] RenderError),
     #[error("cannot write `{}`: {source}", path.display())]
-    Write { path: PathBuf, source: std::io::Error },
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot write to standard output: {0}")]
+    Stream(io::Error),
+    #[error(
+        "video needs `ffmpeg`, which is not on the PATH; install it with `apt install ffmpeg`, `brew install ffmpeg` or \
+         `winget install ffmpeg`, or export a .gif, .html or numbered .png files"
+    )]
+    NoFfmpeg,
+    #[error("cannot write `{}`: ffmpeg {failure}", path.display())]
+    Ffmpeg { path: PathBuf, failure: String },
+}
+
+impl ExportError {
+    /// For `map_err`.
+    fn writing(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |source| Self::Write { path: path.to_owned(), source }
+    }
 }
 
 /// Writes every frame as rows of RGBA with straight alpha.
 pub fn write_raw(reel: Reel, out: &mut (impl Write + Send)) -> Result<(), ExportError> {
-    reel.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(|source| ExportError::Write { path: "-".into(), source }))
+    reel.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(ExportError::Stream))
 }

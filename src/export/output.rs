@@ -1,24 +1,113 @@
 //! Files that appear whole or not at all.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use super::ExportError;
+use super::interrupt::unfinished;
 
-/// Writes beside `path` and then renames, so that an earlier file survives a failure. Missing folders are made.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), ExportError> {
-    let attempt = || {
-        // A link is written through, not replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().prefix(".segue-").make_in(folder, |name| File::create_new(name))?;
-        let mut out = BufWriter::new(draft.as_file());
+/// As many links in a row as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// A hidden folder for unfinished files. It is removed when dropped, and by an interrupt.
+pub struct Drafts(PathBuf);
+
+impl Drafts {
+    /// Makes it on the file system where `target` will be, so that a draft gets there in one step.
+    pub fn beside(target: &Path) -> io::Result<Self> {
+        let target = std::path::absolute(through_links(target))?;
+        let parent = match fs::metadata(&target) {
+            Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Ok(found) if !found.is_file() => std::env::temp_dir(),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            _ => target.ancestors().skip(1).find(|folder| folder.exists()).ok_or(ErrorKind::NotFound)?.to_owned(),
+        };
+        let mut unfinished = unfinished();
+        // The folder's random name would only confuse the message.
+        let folder = tempfile::TempDir::with_prefix_in(".segue-", parent).map_err(|error| error.kind())?.keep();
+        unfinished.folders.push(folder.clone());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self, draft: usize) -> PathBuf {
+        self.0.join(draft.to_string())
+    }
+
+    pub fn create(&self, draft: usize) -> io::Result<File> {
+        // A new file would keep an interrupt from removing the folder.
+        let _unfinished = unfinished();
+        File::create_new(self.path(draft))
+    }
+
+    /// Moves each draft to its target, making any missing folders. An interrupt comes before all of them or after.
+    pub fn publish(self, targets: impl IntoIterator<Item = (usize, PathBuf)>) -> Result<(), ExportError> {
+        let mut held = None;
+        for (draft, target) in targets {
+            let (draft, place) = (self.path(draft), through_links(&target));
+            let published = match fs::metadata(&place) {
+                // A device or a named pipe is written to, not replaced. That can take for ever, so Ctrl-C must work.
+                Ok(found) if !found.is_file() => {
+                    held = None;
+                    pour(&draft, &place)
+                }
+                earlier => {
+                    held.get_or_insert_with(unfinished);
+                    // Not every file system has permissions.
+                    _ = earlier.and_then(|earlier| fs::set_permissions(&draft, earlier.permissions()));
+                    place.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(&draft, &place))
+                }
+            };
+            published.map_err(ExportError::writing(&target))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Drafts {
+    fn drop(&mut self) {
+        let mut unfinished = unfinished();
+        _ = fs::remove_dir_all(&self.0);
+        unfinished.folders.retain(|folder| *folder != self.0);
+    }
+}
+
+fn pour(draft: &Path, device: &Path) -> io::Result<()> {
+    io::copy(&mut File::open(draft)?, &mut File::options().write(true).open(device)?).map(drop)
+}
+
+/// A link is written through, not replaced, even if nothing is at its other end yet.
+fn through_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// Has `fill` write the empty file at the path that it is given, which then takes the place of `target`.
+pub fn make_whole(
+    target: &Path,
+    fill: impl FnOnce(&Path, &File) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let failed = ExportError::writing(target);
+    let drafts = Drafts::beside(target).map_err(failed)?;
+    let file = drafts.create(0).map_err(failed)?;
+    fill(&drafts.path(0), &file)?;
+    // Some file systems only now find that they are full.
+    file.sync_data().map_err(failed)?;
+    drop(file);
+    drafts.publish([(0, target.to_owned())])
+}
+
+pub fn write_whole(
+    target: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    make_whole(target, |_, file| {
+        let mut out = BufWriter::new(file);
         write(&mut out)?;
-        out.flush()?;
-        drop(out);
-        draft.persist(&path).map(drop).map_err(|failed| failed.error)
-    };
-    attempt().map_err(|source| ExportError::Write { path: path.to_owned(), source })
+        out.flush().map_err(ExportError::writing(target))
+    })
+}
+
+pub fn write_bytes(target: &Path, bytes: &[u8]) -> Result<(), ExportError> {
+    write_whole(target, |out| out.write_all(bytes).map_err(ExportError::writing(target)))
 }

@@ -3,6 +3,7 @@
 //! A list is first lowered to a flat [`plan`], which settles everything that the two backends must agree on. A backend
 //! only translates the plan's steps for its library.
 
+mod codec;
 mod cpu;
 mod gpu;
 mod outline;
@@ -11,11 +12,15 @@ mod resolver;
 mod screen;
 #[cfg(test)]
 mod tests;
+pub mod vector;
+mod video;
 
 use crate::display::DisplayList;
 
+pub use codec::encode_png;
 pub use resolver::Resolver;
 pub use screen::Screen;
+pub use video::{Yuv, over_black};
 
 /// The longest side of an output, in pixels.
 const MAX_SIDE: u32 = 16_384;
@@ -63,11 +68,17 @@ pub enum RenderError {
     Shader(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]
     Window(String),
+    #[error("cannot encode the picture ({0})")]
+    Encoding(String),
 }
 
 impl RenderError {
     fn gpu(cause: impl ToString) -> Self {
         Self::Gpu(cause.to_string())
+    }
+
+    fn encoding(cause: impl ToString) -> Self {
+        Self::Encoding(cause.to_string())
     }
 }
 

@@ -4,4 +4,8 @@ mod docs;
 mod editor;
 mod editor_server;
 mod editor_warnings;
+mod export;
+mod export_deck;
+mod export_failure;
+mod export_vector;
 pub mod support;

@@ -39,6 +39,11 @@ pub struct Renderer {
 impl Renderer {
     /// Returns rows of RGBA8 with straight alpha.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
+        Ok(self.update(list)?.0)
+    }
+
+    /// Also tells which rows may differ from the frame before.
+    pub fn update(&mut self, list: &DisplayList) -> Result<(&[u8], Damage), RenderError> {
         let view = View::whole(list.width, list.height);
         self.pixels.resize(list.width as usize * list.height as usize * 4, 0);
         self.planner.plan(list, &mut self.rasteriser, &mut self.steps)?;
@@ -50,7 +55,7 @@ impl Renderer {
         };
         self.rasteriser.draw(&self.steps, view, Some(list.background), &damage, &mut self.pixels);
         std::mem::swap(&mut self.shown, &mut self.steps);
-        Ok(&self.pixels)
+        Ok((&self.pixels, damage))
     }
 }
 

@@ -12,6 +12,7 @@ const PRESENT: &str = include_str!("../../../shaders/present.wgsl");
 /// Between the two passes of a blur, where eight bits would band its faint rim.
 const PRECISE: TextureFormat = TextureFormat::Rgba16Float;
 
+#[derive(Clone)]
 pub struct Filter(RenderPipeline);
 
 impl Filter {
@@ -20,7 +21,7 @@ impl Filter {
         Self::new(device, PRESENT, "present", format)
     }
 
-    fn new(device: &Device, shader: &str, entry: &str, format: TextureFormat) -> Self {
+    pub(super) fn new(device: &Device, shader: &str, entry: &str, format: TextureFormat) -> Self {
         Self(pipeline(device, &[COVER, shader].concat(), entry, None, format))
     }
 

@@ -6,6 +6,7 @@ mod engine;
 mod filter;
 mod parts;
 mod shade;
+pub mod yuv;
 
 use peniko::ImageData;
 use wgpu::{Adapter, Texture};

@@ -19,6 +19,7 @@ use super::RenderError;
 use crate::display::{Glyph, GlyphRun, Grid, Shading};
 
 pub use blur::Blur;
+pub use cache::Cache;
 pub use lower::Planner;
 
 /// What planning asks of a backend.

@@ -1,0 +1,70 @@
+//! Time to export a second of a mostly still 1080p slide, on the CPU.
+
+use std::path::Path;
+
+use divan::Bencher;
+use indicatif::ProgressBar;
+use segue::compile::{Options, compile};
+use segue::export::{self, ExportError, Frames, Numbering, Reel, Video};
+use segue::motion::Ticks;
+use segue::render::Backend;
+use segue::scene::Viewport;
+
+const SLIDE: &str = "
+size: 1920x1080
+story:
+  - for@i:
+      in: 10
+      do: [{create@line$(i): {text: 'A line of text that stands still, number $(i)', y: $(100 + 60 * i)}}]
+  - create@ball: {circle: 120, x: 160, y: 900}
+  - set: {ball.x: 1760, with: 1s}
+";
+
+fn main() {
+    divan::main();
+}
+
+/// Gives `write` the slide's frames and a folder.
+fn measure(bencher: Bencher, write: impl Fn(Reel, &Path) -> Result<(), ExportError>) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("slide.yaml");
+    std::fs::write(&file, SLIDE).unwrap();
+    let story = compile(&file, &Options::default());
+    assert!(!story.report.has_errors());
+    bencher.bench_local(|| {
+        let (frames, viewport) = (Frames::new(&story.timeline, 60.0, Ticks::ZERO), Viewport::of(&story.timeline));
+        let reel =
+            Reel { range: 0..frames.len(), frames, viewport, backend: Backend::Cpu, progress: ProgressBar::hidden() };
+        write(reel, folder.path()).unwrap();
+    });
+}
+
+#[divan::bench(sample_count = 20)]
+fn raw(bencher: Bencher) {
+    measure(bencher, |reel, _| export::write_raw(reel, &mut std::io::sink()));
+}
+
+#[divan::bench(args = [Video::Mp4, Video::WebM, Video::Mov], sample_count = 3)]
+fn video(bencher: Bencher, video: Video) {
+    measure(bencher, |reel, folder| export::write_video(reel, video, &folder.join("video")));
+}
+
+#[divan::bench(sample_count = 5)]
+fn gif(bencher: Bencher) {
+    measure(bencher, |reel, folder| export::write_gif(reel, &folder.join("slide.gif")));
+}
+
+#[divan::bench(sample_count = 5)]
+fn numbered(bencher: Bencher) {
+    measure(bencher, |reel, folder| export::write_numbered(reel, &Numbering::new(&folder.join("%d.png")).unwrap()));
+}
+
+#[divan::bench(sample_count = 20)]
+fn html(bencher: Bencher) {
+    measure(bencher, |reel, folder| export::write_deck(reel, &folder.join("slide.html")));
+}
+
+#[divan::bench(sample_count = 20)]
+fn pdf(bencher: Bencher) {
+    measure(bencher, |reel, folder| export::write_pages(reel, &folder.join("slide.pdf")));
+}

@@ -1,0 +1,194 @@
+// Plays the recording at the end of this page. `stops` are frame numbers.
+
+const REWIND_SPEED = 4;
+const LONGEST_REWIND_SECONDS = 0.5;
+const POINTER_REST_MS = 2000;
+const SWIPE_PIXELS = 50;
+
+const pieces = [];
+const frames = [];
+
+async function load() {
+  const packed = atob(document.querySelector("#recording").textContent);
+  const bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const reader = unpacked.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const lines = chunk.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    for (const line of lines) (line[0] === "[" ? frames : pieces).push(JSON.parse(line));
+  }
+}
+
+// Drawing. A piece is a whole element, or one end of a group. Only what differs from the last frame is parsed.
+
+const stage = document.querySelector("#stage");
+const defs = document.querySelector("defs");
+const parser = document.createElementNS(stage.namespaceURI, "g");
+const defined = new Map();
+const references = [];
+
+function parse(piece) {
+  parser.innerHTML = pieces[piece];
+  return Object.assign(parser.firstChild, { piece });
+}
+
+function collectReferences(piece, found) {
+  references[piece] ??= Array.from(pieces[piece].matchAll(/#d(\d+)[")]/g), (match) => Number(match[1]));
+  for (const other of references[piece]) {
+    if (!found.has(other)) collectReferences(other, found.add(other));
+  }
+}
+
+function define(shown) {
+  const needed = new Set();
+  for (const piece of shown) collectReferences(piece, needed);
+  for (const [piece, element] of defined) {
+    if (!needed.has(piece) && defined.delete(piece)) element.remove();
+  }
+  for (const piece of needed) {
+    if (!defined.has(piece)) defined.set(piece, defs.appendChild(parse(piece)));
+  }
+}
+
+// Makes the children of `group` the pieces up to its end.
+function fill(group, shown) {
+  let next = group.firstChild;
+  for (let piece; (piece = shown.next().value) !== undefined && pieces[piece] !== "</g>"; ) {
+    const opens = pieces[piece].startsWith("<g");
+    let element = next;
+    if (element?.piece !== piece) {
+      const fresh = parse(piece);
+      // A group that only fades or blurs keeps its children.
+      if (opens && element?.localName === "g") {
+        for (const name of element.getAttributeNames()) element.removeAttribute(name);
+        for (const { name, value } of fresh.attributes) element.setAttribute(name, value);
+        element.piece = piece;
+      } else {
+        element ? element.replaceWith(fresh) : group.append(fresh);
+        element = fresh;
+      }
+    }
+    if (opens) fill(element, shown);
+    next = element.nextSibling;
+  }
+  if (next) {
+    while (next.nextSibling) next.nextSibling.remove();
+    next.remove();
+  }
+}
+
+// Playing. The story rests at `marks[mark]`, or is on its way there. Mark 0 is the beginning, and mark N is stop N.
+
+const marks = [0, ...stops];
+let mark = 0;
+let frame = -1;
+let motion = null;
+
+function show(number) {
+  if (number === frame) return;
+  frame = number;
+  const runs = frames[frame];
+  const shown = [];
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let count = 0; count < runs[run + 1]; count++) shown.push(runs[run] + count);
+  }
+  define(shown);
+  fill(stage, shown.values());
+}
+
+function jump(to) {
+  cancelAnimationFrame(motion?.request);
+  motion = null;
+  mark = Math.max(0, Math.min(to, stops.length));
+  show(marks[mark]);
+  history.replaceState(null, "", `#${mark}`);
+}
+
+function play(to) {
+  const from = frame;
+  const distance = marks[to] - from;
+  const isForward = to > mark;
+  const seconds = isForward ? distance / fps : Math.min(-distance / fps / REWIND_SPEED, LONGEST_REWIND_SECONDS);
+  const start = performance.now();
+  const advance = () => {
+    const elapsed = (performance.now() - start) / 1000;
+    const repeats = loops && isForward && to === stops.length && frames.length > 1;
+    if (repeats && from === 0 && to === 1) {
+      show(Math.floor(elapsed * fps) % frames.length);
+    } else if (elapsed < seconds) {
+      show(from + Math.round((distance * elapsed) / seconds));
+    } else {
+      return repeats ? restart() : jump(to);
+    }
+    motion.request = requestAnimationFrame(advance);
+  };
+  motion = { origin: mark, isForward };
+  mark = to;
+  advance();
+}
+
+function restart() {
+  jump(0);
+  play(1);
+}
+
+// During a step, Next goes to its end and Back to its start.
+function step(by) {
+  if (motion) jump(motion.isForward === by > 0 ? mark : motion.origin);
+  else if (marks[mark + by] !== undefined) play(mark + by);
+  else if (loops && by > 0) restart();
+}
+
+function openAddress() {
+  /^#\d+$/.test(location.hash) ? jump(Number(location.hash.slice(1))) : restart();
+}
+
+// Input.
+
+const screen = document.body.classList;
+const fullScreen = () => document.documentElement.requestFullscreen();
+const actions = new Map();
+const bind = (keys, action) => keys.forEach((key) => actions.set(key, action));
+// While the screen is black, a step only brings the picture back.
+const go = (by) => (screen.contains("black") ? screen.remove("black") : step(by));
+let typed = "";
+
+bind([" ", "ArrowRight", "ArrowDown", "PageDown"], () => go(1));
+bind(["ArrowLeft", "ArrowUp", "PageUp", "Backspace"], () => go(-1));
+bind(["Enter"], () => (typed ? jump(Number(typed)) : go(1)));
+bind(["Home"], () => jump(1));
+bind(["End"], () => jump(stops.length));
+bind(["b", "B", "."], () => screen.toggle("black"));
+bind(["F5"], fullScreen);
+bind(["f", "F"], () => (document.fullscreenElement ? document.exitFullscreen() : fullScreen()));
+
+await load();
+openAddress();
+
+addEventListener("hashchange", openAddress);
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
+  if (actions.has(event.key)) {
+    event.preventDefault();
+    actions.get(event.key)();
+  }
+  typed = /^\d$/.test(event.key) ? typed + event.key : "";
+});
+document.addEventListener("click", () => getSelection().isCollapsed && go(1));
+
+let touched = 0;
+addEventListener("touchstart", (event) => (touched = event.changedTouches[0].clientX));
+addEventListener("touchend", (event) => {
+  const swipe = touched - event.changedTouches[0].clientX;
+  if (Math.abs(swipe) > SWIPE_PIXELS && visualViewport.scale === 1) go(Math.sign(swipe));
+});
+
+let resting;
+addEventListener("pointermove", () => {
+  screen.remove("resting");
+  clearTimeout(resting);
+  resting = setTimeout(() => screen.add("resting"), POINTER_REST_MS);
+});

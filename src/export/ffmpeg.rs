@@ -1,0 +1,135 @@
+//! Video, encoded by the `ffmpeg` program.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use super::interrupt::{lock, stop, unfinished};
+use super::output::make_whole;
+use super::pipeline::{Encoding, Rgba};
+use super::transparency::may_be_transparent;
+use super::{ExportError, Reel};
+use crate::display::DisplayList;
+use crate::render::{Renderer, Yuv};
+use crate::scene::Viewport;
+
+/// How many of ffmpeg's lines are quoted when it fails. The first name the cause.
+const QUOTED_LINES: usize = 8;
+
+/// A constant quantiser keeps still text as sharp as it first was, and needs no look-ahead, which would take x264 as
+/// long again as all the rest. The other options turn off what else looks ahead.
+const H264: &str = "-c:v libx264 -preset veryfast -qp 21 -b_strategy 0 -sc_threshold 0 -weightp 0";
+/// On flat artwork the `good` deadline takes eight times as long for the same size and quality.
+const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1";
+const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Video {
+    Mp4,
+    WebM,
+    Mov,
+}
+
+pub fn write_video(reel: Reel, video: Video, path: &Path) -> Result<(), ExportError> {
+    let has_alpha = video != Video::Mp4 && may_be_transparent(reel.frames.timeline);
+    let arguments = arguments(video, reel.viewport, reel.frames.fps, has_alpha);
+    let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
+    make_whole(path, |draft, _| {
+        let (ffmpeg, mut input) = Ffmpeg::start(&arguments, draft).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => ExportError::NoFfmpeg,
+            _ => failed(format!("could not be started: {error}")),
+        })?;
+        let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
+        let fed = match video {
+            Video::Mp4 | Video::WebM => reel.run(&Yuv::new(has_alpha), feed),
+            Video::Mov => reel.run(&Rgba, feed),
+        };
+        match fed {
+            Ok(()) => ffmpeg.finish(true).map_err(failed),
+            Err(ExportError::Stream(_)) => ffmpeg.finish(false).map_err(failed),
+            other => other,
+        }
+    })
+}
+
+impl Encoding for Yuv {
+    fn encode<'a>(&'a mut self, list: &DisplayList, renderer: &'a mut Renderer) -> Result<&'a [u8], ExportError> {
+        Ok(self.draw(list, renderer)?)
+    }
+}
+
+/// Everything but the output, separated by spaces. None of it is the user's text.
+fn arguments(video: Video, Viewport { width, height }: Viewport, fps: f64, has_alpha: bool) -> String {
+    let [even_width, even_height] = Yuv::padded(width, height);
+    let planes = |output: &str| {
+        let format = if has_alpha { "yuva420p" } else { "yuv420p" };
+        let input = format!("-pixel_format {format} -video_size {even_width}x{even_height}");
+        (input, format!("-vf {TAGS} -chroma_sample_location center {output}"))
+    };
+    let (input, output) = match video {
+        Video::Mp4 => planes(&format!("{H264} -movflags +faststart -f mp4")),
+        Video::WebM => planes(&format!("{VP9} -f webm")),
+        // ProRes keeps more colour than 8-bit 4:2:0 has, so ffmpeg converts for it.
+        Video::Mov => {
+            let (profile, format) = if has_alpha { ("4", "yuva444p10le") } else { ("3", "yuv422p10le") };
+            let (right, bottom) = (even_width - width, even_height - height);
+            let pad = format!("pad={even_width}:{even_height},fillborders=right={right}:bottom={bottom}:mode=smear");
+            let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
+            let output = format!("-vf {pad},{convert},{TAGS} -c:v prores -profile:v {profile} -f mov");
+            (format!("-pixel_format rgba -video_size {width}x{height}"), output)
+        }
+    };
+    // Without -xerror, ffmpeg reports success after failing to write the end of a file.
+    format!(
+        "-v error -xerror -y -f rawvideo -framerate {fps} {input} -i pipe:0 \
+         -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 {output}"
+    )
+}
+
+/// A running encoder. Dropping it ends it.
+struct Ffmpeg {
+    process: Arc<Mutex<Child>>,
+    complaints: Option<JoinHandle<String>>,
+}
+
+impl Ffmpeg {
+    /// `output` is absolute, so it is taken neither for an option nor for a protocol.
+    fn start(arguments: &str, output: &Path) -> io::Result<(Self, ChildStdin)> {
+        let mut command = Command::new("ffmpeg");
+        command.args(arguments.split(' ')).arg(output);
+        let mut unfinished = unfinished();
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let (input, errors) = process.stdin.take().zip(process.stderr.take()).ok_or(ErrorKind::BrokenPipe)?;
+        let complaints = Some(std::thread::spawn(|| first_lines(errors)));
+        Ok((Self { process: unfinished.adopt(process), complaints }, input))
+    }
+
+    /// Waits for the end, once the input is closed. An error completes the sentence "ffmpeg …".
+    fn finish(mut self, took_every_frame: bool) -> Result<(), String> {
+        // This waits first, because an interrupt needs the lock on the process.
+        let complaints = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        match lock(&self.process).wait() {
+            Ok(status) if status.success() && took_every_frame => Ok(()),
+            Ok(status) if status.success() => Err(format!("stopped before the last frame{complaints}")),
+            Ok(status) => Err(format!("failed ({status}){complaints}")),
+            Err(error) => Err(format!("was lost: {error}")),
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        stop(&self.process);
+    }
+}
+
+/// Reads to the end, so that ffmpeg never waits for a reader.
+fn first_lines(errors: impl Read) -> String {
+    let mut lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
+    let quote = |line: Vec<u8>| format!("\n  {}", String::from_utf8_lossy(&line).trim_end());
+    let first = lines.by_ref().take(QUOTED_LINES).map(quote).collect();
+    lines.for_each(drop);
+    first
+}

@@ -1,0 +1,54 @@
+//! Pixels as PNG and JPEG files.
+
+use image::codecs::jpeg::JpegEncoder;
+use peniko::{ImageAlphaType, ImageData, ImageFormat};
+use vello_common::pixmap::unpremultiply_rgba8;
+
+use super::RenderError;
+
+/// A PNG of fewer bytes is always kept.
+const SMALL_PNG: usize = 256 << 10;
+/// A picture is taken for a photograph if its JPEG is this many times smaller than its PNG.
+const PHOTOGRAPH_RATIO: usize = 3;
+const JPEG_QUALITY: u8 = 92;
+
+pub(super) enum Encoded {
+    Png(Vec<u8>),
+    Jpeg(Vec<u8>),
+}
+
+/// Takes rows of RGBA8 with straight alpha.
+pub fn encode_png(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, RenderError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header().map_err(RenderError::encoding)?;
+    writer.write_image_data(pixels).and_then(|()| writer.finish()).map_err(RenderError::encoding)?;
+    Ok(file)
+}
+
+/// For embedding in a document: exact, except for a large photograph.
+pub(super) fn encode_compactly(image: &ImageData) -> Result<Encoded, RenderError> {
+    let mut bytes = image.data.data().to_vec();
+    if image.alpha_type == ImageAlphaType::AlphaPremultiplied {
+        unpremultiply_rgba8(&mut bytes);
+    }
+    if image.format == ImageFormat::Bgra8 {
+        bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+    }
+    let png = encode_png(&bytes, image.width, image.height)?;
+    if png.len() < SMALL_PNG || !is_opaque(image) {
+        return Ok(Encoded::Png(png));
+    }
+    let rgb: Vec<u8> = bytes.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    let mut jpeg = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
+    encoder.encode(&rgb, image.width, image.height, image::ExtendedColorType::Rgb8).map_err(RenderError::encoding)?;
+    Ok(if jpeg.len() * PHOTOGRAPH_RATIO < png.len() { Encoded::Jpeg(jpeg) } else { Encoded::Png(png) })
+}
+
+pub(super) fn is_opaque(image: &ImageData) -> bool {
+    image.data.data().chunks_exact(4).all(|pixel| pixel[3] == 255)
+}

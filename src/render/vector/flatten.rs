@@ -1,0 +1,255 @@
+//! Keeps as vectors all that a format can draw, and turns the rest into pixels.
+
+use std::slice;
+use std::sync::Arc;
+
+use kurbo::{Affine, Cap, PathEl, Point, Rect, Shape, Vec2};
+use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, ImageData, ImageFormat, Mix};
+
+use super::{Group, Node, glyphs};
+use crate::display::{
+    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, Shadow, Stroke,
+};
+use crate::render::codec::is_opaque;
+use crate::render::outline::{contours, dash};
+use crate::render::plan::meet;
+use crate::render::{RenderError, Resolver, cpu};
+
+/// The longest side of the pixels that stand in for an item.
+const MAX_SIDE: f64 = 8192.0;
+/// Most viewers give no square cap to a contour without length, so a dot becomes a line of this many pixels.
+const DOT_LENGTH: f64 = 0.05;
+
+type Result<T = ()> = std::result::Result<T, RenderError>;
+
+/// What a format can do besides paths, gradients, images, clips, masks and the blend modes of PDF.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub blurs: bool,
+    /// Whether it can add colours up.
+    pub adds: bool,
+    /// Pixels to a unit of the page, where they must stand in.
+    pub density: f64,
+}
+
+pub struct Flattener {
+    abilities: Abilities,
+    renderer: cpu::Renderer,
+    resolver: Resolver,
+}
+
+/// A list's items on their background, and its page.
+pub fn page(list: DisplayList) -> (Vec<Item>, Rect) {
+    let page = Rect::new(0.0, 0.0, list.width.into(), list.height.into());
+    let background = (list.background.components[3] > 0.0).then(|| flood(page, list.background));
+    (background.into_iter().chain(list.items).collect(), page)
+}
+
+impl Flattener {
+    pub fn new(abilities: Abilities) -> Self {
+        Self { abilities, renderer: cpu::Renderer::default(), resolver: Resolver::default() }
+    }
+
+    /// The nodes that show what the items do within `seen`.
+    pub fn nodes(&mut self, items: &[Item], seen: Rect) -> Result<Vec<Node>> {
+        let abilities = self.abilities;
+        let is_foreign = |item: &Item| meet(item.bounds, seen) && !abilities.can_blend(item);
+        let (under, over) = items.split_at(items.iter().rposition(is_foreign).map_or(0, |last| last + 1));
+        let mut nodes = Vec::new();
+        // A blend that the format lacks is drawn together with all that is under it. If that patch is opaque, the
+        // items can stay vectors around it.
+        if let Some(bounds) = under.iter().filter(|item| is_foreign(item)).map(|item| item.bounds).reduce(union) {
+            match self.pixels(under, bounds.intersect(seen), abilities.density)? {
+                Some(patch) if is_opaque(&patch.pixels) => {
+                    under
+                        .iter()
+                        .filter(|item| !is_foreign(item))
+                        .try_for_each(|item| self.add(item, seen, &mut nodes))?;
+                    nodes.push(Node::Image(patch));
+                    under
+                        .iter()
+                        .filter(|item| is_foreign(item))
+                        .for_each(|item| add_unseen_text(item, seen, &mut nodes));
+                }
+                _ => self.add_as_pixels(under, seen, abilities.density, &mut nodes)?,
+            }
+        }
+        over.iter().try_for_each(|item| self.add(item, seen, &mut nodes))?;
+        Ok(nodes)
+    }
+
+    fn add(&mut self, item: &Item, seen: Rect, nodes: &mut Vec<Node>) -> Result {
+        if !meet(item.bounds, seen) {
+            return Ok(());
+        }
+        match &item.command {
+            Command::Fill(fill) if is_plain(fill.transform, &fill.brush) => nodes.push(Node::Fill(fill.clone())),
+            Command::Stroke(stroke) if is_plain(stroke.transform, &stroke.brush) => nodes.extend(pen(stroke, seen)),
+            Command::Glyphs(text) if is_plain(text.transform, &text.brush) && glyphs::are_outlines(&text.run) => {
+                nodes.push(Node::Text(text.clone()));
+            }
+            Command::Image(image) if is_tame(image.transform) => nodes.push(Node::Image(image.clone())),
+            Command::Procedural(picture) if is_tame(picture.transform) => {
+                if let Some(resolved) = self.resolver.resolve(picture, seen, self.abilities.density)? {
+                    self.add(&resolved, seen, nodes)?;
+                }
+            }
+            Command::Group(group) if group.effects.clip.as_ref().is_none_or(|clip| is_tame(clip.transform)) => {
+                nodes.push(self.group(group, item.bounds, seen)?.into());
+            }
+            Command::Mix(pictures) if self.abilities.adds || pictures.len() < 2 => {
+                let blend = if pictures.len() < 2 { BlendMode::default() } else { Compose::Plus.into() };
+                let share = |(weight, items): &(f32, Vec<Item>)| {
+                    let nodes = self.nodes(items, seen)?;
+                    Ok(Group { nodes, opacity: Some(*weight), blend, ..Group::default() }.into())
+                };
+                let shares = pictures.iter().map(share).collect::<Result<_>>()?;
+                nodes.push(Group { nodes: shares, ..Group::default() }.into());
+            }
+            _ => self.add_as_pixels(slice::from_ref(item), seen, self.abilities.density, nodes)?,
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, group: &display::Group, bounds: Rect, seen: Rect) -> Result<Group> {
+        let Effects { ref clip, ref mask, blur, shadow, opacity, blend } = group.effects;
+        let outer = Group { opacity: (opacity < 1.0).then_some(opacity), blend, ..Group::default() };
+        if !self.abilities.blurs && (blur > 0.0 || shadow.is_some()) {
+            return Ok(Group { nodes: self.without_filters(group, seen)?, ..outer });
+        }
+        let reach = (blur.max(0.0) + shadow.map_or(0.0, |shadow| shadow.blur.max(0.0))) * BLUR_REACH;
+        let felt = shadow.map_or(seen, |shadow| seen.union(seen - shadow.offset)).inflate(reach, reach);
+        let inside = clip.as_ref().map_or(felt, |clip| felt.intersect(clip.bounds().expand()));
+        let (nodes, region) = (self.nodes(&group.items, inside)?, bounds.intersect(felt).expand());
+        let mask = mask.as_ref().map(|mask| self.nodes(mask, inside)).transpose()?;
+        Ok(Group { nodes, region, clip: clip.clone(), mask, blur, shadow, ..outer })
+    }
+
+    /// A group with its shadow, before opacity and blending. Only what is blurred becomes pixels.
+    fn without_filters(&mut self, group: &display::Group, seen: Rect) -> Result<Vec<Node>> {
+        let effects = Effects { shadow: None, opacity: 1.0, blend: BlendMode::default(), ..group.effects.clone() };
+        let (mut nodes, blur) = (Vec::new(), effects.blur);
+        let body = grouped(group.items.clone(), effects);
+        if let Some(Shadow { offset, blur, color }) = group.effects.shadow {
+            let mut cast = grouped(vec![body.clone()], Effects { blur, ..Effects::default() });
+            cast.transform(Affine::translate(offset));
+            let region = cast.bounds.intersect(seen).expand();
+            let tinted = grouped(vec![flood(region, color)], Effects { mask: Some(vec![cast]), ..Effects::default() });
+            nodes.extend(self.pixels(&[tinted], region, self.density_for(blur))?.map(Node::Image));
+        }
+        if blur > 0.0 {
+            self.add_as_pixels(&[body], seen, self.density_for(blur), &mut nodes)?;
+        } else {
+            self.add(&body, seen, &mut nodes)?;
+        }
+        Ok(nodes)
+    }
+
+    /// What is blurred by more than a pixel has no finer detail to keep.
+    fn density_for(&self, blur: f64) -> f64 {
+        if blur > 1.0 { 1.0 } else { self.abilities.density }
+    }
+
+    fn add_as_pixels(&mut self, items: &[Item], seen: Rect, density: f64, nodes: &mut Vec<Node>) -> Result {
+        let bounds = items.iter().map(|item| item.bounds).reduce(union).unwrap_or_default();
+        nodes.extend(self.pixels(items, bounds.intersect(seen), density)?.map(Node::Image));
+        items.iter().for_each(|item| add_unseen_text(item, seen, nodes));
+        Ok(())
+    }
+
+    fn pixels(&mut self, items: &[Item], region: Rect, density: f64) -> Result<Option<Image>> {
+        if region.is_zero_area() || !region.is_finite() {
+            return Ok(None);
+        }
+        let region = region.expand();
+        let density = density.min(MAX_SIDE / region.size().max_side());
+        let to_pixels = Affine::scale(density).pre_translate(-region.origin().to_vec2());
+        let mut items = items.to_vec();
+        items.iter_mut().for_each(|item| item.transform(to_pixels));
+        let [width, height] = [region.width(), region.height()].map(|side| (side * density).ceil() as u32);
+        let pixels = self.renderer.render(&DisplayList { width, height, background: Color::TRANSPARENT, items })?;
+        let (data, format, alpha_type) = (Blob::from(pixels.to_vec()), ImageFormat::Rgba8, ImageAlphaType::Alpha);
+        Ok(Some(Image {
+            pixels: ImageData { data, format, alpha_type, width, height },
+            transform: to_pixels.inverse(),
+        }))
+    }
+}
+
+impl Abilities {
+    fn can_blend(self, item: &Item) -> bool {
+        let Command::Group(group) = &item.command else { return true };
+        let BlendMode { mix, compose } = group.effects.blend;
+        compose == Compose::SrcOver || self.adds && (mix, compose) == (Mix::Normal, Compose::Plus)
+    }
+}
+
+/// Lets the text that became pixels still be found and selected.
+fn add_unseen_text(item: &Item, seen: Rect, nodes: &mut Vec<Node>) {
+    let inner: &[Item] = match &item.command {
+        _ if !meet(item.bounds, seen) => return,
+        Command::Glyphs(text) if is_tame(text.transform) => {
+            return nodes.push(Node::Text(Glyphs { brush: Brush::Solid(Color::TRANSPARENT), ..text.clone() }));
+        }
+        Command::Group(group) => &group.items,
+        Command::Mix(pictures) => pictures.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&[], |most| &most.1),
+        _ => return,
+    };
+    inner.iter().for_each(|inner| add_unseen_text(inner, seen.intersect(item.bounds), nodes));
+}
+
+/// A stroke without width would be a hairline in PDF, and endless dashes would stall a viewer.
+fn pen(stroke: &Stroke, seen: Rect) -> Option<Node> {
+    let mut stroke = Some(stroke).filter(|stroke| stroke.style.width > 0.0 && stroke.style.is_finite())?.clone();
+    if let Some(tone) = dash::as_tone(&stroke.path, &stroke.style, stroke.transform, seen) {
+        stroke.style.dash_pattern.clear();
+        stroke.brush = stroke.brush.with_opacity(tone);
+    }
+    if stroke.style.end_cap != Cap::Butt && contours(&stroke.path).any(|contour| as_dot(contour).is_some()) {
+        let length = Vec2::new(DOT_LENGTH / stroke.transform.spectral_norm(), 0.0);
+        let line = |at| vec![PathEl::MoveTo(at), PathEl::LineTo(at + length)];
+        let path = contours(&stroke.path).flat_map(|contour| as_dot(contour).map_or_else(|| contour.to_vec(), line));
+        stroke.path = Arc::new(path.collect());
+    }
+    Some(Node::Stroke(stroke))
+}
+
+/// Where a contour is, if it has no length.
+fn as_dot(contour: &[PathEl]) -> Option<Point> {
+    let [PathEl::MoveTo(at), _, ..] = *contour else { return None };
+    let stays = |element: &PathEl| match *element {
+        PathEl::MoveTo(to) | PathEl::LineTo(to) => to == at,
+        PathEl::QuadTo(handle, to) => [handle, to] == [at; 2],
+        PathEl::CurveTo(first, second, to) => [first, second, to] == [at; 3],
+        PathEl::ClosePath => true,
+    };
+    contour.iter().all(stays).then_some(at)
+}
+
+fn is_plain(transform: Affine, brush: &Brush) -> bool {
+    is_tame(transform)
+        && match brush {
+            Brush::Solid(_) => true,
+            Brush::Gradient(gradient, placement) => {
+                is_tame(*placement) && gradient.stops.len() > 1 && !matches!(gradient.kind, GradientKind::Sweep(_))
+            }
+        }
+}
+
+/// Whether a viewer can invert it, in single precision.
+fn is_tame(transform: Affine) -> bool {
+    transform.is_finite() && (1e-10..1e10).contains(&transform.determinant().abs())
+}
+
+fn flood(rect: Rect, color: Color) -> Item {
+    let (path, brush) = (Arc::new(rect.to_path(0.0)), Brush::Solid(color));
+    Fill { path, transform: Affine::IDENTITY, rule: peniko::Fill::NonZero, brush }.into()
+}
+
+fn grouped(items: Vec<Item>, effects: Effects) -> Item {
+    Command::Group(Box::new(display::Group { items, effects })).into()
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    a.union(b)
+}

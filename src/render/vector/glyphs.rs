@@ -1,0 +1,162 @@
+//! What vector formats need to know of a run of glyphs.
+
+use std::ops::Range;
+
+use kurbo::{Affine, BezPath, Point};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+use skrifa::instance::{NormalizedCoord, Size};
+use skrifa::outline::{DrawSettings, OutlinePen};
+use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
+
+use crate::display::GlyphRun;
+
+fn font(run: &GlyphRun) -> Option<FontRef<'_>> {
+    FontRef::from_index(run.font.data.data(), run.font.index).ok()
+}
+
+/// Whether no glyph has colours of its own.
+pub fn are_outlines(run: &GlyphRun) -> bool {
+    font(run).is_some_and(|font| {
+        let (colored, bitmaps) = (font.color_glyphs(), font.bitmap_strikes());
+        let is_picture = |id| colored.get(id).is_some() || bitmaps.glyph_for_size(Size::new(run.size), id).is_some();
+        !run.glyphs.iter().any(|glyph| is_picture(GlyphId::new(glyph.id)))
+    })
+}
+
+/// All the glyphs as one path. `place` may adjust each one's origin.
+pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
+    let mut pen = Pen { path: BezPath::new(), transform: Affine::IDENTITY };
+    let Some(outlines) = font(run).map(|font| font.outline_glyphs()) else { return pen.path };
+    let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
+    for glyph in &run.glyphs {
+        let origin = place(Point::new(glyph.x.into(), glyph.y.into()));
+        pen.transform = Affine::new([1.0, 0.0, run.slant.into(), -1.0, origin.x, origin.y]);
+        // As on screen, a glyph that the font cannot draw is left out.
+        let settings = DrawSettings::unhinted(Size::new(run.size), &variation[..]);
+        _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
+    }
+    pen.path
+}
+
+/// How far the glyphs advance along their baseline, from the first one's origin.
+pub fn advance(run: &GlyphRun) -> f32 {
+    let (Some(font), Some(first), Some(last)) = (font(run), run.glyphs.first(), run.glyphs.last()) else { return 0.0 };
+    let metrics = font.glyph_metrics(Size::new(run.size), skrifa::instance::LocationRef::default());
+    last.x - first.x + metrics.advance_width(GlyphId::new(last.id)).unwrap_or_default()
+}
+
+/// The run's variation in the font's own units. The font maps those one way only, so they are found by bisection.
+pub fn axis_values(run: &GlyphRun) -> Vec<(Tag, f32)> {
+    let Some(axes) = font(run).map(|font| font.axes()) else { return Vec::new() };
+    let varied = axes.iter().zip(&run.variation).filter(|(_, wanted)| **wanted != 0);
+    let value = |(axis, wanted): (skrifa::Axis, &i16)| {
+        let (mut low, mut high) = (axis.min_value(), axis.max_value());
+        for _ in 0..f32::MANTISSA_DIGITS {
+            let middle = low.midpoint(high);
+            let reached = axes.location([(axis.tag(), middle)]).coords()[axis.index()].to_bits();
+            *if reached < *wanted { &mut low } else { &mut high } = middle;
+        }
+        (axis.tag(), high)
+    };
+    varied.map(value).collect()
+}
+
+/// The part of the run's text that each glyph shows.
+///
+/// Most glyphs are the font's plain one for their character. Between those, ligatures and other substitutes share the
+/// characters that are left.
+pub fn clusters(run: &GlyphRun) -> Vec<Range<usize>> {
+    let charmap = font(run).map(|font| font.charmap());
+    let plain = |character: char| charmap.as_ref().and_then(|map| map.map(character)).map(GlyphId::to_u32);
+    let mut characters: Vec<_> = run.text.char_indices().collect();
+    let shown: Vec<_> = run.glyphs.iter().map(|glyph| Some(glyph.id)).collect();
+    // Text from right to left has its glyphs in the opposite order.
+    let agrees = |(&(_, character), id): (&(usize, char), &Option<u32>)| plain(character) == *id;
+    let forwards = characters.iter().zip(&shown).filter(|pair| agrees(*pair)).count();
+    if characters.iter().rev().zip(&shown).filter(|pair| agrees(*pair)).count() > forwards {
+        characters.reverse();
+    }
+    let expected: Vec<_> = characters.iter().map(|(_, character)| plain(*character)).collect();
+    let bytes = |span: Range<usize>| {
+        let each = characters[span].iter().map(|(at, character)| *at..at + character.len_utf8());
+        each.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+    };
+    let mut clusters: Vec<Range<usize>> = Vec::new();
+    for (_, from, to) in capture_diff_slices(Algorithm::Myers, &expected, &shown).iter().map(DiffOp::as_tag_tuple) {
+        if from.len() == to.len() {
+            clusters.extend(from.filter_map(|at| bytes(at..at + 1)));
+        } else {
+            let shared = bytes(from).or_else(|| clusters.last().cloned()).unwrap_or_default();
+            clusters.extend(to.map(|_| shared.clone()));
+        }
+    }
+    clusters
+}
+
+struct Pen {
+    path: BezPath,
+    transform: Affine,
+}
+
+impl Pen {
+    fn at(&self, x: f32, y: f32) -> Point {
+        self.transform * Point::new(x.into(), y.into())
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.move_to(self.at(x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.path.line_to(self.at(x, y));
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.path.quad_to(self.at(x1, y1), self.at(x, y));
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.path.curve_to(self.at(x1, y1), self.at(x2, y2), self.at(x, y));
+    }
+
+    fn close(&mut self) {
+        self.path.close_path();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use peniko::{Blob, FontData};
+
+    use super::*;
+    use crate::display::Glyph;
+
+    /// What each glyph stands for, when `text` is shown by the plain glyphs of `shown`.
+    fn read(text: &str, shown: &str) -> Vec<String> {
+        let data = dejavu::sans::regular();
+        let charmap = FontRef::new(data).unwrap().charmap();
+        let glyph = |character: char| Glyph { id: charmap.map(character).unwrap().to_u32(), x: 0.0, y: 0.0 };
+        let run = GlyphRun {
+            font: FontData::new(Blob::new(Arc::new(data)), 0),
+            size: 10.0,
+            variation: Vec::new(),
+            slant: 0.0,
+            glyphs: shown.chars().map(glyph).collect(),
+            bounds: kurbo::Rect::ZERO,
+            text: text.to_owned(),
+        };
+        clusters(&run).into_iter().map(|range| text[range].to_owned()).collect()
+    }
+
+    #[test]
+    fn glyphs_find_their_characters() {
+        assert_eq!(read("a fin", "a \u{fb01}n"), ["a", " ", "fi", "n"]);
+        assert_eq!(read("né\n", "né"), ["n", "é"]);
+        assert_eq!(read("\u{5d0}\u{5d1}", "\u{5d1}\u{5d0}"), ["\u{5d1}", "\u{5d0}"]);
+        assert_eq!(read("", "ab"), ["", ""]);
+    }
+}

@@ -115,13 +115,26 @@ impl Compiler {
                 }
             }
         };
-        let merged = |value: &Value| match self.timeline[sprite].target(prop) {
-            Target::Const(Value::Data(model)) => model.merged(value),
-            _ => None,
-        };
-        let target =
-            if let Target::Const(value) = &target { merged(value).map_or(target, Target::Const) } else { target };
         Ok(Assignment { sprite, prop, target, span: node.span })
+    }
+
+    /// Adds an assignment to those of its action. A value with named members keeps the ones that it does not give.
+    pub fn join(&self, assignments: &mut Vec<Assignment>, mut next: Assignment) {
+        if let Target::Const(value @ Value::Data(data)) = &next.target
+            && data.merged(value).is_some()
+        {
+            let earlier = assignments.iter().rposition(|it| (it.sprite, it.prop) == (next.sprite, next.prop));
+            let base = match earlier.map(|index| assignments.remove(index).target) {
+                Some(Target::Const(earlier)) => earlier,
+                _ => self.model(next.sprite, next.prop),
+            };
+            if let Value::Data(base) = base
+                && let Some(merged) = base.merged(value)
+            {
+                next.target = Target::Const(merged);
+            }
+        }
+        assignments.push(next);
     }
 
     /// Reads `enter` or `exit`, whose default is to fade. Each entry that is wrong is reported.

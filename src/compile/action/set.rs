@@ -52,7 +52,9 @@ impl Compiler {
                 Some(index) => frame[index] = Some(&entry.value),
                 None => {
                     let assignment = self.entry(subject, entry, scope);
-                    assignments.extend(self.attempt(assignment, scope));
+                    if let Some(assignment) = self.attempt(assignment, scope) {
+                        self.join(&mut assignments, assignment);
+                    }
                 }
             }
         }

@@ -1,37 +1,51 @@
 //! Cuts images down to the detail and the part that a frame shows.
 //!
-//! Both backends sample bilinearly, which skips pixels, and so shimmers, below half size. And the GPU's atlas is
-//! smaller than the largest image.
+//! Both backends sample bilinearly, which shimmers on any detail finer than the output's pixels. So an image is halved
+//! until it is at most twice its shown size, and then softened to that size. The GPU's atlas is smaller than the largest
+//! image, so a large one is also cropped.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
-use peniko::{ImageAlphaType, ImageData, ImageFormat};
-use rayon::prelude::*;
+use peniko::ImageData;
+use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
+use super::resample::{Filter, normalized, resample};
 use super::{Paint, Studio};
-use crate::display::Image;
+use crate::display::{Image, premultiplied};
 
 /// A reduced image with a longer side than this is cropped to what is seen.
 const WHOLE_SIDE: u32 = 4096;
 /// Crops are rounded out to this many pixels, so that a pan seldom needs a new one.
 const CROP_GRID: u32 = 512;
+/// How many degrees of softening there are between one halving and the next.
+const SOFTENINGS: f32 = 4.0;
+/// Halved images of up to this many pixels are kept while the image is shown, so that a zoom finds them ready.
+const KEPT_AREA: u32 = 1 << 21;
 
 /// Which pixels to keep along one axis of an image.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Span {
-    /// How many of the image's pixels are averaged into one. A power of two.
-    block: u32,
-    blocks: Range<u32>,
+    halvings: u32,
+    softening: u8,
+    /// Of the halved image.
+    pixels: Range<u32>,
 }
 
-pub struct Images<P>(Cache<(u64, Span, Span), Option<Arc<P>>>);
+/// The versions of one image, by how often each axis has been halved.
+#[derive(Default)]
+struct Pyramid(FxHashMap<[u32; 2], ImageData>);
+
+pub struct Images<P> {
+    pyramids: Cache<u64, Pyramid>,
+    pictures: Cache<(u64, [Span; 2]), Option<Arc<P>>>,
+}
 
 impl<P> Default for Images<P> {
     fn default() -> Self {
-        Self(Cache::default())
+        Self { pyramids: Cache::default(), pictures: Cache::default() }
     }
 }
 
@@ -46,70 +60,65 @@ impl<P> Images<P> {
     ) -> Option<Paint<P>> {
         let seen = transform.inverse().transform_rect_bbox(region);
         let [a, b, c, d, ..] = transform.as_coeffs();
-        let across = Span::new(pixels.width, a.hypot(b) / pixel, seen.x0..seen.x1);
-        let down = Span::new(pixels.height, c.hypot(d) / pixel, seen.y0..seen.y1);
-        if across.blocks.is_empty() || down.blocks.is_empty() {
-            return None;
-        }
-        let placement = Affine::scale_non_uniform(across.block.into(), down.block.into())
-            .pre_translate(Vec2::new(across.blocks.start.into(), down.blocks.start.into()));
-        let picture = self.0.get_or_make((pixels.data.id(), across, down), |(_, across, down)| {
-            let complete = pixels.format.size_in_bytes(pixels.width, pixels.height) == Some(pixels.data.len());
-            complete.then(|| Arc::new(studio.upload(reduce(pixels, across, down), across.len(), down.len())))
+        let across = Span::new(pixels.width, a.hypot(b) / pixel, seen.x0..seen.x1)?;
+        let down = Span::new(pixels.height, c.hypot(d) / pixel, seen.y0..seen.y1)?;
+        let placement = Affine::scale_non_uniform(f64::from(across.halvings).exp2(), f64::from(down.halvings).exp2())
+            .pre_translate(Vec2::new(across.pixels.start.into(), down.pixels.start.into()));
+        let pyramid = self.pyramids.get_or_make(pixels.data.id(), |_| Pyramid::default());
+        let picture = self.pictures.get_or_make((pixels.data.id(), [across, down]), |(_, [across, down])| {
+            let halvings = [across.halvings, down.halvings];
+            let made = resample(&pyramid.level(pixels, halvings)?, &across.filter(), &down.filter());
+            pyramid.0.retain(|level, image| *level == halvings || image.width * image.height <= KEPT_AREA);
+            Some(Arc::new(studio.upload(made, across.pixels.len() as u32, down.pixels.len() as u32)))
         });
         Some(Paint::Picture(picture.clone()?, placement))
     }
 
     pub fn end_frame(&mut self) {
-        self.0.end_frame();
+        self.pyramids.end_frame();
+        self.pictures.end_frame();
     }
 }
 
 impl Span {
     /// `scale` is the size at which one of the image's `length` pixels is shown.
-    fn new(length: u32, scale: f64, seen: Range<f64>) -> Self {
-        let block = 1 << (scale.recip() as u32).min(length).max(1).ilog2();
-        let count = length.div_ceil(block);
-        if count <= WHOLE_SIDE {
-            return Self { block, blocks: 0..count };
-        }
-        // One block more on either side, for sampling to reach into.
-        let at = |pixel: f64, margin: f64| ((pixel / f64::from(block) + margin) as u32).min(count);
-        let start = at(seen.start, -1.0) / CROP_GRID * CROP_GRID;
-        Self { block, blocks: start..at(seen.end, 2.0).next_multiple_of(CROP_GRID).min(count) }
+    fn new(length: u32, scale: f64, seen: Range<f64>) -> Option<Self> {
+        // Single precision, so that half size is half size however it was worked out.
+        let octaves = (scale.recip() as f32).min(length as f32).max(1.0).log2();
+        let (halvings, softening) = (octaves as u32, (octaves.fract() * SOFTENINGS).round() as u8);
+        let count = length.div_ceil(1 << halvings);
+        // One pixel more on either side, for sampling to reach into.
+        let at = |pixel: f64, margin: f64| ((pixel / f64::from(halvings).exp2() + margin) as u32).min(count);
+        let pixels = if count <= WHOLE_SIDE {
+            0..count
+        } else {
+            at(seen.start, -1.0) / CROP_GRID * CROP_GRID..at(seen.end, 2.0).next_multiple_of(CROP_GRID).min(count)
+        };
+        (!pixels.is_empty()).then_some(Self { halvings, softening, pixels })
     }
 
-    fn len(&self) -> u32 {
-        self.blocks.end - self.blocks.start
-    }
-
-    /// The image's pixels in the span's `index`th block. The image's last block may be short.
-    fn pixels(&self, index: usize, length: u32) -> Range<usize> {
-        let start = (self.blocks.start as usize + index) * self.block as usize;
-        start..(start + self.block as usize).min(length as usize)
+    fn filter(&self) -> Filter {
+        Filter::new(1, (f32::from(self.softening) / SOFTENINGS).exp2(), self.pixels.clone())
     }
 }
 
-/// Averages each block, in premultiplied RGBA.
-fn reduce(image: &ImageData, across: &Span, down: &Span) -> Vec<u8> {
-    let (source, _) = image.data.data().as_chunks::<4>();
-    let mut reduced = vec![[0; 4]; across.len() as usize * down.len() as usize];
-    reduced.par_chunks_mut(across.len() as usize).enumerate().for_each(|(y, row)| {
-        let rows = down.pixels(y, image.height);
-        for (x, average) in row.iter_mut().enumerate() {
-            let columns = across.pixels(x, image.width);
-            let mut sum = [0_u64; 4];
-            for &[r, g, b, a] in rows.clone().flat_map(|y| &source[y * image.width as usize..][columns.clone()]) {
-                let alpha = if image.alpha_type == ImageAlphaType::Alpha { a } else { 255 };
-                let weighted = [(r, alpha), (g, alpha), (b, alpha), (a, 255)];
-                sum.iter_mut().zip(weighted).for_each(|(sum, (v, by))| *sum += u64::from(v) * u64::from(by));
-            }
-            let share = ((rows.len() * columns.len() * 255) as f32).recip();
-            *average = sum.map(|sum| (sum as f32 * share + 0.5) as u8);
-            if image.format == ImageFormat::Bgra8 {
-                average.swap(0, 2);
-            }
+impl Pyramid {
+    /// Each level is always made from the same one, so that its pixels do not depend on earlier frames.
+    fn level(&mut self, image: &ImageData, halvings: [u32; 2]) -> Option<ImageData> {
+        if let Some(known) = self.0.get(&halvings) {
+            return Some(known.clone());
         }
-    });
-    reduced.into_flattened()
+        let most = halvings[0].max(halvings[1]);
+        let level = if most == 0 {
+            normalized(image)?
+        } else {
+            let larger = self.level(image, halvings.map(|count| count.min(most - 1)))?;
+            let [across, down] = halvings.map(|count| if count == most { 2 } else { 1 });
+            let (width, height) = (larger.width.div_ceil(across), larger.height.div_ceil(down));
+            let filter = |stride, length| Filter::new(stride, stride as f32, 0..length);
+            premultiplied(resample(&larger, &filter(across, width), &filter(down, height)), width, height)
+        };
+        self.0.insert(halvings, level.clone());
+        Some(level)
+    }
 }

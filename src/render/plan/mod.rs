@@ -8,6 +8,7 @@ mod cache;
 mod images;
 mod lower;
 mod procedural;
+mod resample;
 
 use std::ops::Deref;
 use std::sync::Arc;

@@ -4,5 +4,6 @@ pub mod data;
 pub mod label;
 pub mod photo;
 mod recent;
+pub mod shader;
 pub mod shaping;
 pub mod svg;

@@ -32,6 +32,9 @@ pub enum Recipe {
 
 /// A still picture that draws itself at any size.
 pub trait Raster: Debug + Send + Sync {
+    /// The most pixels that it can make to each of its own units.
+    fn finest_scale(&self) -> f64;
+
     /// Returns premultiplied RGBA8. It is asked in every frame, so it should remember its answers.
     fn pixels(&self, grid: Grid) -> Option<ImageData>;
 }
@@ -66,8 +69,9 @@ impl Procedural {
         let [a, b, c, d, x, y] = self.transform.as_coeffs().map(|coefficient| coefficient / pixel);
         let is_upright = b == 0.0 && c == 0.0;
         let (x, y) = if is_upright { (x * a.signum(), y * d.signum()) } else { (0.0, 0.0) };
-        let (across, left, width) = axis(self.rect.x0..self.rect.x1, seen.x0..seen.x1, a.hypot(b), x)?;
-        let (down, top, height) = axis(self.rect.y0..self.rect.y1, seen.y0..seen.y1, c.hypot(d), y)?;
+        let finest = if let Recipe::Raster(raster) = &self.recipe { raster.finest_scale() } else { f64::INFINITY };
+        let (across, left, width) = axis(self.rect.x0..self.rect.x1, seen.x0..seen.x1, a.hypot(b).min(finest), x)?;
+        let (down, top, height) = axis(self.rect.y0..self.rect.y1, seen.y0..seen.y1, c.hypot(d).min(finest), y)?;
         Some(Grid { transform: Affine::new([across, 0.0, 0.0, down, left, top]), width, height })
     }
 }
@@ -85,6 +89,13 @@ fn axis(whole: Range<f64>, seen: Range<f64>, scale: f64, offset: f64) -> Option<
         end = end.min(((at(seen.end) + 1.0) / CROP_GRID).ceil() * CROP_GRID);
     }
     (scale > 0.0 && (1.0..=8192.0).contains(&(end - start))).then_some((scale, phase - start, (end - start) as u32))
+}
+
+impl Shading {
+    /// The longest WGSL file.
+    pub const MAX_FILE_BYTES: usize = 128 << 10;
+    /// The shader compiler recurses along a chain of operators, which can be as long as the file.
+    pub const COMPILER_STACK: usize = 256 << 20;
 }
 
 impl Grid {

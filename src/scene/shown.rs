@@ -7,7 +7,7 @@ use super::View;
 use crate::motion::{Curve, Ticks};
 use crate::sprite::common::{H, HEADING, OPACITY, PRESENCE, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{Aim, Instance, InstanceId, Moment, Motion, Start, Step, Timing, Track};
-use crate::value::{FromValue, Prop, Property, Props, Target, Type, Unit, Value};
+use crate::value::{FromValue, Prop, Property, Props, Target, Type, Unit, Value, World};
 
 /// Velocity is measured over this long.
 const INSTANT: Ticks = Ticks(Ticks::PER_SECOND / 1_000_000);
@@ -281,5 +281,9 @@ impl Props for Content<'_> {
 
     fn units(&self) -> Affine {
         self.sprite.units()
+    }
+
+    fn time(&self) -> f64 {
+        self.sprite.view.time()
     }
 }

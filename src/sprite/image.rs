@@ -1,10 +1,13 @@
 //! `image` and `svg`.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size};
+use peniko::Color;
 
+use super::common::COLOR;
 use super::file::{Asset, File};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
@@ -12,7 +15,7 @@ use crate::assets::svg::Drawing;
 use crate::display::{Clip, Effects, Image, Item};
 use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
-use crate::value::{Change, Choice, Property, Props, Type, Unit, Value, choice};
+use crate::value::{Change, Choice, Paint, Property, Props, Type, Unit, Value, choice};
 
 static PHOTO: Property<Option<Arc<File<Photo>>>> =
     Property::data("image", Type::Linked(File::<Photo>::read), Change::Morph, "A PNG, JPEG or WebP file.")
@@ -43,9 +46,9 @@ pub static IMAGE: Kind = Kind {
 
 pub static SVG: Kind = Kind {
     names: &["svg"],
-    doc: "An SVG file. Given only `w` or `h`, it keeps its proportions.",
+    doc: "An SVG file. Given only `w` or `h`, it keeps its proportions. `color` is its `currentColor`.",
     primary: Primary::Prop(&DRAWING.prop),
-    own: &[&DRAWING.prop, &DRAWING_FIT.prop, &RADIUS.prop],
+    own: &[&DRAWING.prop, &DRAWING_FIT.prop, &RADIUS.prop, &COLOR.prop],
     body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(drawing_size, paint_drawing) }),
 };
 
@@ -60,25 +63,24 @@ fn drawing_size(props: &dyn Props) -> Size {
 fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&PHOTO) else { return };
     let items = vec![Image { pixels: file.content.pixels(), transform: Affine::IDENTITY }.into()];
-    sheet.items().extend(frame(items, props.get(&PHOTO_FIT).place(file.content.size(), size), props.get(&RADIUS)));
+    sheet.items().extend(props.get(&PHOTO_FIT).place(items, file.content.size(), size, props.get(&RADIUS)));
 }
 
 fn paint_drawing(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&DRAWING) else { return };
-    let Drawing { size: own, items } = &*file.content;
-    sheet.items().extend(frame(items.clone(), props.get(&DRAWING_FIT).place(*own, size), props.get(&RADIUS)));
+    let items = file.content.items(first_color(&props.get(&COLOR))).to_vec();
+    sheet.items().extend(props.get(&DRAWING_FIT).place(items, file.content.size, size, props.get(&RADIUS)));
 }
 
-/// Where a picture lies in its sprite's box.
-pub(super) struct Placement {
-    transform: Affine,
-    /// The part of the box that it covers.
-    shown: Rect,
-    is_cropped: bool,
+fn first_color(paint: &Paint) -> Color {
+    let first = OnceCell::new();
+    _ = paint.map_colors(&|color| *first.get_or_init(|| color));
+    first.into_inner().unwrap_or(Color::TRANSPARENT)
 }
 
 impl Fit {
-    fn place(self, own: Size, size: Size) -> Placement {
+    /// Centres a picture whose size is `own` in a box of `size`.
+    fn place(self, mut items: Vec<Item>, own: Size, size: Size, radius: f64) -> Vec<Item> {
         let (across, down) = (size.width / own.width, size.height / own.height);
         let scaled = match self {
             Self::Cover => own * across.max(down),
@@ -87,27 +89,19 @@ impl Fit {
         };
         let whole = Rect::from_center_size(size.to_rect().center(), scaled);
         let scale = Affine::scale_non_uniform(scaled.width / own.width, scaled.height / own.height);
-        Placement {
-            transform: scale.then_translate(whole.origin().to_vec2()),
-            shown: whole.intersect(size.to_rect()),
-            is_cropped: (scaled - size).max_side() > 1e-6,
-        }
+        items.iter_mut().for_each(|item| item.transform(scale.then_translate(whole.origin().to_vec2())));
+        round(&mut items, whole.intersect(size.to_rect()), radius, (scaled - size).max_side() > 1e-6);
+        items
     }
 }
 
-/// Moves a picture to its place, and cuts it to its rounded box.
-pub(super) fn frame(
-    mut items: Vec<Item>,
-    Placement { transform, shown, is_cropped }: Placement,
-    radius: f64,
-) -> Vec<Item> {
-    items.iter_mut().for_each(|item| item.transform(transform));
-    if is_cropped || radius > 0.0 {
-        let (path, transform) = (presets::rect(shown.size(), radius).body, Affine::translate(shown.origin().to_vec2()));
+/// Cuts a picture to a rounded frame, unless that would change nothing.
+pub(super) fn round(items: &mut Vec<Item>, frame: Rect, radius: f64, overflows: bool) {
+    if overflows || radius > 0.0 {
+        let (path, transform) = (presets::rect(frame.size(), radius).body, Affine::translate(frame.origin().to_vec2()));
         let clip = Some(Clip { path, transform, rule: peniko::Fill::NonZero });
-        Effects { clip, ..Effects::default() }.apply(&mut items, 0);
+        Effects { clip, ..Effects::default() }.apply(items, 0);
     }
-    items
 }
 
 impl Asset for Photo {

@@ -11,6 +11,7 @@ mod kind;
 pub mod layer;
 mod number;
 pub mod route;
+mod shader;
 pub mod shape;
 mod sheet;
 mod table;
@@ -48,6 +49,7 @@ pub static KINDS: &[&Kind] = &[
     &image::SVG,
     &chart::CHART,
     &table::TABLE,
+    &shader::SHADER,
     &layer::LAYER,
     &number::VALUE,
 ];

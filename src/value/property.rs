@@ -187,6 +187,9 @@ pub trait Props {
 
     /// From the units in which the sprite is placed to its parent's pixels.
     fn units(&self) -> Affine;
+
+    /// As [`World::time`](super::World::time). A picture that asks for it keeps moving during a hold.
+    fn time(&self) -> f64;
 }
 
 impl dyn Props + '_ {

@@ -8,4 +8,5 @@ mod export;
 mod export_deck;
 mod export_failure;
 mod export_vector;
+mod media;
 pub mod support;

@@ -45,7 +45,7 @@ fn add_node(node: &Node, transform: Affine, out: &mut Vec<Item>) {
     let items = match node {
         Node::Group(group) => return add_group(group, transform, out),
         Node::Text(text) => return add_group(text.flattened(), transform, out),
-        Node::Path(path) if path.is_visible() => paint::items(path, transform),
+        Node::Path(path) if path.is_visible() => paint::items(path, transform).or_else(|| one_tile(path, transform)),
         Node::Image(image) if image.is_visible() => picture(image, transform),
         Node::Path(_) | Node::Image(_) => return,
     };
@@ -138,6 +138,24 @@ fn add_silhouette(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
         }
     }
     group.clip_path().inspect(|clip| apply_clip(clip, transform, out, first));
+}
+
+/// A fill that lies within one tile of its pattern, which is how design tools put a photo in a shape.
+fn one_tile(path: &usvg::Path, transform: Affine) -> Option<Vec<Item>> {
+    let fill = path.fill().filter(|_| path.stroke().is_none())?;
+    let usvg::Paint::Pattern(pattern) = fill.paint() else { return None };
+    let (outline, placement, tile) =
+        (paint::outline(path.data()), affine(pattern.transform()), rect(pattern.rect().to_rect()));
+    let covered = placement.inverse().transform_rect_bbox(outline.bounding_box());
+    // usvg works the tile out in single precision.
+    let slack = tile.size().min_side() * 1e-4;
+    tile.inflate(slack, slack).contains_rect(covered).then(|| {
+        let mut items = Vec::new();
+        add_group(pattern.root(), transform * placement * Affine::translate(tile.origin().to_vec2()), &mut items);
+        let clip = Some(Clip { path: outline, transform, rule: paint::rule(fill) });
+        Effects { clip, opacity: fill.opacity().get(), ..Effects::default() }.apply(&mut items, 0);
+        items
+    })
 }
 
 fn picture(image: &usvg::Image, transform: Affine) -> Option<Vec<Item>> {

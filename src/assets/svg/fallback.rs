@@ -1,7 +1,6 @@
 //! The parts of an SVG that resvg draws, at the size at which they are shown.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use kurbo::Affine;
 use peniko::ImageData;
@@ -9,8 +8,13 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use usvg::Node;
 
 use super::convert::{affine, rect};
+use super::fresh_id;
+use super::measure::largest_tile;
 use crate::assets::recent::Recent;
 use crate::display::{Grid, GridKey, Item, Procedural, Raster, Recipe, premultiplied};
+
+/// resvg draws a pattern's tile whole, however little of it is seen. In pixels.
+const MAX_TILE_AREA: f64 = 32e6;
 
 /// A part that moves comes back to the same few grids.
 static PIXELS: Recent<(u64, GridKey), ImageData> = Recent::new(256 << 20);
@@ -18,12 +22,12 @@ static PIXELS: Recent<(u64, GridKey), ImageData> = Recent::new(256 << 20);
 #[derive(Debug)]
 struct Part {
     id: u64,
+    finest: f64,
     node: Node,
 }
 
 /// `transform` starts from the coordinates of the node's parent.
 pub fn item(node: Node, transform: Affine) -> Option<Item> {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
     let bounds = match &node {
         Node::Group(group) => {
             affine(group.transform()).transform_rect_bbox(rect(group.layer_bounding_box()?.to_rect()))
@@ -32,11 +36,16 @@ pub fn item(node: Node, transform: Affine) -> Option<Item> {
     };
     // With a margin, the edge of the picture does not soften the edge of what is in it.
     let margin = bounds.size().max_side() / 32.0;
-    let recipe = Recipe::Raster(Arc::new(Part { id: COUNT.fetch_add(1, Ordering::Relaxed), node }));
+    let recipe =
+        Recipe::Raster(Arc::new(Part { id: fresh_id(), finest: (MAX_TILE_AREA / largest_tile(&node)).sqrt(), node }));
     Some(Procedural { recipe, rect: bounds.inflate(margin, margin), transform }.into())
 }
 
 impl Raster for Part {
+    fn finest_scale(&self) -> f64 {
+        self.finest
+    }
+
     fn pixels(&self, grid: Grid) -> Option<ImageData> {
         let key = (self.id, grid.key());
         PIXELS.get(&key).or_else(|| {

@@ -2,10 +2,21 @@
 
 use std::sync::{Arc, LazyLock};
 
-use usvg::fontdb::{Database, Source};
+use usvg::fontdb::{Database, FaceInfo, Source};
 use usvg::{FontResolver, FontdbResolver};
 
-pub const DEFAULT: &str = "Inter Variable";
+pub const SANS: &str = "Inter Variable";
+const MONO: &str = "DejaVu Sans Mono";
+const SERIF: &str = "Times New Roman";
+
+/// Families that diagram tools name, and what stands in for those that are missing: first a font of the same widths.
+const STAND_INS: [(&[&str], &[&str]); 5] = [
+    (&["Arial", "Helvetica", "Helvetica Neue"], &["Arial", "Helvetica", "Liberation Sans", SANS]),
+    (&[SERIF, "Times"], &[SERIF, "Times", "Liberation Serif", "DejaVu Serif", SANS]),
+    (&["Courier New", "Courier"], &["Courier New", "Liberation Mono", MONO]),
+    (&["Consolas", "Menlo", "Monaco", "ui-monospace"], &[MONO]),
+    (&["Inter", "system-ui", "Segoe UI", "Calibri", "Roboto", "Verdana"], &[SANS]),
+];
 
 pub fn resolver() -> &'static dyn FontResolver {
     static RESOLVER: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(database));
@@ -23,8 +34,21 @@ fn database() -> Database {
         database.load_font_source(Source::Binary(Arc::new(font)));
     }
     database.load_system_fonts();
-    database.set_serif_family(DEFAULT);
-    database.set_sans_serif_family(DEFAULT);
-    database.set_monospace_family("DejaVu Sans Mono");
+    for (names, stand_ins) in STAND_INS {
+        let found = stand_ins.iter().map(|name| family(&database, name)).find(|faces| !faces.is_empty());
+        let missing: Vec<_> = names.iter().filter(|name| family(&database, name).is_empty()).collect();
+        for mut face in found.into_iter().flatten() {
+            let language = face.families[0].1;
+            face.families.extend(missing.iter().map(|name| (name.to_string(), language)));
+            database.push_face_info(face);
+        }
+    }
+    database.set_serif_family(SERIF);
+    database.set_sans_serif_family(SANS);
+    database.set_monospace_family(MONO);
     database
+}
+
+fn family(database: &Database, name: &str) -> Vec<FaceInfo> {
+    database.faces().filter(|face| face.families.iter().any(|(own, _)| own == name)).cloned().collect()
 }

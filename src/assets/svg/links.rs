@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxHashMap;
 use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
 
-use super::place_of;
+use super::faults::{place_of, refuse_entity_flood};
 use crate::assets::photo::{Fault, MAX_SIDE, Photo};
 use crate::source::{Code, Diagnostic, FileId, Result, Severity, Sources, Span};
 
@@ -14,30 +15,35 @@ const MOST_FAULTS: usize = 20;
 /// usvg wants resolvers that threads can share, though it uses only one.
 pub struct Links<'a>(Mutex<State<'a>>);
 
+/// The content behind each link, where it has any.
+#[derive(Default)]
+pub struct Linked(FxHashMap<String, Option<Arc<Vec<u8>>>>);
+
 struct State<'a> {
     sources: &'a mut Sources,
     file: FileId,
-    has_links: bool,
+    linked: Linked,
     faults: Vec<Diagnostic>,
 }
 
 impl<'a> Links<'a> {
     pub fn new(sources: &'a mut Sources, file: FileId) -> Self {
-        Self(Mutex::new(State { sources, file, has_links: false, faults: Vec::new() }))
+        Self(Mutex::new(State { sources, file, linked: Linked::default(), faults: Vec::new() }))
     }
 
     pub fn resolver(&self) -> ImageHrefResolver<'_> {
         ImageHrefResolver {
             resolve_data: Box::new(|_, bytes, options, resolvers| self.picture(bytes, "data:", options, resolvers)),
             resolve_string: Box::new(|link, options, resolvers| {
-                let bytes = self.state().read(link)?;
-                self.picture(bytes, link, options, resolvers)
+                let bytes = self.state().read(link);
+                self.state().linked.0.insert(link.to_owned(), bytes.clone());
+                self.picture(bytes?, link, options, resolvers)
             }),
         }
     }
 
-    /// Whether the SVG stands alone, or else its first error.
-    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<bool> {
+    /// What the SVG links, or else its first error.
+    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Linked> {
         let state = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         for fault in state.faults {
             if fault.severity == Severity::Error {
@@ -45,7 +51,7 @@ impl<'a> Links<'a> {
             }
             warnings.push(fault);
         }
-        Ok(!state.has_links)
+        Ok(state.linked)
     }
 
     fn picture(&self, bytes: Arc<Vec<u8>>, link: &str, options: &Options, resolvers: &Resolvers) -> Option<ImageKind> {
@@ -58,9 +64,24 @@ impl<'a> Links<'a> {
     }
 }
 
+impl Linked {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Gives the same pictures again, and reads no file.
+    pub fn resolver(&self) -> ImageHrefResolver<'_> {
+        ImageHrefResolver {
+            resolve_data: Box::new(|_, bytes, options, resolvers| identify(bytes, options, resolvers).ok()),
+            resolve_string: Box::new(|link, options, resolvers| {
+                identify(self.0.get(link)?.clone()?, options, resolvers).ok()
+            }),
+        }
+    }
+}
+
 impl State<'_> {
     fn read(&mut self, link: &str) -> Option<Arc<Vec<u8>>> {
-        self.has_links = true;
         let name = percent_encoding::percent_decode_str(link).decode_utf8_lossy().replace('\\', "/");
         let name = name.strip_prefix("file://").filter(|path| path.starts_with('/')).unwrap_or(&name);
         if name.contains("://") || name.starts_with("//") {
@@ -108,8 +129,7 @@ fn identify(bytes: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers) -> Re
         }
         _ => {
             let text = str::from_utf8(&bytes).map_err(|_| Fault::Format)?;
-            super::refuse_entity_flood(text, FileId::default())
-                .map_err(|error| Fault::Damaged(error.message.clone()))?;
+            refuse_entity_flood(text, FileId::default()).map_err(|error| Fault::Damaged(error.message.clone()))?;
             let tree = usvg::Tree::from_data_nested(&bytes, options, resolvers);
             tree.map(ImageKind::SVG).map_err(|error| Fault::Damaged(error.to_string()))
         }

@@ -2,31 +2,50 @@
 
 mod convert;
 mod fallback;
+mod faults;
 mod fonts;
 mod links;
+mod measure;
 mod paint;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use kurbo::Size;
-use usvg::roxmltree;
+use peniko::Color;
+use usvg::{ImageHrefResolver, roxmltree};
 
 use super::recent::Recent;
 use crate::display::Item;
-use crate::source::{Code, Diagnostic, FileId, MAX_FILE_BYTES, Result, Sources, Span};
-use links::Links;
+use crate::source::{Code, Diagnostic, Result, Sources, Span};
+use links::{Linked, Links};
 
 /// Groups are drawn by recursion.
 const MAX_DEPTH: u32 = 128;
+/// usvg follows a chain of references by recursion, however long it is.
+const PARSER_STACK: usize = 256 << 20;
+/// About how many times the room of its text a picture's items take.
+const GROWTH: usize = 8;
 
 /// By their whole text. A file that links others is not kept, since those could change without it.
 static DRAWINGS: Recent<Arc<str>, Arc<Drawing>> = Recent::new(256 << 20);
+/// By [`Template::id`] and colour.
+static COLORED: Recent<(u64, u32), Arc<[Item]>> = Recent::new(64 << 20);
 
 pub struct Drawing {
     pub size: Size,
-    /// In the coordinates of `size`.
-    pub items: Vec<Item>,
+    items: Arc<[Item]>,
+    template: Option<Template>,
+}
+
+/// What it takes to read a picture again with another `currentColor`, which usvg resolves as it parses.
+struct Template {
+    id: u64,
+    text: Arc<str>,
+    /// Where an attribute can be added to the root.
+    gap: usize,
+    linked: Linked,
 }
 
 impl Drawing {
@@ -36,100 +55,69 @@ impl Drawing {
         sources: &mut Sources,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Arc<Self>> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svgz")) {
+            return Err(Diagnostic::error(Code::BadValue, named_at, "a compressed SVG cannot be read")
+                .hint("save it as a plain `.svg`, or unpack it with gzip"));
+        }
         let file = sources.read_text(path, named_at)?;
         let text = sources.text(file).clone();
-        warnings.extend(html_labels(&text, file));
+        warnings.extend(faults::html_labels(&text, file));
         if let Some(known) = DRAWINGS.get(&text) {
             return Ok(known);
         }
-        refuse_entity_flood(&text, file)?;
+        faults::refuse_entity_flood(&text, file)?;
         let links = Links::new(sources, file);
-        let tree = parse(&text, &links);
-        let is_alone = links.finish(warnings)?;
-        let tree = tree.map_err(|error| explain(&error, &text, file))?;
-        let drawing = Arc::new(Self { size: convert::size(&tree), items: convert::items(&tree) });
-        // Path data takes several times the room of its text.
-        let bytes = 8 * text.len();
+        let parsed = parse(&text, links.resolver());
+        let linked = links.finish(warnings)?;
+        let (size, items) = parsed.map_err(|error| faults::explain(&error, &text, file))?;
+        let (is_alone, bytes) = (linked.is_empty(), GROWTH * text.len());
+        let template = color_gap(&text).map(|gap| Template { id: fresh_id(), text: text.clone(), gap, linked });
+        let drawing = Arc::new(Self { size, items, template });
         Ok(if is_alone { DRAWINGS.keep(text, drawing, bytes) } else { drawing })
+    }
+
+    /// In the coordinates of `size`. `color` is the `currentColor` of a file that leaves it open, as icons do.
+    pub fn items(&self, color: Color) -> Arc<[Item]> {
+        self.template.as_ref().and_then(|template| template.colored(color)).unwrap_or_else(|| self.items.clone())
     }
 }
 
-fn parse(text: &str, links: &Links) -> Result<usvg::Tree, usvg::Error> {
-    let options = usvg::Options {
-        font_family: fonts::DEFAULT.to_owned(),
-        font_size: 16.0,
-        max_depth: MAX_DEPTH,
-        ..Default::default()
-    };
-    usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href: links.resolver(), font: fonts::resolver() })
+impl Template {
+    fn colored(&self, color: Color) -> Option<Arc<[Item]>> {
+        let key = (self.id, color.to_rgba8().to_u32());
+        COLORED.get(&key).or_else(|| {
+            let (before, after) = self.text.split_at(self.gap);
+            let text = format!("{before} color='{:x}'{after}", color.to_rgba8());
+            let (_, items) = parse(&text, self.linked.resolver()).ok()?;
+            Some(COLORED.keep(key, items, GROWTH * text.len()))
+        })
+    }
 }
 
-/// Where `needle` first stands in a file, or else the file's start.
-fn place_of(needle: &str, text: &str, file: FileId) -> Span {
-    Span::new(file, text.find(needle).map_or(0..0, |at| at..at + needle.len()))
-}
-
-/// Diagram tools set labels in HTML. Some add plain text to fall back on, in a `switch`.
-fn html_labels(text: &str, file: FileId) -> Option<Diagnostic> {
-    const TAG: &str = "<foreignObject";
-    (text.contains(TAG) && !text.contains("<switch")).then(|| {
-        Diagnostic::warning(Code::BadValue, place_of(TAG, text, file), "HTML inside an SVG is not drawn")
-            .hint("export the picture with its labels as SVG text; in Mermaid, set `htmlLabels: false`")
+fn parse(text: &str, image_href: ImageHrefResolver) -> Result<(Size, Arc<[Item]>), usvg::Error> {
+    let font_family = fonts::SANS.to_owned();
+    let options = usvg::Options { font_family, font_size: 16.0, max_depth: MAX_DEPTH, ..Default::default() };
+    stacker::grow(PARSER_STACK, || {
+        let tree = usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href, font: fonts::resolver() })?;
+        if !measure::is_drawable(&tree) {
+            return Err(usvg::Error::ElementsLimitReached);
+        }
+        Ok((convert::size(&tree), convert::items(&tree).into()))
     })
 }
 
-/// The XML parser bounds how deep entities nest, but not how often a long one is used.
-fn refuse_entity_flood(text: &str, file: FileId) -> Result<()> {
-    const TAG: &str = "<!ENTITY";
-    /// The most references that the parser follows inside one.
-    const MOST_NESTED: usize = 256;
-    let expanded = |declaration: &str| {
-        let quoted = &declaration[declaration.find(['"', '\''])?..];
-        let value = quoted[1..].split(&quoted[..1]).next()?;
-        Some((value.len(), value.contains('&')))
-    };
-    let entities = text.split(TAG).skip(1).filter_map(expanded);
-    let Some((longest, nests)) = entities.reduce(|a, b| (a.0.max(b.0), a.1 || b.1)) else { return Ok(()) };
-    let is_own =
-        |name: &&str| !["#", "lt;", "gt;", "amp;", "quot;", "apos;"].iter().any(|known| name.starts_with(known));
-    let uses = text.split('&').skip(1).filter(is_own).count();
-    if longest.saturating_mul(uses * if nests { MOST_NESTED } else { 1 }) <= MAX_FILE_BYTES {
-        return Ok(());
+/// The end of the root's name, if the picture uses `currentColor` and the root does not say what that is.
+fn color_gap(text: &str) -> Option<usize> {
+    if !text.contains("currentColor") {
+        return None;
     }
-    Err(Diagnostic::error(Code::Limit, place_of(TAG, text, file), "these entities could expand to more than 64 MiB")
-        .hint("export the picture without entities"))
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(text, options).ok()?;
+    let start = Some(document.root_element()).filter(|root| !root.has_attribute("color"))?.range().start;
+    Some(start + text[start..].find([' ', '\t', '\n', '>'])?)
 }
 
-fn explain(error: &usvg::Error, text: &str, file: FileId) -> Diagnostic {
-    let root = place_of("<svg", text, file);
-    match error {
-        usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
-            let message =
-                format!("this SVG has more than a million elements, or nests them more than {MAX_DEPTH} deep");
-            Diagnostic::error(Code::Limit, root, message).hint("simplify it, or export it as a PNG")
-        }
-        usvg::Error::InvalidSize => Diagnostic::error(Code::BadValue, root, "this SVG has no size")
-            .hint("give it a `viewBox`, or a `width` and `height` above zero"),
-        usvg::Error::ParsingFailed(roxmltree::Error::NoRootNode) => {
-            Diagnostic::error(Code::BadValue, root, "this file holds no SVG picture")
-                .hint("it should start with `<svg xmlns=\"http://www.w3.org/2000/svg\" …>`")
-        }
-        usvg::Error::ParsingFailed(error) => {
-            let at = offset(error, text);
-            Diagnostic::error(Code::BadValue, Span::new(file, at..at), format!("this SVG is damaged: {error}"))
-                .hint("repair it here, or export it again")
-        }
-        other => {
-            Diagnostic::error(Code::BadValue, root, format!("cannot read this SVG: {other}")).hint("export it again")
-        }
-    }
-}
-
-fn offset(error: &roxmltree::Error, text: &str) -> usize {
-    if matches!(error, roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode) {
-        return text.trim_end().len();
-    }
-    let roxmltree::TextPos { row, col } = error.pos();
-    let line: usize = text.split_inclusive('\n').take(row as usize - 1).map(str::len).sum();
-    line + text[line..].chars().take(col as usize - 1).map(char::len_utf8).sum::<usize>()
+fn fresh_id() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed)
 }

@@ -44,7 +44,8 @@ impl Shaders {
             self.pipelines.shift_remove_index(0);
         }
         let compile = || pipeline(device, module, "segue_fragment", Some(&self.layout), FORMAT);
-        let pipeline = self.pipelines.entry(module.clone()).or_insert_with(compile);
+        let pipeline =
+            self.pipelines.entry(module.clone()).or_insert_with(|| stacker::grow(Shading::COMPILER_STACK, compile));
 
         let to_uv = (grid.transform * Affine::scale_non_uniform(size.width, size.height)).inverse();
         let (corner, [across, _, _, down, ..]) = (to_uv * Point::ZERO, to_uv.as_coeffs());

@@ -1,0 +1,76 @@
+//! What can be wrong with an SVG file, and where.
+
+use usvg::roxmltree;
+
+use super::MAX_DEPTH;
+use crate::source::{Code, Diagnostic, FileId, MAX_FILE_BYTES, Result, Span};
+
+/// Where `needle` first stands in a file, or else the file's start.
+pub fn place_of(needle: &str, text: &str, file: FileId) -> Span {
+    Span::new(file, text.find(needle).map_or(0..0, |at| at..at + needle.len()))
+}
+
+/// Diagram tools set labels in HTML. Some add plain text to fall back on, in a `switch`.
+pub fn html_labels(text: &str, file: FileId) -> Option<Diagnostic> {
+    const TAG: &str = "<foreignObject";
+    (text.contains(TAG) && !text.contains("<switch")).then(|| {
+        Diagnostic::warning(Code::BadValue, place_of(TAG, text, file), "HTML inside an SVG is not drawn")
+            .hint("export the picture with its labels as SVG text; in Mermaid, set `htmlLabels: false`")
+    })
+}
+
+/// The XML parser bounds how deep entities nest, but not how often a long one is used.
+pub fn refuse_entity_flood(text: &str, file: FileId) -> Result<()> {
+    const TAG: &str = "<!ENTITY";
+    /// The most references that the parser follows inside one.
+    const MOST_NESTED: usize = 256;
+    let expanded = |declaration: &str| {
+        let quoted = &declaration[declaration.find(['"', '\''])?..];
+        let value = quoted[1..].split(&quoted[..1]).next()?;
+        Some((value.len(), value.contains('&')))
+    };
+    let entities = text.split(TAG).skip(1).filter_map(expanded);
+    let Some((longest, nests)) = entities.reduce(|a, b| (a.0.max(b.0), a.1 || b.1)) else { return Ok(()) };
+    let is_own =
+        |name: &&str| !["#", "lt;", "gt;", "amp;", "quot;", "apos;"].iter().any(|known| name.starts_with(known));
+    let uses = text.split('&').skip(1).filter(is_own).count();
+    if longest.saturating_mul(uses * if nests { MOST_NESTED } else { 1 }) <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Code::Limit, place_of(TAG, text, file), "these entities could expand to more than 64 MiB")
+        .hint("export the picture without entities"))
+}
+
+pub fn explain(error: &usvg::Error, text: &str, file: FileId) -> Diagnostic {
+    let root = place_of("<svg", text, file);
+    match error {
+        usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
+            let message =
+                format!("this SVG has more than a million elements, or nests them more than {MAX_DEPTH} deep");
+            Diagnostic::error(Code::Limit, root, message).hint("simplify it, or export it as a PNG")
+        }
+        usvg::Error::InvalidSize => Diagnostic::error(Code::BadValue, root, "this SVG has no size")
+            .hint("give it a `viewBox`, or a `width` and `height` above zero"),
+        usvg::Error::ParsingFailed(roxmltree::Error::NoRootNode) => {
+            Diagnostic::error(Code::BadValue, root, "this file holds no SVG picture")
+                .hint("it should start with `<svg xmlns=\"http://www.w3.org/2000/svg\" …>`")
+        }
+        usvg::Error::ParsingFailed(error) => {
+            let at = offset(error, text);
+            Diagnostic::error(Code::BadValue, Span::new(file, at..at), format!("this SVG is damaged: {error}"))
+                .hint("repair it here, or export it again")
+        }
+        other => {
+            Diagnostic::error(Code::BadValue, root, format!("cannot read this SVG: {other}")).hint("export it again")
+        }
+    }
+}
+
+fn offset(error: &roxmltree::Error, text: &str) -> usize {
+    if matches!(error, roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode) {
+        return text.trim_end().len();
+    }
+    let roxmltree::TextPos { row, col } = error.pos();
+    let line: usize = text.split_inclusive('\n').take(row as usize - 1).map(str::len).sum();
+    line + text[line..].chars().take(col as usize - 1).map(char::len_utf8).sum::<usize>()
+}

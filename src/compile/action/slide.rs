@@ -45,6 +45,8 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     compiler.check_may_stop(action.span)?;
     let action = action.clone();
     let later = move |compiler: &mut Compiler| {
+        // It takes effect only now, after its pause.
+        compiler.timeline.actions.last_mut().into_iter().for_each(|listed| listed.moment = compiler.now);
         let count = compiler.timeline.slides.len();
         let tasks = compiler.transact(&action.scope, action.span, |compiler| show(compiler, &action));
         if tasks.is_none() {

@@ -1,7 +1,7 @@
 //! The alignments of the outline morphs that are playing.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,8 @@ use crate::value::Outline;
 pub struct MorphCache {
     entries: Mutex<FxHashMap<Pair, Entry>>,
     computed: AtomicUsize,
+    /// Where another thread puts the alignments that it works out ahead of their frames.
+    reserve: Option<Arc<MorphCache>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -48,19 +50,27 @@ impl Pair {
 }
 
 impl MorphCache {
+    /// A cache that looks in `reserve` before it aligns a pair itself.
+    pub fn backed_by(reserve: Arc<Self>) -> Self {
+        Self { reserve: Some(reserve), ..Self::default() }
+    }
+
     /// Calls `read` with the pair's alignment. Only a frame's own use of it is `kept` for the next.
     pub(super) fn with<T>(&self, pair: Pair, kept: bool, read: impl FnOnce(&Alignment) -> T) -> T {
         let slot = {
-            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut entries = self.entries();
             match entries.get_mut(&pair) {
                 Some(entry) => {
                     entry.is_used |= kept;
                     entry.alignment.clone()
                 }
-                None if kept => {
-                    entries.entry(pair.clone()).or_insert(Entry { is_used: true, ..Entry::default() }).alignment.clone()
+                None => {
+                    let alignment = self.reserved(&pair).unwrap_or_default();
+                    if kept {
+                        entries.insert(pair.clone(), Entry { alignment: alignment.clone(), is_used: true });
+                    }
+                    alignment
                 }
-                None => Arc::default(),
             }
         };
         read(slot.get_or_init(|| {
@@ -69,15 +79,20 @@ impl MorphCache {
         }))
     }
 
-    pub(super) fn sweep(&mut self) {
-        self.entries
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .retain(|_, entry| std::mem::take(&mut entry.is_used));
+    fn reserved(&self, pair: &Pair) -> Option<Arc<OnceLock<Alignment>>> {
+        Some(self.reserve.as_ref()?.entries().get(pair)?.alignment.clone())
+    }
+
+    fn entries(&self) -> MutexGuard<'_, FxHashMap<Pair, Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Drops the alignments that have not been used since the last sweep.
+    pub fn sweep(&self) {
+        self.entries().retain(|_, entry| std::mem::take(&mut entry.is_used));
     }
 
     pub fn counts(&self) -> CacheCounts {
-        let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner).len();
-        CacheCounts { entries, alignments: self.computed.load(Ordering::Relaxed) }
+        CacheCounts { entries: self.entries().len(), alignments: self.computed.load(Ordering::Relaxed) }
     }
 }

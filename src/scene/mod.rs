@@ -8,6 +8,7 @@ mod layout;
 mod mixing;
 mod paint;
 mod paint_layer;
+mod pick;
 mod placement;
 mod sampler;
 mod shown;
@@ -18,6 +19,7 @@ use kurbo::{Affine, Rect, Size};
 pub use cache::{CacheCounts, MorphCache};
 pub use inspect::inspect;
 pub(crate) use mixing::weave;
+pub use pick::{Picked, pick};
 pub(crate) use sampler::{Sampler, View};
 pub(crate) use shown::Shown;
 
@@ -49,10 +51,23 @@ impl Viewport {
     }
 }
 
+/// A painted position.
+pub struct Painted {
+    pub list: DisplayList,
+    /// Whether the picture goes on changing while the story holds here.
+    pub runs_on: bool,
+}
+
 /// Paints one frame, then drops the alignments that it did not use.
 pub fn paint(timeline: &Timeline, position: &Position, viewport: Viewport, cache: &mut MorphCache) -> DisplayList {
-    let sampler = Sampler::new(timeline, &position.holds, cache);
-    let list = paint::frame(sampler.view(timeline.moment(position)), viewport);
+    let list = paint_keeping(timeline, position, viewport, cache).list;
     cache.sweep();
     list
+}
+
+/// Paints one frame, and leaves it to the caller to sweep the cache.
+pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewport, cache: &MorphCache) -> Painted {
+    let sampler = Sampler::new(timeline, &position.holds, cache);
+    let list = paint::frame(sampler.view(timeline.moment(position)), viewport);
+    Painted { list, runs_on: sampler.has_read_clock() }
 }

@@ -51,6 +51,11 @@ impl<'a> Shown<'a> {
         self.own_entries().len()
     }
 
+    /// The children that it draws, front to back.
+    pub(super) fn stack(self) -> impl Iterator<Item = Self> {
+        self.own_entries().into_iter().rev().map(move |entry| self.view.sprite(entry.id))
+    }
+
     /// Its own drawn children, back to front.
     fn own_entries(self) -> Vec<Entry> {
         let has_stencil = self.instance.track(&CLIP).is_some() || self.instance.track(&MASK).is_some();
@@ -167,11 +172,12 @@ impl<'a> Shown<'a> {
                     &mut items,
                     &mut bridges,
                 );
-                (items, bridges)
+                (items, bridges, sampler.has_read_clock())
             };
             let parts: Vec<_> = starts.map(task).collect();
-            out.reserve(parts.iter().map(|(items, _)| items.len()).sum());
-            for (mut items, mut more) in parts {
+            out.reserve(parts.iter().map(|(items, ..)| items.len()).sum());
+            for (mut items, mut more, has_read_clock) in parts {
+                self.view.sampler.note_clock(has_read_clock);
                 out.append(&mut items);
                 bridges.append(&mut more);
             }

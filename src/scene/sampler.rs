@@ -68,6 +68,16 @@ impl<'a> Sampler<'a> {
         self.holds.until(step, self.timeline)
     }
 
+    /// Whether anything worked out so far would differ after holding at a stop.
+    pub(super) fn has_read_clock(&self) -> bool {
+        self.reads_clock.get()
+    }
+
+    /// Takes over the answer of a sampler that did a part of this one's work.
+    pub(super) fn note_clock(&self, was_read: bool) {
+        self.reads_clock.update(|read| read | was_read);
+    }
+
     pub(super) fn in_memo(&self) -> bool {
         self.in_memo.get()
     }

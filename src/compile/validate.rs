@@ -137,7 +137,11 @@ impl Compiler {
         else {
             return Vec::new();
         };
-        let place = |prop: &Prop| writes.iter().find(|written| written.1 == prop).unwrap_or(first).2;
-        self.with_model(id, |sprite| check(&sprite.props(), &place))
+        let earlier = Span { end: first.2.start, ..first.2 };
+        let place = |prop: &Prop| writes.iter().find(|written| written.1 == prop).map_or(earlier, |written| written.2);
+        let mut found = self.with_model(id, |sprite| check(&sprite.props(), &place));
+        // A warning about what an earlier action wrote was given there.
+        found.retain(|fault| fault.severity == Severity::Error || fault.span != earlier);
+        found
     }
 }

@@ -78,7 +78,7 @@ fn add_group(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
     effects.apply(out, first);
 }
 
-fn masks(group: &usvg::Group) -> impl Iterator<Item = &usvg::Mask> {
+pub fn masks(group: &usvg::Group) -> impl Iterator<Item = &usvg::Mask> {
     std::iter::successors(group.mask(), |mask| mask.mask())
 }
 

@@ -3,21 +3,23 @@
 use usvg::{Node, Paint};
 
 use super::MAX_DEPTH;
-use super::convert::affine;
+use super::convert::{affine, masks};
 
 /// As many as usvg allows where it counts for itself.
 const MAX_NODES: usize = 1_000_000;
 
 /// Whether the picture stays small with every mask, clip and pattern drawn anew for each use, as they are.
 pub fn is_drawable(tree: &usvg::Tree) -> bool {
-    fn fits(group: &usvg::Group, depth: u32, count: &mut usize) -> bool {
+    fn fits(group: &usvg::Group, depth: usize, count: &mut usize) -> bool {
+        // Each link of a chain is one more layer.
+        let depth = depth + masks(group).count() + clips(group).count();
         let node_fits = |node: &Node| {
             *count += 1;
             let mut all = *count <= MAX_NODES;
             for_each_inner(node, |inner| all = all && fits(inner, depth + 1, count));
             all
         };
-        depth <= 2 * MAX_DEPTH && group.children().iter().all(node_fits)
+        depth <= 2 * MAX_DEPTH as usize && group.children().iter().all(node_fits)
     }
     fits(tree.root(), 0, &mut 0)
 }
@@ -41,12 +43,16 @@ pub fn largest_tile(node: &Node) -> f64 {
     largest
 }
 
+fn clips(group: &usvg::Group) -> impl Iterator<Item = &usvg::ClipPath> {
+    std::iter::successors(group.clip_path(), |clip| clip.clip_path())
+}
+
 /// Visits each group that is drawn in order to draw a node.
 fn for_each_inner(node: &Node, mut visit: impl FnMut(&usvg::Group)) {
     node.subroots(&mut visit);
     let Node::Group(group) = node else { return };
     visit(group);
     // usvg lists only the first two of a chain.
-    std::iter::successors(group.mask(), |mask| mask.mask()).skip(2).for_each(|mask| visit(mask.root()));
-    std::iter::successors(group.clip_path(), |clip| clip.clip_path()).skip(2).for_each(|clip| visit(clip.root()));
+    masks(group).skip(2).for_each(|mask| visit(mask.root()));
+    clips(group).skip(2).for_each(|clip| visit(clip.root()));
 }

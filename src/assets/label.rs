@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Size};
 use peniko::Color;
 
-use super::shaping::{Request, Shaped, shape};
-use crate::display::{Brush, Glyphs, Item};
+use super::typeset::{EM, Markup, Page, Setting, fonts, page};
+use crate::display::{Brush, Item};
 
 #[derive(Clone, Debug)]
 pub struct Lettering {
@@ -17,7 +17,10 @@ pub struct Lettering {
     pub(crate) font: Arc<str>,
 }
 
-pub struct Label(Arc<Shaped>);
+pub struct Label {
+    page: Arc<Page>,
+    scale: f64,
+}
 
 impl Lettering {
     pub fn new(size: f64) -> Self {
@@ -25,7 +28,7 @@ impl Lettering {
     }
 
     pub fn monospaced(size: f64) -> Self {
-        Self { font: "DejaVu Sans Mono".into(), ..Self::new(size) }
+        Self { font: fonts::MONO.into(), ..Self::new(size) }
     }
 
     #[must_use]
@@ -40,24 +43,19 @@ impl Lettering {
 
     /// Shaping is cached, so this is cheap to call in every frame.
     pub fn label(&self, text: &str) -> Label {
-        let numbers = [self.size, self.weight, 1.25, 0.0, self.width.unwrap_or(f64::INFINITY)]
-            .map(|number| (number as f32).to_bits());
-        Label(shape(&Request { text: text.into(), font: self.font.clone(), numbers, italic: false, align: 0 }))
+        let width = self.width.map(|width| width / self.size);
+        let setting = Setting { font: self.font.clone(), weight: self.weight, width, ..Setting::default() };
+        Label { page: page(&text.into(), &Markup::Plain, &setting), scale: self.size / EM }
     }
 }
 
 impl Label {
     pub fn size(&self) -> Size {
-        self.0.size
+        self.page.size * self.scale
     }
 
     pub fn paint(&self, top_left: Point, color: Color, out: &mut Vec<Item>) {
-        let transform = Affine::translate(top_left.to_vec2());
-        out.extend(
-            self.0
-                .runs
-                .iter()
-                .map(|run| Item::from(Glyphs { run: run.clone(), transform, brush: Brush::Solid(color) })),
-        );
+        let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2());
+        out.extend(self.page.marks.iter().map(|mark| mark.form.item(transform, Brush::Solid(color))));
     }
 }

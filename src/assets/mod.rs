@@ -5,5 +5,5 @@ pub mod label;
 pub mod photo;
 mod recent;
 pub mod shader;
-pub mod shaping;
 pub mod svg;
+pub mod typeset;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Shown;
 use super::mixing::{faintest_kept, weave};
 use super::shown::Content as ContentProps;
-use crate::display::{Brush, Command, Item};
+use crate::display::{Brush, Command, Glyph, GlyphRun, Glyphs, Item};
 use crate::motion::ColorSpace;
 use crate::sprite::{Piece, Sheet};
 use crate::timeline::{Content, Faded, Glide, Side, Timing};
@@ -45,13 +45,27 @@ pub(super) fn prepare(old: Shown, side: Option<Side>, new: &[Piece]) -> Glide {
     Glide { partners: pair(&old, new), old }
 }
 
+/// The groups that both sides have, with their centres on each.
+fn shared_groups(old: &[Faded], new: &[Piece]) -> FxHashMap<u64, [Point; 2]> {
+    let frames = |pieces: &mut dyn Iterator<Item = &Piece>| {
+        let mut frames: FxHashMap<u64, Rect> = FxHashMap::default();
+        for (group, frame) in pieces.filter_map(|piece| Some((piece.group?, piece.frame))) {
+            frames.entry(group).and_modify(|all| *all = all.union(frame)).or_insert(frame);
+        }
+        frames
+    };
+    let (from, to) = (frames(&mut old.iter().map(|faded| &faded.piece)), frames(&mut new.iter()));
+    from.into_iter().filter_map(|(group, from)| Some((group, [from.center(), to.get(&group)?.center()]))).collect()
+}
+
 /// Pieces pair along the longest common subsequence, and those that have moved past others then pair in order.
 fn pair(old: &[Faded], new: &[Piece]) -> Vec<(Option<u64>, Option<usize>)> {
-    let keyed = |keys: &mut dyn Iterator<Item = Option<u64>>| {
-        keys.enumerate().filter_map(|(index, key)| Some((index, key?))).collect::<Vec<_>>()
+    let groups = shared_groups(old, new);
+    let keyed = |(index, piece): (usize, &Piece)| {
+        Some((index, piece.key? ^ piece.group.filter(|group| groups.contains_key(group)).unwrap_or(0)))
     };
-    let (mut from, mut to) =
-        (keyed(&mut old.iter().map(|faded| faded.piece.key)), keyed(&mut new.iter().map(|piece| piece.key)));
+    let mut from: Vec<_> = old.iter().map(|faded| &faded.piece).enumerate().filter_map(keyed).collect();
+    let mut to: Vec<_> = new.iter().enumerate().filter_map(keyed).collect();
     let keys = |side: &[(usize, u64)]| side.iter().map(|(_, key)| *key).collect::<Vec<_>>();
     let [old_keys, new_keys] = [&from, &to].map(|side| FxHashSet::from_iter(keys(side)));
     from.retain(|(_, key)| new_keys.contains(key));
@@ -87,7 +101,11 @@ pub(super) fn blend(
 ) -> Arc<[Faded]> {
     let is_as_prepared = glide.partners.iter().map(|(key, _)| *key).eq(new.iter().map(|piece| piece.key));
     let partners = if is_as_prepared { &glide.partners } else { &pair(&glide.old, &new) };
-    let weight = progress.clamp(0.0, 1.0);
+    let (weight, groups) = (progress.clamp(0.0, 1.0), shared_groups(&glide.old, &new));
+    let alone = |piece: &Piece, side: usize| match piece.group.and_then(|group| groups.get(&group)) {
+        Some(centres) => Affine::translate(centres[0].lerp(centres[1], progress) - centres[side]),
+        None => placed[side],
+    };
     // Each entry is an old piece, a new one, or a pair of them.
     let arriving = new.into_iter().zip(partners).map(|(piece, (_, partner))| (*partner, Some(piece))).collect();
     let entries = weave(arriving, (0..glide.old.len()).map(|index| (Some(index), None)), |(old, _)| *old);
@@ -95,17 +113,18 @@ pub(super) fn blend(
     for (old, new) in entries {
         let old = old.map(|index| &glide.old[index]);
         let frame = old.zip(new.as_ref()).map(|(old, new)| lerp_rect(old.piece.frame, new.frame, progress));
-        let onto = |piece: &Piece, side: usize| frame.map_or(placed[side], |frame| mapping(piece.frame, frame));
+        let onto =
+            |piece: &Piece, side: usize| frame.map_or_else(|| alone(piece, side), |frame| mapping(piece.frame, frame));
         if let (Some(old), Some(new), Some(frame)) = (old, &new, frame)
             && old.weight == 1.0
             && old.piece.items.len() == new.items.len()
             && let travel = (|from, to| travelled([(&old.piece, from), (new, to)], progress))
             && let Some(items) = (old.piece.items.iter().zip(&new.items))
-                .map(|(from, to)| between(from, to, onto(new, 1), &travel, progress, timing.animation.color_space))
+                .map(|(from, to)| between(from, to, &travel, progress, timing.animation.color_space))
                 .collect()
         {
             let turns = old.piece.turns && new.turns;
-            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { key: new.key, frame, turns, items } });
+            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { frame, turns, items, ..*new } });
             continue;
         }
         blended.extend(old.map(|old| Faded {
@@ -133,8 +152,9 @@ fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
 }
 
 fn mapping(from: Rect, to: Rect) -> Affine {
-    let factor = |from: f64, to: f64| if from.abs() > 1e-9 { to / from } else { 1.0 };
-    let stretch = Affine::scale_non_uniform(factor(from.width(), to.width()), factor(from.height(), to.height()));
+    let factor = |from: f64, to: f64| (from.abs() > 1e-9).then(|| to / from);
+    let down = factor(from.height(), to.height()).unwrap_or(1.0);
+    let stretch = Affine::scale_non_uniform(factor(from.width(), to.width()).unwrap_or(down), down);
     stretch.pre_translate(-from.center().to_vec2()).then_translate(to.center().to_vec2())
 }
 
@@ -152,8 +172,8 @@ fn travelled(ends: [(&Piece, Point); 2], t: f64) -> Point {
 
 type Travel<'a> = &'a dyn Fn(Point, Point) -> Point;
 
-/// One item between two that are built alike, which is cheaper and crisper than mixing them. Glyphs are moved by `onto`.
-fn between(from: &Item, to: &Item, onto: Affine, travel: Travel, t: f64, space: ColorSpace) -> Option<Item> {
+/// One item between two that are built alike, which is cheaper and crisper than mixing them.
+fn between(from: &Item, to: &Item, travel: Travel, t: f64, space: ColorSpace) -> Option<Item> {
     let brush = |from: &Brush, to: &Brush| match (from, to) {
         (Brush::Solid(from), Brush::Solid(to)) => Some(Brush::Solid(lerp_color(*from, *to, t, space))),
         _ => (from == to).then(|| to.clone()),
@@ -161,14 +181,7 @@ fn between(from: &Item, to: &Item, onto: Affine, travel: Travel, t: f64, space: 
     let mut blended = to.command.clone();
     match (&from.command, &mut blended) {
         (Command::Glyphs(from), Command::Glyphs(to)) => {
-            let (old, new) = (&from.run, &to.run);
-            let same_glyphs = old.glyphs.iter().map(|glyph| glyph.id).eq(new.glyphs.iter().map(|glyph| glyph.id));
-            (same_glyphs && (&old.font, &old.variation, old.slant) == (&new.font, &new.variation, new.slant))
-                .then_some(())?;
-            // The frames carry the glyphs only if they sit alike in both. Letter spacing, for one, moves them apart.
-            let [a, _, _, d, _, _] = onto.as_coeffs();
-            ((a - d).abs() <= 0.02 * d.abs()).then_some(())?;
-            (to.brush, to.transform) = (brush(&from.brush, &to.brush)?, onto * to.transform);
+            *to = Glyphs { brush: brush(&from.brush, &to.brush)?, ..lerp_glyphs(from, to, t)? };
         }
         (Command::Fill(from), Command::Fill(to)) if from.rule == to.rule => {
             to.path = lerp_path(&(from.transform * &*from.path), &(to.transform * &*to.path), travel)?;
@@ -184,6 +197,37 @@ fn between(from: &Item, to: &Item, onto: Affine, travel: Travel, t: f64, space: 
         _ => return None,
     }
     Some(blended.into())
+}
+
+/// The same glyphs of one font, each on its way. A variable font passes through the weights between.
+fn lerp_glyphs(from: &Glyphs, to: &Glyphs, t: f64) -> Option<Glyphs> {
+    let (old, new) = (&*from.run, &*to.run);
+    let same_glyphs = old.glyphs.iter().map(|glyph| glyph.id).eq(new.glyphs.iter().map(|glyph| glyph.id));
+    (same_glyphs && old.font == new.font).then_some(())?;
+    let (start, end) = (from.transform.pre_scale(f64::from(old.size / new.size)).as_coeffs(), to.transform.as_coeffs());
+    let transform = Affine::new(std::array::from_fn(|index| lerp(start[index], end[index], t)));
+    let back = Some(transform.inverse()).filter(Affine::is_finite)?;
+    let glyph = |(old, new): (&Glyph, &Glyph)| {
+        let origin = |glyph: &Glyph| Point::new(glyph.x.into(), glyph.y.into());
+        let Point { x, y } = back * (from.transform * origin(old)).lerp(to.transform * origin(new), t);
+        Glyph { id: new.id, x: x as f32, y: y as f32 }
+    };
+    let weight = t.clamp(0.0, 1.0);
+    let axis = |index: usize| {
+        let [old, new] = [old, new].map(|run| run.variation.get(index).copied().map_or(0.0, f64::from));
+        lerp(old, new, weight).round() as i16
+    };
+    let [old_bounds, new_bounds] = [from, to].map(|side| side.transform.transform_rect_bbox(side.run.bounds));
+    let run = GlyphRun {
+        font: new.font.clone(),
+        size: new.size,
+        variation: (0..old.variation.len().max(new.variation.len())).map(axis).collect(),
+        slant: lerp(old.slant.into(), new.slant.into(), weight) as f32,
+        glyphs: old.glyphs.iter().zip(&new.glyphs).map(glyph).collect(),
+        bounds: back.transform_rect_bbox(lerp_rect(old_bounds, new_bounds, t)),
+        text: new.text.clone(),
+    };
+    Some(Glyphs { run: Arc::new(run), transform, brush: to.brush.clone() })
 }
 
 fn lerp_path(from: &BezPath, to: &BezPath, travel: Travel) -> Option<Arc<BezPath>> {

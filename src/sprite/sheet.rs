@@ -1,6 +1,9 @@
 //! What a picture paints on.
 
+use std::hash::{BuildHasher, Hash};
+
 use kurbo::Rect;
+use rustc_hash::FxBuildHasher;
 
 use crate::display::Item;
 
@@ -8,7 +11,9 @@ use crate::display::Item;
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub key: Option<u64>,
-    /// It is mapped onto the partner's frame.
+    /// Where both sides have this group, the piece pairs only inside it, and else travels with it.
+    pub group: Option<u64>,
+    /// It is mapped onto the partner's frame. A frame with no width scales both ways by its height.
     pub frame: Rect,
     /// Whether its points travel around the centre of the frame, as a wedge's do, rather than straight.
     pub turns: bool,
@@ -34,27 +39,32 @@ impl Sheet {
     /// Where to add items that never pair.
     pub fn items(&mut self) -> &mut Vec<Item> {
         if self.pieces.last().is_none_or(|last| last.key.is_some()) {
-            self.pieces.push(Piece { key: None, frame: Rect::ZERO, turns: false, items: Vec::new() });
+            self.pieces.push(Piece { key: None, group: None, frame: Rect::ZERO, turns: false, items: Vec::new() });
         }
         let last = self.pieces.len() - 1;
         &mut self.pieces[last].items
     }
 
     /// Where to add the items of one piece. Pieces with equal keys pair in their order.
-    pub fn piece(&mut self, key: impl std::hash::Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(key, frame, false)
+    pub fn piece(&mut self, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(None, key, frame, false)
     }
 
     /// A piece that [turns](Piece::turns), never past the top, if its partner does too.
-    pub fn turning_piece(&mut self, key: impl std::hash::Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(key, frame, true)
+    pub fn turning_piece(&mut self, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(None, key, frame, true)
     }
 
-    fn add_piece(&mut self, key: impl std::hash::Hash, frame: Rect, turns: bool) -> &mut Vec<Item> {
+    /// A piece that may belong to a named [group](Piece::group).
+    pub fn member(&mut self, group: Option<&str>, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(group, key, frame, false)
+    }
+
+    fn add_piece(&mut self, group: Option<&str>, key: impl Hash, frame: Rect, turns: bool) -> &mut Vec<Item> {
         if !self.wants_pieces {
             return self.items();
         }
-        let key = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, key);
-        &mut self.pieces.push_mut(Piece { key: Some(key), frame, turns, items: Vec::new() }).items
+        let (key, group) = (Some(FxBuildHasher.hash_one(key)), group.map(|name| FxBuildHasher.hash_one(name)));
+        &mut self.pieces.push_mut(Piece { key, group, frame, turns, items: Vec::new() }).items
     }
 }

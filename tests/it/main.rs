@@ -10,3 +10,4 @@ mod export_failure;
 mod export_vector;
 mod media;
 pub mod support;
+mod text;

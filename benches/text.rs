@@ -1,0 +1,85 @@
+//! What text costs the first time that it is set, and in every frame and reload after that.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use divan::Bencher;
+use segue::assets::typeset::{Markup, Setting, formula, page};
+use segue::compile::{Options, compile};
+use segue::motion::Ticks;
+use segue::scene::{self, MorphCache, Viewport};
+
+const KINDS: [&str; 4] = ["text", "markdown", "code", "math"];
+
+fn main() {
+    divan::main();
+}
+
+/// About a slide's worth, which differs with `number`.
+fn content(kind: &str, number: usize) -> Arc<str> {
+    let (line, count) = match kind {
+        "text" => ("The quick brown fox jumps over the lazy dog.\n", 12),
+        "markdown" => ("- The **quick** brown `fox` jumps over $x^2$ dogs.\n", 12),
+        "code" => ("let total = items.iter().map(|item| item.price * 2).sum();\n", 20),
+        _ => (r"\frac{-b \pm \sqrt{b^2 - 4ac}}{2a} + ", 3),
+    };
+    format!("{}{number}", line.repeat(count)).into()
+}
+
+fn set(kind: &str, content: &Arc<str>) -> usize {
+    let markup = match kind {
+        "text" => Markup::Plain,
+        "markdown" => Markup::Markdown,
+        "code" => Markup::Code { language: "rust".into(), theme: Arc::default(), has_numbers: true },
+        _ => return formula(content).unwrap().page.marks.len(),
+    };
+    page(content, &markup, &Setting::default()).marks.len()
+}
+
+#[divan::bench(args = KINDS)]
+fn set_new(bencher: Bencher, kind: &str) {
+    static NEXT: AtomicUsize = AtomicUsize::new(2);
+    bencher.with_inputs(|| content(kind, NEXT.fetch_add(1, Ordering::Relaxed))).bench_refs(|text| set(kind, text));
+}
+
+#[divan::bench(args = KINDS)]
+fn set_again(bencher: Bencher, kind: &str) {
+    let text = content(kind, 0);
+    set(kind, &text);
+    bencher.bench(|| set(kind, &text));
+}
+
+/// A story that grows its font for one second, and morphs for another.
+fn story_file(kind: &str) -> tempfile::NamedTempFile {
+    let [old, new] = [0, 1].map(|number| serde_json::json!(*content(kind, number)));
+    let language = if kind == "code" { ", language: rust" } else { "" };
+    let file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
+    let story = format!(
+        "- create@a: {{{kind}: {old}, fontSize: 20{language}}}\n- set: {{a.fontSize: 24, with: 1s}}\n- wait: a\n\
+         - morph@a: {{{kind}: {new}, with: 1s}}"
+    );
+    std::fs::write(&file, story).unwrap();
+    file
+}
+
+fn paint_at(bencher: Bencher, kind: &str, seconds: f64) {
+    let timeline = compile(story_file(kind).path(), &Options::default()).timeline;
+    let (position, mut cache) = (timeline.at(Ticks::from_seconds(seconds)), MorphCache::default());
+    bencher.bench_local(|| scene::paint(&timeline, &position, Viewport::of(&timeline), &mut cache));
+}
+
+#[divan::bench(args = KINDS)]
+fn paint_while_the_font_grows(bencher: Bencher, kind: &str) {
+    paint_at(bencher, kind, 0.5);
+}
+
+#[divan::bench(args = KINDS)]
+fn paint_in_a_morph(bencher: Bencher, kind: &str) {
+    paint_at(bencher, kind, 1.5);
+}
+
+#[divan::bench(args = KINDS)]
+fn reload(bencher: Bencher, kind: &str) {
+    let file = story_file(kind);
+    bencher.bench_local(|| compile(file.path(), &Options::default()));
+}

@@ -1,0 +1,197 @@
+//! From shaped paragraphs to the marks, units and tokens of a page.
+
+use std::ops::Range;
+
+use kurbo::{Rect, Shape, Vec2};
+use parley::PositionedLayoutItem;
+
+use super::page::{Cluster, key};
+use super::paragraph::{Paragraph, Role, Style};
+use super::shaping::Shaped;
+use super::{EM, Form, Mark, Page, RevealBy, Tone};
+use crate::display::{Glyph, GlyphRun};
+
+/// The maths font has small letters, so it is set larger to match the text around it.
+pub const INLINE_FORMULA: f64 = 1.15;
+/// Between a marker and its paragraph, in font sizes, for prose and for code.
+pub const MARKER_GAPS: [f64; 2] = [0.45, 1.2];
+/// A font with no bold face is drawn twice, this many font sizes apart.
+const DOUBLE_STRIKE: f32 = 0.03;
+
+/// Stacks paragraphs that were aligned in a box `room` wide.
+pub fn page(paragraphs: &[Shaped], room: f64) -> Page {
+    let (mut page, mut place) = (Page::default(), 0);
+    page.is_right_to_left = paragraphs.first().is_some_and(|first| first.layout.is_rtl());
+    let mut previous_bar = None;
+    for (index, shaped) in paragraphs.iter().enumerate() {
+        let Shaped { paragraph, layout, .. } = shaped;
+        let (first, above) = (page.marks.len(), page.size.height);
+        let top = above + if index == 0 { 0.0 } else { paragraph.space_before * EM };
+        let bottom = top + f64::from(layout.height()).max(shaped.least_height);
+        let origin = Vec2::new(if layout.is_rtl() { 0.0 } else { paragraph.indent * EM }, top);
+        // The marker takes the paragraph's first place.
+        add_marks(shaped, origin, place + 1, &mut page.marks);
+        add_units(shaped, place, first, &mut page);
+        add_marker(shaped, origin, place, &mut page.marks);
+        if let Some(indent) = paragraph.bar {
+            let x = if layout.is_rtl() { room - (indent + 0.12) * EM } else { indent * EM };
+            let bar = Rect::new(x, if previous_bar == paragraph.bar { above } else { top }, x + 0.12 * EM, bottom);
+            page.marks.push(Mark::path(bar.to_path(1.0), Tone::Faint(0.3), place));
+        }
+        if paragraph.role == Role::Rule {
+            let rule = Rect::new(origin.x, top, room, bottom).inflate(0.0, (top - bottom) / 2.0 + 0.02 * EM);
+            page.marks.push(Mark::path(rule.to_path(1.0), Tone::Faint(0.3), place));
+        }
+        page.marks[first..].iter_mut().for_each(|mark| mark.owner = index as u32);
+        page.bottoms.push(bottom);
+        (page.size.height, previous_bar) = (bottom, paragraph.bar);
+        place += paragraph.text.len() as u32 + 1;
+    }
+    page
+}
+
+fn add_marker(shaped: &Shaped, origin: Vec2, place: u32, marks: &mut Vec<Mark>) {
+    let Some(marker) = &shaped.marker else { return };
+    let own_baseline = marker.layout.first_baseline().unwrap_or_default();
+    let line = shaped.layout.get(0).filter(|_| !shaped.paragraph.text.is_empty()).map(|line| *line.metrics());
+    let (left, right, baseline) =
+        line.map_or((0.0, 0.0, own_baseline), |line| (line.offset, line.offset + line.advance, line.baseline));
+    let gap = MARKER_GAPS[usize::from(shaped.paragraph.role == Role::Code)] * EM;
+    let x = if shaped.layout.is_rtl() { f64::from(right) + gap } else { f64::from(left - marker.layout.width()) - gap };
+    let mut own = Vec::new();
+    add_marks(marker, Vec2::ZERO, 0, &mut own);
+    marks
+        .extend(own.iter().map(|mark| mark.moved(1.0, origin + Vec2::new(x, (baseline - own_baseline).into()), place)));
+}
+
+/// Notes where the paragraph's tokens and units start. Its marks are those from `first` on.
+fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize, page: &mut Page) {
+    let Paragraph { text, formulas, marker, .. } = paragraph;
+    let place_of = |at: usize| place + 1 + at as u32;
+    page.keys.push((place, key(("marker", marker.as_ref().map(|marker| &marker.text)))));
+    if paragraph.is_blank() {
+        return;
+    }
+    let before = page.units.each_ref().map(Vec::len);
+    let mut previous = None;
+    for (at, token) in paragraph.tokens() {
+        let formula = formulas.binary_search_by_key(&at, |formula| formula.0).ok();
+        page.keys.push((place_of(at), key(formula.map_or(token, |index| &formulas[index].1.source))));
+        // Punctuation clings to its word. In scripts without spaces, one word follows another at once.
+        let is_wordy = token.starts_with(char::is_alphanumeric);
+        let is_spaceless = is_wordy && token.starts_with(|c| c >= '\u{e00}');
+        if previous.is_none_or(|(end, was_wordy)| end < at || is_spaceless || is_wordy && was_wordy) {
+            page.start(RevealBy::Word, place_of(at));
+        }
+        previous = Some((at + token.len(), is_wordy));
+    }
+    let mut glyphs: Vec<u32> = page.marks[first..].iter().flat_map(|mark| &mark.clusters).map(|c| c.place).collect();
+    glyphs.retain(|at| !text[(at - place - 1) as usize..].starts_with(char::is_whitespace));
+    glyphs.sort_unstable();
+    glyphs.dedup();
+    page.units[RevealBy::Glyph as usize].extend(glyphs);
+    layout.lines().for_each(|line| page.start(RevealBy::Line, place_of(line.text_range().start)));
+    if paragraph.starts_item || page.count(RevealBy::Item) == 0 {
+        page.start(RevealBy::Item, place);
+    }
+    // The marker comes with whatever comes first.
+    for (starts, before) in page.units.iter_mut().zip(before) {
+        starts.get_mut(before).into_iter().for_each(|start| *start = place);
+    }
+}
+
+/// `place` is that of the first byte.
+fn add_marks(Shaped { paragraph, layout, .. }: &Shaped, origin: Vec2, place: u32, marks: &mut Vec<Mark>) {
+    if paragraph.text.is_empty() {
+        return;
+    }
+    for line in layout.lines() {
+        let mut clusters = line.runs().flat_map(|run| run.visual_clusters()).filter(|c| c.glyphs().next().is_some());
+        for item in line.items() {
+            match item {
+                PositionedLayoutItem::GlyphRun(run) => {
+                    let Some(mark) = run_mark(&run, &mut clusters, &paragraph.text, origin, place) else { continue };
+                    marks.extend(decorations(&run, &mark));
+                    marks.push(mark);
+                }
+                PositionedLayoutItem::InlineBox(inline) => {
+                    let (at, formula) = &paragraph.formulas[inline.id as usize];
+                    let scale = f64::from(inline.height) / formula.page.size.height;
+                    let corner = origin + Vec2::new(inline.x.into(), inline.y.into());
+                    let own = formula.page.marks.iter().filter(|_| scale.is_finite());
+                    marks.extend(own.map(|mark| mark.moved(scale, corner, place + *at as u32)));
+                }
+            }
+        }
+    }
+}
+
+/// Takes as many of the line's clusters as the run has glyphs for.
+fn run_mark<'a>(
+    run: &parley::GlyphRun<Style>,
+    line: &mut impl Iterator<Item = parley::Cluster<'a, Style>>,
+    text: &str,
+    origin: Vec2,
+    place: u32,
+) -> Option<Mark> {
+    let (size, synthesis) = (run.run().font_size(), run.run().synthesis());
+    let strikes: &[f32] = if synthesis.embolden() { &[0.0, DOUBLE_STRIKE * size] } else { &[0.0] };
+    let (mut positioned, mut pen) = (run.positioned_glyphs().peekable(), origin.x as f32 + run.offset());
+    let (mut glyphs, mut clusters) = (Vec::new(), Vec::new());
+    while positioned.peek().is_some() {
+        let cluster = line.next()?;
+        let (first, left, bytes) = (glyphs.len() as u32, pen, with_continuations(cluster));
+        for glyph in positioned.by_ref().take(cluster.glyphs().count()) {
+            let (id, x, y) = (glyph.id, glyph.x + origin.x as f32, glyph.y + origin.y as f32);
+            glyphs.extend(strikes.iter().map(|shift| Glyph { id, x: x + shift, y }));
+            pen += glyph.advance;
+        }
+        let (glyphs, text) = (first..glyphs.len() as u32, bytes.start as u32..bytes.end as u32);
+        clusters.push(Cluster { place: place + text.start, glyphs, text, across: left..pen });
+    }
+    let start = clusters.iter().map(|cluster| cluster.text.start).min()?;
+    let end = clusters.iter().map(|cluster| cluster.text.end).max()?;
+    clusters.iter_mut().for_each(|cluster| cluster.text = cluster.text.start - start..cluster.text.end - start);
+    let form = Form::glyphs(GlyphRun {
+        font: run.run().font().clone(),
+        size,
+        variation: run.run().normalized_coords().iter().map(|coord| coord.to_bits()).collect(),
+        slant: synthesis.skew().map_or(0.0, |degrees| degrees.to_radians().tan()),
+        glyphs,
+        bounds: Rect::ZERO,
+        text: text[start as usize..end as usize].to_owned(),
+    });
+    Some(Mark {
+        form,
+        tone: run.style().brush.tone,
+        owner: 0,
+        baseline: origin.y + f64::from(run.baseline()),
+        clusters,
+    })
+}
+
+/// The bytes of a cluster, and of the letters that its ligature swallows.
+fn with_continuations(cluster: parley::Cluster<Style>) -> Range<usize> {
+    let mut bytes = cluster.text_range();
+    if cluster.is_ligature_start() {
+        let following = std::iter::successors(cluster.next_logical(), parley::Cluster::next_logical);
+        following.take_while(|next| next.is_ligature_continuation()).for_each(|next| bytes.end = next.text_range().end);
+    }
+    bytes
+}
+
+/// The tint behind inline code, and the lines through and under text.
+fn decorations(run: &parley::GlyphRun<Style>, mark: &Mark) -> Vec<Mark> {
+    let (style, size, first) = (run.style().brush, f64::from(run.run().font_size()), &mark.clusters[0]);
+    let left = f64::from(first.across.start);
+    let band = |top: f64, bottom: f64| {
+        Rect::new(left, mark.baseline + top * size, left + f64::from(run.advance()), mark.baseline + bottom * size)
+    };
+    let tint = || band(-0.98, 0.3).inflate(0.12 * size, 0.0).to_rounded_rect(0.2 * size).to_path(0.01);
+    let drawn = [
+        style.code.then(|| (tint(), Tone::Faint(0.11))),
+        style.struck.then(|| (band(-0.32, -0.25).to_path(1.0), style.tone)),
+        style.underlined.then(|| (band(0.13, 0.18).to_path(1.0), Tone::Faint(0.6))),
+    ];
+    drawn.into_iter().flatten().map(|(path, tone)| Mark::path(path, tone, first.place)).collect()
+}

@@ -1,0 +1,140 @@
+//! Text, markdown, code and formulas, set into pages of glyphs.
+//!
+//! Every page is set at one font size, [`EM`], and scaled when it is drawn. So a page serves every size, and a change
+//! of size is as smooth as a change of scale.
+
+pub mod fonts;
+mod latex;
+mod markdown;
+mod marking;
+mod page;
+mod paragraph;
+mod shaping;
+pub mod syntax;
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+pub use latex::{Formula, LatexError, formula};
+pub use markdown::bad_formulas;
+pub use page::{Form, Mark, Page, RevealBy, Token, Tone};
+
+use super::recent::Recent;
+use crate::value::choice;
+
+/// The font size of a page, in its own units.
+pub const EM: f64 = 64.0;
+
+choice! {
+    /// `start` is where a paragraph's script starts: the right, for Arabic or Hebrew.
+    pub enum Align { Start = "start", Left = "left", Center = "center", Right = "right", Justify = "justify" }
+}
+
+/// How a text is to be understood.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Markup {
+    Plain,
+    Markdown,
+    Code { language: Arc<str>, theme: Arc<str>, has_numbers: bool },
+}
+
+/// How a text is set. Lengths are in font sizes.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// Families between commas, the first that has a character winning.
+    pub font: Arc<str>,
+    pub weight: f64,
+    pub italic: bool,
+    pub align: Align,
+    pub line_height: f64,
+    pub letter_spacing: f64,
+    /// Where it wraps.
+    pub width: Option<f64>,
+}
+
+impl Default for Setting {
+    fn default() -> Self {
+        Self {
+            font: Arc::default(),
+            weight: 400.0,
+            italic: false,
+            align: Align::Left,
+            line_height: 1.25,
+            letter_spacing: 0.0,
+            width: None,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    text: Arc<str>,
+    markup: Markup,
+    font: Arc<str>,
+    italic: bool,
+    align: Align,
+    numbers: [u32; 4],
+}
+
+/// The bytes that each cache holds.
+const BUDGET: usize = 64 << 20;
+
+static PAGES: Recent<Key, Arc<Page>> = Recent::new(BUDGET);
+
+/// What `make` makes of a source of `length` bytes, unless the cache has it. No lock is held while it is made.
+fn cached<K: Eq + Hash, V: Clone>(cache: &Recent<K, V>, key: K, length: usize, make: impl FnOnce() -> V) -> V {
+    // An estimate. It is capped, so that a few huge texts do not push each other out in every frame.
+    let bytes = (1000 + 60 * length).min(BUDGET / 16);
+    cache.get(&key).unwrap_or_else(|| cache.keep(key, make(), bytes))
+}
+
+/// Pages are cached, so this is cheap to call in every frame.
+pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting) -> Arc<Page> {
+    let Setting { ref font, weight, italic, align, line_height, letter_spacing, width } = *setting;
+    let numbers = [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
+    let key = Key { text: text.clone(), markup: markup.clone(), font: font.clone(), italic, align, numbers };
+    cached(&PAGES, key, text.len(), || {
+        let paragraphs = match markup {
+            Markup::Plain => paragraph::plain(text),
+            Markup::Markdown => markdown::paragraphs(text),
+            Markup::Code { language, theme, has_numbers } => syntax::listing(text, language, theme, *has_numbers),
+        };
+        Arc::new(shaping::set(&paragraphs, setting))
+    })
+}
+
+/// The characters of `text` that no font has. Text that the built-in fonts surely cover is not even shaped.
+pub fn missing_characters(text: &str, font: Arc<str>) -> Vec<char> {
+    if text.is_ascii() {
+        return Vec::new();
+    }
+    page(&text.into(), &Markup::Plain, &Setting { font, ..Setting::default() }).missing.clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(text: &str) -> Arc<Page> {
+        page(&text.into(), &Markup::Plain, &Setting::default())
+    }
+
+    #[test]
+    fn equal_text_is_set_once() {
+        assert!(Arc::ptr_eq(&plain("once"), &plain("once")));
+        assert!(Arc::ptr_eq(&formula(&"x^2".into()).unwrap(), &formula(&"x^2".into()).unwrap()));
+    }
+
+    #[test]
+    fn units_are_whole_clusters_and_words() {
+        let counts = |text| [RevealBy::Glyph, RevealBy::Word, RevealBy::Line].map(|by| plain(text).count(by));
+        assert_eq!(counts("e\u{301}, 👩‍👩‍👧\n\n🇳🇴\n"), [4, 3, 2]);
+        assert_eq!(counts("لا"), [1, 1, 1]);
+        assert_eq!(counts(""), [0, 0, 0]);
+    }
+
+    #[test]
+    fn an_empty_line_is_as_high_as_any() {
+        assert_eq!(plain("a\n\n😀").size.height, 3.0 * 1.25 * EM);
+    }
+}

@@ -1,0 +1,246 @@
+//! Text that has been set.
+//!
+//! Everything on a page has a *place*: a number that grows in reading order. Units of `reveal` and tokens are
+//! stretches of places, so they work alike for any script and for formulas.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use kurbo::{Affine, BezPath, Point, Rect, Size, Vec2};
+use peniko::Color;
+use peniko::color::Rgba8;
+use rustc_hash::FxBuildHasher;
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, Tag};
+
+use crate::display::{Brush, Fill, Glyph, GlyphRun, Glyphs, Item};
+use crate::motion::ColorSpace;
+use crate::value::{Paint, choice, lerp_color};
+
+choice! {
+    pub enum RevealBy { Glyph = "glyph", Word = "word", Line = "line", Item = "item" }
+}
+
+#[derive(Default)]
+pub struct Page {
+    /// As wide as its longest line.
+    pub size: Size,
+    /// Back to front.
+    pub marks: Vec<Mark>,
+    /// Where each paragraph ends, from the top.
+    pub bottoms: Vec<f64>,
+    pub is_right_to_left: bool,
+    /// The characters that no font has.
+    pub missing: Vec<char>,
+    /// For each way to reveal it, the place at which each unit starts.
+    pub(super) units: [Vec<u32>; 4],
+    /// The place at which each token starts, and the hash of its text.
+    pub(super) keys: Vec<(u32, u64)>,
+    tokens: OnceLock<Vec<Token>>,
+}
+
+/// What is drawn with one brush.
+#[derive(Clone)]
+pub struct Mark {
+    pub form: Form,
+    pub tone: Tone,
+    /// The index of its paragraph, or in a formula of its named part, from 1.
+    pub owner: u32,
+    pub baseline: f64,
+    /// From left to right. There is at least one.
+    pub clusters: Vec<Cluster>,
+}
+
+#[derive(Clone)]
+pub enum Form {
+    Glyphs(Arc<GlyphRun>),
+    Path(Arc<BezPath>),
+}
+
+/// Glyphs that are never shown apart: a letter with its accents, a ligature, an emoji.
+#[derive(Clone)]
+pub struct Cluster {
+    pub place: u32,
+    /// Of the mark's glyphs.
+    pub(super) glyphs: Range<u32>,
+    /// Of the mark's text.
+    pub(super) text: Range<u32>,
+    pub(super) across: Range<f32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tone {
+    /// The colour of the text.
+    #[default]
+    Plain,
+    /// The colour of the text, at this opacity.
+    Faint(f32),
+    /// One colour for dark backgrounds, and one for light.
+    Colored([Rgba8; 2]),
+}
+
+/// A word, a token of code or a symbol, which glides in a morph.
+pub struct Token {
+    pub key: u64,
+    /// For glyphs, an upright line one font size long, so that they are scaled and never stretched.
+    pub frame: Rect,
+    pub marks: Vec<Mark>,
+}
+
+pub(super) fn key(of: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(of)
+}
+
+impl Page {
+    pub fn count(&self, by: RevealBy) -> usize {
+        self.units[by as usize].len()
+    }
+
+    /// The index of the unit that a place is in.
+    pub fn unit(&self, by: RevealBy, place: u32) -> usize {
+        self.units[by as usize].partition_point(|start| *start <= place).saturating_sub(1)
+    }
+
+    pub(super) fn start(&mut self, by: RevealBy, place: u32) {
+        self.units[by as usize].push(place);
+    }
+
+    /// The marks, cut into tokens.
+    pub fn tokens(&self) -> &[Token] {
+        self.tokens.get_or_init(|| {
+            let index_of = |cluster: &Cluster| self.keys.partition_point(|key| key.0 <= cluster.place);
+            let (mut tokens, mut open): (Vec<Token>, _) = (Vec::new(), None);
+            for (index, mark) in self.marks.iter().flat_map(|mark| mark.split(index_of)) {
+                let text = index.checked_sub(1).map_or(0, |index| self.keys[index].1);
+                let run = match &mark.form {
+                    Form::Glyphs(run) if run.text.trim().is_empty() => continue,
+                    Form::Glyphs(run) => run,
+                    Form::Path(path) => {
+                        let (key, frame) = (key((text, path.elements().len())), path.control_box());
+                        tokens.push(Token { key, frame, marks: vec![mark] });
+                        open = None;
+                        continue;
+                    }
+                };
+                let (left, right) = (mark.clusters[0].across.start, mark.clusters[mark.clusters.len() - 1].across.end);
+                let size = f64::from(run.size);
+                let frame =
+                    Rect::new(left.into(), mark.baseline - 0.8 * size, right.into(), mark.baseline + 0.2 * size);
+                // A change of style or font cuts a word into several marks.
+                match tokens.last_mut().filter(|_| open == Some((index, mark.baseline))) {
+                    Some(token) => token.frame = token.frame.union(frame),
+                    None => tokens.push(Token { key: text, frame, marks: Vec::new() }),
+                }
+                open = Some((index, mark.baseline));
+                let last = tokens.len() - 1;
+                tokens[last].marks.push(mark);
+            }
+            for Token { frame, .. } in tokens.iter_mut().filter(|token| matches!(token.marks[0].form, Form::Glyphs(_)))
+            {
+                (frame.x0, frame.x1) = (frame.center().x, frame.center().x);
+            }
+            tokens
+        })
+    }
+}
+
+impl Mark {
+    pub(super) fn path(path: BezPath, tone: Tone, place: u32) -> Self {
+        let cluster = Cluster { place, glyphs: 0..0, text: 0..0, across: 0.0..0.0 };
+        Self { form: Form::Path(Arc::new(path)), tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
+    }
+
+    /// Cuts it wherever `class` changes from one cluster to the next.
+    pub fn split<T: PartialEq>(&self, class: impl Fn(&Cluster) -> T + Copy) -> impl Iterator<Item = (T, Self)> {
+        let chunks = self.clusters.chunk_by(move |a, b| class(a) == class(b));
+        chunks.map(move |clusters| (class(&clusters[0]), self.slice(clusters)))
+    }
+
+    fn slice(&self, clusters: &[Cluster]) -> Self {
+        let (Form::Glyphs(run), [first, .., last] | [first @ last]) = (&self.form, clusters) else {
+            return self.clone();
+        };
+        if clusters.len() == self.clusters.len() {
+            return self.clone();
+        }
+        let (glyph, byte) = (first.glyphs.start, first.text.start.min(last.text.start));
+        let glyphs = run.glyphs[glyph as usize..last.glyphs.end as usize].to_vec();
+        let text = run.text.get(byte as usize..first.text.end.max(last.text.end) as usize).unwrap_or_default();
+        let rebased = |cluster: &Cluster| Cluster {
+            glyphs: cluster.glyphs.start - glyph..cluster.glyphs.end - glyph,
+            text: cluster.text.start - byte..cluster.text.end - byte,
+            ..cluster.clone()
+        };
+        let (font, variation) = (run.font.clone(), run.variation.clone());
+        let form = Form::glyphs(GlyphRun { font, variation, glyphs, text: text.to_owned(), ..**run });
+        Self { form, clusters: clusters.iter().map(rebased).collect(), ..*self }
+    }
+
+    /// A copy that is scaled, moved, and all at one place.
+    pub(super) fn moved(&self, scale: f64, offset: Vec2, place: u32) -> Self {
+        let transform = Affine::scale(scale).then_translate(offset);
+        let form = match &self.form {
+            Form::Path(path) => Form::Path(Arc::new(transform * &**path)),
+            Form::Glyphs(run) => {
+                let glyph = |glyph: &Glyph| {
+                    let Point { x, y } = transform * Point::new(glyph.x.into(), glyph.y.into());
+                    Glyph { x: x as f32, y: y as f32, ..*glyph }
+                };
+                let (size, glyphs) = (run.size * scale as f32, run.glyphs.iter().map(glyph).collect());
+                Form::glyphs(GlyphRun { size, glyphs, ..GlyphRun::clone(run) })
+            }
+        };
+        let x = |x: f32| x * scale as f32 + offset.x as f32;
+        let cluster = |old: &Cluster| Cluster { place, across: x(old.across.start)..x(old.across.end), ..old.clone() };
+        let clusters = self.clusters.iter().map(cluster).collect();
+        Self { form, baseline: self.baseline * scale + offset.y, clusters, ..*self }
+    }
+}
+
+impl Form {
+    /// Works out the run's bounds.
+    pub(super) fn glyphs(mut run: GlyphRun) -> Self {
+        // In font sizes. Bitmap fonts do not say how far their glyphs reach.
+        let mut reach = Rect::new(-0.2, -1.1, 1.4, 0.4);
+        if let Ok(head) = FontRef::from_index(run.font.data.data(), run.font.index).and_then(|font| font.head()) {
+            let [x0, y0, x1, y1] = [head.x_min(), head.y_min(), head.x_max(), head.y_max()].map(f64::from);
+            reach = reach.union(Rect::new(x0, -y1, x1, -y0).scale_from_origin(f64::from(head.units_per_em()).recip()));
+        }
+        // Other weights and a slant reach a little further.
+        let reach = reach.inflate(0.2 + f64::from(run.slant.abs()), 0.1).scale_from_origin(run.size.into());
+        let boxes = run.glyphs.iter().map(|glyph| reach + Vec2::new(glyph.x.into(), glyph.y.into()));
+        run.bounds = boxes.reduce(|a, b| a.union(b)).unwrap_or_default();
+        Self::Glyphs(Arc::new(run))
+    }
+
+    pub fn item(&self, transform: Affine, brush: Brush) -> Item {
+        match self {
+            Self::Glyphs(run) => Glyphs { run: run.clone(), transform, brush }.into(),
+            Self::Path(path) => Fill { path: path.clone(), transform, rule: peniko::Fill::NonZero, brush }.into(),
+        }
+    }
+
+    /// Whether it brings its own colours, as emoji do, and so ignores a brush's opacity.
+    pub fn is_colored(&self) -> bool {
+        let Self::Glyphs(run) = self else { return false };
+        FontRef::from_index(run.font.data.data(), run.font.index)
+            .is_ok_and(|font| [b"CBDT", b"COLR", b"sbix"].iter().any(|tag| font.table_data(Tag::new(tag)).is_some()))
+    }
+}
+
+impl Tone {
+    /// Its paint in a text of this colour. Dark text is taken to stand on a light background.
+    pub fn paint(self, text: &Paint) -> Paint {
+        match self {
+            Self::Plain => text.clone(),
+            Self::Faint(opacity) => text.map_colors(&|color| color.multiply_alpha(opacity)),
+            Self::Colored([on_dark, on_light]) => {
+                let color = if let Paint::Solid(color) = text { *color } else { Color::WHITE };
+                let lightness = color.convert::<peniko::color::Oklab>().components[0];
+                let toward_light = f64::from(0.65 - lightness) / 0.1;
+                Paint::Solid(lerp_color(on_dark.into(), on_light.into(), toward_light, ColorSpace::Oklab))
+            }
+        }
+    }
+}

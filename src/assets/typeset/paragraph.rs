@@ -1,0 +1,146 @@
+//! Styled text that is ready to be shaped. Plain text, markdown and code all come to this.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Formula, Tone};
+
+const TAB_STOP: usize = 4;
+
+/// How a span differs from the text around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Style {
+    pub tone: Tone,
+    pub bold: bool,
+    pub italic: bool,
+    /// Code in the middle of prose.
+    pub code: bool,
+    pub struck: bool,
+    pub underlined: bool,
+}
+
+/// Text that only wrapping breaks. Lengths are in font sizes of the page.
+#[derive(Clone, Default)]
+pub struct Paragraph {
+    pub text: String,
+    pub spans: Vec<(Range<usize>, Style)>,
+    /// Each stands for the object replacement character at its index.
+    pub formulas: Vec<(usize, Arc<Formula>)>,
+    pub role: Role,
+    pub indent: f64,
+    pub space_before: f64,
+    /// A bullet or a number that hangs before the first line.
+    pub marker: Option<Box<Paragraph>>,
+    /// The indent at which a bar runs beside it.
+    pub bar: Option<f64>,
+    pub starts_item: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Prose,
+    /// With its font size.
+    Heading(f64),
+    /// A line of a `code` sprite.
+    Code,
+    /// A line of code between paragraphs of prose.
+    Excerpt,
+    /// A formula on a line of its own.
+    Display,
+    Rule,
+}
+
+impl Role {
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Code | Self::Excerpt)
+    }
+}
+
+impl Paragraph {
+    pub fn new(text: &str, style: Style, role: Role) -> Self {
+        let mut paragraph = Self { role, ..Self::default() };
+        paragraph.push(text, style);
+        paragraph
+    }
+
+    /// Adds text. Fonts have no glyphs for control characters, so tabs become spaces and the others are dropped.
+    pub fn push(&mut self, text: &str, style: Style) {
+        let start = self.text.len();
+        for (index, piece) in text.split('\t').enumerate() {
+            if index > 0 {
+                let since_stop = self.text.chars().rev().take(1000).count() % TAB_STOP;
+                self.text.extend(std::iter::repeat_n(' ', TAB_STOP - since_stop));
+            }
+            self.text.extend(piece.chars().filter(|c| !c.is_control()));
+        }
+        match self.spans.last_mut() {
+            Some((span, last)) if span.end == start && *last == style => span.end = self.text.len(),
+            _ if style == Style::default() || start == self.text.len() => {}
+            _ => self.spans.push((start..self.text.len(), style)),
+        }
+    }
+
+    pub fn push_formula(&mut self, formula: Arc<Formula>) {
+        self.formulas.push((self.text.len(), formula));
+        self.text.push('\u{fffc}');
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// Its words and its punctuation, each with its index.
+    pub fn tokens(&self) -> Vec<(usize, &str)> {
+        let mut tokens: Vec<(usize, &str)> = Vec::new();
+        if self.role.is_code() {
+            // Prose keeps `a.b` and `a:b` together. Code does not.
+            let is_name = |text: &str| text.starts_with(unicode_ident::is_xid_continue);
+            for (at, grapheme) in self.text.grapheme_indices(true) {
+                match tokens.last_mut() {
+                    Some((start, last)) if is_name(last) && is_name(grapheme) => {
+                        *last = &self.text[*start..at + grapheme.len()];
+                    }
+                    _ => tokens.push((at, grapheme)),
+                }
+            }
+        } else {
+            tokens.extend(self.text.split_word_bound_indices());
+        }
+        tokens.retain(|(_, token)| !token.trim().is_empty());
+        tokens
+    }
+}
+
+/// The lines of a text, without the line ends that a YAML block leaves behind it.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_end_matches(['\n', '\r']).split(['\n', '\u{2028}', '\u{2029}'])
+}
+
+pub fn plain(text: &str) -> Vec<Paragraph> {
+    lines(text)
+        .map(|line| Paragraph { starts_item: true, ..Paragraph::new(line, Style::default(), Role::Prose) })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_has_smaller_tokens_than_prose() {
+        let tokens = |role| {
+            let paragraph = Paragraph::new("self.is_on, it's", Style::default(), role);
+            paragraph.tokens().iter().map(|token| token.1).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(tokens(Role::Prose), "self.is_on , it's");
+        assert_eq!(tokens(Role::Code), "self . is_on , it ' s");
+    }
+
+    #[test]
+    fn tabs_go_to_the_next_stop() {
+        assert_eq!(plain("\té\tb\r")[0].text, "    é   b");
+    }
+}

@@ -1,0 +1,173 @@
+//! Shaping paragraphs with parley, and stacking them into a page.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use icu_properties::CodePointSetData;
+use icu_properties::props::EmojiPresentation;
+use parley::{
+    Alignment, BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, InlineBox,
+    InlineBoxKind, LayoutContext, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
+};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::marking::{self, INLINE_FORMULA};
+use super::paragraph::{Paragraph, Role, Style};
+use super::{Align, EM, Page, Setting, fonts};
+
+/// Monospaced letters look larger than proportional ones of their size.
+const CODE_IN_PROSE: f64 = 0.88;
+/// So that text which is given exactly its own width does not wrap.
+const SLACK: f64 = 0.01;
+
+pub type Layout = parley::Layout<Style>;
+
+/// A paragraph, broken into lines.
+pub struct Shaped<'a> {
+    pub paragraph: &'a Paragraph,
+    pub layout: Layout,
+    pub marker: Option<Box<Shaped<'a>>>,
+    pub least_height: f64,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<LayoutContext<Style>> = RefCell::default();
+}
+
+pub fn set(paragraphs: &[Paragraph], setting: &Setting) -> Page {
+    let mut missing = Vec::new();
+    let mut shaped: Vec<_> = paragraphs.iter().map(|paragraph| shape(paragraph, setting, &mut missing)).collect();
+    let wrap = |shaped: &mut Shaped, width: f64| {
+        shaped.layout.break_all_lines(Some(((width - shaped.paragraph.indent * EM).max(0.0) + SLACK) as f32));
+    };
+    let longest = |shaped: &[Shaped]| {
+        shaped.iter().map(|shaped| shaped.paragraph.indent * EM + f64::from(shaped.layout.width())).fold(0.0, f64::max)
+    };
+    // Lines that do not wrap are aligned with the longest of them.
+    let room = setting.width.map_or_else(|| longest(&shaped), |width| width * EM);
+    for shaped in &mut shaped {
+        let alignment = match (shaped.paragraph.role, setting.align) {
+            (Role::Display, _) | (_, Align::Center) => Alignment::Center,
+            (_, Align::Start) => Alignment::Start,
+            (_, Align::Left) => Alignment::Left,
+            (_, Align::Right) => Alignment::Right,
+            (_, Align::Justify) => Alignment::Justify,
+        };
+        shaped.layout.set_alignment(alignment, Default::default());
+        wrap(shaped, room);
+    }
+    let mut page = marking::page(&shaped, room);
+    missing.sort_unstable();
+    missing.dedup();
+    // Justifying also stretches the space that hangs from the end of a line.
+    let widest = if setting.align == Align::Justify { room } else { f64::INFINITY };
+    (page.size.width, page.missing) = (longest(&shaped).min(widest), missing);
+    page
+}
+
+/// Looks further for fonts only while some character has no glyph.
+fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, missing: &mut Vec<char>) -> Shaped<'a> {
+    let marker = paragraph.marker.as_deref().map(|marker| Box::new(shape(marker, setting, missing)));
+    let mut fonts = fonts::lock();
+    let mut rescuers = None;
+    loop {
+        let layout = lay_out(paragraph, setting, rescuers.as_deref().unwrap_or_default(), &mut fonts.context);
+        let lacking = without_glyphs(&layout, &paragraph.text);
+        if lacking.is_empty() || rescuers.is_some() {
+            missing.extend(lacking);
+            let least_height = setting.line_height.max(0.0) * font_size(paragraph.role);
+            return Shaped { paragraph, layout, marker, least_height };
+        }
+        if !fonts.load_system() {
+            rescuers = Some(fonts.covering(&lacking));
+        }
+    }
+}
+
+fn without_glyphs(layout: &Layout, text: &str) -> Vec<char> {
+    let clusters = layout.lines().flat_map(|line| line.runs()).flat_map(|run| run.clusters());
+    let lacking = clusters.filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0));
+    // A missing accent is found with its letter, which any font has.
+    lacking.flat_map(|cluster| text[cluster.text_range()].chars()).filter(|c| !c.is_ascii()).collect()
+}
+
+fn font_size(role: Role) -> f64 {
+    match role {
+        Role::Heading(size) => size * EM,
+        Role::Excerpt => CODE_IN_PROSE * EM,
+        Role::Prose | Role::Code | Role::Display | Role::Rule => EM,
+    }
+}
+
+fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts: &mut FontContext) -> Layout {
+    let (text, role, size) = (&paragraph.text, paragraph.role, font_size(paragraph.role));
+    let families = |first, is_mono| {
+        let names = fonts::stack(first, is_mono).chain(rescuers.iter().map(String::as_str));
+        FontFamily::List(names.map(FontFamilyName::named).collect())
+    };
+    let weight = |extra: f64| FontWeight::new((setting.weight + extra).clamp(1.0, 1000.0) as f32);
+    let slope = |italic| if italic { FontStyle::Italic } else { FontStyle::Normal };
+    // A code font's ligatures are made of glyphs that only make sense together, and hide what was typed.
+    let literal = || StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'calt' 0, 'liga' 0")));
+    // With no height of their own, spans in other fonts leave the lines evenly spaced.
+    let flat = || LineHeight::Absolute(0.0);
+    SCRATCH.with_borrow_mut(|scratch| {
+        let mut builder = scratch.ranged_builder(fonts, text, 1.0, false);
+        builder.push_default(families(if role == Role::Excerpt { "" } else { &setting.font }, role.is_code()));
+        builder.push_default(StyleProperty::FontSize(size as f32));
+        builder.push_default(weight(if matches!(role, Role::Heading(_)) { 300.0 } else { 0.0 }));
+        builder.push_default(slope(setting.italic));
+        builder.push_default(LineHeight::Absolute((setting.line_height.max(0.0) * size) as f32));
+        builder.push_default(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32));
+        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
+        if role.is_code() {
+            builder.push_default(literal());
+            builder.set_base_direction(BaseDirection::Ltr);
+        }
+        for (span, style) in &paragraph.spans {
+            builder.push(StyleProperty::Brush(*style), span.clone());
+            builder.push(slope(setting.italic != style.italic), span.clone());
+            if style.bold {
+                builder.push(weight(300.0), span.clone());
+            }
+            if style.code {
+                builder.push(families("", true), span.clone());
+                builder.push(StyleProperty::FontSize((size * CODE_IN_PROSE) as f32), span.clone());
+                builder.push(literal(), span.clone());
+                builder.push(flat(), span.clone());
+            }
+        }
+        // Text fonts have plain outlines for some emoji, and would come first.
+        for (at, emoji) in text.grapheme_indices(true).filter(|(_, grapheme)| is_emoji(grapheme)) {
+            let span = at..at + emoji.len();
+            builder.push(families(fonts::EMOJI, false), span.clone());
+            builder.push(FontWeight::NORMAL, span.clone());
+            builder.push(FontStyle::Normal, span.clone());
+            builder.push(flat(), span);
+        }
+        for (id, (index, formula)) in paragraph.formulas.iter().enumerate() {
+            let scale = INLINE_FORMULA * size / EM;
+            builder.push_inline_box(InlineBox {
+                id: id as u64,
+                kind: InlineBoxKind::InFlow,
+                index: *index,
+                width: (formula.page.size.width * scale) as f32,
+                height: (formula.page.size.height * scale) as f32,
+                baseline: Some((formula.baseline * scale) as f32),
+                vertical_align: VerticalAlign::BASELINE,
+            });
+        }
+        let mut layout = builder.build(text);
+        layout.break_all_lines(None);
+        layout
+    })
+}
+
+fn is_emoji(grapheme: &str) -> bool {
+    const AS_TEXT: char = '\u{fe0e}';
+    const AS_EMOJI: char = '\u{fe0f}';
+    let pictures = CodePointSetData::new::<EmojiPresentation>();
+    !grapheme.is_ascii()
+        && !grapheme.contains(AS_TEXT)
+        && grapheme.chars().any(|c| c == AS_EMOJI || pictures.contains(c))
+}

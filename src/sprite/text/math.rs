@@ -1,0 +1,162 @@
+//! `math`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kurbo::Size;
+use peniko::Color;
+use serde_json::json;
+
+use super::printer::{Accent, Printer};
+use super::{FONT_SIZE, REVEAL_BY, constant_text, missing_glyphs, read_verbatim, scale};
+use crate::assets::typeset::{Formula, RevealBy, formula};
+use crate::motion::ColorSpace;
+use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
+use crate::sprite::common::COLOR;
+use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
+use crate::value::{
+    Change, Context, Data, Paint, Prop, Property, Props, Target, Type, Value, color_text, lerp, lerp_color, read_color,
+};
+
+static LATEX: Property<Arc<str>> = Property::new(
+    "math",
+    Type::Linked(read_latex),
+    Value::None,
+    Change::Morph,
+    "LaTeX, without dollar signs. `\\part{name}{…}` names a part of it.",
+)
+.never_inherited();
+static COLORS: Property<Option<Arc<PartColors>>> = Property::data(
+    "colors",
+    Type::Plain(PartColors::read),
+    Change::Interpolate,
+    "The colours of its named parts, such as `{lhs: gold}`.",
+);
+
+pub static MATH: Kind = Kind {
+    names: &["math"],
+    doc: "A formula, written in LaTeX and set in display style.",
+    primary: Primary::Prop(&LATEX.prop),
+    own: &[&LATEX.prop, &COLOR.prop, &COLORS.prop, &FONT_SIZE.prop, &REVEAL_BY.prop],
+    body: Body::Picture(Picture {
+        rigid: true,
+        reveals: true,
+        family: Some("math"),
+        items: Some(|props| shown(props).map_or(0, |formula| formula.page.count(RevealBy::Item))),
+        check: Some(check),
+        ..Picture::new(|props| shown(props).map_or(Size::ZERO, |formula| formula.page.size * scale(props)), paint)
+    }),
+};
+
+fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
+    let (node, text) = read_verbatim(node, true, context)?;
+    let is_enclosed = text.starts_with('$') && text.trim_end().ends_with('$');
+    let bare = if is_enclosed { text.trim_end().trim_matches('$') } else { &text };
+    let start = if is_enclosed { text.len() - text.trim_start_matches('$').len() } else { 0 };
+    // What double quotes have swallowed has its own warning.
+    let source = bare.replace(|c: char| c.is_ascii_control() && c != '\n', " ").into();
+    let formula = formula(&source).map_err(|error| {
+        let hint = "check the braces and the spelling; the commands are those of KaTeX";
+        let fault = node.invalid(format!("bad LaTeX: {}", error.message)).hint(hint);
+        if let Some(at) = error.at { fault.inside(&node, start + at) } else { fault }
+    })?;
+    if let Some(warning) = missing_glyphs(&formula.page.missing, node.span) {
+        context.warn(warning.hint("it is drawn as an empty box; install a font that has it"));
+    }
+    Ok(constant_text(source))
+}
+
+fn shown(props: &dyn Props) -> Option<Arc<Formula>> {
+    formula(&props.get(&LATEX)).ok()
+}
+
+fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    let Some(formula) = shown(props) else { return };
+    let Some(printer) = Printer::new(&formula.page, props, size, 0.5) else { return };
+    let colors = props.get(&COLORS).unwrap_or_default();
+    let paints: Vec<_> = formula.parts.iter().map(|name| colors.paint(name, &printer.color)).collect();
+    printer.print(sheet, |owner| match owner.checked_sub(1).filter(|part| *part < paints.len()) {
+        Some(part) => Accent { color: &paints[part], opacity: 1.0, name: Some(&formula.parts[part]) },
+        None => printer.plain(),
+    });
+}
+
+fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
+    let (Some(formula), Some(colors), written) = (shown(props), props.get(&COLORS), place(&COLORS)) else {
+        return Vec::new();
+    };
+    // A colour that is left over from an earlier formula is no mistake.
+    let is_new = |tint: &Tint| tint.span.file == written.file && written.bytes().contains(&tint.span.bytes().start);
+    let strays = colors.0.iter().filter(|(name, tint)| is_new(tint) && !formula.parts.contains(name));
+    let warning = |(name, tint): (&String, &Tint)| {
+        let hint = match &formula.parts[..] {
+            [] => format!("name one with `\\part{{{name}}}{{…}}`"),
+            parts => suggest(name, parts, "its parts are"),
+        };
+        Diagnostic::warning(Code::BadValue, tint.span, format!("this formula has no part `{name}`")).hint(hint)
+    };
+    strays.map(warning).collect()
+}
+
+#[derive(Debug, Default)]
+struct PartColors(BTreeMap<String, Tint>);
+
+#[derive(Clone, Copy, Debug)]
+struct Tint {
+    color: Color,
+    /// How far it has replaced the colour of the formula.
+    strength: f64,
+    span: Span,
+}
+
+impl PartColors {
+    fn read(node: &Node) -> Result<Value> {
+        let entries = node.as_map().ok_or_else(|| node.expected("parts and their colours, such as `{lhs: gold}`"))?;
+        let tint = |node: &Node| match node.text().as_deref() {
+            Some("none") => Ok(Tint { color: Color::TRANSPARENT, strength: 0.0, span: node.span }),
+            _ => read_color(node).map(|color| Tint { color, strength: 1.0, span: node.span }),
+        };
+        let tints = entries.iter().map(|entry| Ok((entry.key.to_string(), tint(&entry.value)?)));
+        Ok(Value::data(Self(tints.collect::<Result<_>>()?)))
+    }
+
+    fn tint(&self, name: &str) -> Option<Tint> {
+        self.0.get(name).copied().filter(|tint| tint.strength > 0.0)
+    }
+
+    fn paint(&self, name: &str, plain: &Paint) -> Paint {
+        let tinted = |tint: Tint| plain.lerp(&Paint::Solid(tint.color), tint.strength, ColorSpace::Oklab);
+        self.tint(name).map_or_else(|| plain.clone(), tinted)
+    }
+}
+
+impl Data for PartColors {
+    fn json(&self) -> serde_json::Value {
+        let color = |name: &String| self.tint(name).map_or("none".to_owned(), |tint| color_text(tint.color));
+        self.0.keys().map(|name| (name.clone(), json!(color(name)))).collect()
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        let looks =
+            |of: &Self| of.0.iter().map(|(name, tint)| (name.clone(), tint.color, tint.strength)).collect::<Vec<_>>();
+        other.as_data().is_some_and(|other| looks(self) == looks(other))
+    }
+
+    fn lerp(&self, to: &Value, t: f64, space: ColorSpace) -> Option<Value> {
+        let none = Self::default();
+        let (to, t) = (to.as_data().unwrap_or(&none), t.clamp(0.0, 1.0));
+        let between = |name: &String| {
+            let ends = [self.tint(name), to.tint(name)];
+            let unseen = Tint { strength: 0.0, ..ends[0].or(ends[1])? };
+            let [from, to] = ends.map(|end| end.unwrap_or(unseen));
+            let (color, strength) = (lerp_color(from.color, to.color, t, space), lerp(from.strength, to.strength, t));
+            Some((name.clone(), Tint { color, strength, ..to }))
+        };
+        Some(Value::data(Self(self.0.keys().chain(to.0.keys()).filter_map(between).collect())))
+    }
+
+    fn merged(&self, over: &Value) -> Option<Value> {
+        let tints = self.0.iter().chain(&over.as_data::<Self>()?.0);
+        Some(Value::data(Self(tints.map(|(name, tint)| (name.clone(), *tint)).collect())))
+    }
+}

@@ -1,0 +1,90 @@
+//! Painting a page: whole runs at rest, clusters while it is revealed, and tokens in a morph.
+
+use kurbo::{Affine, Rect, Size, Vec2};
+
+use super::{REVEAL_BY, scale};
+use crate::assets::typeset::{Mark, Page, RevealBy};
+use crate::display::{Effects, Item};
+use crate::sprite::Sheet;
+use crate::sprite::common::{ANCHOR, COLOR, REVEAL};
+use crate::value::{Paint, Props};
+
+/// How the marks of one paragraph, or of one part of a formula, differ from the rest.
+pub struct Accent<'a> {
+    pub color: &'a Paint,
+    pub opacity: f64,
+    /// In a morph, marks that have a name stay with that name.
+    pub name: Option<&'a str>,
+}
+
+pub struct Printer<'a> {
+    page: &'a Page,
+    /// From the page to the box.
+    pub transform: Affine,
+    /// The box, in the units of the page.
+    pub area: Rect,
+    pub color: Paint,
+    by: RevealBy,
+    /// How many units are shown, unless all are.
+    shown: Option<f64>,
+}
+
+impl<'a> Printer<'a> {
+    /// `across` is the share of the spare width that goes to the left. The anchor decides that for the height.
+    pub fn new(page: &'a Page, props: &dyn Props, size: Size, across: f64) -> Option<Self> {
+        let (scale, reveal, by) = (scale(props), props.get(&REVEAL), props.get(&REVEAL_BY));
+        let spare = size - page.size * scale;
+        let offset = Vec2::new(spare.width * across, spare.height * props.get(&ANCHOR).y.clamp(0.0, 1.0));
+        let transform = Affine::scale(scale).then_translate(offset);
+        // Rounded, so that a third of three items is exactly one.
+        let shown = (reveal < 1.0).then(|| (reveal * page.count(by).max(1) as f64 * 1e4).round() / 1e4);
+        let area = transform.inverse().transform_rect_bbox(size.to_rect());
+        (scale > 0.0).then(|| Self { page, transform, area, color: props.get(&COLOR), by, shown })
+    }
+
+    pub fn plain(&self) -> Accent<'_> {
+        Accent { color: &self.color, opacity: 1.0, name: None }
+    }
+
+    /// `accent` is asked about each mark's owner.
+    pub fn print<'b>(&self, sheet: &mut Sheet, accent: impl Fn(usize) -> Accent<'b>) {
+        let draw = |marks: &[Mark], out: &mut Vec<Item>| {
+            marks.iter().for_each(|mark| self.reveal(mark, &accent(mark.owner as usize), out));
+        };
+        if !sheet.wants_pieces() {
+            return draw(&self.page.marks, sheet.items());
+        }
+        for token in self.page.tokens() {
+            let mut items = Vec::new();
+            draw(&token.marks, &mut items);
+            if !items.is_empty() {
+                let name = accent(token.marks[0].owner as usize).name;
+                *sheet.member(name, token.key, self.transform.transform_rect_bbox(token.frame)) = items;
+            }
+        }
+    }
+
+    fn reveal(&self, mark: &Mark, accent: &Accent, out: &mut Vec<Item>) {
+        let Some(shown) = self.shown else { return self.draw(mark, accent.color, accent.opacity, out) };
+        for (part, mark) in
+            mark.split(|cluster| (shown - self.page.unit(self.by, cluster.place) as f64).clamp(0.0, 1.0))
+        {
+            self.draw(&mark, accent.color, accent.opacity * part, out);
+        }
+    }
+
+    fn draw(&self, mark: &Mark, color: &Paint, opacity: f64, out: &mut Vec<Item>) {
+        if opacity <= 0.0 {
+            return;
+        }
+        let (first, opacity, mut paint) = (out.len(), opacity as f32, mark.tone.paint(color));
+        let needs_group = opacity < 1.0 && mark.form.is_colored();
+        if opacity < 1.0 && !needs_group {
+            paint = paint.map_colors(&|color| color.multiply_alpha(opacity));
+        }
+        out.extend(paint.draw(self.area, &|brush| mark.form.item(self.transform, brush)));
+        if needs_group {
+            Effects { opacity, ..Effects::default() }.apply(out, first);
+        }
+    }
+}

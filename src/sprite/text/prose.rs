@@ -1,0 +1,95 @@
+//! `text` and `markdown`.
+
+use std::sync::Arc;
+
+use kurbo::Size;
+
+use super::printer::Printer;
+use super::{FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, WEIGHT, missing_glyphs, scale, setting};
+use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, bad_formulas, missing_characters};
+use crate::source::{Code, Diagnostic, Span};
+use crate::sprite::common::{COLOR, W};
+use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
+use crate::value::{Prop, Property, Props};
+
+static PLAIN: Property<Arc<str>> = Property::text("text", "What it says.").never_inherited();
+static MARKED: Property<Arc<str>> = Property::text("markdown", "What it says, in Markdown.").never_inherited();
+static ALIGN: Property<Align> =
+    Property::choice("align", "Where its lines stand in its box. `start` is the right in a right-to-left script.")
+        .morphs();
+
+pub static TEXT: Kind = Kind {
+    names: &["text"],
+    doc: "Plain text. It wraps at `w` when given one.",
+    primary: Primary::Prop(&PLAIN.prop),
+    own: &own(&PLAIN.prop),
+    body: body::<false>(),
+};
+
+pub static MARKDOWN: Kind = Kind {
+    names: &["markdown"],
+    doc: "Text with emphasis, code, maths, headings and lists. It wraps at `w` when given one.",
+    primary: Primary::Prop(&MARKED.prop),
+    own: &own(&MARKED.prop),
+    body: body::<true>(),
+};
+
+const fn own(content: &'static Prop) -> [&'static Prop; 10] {
+    [
+        content,
+        &COLOR.prop,
+        &FONT.prop,
+        &FONT_SIZE.prop,
+        &WEIGHT.prop,
+        &ITALIC.prop,
+        &ALIGN.prop,
+        &LINE_HEIGHT.prop,
+        &LETTER_SPACING.prop,
+        &REVEAL_BY.prop,
+    ]
+}
+
+const fn body<const IS_MARKDOWN: bool>() -> Body {
+    Body::Picture(Picture {
+        rigid: true,
+        reveals: true,
+        family: Some("text"),
+        takes_text_defaults: IS_MARKDOWN,
+        items: Some(|props| page(props, IS_MARKDOWN).count(RevealBy::Item)),
+        check: Some(|props, place| check(props, place, IS_MARKDOWN)),
+        ..Picture::new(
+            |props| page(props, IS_MARKDOWN).size * scale(props),
+            |props, size, sheet| paint(&page(props, IS_MARKDOWN), props, size, sheet),
+        )
+    })
+}
+
+fn page(props: &dyn Props, is_markdown: bool) -> Arc<Page> {
+    let (content, markup) = if is_markdown { (&MARKED, Markup::Markdown) } else { (&PLAIN, Markup::Plain) };
+    typeset::page(&props.get(content), &markup, &Setting { align: props.get(&ALIGN), ..setting(props) })
+}
+
+fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    // With a `w` the lines are aligned in it already. Without one, a layout can still stretch the box.
+    let across = match props.get(&ALIGN) {
+        _ if props.get(&W).is_some() => 0.0,
+        Align::Start | Align::Justify if page.is_right_to_left => 1.0,
+        Align::Start | Align::Justify | Align::Left => 0.0,
+        Align::Center => 0.5,
+        Align::Right => 1.0,
+    };
+    if let Some(printer) = Printer::new(page, props, size, across) {
+        printer.print(sheet, |_| printer.plain());
+    }
+}
+
+fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) -> Vec<Diagnostic> {
+    let content = if is_markdown { &MARKED } else { &PLAIN };
+    let (text, at) = (props.get(content), place(content));
+    let bad = if is_markdown && text.contains('$') { bad_formulas(&text) } else { Vec::new() };
+    let errors = bad.into_iter().map(|(source, error)| {
+        Diagnostic::error(Code::BadValue, at, format!("bad LaTeX in `${source}$`: {}", error.message))
+            .hint("correct it, or write `\\$` for a dollar sign")
+    });
+    errors.chain(missing_glyphs(&missing_characters(&text, props.get(&FONT)), at)).collect()
+}

@@ -142,7 +142,7 @@ impl<'a> Shown<'a> {
             }
             (_, Some(glide)) => {
                 let into_box = |from: Size| fit(own(Content::Pieces(Arc::default()), from), from).transform;
-                let new = self.pieces(departure.own_size, reveal, true);
+                let new = self.arriving_pieces(morph, departure.own_size, reveal);
                 let placed = [departure.size, departure.own_size].map(into_box);
                 own(Content::Pieces(glide::blend(glide, new, placed, progress, &morph.timing)), size)
             }
@@ -257,7 +257,7 @@ impl<'a> Shown<'a> {
     }
 
     /// This sprite as it will be when a morph ends, so that the morph's last frame is its picture then.
-    fn arrived(self, morph: &Morph) -> Self {
+    pub(super) fn arrived(self, morph: &Morph) -> Self {
         let (sampler, timing) = (self.view.sampler, &morph.timing);
         if timing.animation.is_endless() {
             return sampler.view(Moment { ticks: timing.begins, step: timing.step }).model().sprite(self.id);

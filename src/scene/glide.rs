@@ -11,9 +11,10 @@ use super::mixing::{faintest_kept, weave};
 use super::shown::Content as ContentProps;
 use crate::display::{Brush, Command, Glyph, GlyphRun, Glyphs, Item};
 use crate::motion::ColorSpace;
+use crate::sprite::common::REVEAL;
 use crate::sprite::{Piece, Sheet};
-use crate::timeline::{Content, Faded, Glide, Side, Timing};
-use crate::value::{lerp, lerp_color};
+use crate::timeline::{Content, Faded, Glide, Morph, Side, Step, Timing};
+use crate::value::{Prop, Props, Value, lerp, lerp_color};
 
 /// Past this many pieces that both sides have, a diff could take too long, and they pair in order.
 const MOST_DIFFED: usize = 4000;
@@ -21,11 +22,48 @@ const MOST_DIFFED: usize = 4000;
 impl Shown<'_> {
     /// What a picture paints in a box of this size.
     pub(super) fn pieces(self, size: Size, reveal: f64, apart: bool) -> Vec<Piece> {
+        self.painted(&ContentProps { sprite: self, reveal }, size, apart)
+    }
+
+    /// The pieces that a morph is heading for.
+    pub(super) fn arriving_pieces(self, morph: &Morph, size: Size, reveal: f64) -> Vec<Piece> {
+        if morph.from != self.id {
+            return self.pieces(size, reveal, true);
+        }
+        let [now, arrived] = [self, self.arrived(morph)].map(|sprite| ContentProps { sprite, reveal });
+        self.painted(&Arriving { now, arrived, step: morph.timing.step }, size, true)
+    }
+
+    fn painted(self, props: &dyn Props, size: Size, apart: bool) -> Vec<Piece> {
         let mut sheet = Sheet::new(apart);
         if let Some(picture) = self.instance.kind.picture() {
-            (picture.paint)(&ContentProps { sprite: self, reveal }, size, &mut sheet);
+            (picture.paint)(props, size, &mut sheet);
         }
         sheet.pieces
+    }
+}
+
+/// What a `set` changes along with the content has its final value here. The glide gets it there, and it would lag if
+/// its track did so too.
+struct Arriving<'a> {
+    now: ContentProps<'a>,
+    arrived: ContentProps<'a>,
+    step: Step,
+}
+
+impl Props for Arriving<'_> {
+    fn value(&self, prop: &'static Prop) -> Value {
+        let segments = self.now.sprite.instance.track(prop).map_or(&[][..], |track| &track.segments);
+        let is_set_too = *prop != *REVEAL && segments.binary_search_by_key(&self.step, |segment| segment.step).is_ok();
+        if is_set_too { &self.arrived } else { &self.now }.value(prop)
+    }
+
+    fn units(&self) -> Affine {
+        self.now.units()
+    }
+
+    fn time(&self) -> f64 {
+        self.now.time()
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Picture {
     pub sizes_itself: bool,
     /// Whether it keeps its own size under `resize`, as text does, rather than being redrawn.
     pub rigid: bool,
+    /// The properties that move words to other lines when it has a `w`. An animated `set` of one makes them glide there.
+    pub rewrapped_by: &'static [&'static Prop],
     /// Whether `paint` honours `reveal`. Otherwise it is wiped in.
     pub reveals: bool,
     /// Two pictures of one family pair their pieces in a morph.
@@ -78,6 +80,7 @@ impl Picture {
             paint,
             sizes_itself: true,
             rigid: false,
+            rewrapped_by: &[],
             reveals: false,
             family: None,
             sizing: Sizing::Auto,

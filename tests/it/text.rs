@@ -124,6 +124,32 @@ fn an_equal_word_glides_at_full_strength() {
 }
 
 #[test]
+fn a_word_that_a_larger_font_wraps_glides_to_its_line() {
+    let story = story(
+        "
+        - create@a: {markdown: 'HH **H**', fontSize: 40, w: 120, anchor: top-left, x: 20, y: 20}
+        - set: {a.fontSize: 60, with: $lin}
+        ",
+    );
+    let [start, quarter, end] = [0.0, 0.25, 1.0].map(|at| story.frame(at).ink_box()[3] as f64);
+    assert!(end > start + 75.0);
+    assert_near(quarter, start + (end - start) / 4.0, 1.5);
+    assert_eq!(story.shown("a.fontSize", 0.25), 45.0);
+}
+
+#[test]
+fn a_highlight_keeps_up_with_the_code_that_it_is_set_with() {
+    let story = story(
+        r#"
+        - create@a: {code: H, highlight: 1, fontSize: 80, anchor: top-left, x: 100, y: 0}
+        - set: {a.code: "\n\nH", a.highlight: 3, with: $lin}
+        "#,
+    );
+    let [_, top, _, bottom] = only(&story.frame(0.5), |pixel| pixel[0] > 200).ink_box();
+    assert!(top > 100 && bottom < 200 && story.frame(0.5).pixel(90, 190)[0] > 15);
+}
+
+#[test]
 fn a_named_part_is_coloured_and_pairs_by_name() {
     let story = story(
         r"

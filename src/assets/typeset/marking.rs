@@ -76,7 +76,13 @@ fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize
     let mut previous = None;
     for (at, token) in paragraph.tokens() {
         let formula = formulas.binary_search_by_key(&at, |formula| formula.0).ok();
-        page.keys.push((place_of(at), key(formula.map_or(token, |index| &formulas[index].1.source))));
+        let key = match formula {
+            Some(index) => key(&formulas[index].1.source),
+            None if paragraph.role.is_code() => key(token),
+            // A word that moves to the start of a sentence is still that word.
+            None => key(token.to_lowercase()),
+        };
+        page.keys.push((place_of(at), key));
         // Punctuation clings to its word. In scripts without spaces, one word follows another at once.
         let is_wordy = token.starts_with(char::is_alphanumeric);
         let is_spaceless = is_wordy && token.starts_with(|c| c >= '\u{e00}');

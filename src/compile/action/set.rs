@@ -11,9 +11,9 @@ use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
 use crate::compile::write::{Assignment, With};
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
-use crate::sprite::common::{ALONG, BOX, SPACE};
+use crate::sprite::common::{ALONG, BOX, SPACE, W};
 use crate::timeline::{InstanceId, Timeline};
-use crate::value::{Change, Target, Value, read};
+use crate::value::{Change, Prop, Target, Value, read};
 
 pub static SET: Verb = Verb {
     name: "set",
@@ -130,6 +130,14 @@ impl Compiler {
         Ok(Node::computed(key.span, format!("{}.{rest}", read::text(&first)?)))
     }
 
+    /// Whether a change would make wrapped words jump, and has an end that they can glide to instead.
+    fn rewraps(&self, sprite: InstanceId, prop: &Prop, with: With) -> bool {
+        let instance = &self.timeline[sprite];
+        instance.kind.picture().is_some_and(|picture| picture.rewrapped_by.contains(&prop))
+            && instance.is_given(&W)
+            && with.is_some_and(|animation| !animation.returns() && !animation.is_endless())
+    }
+
     pub fn assign(&mut self, assignments: Vec<Assignment>, with: With) -> Result<()> {
         self.checkpoint()?;
         for Assignment { sprite, prop, target, .. } in &assignments {
@@ -139,8 +147,9 @@ impl Compiler {
         }
         let (mut routed, mut changed, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for Assignment { sprite, prop, target, span } in assignments {
-            let stays = matches!(&target, Target::Const(value) if prop.change == Change::Morph && *value == self.model(sprite, prop));
-            if prop.change == Change::Morph && !stays && seen.insert(sprite) {
+            let morphs = prop.change == Change::Morph || self.rewraps(sprite, prop, with);
+            let stays = matches!(&target, Target::Const(value) if morphs && *value == self.model(sprite, prop));
+            if morphs && !stays && seen.insert(sprite) {
                 changed.push(sprite);
             }
             routed.extend((*prop == *ALONG).then_some(sprite));

@@ -7,7 +7,7 @@ use kurbo::{Rect, Shape, Size};
 use super::highlight::Highlight;
 use super::printer::{Accent, Printer};
 use super::{
-    FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, WEIGHT, constant_text, missing_glyphs,
+    FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, constant_text, missing_glyphs,
     read_verbatim, scale, setting,
 };
 use crate::assets::typeset::{self, EM, Form, Markup, Page, RevealBy, Tone, missing_characters, syntax};
@@ -75,6 +75,7 @@ pub static CODE: Kind = Kind {
     ],
     body: Body::Picture(Picture {
         rigid: true,
+        rewrapped_by: &REWRAPPING,
         reveals: true,
         family: Some("code"),
         items: Some(|props| page(props).count(RevealBy::Item)),

@@ -61,7 +61,7 @@ fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
         if let Some(at) = error.at { fault.inside(&node, start + at) } else { fault }
     })?;
     if let Some(warning) = missing_glyphs(&formula.page.missing, node.span) {
-        context.warn(warning.hint("it is drawn as an empty box; install a font that has it"));
+        context.warn(warning.hint("it is drawn as a box; install a font that has it"));
     }
     Ok(constant_text(source))
 }

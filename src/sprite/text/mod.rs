@@ -20,11 +20,10 @@ pub use crate::assets::typeset::RevealBy;
 use crate::assets::typeset::{EM, Setting};
 use crate::source::{Code, Diagnostic, Node, Result, Span, text_trap};
 use crate::value::expr::{Expr, expand_var};
-use crate::value::{Change, Context, Property, Props, Target, Type, Unit, Value, read};
+use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Unit, Value, read};
 
-pub static FONT_SIZE: Property<f64> =
-    Property::number("fontSize", Unit::Length, 48.0, "The size of the font, in pixels.");
-pub static WEIGHT: Property<f64> = Property::new(
+static FONT_SIZE: Property<f64> = Property::number("fontSize", Unit::Length, 48.0, "The size of the font, in pixels.");
+static WEIGHT: Property<f64> = Property::new(
     "weight",
     Type::Plain(font::read_weight),
     Value::Number(400.0),
@@ -37,6 +36,8 @@ static LINE_HEIGHT: Property<f64> =
 static LETTER_SPACING: Property<f64> =
     Property::number("letterSpacing", Unit::Pixels, 0.0, "Extra room after each letter, in pixels.");
 pub static REVEAL_BY: Property<RevealBy> = Property::choice("revealBy", "What `reveal` brings in, one after another.");
+
+static REWRAPPING: [&Prop; 3] = [&FONT_SIZE.prop, &WEIGHT.prop, &LETTER_SPACING.prop];
 
 /// The lettering of a sprite that has `font`.
 pub fn lettering(props: &dyn Props, size: f64) -> Lettering {
@@ -83,6 +84,6 @@ fn missing_glyphs(missing: &[char], at: Span) -> Option<Diagnostic> {
     const MOST_NAMED: usize = 8;
     let names: Vec<_> = missing.iter().take(MOST_NAMED).map(|c| format!("`{c}` (U+{:04X})", u32::from(*c))).collect();
     let message = format!("no font has {}{}", names.join(", "), if missing.len() > MOST_NAMED { ", …" } else { "" });
-    let hint = "it is drawn as an empty box; install a font that has it, or name a font file with `font`";
+    let hint = "it is drawn as a box; install a font that has it, or name a font file with `font`";
     (!missing.is_empty()).then(|| Diagnostic::warning(Code::BadValue, at, message).hint(hint))
 }

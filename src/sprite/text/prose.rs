@@ -5,7 +5,9 @@ use std::sync::Arc;
 use kurbo::Size;
 
 use super::printer::Printer;
-use super::{FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, WEIGHT, missing_glyphs, scale, setting};
+use super::{
+    FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, missing_glyphs, scale, setting,
+};
 use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, bad_formulas, missing_characters};
 use crate::source::{Code, Diagnostic, Span};
 use crate::sprite::common::{COLOR, W};
@@ -52,6 +54,7 @@ const fn own(content: &'static Prop) -> [&'static Prop; 10] {
 const fn body<const IS_MARKDOWN: bool>() -> Body {
     Body::Picture(Picture {
         rigid: true,
+        rewrapped_by: &REWRAPPING,
         reveals: true,
         family: Some("text"),
         takes_text_defaults: IS_MARKDOWN,

@@ -69,7 +69,10 @@ impl Compiler {
 
     pub fn record_reflows(&mut self) {
         for (layer, from, animation) in std::mem::take(&mut self.batch.reflows) {
-            let (timing, reflows) = (Timing::new(self.now, &animation), &mut self.timeline[layer].reflows);
+            let timing = Timing::new(self.now, &animation);
+            // After a `detach`, the glide is the only animation that there is to wait for.
+            self.await_also(layer, timing.end());
+            let reflows = &mut self.timeline[layer].reflows;
             match reflows.last_mut() {
                 // Actions in a row that run together glide as one, so that many of them cost no more than one.
                 Some(last) if last.last_step == timing.step => {}
@@ -81,7 +84,8 @@ impl Compiler {
                 }
                 last => {
                     let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());
-                    reflows.push(Reflow { last_step: timing.step, timing, from, all_end, shifts: Memo::default() });
+                    let (shrinkage, shifts) = (Memo::default(), Memo::default());
+                    reflows.push(Reflow { last_step: timing.step, timing, from, all_end, shrinkage, shifts });
                 }
             }
         }

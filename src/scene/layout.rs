@@ -20,8 +20,23 @@ const MOST_TRACKS: usize = 9_000;
 #[derive(Default)]
 struct Arrangement {
     size: Size,
-    /// Each child's corner, and the room that it gets beyond its own size.
-    children: FxHashMap<SpriteId, (Vec2, Vec2)>,
+    children: FxHashMap<SpriteId, Slot>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    corner: Vec2,
+    size: Size,
+    /// How much of that is beyond the child's own size.
+    stretch: Vec2,
+}
+
+/// The width that a layout has for a child. It is known before any child is measured, so text can wrap to it.
+#[derive(Clone, Copy)]
+struct Room {
+    width: f64,
+    /// Whether the child takes all of it, rather than at most that.
+    is_filled: bool,
 }
 
 impl Shown<'_> {
@@ -35,32 +50,36 @@ impl Shown<'_> {
 
     /// The size that just holds the children, if it lays them out.
     pub(super) fn hugged_size(self) -> Option<Size> {
-        self.has_layout().then(|| {
-            (self.hugged().size.to_vec2() + self.shifted(|shifts| Some(shifts.size))).to_size().max(Size::ZERO)
-        })
+        let size = || self.hugged().size + self.shifted(|reflow| Some(self.shrinkage(reflow))).to_size();
+        self.has_layout().then(|| size().max(Size::ZERO))
     }
 
     pub(super) fn corner_in_layout(self) -> Option<Point> {
-        Some((self.slot(|(corner, _)| corner)? + self.parent()?.get(&ORIGIN)).to_point())
+        Some((self.slot(|slot| slot.corner, |shift| shift.0)? + self.parent()?.get(&ORIGIN)).to_point())
     }
 
     /// The room that its parent's layout gives it beyond its own size.
     pub(super) fn stretch(self) -> Vec2 {
-        self.slot(|(_, stretch)| stretch).unwrap_or_default()
+        self.slot(|slot| slot.stretch, |shift| shift.1).unwrap_or_default()
     }
 
-    fn slot(self, part: fn((Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
+    /// Its parent, if that has a layout. A picture that is leaving stays where it would have been.
+    fn arranger(self) -> Option<Self> {
         let mut parent = self.parent().filter(|parent| parent.has_layout())?;
-        // A picture that is leaving stays where it would have been.
         if let Some(end) = self.instance.end.filter(|end| self.has_happened(end.step)) {
             parent.view.moment = Moment { step: end.step, ..self.view.moment }.before();
         }
-        let of_this = |children: &FxHashMap<_, _>| children.get(&self.instance.identity).copied().map(part);
-        Some(of_this(&parent.arranged().children)? + parent.shifted(|shifts| of_this(&shifts.children)))
+        Some(parent)
+    }
+
+    fn slot(self, part: fn(&Slot) -> Vec2, of_shift: fn(&(Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
+        let (parent, identity) = (self.arranger()?, self.instance.identity);
+        let settled = part(parent.arranged().children.get(&identity)?);
+        Some(settled + parent.shifted(|reflow| parent.shifts(reflow).get(&identity).map(of_shift)))
     }
 
     /// The sum of what is left of the reflows under way.
-    fn shifted(self, part: impl Fn(&Shifts) -> Option<Vec2>) -> Vec2 {
+    fn shifted(self, part: impl Fn(&Reflow) -> Option<Vec2>) -> Vec2 {
         let reflows = &self.instance.reflows;
         let known = if self.view.is_model { 0 } else { self.known(reflows, |reflow| reflow.timing.step) };
         let under_way = reflows[..known]
@@ -69,28 +88,36 @@ impl Shown<'_> {
             .take_while(|reflow| reflow.timing.begins + self.elapsed(&reflow.timing) < reflow.all_end);
         let left = |reflow: &Reflow| {
             let left = 1.0 - reflow.timing.animation.at(self.elapsed(&reflow.timing)).eased;
-            Some(part(&*(left != 0.0).then(|| self.shifts(reflow))?)? * left)
+            Some((left != 0.0).then(|| part(reflow))?? * left)
         };
         under_way.filter_map(left).sum()
     }
 
+    /// The layer just before a reflow and just after it, if it had a layout before.
+    fn around(self, reflow: &Reflow) -> Option<[Self; 2]> {
+        let (sampler, ticks) = (self.view.sampler, reflow.timing.begins - reflow.timing.animation.delay);
+        let before = sampler.view(Moment { ticks, step: reflow.timing.step }.before()).sprite(reflow.from);
+        before.has_layout().then(|| [before, sampler.view(Moment { ticks, step: reflow.last_step }).sprite(self.id)])
+    }
+
+    fn shrinkage(self, reflow: &Reflow) -> Vec2 {
+        self.view.sampler.remember(&reflow.shrinkage, || {
+            let Some([before, after]) = self.around(reflow) else { return Vec2::ZERO };
+            (before.hugged().size - after.hugged().size).to_vec2()
+        })
+    }
+
     fn shifts(self, reflow: &Reflow) -> Arc<Shifts> {
-        let sampler = self.view.sampler;
-        sampler.remember(&reflow.shifts, || {
-            let ticks = reflow.timing.begins - reflow.timing.animation.delay;
-            let before = sampler.view(Moment { ticks, step: reflow.timing.step }.before()).sprite(reflow.from);
-            let after = sampler.view(Moment { ticks, step: reflow.last_step }).sprite(self.id);
-            if !before.has_layout() {
+        self.view.sampler.remember(&reflow.shifts, || {
+            let Some([old, new]) = self.around(reflow).map(|ends| ends.map(Self::arranged)) else {
                 return Arc::default();
-            }
-            let (old, new) = (before.arranged(), after.arranged());
-            let shift = |(sprite, new): (&SpriteId, &(Vec2, Vec2))| {
-                old.children.get(sprite).map(|old| (*sprite, (old.0 - new.0, old.1 - new.1)))
             };
-            Arc::new(Shifts {
-                size: (before.hugged().size - after.hugged().size).to_vec2(),
-                children: new.children.iter().filter_map(shift).collect(),
-            })
+            let shift = |(sprite, new): (&SpriteId, &Slot)| {
+                old.children
+                    .get(sprite)
+                    .map(|old| (*sprite, (old.corner - new.corner, (old.size - new.size).to_vec2())))
+            };
+            Arc::new(new.children.iter().filter_map(shift).collect())
         })
     }
 
@@ -104,8 +131,63 @@ impl Shown<'_> {
         [side(&W, resized.map(|size| size.width)), side(&H, resized.map(|size| size.height))]
     }
 
+    /// Whether what is in it would follow a width that it does not have.
+    fn lacks_width(self) -> bool {
+        !self.is_given(&W) && (self.instance.kind.picture().is_some() || self.has_layout())
+    }
+
+    /// The width that its parent's layout sets for it, as if the story had given it.
+    pub(super) fn offered_width(self) -> Option<f64> {
+        let room = self.room()?;
+        if room.is_filled {
+            return Some(room.width);
+        }
+        // While this is worked out it is unknown, so the picture is measured without it.
+        let is_wider = || self.instance.kind.picture().is_some() && self.natural_size().width > room.width;
+        self.view.once(&self.instance.name, is_wider)?.then_some(room.width)
+    }
+
+    fn room(self) -> Option<Room> {
+        let parent = self.arranger().filter(|_| self.lacks_width() && !self.is_placed())?;
+        let Room { width, is_filled } = parent.inner_room()?;
+        let is_stretched = is_filled && parent.get(&ALIGN) == Align::Stretch;
+        let room = match parent.get(&LAYOUT) {
+            Layout::Row if is_filled && self.get(&GROW) > 0.0 => {
+                Room { width: self.get(&GROW) * parent.share(width)?, is_filled }
+            }
+            Layout::Row => Room { width, is_filled: false },
+            Layout::Grid => {
+                let columns = f64::from(parent.get(&COLUMNS));
+                Room { width: (width - (columns - 1.0) * parent.get(&GAP).x) / columns, is_filled: is_stretched }
+            }
+            _ => Room { width, is_filled: is_stretched },
+        };
+        (room.width > 0.0).then_some(room)
+    }
+
+    /// The width within this layer's padding.
+    fn inner_room(self) -> Option<Room> {
+        let room = self.given_sides()[0].map(|width| Room { width, is_filled: true }).or_else(|| self.room())?;
+        Some(Room { width: room.width - self.get(&PADDING).map_or(0.0, |padding| padding.0.x_value()), ..room })
+    }
+
+    /// What one unit of `grow` gets of this row's width. Children that lack a width start from nothing.
+    fn share(self, width: f64) -> Option<f64> {
+        self.view.once(&self.instance.span, || {
+            let children = self.flowing_children();
+            let sized = children.iter().filter(|child| !(child.lacks_width() && child.get(&GROW) > 0.0));
+            let gaps = children.len().saturating_sub(1) as f64 * self.get(&GAP).x;
+            let spare = width - gaps - sized.map(|child| child.own_size().width).sum::<f64>();
+            spare / children.iter().map(|child| child.get(&GROW)).sum::<f64>().max(1e-9)
+        })
+    }
+
     fn hugged(self) -> Rc<Arrangement> {
-        self.view.once(&self.instance.rank, || Rc::new(self.arrange(self.given_sides()))).unwrap_or_default()
+        let arrange = || {
+            let [width, height] = self.given_sides();
+            Rc::new(self.arrange([width.or_else(|| self.offered_width()), height]))
+        };
+        self.view.once(&self.instance.rank, arrange).unwrap_or_default()
     }
 
     /// Its children in the room that it has, which its own parent's layout may have added to.
@@ -118,6 +200,10 @@ impl Shown<'_> {
         self.view
             .once(&self.instance.born, || Rc::new(self.arrange([Some(room.width), Some(room.height)])))
             .unwrap_or_default()
+    }
+
+    fn is_placed(self) -> bool {
+        self.is_given(&X) && self.is_given(&Y)
     }
 
     fn is_in_flow(self) -> bool {
@@ -133,31 +219,45 @@ impl Shown<'_> {
         self.is_named()
             && self.instance.kind.is_visual()
             && !self.get(&DETACHED)
-            && !(self.is_given(&X) && self.is_given(&Y))
+            && !self.is_placed()
             && !joins_sprites()
     }
 
-    fn arrange(self, room: [Option<f64>; 2]) -> Arrangement {
+    fn flowing_children(self) -> Vec<Self> {
         let mut children = self.children();
         children.retain(|child| child.is_in_flow() && !self.is_stencil(*child));
         children.sort_by_cached_key(|child| child.rank());
+        children
+    }
+
+    fn child_style(self, child: Self, size: Size, has_height: bool) -> Style {
+        let (layout, grow, offered) = (self.get(&LAYOUT), child.get(&GROW), child.offered_width());
+        let width = offered.unwrap_or(size.width);
+        // A chart is redrawn at any height, so it gives way in a layer that has one.
+        let yields = has_height
+            && !child.is_given(&H)
+            && child.instance.kind.picture().is_some_and(|picture| !picture.sizes_itself)
+            && (layout == Layout::Column || self.get(&ALIGN) == Align::Stretch);
+        let least_height = if yields { 0.0 } else { size.height };
+        Style {
+            // A least size rather than a size, so that `align: stretch` and `grow` can add to it.
+            min_size: taffy::Size { width: length(width as f32), height: length(least_height as f32) },
+            flex_basis: length(if layout == Layout::Row { width } else { size.height } as f32),
+            flex_grow: if layout == Layout::Row && offered.is_some() { 0.0 } else { grow as f32 },
+            flex_shrink: f32::from(yields && layout == Layout::Column),
+            ..Style::default()
+        }
+    }
+
+    fn arrange(self, room: [Option<f64>; 2]) -> Arrangement {
+        let children = self.flowing_children();
         let sizes: Vec<Size> = children.iter().map(|child| child.own_size()).collect();
         let solve = || -> Result<Arrangement, taffy::TaffyError> {
             let mut tree = TaffyTree::<()>::with_capacity(children.len() + 1);
             tree.disable_rounding();
-            let leaves = children.iter().zip(&sizes).map(|(child, size)| {
-                // A least size rather than a size, so that `align: stretch` and `grow` can add to it.
-                let min_size = taffy::Size { width: length(size.width as f32), height: length(size.height as f32) };
-                let main = if self.get(&LAYOUT) == Layout::Row { size.width } else { size.height };
-                tree.new_leaf(Style {
-                    min_size,
-                    flex_basis: length(main as f32),
-                    flex_grow: child.get(&GROW) as f32,
-                    flex_shrink: 0.0,
-                    ..Style::default()
-                })
-            });
-            let leaves = leaves.collect::<Result<Vec<_>, _>>()?;
+            let styles =
+                children.iter().zip(&sizes).map(|(child, size)| self.child_style(*child, *size, room[1].is_some()));
+            let leaves = styles.map(|style| tree.new_leaf(style)).collect::<Result<Vec<_>, _>>()?;
             let root = tree.new_with_children(self.container_style(room, leaves.len()), &leaves)?;
             tree.compute_layout(root, taffy::Size::max_content())?;
             let size_of = |layout: &taffy::Layout| Size::new(layout.size.width.into(), layout.size.height.into());
@@ -165,10 +265,9 @@ impl Shown<'_> {
             for ((child, size), leaf) in children.iter().zip(&sizes).zip(leaves) {
                 let layout = tree.layout(leaf)?;
                 let stretch = size_of(layout) - Size::new((size.width as f32).into(), (size.height as f32).into());
-                arrangement.children.insert(
-                    child.instance.identity,
-                    (Vec2::new(layout.location.x.into(), layout.location.y.into()), stretch.to_vec2()),
-                );
+                let corner = Vec2::new(layout.location.x.into(), layout.location.y.into());
+                let slot = Slot { corner, size: size_of(layout), stretch: stretch.to_vec2() };
+                arrangement.children.insert(child.instance.identity, slot);
             }
             Ok(arrangement)
         };
@@ -207,6 +306,7 @@ impl Shown<'_> {
                 if width.is_some() { fr(1.0) } else { auto() };
                 if width.is_some() { columns } else { columns.min(children) }
             ],
+            grid_auto_rows: Vec::from_iter((height.is_some() && align == Align::Stretch).then(|| fr(1.0))),
             justify_items: items,
             align_content: if align == Align::Stretch { AlignContent::STRETCH } else { content },
             ..style

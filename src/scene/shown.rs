@@ -273,7 +273,10 @@ impl<'a> Shown<'a> {
 impl Props for Content<'_> {
     fn value(&self, prop: &'static Prop) -> Value {
         match () {
-            () if *prop == *W || *prop == *H => self.sprite.given(prop),
+            () if *prop == *W || *prop == *H => match self.sprite.given(prop) {
+                Value::None if *prop == *W => self.sprite.offered_width().map_or(Value::None, Value::Number),
+                given => given,
+            },
             () if *prop == *REVEAL => Value::Number(self.sprite.get(&REVEAL).clamp(0.0, 1.0) * self.reveal),
             () => self.sprite.own(prop),
         }

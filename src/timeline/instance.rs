@@ -75,16 +75,13 @@ pub struct Reflow {
     pub last_step: Step,
     /// The latest end of this reflow and of all before it.
     pub all_end: Ticks,
+    /// How much larger the layer was before than after. Outer layouts read it, and the shifts depend on those.
+    pub shrinkage: Memo<Vec2>,
     pub shifts: Memo<Arc<Shifts>>,
 }
 
-/// How much further on things were before a reflow than after it.
-#[derive(Debug, Default)]
-pub struct Shifts {
-    pub size: Vec2,
-    /// A child's corner, and the room that it is given beyond its own size.
-    pub children: FxHashMap<SpriteId, (Vec2, Vec2)>,
-}
+/// How much further on each child's corner was before a reflow than after it, and how much larger the child.
+pub type Shifts = FxHashMap<SpriteId, (Vec2, Vec2)>;
 
 impl Instance {
     pub fn new(

@@ -147,7 +147,9 @@ impl Compiler {
             (Some(Some(param)), _) => vec![(param.key.clone(), node)],
             (None, Primary::Prop(prop)) => {
                 // So that `chart: pie` is no file's name.
-                let names_kind = |kind: &&Prop| self.once(&node, scope).is_ok_and(|word| kind.ty.read(&word).is_ok());
+                let is_taken = payload.fields.get(prop.name).is_some();
+                let names_kind =
+                    |kind: &&Prop| is_taken || self.once(&node, scope).is_ok_and(|word| kind.ty.read(&word).is_ok());
                 let kind = payload.kind.prop("kind").filter(|_| node.text().is_some()).filter(names_kind);
                 vec![(kind.unwrap_or(prop).name.into(), node)]
             }
@@ -158,7 +160,8 @@ impl Compiler {
             .map(|(key, value)| Entry { key, key_span: payload.type_entry.key_span, value })
             .collect();
         payload.fields.extend(&entries, scope, false);
-        Ok(())
+        // A field may override one side of a size, but would leave any other primary unread.
+        if matches!(payload.kind.primary, Primary::Prop(_)) { payload.fields.refuse_repeats() } else { Ok(()) }
     }
 
     /// A size as two fields. A live one, or one that cannot be read yet, is left to be read as each of them.

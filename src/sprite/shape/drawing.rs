@@ -108,10 +108,7 @@ impl Drawing {
             return out.extend(fill(&self.look.fill, figure.body.clone()));
         };
         // Faces lie over the body, so a translucent colour is drawn opaque and then faded as one.
-        let (paint, opacity) = match &self.look.fill {
-            Paint::Solid(color) => (Paint::Solid(color.with_alpha(1.0)), color.components[3]),
-            other => (other.clone(), 1.0),
-        };
+        let (paint, opacity) = opaque(&self.look.fill);
         let first = out.len();
         out.extend(fill(&paint, figure.body.clone()));
         for (face, shade) in [(&details.light, lighter as fn(f32, f32) -> f32), (&details.dark, darker)] {
@@ -135,6 +132,8 @@ impl Drawing {
             with_heads(&path, pen.heads, width).map_or((path, None), |(shaft, heads)| (shaft, Some(Arc::new(heads))));
         // The whole outline, so that a gradient stands still while the stroke is drawn on.
         let area: Rect = outline.size.to_rect().inflate(width / 2.0, width / 2.0);
+        // A head overlaps its shaft, so a translucent colour is drawn opaque and then faded as one.
+        let (first, (paint, opacity)) = (out.len(), if heads.is_some() { opaque(paint) } else { (paint.clone(), 1.0) });
         if !path.is_empty() {
             out.extend(
                 paint.draw(area, &|brush| {
@@ -147,6 +146,15 @@ impl Drawing {
                 Fill { path: heads.clone(), transform, rule: peniko::Fill::NonZero, brush }.into()
             }));
         }
+        Effects { opacity, ..Effects::default() }.apply(out, first);
+    }
+}
+
+/// A colour without its alpha, and that alpha.
+fn opaque(paint: &Paint) -> (Paint, f32) {
+    match paint {
+        Paint::Solid(color) => (Paint::Solid(color.with_alpha(1.0)), color.components[3]),
+        other => (other.clone(), 1.0),
     }
 }
 

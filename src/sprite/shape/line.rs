@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _};
+use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _, Vec2};
 
 use super::{Geometry, Shape};
 use crate::source::{Node, Result, Span};
@@ -24,7 +24,7 @@ static CURVE: Property<f64> = Property::new(
     Type::Plain(read_curve),
     Value::Number(0.0),
     Change::Interpolate,
-    "Between two points, how far it bows to its left, as a fraction of half its length. Through more, how round it is. `true` is 0.5.",
+    "Between two points, how far it bows to its left, where 1 is a quarter of its length. Through more, how round it is. `true` is 0.5.",
 )
 .never_inherited();
 static GAP: Property<f64> =
@@ -101,7 +101,10 @@ impl Live for Line {
             outlines.extend((index == 0 || index + 1 == self.stops.len()).then_some(outline));
         }
         let [curve, gap] = [&CURVE, &GAP].map(|property| f64::from_value(world.property(self.this, property)));
-        let mut segments = through(&points, curve);
+        let mut segments = match (&self.stops[..], &outlines[0]) {
+            ([Stop::On(from), Stop::On(to)], Some(outline)) if from == to => loop_above(points[0], outline),
+            _ => through(&points, curve),
+        };
         for outline in outlines {
             if let Some(outline) = outline {
                 leave(&mut segments, &outline, gap);
@@ -151,6 +154,17 @@ fn through(points: &[Point], curve: f64) -> Vec<PathSeg> {
             (0..points.len() - 1).map(|from| between(from).into()).collect()
         }
     }
+}
+
+/// From a sprite's centre out over its top and back.
+fn loop_above(center: Point, outline: &BezPath) -> Vec<PathSeg> {
+    const REACH: f64 = 56.0;
+    let bounds = outline.bounding_box();
+    let top = Point::new(center.x, bounds.y0 - REACH);
+    let [left, right] = [-1.0, 1.0].map(|side| Vec2::new(side * 0.75 * REACH, 0.0));
+    let rise = kurbo::CubicBez::new(center, Point::new(center.x, bounds.y0) + left * 0.9, top + left, top);
+    let fall = kurbo::CubicBez::new(top, top + right, Point::new(center.x, bounds.y0) + right * 0.9, center);
+    vec![rise.into(), fall.into()]
 }
 
 /// Drops the start of a line, up to `gap` past where it last leaves an outline.

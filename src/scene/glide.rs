@@ -150,7 +150,7 @@ pub(super) fn blend(
     let mut blended = Vec::with_capacity(entries.len());
     for (old, new) in entries {
         let old = old.map(|index| &glide.old[index]);
-        let frame = old.zip(new.as_ref()).map(|(old, new)| lerp_rect(old.piece.frame, new.frame, progress));
+        let frame = old.zip(new.as_ref()).map(|(old, new)| frame_between(&old.piece, new, progress));
         let onto =
             |piece: &Piece, side: usize| frame.map_or_else(|| alone(piece, side), |frame| mapping(piece.frame, frame));
         if let (Some(old), Some(new), Some(frame)) = (old, &new, frame)
@@ -161,8 +161,8 @@ pub(super) fn blend(
                 .map(|(from, to)| between(from, to, &travel, progress, timing.animation.color_space))
                 .collect()
         {
-            let turns = old.piece.turns && new.turns;
-            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { frame, turns, items, ..*new } });
+            let pivot = old.piece.pivot.zip(new.pivot).map(|(from, to)| from.lerp(to, progress));
+            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { frame, pivot, items, ..*new } });
             continue;
         }
         blended.extend(old.map(|old| Faded {
@@ -181,12 +181,18 @@ pub(super) fn blend(
 
 fn moved(mut piece: Piece, transform: Affine) -> Piece {
     piece.frame = transform.transform_rect_bbox(piece.frame);
+    piece.pivot = piece.pivot.map(|pivot| transform * pivot);
     piece.items.iter_mut().for_each(|item| item.transform(transform));
     piece
 }
 
 fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
     Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
+}
+
+fn frame_between(old: &Piece, new: &Piece, t: f64) -> Rect {
+    let center = travelled([(old, old.frame.center()), (new, new.frame.center())], t);
+    Rect::from_center_size(center, lerp_rect(old.frame, new.frame, t).size())
 }
 
 fn mapping(from: Rect, to: Rect) -> Affine {
@@ -199,13 +205,11 @@ fn mapping(from: Rect, to: Rect) -> Affine {
 /// Where a point is on its way from one piece to another.
 fn travelled(ends: [(&Piece, Point); 2], t: f64) -> Point {
     let [(old, from), (new, to)] = ends;
-    if !(old.turns && new.turns) {
-        return from.lerp(to, t);
-    }
+    let Some(pivots) = old.pivot.zip(new.pivot) else { return from.lerp(to, t) };
     // Angles count from straight down, so that they run out at the top.
-    let [from, to] = ends.map(|(piece, point)| -(point - piece.frame.center()).turn_90());
+    let [from, to] = [from - pivots.0, to - pivots.1].map(|offset| -offset.turn_90());
     let offset = Vec2::from_angle(lerp(from.angle(), to.angle(), t)).turn_90() * lerp(from.hypot(), to.hypot(), t);
-    old.frame.center().lerp(new.frame.center(), t) + offset
+    pivots.0.lerp(pivots.1, t) + offset
 }
 
 type Travel<'a> = &'a dyn Fn(Point, Point) -> Point;

@@ -36,8 +36,8 @@ struct Axis {
     /// Where it is at the low end of the box.
     start: Point,
     length: f64,
-    /// Each with its value and its distance from `start`.
-    ticks: Vec<(f64, f64, Label)>,
+    /// Each with its distance from `start`.
+    ticks: Vec<(f64, Label)>,
 }
 
 impl Axes {
@@ -87,7 +87,7 @@ impl Axes {
         };
         for (axis, other) in [(&axes[0], &axes[1]), (&axes[1], &axes[0])] {
             add(&mut lines, axis.start, axis.along * axis.length);
-            for (_, distance, _) in &axis.ticks {
+            for (distance, _) in &axis.ticks {
                 let along = axis.along * *distance;
                 add(&mut lines, axis.start + along, axis.outward * 0.3 * em);
                 add(&mut grid, Point::new(0.0, size.height) + along, other.along * other.length);
@@ -111,7 +111,7 @@ impl Axes {
 }
 
 /// As many as have room: labels need more of it side by side than above one another.
-fn ticks(range: [f64; 2], length: f64, em: f64, is_across: bool, place: impl Fn(f64) -> f64) -> Vec<(f64, f64, Label)> {
+fn ticks(range: [f64; 2], length: f64, em: f64, is_across: bool, place: impl Fn(f64) -> f64) -> Vec<(f64, Label)> {
     let largest = range[0].abs().max(range[1].abs());
     let cut = |pitch: f64| Step::cutting(range, length / pitch.max(8.0));
     let text = |value: f64, step: Step| short_text(value, step.size(), largest, false);
@@ -120,7 +120,7 @@ fn ticks(range: [f64; 2], length: f64, em: f64, is_across: bool, place: impl Fn(
         let longest = step.ticks(range).map(|value| text(value, step).chars().count()).max().unwrap_or_default();
         step = cut((0.62 * longest as f64 + 1.0).max(2.8) * em);
     }
-    step.ticks(range).map(|value| (value, place(value), Lettering::new(em).label(&text(value, step)))).collect()
+    step.ticks(range).map(|value| (place(value), Lettering::new(em).label(&text(value, step)))).collect()
 }
 
 /// The box of a label that touches a point from this direction.
@@ -131,18 +131,16 @@ fn beside(label: &Label, point: Point, direction: Vec2) -> Rect {
 
 impl Axis {
     fn paint_labels(&self, crossing: Point, area: Rect, em: f64, color: Color, out: &mut Vec<Item>) {
-        for (value, distance, label) in &self.ticks {
+        for (distance, label) in &self.ticks {
             let at = self.start + self.along * *distance;
             let mut frame = beside(label, at + self.outward * 0.45 * em, self.outward);
-            // Where the other axis runs on through a zero, that steps aside, or yields to the other's zero.
-            let through = (area.inflate(1e-6, 1e-6).contains(frame.center()) && *value == 0.0).then_some(crossing);
-            match through {
-                Some(_) if self.along.y != 0.0 && crossing.y < area.y1 => continue,
-                Some(crossing) if crossing.x > 0.0 && self.along.x != 0.0 => {
-                    frame = frame - Vec2::new(frame.width() / 2.0 + 0.45 * em, 0.0);
+            // Where the other axis runs on through a label, that of x steps aside and that of y yields.
+            if (at - crossing).hypot() < 1e-6 && area.inflate(1e-6, 1e-6).contains(frame.center()) {
+                if self.along.x == 0.0 {
+                    continue;
                 }
-                Some(crossing) if crossing.x <= 0.0 => continue,
-                _ => {}
+                let aside = if crossing.x > 0.0 { -1.0 } else { 1.0 };
+                frame = frame + Vec2::new(aside * (frame.width() / 2.0 + 0.4 * em), 0.0);
             }
             label.paint(frame.origin(), color, out);
         }

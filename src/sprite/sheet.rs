@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 use rustc_hash::FxBuildHasher;
 
 use crate::display::Item;
@@ -15,8 +15,8 @@ pub struct Piece {
     pub group: Option<u64>,
     /// It is mapped onto the partner's frame. A frame with no width scales both ways by its height.
     pub frame: Rect,
-    /// Whether its points travel around the centre of the frame, as a wedge's do, rather than straight.
-    pub turns: bool,
+    /// If its partner has one too, it travels around this point, never past the top, as a wedge does.
+    pub pivot: Option<Point>,
     pub items: Vec<Item>,
 }
 
@@ -39,7 +39,7 @@ impl Sheet {
     /// Where to add items that never pair.
     pub fn items(&mut self) -> &mut Vec<Item> {
         if self.pieces.last().is_none_or(|last| last.key.is_some()) {
-            self.pieces.push(Piece { key: None, group: None, frame: Rect::ZERO, turns: false, items: Vec::new() });
+            self.pieces.push(Piece { key: None, group: None, frame: Rect::ZERO, pivot: None, items: Vec::new() });
         }
         let last = self.pieces.len() - 1;
         &mut self.pieces[last].items
@@ -47,24 +47,24 @@ impl Sheet {
 
     /// Where to add the items of one piece. Pieces with equal keys pair in their order.
     pub fn piece(&mut self, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(None, key, frame, false)
+        self.add_piece(None, key, frame, None)
     }
 
-    /// A piece that [turns](Piece::turns), never past the top, if its partner does too.
-    pub fn turning_piece(&mut self, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(None, key, frame, true)
+    /// A piece that may have a [pivot](Piece::pivot).
+    pub fn piece_around(&mut self, pivot: Option<Point>, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
+        self.add_piece(None, key, frame, pivot)
     }
 
     /// A piece that may belong to a named [group](Piece::group).
     pub fn member(&mut self, group: Option<&str>, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(group, key, frame, false)
+        self.add_piece(group, key, frame, None)
     }
 
-    fn add_piece(&mut self, group: Option<&str>, key: impl Hash, frame: Rect, turns: bool) -> &mut Vec<Item> {
+    fn add_piece(&mut self, group: Option<&str>, key: impl Hash, frame: Rect, pivot: Option<Point>) -> &mut Vec<Item> {
         if !self.wants_pieces {
             return self.items();
         }
         let (key, group) = (Some(FxBuildHasher.hash_one(key)), group.map(|name| FxBuildHasher.hash_one(name)));
-        &mut self.pieces.push_mut(Piece { key, group, frame, turns, items: Vec::new() }).items
+        &mut self.pieces.push_mut(Piece { key, group, frame, pivot, items: Vec::new() }).items
     }
 }

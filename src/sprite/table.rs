@@ -49,6 +49,7 @@ pub static TABLE: Kind = Kind {
     primary: Primary::Prop(&DATA.prop),
     own: &[&DATA.prop, &COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &COLOR.prop, &FONT.prop, &FONT_SIZE.prop],
     body: Body::Picture(Picture {
+        rigid: true,
         reveals: true,
         family: Some("table"),
         takes_text_defaults: true,
@@ -73,7 +74,7 @@ impl Formats {
         for (name, format) in &self.0 {
             let applies = match name {
                 Some((name, span)) => data.column(name, *span)? == column,
-                None => (!is_first || data.columns().len() == 1) && is_numeric(data.cells(column)),
+                None => (!is_first || data.columns().len() == 1) && data.is_numeric(column),
             };
             if applies {
                 return Ok(Some(format));
@@ -94,11 +95,6 @@ impl Data for Formats {
     fn equals(&self, other: &Value) -> bool {
         other.as_data::<Self>().is_some_and(|other| other.json() == self.json())
     }
-}
-
-fn is_numeric<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let balance: isize = cells.filter(|cell| !cell.is_empty()).map(|cell| if is_number(cell) { 2 } else { -1 }).sum();
-    balance > 0
 }
 
 /// The texts that are shown.
@@ -136,9 +132,8 @@ impl Content {
                 let filled = cells.iter_mut().zip(numbers.values).filter(|(_, value)| !value.is_nan());
                 filled.for_each(|(cell, value)| *cell = given.format.apply(value));
             }
-            let is_numeric = is_numeric(data.cells(column).take(rows));
             cells.splice(..0, data.has_header().then(|| shortened(&data.name(column))));
-            content.columns.push(Column { name: data.name(column), cells, is_numeric });
+            content.columns.push(Column { name: data.name(column), cells, is_numeric: data.is_numeric(column) });
         }
         Ok(content)
     }

@@ -1,6 +1,6 @@
 //! A column as numbers. Its cells decide together whether the decimal mark is a point or a comma.
 
-use super::number::{Signs, spelled};
+use super::number::{Signs, is_number, spelled};
 use super::{Dataset, Origin};
 use crate::source::{Code, Diagnostic, Result, number_text};
 use crate::value::choice;
@@ -23,6 +23,12 @@ pub struct Numbers {
 }
 
 impl Dataset {
+    /// Whether a column is meant to have numbers, though a few of its cells may be none.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        let filled = self.cells(column).filter(|cell| !cell.is_empty()).take(100);
+        filled.map(|cell| if is_number(cell) { 2 } else { -1 }).sum::<i32>() > 0
+    }
+
     pub fn numbers(&self, column: usize, decimal: Decimal) -> Result<Numbers> {
         let mut readings = Vec::with_capacity(self.rows());
         let mut signed: Option<(usize, Signs)> = None;

@@ -20,7 +20,7 @@ pub struct Dataset {
     text: String,
     ends: Vec<u32>,
     width: usize,
-    /// The columns in which anything is written.
+    /// All but the empty ones that a spreadsheet saves around a table.
     columns: Vec<usize>,
     has_header: bool,
     origin: Origin,
@@ -55,12 +55,17 @@ impl Dataset {
 
     fn finish(mut self, has_header: bool) -> Self {
         self.has_header = false;
-        self.columns = (0..self.width).filter(|column| self.cells(*column).any(|cell| !cell.is_empty())).collect();
+        let is_margin = |column: usize| self.is_from_file() && self.cells(column).all(str::is_empty);
+        self.columns = (0..self.width).filter(|column| !is_margin(*column)).collect();
         Self { has_header, ..self }
     }
 
     pub fn has_header(&self) -> bool {
         self.has_header
+    }
+
+    pub fn is_from_file(&self) -> bool {
+        self.delimiter().is_some()
     }
 
     /// How many rows there are below the header.

@@ -45,7 +45,9 @@ impl Dataset {
                 return Err(file.too_wide(&row, data.width));
             }
             // Lines of one cell that end the file, apart from the table, are notes.
-            let is_note = first.reach() > 1 && row.reach() == 1 && (row.follows_blank || notes_from.is_some());
+            let is_apart =
+                row.follows_blank || notes_from.is_some() || !row.cells[0].starts_with(char::is_alphanumeric);
+            let is_note = first.reach() > 1 && row.reach() == 1 && is_apart;
             notes_from = is_note.then(|| notes_from.unwrap_or(file.row_starts.len()));
             data.push(&row.cells, Span::new(id, row.start..row.start))?;
             file.row_starts.push(row.start as u32);
@@ -55,7 +57,10 @@ impl Dataset {
         data.ends.truncate(notes_from.unwrap_or(file.row_starts.len()) * data.width);
         let (kind, at) = (first.kind(), file.line_at(first.start));
         data.origin = Origin::File(file);
-        Ok((data.finish(kind.is_header()), kind.warning(at)))
+        let data = data.finish(kind.is_header());
+        let is_empty = Diagnostic::warning(Code::BadValue, at, "there are no rows below this header").hint("add some");
+        let warning = if data.rows() == 0 { Some(is_empty) } else { kind.warning(at) };
+        Ok((data, warning))
     }
 }
 

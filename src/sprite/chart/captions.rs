@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
 use kurbo::{Circle, Point, Size, Vec2};
+use peniko::Color;
 
 use super::marks::{EARLY, Marks, Shape, key_of};
 use super::series::Selection;
@@ -41,13 +42,19 @@ impl Captions {
         Self { list, is_slanted: false, em: style.em }
     }
 
-    pub fn ticks(range: [f64; 2], step: Step, numerals: &Numerals, style: &Style) -> Self {
+    pub fn ticks(
+        ticks: impl Iterator<Item = f64>,
+        range: [f64; 2],
+        step: Step,
+        numerals: &Numerals,
+        style: &Style,
+    ) -> Self {
         let largest = range[0].abs().max(range[1].abs());
         let caption = |at: f64| {
             let label = style.plain.label(&numerals.text(at, step.size(), largest));
             Caption { at, key: at.to_bits(), lines: vec![label] }
         };
-        Self::upright(step.ticks(range).map(caption).collect(), style)
+        Self::upright(ticks.map(caption).collect(), style)
     }
 
     /// Every `stride`th row's label.
@@ -102,17 +109,17 @@ impl Captions {
         if self.is_slanted { (self.widest() + self.em) * FRAC_1_SQRT_2 } else { lines as f64 * LEADING * self.em }
     }
 
-    /// How far they stick out on the left and the right of an axis on which `place` puts them.
-    pub fn overhang(&self, width: f64, place: impl Fn(f64) -> f64) -> [f64; 2] {
-        let [left, right] = if self.is_slanted { [FRAC_1_SQRT_2, 0.0] } else { [0.5; 2] };
-        self.list.iter().fold([0.0; 2], |[before, after], caption| {
-            let x = place(caption.at);
-            [before.max(left * caption.width() - x), after.max(x + right * caption.width() - width)]
+    /// The left and the right of all of them, below an axis on which `place` puts them.
+    pub fn extent(&self, place: impl Fn(f64) -> f64) -> [f64; 2] {
+        let ([left, right], slanted) = if self.is_slanted { ([FRAC_1_SQRT_2, 0.0], self.em) } else { ([0.5; 2], 0.0) };
+        self.list.iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[start, end], caption| {
+            let (x, width) = (place(caption.at), caption.width() + 0.5 * slanted);
+            [start.min(x - left * width), end.max(x + right * width)]
         })
     }
 
     /// Adds them below their places, or else to the left.
-    pub fn add(self, is_below: bool, place: impl Fn(f64) -> Point, style: &Style, marks: &mut Marks) {
+    pub fn add(self, is_below: bool, place: impl Fn(f64) -> Point, color: Color, marks: &mut Marks) {
         let (em, leading) = (self.em, LEADING * self.em);
         for Caption { at, key, lines } in self.list {
             let lift = if is_below { -0.5 } else { (lines.len() as f64 - 1.0) / 2.0 };
@@ -123,7 +130,7 @@ impl Captions {
                     (false, true) => Shape::text(line, point, [0.5, 0.5], em),
                     (false, false) => Shape::text(line, point, [1.0, 0.5], em),
                 };
-                marks.add(("caption", is_below, self.is_slanted, key, index), shape, style.muted(), EARLY);
+                marks.add(("caption", is_below, self.is_slanted, key, index), shape, color, EARLY);
             }
         }
     }

@@ -74,6 +74,8 @@ struct Mark {
 pub struct Marks {
     /// Back to front.
     list: Vec<Mark>,
+    /// What they travel around in a morph.
+    pub pivot: Option<Point>,
     /// The picture at rest.
     whole: OnceLock<Vec<Item>>,
 }
@@ -101,7 +103,7 @@ impl Marks {
     }
 
     pub fn paint(&self, reveal: f64, sheet: &mut Sheet) {
-        let paint = |sheet: &mut Sheet| self.list.iter().for_each(|mark| mark.paint(reveal, sheet));
+        let paint = |sheet: &mut Sheet| self.list.iter().for_each(|mark| mark.paint(reveal, self.pivot, sheet));
         if reveal < 1.0 || sheet.wants_pieces() {
             return paint(sheet);
         }
@@ -115,33 +117,39 @@ impl Marks {
 }
 
 impl Mark {
-    fn paint(&self, reveal: f64, sheet: &mut Sheet) {
+    fn paint(&self, reveal: f64, pivot: Option<Point>, sheet: &mut Sheet) {
         let [start, end] = self.window;
         let grown = if reveal >= end { 1.0 } else { (reveal - start) / (end - start) };
-        if grown <= 0.0 {
+        // An invisible mark is there only as a partner, from which another can glide in.
+        if grown <= 0.0 || self.color.components[3] == 0.0 && !sheet.wants_pieces() {
             return;
         }
         let faded = self.color.multiply_alpha(grown as f32);
-        let mut fill = |path: BezPath| sheet.piece(self.key, path.control_box()).push(filled(path, self.color));
+        let mut fill =
+            |path: BezPath| sheet.piece_around(pivot, self.key, path.control_box()).push(filled(path, self.color));
         match self.shape {
             Shape::Bar { across, base, tip, zero, radius, turn } => {
                 fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
             }
             Shape::Dot(Circle { center, radius }) => fill(outlines::dot(center, radius * grown)),
             Shape::Wedge { center, radii, angles, gap } => {
-                let path = outlines::wedge(center, radii, angles.map(|angle| angle * grown), gap);
-                let frame = Circle::new(center, radii[1]).bounding_box();
-                sheet.turning_piece(self.key, frame).push(filled(path, self.color));
+                fill(outlines::wedge(center, radii, angles.map(|angle| angle * grown), gap));
             }
             Shape::Text { ref label, placement, em } => {
                 // A frame of the font's size rather than the text's, so that changing text is not stretched.
-                let items = sheet.piece(self.key, Rect::from_center_size(placement * Point::ZERO, (em, em)));
+                let items =
+                    sheet.piece_around(pivot, self.key, Rect::from_center_size(placement * Point::ZERO, (em, em)));
                 let first = items.len();
                 label.paint((label.size().to_vec2() / -2.0).to_point(), faded, items);
                 items[first..].iter_mut().for_each(|item| item.transform(placement));
             }
             Shape::Rule { line, width } => {
-                sheet.piece(self.key, line.bounding_box()).push(stroked(line.to_path(1.0), width, Cap::Butt, faded));
+                sheet.piece_around(pivot, self.key, line.bounding_box()).push(stroked(
+                    line.to_path(1.0),
+                    width,
+                    Cap::Butt,
+                    faded,
+                ));
             }
             Shape::Line { ref trace, width } => {
                 self.paint_trace(trace, Trace::add_line, grown, sheet, |path| {

@@ -2,10 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use kurbo::{Line, Point, Vec2};
+use kurbo::{Circle, Line, Point, Vec2};
 use peniko::Color;
 
-use super::marks::{Marks, Shape};
+use super::marks::{Marks, Shape, key_of};
 use super::outlines::heading;
 use super::series::{Selection, Series};
 use super::style::Style;
@@ -28,48 +28,51 @@ struct Wedge {
 struct Note<'a> {
     wedge: &'a Wedge,
     texts: [Option<Label>; 2],
-    y: f64,
+    /// The middle of its side that faces the pie.
+    at: Point,
+}
+
+/// How the notes are set. The first in which no leader crosses the pie is used.
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    TwoLines,
+    OneLine,
+    /// In a list beside the pie.
+    Listed,
+}
+
+struct Pie<'a> {
+    setting: Setting,
+    rim: Circle,
+    notes: Vec<Note<'a>>,
+    style: &'a Style<'a>,
 }
 
 impl Wedge {
     fn middle(&self) -> f64 {
         f64::midpoint(self.angles[0], self.angles[1])
     }
+
+    /// 1 on the right of the pie, and -1 on its left.
+    fn side(&self) -> f64 {
+        if self.middle() <= PI { 1.0 } else { -1.0 }
+    }
 }
 
 pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
     let Some(series) = selection.series.first() else { return };
-    let (wedges, em, size) = (wedges(selection, series, data, style), style.em, style.size);
-    let total: f64 = wedges.iter().map(|wedge| wedge.value).sum();
-    let shown = || wedges.iter().filter(|wedge| wedge.value > 0.0);
-    let on_right = shown().filter(|wedge| wedge.middle() <= PI).count();
-    // The share stands below the name where there is room for that, and otherwise after it.
-    let is_tall = on_right.max(shown().count() - on_right) as f64 * 3.4 * em <= size.height;
-    let texts = |Wedge { name, value, .. }: &Wedge| {
-        let share = style.props.get(&VALUES).or(true).then(|| style.strong.label(&share_text(*value, total, style)));
-        let taken = share.as_ref().filter(|_| !is_tall).map_or(0.0, |share| share.size().width);
-        let name = style.props.get(&LEGEND).or(true).then(|| style.fitted(name, 0.26 * size.width - taken));
-        [name, share]
-    };
-    let note = |wedge| Note { wedge, texts: texts(wedge), y: 0.0 };
-    let mut notes: Vec<Note> = shown().map(note).filter(|note| note.texts.iter().any(Option::is_some)).collect();
-    let widest = notes.iter().map(|note| note.width(is_tall, em) + 1.6 * em).fold(0.0, f64::max);
-    let margin = if notes.is_empty() { 0.0 } else { 1.2 * em };
-    let radius = (size.width / 2.0 - widest).min(size.height / 2.0 - margin).max(size.min_side() / 8.0);
-    let (center, radii) = (size.to_rect().center(), [radius * style.props.get(&INNER).clamp(0.0, 0.98), radius]);
-    let gap = if shown().count() > 1 { 0.07 * em } else { 0.0 };
+    let wedges = wedges(selection, series, data, style);
+    let mut around = [Setting::TwoLines, Setting::OneLine].into_iter().map(|it| Pie::around(&wedges, it, style));
+    let pie = around.find(Pie::is_clear).unwrap_or_else(|| Pie::listed(&wedges, style));
+    let Circle { center, radius } = pie.rim;
+    let radii = [radius * style.props.get(&INNER).clamp(0.0, 0.98), radius];
+    let gap = if wedges.iter().filter(|wedge| wedge.value > 0.0).count() > 1 { 0.07 * style.em } else { 0.0 };
     for Wedge { name, color, angles, .. } in &wedges {
-        marks.add((&series.name, name), Shape::Wedge { center, radii, angles: *angles, gap }, *color, [0.0, 1.0]);
+        let shape = Shape::Wedge { center, radii, angles: *angles, gap };
+        marks.add(key_of((&series.name, name)), shape, *color, [0.0, 1.0]);
     }
-    for note in &mut notes {
-        note.y = center.y + heading(note.wedge.middle()).y * (radius + 1.1 * em);
-    }
-    let (mut right, mut left): (Vec<_>, Vec<_>) = notes.into_iter().partition(|note| note.wedge.middle() <= PI);
-    left.reverse();
-    for side in [&mut right, &mut left] {
-        spread(side, em * if is_tall { 2.7 } else { 1.3 }, size.height);
-    }
-    right.into_iter().chain(left).for_each(|note| note.add(center, radius, is_tall, style, marks));
+    marks.pivot = Some(center);
+    pie.add_notes(marks);
 }
 
 fn wedges(selection: &Selection, series: &Series, data: &Dataset, style: &Style) -> Vec<Wedge> {
@@ -105,47 +108,117 @@ fn share_text(value: f64, total: f64, style: &Style) -> String {
     }
 }
 
+/// The notes of the wedges that show, each no wider than `room` on a line.
+fn notes<'a>(wedges: &'a [Wedge], setting: Setting, room: f64, style: &Style) -> Vec<Note<'a>> {
+    let total = wedges.iter().map(|wedge| wedge.value).sum();
+    let note = |wedge: &'a Wedge| {
+        let share =
+            style.props.get(&VALUES).or(true).then(|| style.strong.label(&share_text(wedge.value, total, style)));
+        let taken = share.as_ref().filter(|_| setting != Setting::TwoLines).map_or(0.0, |share| share.size().width);
+        let name = style.props.get(&LEGEND).or(true).then(|| style.fitted(&wedge.name, room - taken));
+        (name.is_some() || share.is_some()).then(|| Note { wedge, texts: [name, share], at: Point::ZERO })
+    };
+    wedges.iter().filter(|wedge| wedge.value > 0.0).filter_map(note).collect()
+}
+
 /// Moves notes, which are in order from the top, apart and into the box.
 fn spread(notes: &mut [Note], pitch: f64, height: f64) {
     let mut least = pitch / 2.0;
     for note in notes.iter_mut() {
-        note.y = note.y.max(least);
-        least = note.y + pitch;
+        note.at.y = note.at.y.max(least);
+        least = note.at.y + pitch;
     }
     let mut most = height - pitch / 2.0;
     for note in notes.iter_mut().rev() {
-        note.y = note.y.min(most);
-        most = note.y - pitch;
+        note.at.y = note.at.y.min(most);
+        most = note.at.y - pitch;
     }
 }
 
 impl Note<'_> {
-    fn width(&self, is_tall: bool, em: f64) -> f64 {
+    fn width(&self, setting: Setting, em: f64) -> f64 {
         let widths = self.texts.iter().flatten().map(|text| text.size().width);
-        widths.reduce(|a, b| if is_tall { a.max(b) } else { a + 0.4 * em + b }).unwrap_or_default()
+        widths.reduce(|a, b| if setting == Setting::TwoLines { a.max(b) } else { a + 0.7 * em + b }).unwrap_or_default()
+    }
+}
+
+fn widest(notes: &[Note], setting: Setting, em: f64) -> f64 {
+    notes.iter().map(|note| note.width(setting, em)).fold(0.0, f64::max)
+}
+
+impl<'a> Pie<'a> {
+    fn around(wedges: &'a [Wedge], setting: Setting, style: &'a Style) -> Self {
+        let (em, size) = (style.em, style.size);
+        let mut notes = notes(wedges, setting, 0.26 * size.width, style);
+        let margin = if notes.is_empty() { 0.0 } else { 1.5 * em };
+        let radius = (size.width / 2.0 - widest(&notes, setting, em)).min(size.height / 2.0) - margin;
+        let (center, radius) = (size.to_rect().center(), radius.max(size.min_side() / 8.0));
+        let pitch = em * if setting == Setting::TwoLines { 2.6 } else { 1.3 };
+        for note in &mut notes {
+            note.at = center + heading(note.wedge.middle()) * (radius + 1.1 * em);
+        }
+        let on_right = notes.partition_point(|note| note.wedge.side() > 0.0);
+        notes[on_right..].reverse();
+        spread(&mut notes[..on_right], pitch, size.height);
+        spread(&mut notes[on_right..], pitch, size.height);
+        for note in &mut notes {
+            // It clears the rim with its corner that is nearest to the centre.
+            let rise = ((note.at.y - center.y).abs() - 0.4 * pitch).max(0.0);
+            let clear = ((radius + 0.4 * em).powi(2) - rise.powi(2)).max(0.0).sqrt();
+            note.at.x = center.x + note.wedge.side() * (clear.max((note.at.x - center.x).abs() - 0.8 * em) + 0.9 * em);
+        }
+        Self { setting, rim: Circle::new(center, radius), notes, style }
     }
 
-    fn add(self, center: Point, radius: f64, is_tall: bool, style: &Style, marks: &mut Marks) {
-        let (em, wedge, width) = (style.em, self.wedge, self.width(is_tall, style.em));
-        let side = if wedge.middle() <= PI { 1.0 } else { -1.0 };
-        // It clears the rim with its corner that is nearest to the centre.
-        let rise = ((self.y - center.y).abs() - em * if is_tall { 1.0 } else { 0.4 }).max(0.0);
-        let rim = center + heading(wedge.middle()) * (radius + 0.2 * em);
-        let clear = ((radius + 0.4 * em).powi(2) - rise.powi(2)).max(0.0).sqrt().max((rim.x - center.x).abs());
-        let near = Point::new(center.x + side * (clear + 0.9 * em), self.y);
-        let from = 0.75 + 0.15 * wedge.middle() / TAU;
-        let window = [from, from + 0.1];
-        let line = Line::new(rim, near - Vec2::new(side * 0.3 * em, 0.0));
-        marks.add(("leader", &wedge.name), Shape::Rule { line, width: (em / 16.0).max(1.0) }, wedge.color, window);
-        let is_two_lines = is_tall && self.texts.iter().all(Option::is_some);
-        for (index, text) in self.texts.into_iter().enumerate().filter_map(|(index, text)| Some((index, text?))) {
-            let shape = if is_two_lines {
-                Shape::text(text, near + (0.0, (index as f64 - 0.5) * 1.2 * em), [0.5 - side / 2.0, 0.5], em)
-            } else {
-                let left = if side > 0.0 { near.x } else { near.x - width };
-                Shape::text(text, Point::new(left + index as f64 * width, near.y), [index as f64, 0.5], em)
+    fn listed(wedges: &'a [Wedge], style: &'a Style) -> Self {
+        let (em, size, setting) = (style.em, style.size, Setting::Listed);
+        let mut notes = notes(wedges, setting, 0.42 * size.width, style);
+        let list = widest(&notes, setting, em) + 3.0 * em;
+        let radius = (size.width - list).min(size.height).max(size.min_side() / 4.0) / 2.0;
+        let center = size.to_rect().center() - Vec2::new(list / 2.0, 0.0);
+        let count = notes.len() as f64;
+        let pitch = (size.height / count).min(1.7 * em);
+        for (index, note) in notes.iter_mut().enumerate() {
+            note.at = center + (radius + 3.0 * em, (index as f64 - (count - 1.0) / 2.0) * pitch);
+        }
+        Self { setting, rim: Circle::new(center, radius), notes, style }
+    }
+
+    fn leader(&self, note: &Note) -> Line {
+        let (em, wedge) = (self.style.em, note.wedge);
+        let start = self.rim.center + heading(wedge.middle()) * (self.rim.radius + 0.2 * em);
+        Line::new(start, note.at - Vec2::new(wedge.side() * 0.3 * em, 0.0))
+    }
+
+    fn is_clear(&self) -> bool {
+        self.notes.iter().all(|note| {
+            let Line { p0, p1 } = self.leader(note);
+            note.at.y > 0.6 * self.style.em && (p1 - p0).dot(heading(note.wedge.middle())) > 0.0
+        })
+    }
+
+    fn add_notes(self, marks: &mut Marks) {
+        let (style, em, setting) = (self.style, self.style.em, self.setting);
+        let (list, leaders): (_, Vec<_>) =
+            (widest(&self.notes, setting, em), self.notes.iter().map(|note| self.leader(note)).collect());
+        for (note, line) in self.notes.into_iter().zip(leaders) {
+            let (wedge, at, from) = (note.wedge, note.at, 0.75 + 0.15 * note.wedge.middle() / TAU);
+            let (pointer, side, width) = match setting {
+                Setting::Listed => (Shape::Dot(Circle::new(at - (0.75 * em, 0.0), 0.35 * em)), 1.0, list),
+                _ => (Shape::Rule { line, width: (em / 16.0).max(1.0) }, wedge.side(), note.width(setting, em)),
             };
-            marks.add(("note", &wedge.name, index), shape, [style.muted(), style.ink][index], window);
+            let (window, is_listed) = ([from, from + 0.1], setting == Setting::Listed);
+            marks.add(("pointer", is_listed, &wedge.name), pointer, wedge.color, window);
+            let is_two_lines = setting == Setting::TwoLines && note.texts.iter().all(Option::is_some);
+            for (index, text) in note.texts.into_iter().enumerate().filter_map(|(index, text)| Some((index, text?))) {
+                let second = index as f64;
+                let shape = if is_two_lines {
+                    Shape::text(text, at + (0.0, (second - 0.5) * 1.2 * em), [0.5 - side / 2.0, 0.5], em)
+                } else {
+                    Shape::text(text, at + ((second + side.min(0.0)) * width, 0.0), [second, 0.5], em)
+                };
+                marks.add(("note", is_listed, &wedge.name, index), shape, [style.muted(), style.ink][index], window);
+            }
         }
     }
 }

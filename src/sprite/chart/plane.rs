@@ -6,9 +6,12 @@ use super::captions::{Captions, Labels, add_legend};
 use super::marks::{EARLY, Marks, Shape};
 use super::series::{Selection, Series};
 use super::style::{Numerals, Style};
-use super::{Form, HORIZONTAL, KIND, LEGEND, RANGE, VALUES};
+use super::{Form, HORIZONTAL, KIND, LEGEND, RANGE};
 use crate::sprite::ticks::Step;
 use crate::value::lerp;
+
+/// The fraction of an axis that keeps dots off its ends.
+const DOT_MARGIN: f64 = 0.03;
 
 /// Marks are laid out upright, with rows along x. `turn` then lays those of a horizontal chart on their side.
 pub struct Plane {
@@ -21,6 +24,8 @@ pub struct Plane {
 struct Axis {
     range: [f64; 2],
     captions: Captions,
+    /// Between its ticks, if it has numbers.
+    step: Option<Step>,
 }
 
 fn fraction([from, to]: [f64; 2], value: f64) -> f64 {
@@ -64,13 +69,14 @@ impl Plane {
             marks.add("x title", title, style.ink, EARLY);
             room.y1 -= 1.5 * em;
         }
-        let reach = value_reach(selection, form, props.get(&VALUES).or(form == Form::Bar), is_horizontal, style);
+        let reach = Reach::of_values(selection, form, is_horizontal, style);
         let given = limits.as_ref().map(|limits| limits.values);
         let values = |parts| Axis::of_numbers(reach, given, parts, &selection.series, &style.values, style);
         let slots = [-0.5, selection.rows.max(1) as f64 - 0.5];
         let (left, bottom) = if is_horizontal {
-            let space = Size::new(0.33 * room.width(), room.height() - 2.0 * em);
-            let left = Axis { range: slots, captions: Captions::down(selection.rows, labels, space, style) };
+            let space = Size::new(0.33 * room.width(), (room.height() - 2.4 * em).max(1.0));
+            let left =
+                Axis { range: slots, captions: Captions::down(selection.rows, labels, space, style), step: None };
             let width = room.width() - left.captions.widest();
             (left, Axis::spaced(width, em, values))
         } else {
@@ -81,23 +87,29 @@ impl Plane {
                 None => {
                     let (count, is_run) = (selection.rows, matches!(form, Form::Line | Form::Area));
                     let captions = Captions::across(count, labels, width, !is_run || count <= 8, style);
-                    Axis { range: if is_run && count > 1 { [0.0, count as f64 - 1.0] } else { slots }, captions }
+                    Axis {
+                        range: if is_run && count > 1 { [0.0, count as f64 - 1.0] } else { slots },
+                        captions,
+                        step: None,
+                    }
                 }
             };
             (left, bottom)
         };
         let plane = Self::within(room, &left, &bottom, is_horizontal, em);
         let (values, rows) = if is_horizontal { (bottom, left) } else { (left, bottom) };
-        plane.add_axes(values.captions, rows.captions, selection.x.is_some() && form == Form::Scatter, style, marks);
+        plane.add_axes(values, rows.captions, selection.x.is_some() && form == Form::Scatter, style, marks);
         plane
     }
 
     fn within(room: Rect, left: &Axis, bottom: &Axis, is_horizontal: bool, em: f64) -> Self {
-        let margin = left.captions.widest() + 0.6 * em;
-        let width = room.width() - margin;
-        let [before, after] = bottom.captions.overhang(width, |at| width * fraction(bottom.range, at));
-        let (x0, y0) = (margin.max(before), room.y0 + if is_horizontal { 0.0 } else { 0.65 * em });
-        let (x1, y1) = (room.x1 - after.max(0.4 * em), room.y1 - bottom.captions.depth() - 0.55 * em);
+        let (mut x0, mut x1) = (left.captions.widest() + 0.6 * em, room.x1 - 0.4 * em);
+        // Making room for labels at the ends moves those labels too, by less each time.
+        for _ in 0..4 {
+            let [start, end] = bottom.captions.extent(|at| lerp(x0, x1, fraction(bottom.range, at)));
+            (x0, x1) = (x0 + (room.x0 - start).max(0.0), x1 - (end - room.x1).max(0.0));
+        }
+        let (y0, y1) = (room.y0 + 0.65 * em, room.y1 - bottom.captions.depth() - 0.55 * em);
         let (x1, y1) = (x1.max(x0 + 1.0), y1.max(y0 + 1.0));
         if is_horizontal {
             let turn = Affine::new([0.0, 1.0, -1.0, 0.0, 0.0, 0.0]);
@@ -107,22 +119,25 @@ impl Plane {
         }
     }
 
-    fn add_axes(&self, values: Captions, rows: Captions, has_row_grid: bool, style: &Style, marks: &mut Marks) {
+    fn add_axes(&self, values: Axis, rows: Captions, has_row_grid: bool, style: &Style, marks: &mut Marks) {
         let (Rect { x0, y0, x1, y1 }, is_horizontal, gap) = (self.bounds, self.is_horizontal(), 0.55 * style.em);
-        let mut rule = |key, at: f64, line: Line| {
+        let rule = |marks: &mut Marks, key, at: f64, line: Line, alpha: f32| {
             let (line, width) = (self.turn * line, (style.em / 18.0).max(1.0));
-            let color = style.faint(if at == 0.0 { 0.45 } else { 0.12 });
+            let color = style.faint(alpha * if at == 0.0 { 0.45 } else { 0.12 });
             marks.add((key, is_horizontal, at.to_bits()), Shape::Rule { line, width }, color, EARLY);
         };
-        for at in values.list.iter().map(|tick| tick.at) {
-            rule("grid", at, Line::new((x0, self.y(at)), (x1, self.y(at))));
+        let beside = if is_horizontal { x1 + gap } else { x0 - gap };
+        for (ticks, alpha) in [(values.understudies(style), 0.0), (values.captions, 1.0)] {
+            for at in ticks.list.iter().map(|tick| tick.at) {
+                rule(marks, "grid", at, Line::new((x0, self.y_within(at)), (x1, self.y_within(at))), alpha);
+            }
+            let place = |at| self.turn * Point::new(beside, self.y_within(at));
+            ticks.add(is_horizontal, place, style.muted().multiply_alpha(alpha), marks);
         }
         for at in rows.list.iter().map(|tick| tick.at).filter(|_| has_row_grid) {
-            rule("row grid", at, Line::new((self.x(at), y0), (self.x(at), y1)));
+            rule(marks, "row grid", at, Line::new((self.x(at), y0), (self.x(at), y1)), 1.0);
         }
-        let beside = if is_horizontal { x1 + gap } else { x0 - gap };
-        values.add(is_horizontal, |at| self.turn * Point::new(beside, self.y(at)), style, marks);
-        rows.add(!is_horizontal, |at| self.turn * Point::new(self.x(at), y1 + gap), style, marks);
+        rows.add(!is_horizontal, |at| self.turn * Point::new(self.x(at), y1 + gap), style.muted(), marks);
     }
 }
 
@@ -135,30 +150,47 @@ fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
     }
 }
 
-/// The values that the axis has to hold.
-fn value_reach(selection: &Selection, form: Form, shows_values: bool, is_horizontal: bool, style: &Style) -> [f64; 2] {
-    let [low, high] = extent(selection.series.iter().flat_map(Series::ends));
-    // Lengths and areas mislead unless they start at zero. Points do so only if that wastes little room.
-    let has_zero = matches!(form, Form::Bar | Form::Area) || low.abs().min(high.abs()) < 0.5 * (high - low);
-    let [low, high] = if has_zero { [low.min(0.0), high.max(0.0)] } else { [low, high] };
-    // A value is written beyond the end of its mark. The top has a margin for that, but the others need room.
-    let text = if is_horizontal { 5.0 * style.em / style.size.width } else { 1.8 * style.em / style.size.height };
-    let spare = if shows_values && !selection.is_stacked { text.min(0.25) * (high - low) } else { 0.0 };
-    let above = if is_horizontal { spare } else { 0.55 * spare };
-    [if low < 0.0 { low - spare } else { low }, if high > 0.0 { high + above } else { high }]
+/// The values that an axis has to hold, and those for which it also leaves room, though not up to a round number.
+#[derive(Clone, Copy)]
+struct Reach {
+    held: [f64; 2],
+    roomy: [f64; 2],
+}
+
+impl Reach {
+    /// With this fraction of the extent to spare at each end, but never past zero.
+    fn new(held @ [low, high]: [f64; 2], [below, above]: [f64; 2]) -> Self {
+        let away = |end: f64, by: f64| if (end + by) * end <= 0.0 { 0.0 } else { end + by };
+        Self { held, roomy: [away(low, -below * (high - low)), away(high, above * (high - low))] }
+    }
+
+    fn of_values(selection: &Selection, form: Form, is_horizontal: bool, style: &Style) -> Self {
+        let [low, high] = extent(selection.series.iter().flat_map(Series::ends));
+        // Lengths and areas mislead unless they start at zero. Points do so only if that wastes little room.
+        let has_zero = matches!(form, Form::Bar | Form::Area) || low.abs().min(high.abs()) < 0.5 * (high - low);
+        let share = |ems: f64, side: f64| (ems * style.em / side).min(0.3);
+        let spare = match form {
+            Form::Scatter => [DOT_MARGIN; 2],
+            _ if !style.has_texts || selection.is_stacked => [0.0; 2],
+            // A value is written beyond the end of its mark. The top already has a margin.
+            _ if is_horizontal => [share(7.5, style.size.width); 2],
+            _ => [2.2, 1.0].map(|ems| share(ems, style.size.height)),
+        };
+        Self::new(if has_zero { [low.min(0.0), high.max(0.0)] } else { [low, high] }, spare)
+    }
 }
 
 impl Axis {
     /// Round numbers that hold `reach`, or that lie in the range that is `given`.
     fn of_numbers(
-        reach: [f64; 2],
+        Reach { held, roomy }: Reach,
         given: Option<[f64; 2]>,
         parts: f64,
         series: &[Series],
         numerals: &Numerals,
         style: &Style,
     ) -> Self {
-        let reach = given.unwrap_or(reach);
+        let reach = given.unwrap_or(held);
         let mut step = Step::cutting(reach, parts.max(2.0));
         let are_whole = || series.iter().flat_map(|series| &series.values).all(|it| it.is_nan() || it.fract() == 0.0);
         if step.size() < 1.0 && given.is_none() && are_whole() {
@@ -166,15 +198,34 @@ impl Axis {
         }
         // A format with few decimals would round finer ticks to numbers that they are not.
         let misleads = |step: Step| {
-            let texts: Vec<_> = step.ticks(reach).map(|tick| numerals.text(tick, step.size(), 1.0)).collect();
+            let texts: Vec<_> =
+                step.ticks(step.around(reach)).map(|tick| numerals.text(tick, step.size(), 1.0)).collect();
             texts.windows(2).any(|pair| pair[0] == pair[1])
         };
         while numerals.format.is_some() && misleads(step) {
             step = step.next();
         }
-        let range = given.unwrap_or_else(|| step.around(reach));
+        let range = given.unwrap_or_else(|| {
+            let [low, high] = step.around(held);
+            [low.min(roomy[0]), high.max(roomy[1])]
+        });
         let range = if range[0] < range[1] { range } else { [range[0], range[0] + step.size()] };
-        Self { range, captions: Captions::ticks(range, step, numerals, style) }
+        Self { range, captions: Captions::ticks(step.ticks(range), range, step, numerals, style), step: Some(step) }
+    }
+
+    /// The ticks that it lacks but a nearby scale would have. Unseen, they give those somewhere to glide from and to.
+    fn understudies(&self, style: &Style) -> Captions {
+        let ([low, high], step) = (self.range, self.step.unwrap_or(Step::at_least(1.0)));
+        let (fine, coarse) = (Step::at_least(0.35 * step.size()), step.next());
+        let wider = |times: f64| [low - times * (high - low), high + times * (high - low)];
+        let mut ticks: Vec<f64> = [(fine, 0.0), (step, 0.6), (coarse, 2.0), (coarse.next(), 4.0)]
+            .into_iter()
+            .flat_map(|(step, times)| step.ticks(wider(times)))
+            .filter(|at| self.captions.list.iter().all(|tick| tick.at != *at))
+            .collect();
+        ticks.sort_by(f64::total_cmp);
+        ticks.dedup();
+        Captions::ticks(ticks.into_iter(), self.range, fine, &style.values, style)
     }
 
     /// As many ticks as fit side by side.
@@ -190,7 +241,14 @@ impl Axis {
         let numerals = Numerals { format: None, signs: x.signs.clone(), is_grouped: false };
         let most = if x.values.iter().all(|it| it.fract() == 0.0) { reach[1] - reach[0] } else { f64::INFINITY };
         Self::spaced(width, style.em, |parts| {
-            Self::of_numbers(reach, given, parts.min(most), std::slice::from_ref(x), &numerals, style)
+            Self::of_numbers(
+                Reach::new(reach, [DOT_MARGIN; 2]),
+                given,
+                parts.min(most),
+                std::slice::from_ref(x),
+                &numerals,
+                style,
+            )
         })
     }
 }

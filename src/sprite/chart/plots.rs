@@ -12,16 +12,16 @@ use super::plane::Plane;
 use super::series::{Selection, Series};
 use super::style::{Style, is_light};
 use super::trace::{Sample, Trace};
-use super::{Form, KIND, VALUES, Wish};
+use super::{Form, KIND, VALUES};
 use crate::assets::data::Dataset;
-use crate::assets::label::Label;
+use crate::assets::label::{Label, Lettering};
 
 /// In pixels. Thinner bars are drawn as the area that they cover.
-const THINNEST_BAR: f64 = 2.0;
+const THINNEST_BAR: f64 = 1.5;
 /// More dots than this are one cloud.
 const MOST_DOTS: usize = 2000;
-/// More marks than these have no text: by default, and when it is asked for.
-const MOST_TEXTS: [usize; 2] = [30, 300];
+/// As a fraction of the font size.
+const SMALLEST_TEXT: f64 = 0.75;
 const THROUGHOUT: [f64; 2] = [0.0, 1.0];
 
 struct Plot<'a> {
@@ -30,6 +30,8 @@ struct Plot<'a> {
     style: &'a Style<'a>,
     plane: Plane,
     marks: &'a mut Marks,
+    /// For the values of bars, which shrink a little to fit between their neighbours.
+    bar_lettering: Lettering,
     /// These go on top, once it is known which of them fit.
     texts: Vec<Text>,
 }
@@ -45,22 +47,26 @@ struct Text {
 pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
     let labels = &|row| selection.label(data, row).into_owned();
     let plane = Plane::lay_out(selection, labels, style, marks);
-    let mut plot = Plot { selection, labels, style, plane, marks, texts: Vec::new() };
+    let mut plot =
+        Plot { selection, labels, style, plane, marks, bar_lettering: style.strong.clone(), texts: Vec::new() };
     let form = style.props.get(&KIND);
     let colors = || selection.series.iter().enumerate().map(|(index, it)| (index, it, style.color(index, &it.name)));
     match form {
-        Form::Bar => colors().for_each(|(index, series, color)| plot.bars(index, series, color)),
+        Form::Bar => {
+            let has_texts = plot.fit_bar_texts();
+            colors().for_each(|(index, series, color)| plot.bars(index, series, color, has_texts));
+        }
         Form::Scatter => colors().for_each(|(_, series, color)| plot.scatter(series, color)),
         _ => {
             let traces: Vec<_> = selection.series.iter().map(|series| plot.trace(series)).collect();
             for (index, series, color) in colors().filter(|_| form == Form::Area) {
-                let alpha = if selection.is_stacked { 0.6 } else { 0.32 / (selection.series.len() as f32).sqrt() };
+                let alpha = if selection.is_stacked { 0.6 } else { 0.3 / (selection.series.len() as f32).powf(0.7) };
                 plot.area(series, traces[index].clone(), color.multiply_alpha(alpha));
             }
             colors().for_each(|(index, series, color)| plot.line(series, traces[index].clone(), color, form));
         }
     }
-    plot.add_texts(form == Form::Bar);
+    plot.add_texts();
 }
 
 impl Plot<'_> {
@@ -78,16 +84,30 @@ impl Plot<'_> {
         ((x - self.plane.bounds.x0) / self.plane.bounds.width()).clamp(0.0, 1.0)
     }
 
-    fn shows_texts(&self, usually: bool) -> bool {
-        let (wish, count) = (self.style.props.get(&VALUES), self.selection.rows * self.selection.series.len());
-        wish.or(usually) && count <= MOST_TEXTS[usize::from(wish == Wish::Yes)]
+    /// How many bars stand side by side, and the distance from one to the next.
+    fn pitch(&self) -> (f64, f64) {
+        let abreast = if self.selection.is_stacked { 1.0 } else { self.selection.series.len() as f64 };
+        (abreast, (self.slot() * if abreast > 1.0 { 0.8 } else { 0.7 } / abreast).min(7.0 * self.style.em))
     }
 
-    fn bars(&mut self, index: usize, series: &Series, color: Color) {
+    /// Chooses the size of the bars' values, and says whether they are shown.
+    fn fit_bar_texts(&mut self) -> bool {
+        let (style, (abreast, pitch)) = (self.style, self.pitch());
+        if !style.has_texts {
+            return false;
+        }
+        let values = self.selection.series.iter().flat_map(|series| &series.values).filter(|value| !value.is_nan());
+        let widths = values.map(|value| style.strong.label(&style.values.value(*value)).size().width + 0.15 * style.em);
+        let needed = if self.plane.is_horizontal() { style.em } else { widths.fold(0.0, f64::max) };
+        let share = if abreast > 1.0 || self.selection.is_stacked { pitch } else { 0.9 * self.slot() } / needed;
+        self.bar_lettering.size = style.em * share.clamp(SMALLEST_TEXT, 1.0);
+        style.props.get(&VALUES).or(share >= SMALLEST_TEXT)
+    }
+
+    fn bars(&mut self, index: usize, series: &Series, color: Color, has_texts: bool) {
         let (Selection { rows, is_stacked, series: all, .. }, em) = (self.selection, self.style.em);
-        let (abreast, place) = if *is_stacked { (1.0, 0.0) } else { (all.len() as f64, index as f64) };
-        let pitch = (self.slot() * if abreast > 1.0 { 0.8 } else { 0.7 } / abreast).min(7.0 * em);
-        if pitch < THINNEST_BAR * 0.7 {
+        let ((abreast, pitch), place) = (self.pitch(), if *is_stacked { 0.0 } else { index as f64 });
+        if pitch < THINNEST_BAR {
             return self.area(
                 series,
                 self.envelope(series),
@@ -104,7 +124,7 @@ impl Plot<'_> {
             let (key, start) = (key_of((&series.name, &label)), 0.3 * row as f64 / *rows as f64);
             let color = self.style.named_color(&label).unwrap_or(color);
             self.marks.add(key, Shape::Bar { across, base, tip, zero, radius, turn }, color, [start, start + 0.7]);
-            if self.shows_texts(true) {
+            if has_texts {
                 self.bar_text(key, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
             }
         }
@@ -112,15 +132,15 @@ impl Plot<'_> {
 
     /// A value beyond the tip of its bar, or inside a stacked one. `bar` runs from its base, `y0`, to its tip.
     fn bar_text(&mut self, key: u64, value: f64, bar: Rect, fill: Color, from: f64) {
-        let label = self.style.strong.label(&self.style.values.value(value));
+        let label = self.bar_lettering.label(&self.style.values.value(value));
         let size = label.size();
         let upright = if self.plane.is_horizontal() { Size::new(size.height, size.width) } else { size };
         let gap = self.style.em * if self.plane.is_horizontal() { 0.4 } else { 0.15 };
         let outward = (upright.height / 2.0 + gap) * if value < 0.0 { 1.0 } else { -1.0 };
         let beyond = Point::new(bar.center().x, bar.y1 + outward);
         let bounds = self.plane.bounds;
-        let has_room = (bounds.y0 - 0.1 * self.style.em..=bounds.y1 - upright.height / 2.0).contains(&beyond.y)
-            && (!self.plane.is_horizontal() || beyond.y - upright.height / 2.0 >= bounds.y0 - self.style.em);
+        let reach = upright.height / 2.0 - gap;
+        let has_room = beyond.y - reach >= bounds.y0 - 0.7 * self.style.em && beyond.y + reach <= bounds.y1 + gap;
         let (center, color) = if has_room && !self.selection.is_stacked {
             (beyond, self.style.ink)
         } else if upright.width <= bar.width() && upright.height + 2.0 * gap <= bar.height().abs() {
@@ -194,9 +214,9 @@ impl Plot<'_> {
 
     fn line(&mut self, series: &Series, trace: Arc<Trace>, color: Color, form: Form) {
         let (em, slot) = (self.style.em, self.slot());
-        let width = (0.6 * slot).clamp(0.07 * em, 0.16 * em);
+        let width = em * (0.07 + 0.04 * slot).min(0.16);
         self.marks.add(("line", &series.name), Shape::Line { trace, width }, color, THROUGHOUT);
-        let has_dots = form == Form::Line && slot >= 1.2 * em || self.shows_texts(false);
+        let has_dots = form == Form::Line && slot >= 1.2 * em || self.style.has_texts;
         let is_given = |row: Option<usize>| row.and_then(|row| series.values.get(row)).is_some_and(|it| !it.is_nan());
         for row in (0..self.selection.rows).filter(|_| slot >= THINNEST_BAR || has_dots) {
             // A point between two gaps has no line to show it.
@@ -217,9 +237,8 @@ impl Plot<'_> {
         let (key, from) = (key_of((&series.name, &name)), (reached - 0.02).clamp(0.0, 0.94));
         let color = self.style.named_color(&name).unwrap_or(color);
         self.marks.add(key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
-        let is_named = self.selection.has_named_points;
-        if self.shows_texts(is_named) {
-            let label = match is_named {
+        if self.style.has_texts {
+            let label = match self.selection.has_named_points {
                 true => self.style.fitted(&name, 9.0 * self.style.em),
                 false => self.style.strong.label(&self.style.values.value(series.values[row])),
             };
@@ -254,20 +273,17 @@ impl Plot<'_> {
         self.marks.add(("cloud", &series.name), cloud, color.multiply_alpha(0.8), THROUGHOUT);
     }
 
-    /// Texts that would overlap are left out: unless they were asked for, all of them if they are `one_set`.
-    fn add_texts(self, one_set: bool) {
-        let (count, mut kept) = (self.texts.len(), Vec::<Text>::new());
-        let ink = |text: &Text| text.frame.inflate(0.1 * self.style.em, -0.12 * self.style.em);
+    /// A text that would overlap an earlier one is left out.
+    fn add_texts(self) {
+        let mut kept = Vec::<Text>::new();
+        let ink = |text: &Text| text.frame.inflate(0.0, -0.16 * text.frame.height());
         for text in self.texts {
             if !kept.iter().any(|other| ink(other).overlaps(ink(&text))) {
                 kept.push(text);
             }
         }
-        if one_set && kept.len() < count && self.style.props.get(&VALUES) == Wish::Auto {
-            return;
-        }
         for Text { key, label, frame, color, from } in kept {
-            let shape = Shape::text(label, frame.center(), [0.5, 0.5], self.style.em);
+            let shape = Shape::text(label, frame.center(), [0.5, 0.5], frame.height());
             self.marks.add(("text", key), shape, color, [from, (from + 0.08).min(1.0)]);
         }
     }

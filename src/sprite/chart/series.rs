@@ -11,6 +11,7 @@ use crate::value::Props;
 const MOST_SERIES: usize = 100;
 /// A line with no more rows than this, at even distances, shows their labels as they are written.
 const MOST_LISTED: usize = 24;
+const TOTALS: [&str; 8] = ["total", "totals", "totale", "totaal", "sum", "summe", "gesamt", "gesamtergebnis"];
 
 pub struct Series {
     pub name: String,
@@ -70,6 +71,7 @@ impl Selection {
             }
             picked.series.push(series);
         }
+        picked.drop_total(data);
         picked.place_rows(data, form, decimal)?;
         if props.get(&STACKED) && matches!(form, Form::Bar | Form::Area) {
             picked.stack();
@@ -105,17 +107,33 @@ impl Selection {
         numbers
     }
 
+    /// A spreadsheet's last row often adds up the others, which it would dwarf in a chart.
+    fn drop_total(&mut self, data: &Dataset) {
+        let Some(last) = self.rows.checked_sub(1).filter(|last| *last > 1 && data.is_from_file()) else { return };
+        let is_sum = |series: &Series| {
+            let above = || series.values[..last].iter().filter(|value| !value.is_nan());
+            (above().sum::<f64>() - series.values[last]).abs() <= 0.005 * above().map(|value| value.abs()).sum::<f64>()
+        };
+        let label = self.label(data, last).to_lowercase();
+        if label.split(|c: char| !c.is_alphabetic()).any(|word| TOTALS.contains(&word))
+            && self.series.iter().any(is_sum)
+        {
+            self.rows = last;
+            self.series.iter_mut().for_each(|series| series.values.truncate(last));
+        }
+    }
+
     /// Gives the rows an x, where their labels are numbers that matter as such.
     fn place_rows(&mut self, data: &Dataset, form: Form, decimal: Decimal) -> Result<()> {
         let Some(label) = self.label else { return Ok(()) };
         match form {
-            Form::Scatter if data.cells(label).filter(|cell| is_number(cell)).count() * 2 >= self.rows => {
+            Form::Scatter if data.is_numeric(label) => {
                 self.x = Some(self.read(data, label, decimal)?);
             }
             Form::Scatter if self.series.len() > 1 => {
                 (self.x, self.has_named_points) = (Some(self.series.remove(0)), true);
             }
-            Form::Line | Form::Area if data.cells(label).all(is_number) => {
+            Form::Line | Form::Area => {
                 let steps = |x: &Series| x.values.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();
                 self.x = self.read(data, label, decimal).ok().filter(|x| {
                     let steps = steps(x);

@@ -7,7 +7,7 @@ use peniko::Color;
 
 use super::options::Colors;
 use super::series::Selection;
-use super::{COLORS, FONT_SIZE, FORMAT};
+use super::{COLORS, FONT_SIZE, FORMAT, Form, KIND, VALUES, Wish};
 use crate::assets::data::Signs;
 use crate::assets::label::{Label, Lettering};
 use crate::motion::ColorSpace;
@@ -20,6 +20,8 @@ use crate::value::{Props, lerp_color};
 /// The same hues for a dark background and for a light one. Neighbours differ in lightness too.
 const ON_DARK: [u32; 8] = [0x38bdf8, 0xfbbf24, 0xf472b6, 0x34d399, 0xa78bfa, 0xfb923c, 0xa3e635, 0x94a3b8];
 const ON_LIGHT: [u32; 8] = [0x0284c7, 0xf59e0b, 0xdb2777, 0x059669, 0x7c3aed, 0xea580c, 0x65a30d, 0x64748b];
+/// More marks than these have no text: by default, and when it is asked for.
+const MOST_TEXTS: [usize; 2] = [30, 300];
 /// No label shows more than this many bytes, so no more are shaped.
 const LONGEST_LABEL: usize = 240;
 
@@ -33,6 +35,8 @@ pub struct Style<'a> {
     /// For the values on marks.
     pub strong: Lettering,
     pub values: Numerals,
+    /// Whether marks are to show their values, or their names.
+    pub has_texts: bool,
     colors: Option<Arc<Colors>>,
 }
 
@@ -45,10 +49,11 @@ pub struct Numerals {
 
 impl<'a> Style<'a> {
     pub fn new(props: &'a dyn Props, size: Size, selection: &Selection) -> Self {
-        let usual = (size.area().sqrt().min(1.6 * size.min_side()) / 32.0).max(11.0).min(size.min_side() / 8.0);
+        let usual = (size.area().sqrt().min(1.6 * size.min_side()) / 32.0).max(14.0).min(size.min_side() / 13.0);
         let em = props.get(&FONT_SIZE).unwrap_or(usual).max(0.01);
         let mut signs = selection.series.iter().map(|series| &series.signs);
         let signs = signs.next().filter(|first| signs.all(|other| other == *first)).cloned().unwrap_or_default();
+        let wish = props.get(&VALUES);
         Self {
             props,
             size,
@@ -57,6 +62,8 @@ impl<'a> Style<'a> {
             plain: lettering(props, em),
             strong: lettering(props, em).weighted(600.0),
             values: Numerals { format: props.get(&FORMAT), signs, is_grouped: true },
+            has_texts: wish.or(props.get(&KIND) == Form::Bar || selection.has_named_points)
+                && selection.rows * selection.series.len() <= MOST_TEXTS[usize::from(wish == Wish::Yes)],
             colors: props.get(&COLORS),
         }
     }

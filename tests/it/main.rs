@@ -1,5 +1,9 @@
 //! The product's tests, in one binary because each would take long to link.
 
+mod data;
+mod data_csv;
+mod diagrams;
+mod diagrams_layout;
 mod docs;
 mod editor;
 mod editor_server;

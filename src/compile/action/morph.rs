@@ -6,7 +6,7 @@ use super::{Action, Verb};
 use crate::compile::Compiler;
 use crate::compile::bridge::Bridge;
 use crate::compile::build::Heritage;
-use crate::compile::payload::Fields;
+use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
@@ -59,8 +59,12 @@ impl Compiler {
     pub(super) fn read_bridge(&mut self, fields: &mut Fields, with: Option<&Arc<Animation>>) -> Result<Option<Bridge>> {
         let (sizing, pairing) = (fields.take("sizing"), fields.take("pairing"));
         let sizing = sizing.map_or(Ok(Sizing::Auto), |field| Sizing::read(&field.read(self)?))?;
-        let pairing = pairing.map_or(Ok(0), |field| read::choice(&field.read(self)?, &["auto", "points"]))?;
-        let pairing = [Pairing::Auto, Pairing::Points][pairing];
+        let pairing = self.pairing(pairing)?;
         with.map(|animation| Ok(Bridge { sizing, pairing, ..Bridge::new(animation, self.batch.span)? })).transpose()
+    }
+
+    pub(super) fn pairing(&mut self, field: Option<Field>) -> Result<Pairing> {
+        let index = field.map_or(Ok(0), |field| read::choice(&field.read(self)?, &["auto", "points"]))?;
+        Ok([Pairing::Auto, Pairing::Points][index])
     }
 }

@@ -10,6 +10,7 @@ use crate::compile::reader::Member;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
 use crate::compile::write::{Assignment, With};
+use crate::geometry::Pairing;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
 use crate::sprite::common::{ALONG, BOX, SPACE, W};
 use crate::timeline::{InstanceId, Timeline};
@@ -20,18 +21,19 @@ pub static SET: Verb = Verb {
     doc: "Changes properties: at once, or with `with` from wherever they are. `+=40` and `-=40` count from the model.",
     example: "set: {dot.x: 300, with: 1s}",
     subject: Some(false),
-    fields: &["with"],
+    fields: &["with", "pairing"],
     run,
 };
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let mut fields = action.fields(compiler)?;
     let with = compiler.with(fields.take("with"));
+    let pairing = compiler.pairing(fields.take("pairing"))?;
     let subject = action.subject.as_ref().map(|subject| compiler.sprite(subject, &action.scope)).transpose()?;
     let scope = fields.0.first().map(|field| field.scope.clone()).ok_or_else(|| action.malformed(&action.body))?;
     let entries: Vec<Entry> = fields.0.into_iter().map(|field| field.entry).collect();
     let assignments = compiler.assignments(subject, &entries, &scope);
-    compiler.assign(assignments, with.as_ref())?;
+    compiler.assign_paired(assignments, with.as_ref(), pairing)?;
     Ok(Vec::new())
 }
 
@@ -139,6 +141,11 @@ impl Compiler {
     }
 
     pub fn assign(&mut self, assignments: Vec<Assignment>, with: With) -> Result<()> {
+        self.assign_paired(assignments, with, Pairing::Auto)
+    }
+
+    /// `pairing` is for the outlines that change.
+    fn assign_paired(&mut self, assignments: Vec<Assignment>, with: With, pairing: Pairing) -> Result<()> {
         self.checkpoint()?;
         for Assignment { sprite, prop, target, .. } in &assignments {
             if BOX[..2].contains(prop) || **prop == *ALONG && matches!(target, Target::Const(Value::None)) {
@@ -157,7 +164,7 @@ impl Compiler {
         }
         routed.into_iter().for_each(|sprite| self.follow_route(sprite, with));
         if let Some(animation) = with.filter(|_| !changed.is_empty()) {
-            let bridge = Bridge::new(animation, self.batch.span)?;
+            let bridge = Bridge { pairing, ..Bridge::new(animation, self.batch.span)? };
             changed.into_iter().for_each(|sprite| self.bridge(sprite, sprite, &bridge));
         }
         Ok(())

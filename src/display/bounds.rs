@@ -41,7 +41,7 @@ fn of_group(Group { items, effects }: &Group) -> Rect {
     if let Some(clip) = &effects.clip {
         bounds = bounds.intersect(clip.bounds());
     }
-    if let Some(mask) = &effects.mask {
+    if let Some(mask) = effects.mask.as_ref().filter(|_| !effects.mask_mode.is_inverse) {
         bounds = bounds.intersect(union(mask));
     }
     bounds = blurred(bounds, effects.blur);

@@ -17,13 +17,23 @@ pub struct Group {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effects {
     pub clip: Option<Clip>,
-    /// A picture whose alpha multiplies the group's.
+    /// A picture that multiplies the group's alpha, in the way that `mask_mode` says.
     pub mask: Option<Vec<Item>>,
+    pub mask_mode: MaskMode,
     /// A Gaussian's standard deviation, in output pixels.
     pub blur: f64,
     pub shadow: Option<Shadow>,
     pub opacity: f32,
     pub blend: BlendMode,
+}
+
+/// By default a mask lets through as much as its alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MaskMode {
+    /// Whether it counts by its luminance over black instead.
+    pub by_luminance: bool,
+    /// Whether it hides that much instead.
+    pub is_inverse: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +61,15 @@ impl Clip {
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { clip: None, mask: None, blur: 0.0, shadow: None, opacity: 1.0, blend: BlendMode::default() }
+        Self {
+            clip: None,
+            mask: None,
+            mask_mode: MaskMode::default(),
+            blur: 0.0,
+            shadow: None,
+            opacity: 1.0,
+            blend: BlendMode::default(),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use kurbo::{Affine, BezPath, Rect};
 use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
 
 pub use bounds::{BLUR_REACH, stroke_reach};
-pub use group::{Clip, Effects, Group, Shadow};
+pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 
 /// One frame, ready to draw.

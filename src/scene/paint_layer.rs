@@ -12,7 +12,7 @@ use super::{Sampler, Shown, View};
 use crate::display::{Clip, Effects, Fill, Item};
 use crate::geometry::presets;
 use crate::sprite::common::{COLOR, PRESENCE, RANK, REVEAL, SPACE, Space, Z};
-use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, RADIUS, RANGE};
+use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RADIUS, RANGE};
 use crate::timeline::{Blend, InstanceId, Leftover, Moment, Timeline};
 use crate::value::{Prop, Value};
 
@@ -115,8 +115,8 @@ impl<'a> Shown<'a> {
         let paired = |entries: &[Entry]| {
             entries.iter().filter(|entry| entry.weight >= 1.0).map(|entry| entry.id).collect::<Vec<_>>()
         };
-        let is_alike =
-            paired(&as_new) == paired(&as_old) && [&CLIP, &MASK].iter().all(|prop| this.get(prop) == old.get(prop));
+        let is_alike = paired(&as_new) == paired(&as_old)
+            && [&CLIP.prop, &MASK.prop, &MASK_MODE.prop].iter().all(|prop| this.own(prop) == old.own(prop));
         if is_alike || place.doubled >= MOST_DOUBLINGS {
             return this.paint_contents(&as_new, this, size, place, out, bridges);
         }
@@ -203,7 +203,8 @@ impl<'a> Shown<'a> {
             mask.paint(Place { reveal: 1.0, ..inner }, &mut items, bridges);
             items
         });
-        Effects { clip, mask, ..Effects::default() }.apply(out, first);
+        let mask_mode = mask.as_ref().map(|_| stencilled.get(&MASK_MODE).into()).unwrap_or_default();
+        Effects { clip, mask, mask_mode, ..Effects::default() }.apply(out, first);
     }
 
     fn paint_children(

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::axes::Axes;
 use super::{Body, Extent, Kind, Primary};
+use crate::display::MaskMode;
 use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
 use crate::value::{Change, Data, Paint, PairForm, Property, Props, Type, Unit, Value, choice, lerp, read};
@@ -25,7 +26,12 @@ pub static MASK: Property<Value> = Property::new(
     Type::Plain(read_mask),
     Value::None,
     Change::Switch,
-    "The name of a child whose alpha masks the others. It is not drawn.",
+    "The name of a child that masks the others. It is not drawn.",
+)
+.never_inherited();
+pub static MASK_MODE: Property<Masking> = Property::choice(
+    "maskMode",
+    "Whether the mask counts by its `alpha` or its `luminance`. The `inverse` modes hide what those would show.",
 )
 .never_inherited();
 pub static LAYOUT: Property<Layout> =
@@ -86,6 +92,7 @@ pub static LAYER: Kind = Kind {
         &RADIUS.prop,
         &CLIP.prop,
         &MASK.prop,
+        &MASK_MODE.prop,
         &LAYOUT.prop,
         &GAP.prop,
         &PADDING.prop,
@@ -97,6 +104,21 @@ pub static LAYER: Kind = Kind {
     ],
     body: Body::Layer,
 };
+
+choice! {
+    pub enum Masking {
+        Alpha = "alpha", InverseAlpha = "inverse-alpha", Luminance = "luminance", InverseLuminance = "inverse-luminance",
+    }
+}
+
+impl From<Masking> for MaskMode {
+    fn from(masking: Masking) -> Self {
+        Self {
+            by_luminance: matches!(masking, Masking::Luminance | Masking::InverseLuminance),
+            is_inverse: matches!(masking, Masking::InverseAlpha | Masking::InverseLuminance),
+        }
+    }
+}
 
 choice! {
     pub enum Layout { None = "none", Row = "row", Column = "column", Grid = "grid" }

@@ -9,8 +9,8 @@ use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlph
 use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, meet};
-use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, Stroke};
+use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, luminance, meet};
+use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke};
 use crate::render::RenderError;
 use crate::render::outline::dash;
 
@@ -172,17 +172,18 @@ impl<S: Studio> Lowering<'_, S> {
             let first = this.steps.len();
             this.items(items, scope);
             if let Some(mask) = &effects.mask {
-                this.mask(first, mask, scope);
+                this.mask(first, mask, effects.mask_mode, scope);
             }
         });
     }
 
-    /// Multiplies the steps from `first` on by the mask's alpha.
-    fn mask(&mut self, first: usize, mask: &[Item], scope: Scope) {
+    /// Multiplies the steps from `first` on by what the mask lets through.
+    fn mask(&mut self, first: usize, mask: &[Item], mode: MaskMode, scope: Scope) {
         let Some(bounds) = bounds_of(&self.steps[first..]) else { return };
-        let layer = Layer { blend: BlendMode::new(Mix::Normal, Compose::DestIn), ..Layer::default() };
+        let compose = if mode.is_inverse { Compose::DestOut } else { Compose::DestIn };
+        let layer = Layer { blend: BlendMode::new(Mix::Normal, compose), ..Layer::default() };
         self.steps.push(Step { bounds, op: Op::Push(layer) });
-        self.items(mask, scope);
+        self.items(mode.by_luminance.then(|| luminance::as_alpha(mask)).as_deref().unwrap_or(mask), scope);
         self.steps.push(Step { bounds, op: Op::Pop });
     }
 

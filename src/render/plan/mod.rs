@@ -7,6 +7,7 @@ mod blur;
 mod cache;
 mod images;
 mod lower;
+mod luminance;
 mod procedural;
 mod resample;
 

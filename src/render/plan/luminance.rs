@@ -1,0 +1,64 @@
+//! Luminance masks, built from blends that both backends have.
+//!
+//! Painting a colour of luminance `l` and alpha `a` over a luminance `b` gives `b (1 - a) + l a`. So each item first
+//! erases by its alpha, and then adds `l a`.
+
+use std::sync::Arc;
+
+use peniko::color::Srgb;
+use peniko::{Blob, Compose, ImageAlphaType, ImageData, ImageFormat};
+
+use crate::display::{Brush, Command, Effects, Group, Item};
+
+/// A picture whose alpha is the luminance that `items` have over black. Blend modes among them count as normal.
+pub(super) fn as_alpha(items: &[Item]) -> Vec<Item> {
+    let composed = |item: Item, compose: Compose| -> Item {
+        let effects = Effects { blend: compose.into(), ..Effects::default() };
+        Command::Group(Box::new(Group { items: vec![item], effects })).into()
+    };
+    let Some((first, rest)) = items.split_first() else { return Vec::new() };
+    let over = |item: &Item| [composed(item.clone(), Compose::DestOut), composed(lit(item), Compose::Plus)];
+    std::iter::once(lit(first)).chain(rest.iter().flat_map(over)).collect()
+}
+
+fn lit(item: &Item) -> Item {
+    let mut command = item.command.clone();
+    match &mut command {
+        Command::Fill(fill) => dim(&mut fill.brush),
+        Command::Stroke(stroke) => dim(&mut stroke.brush),
+        Command::Glyphs(glyphs) => dim(&mut glyphs.brush),
+        Command::Image(image) => image.pixels = dimmed(&image.pixels),
+        Command::Group(group) => group.items = as_alpha(&group.items),
+        Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| *items = as_alpha(items)),
+    }
+    Item { bounds: item.bounds, command }
+}
+
+/// The weights of SVG's masks.
+fn luminance([red, green, blue, _]: [f32; 4]) -> f32 {
+    0.2125 * red + 0.7154 * green + 0.0721 * blue
+}
+
+fn dim(brush: &mut Brush) {
+    match brush {
+        Brush::Solid(color) => *color = color.multiply_alpha(luminance(color.components)),
+        Brush::Gradient(gradient, _) => {
+            for stop in Arc::make_mut(gradient).stops.iter_mut() {
+                stop.color = stop.color.multiply_alpha(luminance(stop.color.to_alpha_color::<Srgb>().components));
+            }
+        }
+    }
+}
+
+fn dimmed(image: &ImageData) -> ImageData {
+    let dim = |&pixel: &[u8; 4]| {
+        let mut parts = pixel.map(f32::from);
+        if image.format == ImageFormat::Bgra8 {
+            parts.swap(0, 2);
+        }
+        let alpha = if image.alpha_type == ImageAlphaType::Alpha { parts[3] / 255.0 } else { 1.0 };
+        [0, 0, 0, (luminance(parts) * alpha).round() as u8]
+    };
+    let pixels: Vec<u8> = image.data.data().as_chunks().0.iter().flat_map(dim).collect();
+    ImageData { data: Blob::new(Arc::new(pixels)), ..image.clone() }
+}

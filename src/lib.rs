@@ -7,6 +7,7 @@ pub mod display;
 pub mod editor;
 pub mod export;
 pub mod geometry;
+pub mod lottie;
 pub mod motion;
 pub mod render;
 pub mod scene;

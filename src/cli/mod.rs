@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod export;
 mod frame;
+mod import;
 mod inspect;
 mod lsp;
 mod new;
@@ -42,6 +43,8 @@ enum Command {
     Export(export::Export),
     /// Print the state of the scene as JSON
     Inspect(inspect::Inspect),
+    /// Turn a Lottie animation into a story
+    Import(import::Import),
     /// Start a story in a folder
     New(new::New),
     /// Print the JSON Schema of a story
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Frame(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::Import(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Schema(command) => command.run(),
         Command::Lsp(command) => command.run(),

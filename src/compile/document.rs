@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Compiler;
 use super::action::verb_of;
 use super::scope::Scope;
+use crate::lottie;
 use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, parse_yaml, too_deep};
 use crate::sprite::layer::LAYER;
 use crate::value::expr::is_name;
@@ -136,7 +137,7 @@ pub fn is_file_name(name: &str) -> bool {
     has_start
         || Path::new(name)
             .extension()
-            .is_some_and(|end| ["yaml", "yml"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+            .is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 impl Compiler {
@@ -153,7 +154,9 @@ impl Compiler {
                 .read_text(&path, span)
                 .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
             let mut errors = Vec::new();
-            let document = parse_yaml(&self.sources, file)
+            let document = self
+                .story_in(file, span, scope)
+                .and_then(|story| parse_yaml(&self.sources, story))
                 .map(|root| Document::read(&root, &mut errors))
                 .map_err(|error| errors.push(error));
             self.documents.insert(key.clone(), document.ok().filter(|_| errors.is_empty()).map(Rc::new));
@@ -165,6 +168,20 @@ impl Compiler {
         let document = self.documents[&key].clone().ok_or_else(Diagnostic::consequence)?;
         self.used_documents.insert((span.file, name.clone()), document.clone());
         Ok(document)
+    }
+
+    /// The file itself, or the story that it becomes if it is a Lottie animation.
+    fn story_in(&mut self, file: FileId, used_at: Span, scope: &Scope) -> Result<FileId> {
+        let mut path = self.sources.path(file).to_owned();
+        if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
+            return Ok(file);
+        }
+        path.as_mut_os_string().push(" (imported)");
+        let imported = lottie::import(&mut self.sources, file, &path)?;
+        for warning in imported.warnings {
+            self.report(warning.traced(std::iter::once(used_at).chain(scope.trace())), scope);
+        }
+        Ok(self.sources.add(&path, &imported.story))
     }
 }
 

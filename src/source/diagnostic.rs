@@ -37,6 +37,8 @@ pub enum Code {
     Limit,
     TextOverflow,
     NeverVisible,
+    /// Something in an imported file that a story cannot show.
+    LeftOut,
     /// A failure that only follows from one already reported. It is never shown.
     Consequence,
 }

@@ -1,0 +1,42 @@
+//! `segue import`.
+
+use std::path::PathBuf;
+
+use super::Failure;
+use crate::export::write_bytes;
+use crate::lottie;
+use crate::source::{Report, Sources, Span, real_path};
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// The Lottie animation
+    #[arg(value_name = "IN.json")]
+    input: PathBuf,
+    /// The story to write
+    #[arg(short, long, value_name = "OUT.yaml")]
+    output: PathBuf,
+    /// Overwrite the story if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Import {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        if !self.force && self.output.symlink_metadata().is_ok() {
+            return Err(Failure::Other(format!("`{}` exists; add `--force` to overwrite it", self.output.display())));
+        }
+        if real_path(&self.output) == real_path(&self.input) {
+            return Err(Failure::Other("the story would replace its own animation; name another output".to_owned()));
+        }
+        let mut sources = Sources::default();
+        let nowhere = Span::new(sources.add(&self.input, ""), 0..0);
+        let file = sources.read_text(&self.input, nowhere);
+        let (story, diagnostics) = match file.and_then(|file| lottie::import(&mut sources, file, &self.output)) {
+            Ok(imported) => (Some(imported.story), imported.warnings),
+            Err(error) => (None, vec![error]),
+        };
+        Report { diagnostics, sources }.print();
+        let story = story.ok_or(Failure::Story)?;
+        Ok(write_bytes(&self.output, story.as_bytes())?)
+    }
+}

@@ -1,0 +1,61 @@
+//! Image layers.
+
+use std::path::{Component, Path, PathBuf};
+
+use kurbo::Size;
+
+use super::job::Reader;
+use super::json::Json;
+use super::sprite::{Frame, Sprite};
+use super::value::{PIXELS, number, quoted};
+use crate::source::{Result, real_path};
+
+impl Reader<'_> {
+    pub fn image(&self, name: &str, layer: &Json) -> Result<Option<Sprite>> {
+        let asset = self.job.asset(layer)?;
+        let written = asset.need("p", "the file of an image")?;
+        let file = written.as_text().ok_or_else(|| written.malformed("this should be the name of a file"))?;
+        self.job.spend(2 * file.len(), layer)?;
+        let source = match self.image_source(asset, file) {
+            Ok(source) => source,
+            Err((what, hint)) => {
+                self.leave_out(written, what, hint);
+                return Ok(None);
+            }
+        };
+        let size =
+            Size::new(asset.need("w", "the width")?.number()?.abs(), asset.need("h", "the height")?.number()?.abs());
+        let kind = if file.starts_with("data:image/svg") || file.ends_with(".svg") { "svg" } else { "image" };
+        let sprite = Sprite::new(name, kind, quoted(&source), Frame::Box(size));
+        Ok(Some(
+            sprite.with("w", number(size.width, PIXELS)).with("h", number(size.height, PIXELS)).with("fit", "fill"),
+        ))
+    }
+
+    /// How the story names an image, or else what is wrong with it and the way out.
+    fn image_source(&self, asset: &Json, file: &str) -> Result<String, (&'static str, &'static str)> {
+        if file.starts_with("data:") {
+            return Ok(file.to_owned());
+        }
+        let name = format!("{}/{file}", asset.text("u").unwrap_or_default().trim_end_matches('/'));
+        if name.contains("://") {
+            return Err(("an image from the network", "save it beside the animation, or embed it when exporting"));
+        }
+        // Exporters write `/images/` for the folder beside the animation.
+        let path = self.job.sources.beside(asset.span, name.trim_start_matches(['/', '\\']));
+        self.job.wanted.borrow_mut().insert(path.clone());
+        let found = path.canonicalize().ok().filter(|path| path.is_file());
+        let found =
+            found.ok_or(("an image whose file is missing", "put it where the animation says, relative to it"))?;
+        Ok(seen_from(self.job.story_path, &found))
+    }
+}
+
+/// The way from the folder of `story`, which need not exist yet, to a file with a canonical path.
+fn seen_from(story: &Path, file: &Path) -> String {
+    let story = real_path(story);
+    let folder: Vec<Component> = story.parent().unwrap_or(&story).components().collect();
+    let shared = folder.iter().zip(file.components()).take_while(|(own, other)| *own == other).count();
+    let up = std::iter::repeat_n(Component::ParentDir, if shared == 0 { 0 } else { folder.len() - shared });
+    up.chain(file.components().skip(shared)).collect::<PathBuf>().to_string_lossy().replace('\\', "/")
+}

@@ -1,0 +1,214 @@
+//! Fills and strokes, and the sprites that they make of shapes.
+
+use std::rc::Rc;
+
+use kurbo::{Affine, BezPath, Rect, Shape as _, Vec2};
+
+use super::job::{ITEM, Job, Reader, too_large};
+use super::json::Json;
+use super::outline::Preset;
+use super::shapes::Shape;
+use super::signal::Signal;
+use super::sprite::{Frame, Sprite};
+use super::trim::indices;
+use super::value::{FRACTION, Gradient, NO_PATH, OPACITY, PIXELS, Value, number};
+use crate::geometry::{MAX_SEGMENTS, TrimMode};
+use crate::source::Result;
+
+pub struct Style<'a> {
+    item: &'a Json,
+    /// A colour, or a gradient in the coordinates of the style's group.
+    paint: Signal<Value>,
+    opacity: Signal<f64>,
+    /// Only a stroke has one.
+    width: Option<Signal<f64>>,
+    is_dashed: bool,
+}
+
+impl Style<'_> {
+    /// Whether this and the style `below` it can be the stroke and the fill of one sprite.
+    pub fn can_join(&self, below: &Self, shapes: &[Shape]) -> bool {
+        let is_plain = |style: &&Self| style.opacity.constant().is_some() && !style.item.flag("bm");
+        self.width.is_some()
+            && below.width.is_none()
+            && [self, below].iter().all(is_plain)
+            && shapes.iter().all(|shape| shape.cut.is_none())
+    }
+
+    fn is_visible(&self) -> bool {
+        !self.opacity.is_always(0.0) && !self.width.as_ref().is_some_and(|width| width.is_always(0.0))
+    }
+}
+
+impl Reader<'_> {
+    pub fn style<'a>(&self, item: &'a Json) -> Result<Style<'a>> {
+        let kind = item.text("ty").unwrap_or_default();
+        let paint = if kind.starts_with('g') { self.gradient(item)? } else { self.color(item)? };
+        let width = kind.contains('s').then(|| self.number(item, "w", 1.0)).transpose()?;
+        let is_dashed = width.is_some() && !item.list("d")?.is_empty();
+        let width = width.map(|width| width.map(|width| width.max(0.0)));
+        Ok(Style { item, paint, opacity: self.fraction(item, "o", 1.0)?, width, is_dashed })
+    }
+
+    /// The sprite for one style, or for a fill and the stroke over it. They are in `depth` groups.
+    pub fn paint(&self, styles: &[Style], shapes: &[Shape], depth: usize, offset: Vec2) -> Result<Option<Sprite>> {
+        let styles: Vec<&Style> = styles.iter().filter(|style| style.is_visible()).collect();
+        let Some(&lowest) = styles.first().filter(|_| !shapes.is_empty()) else { return Ok(None) };
+        let name = lowest.item.text("nm").unwrap_or(if lowest.width.is_some() { "stroke" } else { "fill" });
+        // A story trims only strokes without dashes, and has one trim to a sprite.
+        let may_trim = lowest.width.is_some() && !lowest.is_dashed;
+        let is_together =
+            |a: &Shape, b: &Shape| !may_trim || a.cut.as_ref().map(Rc::as_ptr) == b.cut.as_ref().map(Rc::as_ptr);
+        let mut parts = Vec::new();
+        for shapes in shapes.chunk_by(is_together) {
+            let work = shapes
+                .iter()
+                .fold(ITEM, |work: usize, shape| work.saturating_add(shape.path.cost.saturating_mul(depth + 2)));
+            self.job.spend(work, lowest.item)?;
+            let cut = shapes[0].cut.as_ref().filter(|_| may_trim);
+            let has_start = shapes[0].cut.is_some() || styles.iter().any(|style| style.is_dashed);
+            let preset = shapes[0].preset.as_ref().filter(|preset| {
+                let is_alone = shapes.len() == 1 && shapes[0].matrices(depth).is_empty();
+                let starts_alike = preset.radius.is_none() && !preset.is_reversed;
+                is_alone && (!has_start || starts_alike) && (may_trim || shapes[0].cut.is_none())
+            });
+            let (mut sprite, corner) = match preset {
+                Some(preset) => self.job.preset_sprite(name, preset, offset),
+                None => {
+                    let path = joined(shapes, depth, offset, may_trim);
+                    let has_gradient = styles.iter().any(|style| matches!(style.paint.at(0.0), Value::Gradient(_)));
+                    if path.is_always(BezPath::new()) {
+                        continue;
+                    }
+                    let (sprite, corner) = self.job.path_sprite(name, &path, has_gradient, lowest.item)?;
+                    (sprite, corner.into())
+                }
+            };
+            for style in &styles {
+                let alpha = if styles.len() > 1 { style.opacity.at(0.0) as f32 } else { 1.0 };
+                let paint = style.paint.with(&corner, move |paint, corner| laid(paint, offset - corner, alpha));
+                sprite = self.styled(sprite, style, &paint)?;
+            }
+            if let Some(cut) = cut {
+                let trim = cut.share(indices(shapes));
+                sprite = sprite
+                    .with("trimStart", self.job.numbers(&trim.map(|trim| trim.start), FRACTION))
+                    .with("trimEnd", self.job.numbers(&trim.map(|trim| trim.end), FRACTION))
+                    .with("trimOffset", self.job.numbers(&trim.map(|trim| trim.offset), FRACTION));
+                if preset.is_none() {
+                    sprite = sprite
+                        .with("trimMode", if cut.mode() == TrimMode::Parallel { "parallel" } else { "sequential" });
+                }
+            }
+            parts.push(sprite);
+        }
+        let opacity = if styles.len() > 1 { 1.into() } else { self.job.numbers(&lowest.opacity, OPACITY) };
+        Ok(Sprite::group(name, parts).map(|sprite| sprite.with("opacity", opacity).blended(lowest.item)))
+    }
+
+    fn styled(&self, sprite: Sprite, style: &Style, paint: &Signal<Value>) -> Result<Sprite> {
+        let (item, job) = (style.item, self.job);
+        let pick = |key, names: [&'static str; 3]| {
+            names[item.code(key).filter(|code| (1..=3).contains(code)).unwrap_or(2) as usize - 1]
+        };
+        let Some(width) = &style.width else {
+            let rule = if item.code("r") == Some(2) { "evenodd" } else { "nonzero" };
+            return Ok(sprite.with("fill", job.track(paint)).with("fillRule", rule));
+        };
+        let join = pick("lj", ["miter", "round", "bevel"]);
+        let limit = if join == "miter" { self.number(item, "ml2", item.number_or("ml", 4.0)?)? } else { 4.0.into() };
+        let (mut lengths, mut dash_offset) = (Vec::new(), 0.0.into());
+        for part in item.list("d")? {
+            let value = self.number(part, "v", 0.0)?;
+            if part.text("n") == Some("o") { dash_offset = value } else { lengths.push(value) }
+        }
+        let dash = Signal::all(&lengths).map(|lengths| {
+            let lengths: Vec<String> = lengths.iter().map(|length| number(length.max(0.0), 2)).collect();
+            Value::Verbatim(format!("[{}]", lengths.join(", ")))
+        });
+        Ok(sprite
+            .with("stroke", job.track(paint))
+            .with("strokeWidth", job.numbers(width, PIXELS))
+            .with("cap", pick("lc", ["butt", "round", "square"]))
+            .with("join", join)
+            .with("miterLimit", job.numbers(&limit.map(|limit| limit.max(1.0)), PIXELS))
+            .with("dash", job.track(&dash))
+            .with("dashOffset", job.numbers(&dash_offset, PIXELS)))
+    }
+}
+
+/// The shapes as one path, in the coordinates of a style that is in `depth` groups.
+fn joined(shapes: &[Shape], depth: usize, offset: Vec2, is_untrimmed: bool) -> Signal<BezPath> {
+    let placed = |shape: &Shape| {
+        let path = if is_untrimmed { shape.path.clone() } else { shape.trimmed() };
+        path.with(&Signal::all(shape.matrices(depth)), move |path, matrices| {
+            let matrix = matrices.into_iter().try_fold(Affine::IDENTITY, |inner, outer| Some(outer? * inner));
+            matrix.map(|matrix| matrix.then_translate(offset) * path).unwrap_or_default()
+        })
+    };
+    Signal::all(&shapes.iter().map(placed).collect::<Vec<_>>()).map(|paths| paths.into_iter().flatten().collect())
+}
+
+/// A paint, moved into a sprite's box and faded.
+fn laid(paint: Value, by: Vec2, alpha: f32) -> Value {
+    match paint {
+        Value::Color(color) => Value::Color(color.multiply_alpha(alpha)),
+        Value::Gradient(Gradient { from, to, focus, stops }) => Value::Gradient(Gradient {
+            from: from + by,
+            to: to + by,
+            focus: focus.map(|focus| focus + by),
+            stops: stops.into_iter().map(|(at, color)| (at, color.multiply_alpha(alpha))).collect(),
+        }),
+        other => other,
+    }
+}
+
+impl Job<'_> {
+    /// Also gives the top left corner of its box.
+    fn preset_sprite(&self, name: &str, preset: &Preset, offset: Vec2) -> (Sprite, Signal<Vec2>) {
+        let (centre, size) = (preset.centre.moved(offset), &preset.size);
+        let kind = if preset.radius.is_some() { "rect" } else { "ellipse" };
+        let sprite = match size.constant() {
+            Some(size) => Sprite { frame: Frame::Placed, ..Sprite::boxed(name, kind, size.to_size()) },
+            None => Sprite::new(name, kind, "", Frame::Placed)
+                .with("w", self.numbers(&size.map(|size| size.x), PIXELS))
+                .with("h", self.numbers(&size.map(|size| size.y), PIXELS)),
+        };
+        let radius = preset.radius.as_ref().map_or(0.into(), |radius| self.numbers(radius, PIXELS));
+        (self.positioned(sprite, &centre).with("radius", radius), centre.point.with(size, |at, size| at - size / 2.0))
+    }
+
+    /// Also gives the top left corner of its box, if that is fixed: when it `needs_box`, or its path changes.
+    pub fn path_sprite(
+        &self,
+        name: &str,
+        path: &Signal<BezPath>,
+        needs_box: bool,
+        at: &Json,
+    ) -> Result<(Sprite, Vec2)> {
+        let first = path.at(0.0);
+        if first.elements().len() > MAX_SEGMENTS + 2 {
+            return Err(too_large(at));
+        }
+        let track = self.track(&path.map(Value::Path));
+        let is_still = track.changes.is_empty();
+        let is_ever_empty =
+            track.changes.iter().map(|change| &change.value).chain([&track.first]).any(|data| data == NO_PATH);
+        let mut sprite = Sprite::new(name, "path", track, Frame::Placed);
+        if is_ever_empty {
+            sprite = sprite.with("visible", self.switches(&path.map(|path| !path.is_empty())));
+        }
+        if is_still && !needs_box {
+            return Ok((sprite, Vec2::ZERO));
+        }
+        // Points travel in straight lines only in a box that stands still.
+        let bounds = Some(first.bounding_box()).filter(|bounds| bounds.is_finite() && bounds.abs().area() < 1e12);
+        let area: Rect = bounds.unwrap_or_default().inflate(0.5, 0.5).expand();
+        let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(|side| number(side, 0));
+        let sprite = sprite
+            .with("viewBox", format!("[{x}, {y}, {width}, {height}]"))
+            .with("x", number(area.center().x, 1))
+            .with("y", number(area.center().y, 1));
+        Ok((sprite, area.origin().to_vec2()))
+    }
+}

@@ -1,0 +1,80 @@
+//! Trim paths, which sort their ends, cut fills too, and may run across shapes that different styles paint.
+
+use std::ops::Range;
+
+use kurbo::BezPath;
+
+use super::job::Reader;
+use super::json::Json;
+use super::shapes::Shape;
+use super::signal::Signal;
+use crate::geometry::{Measure, Trim, TrimMode};
+use crate::source::Result;
+
+/// One trim, and the shapes that it cuts.
+pub struct Cut {
+    trim: Signal<Trim>,
+    /// The indices of the shapes.
+    scope: Range<usize>,
+    /// Their lengths, if it treats them as one stroke.
+    lengths: Option<Signal<Vec<f64>>>,
+}
+
+impl Reader<'_> {
+    /// What a trim leaves, unless that is always everything.
+    pub fn window(&self, item: &Json) -> Result<Option<Signal<Trim>>> {
+        let ends = self.fraction(item, "s", 0.0)?.zip(&self.fraction(item, "e", 1.0)?);
+        let trim = ends.with(&self.number(item, "o", 0.0)?, |(start, end), degrees| Trim {
+            start: start.min(end),
+            end: start.max(end),
+            offset: degrees / 360.0,
+        });
+        Ok((!ends.is_always((0.0, 1.0)) && !ends.is_always((1.0, 0.0))).then_some(trim))
+    }
+}
+
+impl Cut {
+    /// There is at least one shape.
+    pub fn new(trim: Signal<Trim>, as_one: bool, shapes: &[Shape]) -> Self {
+        let length = |Shape { path, .. }: &Shape| {
+            path.map(|path| Measure::new(&path).length()).costing(path.cost.saturating_mul(4))
+        };
+        let lengths = as_one.then(|| Signal::all(&shapes.iter().map(length).collect::<Vec<_>>()));
+        Self { trim, scope: indices(shapes), lengths }
+    }
+
+    pub fn mode(&self) -> TrimMode {
+        if self.lengths.is_some() { TrimMode::Sequential } else { TrimMode::Parallel }
+    }
+
+    /// The trim that some of its shapes have, taken by themselves.
+    pub fn share(&self, shapes: Range<usize>) -> Signal<Trim> {
+        let Some(lengths) = self.lengths.as_ref().filter(|_| shapes != self.scope) else { return self.trim.clone() };
+        let own = shapes.start - self.scope.start..shapes.end - self.scope.start;
+        self.trim.with(lengths, move |trim, lengths| {
+            let [before, length, whole] =
+                [0..own.start, own.clone(), 0..lengths.len()].map(|part| lengths[part].iter().sum::<f64>());
+            let local = |fraction: f64| ((fraction * whole - before) / length.max(1e-9)).clamp(0.0, 1.0);
+            let start = (trim.start + trim.offset).rem_euclid(1.0);
+            let end = start + trim.end - trim.start;
+            let (start, end) = match (local(start), local(end - 1.0)) {
+                _ if trim.is_whole() => (0.0, 1.0),
+                (start, 0.0) => (start, local(end)),
+                (1.0, wrapped) => (0.0, wrapped),
+                across_the_seam => across_the_seam,
+            };
+            Trim { start, end, offset: 0.0 }
+        })
+    }
+
+    /// What is left of the shape with this index, for where a story's trim would not do.
+    pub fn applied(&self, index: usize, path: &Signal<BezPath>) -> Signal<BezPath> {
+        let mode = self.mode();
+        let cut = move |path: BezPath, trim| Measure::new(&path).trim(trim, mode);
+        path.with(&self.share(index..index + 1), cut).costing(path.cost.saturating_mul(4))
+    }
+}
+
+pub fn indices(shapes: &[Shape]) -> Range<usize> {
+    shapes[0].index..shapes[0].index + shapes.len()
+}

@@ -11,8 +11,8 @@ use super::images::Images;
 use super::procedural::Procedurals;
 use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, luminance, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke};
-use crate::render::RenderError;
 use crate::render::outline::dash;
+use crate::render::{RenderError, Resolver};
 
 /// Larger text, in output pixels, is left out: both libraries draw glyphs in single precision, and unclipped.
 const MAX_FONT_SIZE: f64 = 4e6;
@@ -22,11 +22,18 @@ pub struct Planner<P> {
     images: Images<P>,
     procedurals: Procedurals<P>,
     blurs: Blurs<P>,
+    /// For luminance masks, which need the pixels themselves.
+    resolver: Resolver,
 }
 
 impl<P> Default for Planner<P> {
     fn default() -> Self {
-        Self { images: Images::default(), procedurals: Procedurals::default(), blurs: Blurs::default() }
+        Self {
+            images: Images::default(),
+            procedurals: Procedurals::default(),
+            blurs: Blurs::default(),
+            resolver: Resolver::default(),
+        }
     }
 }
 
@@ -183,7 +190,12 @@ impl<S: Studio> Lowering<'_, S> {
         let compose = if mode.is_inverse { Compose::DestOut } else { Compose::DestIn };
         let layer = Layer { blend: BlendMode::new(Mix::Normal, compose), ..Layer::default() };
         self.steps.push(Step { bounds, op: Op::Push(layer) });
-        self.items(mode.by_luminance.then(|| luminance::as_alpha(mask)).as_deref().unwrap_or(mask), scope);
+        let mut resolve = |picture: &_| {
+            let resolved = self.planner.resolver.resolve(picture, scope.region(), scope.pixel.recip());
+            resolved.map_err(|failure| self.failure = Some(failure)).ok()?
+        };
+        let lit = mode.by_luminance.then(|| luminance::as_alpha(mask, &mut resolve));
+        self.items(lit.as_deref().unwrap_or(mask), scope);
         self.steps.push(Step { bounds, op: Op::Pop });
     }
 

@@ -8,30 +8,41 @@ use std::sync::Arc;
 use peniko::color::Srgb;
 use peniko::{Blob, Compose, ImageAlphaType, ImageData, ImageFormat};
 
-use crate::display::{Brush, Command, Effects, Group, Item};
+use crate::display::{Brush, Command, Effects, Group, Item, Procedural};
+
+/// Gives the pixels of a procedural picture.
+pub(super) type Resolve<'a> = &'a mut dyn FnMut(&Procedural) -> Option<Item>;
 
 /// A picture whose alpha is the luminance that `items` have over black. Blend modes among them count as normal.
-pub(super) fn as_alpha(items: &[Item]) -> Vec<Item> {
+pub(super) fn as_alpha(items: &[Item], resolve: Resolve) -> Vec<Item> {
     let composed = |item: Item, compose: Compose| -> Item {
         let effects = Effects { blend: compose.into(), ..Effects::default() };
         Command::Group(Box::new(Group { items: vec![item], effects })).into()
     };
-    let Some((first, rest)) = items.split_first() else { return Vec::new() };
-    let over = |item: &Item| [composed(item.clone(), Compose::DestOut), composed(lit(item), Compose::Plus)];
-    std::iter::once(lit(first)).chain(rest.iter().flat_map(over)).collect()
+    let mut picture = Vec::new();
+    for item in items {
+        let Some(lit) = lit(item, resolve) else { continue };
+        if picture.is_empty() {
+            picture.push(lit);
+        } else {
+            picture.extend([composed(item.clone(), Compose::DestOut), composed(lit, Compose::Plus)]);
+        }
+    }
+    picture
 }
 
-fn lit(item: &Item) -> Item {
+fn lit(item: &Item, resolve: Resolve) -> Option<Item> {
     let mut command = item.command.clone();
     match &mut command {
         Command::Fill(fill) => dim(&mut fill.brush),
         Command::Stroke(stroke) => dim(&mut stroke.brush),
         Command::Glyphs(glyphs) => dim(&mut glyphs.brush),
         Command::Image(image) => image.pixels = dimmed(&image.pixels),
-        Command::Group(group) => group.items = as_alpha(&group.items),
-        Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| *items = as_alpha(items)),
+        Command::Procedural(picture) => return lit(&resolve(picture)?, resolve),
+        Command::Group(group) => group.items = as_alpha(&group.items, resolve),
+        Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| *items = as_alpha(items, resolve)),
     }
-    Item { bounds: item.bounds, command }
+    Some(Item { bounds: item.bounds, command })
 }
 
 /// The weights of SVG's masks.

@@ -8,7 +8,7 @@ use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, Imag
 
 use super::{Group, Node, glyphs};
 use crate::display::{
-    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, Shadow, Stroke,
+    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, MaskMode, Shadow, Stroke,
 };
 use crate::render::codec::is_opaque;
 use crate::render::outline::{contours, dash};
@@ -94,7 +94,7 @@ impl Flattener {
                     self.add(&resolved, seen, nodes)?;
                 }
             }
-            Command::Group(group) if group.effects.clip.as_ref().is_none_or(|clip| is_tame(clip.transform)) => {
+            Command::Group(group) if are_plain(&group.effects) => {
                 nodes.push(self.group(group, item.bounds, seen)?.into());
             }
             Command::Mix(pictures) if self.abilities.adds || pictures.len() < 2 => {
@@ -112,7 +112,7 @@ impl Flattener {
     }
 
     fn group(&mut self, group: &display::Group, bounds: Rect, seen: Rect) -> Result<Group> {
-        let Effects { ref clip, ref mask, blur, shadow, opacity, blend } = group.effects;
+        let Effects { ref clip, ref mask, blur, shadow, opacity, blend, .. } = group.effects;
         let outer = Group { opacity: (opacity < 1.0).then_some(opacity), blend, ..Group::default() };
         if !self.abilities.blurs && (blur > 0.0 || shadow.is_some()) {
             return Ok(Group { nodes: self.without_filters(group, seen)?, ..outer });
@@ -234,6 +234,11 @@ fn is_plain(transform: Affine, brush: &Brush) -> bool {
                 is_tame(*placement) && gradient.stops.len() > 1 && !matches!(gradient.kind, GradientKind::Sweep(_))
             }
         }
+}
+
+/// Only an alpha mask means the same to every viewer.
+fn are_plain(effects: &Effects) -> bool {
+    effects.clip.as_ref().is_none_or(|clip| is_tame(clip.transform)) && effects.mask_mode == MaskMode::default()
 }
 
 /// Whether a viewer can invert it, in single precision.

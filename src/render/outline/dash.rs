@@ -70,6 +70,13 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
             offset += segments().map(|piece| length(piece, accuracy)).sum::<f64>();
         }
     }
+    // When one dash covers all of a closed contour, kurbo closes it before its last segment.
+    let elements = dashes.elements_mut();
+    for index in (1..elements.len()).rev() {
+        if elements[index - 1] == PathEl::ClosePath && !matches!(elements[index], PathEl::MoveTo(_)) {
+            elements.swap(index - 1, index);
+        }
+    }
     dashes
 }
 

@@ -2,13 +2,16 @@
 
 use std::any::{Any, TypeId};
 use std::fs::File;
+use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Code, Diagnostic, Result, nearest};
 
@@ -98,6 +101,8 @@ pub struct Sources {
     /// What has been made from files, and where each was first named.
     made: FxHashMap<(TypeId, PathBuf), (Span, Result<Made>)>,
     overlays: Overlays,
+    /// The content of `data:` URLs, under the paths that stand for them.
+    embedded: FxHashMap<PathBuf, Vec<u8>>,
 }
 
 type Made = Arc<dyn Any + Send + Sync>;
@@ -130,6 +135,9 @@ impl Sources {
     }
 
     pub fn read_bytes(&mut self, path: &Path, named_at: Span) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.embedded.get(path) {
+            return Ok(bytes.clone());
+        }
         self.want(path);
         let read = || -> io::Result<Vec<u8>> {
             if let Some(text) = self.overlays.get(path) {
@@ -149,6 +157,18 @@ impl Sources {
             return Err(Diagnostic::error(Code::Limit, named_at, message).hint("make it smaller, or split it"));
         }
         Ok(bytes)
+    }
+
+    /// Takes in the file that a `data:` URL holds, and gives a path by which to read it.
+    pub fn embed(&mut self, url: &str, named_at: Span) -> Result<PathBuf> {
+        let decoded = url.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
+        let bytes = decoded.ok_or_else(|| {
+            Diagnostic::error(Code::BadValue, named_at, "this `data:` URL does not hold base64")
+                .hint("write `data:image/png;base64,` and then the encoded file")
+        })?;
+        let path = PathBuf::from(format!("data:{:016x}", FxBuildHasher.hash_one(&bytes)));
+        self.embedded.insert(path.clone(), bytes);
+        Ok(path)
     }
 
     /// What `make` makes from the file at `path`, only once however often the story names it.

@@ -32,7 +32,12 @@ impl<T: Asset> File<T> {
                 .invalid("a story never uses the network")
                 .hint("save the file beside the story, and give its name"));
         }
-        let (path, mut warnings) = (context.sources().beside(named.span, &name), Vec::new());
+        let (sources, mut warnings) = (context.sources(), Vec::new());
+        let path = if name.starts_with("data:") {
+            sources.embed(&name, named.span)?
+        } else {
+            sources.beside(named.span, &name)
+        };
         let loaded =
             context.sources().once(&path, named.span, |sources| T::load(&path, named.span, sources, &mut warnings));
         // A fault inside the file also says where the story names it.

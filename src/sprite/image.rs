@@ -17,11 +17,20 @@ use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
 use crate::value::{Change, Choice, Paint, Property, Props, Type, Unit, Value, choice};
 
-static PHOTO: Property<Option<Arc<File<Photo>>>> =
-    Property::data("image", Type::Linked(File::<Photo>::read), Change::Morph, "A PNG, JPEG or WebP file.")
-        .never_inherited();
-static DRAWING: Property<Option<Arc<File<Drawing>>>> =
-    Property::data("svg", Type::Linked(File::<Drawing>::read), Change::Morph, "An SVG file.").never_inherited();
+static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
+    "image",
+    Type::Linked(File::<Photo>::read),
+    Change::Morph,
+    "A PNG, JPEG or WebP file, or a `data:` URL that holds one.",
+)
+.never_inherited();
+static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
+    "svg",
+    Type::Linked(File::<Drawing>::read),
+    Change::Morph,
+    "An SVG file, or a `data:` URL that holds one.",
+)
+.never_inherited();
 static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
 static DRAWING_FIT: Property<Fit> = fit(Fit::Contain);
 pub(super) static RADIUS: Property<f64> =

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Failure;
+use super::export::watch_for_interrupts;
 use crate::export::write_bytes;
 use crate::lottie;
 use crate::source::{Report, Sources, Span, real_path};
@@ -37,6 +38,7 @@ impl Import {
         };
         Report { diagnostics, sources }.print();
         let story = story.ok_or(Failure::Story)?;
+        watch_for_interrupts()?;
         Ok(write_bytes(&self.output, story.as_bytes())?)
     }
 }

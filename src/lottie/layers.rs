@@ -170,13 +170,19 @@ impl<'a> Reader<'a> {
     }
 
     fn precomposition(&self, layer: &'a Json) -> Result<Option<Sprite>> {
-        let (mut inside, fps) = (self.deeper(layer)?, self.job.fps);
+        let (mut inside, asset, fps) = (self.deeper(layer)?, self.job.asset(layer)?, self.job.fps);
         let stretch = Some(layer.number_or("sr", 1.0)?).filter(|stretch| stretch.abs() > 1e-4).unwrap_or(1.0);
         inside.clock = match layer.get("tm") {
-            Some(_) => Clock::Remapped(self.number(layer, "tm", 0.0)?.map(move |seconds| frame(seconds * fps))),
+            Some(_) => {
+                // A remap that ends where the last layer does holds its last picture.
+                let ends = asset.list("layers")?.iter().filter_map(|layer| layer.get("op")?.number().ok());
+                let end = frame(ends.fold(f64::MIN, f64::max));
+                let time = self.number(layer, "tm", 0.0)?.map(move |seconds| seconds * fps);
+                Clock::Remapped(time.map(move |time| if (time - end).abs() < 0.1 { end - 1e-6 } else { frame(time) }))
+            }
             None => self.clock.inner(frame(layer.number_or("st", 0.0)?), stretch),
         };
-        let children = inside.composition(self.job.asset(layer)?)?;
+        let children = inside.composition(asset)?;
         let size = Size::new(layer.number_or("w", 0.0)?, layer.number_or("h", 0.0)?);
         if children.is_empty() || size.min_side() <= 0.0 {
             return Ok(Sprite::group(name(layer), children));

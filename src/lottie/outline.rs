@@ -10,6 +10,7 @@ use super::keyframes::{Position, pair};
 use super::signal::Signal;
 use crate::geometry::MAX_SEGMENTS;
 use crate::source::{Code, Diagnostic, Result};
+use crate::value::lerp;
 
 /// The length of the handles of a quarter circle of radius 1.
 const QUARTER: f64 = 0.551_915;
@@ -162,12 +163,17 @@ impl Reader<'_> {
         let rings = if is_polygon { vec![ring("or", "os")?] } else { vec![ring("or", "os")?, ring("ir", "is")?] };
         let place = self.position(item, "p")?.point.zip(&self.number(item, "r", 0.0)?);
         let path = Signal::all(&rings).with(&points.zip(&place), move |rings, (points, (centre, degrees))| {
-            let points = (points + 1e-6).floor().min(most.ceil());
-            let count = points as usize * rings.len();
+            // A polygon gains whole sides, but a star's first point grows out of its inner ring.
+            let points = if is_polygon { (points + 1e-6).floor() } else { points }.min(most.ceil());
+            let whole = (points - 1e-6).ceil();
+            let count = whole as usize * rings.len();
             let vertex = |(index, (radius, roundness)): (usize, &(f64, f64))| {
-                let outward = Vec2::from_angle(degrees.to_radians() - FRAC_PI_2 + TAU * index as f64 / count as f64);
-                let leaving = outward.turn_90() * (TAU * radius / (4.0 * points) * roundness / 100.0);
-                Vertex::new((centre + outward * *radius).to_point(), -leaving, leaving)
+                let grown = if index == 0 { 1.0 + points - whole } else { 1.0 };
+                let turns = (index as f64 + 1.0 - grown) / (points * rings.len() as f64);
+                let outward = Vec2::from_angle(degrees.to_radians() - FRAC_PI_2 + TAU * turns);
+                let radius = lerp(rings[rings.len() - 1].0, *radius, grown);
+                let leaving = outward.turn_90() * (TAU * radius / (4.0 * points) * roundness / 100.0 * grown);
+                Vertex::new((centre + outward * radius).to_point(), -leaving, leaving)
             };
             closed(rings.iter().cycle().take(count).enumerate().map(vertex).collect(), is_reversed)
         });

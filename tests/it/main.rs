@@ -13,5 +13,7 @@ mod export_deck;
 mod export_failure;
 mod export_vector;
 mod media;
+mod lottie;
+mod lottie_faults;
 pub mod support;
 mod text;

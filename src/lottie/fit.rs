@@ -34,6 +34,12 @@ pub struct Change {
     pub with: String,
 }
 
+impl Track {
+    pub fn is_always(&self, value: &str) -> bool {
+        self.changes.is_empty() && self.first == value
+    }
+}
+
 impl<T: ToString> From<T> for Track {
     fn from(constant: T) -> Self {
         Self { first: constant.to_string(), changes: Vec::new() }

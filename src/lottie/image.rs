@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use kurbo::Size;
 
-use super::job::Reader;
+use super::job::{ITEM, Reader};
 use super::json::Json;
 use super::sprite::{Frame, Sprite};
 use super::value::{PIXELS, number, quoted};
@@ -15,7 +15,7 @@ impl Reader<'_> {
         let asset = self.job.asset(layer)?;
         let written = asset.need("p", "the file of an image")?;
         let file = written.as_text().ok_or_else(|| written.malformed("this should be the name of a file"))?;
-        self.job.spend(2 * file.len(), layer)?;
+        self.job.spend(4 * asset.weight() + 10 * ITEM, layer)?;
         let source = match self.image_source(asset, file) {
             Ok(source) => source,
             Err((what, hint)) => {

@@ -15,7 +15,7 @@ use crate::source::{Code, Diagnostic, MAX_NESTING, Result, Sources, Span, too_de
 /// Precompositions and repeaters multiply, so a small file could ask for any amount of work. A unit is about one
 /// number handled, and a file is given these and some more for each of its bytes.
 const BUDGET: usize = 200_000_000;
-const BUDGET_PER_BYTE: usize = 4;
+const BUDGET_PER_BYTE: usize = 8;
 /// The work that each layer, shape or sprite counts as, which also bounds their memory.
 pub const ITEM: usize = 500;
 const LONGEST_SIDE: f64 = 16_384.0;
@@ -69,6 +69,7 @@ impl<'a> Job<'a> {
     /// The asset that a layer refers to.
     pub fn asset(&self, layer: &Json) -> Result<&'a Json> {
         let id = layer.need("refId", "the name of an asset")?;
+        self.spend(id.weight(), id)?;
         id.as_text().and_then(|id| self.assets.get(id).copied()).ok_or_else(|| id.malformed("there is no such asset"))
     }
 

@@ -17,6 +17,8 @@ pub struct Json {
     /// The opening bracket, or the last character of a scalar.
     pub span: Span,
     value: Value,
+    /// About how many bytes of the file it takes.
+    bytes: u32,
 }
 
 #[derive(Debug)]
@@ -40,6 +42,11 @@ impl Json {
 
     pub fn need(&self, key: &str, what: &str) -> Result<&Self> {
         self.get(key).ok_or_else(|| self.malformed(format!("`{key}`, {what}, is missing here")))
+    }
+
+    /// The work of reading all of it.
+    pub fn weight(&self) -> usize {
+        self.bytes as usize
     }
 
     pub fn is_map(&self) -> bool {
@@ -132,7 +139,13 @@ impl Progress<'_> {
     }
 
     fn scalar(&self, value: Value) -> Json {
-        Json { span: self.last_read(), value }
+        let bytes = if let Value::Text(text) = &value { text.len() as u32 } else { 1 };
+        Json { span: self.last_read(), value, bytes }
+    }
+
+    /// A list or a mapping that has been read to its end.
+    fn collection(&self, start: Span, value: Value) -> Json {
+        Json { span: start, value, bytes: self.last_read().end - start.start }
     }
 }
 
@@ -184,7 +197,7 @@ impl<'de> Visitor<'de> for &Progress<'_> {
 
     fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
         // A number ends only when the character after it has been read.
-        Ok(Json { span: self.character_before(self.read.get() - 1), value: Value::Number(number) })
+        Ok(Json { span: self.character_before(self.read.get() - 1), ..self.scalar(Value::Number(number)) })
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {
@@ -196,7 +209,7 @@ impl<'de> Visitor<'de> for &Progress<'_> {
         while let Some(item) = list.next_element_seed(self)? {
             items.push(item);
         }
-        Ok(Json { span, value: Value::List(items.into()) })
+        Ok(self.collection(span, Value::List(items.into())))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
@@ -205,6 +218,6 @@ impl<'de> Visitor<'de> for &Progress<'_> {
             entries.push((key, map.next_value_seed(self)?));
         }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(Json { span, value: Value::Map(entries.into()) })
+        Ok(self.collection(span, Value::Map(entries.into())))
     }
 }

@@ -193,12 +193,11 @@ impl Reader<'_> {
     /// At least one, in order. A constant is one keyframe.
     fn keyframes(&self, property: &Json, read: impl Fn(&Json) -> Result<Vec<f64>>) -> Result<Vec<Keyframe>> {
         let slot = property.text("sid").and_then(|id| self.job.root.get("slots")?.get(id)?.get("p"));
+        self.job.spend(30 + 2 * (property.weight() + slot.map_or(0, Json::weight)), property)?;
         let property = slot.unwrap_or(property);
         if let Some(expression) = property.get("x").filter(|expression| expression.as_text().is_some()) {
             self.leave_out(expression, "an expression", "convert it to keyframes before exporting");
         }
-        let read =
-            |json: &Json| read(json).and_then(|value| self.job.spend(30 + 4 * value.len(), json).map(|()| value));
         let written = if property.is_map() { property.need("k", "the value")? } else { property };
         let Some(list) = written.as_list().filter(|list| list.first().is_some_and(|key| key.get("t").is_some())) else {
             return Ok(vec![Keyframe {
@@ -215,6 +214,8 @@ impl Reader<'_> {
             let time = frame(key.need("t", "the time of a keyframe")?.number()?);
             let value = key.get("s").or(left_at).map_or_else(|| key.need("s", "the value of a keyframe"), Ok)?;
             left_at = key.get("e").filter(|_| !key.flag("h")).or(Some(value));
+            // Keyframes without a value of their own would otherwise repeat one for nothing.
+            self.job.spend(value.weight(), key)?;
             let tangent = |name| key.get(name).map_or(Ok(Vec2::ZERO), |tangent| tangent.numbers().map(|n| pair(&n)));
             keys.push(Keyframe {
                 time: keys.last().map_or(time, |last| last.time.max(time)),
@@ -261,5 +262,5 @@ fn curve(from: &Keyframe, to: &Keyframe) -> Option<CubicBez> {
     let (start, end) = (pair(&from.value).to_point(), pair(&to.value).to_point());
     let curve = CubicBez::new(start, start + from.tangents[0], end + from.tangents[1], end);
     let strays = |handle: Point| Line::new(start, end).nearest(handle, 0.0).distance_sq > STRAIGHT * STRAIGHT;
-    (!from.eases.is_empty() && start != end && (strays(curve.p1) || strays(curve.p2))).then_some(curve)
+    (!from.eases.is_empty() && (strays(curve.p1) || strays(curve.p2))).then_some(curve)
 }

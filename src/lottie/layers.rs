@@ -137,7 +137,8 @@ impl<'a> Reader<'a> {
     fn content(&self, layer: &'a Json) -> Result<Option<Sprite>> {
         let (first, last) = (layer.number_or("ip", f64::MIN)?, layer.number_or("op", f64::MAX)?);
         let visible = self.job.switches(&self.clock.between(frame(first), frame(last)));
-        if visible.changes.is_empty() && visible.first == "false" {
+        let opacity = layer.get("ks").map_or(Ok(1.0.into()), |transform| self.fraction(transform, "o", 1.0))?;
+        if visible.is_always("false") || opacity.is_always(0.0) {
             return Ok(None);
         }
         let left_out = |feature, hint| {
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
         };
         let sprite = match layer.need("ty", "the type of a layer")?.number()? as i64 {
             0 => self.precomposition(layer)?,
-            1 => Some(solid(layer)?),
+            1 => Some(self.solid(layer)?),
             2 => self.image(name(layer), layer)?,
             3 => None,
             4 => Sprite::group(name(layer), self.shape_layer(layer)?),
@@ -163,7 +164,7 @@ impl<'a> Reader<'a> {
             }
         }
         let Some(sprite) = sprite else { return Ok(None) };
-        let opacity = layer.get("ks").map_or(Ok(1.0.into()), |transform| self.fraction(transform, "o", 1.0))?;
+
         Ok(Some(
             self.masked(sprite, layer)?.with("opacity", self.job.numbers(&opacity, OPACITY)).with("visible", visible),
         ))
@@ -189,15 +190,16 @@ impl<'a> Reader<'a> {
         }
         Ok(Some(Sprite::boxed(name(layer), "layer", size).holding(children).with("clip", true)))
     }
-}
 
-fn solid(layer: &Json) -> Result<Sprite> {
-    let side = |key, what| Ok::<_, Diagnostic>(layer.need(key, what)?.number()?.max(0.0));
-    let (size, written) =
-        (Size::new(side("sw", "the width")?, side("sh", "the height")?), layer.need("sc", "the colour")?);
-    let color = read_color(&Node::computed(written.span, written.as_text().unwrap_or_default()));
-    let color = color.map_err(|_| written.malformed("this should be a colour such as \"#38bdf8\""))?;
-    Ok(Sprite::boxed(name(layer), "rect", size).with("fill", Value::Color(color).yaml()))
+    fn solid(&self, layer: &Json) -> Result<Sprite> {
+        let side = |key, what| Ok::<_, Diagnostic>(layer.need(key, what)?.number()?.max(0.0));
+        let (size, written) =
+            (Size::new(side("sw", "the width")?, side("sh", "the height")?), layer.need("sc", "the colour")?);
+        self.job.spend(8 * written.weight(), written)?;
+        let color = read_color(&Node::computed(written.span, written.as_text().unwrap_or_default()));
+        let color = color.map_err(|_| written.malformed("this should be a colour such as \"#38bdf8\""))?;
+        Ok(Sprite::boxed(name(layer), "rect", size).with("fill", Value::Color(color).yaml()))
+    }
 }
 
 impl Composition<'_> {

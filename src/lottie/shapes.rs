@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Readies shapes for one more modifier, which works on what the earlier ones leave.
-    fn modify(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
+    pub fn modify(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
         for shape in shapes {
             self.job.spend(shape.path.cost.saturating_mul(4).saturating_add(ITEM), item)?;
             if shape.modifiers == MOST_MODIFIERS {
@@ -174,9 +174,7 @@ impl<'a> Reader<'a> {
     }
 
     fn trim(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
-        let Some(trim) = self.window(item)?.filter(|_| !shapes.is_empty()) else { return Ok(()) };
-        self.modify(item, shapes)?;
-        let cut = Rc::new(Cut::new(trim, item.code("m") == Some(2), shapes));
+        let Some(cut) = self.cut(item, shapes)?.map(Rc::new) else { return Ok(()) };
         shapes.iter_mut().for_each(|shape| shape.cut = Some(cut.clone()));
         Ok(())
     }
@@ -206,6 +204,7 @@ impl<'a> Reader<'a> {
         while let Some((node, before)) = rest.split_last() {
             rest = before;
             match node {
+                Node::Group(group) if group.opacity.is_always(0.0) => {}
                 Node::Group(group) => sprites.extend(self.group_sprite(group, shapes, depth, offset)?),
                 Node::Style { item, shapes: range } => {
                     let (style, own) = (self.style(item)?, &shapes[range.clone()]);

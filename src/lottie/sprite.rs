@@ -101,7 +101,7 @@ impl Sprite {
     #[must_use]
     pub fn with(self, field: &'static str, track: impl Into<Track>) -> Self {
         let track = track.into();
-        if track.changes.is_empty() && DEFAULTS.contains(&(field, track.first.as_str())) {
+        if DEFAULTS.iter().any(|(name, value)| *name == field && track.is_always(value)) {
             return self;
         }
         let mut sprite = if self.fields.iter().any(|own| own.0 == field) { self.wrapped() } else { self };

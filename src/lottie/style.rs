@@ -10,9 +10,9 @@ use super::outline::Preset;
 use super::shapes::Shape;
 use super::signal::Signal;
 use super::sprite::{Frame, Sprite};
-use super::trim::indices;
+use super::trim::{Cut, indices};
 use super::value::{FRACTION, Gradient, NO_PATH, OPACITY, PIXELS, Value, number};
-use crate::geometry::{MAX_SEGMENTS, TrimMode};
+use crate::geometry::{MAX_SEGMENTS, Trim, TrimMode};
 use crate::source::Result;
 
 pub struct Style<'a> {
@@ -55,55 +55,62 @@ impl Reader<'_> {
         let styles: Vec<&Style> = styles.iter().filter(|style| style.is_visible()).collect();
         let Some(&lowest) = styles.first().filter(|_| !shapes.is_empty()) else { return Ok(None) };
         let name = lowest.item.text("nm").unwrap_or(if lowest.width.is_some() { "stroke" } else { "fill" });
-        // A story trims only strokes without dashes, and has one trim to a sprite.
-        let may_trim = lowest.width.is_some() && !lowest.is_dashed;
-        let is_together =
-            |a: &Shape, b: &Shape| !may_trim || a.cut.as_ref().map(Rc::as_ptr) == b.cut.as_ref().map(Rc::as_ptr);
+        // A story trims only strokes, and a dashed one only from its start, by `reveal`.
+        let is_drawn_on = |shape: &Shape| shape.cut.as_ref().is_none_or(|cut| cut.is_drawn_on);
+        let may_trim = lowest.width.is_some() && (!lowest.is_dashed || shapes.iter().all(is_drawn_on));
+        let share_a_trim = |a: &Shape, b: &Shape| match (&a.cut, &b.cut) {
+            (Some(a), Some(b)) => Rc::ptr_eq(a, b) && (!lowest.is_dashed || a.mode() == TrimMode::Sequential),
+            (a, b) => a.is_none() && b.is_none(),
+        };
         let mut parts = Vec::new();
-        for shapes in shapes.chunk_by(is_together) {
-            let work = shapes
-                .iter()
-                .fold(ITEM, |work: usize, shape| work.saturating_add(shape.path.cost.saturating_mul(depth + 2)));
-            self.job.spend(work, lowest.item)?;
-            let cut = shapes[0].cut.as_ref().filter(|_| may_trim);
-            let has_start = shapes[0].cut.is_some() || styles.iter().any(|style| style.is_dashed);
-            let preset = shapes[0].preset.as_ref().filter(|preset| {
-                let is_alone = shapes.len() == 1 && shapes[0].matrices(depth).is_empty();
-                let starts_alike = preset.radius.is_none() && !preset.is_reversed;
-                is_alone && (!has_start || starts_alike) && (may_trim || shapes[0].cut.is_none())
-            });
-            let (mut sprite, corner) = match preset {
-                Some(preset) => self.job.preset_sprite(name, preset, offset),
-                None => {
-                    let path = joined(shapes, depth, offset, may_trim);
-                    let has_gradient = styles.iter().any(|style| matches!(style.paint.at(0.0), Value::Gradient(_)));
-                    if path.is_always(BezPath::new()) {
-                        continue;
-                    }
-                    let (sprite, corner) = self.job.path_sprite(name, &path, has_gradient, lowest.item)?;
-                    (sprite, corner.into())
-                }
-            };
-            for style in &styles {
-                let alpha = if styles.len() > 1 { style.opacity.at(0.0) as f32 } else { 1.0 };
-                let paint = style.paint.with(&corner, move |paint, corner| laid(paint, offset - corner, alpha));
-                sprite = self.styled(sprite, style, &paint)?;
-            }
-            if let Some(cut) = cut {
-                let trim = cut.share(indices(shapes));
-                sprite = sprite
-                    .with("trimStart", self.job.numbers(&trim.map(|trim| trim.start), FRACTION))
-                    .with("trimEnd", self.job.numbers(&trim.map(|trim| trim.end), FRACTION))
-                    .with("trimOffset", self.job.numbers(&trim.map(|trim| trim.offset), FRACTION));
-                if preset.is_none() {
-                    sprite = sprite
-                        .with("trimMode", if cut.mode() == TrimMode::Parallel { "parallel" } else { "sequential" });
-                }
-            }
-            parts.push(sprite);
+        for shapes in shapes.chunk_by(|a, b| !may_trim || share_a_trim(a, b)) {
+            let cut = shapes[0].cut.as_deref().filter(|_| may_trim);
+            let subject = Subject { shapes, depth, offset, cut };
+            parts.extend(self.part(name, &styles, &subject)?);
         }
         let opacity = if styles.len() > 1 { 1.into() } else { self.job.numbers(&lowest.opacity, OPACITY) };
         Ok(Sprite::group(name, parts).map(|sprite| sprite.with("opacity", opacity).blended(lowest.item)))
+    }
+
+    fn part(&self, name: &str, styles: &[&Style], subject: &Subject) -> Result<Option<Sprite>> {
+        let (job, item, offset) = (self.job, styles[0].item, subject.offset);
+        let is_dashed = styles.iter().any(|style| style.is_dashed);
+        for shape in subject.shapes {
+            job.spend(
+                shape.path.cost.saturating_add(10 + 5 * shape.matrices(subject.depth).len()).saturating_mul(4),
+                item,
+            )?;
+        }
+        job.spend(ITEM, item)?;
+        let preset = subject.preset(is_dashed);
+        let (mut sprite, corner) = match preset {
+            Some(preset) => job.preset_sprite(name, preset, offset),
+            None => {
+                let path = subject.path();
+                if path.is_always(BezPath::new()) {
+                    return Ok(None);
+                }
+                let has_gradient = styles.iter().any(|style| matches!(style.paint.at(0.0), Value::Gradient(_)));
+                job.path_sprite(name, &path, has_gradient, item).map(|(sprite, corner)| (sprite, corner.into()))?
+            }
+        };
+        for style in styles {
+            let alpha = if styles.len() > 1 { style.opacity.at(0.0) as f32 } else { 1.0 };
+            let paint = style.paint.with(&corner, move |paint, corner| laid(paint, offset - corner, alpha));
+            sprite = self.styled(sprite, style, &paint)?;
+        }
+        let Some(cut) = subject.cut else { return Ok(Some(sprite)) };
+        let trim = cut.share(indices(subject.shapes));
+        let track = |part: fn(Trim) -> f64| job.numbers(&trim.map(part), FRACTION);
+        if is_dashed {
+            return Ok(Some(sprite.with("reveal", track(|trim| trim.end))));
+        }
+        let sprite = sprite
+            .with("trimStart", track(|trim| trim.start))
+            .with("trimEnd", track(|trim| trim.end))
+            .with("trimOffset", track(|trim| trim.offset));
+        let mode = if cut.mode() == TrimMode::Parallel { "parallel" } else { "sequential" };
+        Ok(Some(if preset.is_some() { sprite } else { sprite.with("trimMode", mode) }))
     }
 
     fn styled(&self, sprite: Sprite, style: &Style, paint: &Signal<Value>) -> Result<Sprite> {
@@ -137,16 +144,38 @@ impl Reader<'_> {
     }
 }
 
-/// The shapes as one path, in the coordinates of a style that is in `depth` groups.
-fn joined(shapes: &[Shape], depth: usize, offset: Vec2, is_untrimmed: bool) -> Signal<BezPath> {
-    let placed = |shape: &Shape| {
-        let path = if is_untrimmed { shape.path.clone() } else { shape.trimmed() };
-        path.with(&Signal::all(shape.matrices(depth)), move |path, matrices| {
-            let matrix = matrices.into_iter().try_fold(Affine::IDENTITY, |inner, outer| Some(outer? * inner));
-            matrix.map(|matrix| matrix.then_translate(offset) * path).unwrap_or_default()
-        })
-    };
-    Signal::all(&shapes.iter().map(placed).collect::<Vec<_>>()).map(|paths| paths.into_iter().flatten().collect())
+/// The shapes that one sprite shows.
+struct Subject<'a> {
+    shapes: &'a [Shape],
+    /// How many groups their style is in.
+    depth: usize,
+    offset: Vec2,
+    /// Their trim, if the sprite has it. Otherwise it is part of the path.
+    cut: Option<&'a Cut>,
+}
+
+impl Subject<'_> {
+    /// A story's presets run clockwise, and its rectangle starts at another corner.
+    fn preset(&self, is_dashed: bool) -> Option<&Preset> {
+        let [shape] = self.shapes else { return None };
+        let preset = shape.preset.as_ref()?;
+        let starts_alike = preset.radius.is_none() && !preset.is_reversed;
+        let is_as_written = shape.matrices(self.depth).is_empty() && shape.cut.is_some() == self.cut.is_some();
+        (is_as_written && (starts_alike || !is_dashed && shape.cut.is_none())).then_some(preset)
+    }
+
+    fn path(&self) -> Signal<BezPath> {
+        let offset = self.offset;
+        let placed = |shape: &Shape| {
+            let path = if self.cut.is_some() { shape.path.clone() } else { shape.trimmed() };
+            path.with(&Signal::all(shape.matrices(self.depth)), move |path, matrices| {
+                let matrix = matrices.into_iter().try_fold(Affine::IDENTITY, |inner, outer| Some(outer? * inner));
+                matrix.map(|matrix| matrix.then_translate(offset) * path).unwrap_or_default()
+            })
+        };
+        Signal::all(&self.shapes.iter().map(placed).collect::<Vec<_>>())
+            .map(|paths| paths.into_iter().flatten().collect())
+    }
 }
 
 /// A paint, moved into a sprite's box and faded.

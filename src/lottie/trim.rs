@@ -14,6 +14,8 @@ use crate::source::Result;
 /// One trim, and the shapes that it cuts.
 pub struct Cut {
     trim: Signal<Trim>,
+    /// Whether what it leaves always begins where the shapes do.
+    pub is_drawn_on: bool,
     /// The indices of the shapes.
     scope: Range<usize>,
     /// Their lengths, if it treats them as one stroke.
@@ -21,28 +23,29 @@ pub struct Cut {
 }
 
 impl Reader<'_> {
-    /// What a trim leaves, unless that is always everything.
-    pub fn window(&self, item: &Json) -> Result<Option<Signal<Trim>>> {
-        let ends = self.fraction(item, "s", 0.0)?.zip(&self.fraction(item, "e", 1.0)?);
-        let trim = ends.with(&self.number(item, "o", 0.0)?, |(start, end), degrees| Trim {
+    /// The trim of these shapes, unless it always leaves them whole.
+    pub fn cut(&self, item: &Json, shapes: &mut [Shape]) -> Result<Option<Cut>> {
+        let (start, end) = (self.fraction(item, "s", 0.0)?, self.fraction(item, "e", 1.0)?);
+        let (ends, offset) = (start.zip(&end), self.number(item, "o", 0.0)?);
+        if shapes.is_empty() || ends.is_always((0.0, 1.0)) || ends.is_always((1.0, 0.0)) {
+            return Ok(None);
+        }
+        self.modify(item, shapes)?;
+        let trim = ends.with(&offset, |(start, end), degrees| Trim {
             start: start.min(end),
             end: start.max(end),
             offset: degrees / 360.0,
         });
-        Ok((!ends.is_always((0.0, 1.0)) && !ends.is_always((1.0, 0.0))).then_some(trim))
+        let is_drawn_on = offset.is_always(0.0) && (start.is_always(0.0) || end.is_always(0.0));
+        let length = |Shape { path, .. }: &Shape| {
+            path.map(|path| Measure::new(&path).length()).costing(path.cost.saturating_mul(4))
+        };
+        let lengths = (item.code("m") == Some(2)).then(|| Signal::all(&shapes.iter().map(length).collect::<Vec<_>>()));
+        Ok(Some(Cut { trim, is_drawn_on, scope: indices(shapes), lengths }))
     }
 }
 
 impl Cut {
-    /// There is at least one shape.
-    pub fn new(trim: Signal<Trim>, as_one: bool, shapes: &[Shape]) -> Self {
-        let length = |Shape { path, .. }: &Shape| {
-            path.map(|path| Measure::new(&path).length()).costing(path.cost.saturating_mul(4))
-        };
-        let lengths = as_one.then(|| Signal::all(&shapes.iter().map(length).collect::<Vec<_>>()));
-        Self { trim, scope: indices(shapes), lengths }
-    }
-
     pub fn mode(&self) -> TrimMode {
         if self.lengths.is_some() { TrimMode::Sequential } else { TrimMode::Parallel }
     }

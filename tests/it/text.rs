@@ -50,6 +50,11 @@ fn lines_wrap_and_align() {
 }
 
 #[test]
+fn a_space_at_the_end_of_a_line_is_no_overflow() {
+    assert_eq!(corner("text: HHH HHH H, w: 150, align: right").report(), "");
+}
+
+#[test]
 fn each_paragraph_starts_where_its_script_does() {
     let picture = corner(r#"text: "H\nשלום", w: 300"#).frame(0.0);
     assert!(picture.ink_box()[0] < 28 && picture.ink_box()[2] > 312);

@@ -113,10 +113,11 @@ fn add_marks(Shaped { paragraph, layout, .. }: &Shaped, origin: Vec2, place: u32
     }
     for line in layout.lines() {
         let mut clusters = line.runs().flat_map(|run| run.visual_clusters()).filter(|c| c.glyphs().next().is_some());
+        let text = paragraph.text[..line.text_range().end].trim_end();
         for item in line.items() {
             match item {
                 PositionedLayoutItem::GlyphRun(run) => {
-                    let Some(mark) = run_mark(&run, &mut clusters, &paragraph.text, origin, place) else { continue };
+                    let Some(mark) = run_mark(&run, &mut clusters, text, origin, place) else { continue };
                     marks.extend(decorations(&run, &mark));
                     marks.push(mark);
                 }
@@ -132,7 +133,8 @@ fn add_marks(Shaped { paragraph, layout, .. }: &Shaped, origin: Vec2, place: u32
     }
 }
 
-/// Takes as many of the line's clusters as the run has glyphs for.
+/// Takes as many of the line's clusters as the run has glyphs for. `text` ends before the spaces that hang from the
+/// line, which are left out.
 fn run_mark<'a>(
     run: &parley::GlyphRun<Style>,
     line: &mut impl Iterator<Item = parley::Cluster<'a, Style>>,
@@ -152,6 +154,11 @@ fn run_mark<'a>(
             glyphs.extend(strikes.iter().map(|shift| Glyph { id, x: x + shift, y }));
             pen += glyph.advance;
         }
+        if bytes.start >= text.len() {
+            glyphs.truncate(first as usize);
+            continue;
+        }
+        let bytes = bytes.start..bytes.end.min(text.len());
         let (glyphs, text) = (first..glyphs.len() as u32, bytes.start as u32..bytes.end as u32);
         clusters.push(Cluster { place: place + text.start, glyphs, text, across: left..pen });
     }
@@ -189,10 +196,9 @@ fn with_continuations(cluster: parley::Cluster<Style>) -> Range<usize> {
 /// The tint behind inline code, and the lines through and under text.
 fn decorations(run: &parley::GlyphRun<Style>, mark: &Mark) -> Vec<Mark> {
     let (style, size, first) = (run.style().brush, f64::from(run.run().font_size()), &mark.clusters[0]);
-    let left = f64::from(first.across.start);
-    let band = |top: f64, bottom: f64| {
-        Rect::new(left, mark.baseline + top * size, left + f64::from(run.advance()), mark.baseline + bottom * size)
-    };
+    let (left, right) = (first.across.start.into(), mark.clusters[mark.clusters.len() - 1].across.end.into());
+    let band =
+        |top: f64, bottom: f64| Rect::new(left, mark.baseline + top * size, right, mark.baseline + bottom * size);
     let tint = || band(-0.98, 0.3).inflate(0.12 * size, 0.0).to_rounded_rect(0.2 * size).to_path(0.01);
     let drawn = [
         style.code.then(|| (tint(), Tone::Faint(0.11))),

@@ -59,9 +59,7 @@ pub fn set(paragraphs: &[Paragraph], setting: &Setting) -> Page {
     let mut page = marking::page(&shaped, room);
     missing.sort_unstable();
     missing.dedup();
-    // Justifying also stretches the space that hangs from the end of a line.
-    let widest = if setting.align == Align::Justify { room } else { f64::INFINITY };
-    (page.size.width, page.missing) = (longest(&shaped).min(widest), missing);
+    (page.size.width, page.missing) = (longest(&shaped), missing);
     page
 }
 

@@ -40,7 +40,7 @@ struct Room {
 }
 
 impl Shown<'_> {
-    fn has_layout(self) -> bool {
+    pub(super) fn has_layout(self) -> bool {
         self.instance.track(&LAYOUT).is_some() && self.get(&LAYOUT) != Layout::None
     }
 

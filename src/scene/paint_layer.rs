@@ -155,7 +155,8 @@ impl<'a> Shown<'a> {
         bridges: &mut Bridges,
     ) {
         let (first, inner) = (out.len(), place.then(self.inner()));
-        if entries.len() < 2 * CHILDREN_PER_TASK {
+        // Each task would work out the whole layout again.
+        if entries.len() < 2 * CHILDREN_PER_TASK || self.has_layout() {
             self.paint_children(entries, 0..entries.len(), size, inner, out, bridges);
         } else {
             let View { sampler: &Sampler { timeline, holds, cache, .. }, moment, resized, .. } = self.view;

@@ -13,7 +13,7 @@ use super::scope::{Defaults, Scope, Type};
 use crate::motion::{Animation, Ticks};
 use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, too_deep};
 use crate::sprite::common::{ALONG, BOX, COLOR, DETACHED, H, SPACE, W, X, Y};
-use crate::sprite::layer::{CLIP, LAYOUT, Layout, ORIGIN, RANGE, UNION};
+use crate::sprite::layer::{AXES, CLIP, LAYOUT, Layout, ORIGIN, RANGE, UNION};
 use crate::sprite::shape::{FILL, STROKE, TRIM_MODE, TrimWay, path};
 use crate::sprite::text::TEXT;
 use crate::sprite::{Body, Primary, Sizing};
@@ -399,6 +399,10 @@ impl Compiler {
                 }
             }
             _ => {}
+        }
+        if lacks(&RANGE) && !lacks(&AXES) && self.model(id, &AXES) != Value::None {
+            let hint = "give it one, as in `range: [[-5, 5], [0, 10]]`";
+            return Err(named.key_node().invalid("this layer has `axes` but no `range`").hint(hint));
         }
         if kind.is_layer() && !lacks(&RANGE) {
             // For its axes. A story cannot name it, because `color` is a usual name for a param.

@@ -1,18 +1,21 @@
 //! What charts and tables share: their `data`, and what they remember about it.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::json;
 
+use super::text::{FONT, missing_glyphs};
 use crate::assets::data::{Dataset, Decimal};
+use crate::assets::typeset::missing_characters;
 use crate::source::{Content, Diagnostic, Entry, Node, Result, Span};
 use crate::value::expr::{Expr, NumberFormat, constant, expand};
-use crate::value::{Change, Context, Data, Input, Live, Property, Target, Type, Value, World, read};
+use crate::value::{Change, Context, Data, Input, Live, Property, Props, Target, Type, Value, World, read};
 
 /// Enough for the series and the layouts of a screenful of charts that share a file.
 const MOST_REMEMBERED: usize = 64;
-/// `inspect` shows no more rows than this.
+/// No more rows than this are inspected, or checked for their characters.
 const MOST_SHOWN: usize = 1000;
 
 pub static DATA: Property<Option<Arc<Source>>> = Property::data(
@@ -91,6 +94,15 @@ fn read_data(node: &Node, context: &mut dyn Context) -> Result<Target> {
 /// Adds to what is found in a CSV file where the story names that file.
 pub fn traced(found: Diagnostic, named_at: Span) -> Diagnostic {
     if found.span.file == named_at.file { found } else { found.traced([named_at]) }
+}
+
+/// A warning if the rows that a sprite is likely to show have characters that no font has.
+pub fn check_glyphs(data: &Dataset, props: &dyn Props, at: Span) -> Option<Diagnostic> {
+    let names = data.columns().iter().map(|column| data.name(*column)).collect::<String>();
+    let cells =
+        (0..data.rows().min(MOST_SHOWN)).flat_map(|row| data.columns().iter().map(move |it| data.cell(row, *it)));
+    let unusual: BTreeSet<char> = cells.chain([&*names]).flat_map(str::chars).filter(|c| !c.is_ascii()).collect();
+    missing_glyphs(&missing_characters(&String::from_iter(unusual), props.get(&FONT)), at)
 }
 
 /// The keys of a mapping are labels here, so they may have vars and expressions too.

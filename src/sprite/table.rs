@@ -6,7 +6,7 @@ use kurbo::{Affine, Point, Rect, Shape, Size};
 use peniko::Color;
 
 use super::common::{COLOR, H, REVEAL, W};
-use super::data::{DATA, DECIMAL, Format, Name, Names, Source, traced};
+use super::data::{DATA, DECIMAL, Format, Name, Names, Source, check_glyphs, traced};
 use super::text::{FONT, lettering};
 use super::{Body, Kind, Picture, Primary, Sheet};
 use crate::assets::data::{Dataset, has_decimal_point, is_number};
@@ -167,7 +167,8 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
             warnings.iter().cloned().chain((*left_out > 0).then_some(cut)).collect()
         }
     };
-    found.into_iter().map(|found| traced(found, place(&DATA))).collect()
+    let at = place(&DATA);
+    found.into_iter().map(|found| traced(found, at)).chain(check_glyphs(&source.data, props, at)).collect()
 }
 
 struct Layout {

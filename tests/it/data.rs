@@ -201,6 +201,14 @@ fn the_defaults_for_text_reach_charts_and_tables() {
 }
 
 #[test]
+fn a_character_that_no_font_has_is_named() {
+    for kind in ["chart", "table"] {
+        let story = story(&format!("- create@a: {{{kind}: , data: {{Süd \u{10fffd}: 1}}}}"));
+        assert!(story.report().contains("U+10FFFD"), "{}", story.report());
+    }
+}
+
+#[test]
 fn a_table_shows_a_row_at_each_step_and_moves_nothing() {
     let story = story("- create@t: {table: [[Item, Cost], [Tea, 3], [Cake, 12]], steps: item}");
     let at_stop = |stop| story.picture(&story.0.timeline.at_stop(stop), segue::render::Backend::Cpu);

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, PathEl, Point, Shape};
 
-use crate::support::{BLACK, Story, WHITE, assert_near, story};
+use crate::support::{BLACK, Story, WHITE, assert_near, attempt, story};
 
 fn outline(story: &Story, name: &str, seconds: f64) -> BezPath {
     BezPath::from_svg(story.sprite(name, seconds)["outline"].as_str().unwrap()).unwrap()
@@ -118,6 +118,11 @@ fn axes_cross_at_the_origin_as_the_range_moves() {
     assert!(column(160) == 200 && column(200) < 40);
     picture.shows(250, 130, BLACK);
     assert!(!picture.has(250, 200, BLACK) && !picture.has(250, 200, WHITE));
+}
+
+#[test]
+fn axes_need_a_range() {
+    assert_eq!(attempt("- create@g: {layer: 100, axes: true}").codes(), ["bad-value"]);
 }
 
 #[test]

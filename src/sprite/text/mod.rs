@@ -80,7 +80,7 @@ fn constant_text(text: Arc<str>) -> Target {
 }
 
 /// The warning for characters that no font has, if there are any.
-fn missing_glyphs(missing: &[char], at: Span) -> Option<Diagnostic> {
+pub(super) fn missing_glyphs(missing: &[char], at: Span) -> Option<Diagnostic> {
     const MOST_NAMED: usize = 8;
     let names: Vec<_> = missing.iter().take(MOST_NAMED).map(|c| format!("`{c}` (U+{:04X})", u32::from(*c))).collect();
     let message = format!("no font has {}{}", names.join(", "), if missing.len() > MOST_NAMED { ", …" } else { "" });

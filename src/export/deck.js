@@ -104,7 +104,7 @@ function jump(to) {
   motion = null;
   mark = Math.max(0, Math.min(to, stops.length));
   show(marks[mark]);
-  history.replaceState(null, "", `#${mark}`);
+  history.replaceState(null, "", Object.assign(new URL(location), { hash: mark }));
 }
 
 function play(to) {
@@ -143,7 +143,7 @@ function step(by) {
 }
 
 function openAddress() {
-  /^#\d+$/.test(location.hash) ? jump(Number(location.hash.slice(1))) : restart();
+  /^#[1-9]\d*$/.test(location.hash) ? jump(Number(location.hash.slice(1))) : restart();
 }
 
 // Input.

@@ -22,6 +22,8 @@ use crate::render::codec::{Encoded, encode_compactly};
 use crate::render::plan::Cache;
 
 const ABILITIES: Abilities = Abilities { blurs: false, adds: false, density: 2.0 };
+/// Poppler stretches an image over every pixel that its edge touches, so it keeps this part of its own pixels back.
+const INSET: f64 = 0.01;
 
 type Result<T = ()> = std::result::Result<T, RenderError>;
 
@@ -156,8 +158,9 @@ impl Painter {
             };
             *slot = Some(loaded.map_err(RenderError::encoding)?);
         }
-        if let Some((image, size)) = slot.clone().zip(Size::from_wh(pixels.width as f32, pixels.height as f32)) {
-            surface.push_transform(&convert::transform(*transform));
+        let [width, height] = [pixels.width, pixels.height].map(|side| (f64::from(side) - 2.0 * INSET) as f32);
+        if let Some((image, size)) = slot.clone().zip(Size::from_wh(width, height)) {
+            surface.push_transform(&convert::transform(transform.pre_translate((INSET, INSET).into())));
             surface.draw_image(image, size);
             surface.pop();
         }

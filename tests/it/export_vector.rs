@@ -15,12 +15,14 @@ pub const SAMPLER: &str = r#"
             trimmed: {heart: 100, x: 330, y: 70, stroke: pink, strokeWidth: 12, cap: round, trimEnd: 0.6, skew: 10}
             holed: {path: 'M20 160 h100 v100 h-100 z M45 185 h50 v50 h-50 z', fill: cyan, fillRule: evenodd}
             dots: {path: 'M170 180 h0 M170 240 h0 M210 180 v60', stroke: lime, strokeWidth: 24, cap: square}
+            shader: {shader: ramp.wgsl, x: 320, y: 140, w: 100, h: 16}
             photo: {image: checks.png, x: 320, y: 210, w: 110, rotation: 20, radius: 20}
       - slide@paints:
           children:
             across: {rect: 180x120, x: 100, y: 70, fill: 'linear-gradient(70deg, red, #00f4 60%, transparent)'}
             round: {ellipse: 180x120, x: 300, y: 70, fill: 'radial-gradient(white, teal)'}
             shaded: {text: Gradient, fontSize: 70, weight: 800, y: 180, color: 'linear-gradient(90deg, red, cyan)'}
+            magnified: {text: '&', fontSize: 0.1, scale: 600, x: 370, y: 260}
             leaning: {text: Italic office, italic: true, weight: 300, y: 250, rotation: -5}
       - slide@groups:
           children:
@@ -37,6 +39,7 @@ pub const SAMPLER: &str = r#"
 
 pub fn sampler() -> Folder {
     let folder = with_story(SAMPLER);
+    folder.file("ramp.wgsl", "fn paint(uv: vec2f) -> vec4f { return vec4f(uv, 1.0, uv.x); }");
     let check =
         |x: u32, y: u32| image::Rgba(if (x / 40 + y / 40).is_multiple_of(2) { [255; 4] } else { [255, 0, 0, 128] });
     image::RgbaImage::from_fn(120, 120, check).save(folder.path("checks.png")).unwrap();

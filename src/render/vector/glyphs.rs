@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::{Affine, BezPath, Point};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
-use skrifa::instance::{NormalizedCoord, Size};
+use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
@@ -26,13 +26,16 @@ pub fn are_outlines(run: &GlyphRun) -> bool {
 /// All the glyphs as one path. `place` may adjust each one's origin.
 pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
     let mut pen = Pen { path: BezPath::new(), transform: Affine::IDENTITY };
-    let Some(outlines) = font(run).map(|font| font.outline_glyphs()) else { return pen.path };
+    let Some(font) = font(run) else { return pen.path };
+    // The font would round its own scaling to a 64th, which shows when small text is magnified.
+    let em = font.metrics(Size::unscaled(), LocationRef::default()).units_per_em.max(1);
+    let (outlines, scale) = (font.outline_glyphs(), f64::from(run.size) / f64::from(em));
     let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
     for glyph in &run.glyphs {
         let origin = place(Point::new(glyph.x.into(), glyph.y.into()));
-        pen.transform = Affine::new([1.0, 0.0, run.slant.into(), -1.0, origin.x, origin.y]);
+        pen.transform = Affine::new([1.0, 0.0, run.slant.into(), -1.0, origin.x, origin.y]).pre_scale(scale);
         // As on screen, a glyph that the font cannot draw is left out.
-        let settings = DrawSettings::unhinted(Size::new(run.size), &variation[..]);
+        let settings = DrawSettings::unhinted(Size::unscaled(), &variation[..]);
         _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
     }
     pen.path
@@ -41,7 +44,7 @@ pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
 /// How far the glyphs advance along their baseline, from the first one's origin.
 pub fn advance(run: &GlyphRun) -> f32 {
     let (Some(font), Some(first), Some(last)) = (font(run), run.glyphs.first(), run.glyphs.last()) else { return 0.0 };
-    let metrics = font.glyph_metrics(Size::new(run.size), skrifa::instance::LocationRef::default());
+    let metrics = font.glyph_metrics(Size::new(run.size), LocationRef::default());
     last.x - first.x + metrics.advance_width(GlyphId::new(last.id)).unwrap_or_default()
 }
 
@@ -70,10 +73,8 @@ pub fn clusters(run: &GlyphRun) -> Vec<Range<usize>> {
     let plain = |character: char| charmap.as_ref().and_then(|map| map.map(character)).map(GlyphId::to_u32);
     let mut characters: Vec<_> = run.text.char_indices().collect();
     let shown: Vec<_> = run.glyphs.iter().map(|glyph| Some(glyph.id)).collect();
-    // Text from right to left has its glyphs in the opposite order.
-    let agrees = |(&(_, character), id): (&(usize, char), &Option<u32>)| plain(character) == *id;
-    let forwards = characters.iter().zip(&shown).filter(|pair| agrees(*pair)).count();
-    if characters.iter().rev().zip(&shown).filter(|pair| agrees(*pair)).count() > forwards {
+    // Glyphs always run from left to right, and a run has one direction.
+    if run.text.chars().any(is_right_to_left) {
         characters.reverse();
     }
     let expected: Vec<_> = characters.iter().map(|(_, character)| plain(*character)).collect();
@@ -91,6 +92,12 @@ pub fn clusters(run: &GlyphRun) -> Vec<Range<usize>> {
         }
     }
     clusters
+}
+
+/// Whether it is a letter in one of the blocks that Unicode keeps for such scripts.
+fn is_right_to_left(character: char) -> bool {
+    let blocks = [0x590..0x900, 0xfb1d..0xfe00, 0xfe70..0xff00, 0x1_0800..0x1_1000, 0x1_e800..0x1_f000];
+    character.is_alphabetic() && blocks.iter().any(|block| block.contains(&u32::from(character)))
 }
 
 struct Pen {
@@ -157,6 +164,7 @@ mod tests {
         assert_eq!(read("a fin", "a \u{fb01}n"), ["a", " ", "fi", "n"]);
         assert_eq!(read("né\n", "né"), ["n", "é"]);
         assert_eq!(read("\u{5d0}\u{5d1}", "\u{5d1}\u{5d0}"), ["\u{5d1}", "\u{5d0}"]);
+        assert_eq!(read("\u{645}\u{646}", "\u{fee6}\u{fee3}"), ["\u{646}", "\u{645}"]);
         assert_eq!(read("", "ab"), ["", ""]);
     }
 }

@@ -33,7 +33,8 @@ pub struct Job<'a> {
     in_point: f64,
     assets: FxHashMap<&'a str, &'a Json>,
     budget: Cell<usize>,
-    warnings: RefCell<BTreeMap<Span, Diagnostic>>,
+    /// One for each layer and feature.
+    warnings: RefCell<BTreeMap<(Span, &'static str), Diagnostic>>,
 }
 
 impl<'a> Job<'a> {
@@ -84,7 +85,7 @@ impl<'a> Job<'a> {
         if self.afford(work) { Ok(()) } else { Err(too_large(at)) }
     }
 
-    /// In the order of the file.
+    /// In the order of their layers.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
         self.warnings.take().into_values().collect()
     }
@@ -130,8 +131,8 @@ impl<'a> Reader<'a> {
         Ok(Self { around: [&self.around[..], &[at.span]].concat(), ..self.clone() })
     }
 
-    pub fn leave_out(&self, at: &Json, feature: &str, hint: &str) {
-        self.job.warnings.borrow_mut().entry(at.span).or_insert_with(|| {
+    pub fn leave_out(&self, at: &Json, feature: &'static str, hint: &str) {
+        self.job.warnings.borrow_mut().entry((self.layer.span, feature)).or_insert_with(|| {
             let layer = match (self.layer.text("nm"), self.layer.code("ind")) {
                 (Some(name), _) => format!("layer `{}`", name.chars().take(60).collect::<String>()),
                 (None, Some(index)) => format!("layer {index}"),

@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
                 "tm" => self.trim(item, &mut shapes[first..])?,
                 "rd" => self.round(item, &mut shapes[first..])?,
                 // A style joins its shapes anyway, which is all that the first mode of merging does.
-                "mm" if item.code("mm").is_none_or(|mode| mode == 1) => {}
+                "mm" if item.code("mm").is_none_or(|mode| mode == 1) || shapes.len() < first + 2 => {}
                 "tr" | "no" => {}
                 "mm" => unknown("merge paths"),
                 "pb" => unknown("pucker and bloat"),

@@ -12,8 +12,7 @@ use crate::support::{Folder, RED, Story};
 
 #[test]
 fn what_is_left_out_is_named_with_its_layer() {
-    let shapes =
-        json!([rect([0, 0, 10, 10]), {"ty": "zz"}, {"ty": "pb"}, {"ty": "op"}, {"ty": "mm", "mm": 3}, fill(RED)]);
+    let shapes = json!([rect([0, 0, 10, 10]), rect([5, 5, 10, 10]), {"ty": "zz"}, {"ty": "zz"}, {"ty": "pb"}, {"ty": "op"}, {"ty": "mm", "mm": 3}, fill(RED)]);
     let mask = json!({"mode": "a", "pt": still(json!({"v": []})), "x": still(json!(4))});
     let more = json!({"ef": [{"ty": 29}], "masksProperties": [mask], "ks": {"r": {"k": 0, "x": "time"}}});
     let layers = json!([and(layer(shapes), more), {"ty": 5, "nm": "Art"}, {"ty": 2, "nm": "Art", "refId": "a"}]);

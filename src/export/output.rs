@@ -24,8 +24,12 @@ impl Drafts {
             _ => target.ancestors().skip(1).find(|folder| folder.exists()).ok_or(ErrorKind::NotFound)?.to_owned(),
         };
         let mut unfinished = unfinished();
-        // The folder's random name would only confuse the message.
-        let folder = tempfile::TempDir::with_prefix_in(".segue-", parent).map_err(|error| error.kind())?.keep();
+        // A `TempDir` would put its random name in the error.
+        let made = tempfile::Builder::new()
+            .prefix(".segue-")
+            .disable_cleanup(true)
+            .make_in(parent, |name| fs::create_dir(name))?;
+        let folder = made.path().to_owned();
         unfinished.folders.push(folder.clone());
         Ok(Self(folder))
     }

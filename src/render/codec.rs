@@ -7,7 +7,7 @@ use vello_common::pixmap::unpremultiply_rgba8;
 use super::RenderError;
 
 /// A PNG of fewer bytes is always kept.
-const SMALL_PNG: usize = 256 << 10;
+const SMALL_PNG: usize = 32 << 10;
 /// A picture is taken for a photograph if its JPEG is this many times smaller than its PNG.
 const PHOTOGRAPH_RATIO: usize = 3;
 const JPEG_QUALITY: u8 = 92;

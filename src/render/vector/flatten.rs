@@ -8,13 +8,15 @@ use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, Imag
 
 use super::{Group, Node, glyphs};
 use crate::display::{
-    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, MaskMode, Shadow, Stroke,
+    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, MaskMode, Recipe, Shadow, Stroke,
 };
 use crate::render::codec::is_opaque;
 use crate::render::outline::{contours, dash};
 use crate::render::plan::meet;
 use crate::render::{RenderError, Resolver, cpu};
 
+/// Pixels to a unit of the page, where they must stand in.
+pub const DENSITY: f64 = 2.0;
 /// The longest side of the pixels that stand in for an item.
 const MAX_SIDE: f64 = 8192.0;
 /// Most viewers give no square cap to a contour without length, so a dot becomes a line of this many pixels.
@@ -28,8 +30,8 @@ pub struct Abilities {
     pub blurs: bool,
     /// Whether it can add colours up.
     pub adds: bool,
-    /// Pixels to a unit of the page, where they must stand in.
-    pub density: f64,
+    /// As [`DENSITY`], for shaders.
+    pub shader_density: f64,
 }
 
 pub struct Flattener {
@@ -59,7 +61,7 @@ impl Flattener {
         // A blend that the format lacks is drawn together with all that is under it. If that patch is opaque, the
         // items can stay vectors around it.
         if let Some(bounds) = under.iter().filter(|item| is_foreign(item)).map(|item| item.bounds).reduce(union) {
-            match self.pixels(under, bounds.intersect(seen), abilities.density)? {
+            match self.pixels(under, bounds.intersect(seen), DENSITY)? {
                 Some(patch) if is_opaque(&patch.pixels) => {
                     under
                         .iter()
@@ -71,7 +73,7 @@ impl Flattener {
                         .filter(|item| is_foreign(item))
                         .for_each(|item| add_unseen_text(item, seen, &mut nodes));
                 }
-                _ => self.add_as_pixels(under, seen, abilities.density, &mut nodes)?,
+                _ => self.add_as_pixels(under, seen, DENSITY, &mut nodes)?,
             }
         }
         over.iter().try_for_each(|item| self.add(item, seen, &mut nodes))?;
@@ -90,7 +92,9 @@ impl Flattener {
             }
             Command::Image(image) if is_tame(image.transform) => nodes.push(Node::Image(image.clone())),
             Command::Procedural(picture) if is_tame(picture.transform) => {
-                if let Some(resolved) = self.resolver.resolve(picture, seen, self.abilities.density)? {
+                let is_shader = matches!(picture.recipe, Recipe::Shader(_));
+                let density = if is_shader { self.abilities.shader_density } else { DENSITY };
+                if let Some(resolved) = self.resolver.resolve(picture, seen, density)? {
                     self.add(&resolved, seen, nodes)?;
                 }
             }
@@ -106,7 +110,7 @@ impl Flattener {
                 let shares = pictures.iter().map(share).collect::<Result<_>>()?;
                 nodes.push(Group { nodes: shares, ..Group::default() }.into());
             }
-            _ => self.add_as_pixels(slice::from_ref(item), seen, self.abilities.density, nodes)?,
+            _ => self.add_as_pixels(slice::from_ref(item), seen, DENSITY, nodes)?,
         }
         Ok(())
     }
@@ -135,19 +139,14 @@ impl Flattener {
             cast.transform(Affine::translate(offset));
             let region = cast.bounds.intersect(seen).expand();
             let tinted = grouped(vec![flood(region, color)], Effects { mask: Some(vec![cast]), ..Effects::default() });
-            nodes.extend(self.pixels(&[tinted], region, self.density_for(blur))?.map(Node::Image));
+            nodes.extend(self.pixels(&[tinted], region, density_for(blur))?.map(Node::Image));
         }
         if blur > 0.0 {
-            self.add_as_pixels(&[body], seen, self.density_for(blur), &mut nodes)?;
+            self.add_as_pixels(&[body], seen, density_for(blur), &mut nodes)?;
         } else {
             self.add(&body, seen, &mut nodes)?;
         }
         Ok(nodes)
-    }
-
-    /// What is blurred by more than a pixel has no finer detail to keep.
-    fn density_for(&self, blur: f64) -> f64 {
-        if blur > 1.0 { 1.0 } else { self.abilities.density }
     }
 
     fn add_as_pixels(&mut self, items: &[Item], seen: Rect, density: f64, nodes: &mut Vec<Node>) -> Result {
@@ -182,6 +181,11 @@ impl Abilities {
         let BlendMode { mix, compose } = group.effects.blend;
         compose == Compose::SrcOver || self.adds && (mix, compose) == (Mix::Normal, Compose::Plus)
     }
+}
+
+/// What is blurred by more than a pixel has no finer detail to keep.
+fn density_for(blur: f64) -> f64 {
+    if blur > 1.0 { 1.0 } else { DENSITY }
 }
 
 /// Lets the text that became pixels still be found and selected.

@@ -9,7 +9,7 @@ use std::slice;
 
 use kurbo::Rect;
 
-use super::flatten::{self, Abilities, Flattener};
+use super::flatten::{self, Abilities, DENSITY, Flattener};
 use crate::display::{DisplayList, Item};
 use crate::render::RenderError;
 use markup::Markup;
@@ -17,8 +17,9 @@ use markup::Markup;
 pub use notation::escaped;
 
 /// Adding colours is left to browsers: other programs lack `plus-lighter`.
-const ANY_VIEWER: Abilities = Abilities { blurs: true, adds: false, density: 2.0 };
-const BROWSER: Abilities = Abilities { blurs: true, adds: true, density: 1.0 };
+const ANY_VIEWER: Abilities = Abilities { blurs: true, adds: false, shader_density: DENSITY };
+/// A shader is new in every frame of a film.
+const BROWSER: Abilities = Abilities { blurs: true, adds: true, shader_density: 1.0 };
 
 pub fn document(list: DisplayList, title: Option<&str>) -> Result<String, RenderError> {
     let (items, page) = flatten::page(list);

@@ -18,6 +18,7 @@ mod video;
 use crate::display::DisplayList;
 
 pub use codec::encode_png;
+pub use plan::ImagesAhead;
 pub use resolver::Resolver;
 pub use screen::Screen;
 pub use video::{Yuv, over_black};

@@ -11,6 +11,7 @@ use kurbo::{Affine, Rect, Vec2};
 use peniko::ImageData;
 use rustc_hash::FxHashMap;
 
+use super::ahead;
 use super::cache::Cache;
 use super::resample::{Filter, normalized, resample};
 use super::{Paint, Studio};
@@ -27,7 +28,7 @@ const KEPT_AREA: u32 = 1 << 21;
 
 /// Which pixels to keep along one axis of an image.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Span {
+pub(super) struct Span {
     halvings: u32,
     softening: u8,
     /// Of the halved image.
@@ -35,8 +36,8 @@ struct Span {
 }
 
 /// The versions of one image, by how often each axis has been halved.
-#[derive(Default)]
-struct Pyramid(FxHashMap<[u32; 2], ImageData>);
+#[derive(Clone, Default)]
+pub(super) struct Pyramid(FxHashMap<[u32; 2], ImageData>);
 
 pub struct Images<P> {
     pyramids: Cache<u64, Pyramid>,
@@ -53,23 +54,18 @@ impl<P> Images<P> {
     /// A paint for the part of `image` in `region`, for pixels that are `pixel` output pixels wide.
     pub fn paint(
         &mut self,
-        Image { pixels, transform }: &Image,
+        image: &Image,
         region: Rect,
         pixel: f64,
         studio: &mut impl Studio<Picture = P>,
     ) -> Option<Paint<P>> {
-        let seen = transform.inverse().transform_rect_bbox(region);
-        let [a, b, c, d, ..] = transform.as_coeffs();
-        let across = Span::new(pixels.width, a.hypot(b) / pixel, seen.x0..seen.x1)?;
-        let down = Span::new(pixels.height, c.hypot(d) / pixel, seen.y0..seen.y1)?;
+        let (id, [across, down]) = (image.pixels.data.id(), Span::both(image, region, pixel)?);
         let placement = Affine::scale_non_uniform(f64::from(across.halvings).exp2(), f64::from(down.halvings).exp2())
             .pre_translate(Vec2::new(across.pixels.start.into(), down.pixels.start.into()));
-        let pyramid = self.pyramids.get_or_make(pixels.data.id(), |_| Pyramid::default());
-        let picture = self.pictures.get_or_make((pixels.data.id(), [across, down]), |(_, [across, down])| {
-            let halvings = [across.halvings, down.halvings];
-            let made = resample(&pyramid.level(pixels, halvings)?, &across.filter(), &down.filter());
-            pyramid.0.retain(|level, image| *level == halvings || image.width * image.height <= KEPT_AREA);
-            Some(Arc::new(studio.upload(made, across.pixels.len() as u32, down.pixels.len() as u32)))
+        let pyramid = self.pyramids.get_or_make(id, |_| ahead::pyramid(id));
+        let picture = self.pictures.get_or_make((id, [across, down]), |(_, spans)| {
+            let made = ahead::pixels(id, spans).or_else(|| pyramid.cut(&image.pixels, spans))?;
+            Some(Arc::new(studio.upload(made, spans[0].pixels.len() as u32, spans[1].pixels.len() as u32)))
         });
         Some(Paint::Picture(picture.clone()?, placement))
     }
@@ -81,6 +77,14 @@ impl<P> Images<P> {
 }
 
 impl Span {
+    /// Across and down.
+    pub(super) fn both(Image { pixels, transform }: &Image, region: Rect, pixel: f64) -> Option<[Self; 2]> {
+        let seen = transform.inverse().transform_rect_bbox(region);
+        let [a, b, c, d, ..] = transform.as_coeffs();
+        let across = Self::new(pixels.width, a.hypot(b) / pixel, seen.x0..seen.x1)?;
+        Some([across, Self::new(pixels.height, c.hypot(d) / pixel, seen.y0..seen.y1)?])
+    }
+
     /// `scale` is the size at which one of the image's `length` pixels is shown.
     fn new(length: u32, scale: f64, seen: Range<f64>) -> Option<Self> {
         // Single precision, so that half size is half size however it was worked out.
@@ -103,6 +107,13 @@ impl Span {
 }
 
 impl Pyramid {
+    pub(super) fn cut(&mut self, image: &ImageData, [across, down]: &[Span; 2]) -> Option<Vec<u8>> {
+        let halvings = [across.halvings, down.halvings];
+        let made = resample(&self.level(image, halvings)?, &across.filter(), &down.filter());
+        self.0.retain(|level, image| *level == halvings || image.width * image.height <= KEPT_AREA);
+        Some(made)
+    }
+
     /// Each level is always made from the same one, so that its pixels do not depend on earlier frames.
     fn level(&mut self, image: &ImageData, halvings: [u32; 2]) -> Option<ImageData> {
         if let Some(known) = self.0.get(&halvings) {

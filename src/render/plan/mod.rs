@@ -3,6 +3,7 @@
 //! Lowering a display list to a plan culls it, turns groups, masks and mixes into layers, and turns blurs, shadows and
 //! images into pictures. `P` is a backend's type of picture.
 
+mod ahead;
 mod blur;
 mod cache;
 mod images;
@@ -20,6 +21,7 @@ use peniko::{BlendMode, Color, Gradient, Style};
 use super::RenderError;
 use crate::display::{Glyph, GlyphRun, Grid, Shading};
 
+pub use ahead::ImagesAhead;
 pub use blur::Blur;
 pub use cache::Cache;
 pub use lower::Planner;

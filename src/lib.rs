@@ -9,6 +9,7 @@ pub mod export;
 pub mod geometry;
 pub mod lottie;
 pub mod motion;
+pub mod player;
 pub mod render;
 pub mod scene;
 pub mod source;

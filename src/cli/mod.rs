@@ -9,6 +9,8 @@ mod import;
 mod inspect;
 mod lsp;
 mod new;
+mod play;
+mod present;
 mod schema;
 
 use std::ffi::OsString;
@@ -18,6 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::export::ExportError;
+use crate::player::PlayerError;
 use crate::render::RenderError;
 
 #[derive(Parser)]
@@ -35,6 +38,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Preview a story in a window, and reload it on every save
+    Play(play::Play),
+    /// Give a talk in full screen, with a presenter view
+    Present(present::Present),
     /// Report errors and warnings
     Check(check::Check),
     /// Write one picture
@@ -64,6 +71,8 @@ enum Failure {
     #[error("{0}")]
     Other(String),
     #[error(transparent)]
+    Player(#[from] PlayerError),
+    #[error(transparent)]
     Render(#[from] RenderError),
     #[error(transparent)]
     Export(#[from] ExportError),
@@ -74,6 +83,8 @@ enum Failure {
 /// Runs the command line, and returns the exit status.
 pub fn run() -> ExitCode {
     let result = match Cli::parse_from(with_default_command(std::env::args_os().collect())).command {
+        Command::Play(command) => command.run(),
+        Command::Present(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Frame(command) => command.run(),
         Command::Export(command) => command.run(),

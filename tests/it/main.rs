@@ -17,3 +17,8 @@ mod lottie_faults;
 mod media;
 pub mod support;
 mod text;
+mod transport;
+mod transport_modes;
+mod window;
+mod window_desktop;
+mod window_reload;

@@ -1,6 +1,7 @@
 //! A window drawn by the GPU, through a wgpu surface.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use wgpu::{CurrentSurfaceTexture, Instance, Surface, SurfaceConfiguration, SurfaceTexture, TextureFormat};
 use winit::window::Window;
@@ -18,6 +19,8 @@ pub struct Output {
     presenter: Filter,
     /// Whether the latest frame reached the display.
     pub shown: bool,
+    /// How long the latest frame waited for the display.
+    pub waited: Duration,
 }
 
 impl Output {
@@ -33,14 +36,15 @@ impl Output {
         let configuration = SurfaceConfiguration { format, present_mode: wgpu::PresentMode::Fifo, ..defaults };
         let renderer = gpu::Renderer::new(&adapter)?;
         let presenter = Filter::present(renderer.device(), format);
-        Ok(Self { window, surface, configuration, renderer, presenter, shown: true })
+        Ok(Self { window, surface, configuration, renderer, presenter, shown: true, waited: Duration::ZERO })
     }
 
     /// After an error, the surface or the device is lost and this output is of no more use.
     pub fn present(&mut self, list: &DisplayList) -> Result<(), RenderError> {
         let frame = self.renderer.render_to_texture(list)?;
+        let asked = Instant::now();
         let target = self.acquire(list.width, list.height)?;
-        self.shown = target.is_some();
+        (self.shown, self.waited) = (target.is_some(), asked.elapsed());
         let device = self.renderer.device();
         if let Some(target) = target {
             self.presenter.run(device, &frame, None, &target.texture);

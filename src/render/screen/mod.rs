@@ -4,6 +4,7 @@ mod hardware;
 mod software;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use winit::window::Window;
 
@@ -47,6 +48,11 @@ impl Screen {
     /// The answer can change with any frame: a hidden window does not wait, and a failed GPU gives way to the CPU.
     pub fn is_paced(&self) -> bool {
         matches!(&self.output, Some(Output::Gpu(output)) if output.shown)
+    }
+
+    /// How much of the latest [`present`](Self::present) was spent waiting for the display.
+    pub fn waited(&self) -> Duration {
+        if let Some(Output::Gpu(output)) = &self.output { output.waited } else { Duration::ZERO }
     }
 
     /// Drops the output if it fails, since a window can have only one surface at a time.

@@ -1,0 +1,59 @@
+//! `segue play`.
+
+use std::io::{self, Write};
+
+use super::Failure;
+use super::arguments::{Input, Output, Place};
+use crate::player::{self, Edition, Mode, Preview, Reloader, Seating, Settings, Stage, Start};
+
+#[derive(clap::Args)]
+pub struct Play {
+    #[command(flatten)]
+    playback: Playback,
+    #[command(flatten)]
+    place: Place,
+}
+
+/// What `play` and `present` have in common.
+#[derive(clap::Args)]
+pub(super) struct Playback {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    drawing: Output,
+    /// Show frame time, reload time and cache counts, and print their percentiles on exit
+    #[arg(long)]
+    stats: bool,
+}
+
+impl Play {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        self.playback.show(&self.place, None, Preview::new)
+    }
+}
+
+impl Playback {
+    pub fn show<M: Mode>(
+        &self,
+        place: &Place,
+        seating: Option<Seating>,
+        mode: impl FnOnce(Stage) -> M,
+    ) -> Result<(), Failure> {
+        let Self { input, drawing, stats } = self;
+        let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, seating };
+        // Watching comes first, so that a save during the first compile is not missed.
+        let reloader = Reloader::new(&input.file, input.vars.options())?;
+        let story = input.load();
+        if !input.file.is_file() {
+            return Err(Failure::Story);
+        }
+        // Errors may have cost the story some stops, which a save will bring back.
+        if !story.report.has_errors() {
+            place.position(&story.timeline)?;
+        }
+        let start = place.stop.map(|number| Start::Stop(number as usize - 1)).or(place.at.map(Start::Time));
+        let mut mode = mode(Stage::new(Edition::new(story), start.unwrap_or(Start::Beginning), *stats));
+        player::run(&mut mode, reloader, settings)?;
+        Ok(mode.stage().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)
+    }
+}

@@ -1,0 +1,31 @@
+//! `segue present`.
+
+use super::Failure;
+use super::arguments::Place;
+use super::play::Playback;
+use crate::player::{Seating, Talk};
+
+#[derive(clap::Args)]
+pub struct Present {
+    #[command(flatten)]
+    playback: Playback,
+    #[command(flatten)]
+    place: Place,
+    /// Stay out of full screen
+    #[arg(long)]
+    windowed: bool,
+    /// Open the presenter view even without a second monitor
+    #[arg(long)]
+    presenter: bool,
+    /// The audience's monitor: its name, or its number from 1 [default: one that is not the primary]
+    #[arg(long, value_name = "MONITOR")]
+    monitor: Option<String>,
+}
+
+impl Present {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let presenter = self.presenter.then_some(true);
+        let seating = Seating { monitor: self.monitor, presenter, is_windowed: self.windowed, is_swapped: false };
+        self.playback.show(&self.place, Some(seating), Talk::new)
+    }
+}

@@ -1,0 +1,61 @@
+//! Finding the same place again in a story that has been edited.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_deadline};
+
+use super::transport::span;
+use super::{Edition, Transport};
+use crate::timeline::Position;
+
+/// Past this, the steps of two stories that have little in common are paired roughly.
+const LONGEST_COMPARISON: Duration = Duration::from_millis(10);
+
+/// The position in `new` that stands for where the transport is in `old`: as far into the same step.
+pub fn find_again(transport: &Transport, old: &Edition, new: &Edition) -> Position {
+    let (position, is_at_stop) = (transport.position(), transport.is_at_stop(&old.timeline));
+    let step = if transport.is_at_end(&old.timeline) {
+        new.steps.len() - 1
+    } else {
+        let everything = (0..old.steps.len(), 0..new.steps.len());
+        same_step(position.passed, is_at_stop, old, new, same_slide(position.passed, old, new).unwrap_or(everything))
+    };
+    let (before, after) = (span(&old.timeline, position.passed), span(&new.timeline, step));
+    let ticks = if is_at_stop { after.end } else { after.end.min(after.start + (position.ticks - before.start)) };
+    let mut holds = position.holds.clone();
+    holds.forget_from(step + usize::from(is_at_stop));
+    Position { ticks, passed: step, holds }
+}
+
+/// The old and the new steps of the slide that an old step is in, if both stories have its name.
+fn same_slide(step: usize, old: &Edition, new: &Edition) -> Option<(Range<usize>, Range<usize>)> {
+    let slide = old.slide_of(step)?;
+    let name = old.timeline.slides[slide].name.as_ref()?;
+    let namesakes = |edition: &Edition| -> Vec<usize> {
+        let slides = &edition.timeline.slides;
+        (0..slides.len()).filter(|index| slides[*index].name.as_ref() == Some(name)).collect()
+    };
+    let namesake = *namesakes(new).get(namesakes(old).binary_search(&slide).ok()?)?;
+    Some((old.stops_of(slide), new.stops_of(namesake)))
+}
+
+/// Pairs steps by the text of their actions, as a diff pairs lines.
+fn same_step(
+    step: usize,
+    is_at_stop: bool,
+    old: &Edition,
+    new: &Edition,
+    among: (Range<usize>, Range<usize>),
+) -> usize {
+    let (last, deadline) = (among.1.end - 1, Some(Instant::now() + LONGEST_COMPARISON));
+    let changes = capture_diff_deadline(Algorithm::Myers, &old.steps, among.0, &new.steps, among.1, deadline);
+    let found = changes.iter().map(|change| change.as_tag_tuple()).find(|(_, old, _)| old.contains(&step));
+    let paired = found.map(|(tag, old, new)| match tag {
+        DiffTag::Delete => new.start,
+        // A step that was split in two still ends where it did.
+        _ if is_at_stop && step + 1 == old.end => new.end - 1,
+        _ => (new.start + step - old.start).min(new.end - 1),
+    });
+    paired.unwrap_or(last).min(last)
+}

@@ -1,0 +1,56 @@
+//! Playing a story in a window.
+//!
+//! A [`Mode`] is all that the player does, without a window: it takes input, and paints display lists. The winit loop
+//! only connects one to its windows, and to the thread that watches and compiles.
+
+mod app;
+mod awake;
+mod bookmark;
+mod edition;
+mod editor;
+mod input;
+mod mode;
+mod pane;
+mod prepare;
+mod preview;
+mod reload;
+mod stage;
+mod stats;
+mod talk;
+mod transport;
+mod ui;
+mod venue;
+mod watch;
+
+use std::io::Write;
+
+pub use app::{Settings, run};
+pub use edition::Edition;
+pub use input::{Input, Key};
+pub use mode::{Frame, Mode, Request, Role, View};
+pub use preview::Preview;
+pub use reload::{Reload, Reloader};
+pub use stage::{Stage, Start};
+pub use talk::Talk;
+pub use transport::{Motion, Transport};
+pub use venue::Seating;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlayerError {
+    #[error("there is no display to open a window on; `segue frame` and `segue export` need none")]
+    NoDisplay,
+    #[error("cannot open a window ({0}); `segue frame` and `segue export` need none")]
+    Window(String),
+    #[error("there is no monitor `{wanted}`; give the number or the name of one of these:{known}")]
+    NoSuchMonitor { wanted: String, known: String },
+    #[error("cannot watch the story for changes: {0}")]
+    Watch(#[from] notify::Error),
+    #[error(transparent)]
+    Render(#[from] crate::render::RenderError),
+}
+
+/// Says something in the terminal.
+fn tell(message: impl std::fmt::Display) {
+    // With standard error closed there is nobody left to tell.
+    _ = writeln!(std::io::stderr(), "{message}");
+}

@@ -1,0 +1,74 @@
+//! What a way of playing is asked to do, and what it can ask of its windows.
+
+use std::time::{Duration, Instant};
+
+use kurbo::{Affine, Rect, Size};
+use winit::window::CursorIcon;
+
+use super::{Input, Stage};
+use crate::display::DisplayList;
+use crate::scene::Viewport;
+
+pub trait Mode {
+    fn stage(&mut self) -> &mut Stage;
+
+    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request>;
+
+    fn paint(&mut self, view: View, now: Instant) -> Frame;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The only window.
+    Alone,
+    Audience,
+    Presenter,
+}
+
+/// A window, as far as a mode knows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub role: Role,
+    pub viewport: Viewport,
+    /// Pixels to a point. The interface and the pointer are measured in points.
+    pub scale: f64,
+    /// The time between the display's frames.
+    pub refresh: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    Quit,
+    EnterFullScreen,
+    LeaveFullScreen,
+    ToggleFullScreen,
+    SwapScreens,
+    TogglePresenter,
+}
+
+pub struct Frame {
+    pub list: DisplayList,
+    /// When the picture next changes by itself.
+    pub again: Option<Instant>,
+    /// `None` hides it.
+    pub cursor: Option<CursorIcon>,
+}
+
+impl View {
+    /// In points.
+    pub fn rect(self) -> Rect {
+        self.viewport.rect().scale_from_origin(self.scale.recip())
+    }
+
+    /// From the canvas to points, where the story fills the window.
+    pub fn fit(self, canvas: Size) -> Affine {
+        self.viewport.fit(canvas).then_scale(self.scale.recip())
+    }
+}
+
+impl Frame {
+    /// Asks for another frame no later than this.
+    pub fn again_by(&mut self, instant: Option<Instant>) {
+        self.again = self.again.into_iter().chain(instant).min();
+    }
+}

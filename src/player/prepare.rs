@@ -1,0 +1,86 @@
+//! Works out ahead, off the drawing thread, what the steps on either side of a stop will need.
+//!
+//! Painting a step's frames once fills every cache that they use: alignments, shaped text, and the timeline's memos.
+//! Their images are cut down to size as well.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use rayon::ThreadPoolBuilder;
+
+use super::Edition;
+use super::transport::span;
+use crate::motion::Ticks;
+use crate::render::ImagesAhead;
+use crate::scene::{self, MorphCache, Viewport};
+use crate::timeline::{Position, Timeline};
+
+/// How many frames of a step are painted at even times, and how many at most where its actions happen.
+const EVEN_SAMPLES: i64 = 6;
+const MOST_ACTION_SAMPLES: usize = 24;
+/// As much as the drawing thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+pub struct Preparer {
+    /// The alignments of the two steps, until another stop is prepared for.
+    pub reserve: Arc<MorphCache>,
+    requests: Sender<Request>,
+}
+
+struct Request {
+    edition: Arc<Edition>,
+    stop: usize,
+    viewport: Viewport,
+}
+
+impl Preparer {
+    pub fn new() -> Self {
+        let (reserve, (requests, queue)) = (Arc::<MorphCache>::default(), mpsc::channel());
+        let (cache, threads) = (reserve.clone(), rayon::current_num_threads().div_ceil(2));
+        std::thread::spawn(move || {
+            // It has a pool of its own, so that no frame queues behind its work.
+            let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+            pool.map(|pool| pool.install(move || serve(&queue, &cache)))
+        });
+        Self { reserve, requests }
+    }
+
+    pub fn prepare(&self, edition: Arc<Edition>, stop: usize, viewport: Viewport) {
+        // If the thread has gone, frames do the work themselves.
+        _ = self.requests.send(Request { edition, stop, viewport });
+    }
+}
+
+/// Works on the latest request only, and keeps what it made until the next is done.
+fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
+    let (mut newer, mut _kept) = (None, ImagesAhead::default());
+    while let Some(Request { edition, stop, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
+        let (timeline, mut images) = (&edition.timeline, ImagesAhead::default());
+        let steps = [stop + 1, stop].into_iter().filter(|step| *step < timeline.stops.len());
+        // The presenter's view shows the stop after next as soon as the next step begins.
+        for position in steps.flat_map(|step| samples(timeline, step)).chain([timeline.at_stop(stop + 2)]) {
+            images.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list);
+            newer = queue.try_iter().last();
+            if newer.is_some() {
+                break;
+            }
+        }
+        reserve.sweep();
+        _kept = images;
+    }
+}
+
+/// Positions within a step, in the order of time.
+fn samples(timeline: &Timeline, step: usize) -> impl Iterator<Item = Position> {
+    let span = span(timeline, step);
+    let first = timeline.actions.partition_point(|action| action.moment.ticks < span.start);
+    let acted = timeline.actions[first..].iter().map(|action| action.moment.ticks);
+    let mut times: Vec<_> = acted.take_while(|ticks| *ticks < span.end).collect();
+    times.dedup();
+    times.truncate(MOST_ACTION_SAMPLES);
+    times
+        .extend((0..=EVEN_SAMPLES).map(|sample| span.start + Ticks((span.end - span.start).0 * sample / EVEN_SAMPLES)));
+    times.sort();
+    times.dedup();
+    times.into_iter().map(move |ticks| Position { ticks, passed: step, ..Position::default() })
+}

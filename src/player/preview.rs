@@ -1,0 +1,193 @@
+//! `segue play`: the story, with an author's tools over it.
+
+use std::time::{Duration, Instant};
+
+use winit::keyboard::NamedKey;
+use winit::window::CursorIcon;
+
+use super::editor::Editor;
+use super::input::Pointer;
+use super::ui::{self, Bar, Overlay};
+use super::{Frame, Input, Key, Mode, Request, Stage, Transport, View};
+use crate::timeline::{Position, Timeline};
+
+const FADE: Duration = Duration::from_millis(200);
+const NOTICE_TIME: Duration = Duration::from_secs(2);
+
+const KEYS: &[(&str, &str)] = &[
+    ("Space", "Play, pause, or go on from a stop"),
+    ("← →", "Previous and next stop"),
+    (", .", "One frame back and on"),
+    ("Home End", "The beginning and the end"),
+    ("L", "Loop this step"),
+    ("E", "Play what the last save changed"),
+    ("I", "Inspect; a click opens the sprite's line"),
+    ("F", "Full screen"),
+    ("?", "These keys"),
+    ("Q", "Quit"),
+];
+
+pub struct Preview {
+    stage: Stage,
+    pointer: Pointer,
+    /// While the bar is dragged: whether the story was playing before.
+    scrub: Option<bool>,
+    is_inspecting: bool,
+    shows_keys: bool,
+    /// A message, and when it goes.
+    notice: Option<(String, Instant)>,
+    editor: Editor,
+}
+
+impl Preview {
+    pub fn new(stage: Stage) -> Self {
+        let (pointer, editor) = Default::default();
+        Self { stage, pointer, scrub: None, is_inspecting: false, shows_keys: false, notice: None, editor }
+    }
+
+    fn say(&mut self, message: impl Into<String>, now: Instant) {
+        self.notice = Some((message.into(), now + NOTICE_TIME));
+    }
+
+    fn press(&mut self, key: Key, now: Instant) -> Option<Request> {
+        match key {
+            Key::Named(NamedKey::Space) => self.stage.drive(now, Transport::toggle),
+            Key::Named(NamedKey::Home) => self.stage.drive(now, |it, timeline| it.seek(timeline, Position::default())),
+            Key::Named(NamedKey::End) => self.stage.drive(now, |it, timeline| it.jump(timeline, usize::MAX)),
+            Key::Character('l') => {
+                self.stage.drive(now, Transport::toggle_repeat);
+                self.say(if self.stage.transport().repeats() { "Looping this step" } else { "Not looping" }, now);
+            }
+            Key::Character('e') => {
+                if !self.stage.replay_change(now) {
+                    self.say("No save has changed an action yet", now);
+                }
+            }
+            Key::Character('i') => {
+                self.is_inspecting ^= true;
+                self.say(
+                    if self.is_inspecting { "Point at a sprite; click for its line" } else { "Not inspecting" },
+                    now,
+                );
+            }
+            Key::Character('?') | Key::Named(NamedKey::F1) => self.shows_keys ^= true,
+            Key::Named(NamedKey::Escape) if self.shows_keys => self.shows_keys = false,
+            Key::Named(NamedKey::Escape) if self.is_inspecting => self.is_inspecting = false,
+            Key::Named(NamedKey::Escape) => return Some(Request::LeaveFullScreen),
+            Key::Character('f') | Key::Named(NamedKey::F11) => return Some(Request::ToggleFullScreen),
+            Key::Character('q') => return Some(Request::Quit),
+            key => self.nudge(key, now),
+        }
+        None
+    }
+
+    /// The keys that may be held down.
+    fn nudge(&mut self, key: Key, now: Instant) {
+        let command: fn(&mut Transport, &Timeline) = match key {
+            Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => Transport::jump_forward,
+            Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => Transport::jump_back,
+            Key::Character('.') => Transport::frame_forward,
+            Key::Character(',') => Transport::frame_back,
+            _ => return,
+        };
+        self.stage.drive(now, command);
+    }
+
+    fn click(&mut self, view: View, now: Instant) {
+        if std::mem::take(&mut self.shows_keys) {
+            return;
+        }
+        if let Some(point) = self.pointer.within(self.bar_zone(view)) {
+            self.scrub = Some(self.stage.transport().is_moving());
+            self.scrub_to(point.x, view, now);
+        } else if let Some(point) = self.pointer.within(view.rect()).filter(|_| self.is_inspecting)
+            && let Some(picked) = self.stage.pick(view.fit(self.stage.timeline().canvas).inverse() * point)
+        {
+            let message = self.editor.open(&self.stage.edition().report.sources.place(picked.span));
+            self.say(message, now);
+        }
+    }
+
+    fn scrub_to(&mut self, x: f64, view: View, now: Instant) {
+        let position = Bar::new(self.stage.edition(), view.rect()).position_at(x);
+        self.stage.drive(now, |transport, timeline| {
+            transport.pause();
+            transport.seek(timeline, position);
+        });
+    }
+
+    /// Where the pointer is on the bar. While inspecting, that leaves as much of the canvas as it can.
+    fn bar_zone(&self, view: View) -> kurbo::Rect {
+        if self.is_inspecting { Bar::track_zone(view.rect()) } else { Bar::zone(view.rect()) }
+    }
+
+    /// How strongly the bar shows, and when that next changes.
+    fn bar_opacity(&self, view: View, now: Instant) -> (f32, Option<Instant>) {
+        if self.scrub.is_some() || self.pointer.within(self.bar_zone(view)).is_some() {
+            return (1.0, None);
+        }
+        let Some(rests) = self.pointer.rests_at(now).filter(|_| !self.is_inspecting) else { return (0.0, None) };
+        ((rests - now).div_duration_f32(FADE).min(1.0), Some(rests - FADE))
+    }
+}
+
+impl Mode for Preview {
+    fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
+        self.pointer.follow(input, view.rect(), now);
+        match input {
+            Input::Key(key) => return self.press(key, now),
+            Input::Repeat(key) => self.nudge(key, now),
+            Input::Press => self.click(view, now),
+            Input::Move(point) if self.scrub.is_some() => self.scrub_to(point.x, view, now),
+            Input::Release => {
+                if self.scrub.take() == Some(true) {
+                    self.stage.drive(now, |it, timeline| it.play_from(timeline, it.position().clone()));
+                }
+            }
+            Input::Move(_) | Input::Leave | Input::Scroll(_) => {}
+        }
+        None
+    }
+
+    fn paint(&mut self, view: View, now: Instant) -> Frame {
+        let mut frame = self.stage.paint(view, now);
+        let (stage, mut overlay) = (&self.stage, Overlay::new(view));
+        let (opacity, changes) = self.bar_opacity(view, now);
+        let on_bar = self.pointer.within(self.bar_zone(view));
+        if let Some(point) = self.pointer.within(view.rect()).filter(|_| self.is_inspecting && on_bar.is_none()) {
+            let fit = view.fit(stage.timeline().canvas);
+            let on_canvas = fit.inverse() * point;
+            ui::inspection(
+                &mut overlay,
+                stage.pick(on_canvas).as_ref(),
+                fit,
+                on_canvas,
+                &stage.edition().report.sources,
+            );
+            frame.cursor = Some(CursorIcon::Crosshair);
+        }
+        let mut room = view.rect();
+        if opacity > 0.0 {
+            let bar = Bar::new(stage.edition(), room);
+            overlay.faded(opacity, |overlay| bar.paint(overlay, stage.transport(), stage.report(), on_bar));
+            room.y1 = Bar::zone(room).y0;
+        }
+        ui::diagnostics(&mut overlay, stage.report(), room);
+        stage.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+        self.notice.take_if(|(_, until)| *until <= now);
+        if let Some((message, until)) = &self.notice {
+            ui::notice(&mut overlay, message);
+            frame.again_by(Some(*until));
+        }
+        if self.shows_keys {
+            ui::keys(&mut overlay, KEYS);
+        }
+        frame.again_by(changes);
+        overlay.lay_over(&mut frame.list);
+        frame
+    }
+}

@@ -1,0 +1,237 @@
+//! `segue present`: the story for an audience, and the speaker's tools.
+//!
+//! The tools show in the presenter's window. Only without one do the overview and the keys cover the story.
+
+use std::time::{Duration, Instant};
+
+use kurbo::{Affine, Point, Rect};
+use peniko::Color;
+use winit::keyboard::NamedKey;
+use winit::window::CursorIcon;
+
+use super::input::Pointer;
+use super::ui::{self, Desk, Overlay, Overview, Status, Stills};
+use super::{Frame, Input, Key, Mode, Request, Role, Stage, Transport, View};
+use crate::display::DisplayList;
+use crate::timeline::Timeline;
+
+/// A number that Enter has not followed by then was a slip.
+const TYPING_TIME: Duration = Duration::from_secs(4);
+/// The presenter's window follows a step this coarsely, which leaves the time to the audience's.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+const KEYS: &[(&str, &str)] = &[
+    ("Space → ↓", "Next; also Page Down, Enter, a click"),
+    ("← ↑", "Back; also Page Up, Backspace"),
+    ("0–9 Enter", "Go to that stop"),
+    ("Home End", "The first and the last stop"),
+    ("G", "Overview of the slides"),
+    ("B .", "Black screen"),
+    ("L", "Laser pointer"),
+    ("T", "Restart the timer"),
+    ("P", "Presenter view"),
+    ("S", "Swap the screens"),
+    ("F5 Esc", "Enter and leave full screen"),
+    ("Q", "Quit"),
+];
+
+pub struct Talk {
+    stage: Stage,
+    /// In the main window, and in the presenter's.
+    pointers: [Pointer; 2],
+    is_black: bool,
+    has_laser: bool,
+    /// Where on the canvas the pointer is, in either window.
+    aim: Option<Point>,
+    /// The number of a stop, and when it is forgotten.
+    typed: Option<(usize, Instant)>,
+    overview: Option<Overview>,
+    shows_keys: bool,
+    /// When the speaker first moved on.
+    began: Option<Instant>,
+    desk: Desk,
+    stills: Stills,
+}
+
+impl Talk {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            pointers: Default::default(),
+            is_black: false,
+            has_laser: false,
+            aim: None,
+            typed: None,
+            overview: None,
+            shows_keys: false,
+            began: None,
+            desk: Desk::default(),
+            stills: Stills::default(),
+        }
+    }
+
+    fn pointer(&mut self, view: View) -> &mut Pointer {
+        &mut self.pointers[usize::from(view.role == Role::Presenter)]
+    }
+
+    /// From the canvas to where a window shows it.
+    fn fit(&self, view: View) -> Affine {
+        let canvas = self.stage.timeline().canvas;
+        if view.role == Role::Presenter { Desk::fit(view.rect(), canvas) } else { view.fit(canvas) }
+    }
+
+    fn picture_rect(&self, view: View) -> Rect {
+        self.fit(view).transform_rect_bbox(self.stage.timeline().canvas.to_rect())
+    }
+
+    /// Steps, unless the screen is black: then it only comes back, so that nothing plays unseen.
+    fn step(&mut self, command: fn(&mut Transport, &Timeline), now: Instant) {
+        if !std::mem::take(&mut self.is_black) {
+            self.stage.drive(now, command);
+            self.began.get_or_insert(now);
+        }
+    }
+
+    fn jump(&mut self, stop: usize, now: Instant) {
+        self.stage.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
+        (self.is_black, self.overview) = (false, None);
+    }
+
+    fn press(&mut self, key: Key, now: Instant) -> Option<Request> {
+        use NamedKey::*;
+        let typed = self.typed.take().filter(|(_, until)| *until > now).map(|(number, _)| number);
+        let mut retype = |number: usize| self.typed = Some((number, now + TYPING_TIME)).filter(|_| number > 0);
+        match (key, typed) {
+            (Key::Character(digit @ '0'..='9'), _) => {
+                retype(typed.unwrap_or(0) % 1_000_000 * 10 + usize::from(digit as u8 - b'0'));
+            }
+            (Key::Named(Backspace), Some(number)) => retype(number / 10),
+            (Key::Named(Enter), Some(number)) if number <= self.stage.timeline().stops.len() => {
+                self.jump(number - 1, now)
+            }
+            (Key::Named(Enter | Escape), Some(_)) => {}
+            // Some layouts need Shift for their digits.
+            (Key::Named(Shift), Some(number)) => retype(number),
+            (Key::Named(Escape), _) if self.shows_keys => self.shows_keys = false,
+            (Key::Named(Escape) | Key::Character('g'), _) if self.overview.is_some() => self.overview = None,
+            (Key::Named(Enter | Space), _) if let Some(overview) = &self.overview => {
+                self.jump(overview.chosen_stop(self.stage.edition()), now);
+            }
+            (Key::Named(F5), _) => return Some(Request::EnterFullScreen),
+            (Key::Named(name), _) if let Some(overview) = &mut self.overview => {
+                overview.steer(name, self.stage.edition())
+            }
+            (Key::Named(Space | ArrowRight | ArrowDown | PageDown | Enter), _) => self.step(Transport::next, now),
+            (Key::Named(ArrowLeft | ArrowUp | PageUp | Backspace), _) => self.step(Transport::back, now),
+            (Key::Named(Home), _) => self.jump(0, now),
+            (Key::Named(End), _) => self.jump(usize::MAX, now),
+            (Key::Named(Escape), _) => return Some(Request::LeaveFullScreen),
+            (Key::Character(character), _) => return self.command(character, now),
+            (Key::Named(_), _) => {}
+        }
+        None
+    }
+
+    fn command(&mut self, character: char, now: Instant) -> Option<Request> {
+        match character {
+            'b' | '.' => self.is_black ^= true,
+            'g' => self.overview = Some(Overview::at(self.stage.edition(), self.stage.transport().step())),
+            'l' => self.has_laser ^= true,
+            't' => self.began = Some(now),
+            '?' => self.shows_keys ^= true,
+            'f' => return Some(Request::ToggleFullScreen),
+            'p' => return Some(Request::TogglePresenter),
+            's' => return Some(Request::SwapScreens),
+            'q' => return Some(Request::Quit),
+            _ => {}
+        }
+        None
+    }
+
+    fn click(&mut self, view: View, now: Instant) {
+        let (picture, point) = (self.picture_rect(view), self.pointer(view).within(view.rect()));
+        if std::mem::take(&mut self.shows_keys) {
+            return;
+        }
+        match self.overview.as_ref().filter(|_| view.role != Role::Audience) {
+            Some(overview) => {
+                let stop = point.and_then(|point| overview.stop_at(point, self.stage.edition()));
+                stop.into_iter().for_each(|stop| self.jump(stop, now));
+            }
+            // Elsewhere in the presenter's window, a click is only to give it the focus.
+            None if view.role == Role::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
+            None => self.step(Transport::next, now),
+        }
+    }
+
+    fn paint_desk(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {
+        let (elapsed, wall) =
+            (self.began.map(|began| now.saturating_duration_since(began)), jiff::ZonedDateTime::now());
+        let typed = self.typed.filter(|(_, until)| *until > now).map(|(number, _)| number);
+        let status = Status { elapsed, time: wall.time(), is_black: self.is_black, has_laser: self.has_laser, typed };
+        self.desk.paint(overlay, &self.stage, &status, &mut self.stills);
+        let into_second = Duration::from_nanos(elapsed.unwrap_or_default().subsec_nanos().into());
+        now + if self.stage.transport().is_moving() { PROGRESS_INTERVAL } else { Duration::from_secs(1) - into_second }
+    }
+}
+
+impl Mode for Talk {
+    fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
+        self.pointer(view).follow(input, view.rect(), now);
+        match (input, &mut self.overview) {
+            (Input::Key(key), _) => return self.press(key, now),
+            (Input::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.stage.edition()),
+            (Input::Scroll(points), Some(overview)) => overview.scroll(points, self.stage.edition()),
+            (Input::Scroll(points), None) => self.desk.scroll(points),
+            (Input::Press, _) => self.click(view, now),
+            (Input::Move(point), None) => {
+                self.aim = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
+            }
+            (Input::Move(_) | Input::Leave, _) => self.aim = None,
+            // A clicker's button that sticks must not run through the talk.
+            (Input::Repeat(_) | Input::Release, _) => {}
+        }
+        None
+    }
+
+    fn paint(&mut self, view: View, now: Instant) -> Frame {
+        let (mut overlay, has_tools) = (Overlay::new(view), view.role != Role::Audience);
+        let pointer = *self.pointer(view);
+        let blank = |background| {
+            let list =
+                DisplayList { width: view.viewport.width, height: view.viewport.height, background, items: vec![] };
+            Frame { list, again: None, cursor: Some(CursorIcon::Default) }
+        };
+        self.stage.catch_up(now);
+        let mut frame = blank(ui::GROUND);
+        if let Some(overview) = self.overview.as_mut().filter(|_| has_tools) {
+            overview.paint(&mut overlay, &self.stage, pointer.within(view.rect()), &mut self.stills);
+        } else {
+            if view.role == Role::Presenter {
+                frame.again = Some(self.paint_desk(&mut overlay, now));
+            } else {
+                frame = if self.is_black { blank(Color::BLACK) } else { self.stage.paint(view, now) };
+                frame.again_by(pointer.rests_at(now));
+                frame.cursor = pointer.rests_at(now).and(frame.cursor);
+            }
+            if let Some(aim) = self.aim.filter(|_| self.has_laser && !self.is_black) {
+                let picture = self.picture_rect(view);
+                ui::laser(&mut overlay, self.fit(view) * aim, picture.height());
+                frame.cursor = frame.cursor.filter(|_| pointer.within(picture).is_none());
+            }
+        }
+        if has_tools {
+            self.stills.sweep();
+            self.stage.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+        }
+        if has_tools && self.shows_keys {
+            ui::keys(&mut overlay, KEYS);
+        }
+        overlay.lay_over(&mut frame.list);
+        frame
+    }
+}

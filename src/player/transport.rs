@@ -1,0 +1,236 @@
+//! Where playback is, and what the passing of time does to that.
+//!
+//! A *step* is the stretch of a story that leads up to a stop, and has that stop's index.
+
+use std::ops::Range;
+
+use crate::motion::Ticks;
+use crate::timeline::{Position, Timeline};
+
+const FRAME: Ticks = Ticks(Ticks::PER_SECOND / 60);
+/// How long a repeating step shows its last picture.
+const REST: Ticks = Ticks(Ticks::PER_SECOND / 2);
+const SLOWEST_REWIND: f64 = 2.0;
+const LONGEST_REWIND_SECONDS: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Motion {
+    /// Nothing moves.
+    Paused,
+    #[default]
+    Playing,
+    /// At a stop, where only endless animations and `time` run on.
+    Holding,
+    /// On the way back to the stop before, at this speed.
+    Rewinding(f64),
+}
+
+/// By default it plays from the beginning.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Transport {
+    position: Position,
+    motion: Motion,
+    /// While the step repeats: how long it has rested at its end.
+    repeat: Option<Ticks>,
+}
+
+/// The times at which a step begins and ends.
+pub(super) fn span(timeline: &Timeline, step: usize) -> Range<Ticks> {
+    let time = |stop: usize| timeline.stops[stop].moment.ticks;
+    step.checked_sub(1).map_or(Ticks::ZERO, time)..time(step)
+}
+
+impl Transport {
+    pub fn paused_at(position: Position) -> Self {
+        Self { position, motion: Motion::Paused, repeat: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn motion(&self) -> Motion {
+        self.motion
+    }
+
+    pub fn step(&self) -> usize {
+        self.position.passed
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.repeat.is_some()
+    }
+
+    /// Whether story time is passing, in either direction.
+    pub fn is_moving(&self) -> bool {
+        matches!(self.motion, Motion::Playing | Motion::Rewinding(_))
+    }
+
+    pub fn is_at_stop(&self, timeline: &Timeline) -> bool {
+        self.position.ticks >= span(timeline, self.step()).end
+    }
+
+    pub fn is_at_end(&self, timeline: &Timeline) -> bool {
+        self.is_in_last_step(timeline) && self.is_at_stop(timeline)
+    }
+
+    fn is_in_last_step(&self, timeline: &Timeline) -> bool {
+        self.step() + 1 == timeline.stops.len()
+    }
+
+    /// Lets time pass. However much it is, no stop is skipped.
+    pub fn advance(&mut self, timeline: &Timeline, elapsed: Ticks) {
+        match self.motion {
+            Motion::Paused => {}
+            Motion::Holding if elapsed == Ticks::ZERO => {}
+            Motion::Holding => self.position.holds.add(self.position.passed, elapsed),
+            Motion::Playing => self.play_on(timeline, elapsed),
+            Motion::Rewinding(speed) => {
+                self.position.ticks = self.position.ticks - Ticks::from_seconds(elapsed.seconds() * speed);
+                if self.position.ticks <= span(timeline, self.step()).start {
+                    self.return_to_start(timeline);
+                }
+            }
+        }
+    }
+
+    fn play_on(&mut self, timeline: &Timeline, elapsed: Ticks) {
+        let (Range { start, end }, ticks) = (span(timeline, self.step()), self.position.ticks + elapsed);
+        if let Some(rested) = self.repeat.as_mut().filter(|_| start < end) {
+            let ticks = start + Ticks((ticks + *rested - start).0 % (end - start + REST).0);
+            (self.position.ticks, *rested) = (ticks.min(end), (ticks - end).max(Ticks::ZERO));
+            self.position.holds.forget_from(self.position.passed);
+        } else if ticks < end {
+            self.position.ticks = ticks;
+        } else if timeline.loops && self.is_in_last_step(timeline) && timeline.duration > Ticks::ZERO {
+            self.position = Position::default();
+            self.play_on(timeline, Ticks((ticks - end).0 % timeline.duration.0));
+        } else {
+            (self.position.ticks, self.motion) = (end, Motion::Holding);
+            self.advance(timeline, ticks - end);
+        }
+    }
+
+    /// Goes somewhere, and stays paused, or goes on playing, as it was.
+    pub fn seek(&mut self, timeline: &Timeline, position: Position) {
+        self.position = position;
+        self.repeat = self.repeat.and(Some(Ticks::ZERO));
+        self.motion = match self.motion {
+            Motion::Holding if !self.is_at_stop(timeline) => Motion::Paused,
+            Motion::Holding if self.repeats() => Motion::Playing,
+            Motion::Rewinding(_) if self.step() == 0 => Motion::Playing,
+            motion => motion,
+        };
+    }
+
+    pub fn play_from(&mut self, timeline: &Timeline, position: Position) {
+        self.motion = Motion::Playing;
+        self.seek(timeline, position);
+        self.advance(timeline, Ticks::ZERO);
+    }
+
+    pub fn pause(&mut self) {
+        self.motion = Motion::Paused;
+    }
+
+    /// Goes straight to a stop, and holds there unless it is paused. One past the last is the last.
+    pub fn jump(&mut self, timeline: &Timeline, stop: usize) {
+        if self.motion != Motion::Paused {
+            self.motion = Motion::Holding;
+        }
+        self.seek(timeline, timeline.at_stop(stop));
+    }
+
+    pub fn jump_forward(&mut self, timeline: &Timeline) {
+        self.jump(timeline, self.step() + usize::from(self.is_at_stop(timeline)));
+    }
+
+    pub fn jump_back(&mut self, timeline: &Timeline) {
+        match self.step().checked_sub(1) {
+            Some(stop) => self.jump(timeline, stop),
+            None => self.seek(timeline, Position::default()),
+        }
+    }
+
+    /// Pauses, plays, goes on from a stop, or starts again from the end.
+    pub fn toggle(&mut self, timeline: &Timeline) {
+        if self.is_moving() {
+            self.pause();
+        } else if self.repeats() && self.motion == Motion::Paused {
+            self.motion = Motion::Playing;
+        } else if self.is_at_end(timeline) {
+            self.play_from(timeline, Position::default());
+        } else {
+            self.next(timeline);
+        }
+    }
+
+    /// Starts or stops playing the current step over and over.
+    pub fn toggle_repeat(&mut self, timeline: &Timeline) {
+        if self.repeat.take().is_none() {
+            // From the stop, the first round begins at once.
+            let rested = if self.is_at_stop(timeline) { REST } else { Ticks::ZERO };
+            (self.repeat, self.motion) = (Some(rested), Motion::Playing);
+        }
+        self.advance(timeline, Ticks::ZERO);
+    }
+
+    pub fn frame_forward(&mut self, timeline: &Timeline) {
+        self.leave_stop(timeline);
+        self.position.ticks = (self.position.ticks + FRAME).min(span(timeline, self.step()).end);
+        self.pause();
+    }
+
+    pub fn frame_back(&mut self, timeline: &Timeline) {
+        self.carry_hold_back(timeline);
+        self.position.ticks = self.position.ticks - FRAME;
+        if self.position.ticks <= span(timeline, self.step()).start {
+            self.return_to_start(timeline);
+        }
+        self.pause();
+    }
+
+    /// Plays the next step, or finishes the one that is under way.
+    pub fn next(&mut self, timeline: &Timeline) {
+        if self.is_moving() {
+            (self.position.ticks, self.motion) = (span(timeline, self.step()).end, Motion::Holding);
+        } else {
+            self.leave_stop(timeline);
+            self.play_from(timeline, self.position.clone());
+        }
+    }
+
+    /// Plays the last step in reverse, or returns to the start of the one that is under way.
+    pub fn back(&mut self, timeline: &Timeline) {
+        if self.is_moving() || !self.is_at_stop(timeline) {
+            self.return_to_start(timeline);
+        } else if self.step() > 0 {
+            let Range { start, end } = span(timeline, self.step());
+            self.carry_hold_back(timeline);
+            self.motion = Motion::Rewinding(SLOWEST_REWIND.max((end - start).seconds() / LONGEST_REWIND_SECONDS));
+            self.advance(timeline, Ticks::ZERO);
+        }
+    }
+
+    fn leave_stop(&mut self, timeline: &Timeline) {
+        self.position.passed += usize::from(self.is_at_stop(timeline) && !self.is_in_last_step(timeline));
+    }
+
+    fn return_to_start(&mut self, timeline: &Timeline) {
+        self.carry_hold_back(timeline);
+        self.position.ticks = span(timeline, self.step()).start;
+        self.motion = if self.step() == 0 { Motion::Paused } else { Motion::Holding };
+        self.position.passed = self.step().saturating_sub(1);
+    }
+
+    /// Counts the time held at this step's stop as held at the one before, so that endless animations do not jump.
+    fn carry_hold_back(&mut self, timeline: &Timeline) {
+        let Position { holds, passed, .. } = &mut self.position;
+        let total = holds.until(u32::MAX, timeline);
+        holds.forget_from(*passed);
+        let dropped = total - holds.until(u32::MAX, timeline);
+        if let Some(before) = passed.checked_sub(1).filter(|_| dropped > Ticks::ZERO) {
+            holds.add(before, dropped);
+        }
+    }
+}

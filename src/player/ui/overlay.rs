@@ -1,0 +1,115 @@
+//! Shapes and words, placed in points.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point, Rect, Shape};
+use peniko::Color;
+
+use super::{EDGE, PANEL};
+use crate::assets::label::{Label, Lettering};
+use crate::display::{Brush, Clip, DisplayList, Effects, Fill, Item, Stroke};
+use crate::player::View;
+
+const TOLERANCE: f64 = 0.02;
+
+pub struct Overlay {
+    pub view: View,
+    /// From points to pixels.
+    transform: Affine,
+    items: Vec<Item>,
+}
+
+impl Overlay {
+    pub fn new(view: View) -> Self {
+        Self { view, transform: Affine::scale(view.scale), items: Vec::new() }
+    }
+
+    pub fn lay_over(mut self, list: &mut DisplayList) {
+        list.items.append(&mut self.items);
+    }
+
+    pub fn fill(&mut self, shape: impl Shape, color: Color) {
+        let (path, brush) = (Arc::new(shape.into_path(TOLERANCE)), Brush::Solid(color));
+        self.items.push(Fill { path, transform: self.transform, rule: peniko::Fill::NonZero, brush }.into());
+    }
+
+    pub fn outline(&mut self, shape: impl Shape, width: f64, color: Color) {
+        let (path, brush) = (Arc::new(shape.into_path(TOLERANCE)), Brush::Solid(color));
+        self.items.push(Stroke { path, transform: self.transform, style: kurbo::Stroke::new(width), brush }.into());
+    }
+
+    /// The ground that words stand on, whatever the story shows behind them.
+    pub fn panel(&mut self, rect: Rect) {
+        let (rect, radius) = (rect.round(), (rect.height() / 2.0).min(10.0));
+        self.fill(rect.to_rounded_rect(radius), PANEL);
+        self.outline(rect.inset(-0.5).to_rounded_rect(radius - 0.5), 1.0, EDGE);
+    }
+
+    /// Writes from a top left corner, and returns the box that the words take.
+    pub fn write(&mut self, label: &Label, corner: impl Into<Point>, color: Color) -> Rect {
+        let (first, corner) = (self.items.len(), corner.into().round());
+        label.paint(corner, color, &mut self.items);
+        self.items[first..].iter_mut().for_each(|item| item.transform(self.transform));
+        Rect::from_origin_size(corner, label.size())
+    }
+
+    /// Writes around the height of `point`, with the share `across` of the words to its left.
+    pub fn write_at(&mut self, label: &Label, point: impl Into<Point>, across: f64, color: Color) -> Rect {
+        let size = label.size();
+        self.write(label, point.into() - (size.width * across, size.height / 2.0), color)
+    }
+
+    /// Draws a whole picture, pixel for pixel, from a top left corner.
+    pub fn picture(&mut self, list: &DisplayList, corner: Point) {
+        let corner = (self.transform * corner).round();
+        let rect = Rect::from_origin_size(corner, (f64::from(list.width), f64::from(list.height)));
+        let radius = 6.0 * self.view.scale;
+        self.transformed(self.transform.inverse(), |overlay| {
+            overlay.clipped(rect.to_rounded_rect(radius), |overlay| {
+                overlay.fill(rect, Color::BLACK);
+                overlay.fill(rect, list.background);
+                overlay.items.extend(list.items.iter().cloned().map(|mut item| {
+                    item.transform(Affine::translate(corner.to_vec2()));
+                    item
+                }));
+            });
+            overlay.outline(rect.inset(0.5).to_rounded_rect(radius + 0.5), 1.0, EDGE);
+        });
+    }
+
+    pub fn faded(&mut self, opacity: f32, paint: impl FnOnce(&mut Self)) {
+        self.grouped(Effects { opacity, ..Effects::default() }, paint);
+    }
+
+    pub fn clipped(&mut self, shape: impl Shape, paint: impl FnOnce(&mut Self)) {
+        let path = Arc::new(shape.into_path(TOLERANCE));
+        let clip = Clip { path, transform: self.transform, rule: peniko::Fill::NonZero };
+        self.grouped(Effects { clip: Some(clip), ..Effects::default() }, paint);
+    }
+
+    pub fn transformed(&mut self, inner: Affine, paint: impl FnOnce(&mut Self)) {
+        let outer = self.transform;
+        self.transform = outer * inner;
+        paint(self);
+        self.transform = outer;
+    }
+
+    fn grouped(&mut self, effects: Effects, paint: impl FnOnce(&mut Self)) {
+        let first = self.items.len();
+        paint(self);
+        effects.apply(&mut self.items, first);
+    }
+}
+
+/// One line of `text`, cut short with an ellipsis if it is wider than `width`.
+pub fn shortened(lettering: &Lettering, text: &str, width: f64) -> Label {
+    const MOST_CHARACTERS: usize = 400;
+    let mut kept: Vec<char> =
+        text.chars().take(MOST_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut label = lettering.label(&String::from_iter(&kept));
+    while label.size().width > width && !kept.is_empty() {
+        kept.truncate(((kept.len() as f64 * width / label.size().width) as usize).min(kept.len() - 1));
+        label = lettering.label(&String::from_iter(kept.iter().chain(&['…'])));
+    }
+    label
+}

@@ -166,7 +166,7 @@ impl Scope {
                 "snapshot" | "restore" => self.values(Form::SnapshotName, &site.owner),
                 _ => self.children_at(names),
             }
-        } else if before.starts_with("./") || before.starts_with("../") || takes_a_file(site.form) {
+        } else if before.starts_with("./") || before.starts_with("../") || !is_key && self.takes_a_file(site) {
             let folder = before.rfind('/').map_or(0, |slash| slash + 1);
             bytes.start = scalar.start + folder;
             self.files(&format!("{}.", &before[..folder]))
@@ -200,10 +200,14 @@ impl Scope {
         };
         self.children(&owner)
     }
-}
 
-fn takes_a_file(form: Form) -> bool {
-    matches!(form, Form::Body(verb) if matches!(grammar::operand(verb), Some(Form::FileName)))
+    fn takes_a_file(&mut self, site: &Site) -> bool {
+        match site.form {
+            Form::Body(verb) => matches!(grammar::operand(verb), Some(Form::FileName)),
+            Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.doc.contains(" file")),
+            _ => false,
+        }
+    }
 }
 
 /// Whether the bracket that was opened just before `text` is still open after it.

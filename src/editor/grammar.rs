@@ -1,9 +1,11 @@
 //! What may stand where. Properties and actions declare themselves; this adds the fields that hold them together.
 
 use crate::compile::{HEADER_FIELDS, Verb};
+use crate::source::{Node, Span};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::layer::{BACKGROUND, LAYER};
 use crate::sprite::{KINDS, Kind, Sizing};
+use crate::value::expr::is_name;
 use crate::value::{Choice, PairForm, Prop, Type};
 
 /// The names of the fields that a payload takes, where it stands, besides those of its type.
@@ -189,16 +191,17 @@ pub fn style_fields() -> impl Iterator<Item = Field> {
     all_props().map(Field::from).chain(SHARED).chain(of_slides)
 }
 
-/// The words that a property takes. Where a function reads it, they are those in its documentation that it accepts.
+/// The words that a property takes. Where a function reads it, they are the examples in its documentation.
 pub fn words(prop: &Prop) -> Vec<&'static str> {
+    let examples = prop.doc.split('`').skip(1).step_by(2);
     match prop.ty {
         Type::Choice(names) => names.to_vec(),
         Type::Switch => SWITCH.to_vec(),
         Type::Pair(PairForm::Anchor) => PairForm::ANCHORS.to_vec(),
         Type::Paint => vec!["none"],
-        Type::Plain(read) => {
-            let is_read = |word: &&str| read(&crate::source::Node::computed(Default::default(), *word)).is_ok();
-            prop.doc.split('`').skip(1).step_by(2).filter(is_read).collect()
+        Type::Plain(read) => examples.filter(|word| read(&Node::computed(Span::default(), *word)).is_ok()).collect(),
+        Type::Linked(_) => {
+            examples.filter(|word| is_name(word) && all_props().all(|other| other.name != *word)).collect()
         }
         _ => Vec::new(),
     }

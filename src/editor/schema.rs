@@ -14,7 +14,7 @@ use crate::sprite::{KINDS, Kind, Primary, type_names};
 use crate::value::{PairForm, Prop, Type};
 
 /// The keys that name a file as a type.
-const FILE: &str = r"^(\.{1,2}[/\\]|/)|\.[yY][aA]?[mM][lL]$";
+const FILE: &str = r"^(\.{1,2}[/\\]|/)|\.(ya?ml|YA?ML|json|JSON)$";
 
 pub fn schema() -> Json {
     let mut schema = Definitions::default();

@@ -39,6 +39,10 @@ fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn uses(user: &Path, part: &Path, library: &mut Library) -> bool {
     let stem = part.file_stem().unwrap_or_default().to_string_lossy();
+    // Most neighbours never mention it, and need no parsing.
+    if !library.sources.read_text(user, Span::default()).is_ok_and(|file| library.sources.text(file).contains(&*stem)) {
+        return false;
+    }
     let mut named = Vec::new();
     library.open(user).iter().for_each(|root| files_named(root, &mut named));
     let names: BTreeSet<(&str, Span)> = named

@@ -46,6 +46,8 @@ fn the_schema_takes_the_rarer_spellings() {
     let texts = [
         "",
         &shapes,
+        "- create@a: {chart: pie, data: {A: 1}}\n- create@b: {table: {data: [[a], [1]]}}\n- create@c: {code: 1, steps: [{highlight: 1}]}",
+        "- create@a: {math: '\\part{p}{x}', colors: {p: red}}\n- set: {a.colors.p: blue}",
         "- create@a: rect\n- pause\n- pause:\n- destroy@a: {with: 1s}",
         "- create@a: {fill: red, rect: {w: 20px, h: '9'}}\n  with: {spring: 1, bounce: 20%}\n  enter: {y: +=9}",
         "- create@a: {./card: , text: Yes, x: 1}\n- set@a: {anchor: [0, 1], scale: 2, visible: true}",

@@ -23,6 +23,10 @@ fn mistakes_are_named_once() {
         ("- create@a: {text: Hi}\n- pause\n- set@a: {y: 400}", "past the bottom edge of the canvas at stop 2"),
         ("- create@a: {text: One two three four, w: 150, h: 60}", "`a` overflows its box by"),
         ("- create@a: {layer: 99, background: red, children: {b: {text: Wide words}}}", "edge of `a` at stop 1"),
+        ("- create@a: {markdown: '# A heading that is long'}", "edge of the canvas"),
+        ("- create@a: {code: let answer = compute(everything);}", "edge of the canvas"),
+        ("- create@a: {math: a + b + c + d + e + f + g + h}", "edge of the canvas"),
+        ("- create@a: {table: [[a], [1], [2], [3]], y: 380}", "bottom edge of the canvas"),
         ("- create@a: {LONG, space: screen}\n- set@camera: {zoom: 2}", "edge of the canvas"),
     ];
     for (text, expected) in cases {
@@ -49,6 +53,7 @@ fn what_may_be_meant_passes() {
         "- create@r: {rect: 99, visible: false}\n- set@camera: {fit: r}",
         "- create@a: {rect: 9}\n- create@b: {star: 9, visible: false}\n- transition: {from: a, to: b}",
         "- create@a: {layer: , layout: row, children: {gap: {rect: 9, visible: false}, b: {rect: 9}}}",
+        "- create@a: {layer: 99, clip: hole, children: {hole: {circle: 50, visible: false}, b: {rect: 99}}}",
         "- for@i: {in: 9, do: [{create@a$(i): {rect: 9, x: $(i * 99)}}]}",
         "vars: {debug: false}\nchildren: {grid: {rect: 9, visible: $debug}}",
         "- create@a: {text: Hi, anchor: top-left, x: 0, y: 0}\n- create@b: {text: gy, anchor: bottom-right, x: 400, y: 400}",

@@ -65,8 +65,9 @@ fn has_a_use(timeline: &Timeline, sprite: InstanceId) -> bool {
     let instance = &timeline[sprite];
     let serves = |layer: &Instance| {
         let names_it = |prop: &Prop| {
-            let mut segments = layer.track(prop).into_iter().flat_map(|track| &track.segments);
-            segments.any(|segment| matches!(constant(segment), Some(Value::Text(name)) if *name == instance.name))
+            let at_birth = layer.track(prop).map(|track| track.target_among(track.known(instance.born)));
+            let mut targets = at_birth.into_iter().chain([layer.target(prop)]);
+            targets.any(|target| matches!(target, Target::Const(Value::Text(name)) if *name == instance.name))
         };
         layer.track(&LAYOUT).is_some() || names_it(&CLIP) || names_it(&MASK)
     };

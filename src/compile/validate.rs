@@ -50,7 +50,7 @@ impl Compiler {
                 Code::TrimDash,
                 &DASH,
                 "a trimmed shape cannot be dashed",
-                "draw a dashed stroke on with `reveal` instead",
+                "draw a dashed stroke on with `reveal` instead, or give it `dash: none`",
             );
         }
         if *instance.kind != path::PATH {

@@ -9,7 +9,7 @@ use crate::source::{Content, Entry, Node, Result, Span};
 use crate::sprite::common::{ALONG, HEADING, X, Y};
 use crate::sprite::layer::LAYOUT;
 use crate::sprite::route::{Coordinate, Follower};
-use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Timing};
+use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Restack, Timing};
 use crate::value::{Change, Prop, Target, Type, Value};
 
 pub type With<'a> = Option<&'a Arc<Animation>>;
@@ -65,6 +65,11 @@ impl Compiler {
                 self.batch.reflows.push((layer, layer, animation.clone()));
             }
         }
+    }
+
+    pub fn restack(&mut self, layer: InstanceId, restack: Restack) {
+        self.touch(layer, None);
+        self.timeline[layer].restacks.push(restack);
     }
 
     pub fn record_reflows(&mut self) {

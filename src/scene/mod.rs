@@ -12,6 +12,7 @@ mod pick;
 mod placement;
 mod sampler;
 mod shown;
+mod stacking;
 mod world;
 
 use kurbo::{Affine, Rect, Size};

@@ -259,7 +259,11 @@ fn unreadable(path: &Path, named_at: Span, error: &io::Error) -> Diagnostic {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let neighbours =
         folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let hint = match nearest(&path.file_name().unwrap_or_default().to_string_lossy(), neighbours) {
+    // An extension that they share would make any two short names look alike.
+    let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let neighbours: Vec<String> = neighbours.collect();
+    let near = nearest(&stem(path), neighbours.iter().map(|name| stem(name.as_ref())));
+    let hint = match neighbours.iter().find(|name| Some(stem(name.as_ref())) == near) {
         Some(name) => format!("did you mean `{name}`?"),
         None => "check the name; a path in a story is relative to the file that names it".to_owned(),
     };

@@ -36,6 +36,7 @@ pub struct Instance {
     pub origin: Option<Box<Origin>>,
     pub morphs: Vec<Morph>,
     pub reflows: Vec<Reflow>,
+    pub restacks: Vec<Restack>,
     /// Waiting for it takes at least until then: for children that leave, or a transition away from it.
     pub awaited_until: Ticks,
     pub(crate) children: Option<Box<Children>>,
@@ -80,6 +81,14 @@ pub struct Reflow {
     pub shifts: Memo<Arc<Shifts>>,
 }
 
+/// An animated change to the order in which a layer's children are drawn.
+#[derive(Debug)]
+pub struct Restack {
+    pub timing: Timing,
+    /// The two ends of a transition, of which the second takes over the picture of the first.
+    pub swap: Option<[SpriteId; 2]>,
+}
+
 /// How much further on each child's corner was before a reflow than after it, and how much larger the child.
 pub type Shifts = FxHashMap<SpriteId, (Vec2, Vec2)>;
 
@@ -107,6 +116,7 @@ impl Instance {
             origin: None,
             morphs: Vec::new(),
             reflows: Vec::new(),
+            restacks: Vec::new(),
             awaited_until: Ticks::ZERO,
             children: kind.is_layer().then(Box::default),
             latest_outline: Mutex::default(),
@@ -183,6 +193,7 @@ impl Instance {
         }
         self.tracks.retain(|track| !track.segments.is_empty());
         while self.morphs.pop_if(|morph| morph.timing.step == step).is_some() {}
+        while self.restacks.pop_if(|restack| restack.timing.step == step).is_some() {}
         self.end.take_if(|end| end.step == step);
         if let Some(children) = &mut self.children {
             children.all.truncate(children.all.partition_point(|child| *child < first_new));

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Size;
 use smallvec::SmallVec;
 
-pub use instance::{End, Instance, InstanceId, Origin, Reflow, Shifts};
+pub use instance::{End, Instance, InstanceId, Origin, Reflow, Restack, Shifts};
 pub use morph::{Abroad, Blend, Content, Departure, Faded, Glide, Leftover, Morph, Side, Timing};
 pub use position::{Holds, Moment, Position, Step, Steps};
 pub use track::{Aim, Motion, Segment, Start, Track};

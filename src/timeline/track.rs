@@ -79,6 +79,7 @@ impl Track {
             self.segments[..previous].last().filter(|_| previous > self.replayed).and_then(|last| last.motion.as_ref())
             && motion.timing.begins >= timing.begins
             && motion.timing.end() > now.ticks
+            && !motion.timing.animation.is_endless()
         {
             previous = motion.previous;
         }

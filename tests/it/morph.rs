@@ -8,12 +8,12 @@ use crate::support::*;
 /// Every kind of picture, so that every kind of blend is tried.
 const PICTURES: [&str; 12] = [
     "circle: 200, fill: red",
-    "star: 300, points: 7, stroke: white, strokeWidth: 8, dash: [20, 10]",
+    "star: 300, points: 7, stroke: white, strokeWidth: 8, dash: [19, 12]",
     "cube: 180, x: 150, fill: 'linear-gradient(red, blue)', stroke: white, strokeWidth: 6",
     "donut: 240, rotation: 30, blend: screen",
     "path: 'M100,100 H300 V300 H100 Z M150,150 H250 V250 H150 Z', fillRule: evenodd",
     "path: 'M60,300 Q200,0 340,300', fill: none, stroke: white, strokeWidth: 16, cap: round, endArrow: true",
-    "arc: 220, strokeWidth: 14, trimEnd: 0.6",
+    "arc: 220, strokeWidth: 14, trimEnd: 0.6, dash: none",
     "text: Hello there, fontSize: 60",
     "text: there we are, anchor: left, x: 40, shadow: true",
     "layer: 300x200, background: blue, children: {a: {rect: 90, x: 60}, b: {circle: 90, x: 100, fill: red}}",

@@ -43,6 +43,17 @@ fn a_master_gives_children_and_placeholders_and_knows_the_slide_number() {
 }
 
 #[test]
+fn a_change_of_order_fades() {
+    let story = story(
+        "
+        - slide: {with: 0s, children: {a: {rect: 99, fill: red}, b: {rect: 99, fill: blue}}}
+        - slide: {with: $lin, children: {b: {rect: 99, fill: blue}, a: {rect: 99, fill: red}}}
+        ",
+    );
+    story.frame(0.25).shows(200, 200, [64, 0, 191]);
+}
+
+#[test]
 fn each_step_waits_for_a_stop() {
     let story = story(
         "

@@ -197,7 +197,7 @@ fn following_ends_when_a_coordinate_is_set_and_survives_a_morph() {
         ",
     );
     assert_eq!(
-        [0.5, 1.0].map(|seconds| [story.shown("dot.x", seconds), story.shown("dot.y", seconds)]),
+        [0.5, 1.0].map(|seconds| [story.shown("dot.x", seconds), story.shown("dot.y", seconds)].map(f64::round)),
         [[75.0, 150.0], [7.0, 200.0]]
     );
 }

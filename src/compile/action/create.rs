@@ -11,7 +11,7 @@ use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
 use crate::motion::Animation;
 use crate::source::{Code, Diagnostic, Node, Result, Span};
-use crate::timeline::{Aim, InstanceId, Timeline};
+use crate::timeline::{Aim, InstanceId, Timeline, Timing};
 use crate::value::{Change, read};
 
 pub static CREATE: Verb = Verb {
@@ -116,7 +116,7 @@ impl Compiler {
         }
         // Something that draws nothing still takes its time.
         if !self.timeline[sprite].kind.is_visual() && enter.is_none() {
-            self.await_also(sprite, crate::timeline::Timing::new(self.now, animation).end());
+            self.await_also(sprite, Timing::new(self.now, animation).end());
         }
         Ok(())
     }

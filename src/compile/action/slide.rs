@@ -18,7 +18,7 @@ use crate::source::{Content, Node, Result, Style};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{KEEP, RANK};
 use crate::sprite::layer::BACKGROUND;
-use crate::timeline::{Aim, InstanceId, Slide, Timeline};
+use crate::timeline::{Aim, InstanceId, Restack, Slide, Timeline, Timing};
 use crate::value::{Target, Value, read};
 
 pub static SLIDE: Verb = Verb {
@@ -95,7 +95,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     if let Some(own) = fields.take("steps") {
         steps.extend(compiler.steps_of(None, &own, Some(with.clone()))?);
     }
-    restack(compiler, &arrivals, before);
+    restack(compiler, &arrivals, before, &with);
     for arrival in arrivals {
         match arrival.from {
             Some((old, bridge)) => {
@@ -106,7 +106,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         }
     }
     set_stage(compiler, &mut fields, &with)?;
-    compiler.await_also(Timeline::ROOT, crate::timeline::Timing::new(compiler.now, &with).end());
+    compiler.await_also(Timeline::ROOT, Timing::new(compiler.now, &with).end());
     compiler.exits = exits.into_iter().collect();
     Ok(steps)
 }
@@ -141,7 +141,14 @@ fn arrive(
 }
 
 /// Draws the slide's children in the order in which it lists them, and what leaves or is kept where it was among them.
-fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId>) {
+fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId>, with: &Arc<Animation>) {
+    let old_ranks = arrivals
+        .iter()
+        .filter_map(|arrival| arrival.from.as_ref())
+        .map(|(old, _)| compiler.with_model(*old, |old| old.rank()));
+    if !old_ranks.is_sorted() {
+        compiler.restack(Timeline::ROOT, Restack { timing: Timing::new(compiler.now, with), swap: None });
+    }
     let listed = arrivals.iter().map(|arrival| arrival.sprite).collect();
     let stack = weave(listed, before, |sprite| compiler.timeline[*sprite].identity);
     let new: FxHashSet<_> = arrivals.iter().map(|arrival| arrival.sprite).collect();

@@ -5,7 +5,7 @@ use crate::compile::Compiler;
 use crate::compile::scheduler::Task;
 use crate::source::{Code, Diagnostic, Result};
 use crate::sprite::common::VISIBLE;
-use crate::timeline::Timing;
+use crate::timeline::{Restack, Timing};
 use crate::value::Value;
 
 pub static TRANSITION: Verb = Verb {
@@ -47,7 +47,13 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     compiler.jump(to, &VISIBLE, Value::Switch(true));
     if let Some(bridge) = bridge {
         compiler.bridge(from, to, &bridge);
-        compiler.await_also(from, Timing::new(compiler.now, &bridge.animation).end());
+        let timing = Timing::new(compiler.now, &bridge.animation);
+        compiler.await_also(from, timing.end());
+        let [from, to] = [from, to].map(|end| &compiler.timeline[end]);
+        if let Some(layer) = from.parent.filter(|layer| to.parent == Some(*layer)) {
+            let swap = Some([from.identity, to.identity]);
+            compiler.restack(layer, Restack { timing, swap });
+        }
     }
     Ok(Vec::new())
 }

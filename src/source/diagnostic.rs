@@ -184,6 +184,9 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
 /// A hint with the nearest candidate, or else a list of them that begins with `listing`.
 pub fn suggest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>, listing: &str) -> String {
     const MOST_LISTED: usize = 60;
+    if let Some((key, value)) = name.split_once(':') {
+        return format!("put a space after the colon: `{key}: {}`", value.trim());
+    }
     let candidates: Vec<S> = candidates.into_iter().take(500).collect();
     let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
     match nearest(name, &names) {

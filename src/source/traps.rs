@@ -14,12 +14,44 @@ pub(super) struct Trap {
     pub hint: String,
 }
 
-/// The trap that is the real cause of an error about a value.
+/// The trap that is the real cause of an error.
 pub(super) fn behind(error: &Diagnostic, sources: &Sources) -> Option<Trap> {
-    if error.severity != Severity::Error || !matches!(error.code, Code::BadValue | Code::BadPath) {
-        return None;
+    let comment = || comment_after(error.span, sources);
+    match error.code {
+        _ if error.severity != Severity::Error => None,
+        Code::BadValue | Code::BadPath => comment().or_else(|| pasted(error.span, 0, sources)),
+        // The parser may notice only on the next line.
+        Code::Syntax => pasted(error.span, 0, sources).or_else(|| pasted(error.span, 1, sources)),
+        Code::UnknownAction | Code::UnknownType | Code::UnknownField => pasted(error.span, 0, sources),
+        _ => None,
     }
-    comment_after(error.span, sources)
+}
+
+/// What text that is pasted from a page or a chat brings along, on the line that is `above` the one of `span`.
+fn pasted(span: Span, above: usize, sources: &Sources) -> Option<Trap> {
+    const NO_BREAK_SPACE: char = '\u{a0}';
+    let mut bytes = sources.line(span).1;
+    for _ in 0..above {
+        bytes = sources.line(Span { start: (bytes.start as u32).checked_sub(1)?, ..span }).1;
+    }
+    let line = &sources.text(span.file)[bytes.clone()];
+    let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+    let after_key = line.split_once(':').map_or("", |(_, value)| value);
+    let (message, hint) = if line.starts_with("```") {
+        ("this line is a Markdown code fence, not YAML", "remove it, and the one that matches it")
+    } else if [line.trim_start_matches([' ', '-']), after_key].iter().any(|rest| rest.starts_with(NO_BREAK_SPACE)) {
+        ("this line has a non-breaking space where YAML needs a plain one", "type its spaces again")
+    } else {
+        return None;
+    };
+    Some(Trap { bytes, message: message.to_owned(), hint: hint.to_owned() })
+}
+
+/// A value at `start` whose first character means something to YAML.
+pub(super) fn punctuated(text: &str, start: usize, in_braces: bool) -> Trap {
+    let bytes = value_from(text, start, in_braces);
+    let first = text[start..].chars().next().unwrap_or_default();
+    Trap { message: format!("unquoted text cannot start with `{first}`"), hint: quote_it(&text[bytes.clone()]), bytes }
 }
 
 /// A warning if the text of `node` is probably not what was typed.
@@ -76,7 +108,7 @@ fn swallowed_backslash(span: Span, is_latex: bool, sources: &Sources) -> Option<
 }
 
 /// The first trap in `text[bytes]`, where the YAML parser gave up.
-pub(super) fn in_unparsable(text: &str, bytes: Range<usize>) -> Option<Trap> {
+pub(super) fn in_unparsable(text: &str, bytes: Range<usize>, failed_at: usize) -> Option<Trap> {
     let (mut at, mut depth) = (bytes.start, 0);
     // Where the present plain scalar starts, and whether it follows a key.
     let (mut scalar, mut is_value) = (None, false);
@@ -92,6 +124,12 @@ pub(super) fn in_unparsable(text: &str, bytes: Range<usize>) -> Option<Trap> {
                     return Some(comment_trap(text, scalar.unwrap_or(at), true));
                 }
                 at += rest.find('\n')? - 1;
+            }
+            '*' | '@' | '`' | '%' if scalar.is_none() && is_value && at == failed_at => {
+                return Some(punctuated(text, at, depth > 0));
+            }
+            '[' if scalar.is_none() && is_value && depth == 0 && is_bracketed_text(rest) => {
+                return Some(punctuated(text, at, false));
             }
             '{' | '[' if scalar.is_none() || depth > 0 => (depth, scalar, is_value) = (depth + 1, None, false),
             '}' | ']' if depth > 0 => (depth, scalar, is_value) = (depth - 1, None, false),
@@ -111,6 +149,12 @@ pub(super) fn in_unparsable(text: &str, bytes: Range<usize>) -> Option<Trap> {
         at += c.len_utf8();
     }
     None
+}
+
+/// Whether a line such as `[draft] v2` goes on after its only brackets.
+fn is_bracketed_text(text: &str) -> bool {
+    let after = text.lines().next().and_then(|line| line.split_once(']')).map_or("", |(_, after)| after.trim_start());
+    after.starts_with(char::is_alphanumeric)
 }
 
 /// The value that starts at `start`: up to the end of the line, or in braces up to the next field.
@@ -145,7 +189,7 @@ impl Node {
     pub fn refuse_split(&self) -> super::Result<()> {
         match &self.content {
             Content::Text(text, Style::Split) => {
-                Err(self.invalid("inside `{…}`, a comma ends an unquoted value").hint(quote_it(text)))
+                Err(self.invalid("inside `{…}` or `[…]`, a comma ends an unquoted value").hint(quote_it(text)))
             }
             _ => Ok(()),
         }

@@ -21,6 +21,15 @@ pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
     let options = granit_parser::options! { emit_comments: false };
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| builder.explain(&error))?;
+        if let Some(tag) =
+            span.tag_span().and_then(|tag| tag.byte_range()).filter(|tag| !text[tag.clone()].starts_with("!!"))
+        {
+            return Err(builder.trapped(traps::punctuated(
+                text,
+                tag.start,
+                builder.open.last().is_some_and(|open| open.in_flow),
+            )));
+        }
         builder.take(event, Span::new(file, span.byte_range().unwrap_or_default()))?;
     }
     Ok(builder.root.unwrap_or(Node { span: Span::new(file, 0..0), content: Content::Null }))
@@ -101,6 +110,7 @@ impl Builder<'_> {
                 };
                 let end = if in_flow { span.end } else { nodes.last().map_or(span.end, |last| last.span.end) };
                 let content = match event {
+                    Event::SequenceEnd { .. } if in_flow => Content::List(self.items(nodes).into()),
                     Event::SequenceEnd { .. } => Content::List(nodes.into()),
                     _ => Content::Map(self.entries(nodes, in_flow)?.into()),
                 };
@@ -149,7 +159,11 @@ impl Builder<'_> {
         let mut merges = Vec::new();
         let mut nodes = nodes.into_iter();
         while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
-            let has_no_colon = in_flow && value.is_null() && value.span.start == key.span.end;
+            // A field such as `x:5` lacks a space, which is another mistake.
+            let is_field = key
+                .text()
+                .is_some_and(|key| key.split_once(':').is_some_and(|(name, _)| name.chars().all(char::is_alphabetic)));
+            let has_no_colon = in_flow && value.is_null() && value.span.start == key.span.end && !is_field;
             if let Some(Entry { value: before, .. }) = entries.last_mut().filter(|_| has_no_colon)
                 && matches!(before.content, Content::Text(_, Style::Plain | Style::Split))
             {
@@ -179,6 +193,37 @@ impl Builder<'_> {
         Ok(entries)
     }
 
+    /// Joins the items that a comma between parentheses has split, as in `[rgb(1, 2, 3), red]`.
+    fn items(&self, nodes: Vec<Node>) -> Vec<Node> {
+        let (mut items, mut open): (Vec<Node>, isize) = (Vec::with_capacity(nodes.len()), 0);
+        let mut first = 0;
+        for node in nodes {
+            let was_open = open > 0;
+            open = match &node.content {
+                Content::Text(text, Style::Plain) => {
+                    open.max(0) + text.matches('(').count() as isize - text.matches(')').count() as isize
+                }
+                _ => 0,
+            };
+            first = if was_open { first } else { items.len() };
+            if was_open && open <= 0 && matches!(node.content, Content::Text(_, Style::Plain)) {
+                let span = Span { end: node.span.end, ..items[first].span };
+                items.truncate(first);
+                items.push(Node {
+                    span,
+                    content: Content::Text(self.text.get(span.bytes()).unwrap_or_default().into(), Style::Split),
+                });
+            } else {
+                items.push(node);
+            }
+        }
+        items
+    }
+
+    fn trapped(&self, trap: traps::Trap) -> Diagnostic {
+        Diagnostic::error(Code::Syntax, Span::new(self.file, trap.bytes), trap.message).hint(trap.hint)
+    }
+
     fn explain(&self, error: &ScanError) -> Diagnostic {
         let text = self.text;
         let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(text.len()));
@@ -205,8 +250,15 @@ impl Builder<'_> {
         let first = self.open.iter().find(|open| open.in_flow).map_or(at, |open| at.min(open.span.start as usize));
         let line_start = text[..first].rfind('\n').map_or(0, |end| end + 1);
         let line_end = text[at..].find('\n').map_or(text.len(), |end| at + end);
-        match traps::in_unparsable(text, line_start..line_end) {
-            Some(trap) => Diagnostic::error(Code::Syntax, here(trap.bytes), trap.message).hint(trap.hint),
+        match traps::in_unparsable(text, line_start..line_end, at) {
+            Some(trap) => self.trapped(trap),
+            None if text[line_start..]
+                .trim_start()
+                .strip_prefix('-')
+                .is_some_and(|rest| rest.starts_with(char::is_alphabetic)) =>
+            {
+                syntax("this `-` does not start a list item", "put a space after it")
+            }
             None => syntax(
                 &format!("this is not valid YAML: {}", error.kind()),
                 "check the indentation here and just above, and that every quote and bracket is closed",

@@ -154,11 +154,8 @@ impl Compiler {
         let (name, subject) =
             entry.key.split_once('@').map_or((&*entry.key, None), |(name, subject)| (name, Some(subject)));
         self.doubt_subject(subject.map(|subject| Node::computed(entry.key_span, subject)).as_ref(), scope);
-        let hint = match name.split_once([' ', ':']).filter(|(first, _)| verb_of(first).is_some()) {
-            Some((verb, rest)) if name.contains(':') => {
-                format!("put a space after the colon: `{verb}: {}`", rest.trim())
-            }
-            Some((verb, _)) => format!("write it like `{}`", verb_of(verb).map_or("", |verb| verb.example)),
+        let hint = match name.split_once(' ').and_then(|(first, _)| verb_of(first)) {
+            Some(verb) => format!("write it like `{}`", verb.example),
             None => suggest(name, VERBS.iter().map(|verb| verb.name), "the actions are"),
         };
         Diagnostic::error(Code::UnknownAction, entry.key_span, format!("there is no action `{name}`")).hint(hint)
@@ -231,8 +228,8 @@ impl Action {
         node.expected(&format!("it like `{}`", self.verb.example))
     }
 
-    fn missing(&self, field: &str) -> Diagnostic {
-        Diagnostic::error(Code::BadValue, self.span, format!("`{}` needs `{field}`", self.verb.name))
+    fn missing(&self, what: &str) -> Diagnostic {
+        Diagnostic::error(Code::BadValue, self.span, format!("`{}` needs {what}", self.verb.name))
             .hint(format!("write it like `{}`", self.verb.example))
     }
 }

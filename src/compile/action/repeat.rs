@@ -50,8 +50,8 @@ impl Iterator for Rounds {
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let mut fields = action.own_fields(compiler)?;
     let (over, body) = (
-        fields.take("in").ok_or_else(|| action.missing("in"))?,
-        fields.take("do").ok_or_else(|| action.missing("do"))?,
+        fields.take("in").ok_or_else(|| action.missing("`in`"))?,
+        fields.take("do").ok_or_else(|| action.missing("`do`"))?,
     );
     let name = |node: &Node| read::text(node).and_then(|name| check_name(&name, node.span).map(|()| name));
     let names = [

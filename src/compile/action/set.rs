@@ -30,7 +30,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let with = compiler.with(fields.take("with"));
     let pairing = compiler.pairing(fields.take("pairing"))?;
     let subject = action.subject.as_ref().map(|subject| compiler.sprite(subject, &action.scope)).transpose()?;
-    let scope = fields.0.first().map(|field| field.scope.clone()).ok_or_else(|| action.malformed(&action.body))?;
+    let scope = fields.0.first().map(|field| field.scope.clone()).ok_or_else(|| action.missing("a property"))?;
     let entries: Vec<Entry> = fields.0.into_iter().map(|field| field.entry).collect();
     let assignments = compiler.assignments(subject, &entries, &scope);
     compiler.assign_paired(assignments, with.as_ref(), pairing)?;

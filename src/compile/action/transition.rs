@@ -21,7 +21,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let mut fields = action.own_fields(compiler)?;
     let with = compiler.with(fields.take("with"));
     let ends = ["from", "to"].map(|name| {
-        let end = fields.take(name).ok_or_else(|| action.missing(name)).and_then(|field| {
+        let end = fields.take(name).ok_or_else(|| action.missing(&format!("`{name}`"))).and_then(|field| {
             let (span, sprite) = (field.entry.value.span, compiler.sprite(&field.entry.value, &field.scope)?);
             if !compiler.timeline[compiler.ordinary(sprite, action, span)?].kind.is_visual() {
                 return Err(Diagnostic::error(Code::IncompatibleMorph, span, "this sprite is not drawn")

@@ -11,6 +11,9 @@ use segue::timeline::Timeline;
 
 const SIZES: [usize; 2] = [1_000, 10_000];
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     divan::main();
 }

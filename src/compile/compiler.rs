@@ -1,5 +1,6 @@
 //! The compiler's state, and actions as transactions.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use super::document::Document;
 use super::names::Names;
 use super::scheduler::Scheduler;
 use super::scope::Scope;
-use crate::motion::Ticks;
+use crate::motion::{Animation, Ticks};
 use crate::scene::{MorphCache, Sampler, Shown, View};
 use crate::source::{Code, Diagnostic, Diagnostics, Node, Result, Sources, Span};
 use crate::timeline::{Holds, InstanceId, Moment, Timeline};
@@ -35,6 +36,8 @@ pub struct Compiler {
     pub documents: FxHashMap<PathBuf, Option<Rc<Document>>>,
     /// By the place that names each, so that a use in a loop does not go to the disk again.
     pub used_documents: FxHashMap<(crate::source::FileId, Arc<str>), Rc<Document>>,
+    /// Actions with equal animations share one, which is then read once, and sampled once a frame.
+    pub recent_animations: VecDeque<(Node, Arc<Animation>)>,
     pub builtin_vars: FxHashMap<&'static str, Node>,
     pub snapshots: FxHashMap<(InstanceId, Arc<str>), Option<Rc<Snapshot>>>,
     /// How the children of the present slide will leave.

@@ -20,6 +20,8 @@ const MOST_PARTS: usize = 8_000_000;
 /// A live var is written out at each use, so that a chain of them could double at each link.
 const MOST_LIVE_USES: usize = 10_000;
 
+const RECENT_ANIMATIONS: usize = 4;
+
 pub struct Reader<'a> {
     compiler: &'a mut Compiler,
     scope: Scope,
@@ -60,10 +62,19 @@ impl Compiler {
     }
 
     pub fn animation(&mut self, node: &Node, scope: &Scope) -> Result<Arc<Animation>> {
-        let animation = read_animation(&self.once(node, scope)?)?;
+        let written = self.once(node, scope)?;
+        let animation = match self.recent_animations.iter().find(|(recent, _)| recent.is_like(&written)) {
+            Some((_, animation)) => animation.clone(),
+            None => {
+                let animation = Arc::new(read_animation(&written)?);
+                self.recent_animations.truncate(RECENT_ANIMATIONS - 1);
+                self.recent_animations.push_front((written, animation.clone()));
+                animation
+            }
+        };
         let length = if animation.is_endless() { Default::default() } else { animation.length() };
         Self::within_limit(self.now.ticks + animation.delay + length, node.span)?;
-        Ok(Arc::new(animation))
+        Ok(animation)
     }
 
     /// The layers in which a name is looked up, from the innermost.

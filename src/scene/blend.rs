@@ -9,8 +9,9 @@ use smallvec::{SmallVec, smallvec};
 use super::cache::Pair;
 use super::mixing::faintest_kept;
 use super::{Shown, glide};
-use crate::geometry::{Contours, Pairing, presets};
+use crate::geometry::{Contours, presets};
 use crate::motion::Ticks;
+use crate::sprite::common::BLEND;
 use crate::sprite::shape::{Drawing, Earlier, Look};
 use crate::sprite::{Sizing, layer};
 use crate::timeline::{Abroad, Blend, Content, Departure, Moment, Morph, Side};
@@ -18,6 +19,9 @@ use crate::value::{Outline, Props, lerp};
 
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
 const REFIT_ACCURACY: f64 = 0.01;
+
+/// A blended outline, and what each side strokes of it if that differs.
+type Blended = (Arc<Outline>, Option<[Arc<Outline>; 2]>);
 
 pub(super) type Sides = SmallVec<[Side; 1]>;
 
@@ -47,7 +51,7 @@ impl<'a> Shown<'a> {
         let (animation, elapsed) = (&morph.timing.animation, self.elapsed(&morph.timing));
         (elapsed < animation.length()).then(|| Playing {
             morph,
-            progress: animation.at(elapsed).eased,
+            progress: self.view.sampler.progress(animation, elapsed).eased,
             is_waiting: elapsed < Ticks::ZERO,
         })
     }
@@ -154,7 +158,7 @@ impl<'a> Shown<'a> {
     }
 
     fn blended_drawing(self, playing: Playing, departure: &Departure, size: Size, reveal: f64) -> Drawing {
-        let (Blend::Outline(pairing), Some([old, new])) = (&playing.morph.blend, &departure.drawings) else {
+        let Some([old, new]) = &departure.drawings else {
             return self.own_drawing(size, reveal);
         };
         let mut look = self.look(reveal);
@@ -167,10 +171,8 @@ impl<'a> Shown<'a> {
         let shading =
             |drawing: &Drawing| if drawing.outline.figure.details.is_some() { drawing.look.shading } else { 0.0 };
         (look.rule, look.shading) = (rules[1], lerp(shading(old), shading(new), playing.weight()));
-        let (outline, outlines) = match pairing {
-            None => (self.own_outline(size), None),
-            Some(pairing) => self.aligned([old, new], rules, *pairing, playing.progress, size, &look),
-        };
+        let (outline, outlines) =
+            self.aligned(playing, departure, rules, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
         let pen = if old.look.stroke.is_none() { look.pen.clone() } else { old.look.pen.following(&look.pen) };
         if new.look.stroke.is_none() {
             look.pen = pen.clone();
@@ -181,38 +183,41 @@ impl<'a> Shown<'a> {
         Drawing { outline, look, earlier }
     }
 
-    /// The blended outline, and what each side strokes of it if that differs.
     fn aligned(
         self,
-        ends: [&Drawing; 2],
+        playing: Playing,
+        departure: &Departure,
         rules: [Fill; 2],
-        pairing: Pairing,
-        t: f64,
         size: Size,
         look: &Look,
-    ) -> (Arc<Outline>, Option<[Arc<Outline>; 2]>) {
+    ) -> Option<Blended> {
+        let (Blend::Outline(Some(pairing)), Some(ends)) = (&playing.morph.blend, &departure.drawings) else {
+            return None;
+        };
         // With no fill to keep, contours are as free to be reversed as under the even-odd rule.
         let is_unfilled = ends.iter().all(|end| end.look.fill.is_none());
-        let pair = Pair {
-            outlines: ends.map(|end| end.outline.clone()),
-            even_odd: rules.map(|rule| is_unfilled || rule == Fill::EvenOdd),
-            pairing,
-        };
-        // Dashes, heads and cuts depend on where each side's contours start and which way they run.
-        let has_direction = [&ends[0].look, look].into_iter().any(Look::has_direction);
+        let even_odd = rules.map(|rule| is_unfilled || rule == Fill::EvenOdd);
+        let pair = || Pair { outlines: ends.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
         let sampler = self.view.sampler;
-        sampler.cache.with(pair, !sampler.in_memo(), |alignment| {
-            let blend = |contours| Outline::new(alignment.blend(t, size, contours), size);
-            let differ = !look.stroke.is_none() && (has_direction || alignment.strokes_differ());
-            (blend(Contours::All), differ.then(|| [Contours::From, Contours::To].map(blend)))
-        })
+        let entry = sampler.cache.entry(&departure.aligned, even_odd, pair, !sampler.in_memo());
+        let alignment = entry.alignment.get()?;
+        let blend = |contours| Outline::new(alignment.blend(playing.progress, size, contours), size);
+        // Dashes, heads and cuts depend on where each side's contours start and which way they run.
+        let differ = !look.stroke.is_none()
+            && (ends[0].look.has_direction() || look.has_direction() || alignment.strokes_differ());
+        Some((blend(Contours::All), differ.then(|| [Contours::From, Contours::To].map(blend))))
     }
 
     pub(super) fn departure(self, morph: &Morph) -> Arc<Departure> {
         let sampler = self.view.sampler;
         sampler.remember(&morph.departure, || {
             let (old, new) = (sampler.view(morph.timing.eve()).sprite(morph.from), self.arrived(morph));
-            let mut departure = Departure { size: old.size(), own_size: new.size(), ..Departure::default() };
+            let mut departure = Departure {
+                size: old.size(),
+                own_size: new.size(),
+                blend_mode: old.get(&BLEND).into(),
+                ..Departure::default()
+            };
             let mut sides = old.sides(old.playing(), departure.size, 1.0).into_vec();
             // Only a side that fills the box can go on as part of the blend. Any other fades out.
             let last = sides.pop_if(|side| !matches!(morph.blend, Blend::Fade) && side.is_from(morph.from));

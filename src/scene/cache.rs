@@ -1,20 +1,34 @@
 //! The alignments of the outline morphs that are playing.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Alignment, MorphEnd, Pairing};
+use crate::timeline::CacheEntry;
 use crate::value::Outline;
 
 /// Equal pairs share one entry, and an entry lasts only while each frame uses it.
-#[derive(Default)]
 pub struct MorphCache {
-    entries: Mutex<FxHashMap<Pair, Entry>>,
+    /// Tells its entries from those of other caches.
+    id: usize,
+    entries: Mutex<FxHashMap<Pair, Arc<CacheEntry>>>,
     computed: AtomicUsize,
     /// Where another thread puts the alignments that it works out ahead of their frames.
     reserve: Option<Arc<MorphCache>>,
+}
+
+impl Default for MorphCache {
+    fn default() -> Self {
+        static CACHES: AtomicUsize = AtomicUsize::new(0);
+        Self {
+            id: CACHES.fetch_add(1, Ordering::Relaxed),
+            entries: Mutex::default(),
+            computed: AtomicUsize::new(0),
+            reserve: None,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,13 +36,6 @@ pub(super) struct Pair {
     pub outlines: [Arc<Outline>; 2],
     pub even_odd: [bool; 2],
     pub pairing: Pairing,
-}
-
-#[derive(Default)]
-struct Entry {
-    /// Filled outside the lock, so that several threads can align at once.
-    alignment: Arc<OnceLock<Alignment>>,
-    is_used: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -55,41 +62,61 @@ impl MorphCache {
         Self { reserve: Some(reserve), ..Self::default() }
     }
 
-    /// Calls `read` with the pair's alignment. Only a frame's own use of it is `kept` for the next.
-    pub(super) fn with<T>(&self, pair: Pair, kept: bool, read: impl FnOnce(&Alignment) -> T) -> T {
-        let slot = {
-            let mut entries = self.entries();
-            match entries.get_mut(&pair) {
-                Some(entry) => {
-                    entry.is_used |= kept;
-                    entry.alignment.clone()
-                }
-                None => {
-                    let alignment = self.reserved(&pair).unwrap_or_default();
-                    if kept {
-                        entries.insert(pair.clone(), Entry { alignment: alignment.clone(), is_used: true });
-                    }
-                    alignment
-                }
-            }
-        };
-        read(slot.get_or_init(|| {
+    /// The entry for a pair, with its alignment made. Only a frame's own use of it is `kept` for the next.
+    ///
+    /// `latest` is the entry that this morph had last, which saves comparing outlines in every frame.
+    pub(super) fn entry(
+        &self,
+        latest: &Mutex<Weak<CacheEntry>>,
+        even_odd: [bool; 2],
+        pair: impl Fn() -> Pair,
+        kept: bool,
+    ) -> Arc<CacheEntry> {
+        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = latest
+            .upgrade()
+            .filter(|entry| (entry.cache, entry.even_odd) == (self.id, even_odd))
+            .unwrap_or_else(|| {
+                let entry = self.look_up(pair(), kept);
+                *latest = if kept { Arc::downgrade(&entry) } else { Weak::new() };
+                entry
+            });
+        drop(latest);
+        // Reading first keeps the cores from fighting over an entry that many sprites share.
+        if kept && !entry.is_used.load(Ordering::Relaxed) {
+            entry.is_used.store(true, Ordering::Relaxed);
+        }
+        // Outside the locks, so that several threads can align at once.
+        entry.alignment.get_or_init(|| {
             self.computed.fetch_add(kept.into(), Ordering::Relaxed);
-            pair.align()
-        }))
+            pair().align()
+        });
+        entry
     }
 
-    fn reserved(&self, pair: &Pair) -> Option<Arc<OnceLock<Alignment>>> {
-        Some(self.reserve.as_ref()?.entries().get(pair)?.alignment.clone())
+    fn look_up(&self, pair: Pair, kept: bool) -> Arc<CacheEntry> {
+        let mut entries = self.entries();
+        if let Some(entry) = entries.get(&pair) {
+            return entry.clone();
+        }
+        let reserved = self.reserve.as_ref().and_then(|reserve| Some(reserve.entries().get(&pair)?.alignment.clone()));
+        let entry = Arc::new(CacheEntry {
+            cache: self.id,
+            even_odd: pair.even_odd,
+            alignment: reserved.unwrap_or_default(),
+            is_used: AtomicBool::new(kept),
+        });
+        entries.extend(kept.then(|| (pair, entry.clone())));
+        entry
     }
 
-    fn entries(&self) -> MutexGuard<'_, FxHashMap<Pair, Entry>> {
+    fn entries(&self) -> MutexGuard<'_, FxHashMap<Pair, Arc<CacheEntry>>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Drops the alignments that have not been used since the last sweep.
     pub fn sweep(&self) {
-        self.entries().retain(|_, entry| std::mem::take(&mut entry.is_used));
+        self.entries().retain(|_, entry| entry.is_used.swap(false, Ordering::Relaxed));
     }
 
     pub fn counts(&self) -> CacheCounts {

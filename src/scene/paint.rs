@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Shape, Size};
-use peniko::{BlendMode, Color};
+use peniko::Color;
 
 use super::mixing::{Mixer, mix};
 use super::{Shown, View, Viewport};
@@ -113,7 +113,7 @@ impl Shown<'_> {
         };
         // A blend mode has no values in between, so the picture is drawn in both.
         if let Some(playing) = playing
-            && let old_blend = BlendMode::from(self.old_side(playing.morph).get(&BLEND))
+            && let old_blend = self.departure(playing.morph).blend_mode
             && old_blend != effects.blend
         {
             let (mut old, weight) = (out[first..].to_vec(), playing.weight() as f32);

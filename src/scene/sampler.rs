@@ -8,7 +8,7 @@ use kurbo::Size;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{MorphCache, Shown};
-use crate::motion::Ticks;
+use crate::motion::{Animation, Progress, Ticks};
 use crate::timeline::{Holds, InstanceId, Memo, Moment, Remembered, Step, Timeline};
 
 /// Serves one thread for one frame.
@@ -20,6 +20,7 @@ pub struct Sampler<'a> {
     reads_clock: Cell<bool>,
     /// Whether that is a memo, rather than a part of this frame.
     in_memo: Cell<bool>,
+    latest_progress: Cell<Option<((usize, Ticks), Progress)>>,
     known: RefCell<FxHashMap<Key, Known>>,
 }
 
@@ -54,12 +55,25 @@ impl<'a> Sampler<'a> {
             cache,
             reads_clock: Cell::new(false),
             in_memo: Cell::new(false),
+            latest_progress: Cell::new(None),
             known: RefCell::default(),
         }
     }
 
     pub fn view(&self, moment: Moment) -> View<'_> {
         View { sampler: self, moment, is_model: false, resized: None }
+    }
+
+    /// An animation's progress. Properties that move together ask for the same one in a row.
+    pub(super) fn progress(&self, animation: &Animation, elapsed: Ticks) -> Progress {
+        let key = (std::ptr::from_ref(animation).addr(), elapsed);
+        let progress = self
+            .latest_progress
+            .get()
+            .filter(|latest| latest.0 == key)
+            .map_or_else(|| animation.at(elapsed), |latest| latest.1);
+        self.latest_progress.set(Some((key, progress)));
+        progress
     }
 
     /// The time held at stops up to a step.

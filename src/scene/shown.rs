@@ -181,7 +181,7 @@ impl<'a> Shown<'a> {
         if is_over && !animation.returns() {
             return target;
         }
-        let (start, progress) = (self.start(track, index, motion), animation.at(elapsed));
+        let (start, progress) = (self.start(track, index, motion), self.view.sampler.progress(animation, elapsed));
         let is_opacity = *track.prop == *OPACITY || *track.prop == *PRESENCE;
         let (eased, carried) = if is_opacity && motion.is_seed {
             (progress.eased.clamp(0.0, 1.0), 0.0)

@@ -64,6 +64,19 @@ impl Node {
         Self { span, content: Content::Number(number) }
     }
 
+    /// Whether two nodes say the same, wherever they stand.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (&self.content, &other.content) {
+            (Content::List(a), Content::List(b)) => a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| a.is_like(b)),
+            (Content::Map(a), Content::Map(b)) => {
+                a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| a.key == b.key && a.value.is_like(&b.value))
+            }
+            (Content::Number(a), Content::Number(b)) => a == b,
+            (Content::Text(a, _), Content::Text(b, _)) => a == b,
+            _ => false,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }

@@ -12,7 +12,7 @@ use kurbo::Size;
 use smallvec::SmallVec;
 
 pub use instance::{End, Instance, InstanceId, Origin, Reflow, Restack, Shifts};
-pub use morph::{Abroad, Blend, Content, Departure, Faded, Glide, Leftover, Morph, Side, Timing};
+pub use morph::{Abroad, Blend, CacheEntry, Content, Departure, Faded, Glide, Leftover, Morph, Side, Timing};
 pub use position::{Holds, Moment, Position, Step, Steps};
 pub use track::{Aim, Motion, Segment, Start, Track};
 

@@ -1,11 +1,13 @@
 //! Morphs, and the pictures that they start from.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use kurbo::{Affine, Point, Rect, Size};
+use peniko::BlendMode;
 
 use super::{InstanceId, Memo, Moment, Step};
-use crate::geometry::Pairing;
+use crate::geometry::{Alignment, Pairing};
 use crate::motion::{Animation, Ticks};
 use crate::sprite::shape::Drawing;
 use crate::sprite::{Piece, Sizing};
@@ -67,14 +69,25 @@ pub struct Departure {
     pub size: Size,
     /// The new box, as it will be at the end.
     pub own_size: Size,
+    pub blend_mode: BlendMode,
     /// The parts of the old picture that only fade out.
     pub fading: Vec<Side>,
     /// The old drawing, and the new one as it will be at the end.
     pub drawings: Option<[Drawing; 2]>,
+    /// The morph cache's entry for those two. It does not keep the entry alive.
+    pub aligned: Mutex<Weak<CacheEntry>>,
     pub glide: Option<Glide>,
     /// The old layer's children, back to front.
     pub children: Vec<Leftover>,
     pub abroad: Option<Abroad>,
+}
+
+#[derive(Debug)]
+pub struct CacheEntry {
+    pub cache: usize,
+    pub even_odd: [bool; 2],
+    pub alignment: Arc<OnceLock<Alignment>>,
+    pub is_used: AtomicBool,
 }
 
 #[derive(Debug)]

@@ -91,7 +91,12 @@ impl Track {
 
     /// How many segments there are at a step.
     pub fn known(&self, step: Step) -> usize {
-        self.segments.partition_point(|segment| segment.step <= step)
+        let is_known = |segment: &Segment| segment.step <= step;
+        if self.segments.last().is_some_and(is_known) {
+            self.segments.len()
+        } else {
+            self.segments.partition_point(is_known)
+        }
     }
 
     /// The index of the segment in force among the first `count`.

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::scope::Scope;
 use crate::motion::{Animation, Ticks};
 use crate::source::{Content, Entry, Node, Result, Span};
-use crate::sprite::common::{ALONG, HEADING, X, Y};
+use crate::sprite::common::{ALONG, BOX, GROW, HEADING, X, Y};
 use crate::sprite::layer::LAYOUT;
 use crate::sprite::route::{Coordinate, Follower};
 use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Restack, Timing};
@@ -30,7 +30,12 @@ impl Compiler {
 
     pub fn aim(&mut self, id: InstanceId, prop: &'static Prop, aim: Aim, with: With) {
         let now = self.now;
-        self.touch(id, with);
+        // A layout follows a value that moves smoothly by itself. It has to glide only where its rules change.
+        let is_given = !matches!(aim, Aim::Own(Target::Derived));
+        let changes_rules = prop.change != Change::Interpolate
+            || *prop == *GROW
+            || BOX.contains(&prop) && is_given != self.timeline[id].is_given(prop);
+        self.touch(id, with.filter(|_| changes_rules));
         let track = self.timeline[id].track_mut(prop);
         match with {
             Some(animation) if prop.change == Change::Interpolate => track.animate(now, aim, animation, false),

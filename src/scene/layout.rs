@@ -1,6 +1,5 @@
 //! Rows, columns and grids, on taffy.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use kurbo::{Point, Size, Vec2};
@@ -39,8 +38,8 @@ struct Room {
     is_filled: bool,
 }
 
-impl Shown<'_> {
-    pub(super) fn has_layout(self) -> bool {
+impl<'a> Shown<'a> {
+    fn has_layout(self) -> bool {
         self.instance.track(&LAYOUT).is_some() && self.get(&LAYOUT) != Layout::None
     }
 
@@ -50,7 +49,10 @@ impl Shown<'_> {
 
     /// The size that just holds the children, if it lays them out.
     pub(super) fn hugged_size(self) -> Option<Size> {
-        let size = || self.hugged().size + self.shifted(|reflow| Some(self.shrinkage(reflow))).to_size();
+        let size = || {
+            self.hugged().size
+                + self.reflows_under_way().map(|(reflow, left)| self.shrinkage(reflow) * left).sum::<Vec2>().to_size()
+        };
         self.has_layout().then(|| size().max(Size::ZERO))
     }
 
@@ -75,22 +77,43 @@ impl Shown<'_> {
     fn slot(self, part: fn(&Slot) -> Vec2, of_shift: fn(&(Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
         let (parent, identity) = (self.arranger()?, self.instance.identity);
         let settled = part(parent.arranged().children.get(&identity)?);
-        Some(settled + parent.shifted(|reflow| parent.shifts(reflow).get(&identity).map(of_shift)))
+        Some(settled + parent.shifts_left().and_then(|shifts| shifts.get(&identity).map(of_shift)).unwrap_or_default())
     }
 
-    /// The sum of what is left of the reflows under way.
-    fn shifted(self, part: impl Fn(&Reflow) -> Option<Vec2>) -> Vec2 {
+    /// Works out its layout now, so that the threads which paint its children need not each do so.
+    pub(super) fn prepare_layout(self) {
+        if self.has_layout() {
+            self.arranged();
+            self.shifts_left();
+        }
+    }
+
+    /// What is left of all the reflows under way, for each child.
+    fn shifts_left(self) -> Option<Arc<Shifts>> {
+        let sum = || {
+            let mut sum = Shifts::default();
+            for (reflow, left) in self.reflows_under_way() {
+                for (sprite, (corner, size)) in self.shifts(reflow).iter() {
+                    let total = sum.entry(*sprite).or_default();
+                    *total = (total.0 + *corner * left, total.1 + *size * left);
+                }
+            }
+            Arc::new(sum)
+        };
+        Some(&self.instance.reflows)
+            .filter(|reflows| !reflows.is_empty())
+            .and_then(|reflows| self.view.once(reflows, sum))
+    }
+
+    /// Each with the share of it that is left.
+    fn reflows_under_way(self) -> impl Iterator<Item = (&'a Reflow, f64)> {
         let reflows = &self.instance.reflows;
         let known = if self.view.is_model { 0 } else { self.known(reflows, |reflow| reflow.timing.step) };
-        let under_way = reflows[..known]
-            .iter()
-            .rev()
-            .take_while(|reflow| reflow.timing.begins + self.elapsed(&reflow.timing) < reflow.all_end);
-        let left = |reflow: &Reflow| {
-            let left = 1.0 - reflow.timing.animation.at(self.elapsed(&reflow.timing)).eased;
-            Some((left != 0.0).then(|| part(reflow))?? * left)
-        };
-        under_way.filter_map(left).sum()
+        let timed = reflows[..known].iter().rev().map(move |reflow| (reflow, self.elapsed(&reflow.timing)));
+        let recent = timed.take_while(|(reflow, elapsed)| reflow.timing.begins + *elapsed < reflow.all_end);
+        recent
+            .map(|(reflow, elapsed)| (reflow, 1.0 - reflow.timing.animation.at(elapsed).eased))
+            .filter(|(_, left)| *left != 0.0)
     }
 
     /// The layer just before a reflow and just after it, if it had a layout before.
@@ -117,7 +140,7 @@ impl Shown<'_> {
                     .get(sprite)
                     .map(|old| (*sprite, (old.corner - new.corner, (old.size - new.size).to_vec2())))
             };
-            Arc::new(new.children.iter().filter_map(shift).collect())
+            Arc::new(new.children.iter().filter_map(shift).filter(|(_, shift)| *shift != Default::default()).collect())
         })
     }
 
@@ -182,23 +205,23 @@ impl Shown<'_> {
         })
     }
 
-    fn hugged(self) -> Rc<Arrangement> {
+    fn hugged(self) -> Arc<Arrangement> {
         let arrange = || {
             let [width, height] = self.given_sides();
-            Rc::new(self.arrange([width.or_else(|| self.offered_width()), height]))
+            Arc::new(self.arrange([width.or_else(|| self.offered_width()), height]))
         };
         self.view.once(&self.instance.rank, arrange).unwrap_or_default()
     }
 
     /// Its children in the room that it has, which its own parent's layout may have added to.
-    fn arranged(self) -> Rc<Arrangement> {
+    fn arranged(self) -> Arc<Arrangement> {
         let (hugged, stretch) = (self.hugged(), self.stretch());
         if stretch == Vec2::ZERO {
             return hugged;
         }
         let room = hugged.size + stretch.to_size();
         self.view
-            .once(&self.instance.born, || Rc::new(self.arrange([Some(room.width), Some(room.height)])))
+            .once(&self.instance.born, || Arc::new(self.arrange([Some(room.width), Some(room.height)])))
             .unwrap_or_default()
     }
 

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::Size;
-use rayon::prelude::*;
 
+use super::Shown;
 use super::mixing::{Mixer, mix, weave};
 use super::paint::{Bridges, Place};
 use super::stacking::{Entry, Orders};
-use super::{Sampler, Shown, View};
 use crate::display::{Clip, Effects, Fill, Item};
 use crate::geometry::presets;
 use crate::sprite::common::{COLOR, REVEAL, SPACE, Space};
@@ -46,7 +45,9 @@ impl Shown<'_> {
         } else {
             vec![(weight, as_new), (1.0 - weight, as_old)]
         };
-        if [&CLIP.prop, &MASK.prop, &MASK_MODE.prop].iter().all(|prop| this.own(prop) == old.own(prop)) || place.doubled >= MOST_DOUBLINGS {
+        if [&CLIP.prop, &MASK.prop, &MASK_MODE.prop].iter().all(|prop| this.own(prop) == old.own(prop))
+            || place.doubled >= MOST_DOUBLINGS
+        {
             return this.paint_contents(&orders, this, size, place, out, bridges);
         }
         // A clip has no values in between.
@@ -145,12 +146,12 @@ impl Shown<'_> {
         if range.len() < 2 * CHILDREN_PER_TASK {
             return self.paint_children(entries, range, size, inner, out, bridges);
         }
-        let (View { sampler: &Sampler { timeline, holds, cache, .. }, moment, resized, .. }, id) = (self.view, self.id);
-        let task = |start: usize| {
-            let sampler = Sampler::new(timeline, holds, cache);
+        self.prepare_layout();
+        let id = self.id;
+        let parts = self.view.in_parallel(range.len().div_ceil(CHILDREN_PER_TASK), |view, task| {
             let (mut items, mut bridges) = (Vec::with_capacity(2 * CHILDREN_PER_TASK), Vec::new());
-            let layer = View { resized, ..sampler.view(moment) }.sprite(id);
-            layer.paint_children(
+            let start = range.start + task * CHILDREN_PER_TASK;
+            view.sprite(id).paint_children(
                 entries,
                 start..range.end.min(start + CHILDREN_PER_TASK),
                 size,
@@ -158,12 +159,10 @@ impl Shown<'_> {
                 &mut items,
                 &mut bridges,
             );
-            (items, bridges, sampler.has_read_clock())
-        };
-        let parts: Vec<_> = range.clone().into_par_iter().step_by(CHILDREN_PER_TASK).map(task).collect();
-        out.reserve(parts.iter().map(|(items, ..)| items.len()).sum());
-        for (mut items, mut more, has_read_clock) in parts {
-            self.view.sampler.note_clock(has_read_clock);
+            (items, bridges)
+        });
+        out.reserve(parts.iter().map(|(items, _)| items.len()).sum());
+        for (mut items, mut more) in parts {
             out.append(&mut items);
             bridges.append(&mut more);
         }

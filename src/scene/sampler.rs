@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 
 use kurbo::Size;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{MorphCache, Shown};
@@ -21,11 +22,13 @@ pub struct Sampler<'a> {
     /// Whether that is a memo, rather than a part of this frame.
     in_memo: Cell<bool>,
     latest_progress: Cell<Option<((usize, Ticks), Progress)>>,
-    known: RefCell<FxHashMap<Key, Known>>,
+    known: RefCell<Results>,
+    /// What was known to the sampler that handed this one a part of its work.
+    inherited: Option<&'a Results>,
 }
 
 /// `None` marks a result that is still being worked out.
-type Known = Option<Remembered<Box<dyn Any>>>;
+type Results = FxHashMap<Key, Option<Remembered<Box<dyn Any + Send + Sync>>>>;
 
 /// The address of what is evaluated, and the view.
 type Key = (usize, Moment, bool, u64);
@@ -57,6 +60,7 @@ impl<'a> Sampler<'a> {
             in_memo: Cell::new(false),
             latest_progress: Cell::new(None),
             known: RefCell::default(),
+            inherited: None,
         }
     }
 
@@ -97,7 +101,11 @@ impl<'a> Sampler<'a> {
     }
 
     /// The value of a memo. One that depends on the time held is remembered only for this frame.
-    pub(super) fn remember<T: Clone + Default + 'static>(&self, memo: &Memo<T>, compute: impl FnOnce() -> T) -> T {
+    pub(super) fn remember<T: Clone + Default + Any + Send + Sync>(
+        &self,
+        memo: &Memo<T>,
+        compute: impl FnOnce() -> T,
+    ) -> T {
         let holds_true = |known: &Remembered<T>| !known.reads_clock || self.holds.is_empty();
         if let Some(known) = memo.0.get().filter(|known| holds_true(known)) {
             self.reads_clock.update(|read| read | known.reads_clock);
@@ -116,8 +124,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// `None` if this is asked for while it is being worked out, which breaks any cycle.
-    fn once<T: Clone + 'static>(&self, key: Key, compute: impl FnOnce() -> T) -> Option<Remembered<T>> {
-        if let Some(known) = self.known.borrow().get(&key) {
+    fn once<T: Clone + Any + Send + Sync>(&self, key: Key, compute: impl FnOnce() -> T) -> Option<Remembered<T>> {
+        if let Some(known) = self.known.borrow().get(&key).or_else(|| self.inherited?.get(&key)) {
             let Remembered { value, reads_clock } = known.as_ref()?;
             self.reads_clock.update(|read| read | reads_clock);
             return Some(Remembered { value: value.downcast_ref::<T>()?.clone(), reads_clock: *reads_clock });
@@ -148,6 +156,19 @@ impl<'a> View<'a> {
         Self { is_model: true, ..self }
     }
 
+    /// Does tasks on all cores, each in this view but with a sampler of its own. The results keep their order.
+    pub(super) fn in_parallel<T: Send>(self, tasks: usize, work: impl Fn(View, usize) -> T + Sync) -> Vec<T> {
+        let Self { sampler: &Sampler { timeline, holds, cache, .. }, moment, is_model, resized } = self;
+        let known = &*self.sampler.known.borrow();
+        let task = |index| {
+            let sampler = Sampler { inherited: Some(known), ..Sampler::new(timeline, holds, cache) };
+            (work(View { sampler: &sampler, moment, is_model, resized }, index), sampler.reads_clock.get())
+        };
+        let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();
+        self.sampler.reads_clock.update(|read| read | read_clock.contains(&true));
+        results
+    }
+
     /// Makes an override for [`Self::resizing`].
     pub(super) fn resize(self, instance: InstanceId, size: Size) -> Resized<'a> {
         let digest = FxBuildHasher.hash_one((instance, size.width.to_bits(), size.height.to_bits(), self.digest()));
@@ -165,7 +186,11 @@ impl<'a> View<'a> {
     }
 
     /// Works out what `subject` is in this view, once a frame.
-    pub(super) fn once<S: ?Sized, T: Clone + 'static>(self, subject: &S, compute: impl FnOnce() -> T) -> Option<T> {
+    pub(super) fn once<S: ?Sized, T: Clone + Any + Send + Sync>(
+        self,
+        subject: &S,
+        compute: impl FnOnce() -> T,
+    ) -> Option<T> {
         let key = (std::ptr::from_ref(subject).addr(), self.moment, self.is_model, self.digest());
         self.sampler.once(key, compute).map(|found| found.value)
     }

@@ -91,11 +91,6 @@ impl<'a> Sampler<'a> {
         self.reads_clock.get()
     }
 
-    /// Takes over the answer of a sampler that did a part of this one's work.
-    pub(super) fn note_clock(&self, was_read: bool) {
-        self.reads_clock.update(|read| read | was_read);
-    }
-
     pub(super) fn in_memo(&self) -> bool {
         self.in_memo.get()
     }

@@ -1,11 +1,11 @@
 //! The product's tests, in one binary because each would take long to link.
 
+mod commands;
 mod data;
 mod data_csv;
+mod diagnostics;
 mod diagrams;
 mod diagrams_layout;
-mod commands;
-mod diagnostics;
 mod docs;
 mod editor;
 mod editor_server;
@@ -14,10 +14,10 @@ mod export;
 mod export_deck;
 mod export_failure;
 mod export_vector;
+mod files;
 mod lottie;
 mod lottie_faults;
 mod media;
-mod files;
 mod morph;
 mod random;
 mod shapes;

@@ -169,7 +169,8 @@ impl Scope {
         } else if before.starts_with("./") || before.starts_with("../") || !is_key && self.takes_a_file(site) {
             let folder = before.rfind('/').map_or(0, |slash| slash + 1);
             bytes.start = scalar.start + folder;
-            self.files(&format!("{}.", &before[..folder]))
+            let words = if folder == 0 { self.values(site.form, &site.owner) } else { Vec::new() };
+            [words, self.files(&format!("{}.", &before[..folder]))].concat()
         } else if is_key {
             match stem.strip_suffix('.') {
                 Some(path) => {

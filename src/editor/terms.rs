@@ -153,8 +153,10 @@ impl Scope {
                 grammar::operand(verb).into_iter().flat_map(|form| self.values(form, owner)).chain(all).collect()
             }
             Form::Primary(_) => {
+                // As in `chart: pie`.
+                let kinds = self.kind(owner).and_then(|(kind, _)| kind.prop("kind")).map(grammar::words);
                 let form = self.primary(owner);
-                self.values(form, owner)
+                [words(kinds.unwrap_or_default()), self.values(form, owner)].concat()
             }
             Form::Value(prop) => {
                 let more = match (&prop.ty, prop.name) {

@@ -4,25 +4,44 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use segue::editor::{reference, shapes_story};
+use segue::source::{Content, Node, Sources, Span, Style, parse_yaml};
 use segue::sprite::KINDS;
+use serde_json::Value as Json;
 
 use crate::docs::files_under;
 use crate::support::{Folder, Picture, Story};
 
 /// Prints a line for each file: nothing if it is valid, or else the likeliest fault.
 const VALIDATE: &str = "
-import json, sys, jsonschema, yaml
+import json, sys, jsonschema
 schema = json.load(open(sys.argv[1], encoding='utf-8'))
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)
 for name in sys.argv[2:]:
-    fault = jsonschema.exceptions.best_match(validator.iter_errors(yaml.safe_load(open(name, 'rb'))))
+    fault = jsonschema.exceptions.best_match(validator.iter_errors(json.load(open(name, 'rb'))))
     print(f'{name}: {list(fault.absolute_path)} {fault.message[:200]!a}' if fault else '')
 ";
+
+/// As a YAML 1.2 library reads it.
+fn json(node: &Node) -> Json {
+    match &node.content {
+        Content::List(items) => items.iter().map(json).collect(),
+        Content::Map(entries) => entries.iter().map(|entry| (entry.key.to_string(), json(&entry.value))).collect(),
+        Content::Text(text, Style::Plain) => text.parse().unwrap_or_else(|_| Json::from(&**text)),
+        _ => node.text().into(),
+    }
+}
 
 fn schema_faults(files: &[PathBuf]) -> Vec<String> {
     let folder = Folder::default();
     let schema = folder.bytes("schema.json", folder.run(&["schema"]).stdout);
+    let as_json = |(index, path): (usize, &PathBuf)| {
+        let mut sources = Sources::default();
+        let file = sources.read_text(path, Span::default()).unwrap();
+        let name = format!("{index}/{}.json", path.file_stem().unwrap().display());
+        folder.bytes(&name, json(&parse_yaml(&sources, file).unwrap()).to_string())
+    };
+    let files = files.iter().enumerate().map(as_json);
     let output = Command::new("python3").args(["-c", VALIDATE]).arg(schema).args(files).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()

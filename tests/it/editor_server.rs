@@ -134,6 +134,7 @@ fn completion_knows_what_fits() {
         ("- create@a: {image: ‸}", "theme.yaml", "fit"),
         ("- create@a: {chart: , kind: ‸}", "bar pie", "rect"),
         ("- create@a: {code: x, theme: ‸}", "dark light", "color"),
+        ("- create@a: {chart: ‸}", "pie theme.yaml", "rect"),
         ("- include: ‸", "theme.yaml", "dot"),
         ("- for@i: {in: 3, index: n, do: [{wait: $‸}]}", "$i $n", ""),
         ("- parallel:\n  - - tr‸", "transition", "rect"),

@@ -1,6 +1,6 @@
 //! Text that, at a stop, reaches past its own box, the box that it stands in, or the canvas.
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Rect, Size};
 use rustc_hash::FxHashSet;
 
 use super::{instances, lineage, warning};
@@ -78,12 +78,14 @@ fn overflow(text: Shown, picture: &Picture) -> Option<(String, &'static str)> {
     if opacity < FAINTEST || around().any(|sprite| !sprite.get(&VISIBLE) || sprite.get(&DETACHED)) {
         return None;
     }
-    let (props, size, mut sheet) = (text.props(), text.size(), Sheet::new(false));
-    (picture.paint)(&props, size, &mut sheet);
+    let props: &dyn Props = &Uncoloured(&text.props());
+    let (given, natural) = ([props.get(&W), props.get(&H)], (picture.natural)(props));
+    let own_size = Size::new(given[0].unwrap_or(natural.width), given[1].unwrap_or(natural.height));
+    let (size, mut sheet) = (if text.is_laid_out() { text.size() } else { own_size }, Sheet::new(false));
+    (picture.paint)(props, size, &mut sheet);
     let ink = ink(sheet.pieces.iter().flat_map(|piece| &piece.items))?;
     // Only a side that the story gives is a limit: letters may stand a little out of the box that they decide.
-    let is_given = |side: &'static Prop| props.value(side) != Value::None;
-    if let Some((_, by)) = excess(ink, size.to_rect(), [is_given(&W), is_given(&H)]) {
+    if let Some((_, by)) = excess(ink, size.to_rect(), given.map(|side| side.is_some())) {
         let hint = "make the box larger, the font smaller, or the text shorter";
         return Some((format!("overflows its box by {by:.0} pixels"), hint));
     }
@@ -91,7 +93,7 @@ fn overflow(text: Shown, picture: &Picture) -> Option<(String, &'static str)> {
     let (mut inner, mut transform, mut is_moved) = (text, Affine::IDENTITY, false);
     while let Some(layer) = inner.parent() {
         is_moved |= [&X.prop, &Y.prop].into_iter().any(|prop| changes(inner.instance, prop));
-        transform = inner.transform(inner.size()) * transform;
+        transform = inner.transform(if inner.id == text.id { size } else { inner.size() }) * transform;
         let is_canvas = layer.id == Timeline::ROOT;
         let clip = layer.get(&CLIP);
         let clips = clip != Value::Switch(false);
@@ -118,6 +120,23 @@ fn overflow(text: Shown, picture: &Picture) -> Option<(String, &'static str)> {
         inner = layer;
     }
     None
+}
+
+/// Code without its language. Colouring it would take longer than all the rest, and moves no letter.
+struct Uncoloured<'a>(&'a dyn Props);
+
+impl Props for Uncoloured<'_> {
+    fn value(&self, prop: &'static Prop) -> Value {
+        if prop.name == "language" { prop.default.clone() } else { self.0.value(prop) }
+    }
+
+    fn units(&self) -> Affine {
+        self.0.units()
+    }
+
+    fn time(&self) -> f64 {
+        self.0.time()
+    }
 }
 
 fn changes(instance: &Instance, prop: &Prop) -> bool {

@@ -89,25 +89,28 @@ impl App<'_> {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => fitting(self.mode.stage().timeline().canvas, monitor.as_ref()),
         };
-        self.open(events, "Segue", size, monitor.as_ref().filter(|_| self.settings.seating.is_some()))?;
+        self.open(events, size, monitor.as_ref().filter(|_| self.settings.seating.is_some()))?;
         self.arrange(events);
         Ok(())
+    }
+
+    fn title(&self, pane: usize) -> String {
+        let name = self.settings.file.file_name().unwrap_or_default().display();
+        format!("{name} - {}", if pane == 0 { "Segue" } else { "Presenter" })
     }
 
     fn open(
         &mut self,
         events: &ActiveEventLoop,
-        purpose: &str,
         size: Size,
         monitor: Option<&MonitorHandle>,
     ) -> Result<(), PlayerError> {
-        let name = self.settings.file.file_name().unwrap_or_default().display();
         let mut attributes =
-            Window::default_attributes().with_title(format!("{name} - {purpose}")).with_inner_size(size);
+            Window::default_attributes().with_title(self.title(self.panes.len())).with_inner_size(size);
         // The notes must not show on the audience's monitor even for a moment.
         attributes.position =
             monitor.filter(|_| self.venue.monitors.len() > 1).map(|monitor| monitor.position().into());
-        self.panes.push(Pane::open(events, attributes, self.settings.backend)?);
+        self.panes.push_mut(Pane::open(events, attributes, self.settings.backend)?).seat = monitor.cloned();
         Ok(())
     }
 
@@ -122,13 +125,19 @@ impl App<'_> {
             self.panes.truncate(1);
         } else if self.panes.len() == 1 {
             let size = fitting(PRESENTER_SIZE, monitors.iter().flatten().next_back());
-            self.open(events, "Presenter", size, monitors[1].as_ref())
-                .unwrap_or_else(|error| tell(format!("warning: {error}")));
+            self.open(events, size, monitors[1].as_ref()).unwrap_or_else(|error| tell(format!("warning: {error}")));
+        }
+        // Not every window manager moves a window that is in full screen, so where they can, the two trade parts.
+        if let ([main, _], [_, Some(desk)]) = (&self.panes[..], &monitors)
+            && main.window.fullscreen().is_some()
+            && main.seat.as_ref() == Some(desk)
+        {
+            self.panes.swap(0, 1);
+            (0..2).for_each(|pane| self.panes[pane].window.set_title(&self.title(pane)));
         }
         for (index, (pane, monitor)) in self.panes.iter_mut().zip(monitors).enumerate() {
             let fills = !seating.is_windowed && (index == 0 || monitor.is_some());
-            let moves = monitor.is_some() && pane.window.current_monitor() != monitor;
-            // Not every window manager moves a window that is in full screen.
+            let moves = std::mem::replace(&mut pane.seat, monitor.clone()) != monitor;
             if moves || !fills {
                 pane.window.set_fullscreen(None);
             }

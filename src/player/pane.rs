@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::event_loop::ActiveEventLoop;
+use winit::monitor::MonitorHandle;
 use winit::window::{CursorIcon, Window, WindowAttributes};
 
 use super::{Frame, PlayerError, Role, View, tell};
@@ -18,6 +19,8 @@ const RETRY: Duration = Duration::from_millis(250);
 pub struct Pane {
     screen: Screen,
     pub window: Arc<Window>,
+    /// The monitor that it was last sent to. On Wayland, the window itself may name any that it touches.
+    pub seat: Option<MonitorHandle>,
     refresh: Duration,
     /// When the next frame is to be drawn.
     due: Option<Instant>,
@@ -35,6 +38,7 @@ impl Pane {
         let mut pane = Self {
             screen: Screen::new(window.clone(), backend)?,
             window,
+            seat: None,
             refresh: Duration::ZERO,
             due: None,
             earliest: Instant::now(),

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 
@@ -18,6 +19,8 @@ use crate::timeline::{Position, Timeline};
 /// How many frames of a step are painted at even times, and how many at most where its actions happen.
 const EVEN_SAMPLES: i64 = 6;
 const MOST_ACTION_SAMPLES: usize = 24;
+/// Lets the frame that made a request have every core, and a drag of the bar or of the window's edge pass.
+const DELAY: Duration = Duration::from_millis(25);
 /// As much as the drawing thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -29,7 +32,8 @@ pub struct Preparer {
 
 struct Request {
     edition: Arc<Edition>,
-    stop: usize,
+    /// The more urgent first.
+    steps: [usize; 2],
     viewport: Viewport,
 }
 
@@ -45,20 +49,25 @@ impl Preparer {
         Self { reserve, requests }
     }
 
-    pub fn prepare(&self, edition: Arc<Edition>, stop: usize, viewport: Viewport) {
+    pub fn prepare(&self, edition: Arc<Edition>, steps: [usize; 2], viewport: Viewport) {
         // If the thread has gone, frames do the work themselves.
-        _ = self.requests.send(Request { edition, stop, viewport });
+        _ = self.requests.send(Request { edition, steps, viewport });
     }
 }
 
 /// Works on the latest request only, and keeps what it made until the next is done.
 fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
     let (mut newer, mut _kept) = (None, ImagesAhead::default());
-    while let Some(Request { edition, stop, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
+    while let Some(Request { edition, steps, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
+        newer = queue.recv_timeout(DELAY).ok();
+        if newer.is_some() {
+            continue;
+        }
         let (timeline, mut images) = (&edition.timeline, ImagesAhead::default());
-        let steps = [stop + 1, stop].into_iter().filter(|step| *step < timeline.stops.len());
         // The presenter's view shows the stop after next as soon as the next step begins.
-        for position in steps.flat_map(|step| samples(timeline, step)).chain([timeline.at_stop(stop + 2)]) {
+        let after_next = timeline.at_stop(steps[0].max(steps[1]) + 1);
+        let steps = steps.into_iter().filter(|step| *step < timeline.stops.len());
+        for position in steps.flat_map(|step| samples(timeline, step)).chain([after_next]) {
             images.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list);
             newer = queue.try_iter().last();
             if newer.is_some() {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use kurbo::Rect;
 use winit::keyboard::NamedKey;
 use winit::window::CursorIcon;
 
@@ -117,7 +118,7 @@ impl Preview {
     }
 
     /// Where the pointer is on the bar. While inspecting, that leaves as much of the canvas as it can.
-    fn bar_zone(&self, view: View) -> kurbo::Rect {
+    fn bar_zone(&self, view: View) -> Rect {
         if self.is_inspecting { Bar::track_zone(view.rect()) } else { Bar::zone(view.rect()) }
     }
 
@@ -170,13 +171,12 @@ impl Mode for Preview {
             );
             frame.cursor = Some(CursorIcon::Crosshair);
         }
-        let mut room = view.rect();
+        let above_bar = Rect { y1: Bar::zone(view.rect()).y0, ..view.rect() };
+        ui::diagnostics(&mut overlay, stage.report(), if opacity > 0.0 { above_bar } else { view.rect() });
         if opacity > 0.0 {
-            let bar = Bar::new(stage.edition(), room);
+            let bar = Bar::new(stage.edition(), view.rect());
             overlay.faded(opacity, |overlay| bar.paint(overlay, stage.transport(), stage.report(), on_bar));
-            room.y1 = Bar::zone(room).y0;
         }
-        ui::diagnostics(&mut overlay, stage.report(), room);
         stage.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
         self.notice.take_if(|(_, until)| *until <= now);
         if let Some((message, until)) = &self.notice {

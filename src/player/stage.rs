@@ -37,7 +37,7 @@ pub struct Stage {
     clock: Option<Instant>,
     cache: MorphCache,
     preparer: Preparer,
-    /// The stop of the shown edition that was last prepared for, and at what size.
+    /// The step of the shown edition that was last prepared for, and at what size.
     prepared: Option<(usize, Viewport)>,
     /// The first action that was changed by the last save to change any.
     change: Option<Moment>,
@@ -134,7 +134,7 @@ impl Stage {
             return;
         }
         // What has been shown so far may have been too little to hold the place that was asked for.
-        let is_empty = self.timeline().actions.is_empty();
+        let is_empty = self.shown.is_blank() || was_broken && self.timeline().actions.is_empty();
         match self.start.filter(|start| is_empty || was_broken && *start != Start::Beginning) {
             Some(start) => self.transport = start.transport(&edition.timeline),
             None => self.transport.seek(&edition.timeline, find_again(&self.transport, &self.shown, &edition)),
@@ -149,12 +149,18 @@ impl Stage {
         self.catch_up(now + view.refresh);
         let painted = scene::paint_keeping(self.timeline(), self.transport.position(), view.viewport, &self.cache);
         self.cache.sweep();
-        let step = self.transport.step();
-        if !self.transport.is_moving() && self.prepared.replace((step, view.viewport)) != Some((step, view.viewport)) {
-            self.preparer.prepare(self.shown.clone(), step, view.viewport);
-        }
+        self.prepare(view.viewport);
         let moves = self.transport.is_moving() || painted.runs_on && self.transport.motion() == Motion::Holding;
         Frame { list: painted.list, again: moves.then_some(now), cursor: Some(Default::default()) }
+    }
+
+    /// Prepares once at each stop, and at once for an edition that is new.
+    fn prepare(&mut self, viewport: Viewport) {
+        let (step, is_due) = (self.transport.step(), !self.transport.is_moving() || self.prepared.is_none());
+        if is_due && self.prepared.replace((step, viewport)) != Some((step, viewport)) {
+            let steps = if self.transport.is_at_stop(self.timeline()) { [step + 1, step] } else { [step, step + 1] };
+            self.preparer.prepare(self.shown.clone(), steps, viewport);
+        }
     }
 
     /// The sprite at a point of the canvas.

@@ -140,6 +140,12 @@ fn a_reload_keeps_the_time_and_whether_it_plays() {
 }
 
 #[test]
+fn a_story_of_children_alone_keeps_its_time_too() {
+    let text = "loop: 8s\nchildren: {a: {rect: 9}}";
+    assert_eq!(preview(text, Start::Beginning).wait(3.0).save(text).place(), (0, 3.0, Motion::Playing));
+}
+
+#[test]
 fn an_earlier_edit_does_not_move_the_view() {
     let steps = |labels: &[&str]| -> String {
         labels.iter().map(|label| format!("- create@{label}: {{rect: 9}}\n- wait: 1s\n- pause\n")).collect()

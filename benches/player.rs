@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use divan::Bencher;
 use segue::compile::{Options, compile};
+use segue::display::DisplayList;
 use segue::player::{Edition, Input, Key, Mode, Reloader, Role, Stage, Start, Talk, View};
 use segue::render::{Backend, Renderer};
 use segue::scene::Viewport;
@@ -24,10 +25,11 @@ const VIEW: View = View {
 const BREATH: Duration = Duration::from_millis(500);
 
 fn main() {
-    divan::main();
+    // This comes first, while nothing else has filled the process's caches.
     if std::env::args().any(|word| word == "--bench") {
         memory_over_ten_thousand_steps();
     }
+    divan::main();
 }
 
 /// Slides with a title and a shape that morph, and some lines of text.
@@ -112,8 +114,10 @@ impl Session {
         Self::open(TempDir::new().unwrap(), text, Start::Stop(0))
     }
 
-    fn draw(&mut self) {
-        self.renderer.render(&self.talk.paint(VIEW, self.now).list).unwrap();
+    fn draw(&mut self) -> DisplayList {
+        let list = self.talk.paint(VIEW, self.now).list;
+        self.renderer.render(&list).unwrap();
+        list
     }
 
     /// Presses Next up to the last stop, then Back down to the first, and so on.
@@ -133,12 +137,13 @@ fn key_to_frame(bencher: Bencher, session: Session) {
     let session = RefCell::new(session);
     let hold = || {
         session.borrow_mut().reach_stop();
-        session.borrow_mut().draw();
+        let still = session.borrow_mut().draw();
         std::thread::sleep(BREATH);
+        still
     };
-    bencher.with_inputs(hold).bench_local_values(|()| {
+    bencher.with_inputs(hold).bench_local_refs(|still| {
         session.borrow_mut().step();
-        session.borrow_mut().draw();
+        assert!(session.borrow_mut().draw() != *still, "the first frame after a key has to differ");
     });
 }
 

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use divan::Bencher;
 use segue::compile::{Options, compile};
+use segue::display::DisplayList;
 use segue::motion::Ticks;
+use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
 use segue::source::Overlays;
 use segue::timeline::Timeline;
@@ -28,11 +30,15 @@ fn compiled(text: &str) -> Timeline {
 
 /// Times frames from the first `span` seconds after `start`, with the alignments already made, as they are in play.
 fn frames(bencher: Bencher, text: &str, start: f64, span: f64) {
+    frames_into(bencher, text, start, span, drop);
+}
+
+fn frames_into(bencher: Bencher, text: &str, start: f64, span: f64, mut sink: impl FnMut(DisplayList)) {
     let (timeline, mut cache, mut frame) = (compiled(text), MorphCache::default(), 0);
     let mut next = || {
         frame = frame % 59 + 1;
         let position = timeline.at(Ticks::from_seconds(start + span * f64::from(frame) / 60.0));
-        scene::paint(&timeline, &position, Viewport { width: 1920, height: 1080 }, &mut cache)
+        sink(divan::black_box(scene::paint(&timeline, &position, Viewport { width: 1920, height: 1080 }, &mut cache)));
     };
     next();
     bencher.bench_local(next);
@@ -59,6 +65,13 @@ fn compile_morphs(bencher: Bencher, count: usize) {
 #[divan::bench(args = SIZES)]
 fn morphs(bencher: Bencher, count: usize) {
     frames(bencher, &crowd(count, MORPH.0, MORPH.1), 0.0, 1.0);
+}
+
+/// All of a GPU frame that falls to the CPU: sampling, painting, planning and encoding.
+#[divan::bench(args = SIZES)]
+fn morphs_encoded(bencher: Bencher, count: usize) {
+    let mut renderer = Renderer::new(Backend::Gpu).unwrap();
+    frames_into(bencher, &crowd(count, MORPH.0, MORPH.1), 0.0, 1.0, |list| assert!(renderer.encode(&list).is_some()));
 }
 
 #[divan::bench(args = SIZES)]

@@ -105,6 +105,12 @@ impl Renderer {
         }
     }
 
+    /// Does only the CPU's share of a GPU frame, so that this can be timed where the GPU is emulated. Returns how many
+    /// path segments it came to, or `None` if the CPU would draw it.
+    pub fn encode(&mut self, list: &DisplayList) -> Option<usize> {
+        if let Chosen::Gpu(renderer) = &mut self.0 { renderer.encode(list) } else { None }
+    }
+
     /// Returns rows of RGBA8 with straight alpha. They depend on `list` alone, never on earlier frames.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         check_size(list)?;

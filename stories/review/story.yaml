@@ -151,7 +151,7 @@ story:
 
   - slide@end:
       style: cover
-      notes: Press O for the overview, to go back to any slide.
+      notes: Press G for the overview, to go back to any slide.
       children:
         title: Thank you
         subtitle: What would you like to know?

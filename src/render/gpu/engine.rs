@@ -86,6 +86,17 @@ impl Engine {
         Ok(())
     }
 
+    /// Splits and encodes as `draw` does, but sends nothing. Returns how many segments that gave.
+    pub fn encode(&mut self, steps: &[Step], view: View) -> Result<usize, Failure> {
+        let parts = parts::split(steps, view, vec![Part::whole(view.width, view.height)], MAX_PARTS)
+            .ok_or(Failure::Overflow)?;
+        let segments = |part: Part| {
+            let seen: Vec<_> = part.of(view).cull(steps).map(|(_, step)| step).collect();
+            self.encoder.encode(&seen, part.of(view)).encoding().n_path_segments as usize
+        };
+        Ok(parts.into_iter().map(segments).sum())
+    }
+
     /// Returns whether vello drew.
     fn pass(&mut self, steps: &[Step], view: View, background: Color, target: &Texture) -> Result<bool, Failure> {
         let steps: Vec<_> = view.cull(steps).map(|(_, step)| step).collect();

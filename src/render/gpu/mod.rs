@@ -76,6 +76,10 @@ impl Renderer {
         Ok(target)
     }
 
+    pub fn encode(&mut self, list: &DisplayList) -> Option<usize> {
+        self.plan(list).and_then(|()| self.engine.encode(&self.steps, View::whole(list.width, list.height))).ok()
+    }
+
     fn plan(&mut self, list: &DisplayList) -> Result<(), Failure> {
         self.planner.plan(list, &mut self.engine, &mut self.steps)?;
         let Some(failure) = self.engine.spoiled.take() else { return Ok(()) };

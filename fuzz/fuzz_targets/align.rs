@@ -1,0 +1,36 @@
+//! Aligning and blending any two figures.
+
+#![no_main]
+
+use kurbo::Size;
+use libfuzzer_sys::arbitrary::{Result, Unstructured};
+use libfuzzer_sys::fuzz_target;
+use segue::geometry::{Alignment, Contours, Figure, MorphEnd, Pairing, presets};
+use segue_fuzz::geometry::{number, path};
+
+fn figure(input: &mut Unstructured) -> Result<(Figure, Size, bool)> {
+    let size = Size::new(number(input)?.abs(), number(input)?.abs());
+    let figure = match input.int_in_range(0..=9)? {
+        9 => presets::cube(size, number(input)?),
+        8 => presets::donut(size, number(input)?),
+        7 => presets::star(size, input.int_in_range(2..=40)?, number(input)?),
+        _ => path(input)?.into(),
+    };
+    Ok((figure, size, input.arbitrary()?))
+}
+
+fn align(input: &mut Unstructured) -> Result<()> {
+    let (pairing, t) = (*input.choose(&[Pairing::Auto, Pairing::Points])?, number(input)?);
+    let figures = [figure(input)?, figure(input)?];
+    let [from, to] = figures.each_ref().map(|&(ref figure, size, even_odd)| MorphEnd { figure, size, even_odd });
+    let alignment = Alignment::new(from, to, pairing);
+    for contours in [Contours::All, Contours::From, Contours::To] {
+        let blend = alignment.blend(t, from.size, contours);
+        assert!(blend.outline().is_finite() && blend.simplified(0.01).outline().is_finite(), "{figures:?} at {t}");
+    }
+    Ok(())
+}
+
+fuzz_target!(|data: &[u8]| {
+    align(&mut Unstructured::new(data)).ok();
+});

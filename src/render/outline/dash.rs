@@ -42,13 +42,19 @@ pub fn as_tone(path: &BezPath, style: &Stroke, transform: Affine, region: Rect) 
 pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
     let accuracy = 1e-3 / window.transform.spectral_norm();
     let mut dashes = BezPath::new();
-    // kurbo measures to a fixed accuracy, too coarse for tiny units and out of reach for vast ones. In these units the
-    // window is about a thousand wide, and being a power of two they round nothing.
-    let unit = (window.rect.size().max_side() / window.transform.spectral_norm() / 1000.0).log2().round().exp2();
-    let pattern: Dashes = style.dash_pattern.iter().map(|length| length / unit).collect();
-    let mut add = |elements: &mut dyn Iterator<Item = PathEl>, offset: f64| {
-        let scaled = elements.map(|element| Affine::scale(unit.recip()) * element);
-        dashes.extend(kurbo::dash(scaled, offset / unit, &pattern).map(|element| Affine::scale(unit) * element));
+    let window_side = window.rect.size().max_side() / window.transform.spectral_norm();
+    let mut add = |elements: &[PathEl], offset: f64| {
+        // kurbo measures to a fixed accuracy, too coarse for tiny units and out of reach for vast or far ones. So the
+        // run is moved to the origin, in units that make it or the window about a thousand wide. Being a power of two
+        // they round nothing.
+        let Some(start) = elements[0].end_point() else { return };
+        let ends = elements.iter().filter_map(PathEl::end_point);
+        let side = ends.fold(window_side, |side, end| side.max(end.distance(start)));
+        let unit = (side / 1000.0).log2().round().exp2();
+        let back = Affine::scale(unit).then_translate(start.to_vec2());
+        let near = |&element| Affine::scale(unit.recip()) * (Affine::translate(-start.to_vec2()) * element);
+        let pattern: Dashes = style.dash_pattern.iter().map(|length| length / unit).collect();
+        dashes.extend(kurbo::dash(elements.iter().map(near), offset / unit, &pattern).map(|element| back * element));
     };
     let mut pieces: Vec<(PathSeg, bool)> = Vec::new();
     for contour in contours(path) {
@@ -57,7 +63,7 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
             window.split(segment, |piece, seen| pieces.push((piece, seen)));
         }
         if pieces.iter().all(|&(_, seen)| seen) {
-            add(&mut contour.iter().copied(), style.dash_offset);
+            add(contour, style.dash_offset);
             continue;
         }
         let mut offset = style.dash_offset;
@@ -65,7 +71,7 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
             let segments = || run.iter().map(|&(piece, _)| piece);
             if run[0].1 {
                 let start = PathEl::MoveTo(run[0].0.start());
-                add(&mut std::iter::once(start).chain(segments().map(|piece| piece.as_path_el())), offset);
+                add(&Vec::from_iter(std::iter::once(start).chain(segments().map(|piece| piece.as_path_el()))), offset);
             }
             offset += segments().map(|piece| length(piece, accuracy)).sum::<f64>();
         }

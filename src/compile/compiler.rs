@@ -21,6 +21,9 @@ use crate::value::{Prop, SpriteId, Value};
 
 pub const MAX_ACTIONS: usize = 2_000_000;
 
+/// A story that asks for this many actions is counted to its end, before it goes on.
+const CENSUS_AFTER: usize = 20_000;
+
 #[derive(Default)]
 pub struct Compiler {
     pub timeline: Timeline,
@@ -50,7 +53,11 @@ pub struct Compiler {
     pub seeds: u32,
     /// Sprites that may be out of sight on purpose: something reads them, or a var decides whether they show.
     pub excused: FxHashSet<SpriteId>,
+    /// The story's own file, until its actions have been counted ahead.
+    pub uncounted: Option<(Rc<Document>, Scope)>,
     actions: usize,
+    /// The actions that have run, and those that loops have announced.
+    expected: usize,
     holds: Holds,
     cache: MorphCache,
 }
@@ -118,7 +125,11 @@ impl Compiler {
         if self.is_exhausted() {
             return Err(Diagnostic::consequence());
         }
-        if self.actions.saturating_add(count) <= MAX_ACTIONS {
+        self.expected = self.expected.saturating_add(count);
+        let uncounted = self.uncounted.take_if(|_| self.expected > CENSUS_AFTER);
+        if self.actions.saturating_add(count) <= MAX_ACTIONS
+            && !uncounted.is_some_and(|(story, scope)| self.has_too_many_actions(&story, &scope))
+        {
             return Ok(());
         }
         self.actions = usize::MAX;

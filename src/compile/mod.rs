@@ -3,6 +3,7 @@
 mod action;
 mod bridge;
 mod build;
+mod census;
 mod compiler;
 mod cycles;
 mod document;

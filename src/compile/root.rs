@@ -45,6 +45,7 @@ impl Compiler {
         self.add_canvas(&scope, Span::new(document.file, 0..0));
         let overrides = self.override_vars(options, &scope);
         let themes = self.open_theme(&document, &scope);
+        self.uncounted = Some((document.clone(), scope.clone()));
         let period = self.read_header(&document, &themes, &scope);
         if let Some(children) = &document.children {
             self.add_children(children, &scope);

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Compiler;
 use super::document::{Document, is_file_name, mapping};
-use crate::source::{Code, Content, Diagnostic, Entry, FileId, Node, Result, Span, suggest};
+use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, suggest, too_deep};
 use crate::sprite::{Kind, kind_named, type_names};
 use crate::timeline::InstanceId;
 use crate::value::{Paint, read};
@@ -23,6 +23,8 @@ pub struct Scope {
     /// Names are looked up among this layer's children first, and then outwards as far as `root`.
     pub layer: InstanceId,
     used: Option<Rc<Use>>,
+    /// How many loops and branches of this file are around it.
+    nesting: u8,
 }
 
 /// A loop variable, and those of the loops around it.
@@ -94,6 +96,7 @@ impl Scope {
             root,
             layer: root,
             used: Some(Rc::new(Use { file, at: None, outer: None })),
+            nesting: 0,
         }
     }
 
@@ -101,6 +104,7 @@ impl Scope {
     pub fn including(&self, document: &Document, at: Span) -> Self {
         Self {
             used: Some(Rc::new(Use { file: document.file, at: Some(at), outer: self.used.clone() })),
+            nesting: 0,
             ..self.clone()
         }
     }
@@ -133,8 +137,22 @@ impl Scope {
         }
     }
 
-    pub fn with_local(&self, name: &Arc<str>, value: Node) -> Self {
-        Self { locals: Some(Rc::new(Local { name: name.clone(), value, outer: self.locals.clone() })), ..self.clone() }
+    /// The scope inside a `for` or a `parallel`. Through a var, one of those could hold itself.
+    pub fn nested(&self, at: Span) -> Result<Self> {
+        if usize::from(self.nesting) == MAX_NESTING {
+            return Err(too_deep(at, "loops and branches are nested"));
+        }
+        Ok(Self { nesting: self.nesting + 1, ..self.clone() })
+    }
+
+    /// The scope of one round of a loop. `names` are those of its item and of its position.
+    pub fn in_round(&self, names: &[Option<Arc<str>>; 2], items: Option<&[Node]>, index: usize, at: Span) -> Self {
+        let position = Node::number(at, index as f64);
+        let values = [items.map_or(&position, |items| &items[index]).clone(), position];
+        let named = names.iter().zip(values).filter_map(|(name, value)| Some((name.clone()?, value)));
+        let locals =
+            named.fold(self.locals.clone(), |outer, (name, value)| Some(Rc::new(Local { name, value, outer })));
+        Self { locals, ..self.clone() }
     }
 
     pub fn locals(&self) -> impl Iterator<Item = &Local> {

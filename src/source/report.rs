@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
 use super::{Diagnostic, Severity, Sources, Span};
@@ -44,23 +44,20 @@ impl Report {
         if colored { Renderer::styled() } else { Renderer::plain() }.term_width(columns).render(&[group])
     }
 
-    fn excerpt<'a>(
-        &'a self,
-        span: Span,
-        label: Option<&'a str>,
-    ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+    fn excerpt<'a>(&'a self, span: Span, label: Option<&'a str>) -> Option<Element<'a>> {
+        /// Laying a line out takes many times its size, however little of it is shown.
+        const LONGEST_LINE: usize = 1 << 20;
         let text = Some(self.sources.text(span.file)).filter(|text| !text.is_empty())?;
         let (number, line) = self.sources.line(span);
         let source = text.get(line.clone())?;
+        let path = self.sources.path(span.file).to_string_lossy();
+        if source.len() > LONGEST_LINE {
+            return Some(Origin::path(path).line(number).char_column(self.sources.place(span).column).into());
+        }
         let within = |offset: u32| source.floor_char_boundary((offset as usize).saturating_sub(line.start));
         let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
         let mark = kind.span(within(span.start)..within(span.end)).label(label);
-        Some(
-            Snippet::source(source)
-                .path(self.sources.path(span.file).to_string_lossy())
-                .line_start(number)
-                .annotation(mark),
-        )
+        Some(Snippet::source(source).path(path).line_start(number).annotation(mark).into())
     }
 
     /// One object for each diagnostic.

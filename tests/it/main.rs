@@ -15,6 +15,7 @@ mod export_deck;
 mod export_failure;
 mod export_vector;
 mod files;
+mod hostile;
 mod lottie;
 mod lottie_faults;
 mod media;

@@ -3,6 +3,7 @@
 use usvg::roxmltree;
 
 use super::MAX_DEPTH;
+use crate::geometry::{MAX_SEGMENTS, PathError, parse_path};
 use crate::source::{Code, Diagnostic, FileId, MAX_FILE_BYTES, Result, Span};
 
 /// Where `needle` first stands in a file, or else the file's start.
@@ -39,6 +40,15 @@ pub fn refuse_entity_flood(text: &str, file: FileId) -> Result<()> {
     }
     Err(Diagnostic::error(Code::Limit, place_of(TAG, text, file), "these entities could expand to more than 64 MiB")
         .hint("export the picture without entities"))
+}
+
+/// usvg reads all of a path, however long, so each attribute with room for too many segments is tried first.
+pub fn refuse_long_paths(text: &str, file: FileId) -> Result<()> {
+    let is_too_long =
+        |value: &&str| value.len() > MAX_SEGMENTS && matches!(parse_path(value), Err(PathError::TooManySegments));
+    let Some(data) = text.split(['"', '\'']).find(is_too_long) else { return Ok(()) };
+    let at = place_of(&data[..data.floor_char_boundary(40)], text, file);
+    Err(Diagnostic::error(Code::Limit, at, PathError::TooManySegments.to_string()).hint("simplify it, or export a PNG"))
 }
 
 pub fn explain(error: &usvg::Error, text: &str, file: FileId) -> Diagnostic {

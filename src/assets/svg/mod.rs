@@ -66,6 +66,7 @@ impl Drawing {
             return Ok(known);
         }
         faults::refuse_entity_flood(&text, file)?;
+        faults::refuse_long_paths(&text, file)?;
         let links = Links::new(sources, file);
         let parsed = parse(&text, links.resolver());
         let linked = links.finish(warnings)?;

@@ -18,7 +18,7 @@ mod wait;
 use std::sync::Arc;
 
 pub(super) use create::create_child;
-pub(super) use repeat::Rounds;
+pub(super) use repeat::{Rounds, whole};
 pub(super) use slide::Exit;
 pub(super) use snapshot::Snapshot;
 

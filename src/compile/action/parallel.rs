@@ -17,7 +17,7 @@ pub static PARALLEL: Verb = Verb {
 };
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let (body, scope) = compiler.follow(&action.body, &action.scope)?;
+    let (body, scope) = compiler.follow(&action.body, &action.scope.nested(action.span)?)?;
     let mut branches = Vec::new();
     for branch in body.as_list().ok_or_else(|| action.malformed(&body))? {
         let (branch, scope) = compiler.follow(branch, &scope)?;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb, verb_of};
+use super::{Action, Verb};
 use crate::compile::Compiler;
-use crate::compile::compiler::MAX_ACTIONS;
 use crate::compile::document::{action_list, check_name};
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
@@ -37,12 +36,9 @@ impl Iterator for Rounds {
 
     fn next(&mut self) -> Option<Task> {
         let index = self.indices.next()?;
-        let position = Node::number(self.span, index as f64);
-        let values = [self.items.as_ref().map_or(&position, |items| &items[index]).clone(), position];
-        let named = self.names.iter().zip(values).filter_map(|(name, value)| Some((name.as_ref()?, value)));
         Some(Task::actions(
             self.body.clone(),
-            named.fold(self.scope.clone(), |scope, (name, value)| scope.with_local(name, value)),
+            self.scope.in_round(&self.names, self.items.as_deref(), index, self.span),
         ))
     }
 }
@@ -79,29 +75,18 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         .or_else(|| whole(&over))
         .ok_or_else(|| over.expected("a count such as `5`, or a list"))?;
     let body = action_list(&compiler.follow(&body.entry.value, &body.scope)?.0)?;
-    compiler.expect_actions(count.saturating_mul(least_actions(&body).max(1)), over.span)?;
+    compiler.expect_actions(count.saturating_mul(body.len().max(1)), over.span)?;
     let indices = 0..if body.is_empty() { 0 } else { count };
-    let rounds = Rounds { items, indices, names, span: over.span, body, scope: action.scope.clone() };
+    let rounds = Rounds { items, indices, names, span: over.span, body, scope: action.scope.nested(action.span)? };
     let Some(stagger) = fields.take("stagger") else { return Ok(vec![Task::Rounds(Box::new(rounds))]) };
     let apart = read::duration(&stagger.read(compiler)?)?;
     Compiler::within_limit(compiler.now.ticks + apart.times(count.saturating_sub(1)), stagger.entry.value.span)?;
     Ok(vec![Task::Fork(rounds.enumerate().map(|(index, round)| (apart.times(index), round)).collect())])
 }
 
-fn whole(node: &Node) -> Option<usize> {
+pub fn whole(node: &Node) -> Option<usize> {
     read::number(node, Unit::Plain)
         .ok()
         .filter(|count| count.fract() == 0.0 && *count >= 0.0)
         .map(|count| count as usize)
-}
-
-/// How many actions a list surely runs, so that loops in loops are refused before they fill the memory.
-fn least_actions(actions: &[Node]) -> usize {
-    let nested = |action: &Node| {
-        let entry =
-            action.as_map()?.iter().find(|entry| verb_of(&entry.key).is_some_and(|verb| verb.name == FOR.name))?;
-        let [over, body] = ["in", "do"].map(|name| entry.value.get(name).or_else(|| action.get(name)));
-        Some(over?.as_list().map(<[_]>::len).or_else(|| whole(over?))?.saturating_mul(least_actions(body?.as_list()?)))
-    };
-    actions.iter().map(|action| 1 + nested(action).unwrap_or(0).min(MAX_ACTIONS)).sum()
 }

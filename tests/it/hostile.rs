@@ -1,0 +1,71 @@
+//! Input past the limits by indirect routes, and what the fuzzers have found.
+
+use crate::support::{Folder, Story, attempt, story};
+
+/// Without counting ahead, these stories would take gigabytes to get here.
+#[track_caller]
+fn refused_early(story: &Story) {
+    assert!(story.report().contains("more than 2,000,000 actions"), "{}", story.report());
+}
+
+#[test]
+fn loops_with_computed_counts_are_refused_early() {
+    for (count, stagger) in [("$n", ""), ("$(i)", ""), ("$(i + 1000)", "stagger: 0,")] {
+        let inner = format!("for@j: {{in: {count}, {stagger} do: [{{create@a$(i)_$(j): {{rect: 5}}}}]}}");
+        refused_early(&attempt(&format!(
+            "vars: {{n: 5000}}\nstory:\n- for@i: {{in: $n, {stagger} do: [{{{inner}}}]}}"
+        )));
+    }
+}
+
+#[test]
+fn sprite_files_that_multiply_are_refused_early() {
+    for file in ["children: {p: {NEXT: }, q: {NEXT: }}", "story: [{create@p: {NEXT: }}, {create@q: {NEXT: }}]"] {
+        let folder = Folder::default();
+        for level in 0..25 {
+            folder.file(&format!("f{level}.yaml"), &file.replace("NEXT", &format!("./f{}", level + 1)));
+        }
+        folder.file("f25.yaml", "children: {dot: {rect: 5}}");
+        refused_early(&folder.attempt("- create@a: {./f0: }"));
+    }
+}
+
+#[test]
+fn a_layer_that_holds_itself_twice_is_refused_early() {
+    refused_early(&attempt("vars: {a: {layer: 5, children: {p: $a, q: $a}}}\nstory: [{create@a: $a}]"));
+}
+
+#[test]
+fn a_loop_or_a_branch_that_holds_itself_is_too_deep() {
+    for action in ["{parallel: [$again]}", "{for: {in: 1, do: $again}}"] {
+        let story = attempt(&format!("vars: {{again: [{action}]}}\nstory: [{action}]"));
+        assert_eq!(story.error()["message"], "loops and branches are nested more than 64 deep");
+    }
+}
+
+#[test]
+fn counting_ahead_does_not_take_a_params_default_for_its_value() {
+    let folder = Folder::default();
+    folder.file("dots.yaml", "params: {count: 1000000}\nstory: [{for: {in: $count, do: [{wait: 1s}]}}]");
+    let story = folder.story("- for@i: {in: 3, do: [{create@a$(i): {./dots: 8000}}]}");
+    assert_eq!(story.0.timeline.duration.seconds(), 8000.0);
+}
+
+#[test]
+fn an_svg_path_has_the_limit_of_any_path_and_its_long_line_is_not_quoted() {
+    let folder = Folder::default();
+    let data = "h1".repeat(1_000_001);
+    folder.bytes("a.svg", format!("<svg xmlns='http://www.w3.org/2000/svg'>\n<path d='M0,0{data}'/></svg>"));
+    let story = folder.attempt("- create@a: {svg: a.svg}");
+    assert_eq!(story.codes(), ["limit"]);
+    assert!(story.report().contains("a.svg:2:10") && !story.report().contains("h1h1"), "{}", story.report());
+}
+
+#[test]
+fn dashes_are_drawn_at_the_near_end_of_a_vast_curve() {
+    let picture = story(
+        "- create@a: {path: 'M 100,300 C 200,300 200,-1e15 300,100', stroke: white, strokeWidth: 4, dash: [5, 5]}",
+    )
+    .frame(0.0);
+    assert!((400.0..1200.0).contains(&picture.ink()), "{}", picture.ink());
+}

@@ -79,7 +79,8 @@ impl Compiler {
     ) -> Result<InstanceId> {
         let span = payload.type_entry.key_span;
         if std::iter::successors(Some(parent), |layer| self.timeline[*layer].parent).count() > MAX_NESTING {
-            return Err(too_deep(span, "layers are nested"));
+            // A layer that holds itself twice would get here in more ways than can be counted.
+            return Err(self.give_up(too_deep(span, "layers are nested")));
         }
         let id = self.add_instance(&payload, name, Some(parent), heritage.old());
         self.batch.unfinished.push(id);

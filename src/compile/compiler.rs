@@ -132,13 +132,15 @@ impl Compiler {
         {
             return Ok(());
         }
+        let message = "with its loops and files expanded, this story has more than 2,000,000 actions";
+        let hint = "repeat less often; `repeat` in a tween costs nothing";
+        Err(self.give_up(Diagnostic::error(Code::Limit, span, message).hint(hint)))
+    }
+
+    /// Makes an error the story's last.
+    pub fn give_up(&mut self, error: Diagnostic) -> Diagnostic {
         self.actions = usize::MAX;
-        Err(Diagnostic::error(
-            Code::Limit,
-            span,
-            "with its loops and files expanded, this story has more than 2,000,000 actions",
-        )
-        .hint("repeat less often; `repeat` in a tween costs nothing"))
+        error
     }
 
     pub fn count_action(&mut self, span: Span) -> Result<()> {

@@ -31,8 +31,10 @@ fn sprite_files_that_multiply_are_refused_early() {
 }
 
 #[test]
-fn a_layer_that_holds_itself_twice_is_refused_early() {
-    refused_early(&attempt("vars: {a: {layer: 5, children: {p: $a, q: $a}}}\nstory: [{create@a: $a}]"));
+fn a_layer_that_holds_itself_twice_is_too_deep() {
+    let styles = "styles: {s: {children: {p: {layer: 5, style: s}, q: {layer: 5, style: s}}}}";
+    let story = attempt(&format!("{styles}\nstory: [{{create@a: {{layer: 5, style: s}}}}]"));
+    assert_eq!(story.error()["message"], "layers are nested more than 64 deep");
 }
 
 #[test]

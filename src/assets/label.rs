@@ -14,6 +14,8 @@ pub struct Lettering {
     pub weight: f64,
     /// Where it wraps.
     pub width: Option<f64>,
+    /// Whether all digits are equally wide, so that they line up in a column.
+    pub tabular: bool,
     pub(crate) font: Arc<str>,
 }
 
@@ -24,7 +26,7 @@ pub struct Label {
 
 impl Lettering {
     pub fn new(size: f64) -> Self {
-        Self { size, weight: 400.0, width: None, font: Arc::default() }
+        Self { size, weight: 400.0, width: None, tabular: false, font: Arc::default() }
     }
 
     pub fn monospaced(size: f64) -> Self {
@@ -44,7 +46,13 @@ impl Lettering {
     /// Shaping is cached, so this is cheap to call in every frame.
     pub fn label(&self, text: &str) -> Label {
         let width = self.width.map(|width| width / self.size);
-        let setting = Setting { font: self.font.clone(), weight: self.weight, width, ..Setting::default() };
+        let setting = Setting {
+            font: self.font.clone(),
+            weight: self.weight,
+            tabular: self.tabular,
+            width,
+            ..Setting::default()
+        };
         Label { page: page(&text.into(), &Markup::Plain, &setting), scale: self.size / EM }
     }
 }

@@ -90,7 +90,8 @@ pub static ALL: &[&Prop] = &[
 ];
 
 /// Not common to all, but one declaration, so that a morph passes it between texts, charts and the like.
-pub static COLOR: Property<Paint> = Property::paint("color", "The paint of the text. It defaults to the foreground.");
+pub static COLOR: Property<Paint> =
+    Property::paint("color", "The paint of text, and an SVG's `currentColor`. It defaults to the foreground.");
 
 // The compiler keeps these on tracks like any property, but a story cannot name them.
 pub static DETACHED: Property<bool> =

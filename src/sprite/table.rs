@@ -10,7 +10,7 @@ use super::data::{DATA, DECIMAL, Format, Name, Names, Source, check_glyphs, trac
 use super::text::{FONT, lettering};
 use super::{Body, Kind, Picture, Primary, Sheet};
 use crate::assets::data::{Dataset, has_decimal_point, is_number};
-use crate::assets::label::Label;
+use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Fill};
 use crate::source::{Code, Diagnostic, Node, Result, Span};
 use crate::value::{Change, Data, Prop, Property, Props, Type, Unit, Value};
@@ -204,27 +204,33 @@ impl Layout {
 
     fn new(content: &Content, props: &dyn Props, em: f64, [width, height]: [Option<f64>; 2]) -> Self {
         let header = usize::from(content.has_header);
-        let lettering = |row: usize| lettering(props, em).weighted(if row < header { 600.0 } else { 400.0 });
-        let measure = |row: usize, text: &str| lettering(row).label(text).size().width;
+        let plain = lettering(props, em);
+        let lettering = |column: &Column, row: usize| match row < header {
+            true => plain.clone().weighted(600.0),
+            false => Lettering { tabular: column.is_numeric, ..plain.clone().weighted(400.0) },
+        };
+        let measure = |column: &Column, row: usize, text: &str| lettering(column, row).label(text).size().width;
         // Numbers are set in from the right by what their tails lack, so that their decimal marks line up.
         let indents = |column: &Column| -> Vec<f64> {
             let body = &column.cells[header..];
             let has_point = has_decimal_point(body.iter().map(String::as_str));
-            let tails = || body.iter().map(|cell| measure(header, tail(cell, has_point)));
+            let tails = || body.iter().map(|cell| measure(column, header, tail(cell, has_point)));
             let longest = if column.is_numeric { tails().fold(0.0, f64::max) } else { 0.0 };
             std::iter::repeat_n(0.0, header).chain(tails().map(|tail| (longest - tail).max(0.0))).collect()
         };
         let indents: Vec<Vec<f64>> = content.columns.iter().map(indents).collect();
         let limits = |(column, indents): (&Column, &Vec<f64>)| {
             let cells = || column.cells.iter().enumerate();
-            let whole = cells().map(|(row, cell)| measure(row, cell) + indents[row]).fold(0.0, f64::max);
+            let whole = cells().map(|(row, cell)| measure(column, row, cell) + indents[row]).fold(0.0, f64::max);
             let [least, most] = COLUMN_WIDTHS.map(|width| width * em);
             if column.is_numeric || whole <= least {
                 return [whole; 2];
             }
             let words = cells().flat_map(|(row, cell)| cell.split_whitespace().map(move |word| (row, word)));
-            let least =
-                words.filter(|(_, word)| word.len() < 60).map(|(row, it)| measure(row, it)).fold(least, f64::max);
+            let least = words
+                .filter(|(_, word)| word.len() < 60)
+                .map(|(row, it)| measure(column, row, it))
+                .fold(least, f64::max);
             [least, if width.is_some() { whole } else { whole.min(most).max(least) }]
         };
         let limits: Vec<[f64; 2]> = content.columns.iter().zip(&indents).map(limits).collect();
@@ -240,15 +246,16 @@ impl Layout {
         for ((column, [least, most]), indents) in content.columns.iter().zip(limits).zip(indents) {
             let room = crate::value::lerp(least, most, unwrapped);
             for (row, text) in column.cells.iter().enumerate() {
-                let wraps = measure(row, text) > room + 0.01;
-                let label = if wraps { lettering(row).wrapped(room + 0.01) } else { lettering(row) }.label(text);
+                let wraps = measure(column, row, text) > room + 0.01;
+                let label = if wraps { lettering(column, row).wrapped(room + 0.01) } else { lettering(column, row) }
+                    .label(text);
                 let x = if column.is_numeric { left + room - indents[row] - label.size().width } else { left };
                 rows[row].cells.push((label, Point::new(x, 0.0)));
             }
             left += room + gutter;
         }
         if content.left_out > 0 {
-            let note = lettering(header).label(&format!("… and {} more rows", content.left_out));
+            let note = plain.clone().weighted(400.0).label(&format!("… and {} more rows", content.left_out));
             rows.push(Row { bottom: 0.0, cells: vec![(note, Point::new(INSET * em, 0.0))] });
         }
         let text_height = |row: &Row| row.cells.iter().map(|cell| cell.0.size().height).fold(1.25 * em, f64::max);

@@ -248,3 +248,9 @@ fn a_table_formats_the_columns_that_it_is_told() {
         );
     }
 }
+
+#[test]
+fn a_tables_digits_are_equally_wide() {
+    let width = |number| story(&format!("- create@t: {{table: [[a], [{number}]]}}")).shown("t.w", 0.0);
+    assert_near(width("1111.1"), width("2680.4"), 0.01);
+}

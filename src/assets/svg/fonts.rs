@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 use usvg::fontdb::{Database, FaceInfo, Source};
 use usvg::{FontResolver, FontdbResolver};
 
+use crate::assets::typeset::fonts::bundled;
+
 pub const SANS: &str = "Inter Variable";
 const MONO: &str = "DejaVu Sans Mono";
 const SERIF: &str = "Times New Roman";
@@ -25,12 +27,7 @@ pub fn resolver() -> &'static dyn FontResolver {
 
 fn database() -> Database {
     let mut database = Database::new();
-    for font in [
-        damascene_fonts_inter::INTER_VARIABLE,
-        damascene_fonts_inter::INTER_VARIABLE_ITALIC,
-        dejavu::sans::regular(),
-        dejavu::sans_mono::regular(),
-    ] {
+    for (_, font) in bundled() {
         database.load_font_source(Source::Binary(Arc::new(font)));
     }
     database.load_system_fonts();

@@ -25,25 +25,28 @@ pub(super) struct Fonts {
     rescuers: FxHashMap<char, Option<String>>,
 }
 
-static FONTS: LazyLock<Mutex<Fonts>> = LazyLock::new(|| {
+/// The font files in the binary, each with the name of its family.
+pub fn bundled() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
     use damascene_fonts_jetbrains_mono::{JETBRAINS_MONO_VARIABLE, JETBRAINS_MONO_VARIABLE_ITALIC};
     use dejavu::{sans, sans_mono, serif};
 
-    let families: [(&str, &[&'static [u8]]); 6] = [
-        (SANS, &[INTER_VARIABLE, INTER_VARIABLE_ITALIC]),
-        (MONO, &[JETBRAINS_MONO_VARIABLE, JETBRAINS_MONO_VARIABLE_ITALIC]),
-        (EMOJI, &[damascene_fonts_emoji::NOTO_COLOR_EMOJI]),
-        (SERIF, &[serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()]),
-        (BROAD, &[sans::regular(), sans::bold()]),
-        (BROAD_MONO, &[sans_mono::regular(), sans_mono::bold()]),
+    let families: [(&str, Vec<&[u8]>); 6] = [
+        (SANS, vec![INTER_VARIABLE, INTER_VARIABLE_ITALIC]),
+        (BROAD, vec![sans::regular(), sans::bold()]),
+        (BROAD_MONO, vec![sans_mono::regular(), sans_mono::bold()]),
+        (MONO, vec![JETBRAINS_MONO_VARIABLE, JETBRAINS_MONO_VARIABLE_ITALIC]),
+        (SERIF, vec![serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()]),
+        (EMOJI, vec![damascene_fonts_emoji::NOTO_COLOR_EMOJI]),
     ];
+    families.into_iter().flat_map(|(family, files)| files.into_iter().map(move |file| (family, file)))
+}
+
+static FONTS: LazyLock<Mutex<Fonts>> = LazyLock::new(|| {
     let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
     let context = FontContext { collection, source_cache: Default::default() };
     let mut fonts = Fonts { context, has_system: false, rescuers: FxHashMap::default() };
-    for (family, faces) in families {
-        faces.iter().for_each(|face| fonts.register(family, Blob::new(Arc::new(*face))));
-    }
+    bundled().for_each(|(family, file)| fonts.register(family, Blob::new(Arc::new(file))));
     Mutex::new(fonts)
 });
 

@@ -45,6 +45,8 @@ pub struct Setting {
     pub font: Arc<str>,
     pub weight: f64,
     pub italic: bool,
+    /// Whether all digits are equally wide.
+    pub tabular: bool,
     pub align: Align,
     pub line_height: f64,
     pub letter_spacing: f64,
@@ -58,6 +60,7 @@ impl Default for Setting {
             font: Arc::default(),
             weight: 400.0,
             italic: false,
+            tabular: false,
             align: Align::Left,
             line_height: 1.25,
             letter_spacing: 0.0,
@@ -72,6 +75,7 @@ struct Key {
     markup: Markup,
     font: Arc<str>,
     italic: bool,
+    tabular: bool,
     align: Align,
     numbers: [u32; 4],
 }
@@ -90,9 +94,9 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Recent<K, V>, key: K, length: usize, m
 
 /// Pages are cached, so this is cheap to call in every frame.
 pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting) -> Arc<Page> {
-    let Setting { ref font, weight, italic, align, line_height, letter_spacing, width } = *setting;
+    let Setting { ref font, weight, italic, tabular, align, line_height, letter_spacing, width } = *setting;
     let numbers = [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
-    let key = Key { text: text.clone(), markup: markup.clone(), font: font.clone(), italic, align, numbers };
+    let key = Key { text: text.clone(), markup: markup.clone(), font: font.clone(), italic, tabular, align, numbers };
     cached(&PAGES, key, text.len(), || {
         let paragraphs = match markup {
             Markup::Plain => paragraph::plain(text),

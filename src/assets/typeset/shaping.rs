@@ -118,6 +118,9 @@ fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts:
         builder.push_default(LineHeight::Absolute((setting.line_height.max(0.0) * size) as f32));
         builder.push_default(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
+        if setting.tabular {
+            builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'tnum' 1"))));
+        }
         if role.is_code() {
             builder.push_default(literal());
             builder.set_base_direction(BaseDirection::Ltr);

@@ -29,6 +29,8 @@ pub struct Batch {
     pub touched: Vec<InstanceId>,
     /// The properties that the story wrote, and where.
     pub written: Vec<(InstanceId, &'static Prop, Span)>,
+    /// The properties that it set out to change, whether or not their values could be read.
+    pub meant: Vec<(InstanceId, &'static Prop)>,
     /// The scope in which each new instance was written, where that is not the action's.
     pub scopes: Vec<(InstanceId, Scope)>,
     /// Layers whose children may have moved, each with the layer that it was before.
@@ -44,11 +46,13 @@ pub struct Batch {
 
 impl Batch {
     pub fn begin(&mut self, first_new: InstanceId, span: Span) {
-        // These two keep their room from one action to the next.
+        // These keep their room from one action to the next.
         let (mut touched, mut written) = (std::mem::take(&mut self.touched), std::mem::take(&mut self.written));
         touched.clear();
         written.clear();
-        *self = Self { first_new, span, touched, written, ..Self::default() };
+        let mut meant = std::mem::take(&mut self.meant);
+        meant.clear();
+        *self = Self { first_new, span, touched, written, meant, ..Self::default() };
     }
 }
 
@@ -158,6 +162,7 @@ impl Compiler {
                 )
             });
             if self.attempt(built, scope).is_none() {
+                self.names.concern(layer, &name);
                 self.names.doubt(layer, &name);
             }
         }
@@ -317,9 +322,15 @@ impl Compiler {
         let (new, was) = (&self.timeline[id], &self.timeline[old]);
         let (kind, is_file) = (new.kind, new.origin.is_some());
         let lays_out = new.is_given(&LAYOUT) || !is_file && was.is_given(&LAYOUT);
+        // A file says for itself how large it is, and so do the children of a group, or of a layout that hugged them.
+        let is_canvas = if lays_out {
+            was.is_given(&LAYOUT)
+        } else {
+            given.contains(&&*W) || !is_file && (given.contains(&&*H) || new.is_given(&RANGE) || was.is_given(&RANGE))
+        };
         let (places_itself, sizes_itself) = match &kind.body {
             Body::Shape(shape) => (shape.is_traced() && !given.contains(&&*path::VIEW_BOX), false),
-            Body::Layer => (!lays_out && !given.contains(&&*W), true),
+            Body::Layer => (!lays_out && !is_canvas, is_file || !is_canvas),
             Body::Picture(picture) => (false, picture.sizes_itself),
             Body::Nothing => (false, false),
         };
@@ -338,6 +349,7 @@ impl Compiler {
                 Target::Const(Value::Text(_)) if *prop == *CLIP => continue,
                 Target::Const(Value::Paint(Paint::None)) if *prop == *STROKE && is_line => continue,
                 _ if is_position && follows => Target::Const(self.model(old, prop)),
+                Target::Derived if is_size && lays_out && kind.is_layer() => continue,
                 Target::Derived if is_size || is_position && was_placed_by_content => {
                     Target::Const(self.model(old, prop))
                 }

@@ -55,6 +55,8 @@ pub struct Compiler {
     pub excused: FxHashSet<SpriteId>,
     /// The story's own file, until its actions have been counted ahead.
     pub uncounted: Option<(Rc<Document>, Scope)>,
+    /// Properties that a failed action would have changed.
+    pub unsure: FxHashSet<(InstanceId, &'static Prop)>,
     actions: usize,
     /// The actions that have run, and those that loops have announced.
     expected: usize,
@@ -82,6 +84,9 @@ impl Compiler {
             return None;
         }
         self.names.commit();
+        if !self.unsure.is_empty() {
+            self.batch.meant.iter().for_each(|meant| _ = self.unsure.remove(meant));
+        }
         self.is_dirty |= !self.batch.touched.is_empty();
         self.record_reflows();
         self.timeline.steps.record(self.now);
@@ -99,6 +104,7 @@ impl Compiler {
             timeline[*id].forget(self.now.step, first_new);
         }
         self.names.roll_back(first_new);
+        self.unsure.extend(self.batch.meant.iter().filter(|(id, _)| *id < first_new));
     }
 
     /// Reports an error and fails the action, but lets it go on to find more.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use crate::source::{Code, Diagnostic, Span};
-use crate::sprite::common::{ANCHOR, BOX, H, HEADING, ROTATION, SCALE, SKEW, W};
-use crate::sprite::layer::LAYOUT;
+use crate::sprite::common::{ANCHOR, BOX, H, HEADING, ROTATION, SCALE, SKEW, W, X};
+use crate::sprite::layer::{LAYOUT, RANGE, UNION};
 use crate::timeline::InstanceId;
 use crate::value::{Input, Prop, SpriteId, Target};
 
@@ -108,6 +108,14 @@ impl Compiler {
             }
             Target::Derived if BOX.contains(&prop) && instance.kind.shape().is_some_and(|shape| shape.is_traced()) => {
                 reads.extend(content(id))
+            }
+            Target::Derived if BOX[..2].contains(&prop) && !instance.is_given(&UNION) => {
+                // It stands at the centre of its parent, unless that has another way to place it.
+                let centres = |parent: &InstanceId| {
+                    [&LAYOUT.prop, &UNION.prop, &RANGE.prop].iter().all(|way| !self.timeline[*parent].is_given(way))
+                };
+                let side = if *prop == *X { &W.prop } else { &H.prop };
+                reads.extend(instance.parent.filter(centres).map(|parent| (parent, side)));
             }
             Target::Derived | Target::Const(_) => {}
         }

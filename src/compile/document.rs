@@ -154,14 +154,14 @@ impl Compiler {
                 .read_text(&path, span)
                 .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
             let mut errors = Vec::new();
+            let trace: Vec<Span> = std::iter::once(span).chain(scope.trace()).collect();
             let document = self
-                .story_in(file, span, scope)
-                .and_then(|story| parse_yaml(&self.sources, story))
+                .story_in(file, &trace)
                 .map(|root| Document::read(&root, &mut errors))
                 .map_err(|error| errors.push(error));
             self.documents.insert(key.clone(), document.ok().filter(|_| errors.is_empty()).map(Rc::new));
             for error in errors {
-                self.report(error.traced(std::iter::once(span).chain(scope.trace())), scope);
+                self.diagnostics.push(error.traced(trace.iter().copied()), &self.sources);
             }
         }
         self.sources.want(&path);
@@ -170,18 +170,24 @@ impl Compiler {
         Ok(document)
     }
 
-    /// The file itself, or the story that it becomes if it is a Lottie animation.
-    fn story_in(&mut self, file: FileId, used_at: Span, scope: &Scope) -> Result<FileId> {
+    /// What a file says, or the story that it becomes if it is a Lottie animation. `trace` is where it was used.
+    pub fn story_in(&mut self, file: FileId, trace: &[Span]) -> Result<Node> {
         let mut path = self.sources.path(file).to_owned();
-        if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
-            return Ok(file);
+        let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        // JSON is YAML too, so a program may well write a story in it. A story that is opened has no `layers`.
+        if !is_json || trace.is_empty() {
+            let written = parse_yaml(&self.sources, file);
+            if !is_json || written.as_ref().is_ok_and(|root| root.get("layers").is_none()) {
+                return written;
+            }
         }
         path.as_mut_os_string().push(" (imported)");
         let imported = lottie::import(&mut self.sources, file, &path)?;
         for warning in imported.warnings {
-            self.report(warning.traced(std::iter::once(used_at).chain(scope.trace())), scope);
+            self.diagnostics.push(warning.traced(trace.iter().copied()), &self.sources);
         }
-        Ok(self.sources.add(&path, &imported.story))
+        let story = self.sources.add(&path, &imported.story);
+        parse_yaml(&self.sources, story)
     }
 }
 

@@ -7,6 +7,7 @@ mod census;
 mod compiler;
 mod cycles;
 mod document;
+mod doubt;
 mod names;
 mod payload;
 mod reader;

@@ -21,6 +21,8 @@ struct Table {
     children: FxHashMap<Arc<str>, InstanceId>,
     /// Names that a failed action was about. Errors that this could explain are not reported.
     doubtful: FxHashSet<Arc<str>>,
+    /// The starts of such names, where the rest was an expression.
+    doubtful_starts: FxHashSet<Box<str>>,
 }
 
 impl Names {
@@ -65,11 +67,17 @@ impl Names {
     }
 
     pub fn is_doubtful(&self, layer: InstanceId, name: &str) -> bool {
-        self.layers.get(&layer).is_some_and(|table| table.doubtful.contains(name))
+        let mut starts = (0..=name.len().min(64)).filter_map(|end| name.get(..end));
+        self.layers.get(&layer).is_some_and(|table| {
+            table.doubtful.contains(name) || starts.any(|start| table.doubtful_starts.contains(start))
+        })
+    }
+
+    pub fn doubt_start(&mut self, layer: InstanceId, start: &str) {
+        self.layers.entry(layer).or_default().doubtful_starts.insert(start.into());
     }
 
     pub fn doubt(&mut self, layer: InstanceId, name: &Arc<str>) {
-        self.concern(layer, name);
         self.layers.entry(layer).or_default().doubtful.insert(name.clone());
     }
 

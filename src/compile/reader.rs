@@ -123,7 +123,14 @@ impl Compiler {
         {
             return Diagnostic::consequence();
         }
+        let was_ended = |layer: &InstanceId| {
+            let latest = self.timeline[*layer].children.iter().flat_map(|children| children.all.iter().rev().take(500));
+            latest.map(|child| &self.timeline[*child]).any(|child| child.end.is_some() && *child.name == *missing)
+        };
         let hint = match nearest(missing, layers.iter().flat_map(|layer| self.names.in_layer(*layer))) {
+_ if layers.iter().any(was_ended) => {
+"it has been destroyed, or left out of a slide, which frees its name at once; `wait: all` waits for its exit".into()
+}
             Some(near) => format!("did you mean `{}`?", [&path[..used], &[near]].concat().join(".")),
             None => format!("make it first, with `create@{name}`"),
         };
@@ -224,8 +231,22 @@ impl Compiler {
         ]
         .into_iter()
         .find(|(typed, meant)| *typed == name && instance.kind.prop(meant).is_some());
-        let hint = meant
-            .map_or_else(|| suggest(name, known, "its fields are"), |(_, meant)| format!("did you mean `{meant}`?"));
+        let hint = match (meant, name) {
+            (Some((_, meant)), _) => format!("did you mean `{meant}`?"),
+            (_, "with") => {
+                "it belongs to an action, or to a slide's own child, and then animates the whole sprite".into()
+            }
+            (_, "enter" | "steps") => {
+                "it belongs to the sprite that a `create` makes, or to a slide's own child".into()
+            }
+            (_, "exit") => "it belongs to `destroy`, or to a slide's own child".into(),
+            (_, "sizing" | "pairing") => "it belongs to `morph` or `transition`, or to a slide's own child".into(),
+            (_, "children") if instance.kind.is_layer() => {
+                "add one with `create@LAYER.NAME`, or replace them all with `morph`".into()
+            }
+            (_, "size") if instance.kind.is_visual() => "give `w` and `h`".into(),
+            _ => suggest(name, known, "its fields are"),
+        };
         Diagnostic::error(Code::UnknownField, span, format!("`{}` has no field `{name}`", instance.type_name))
             .hint(hint)
     }

@@ -65,9 +65,14 @@ impl Compiler {
     fn open(&mut self, path: &Path, nowhere: FileId) -> Rc<Document> {
         let file = self.sources.read_text(path, Span::new(nowhere, 0..0));
         let mut errors = Vec::new();
-        let root = file.and_then(|file| parse_yaml(&self.sources, file)).map_err(|error| errors.push(error));
-        let document = Rc::new(root.map_or_else(|()| Document::default(), |root| Document::read(&root, &mut errors)));
-        self.names.doubts_everything = errors.iter().any(|error| error.code != Code::UnknownField);
+        let root = file.and_then(|file| self.story_in(file, &[])).map_err(|error| errors.push(error)).ok();
+        let document = Rc::new(root.as_ref().map_or_else(Document::default, |root| Document::read(root, &mut errors)));
+        // An unknown field hides nothing, unless it is a misspelt section.
+        let entries = root.as_ref().and_then(Node::as_map).unwrap_or_default();
+        let sections: Vec<Span> =
+            entries.iter().filter(|entry| entry.value.as_map().is_some()).map(|entry| entry.key_span).collect();
+        self.names.doubts_everything =
+            errors.iter().any(|error| error.code != Code::UnknownField || sections.contains(&error.span));
         errors.into_iter().for_each(|error| self.diagnostics.push(error, &self.sources));
         self.documents.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()), Some(document.clone()));
         document

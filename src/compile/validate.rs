@@ -38,7 +38,11 @@ impl Compiler {
         if TRIM.iter().all(|prop| instance.track(prop).is_none()) {
             return Ok(());
         }
-        let refuse = |code, cause: &Prop, message: &str, hint: &str| {
+        let refuse = |code, cause: &'static Prop, message: &str, hint: &str| {
+            let mode_is_way_out = ![Code::TrimDash, Code::TrimEmpty].contains(&code);
+            if self.is_unsure(id, cause) || mode_is_way_out && self.unsure.contains(&(id, &TRIM_MODE)) {
+                return Err(Diagnostic::consequence());
+            }
             let written = writes
                 .iter()
                 .find(|written| written.1 == cause)

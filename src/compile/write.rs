@@ -7,7 +7,7 @@ use super::scope::Scope;
 use crate::motion::{Animation, Ticks};
 use crate::source::{Content, Entry, Node, Result, Span};
 use crate::sprite::common::{ALONG, BOX, GROW, HEADING, X, Y};
-use crate::sprite::layer::LAYOUT;
+use crate::sprite::layer::{ALIGN, COLUMNS, JUSTIFY, LAYOUT};
 use crate::sprite::route::{Coordinate, Follower};
 use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Restack, Timing};
 use crate::value::{Change, Prop, Target, Type, Value};
@@ -36,6 +36,9 @@ impl Compiler {
             || *prop == *GROW
             || BOX.contains(&prop) && is_given != self.timeline[id].is_given(prop);
         self.touch(id, with.filter(|_| changes_rules));
+        // The glide itself holds the children back through a delay.
+        let is_rule = [&LAYOUT.prop, &ALIGN.prop, &JUSTIFY.prop, &COLUMNS.prop].contains(&prop);
+        let with = with.filter(|_| !is_rule || prop.change == Change::Interpolate);
         let track = self.timeline[id].track_mut(prop);
         match with {
             Some(animation) if prop.change == Change::Interpolate => track.animate(now, aim, animation, false),
@@ -90,7 +93,7 @@ impl Compiler {
                     if last.last_step + 1 == timing.step
                         && (last.timing.begins, last.timing.end()) == (timing.begins, timing.end()) =>
                 {
-                    last.last_step = timing.step;
+                    (last.last_step, last.shrinkage, last.shifts) = (timing.step, Memo::default(), Memo::default());
                 }
                 last => {
                     let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());
@@ -109,6 +112,7 @@ impl Compiler {
         node: &Node,
         scope: &Scope,
     ) -> Result<Assignment> {
+        self.batch.meant.push((sprite, prop));
         let target = match &prop.ty {
             Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
                 Target::Live(live) if !live.outlasts_set() => {

@@ -9,9 +9,9 @@ use smallvec::{SmallVec, smallvec};
 use super::cache::Pair;
 use super::mixing::faintest_kept;
 use super::{Shown, glide};
-use crate::geometry::{Contours, presets};
+use crate::geometry::{Alignment, Contours, presets};
 use crate::motion::Ticks;
-use crate::sprite::common::BLEND;
+use crate::sprite::common::{BLEND, VISIBLE};
 use crate::sprite::shape::{Drawing, Earlier, Look};
 use crate::sprite::{Sizing, layer};
 use crate::timeline::{Abroad, Blend, Content, Departure, Moment, Morph, Side};
@@ -56,6 +56,16 @@ impl<'a> Shown<'a> {
         })
     }
 
+    /// `visible` as a number. A morph fades between sides that differ in it, until a later action sets it.
+    pub(super) fn visibility(self, playing: Option<Playing>) -> f64 {
+        let own = f64::from(self.get(&VISIBLE));
+        let segments = self.instance.track(&VISIBLE).map_or(&[][..], |track| &track.segments);
+        let set_at = segments[..self.known(segments, |segment| segment.step)].last().map_or(0, |last| last.step);
+        playing
+            .filter(|playing| set_at <= playing.morph.timing.step)
+            .map_or(own, |playing| lerp(self.departure(playing.morph).visibility, own, playing.weight()))
+    }
+
     /// The old side of a morph, as it was left.
     pub(super) fn old_side(self, morph: &Morph) -> Self {
         let left = morph.timing.eve();
@@ -97,7 +107,7 @@ impl<'a> Shown<'a> {
     }
 
     /// The latest outline is kept, so that one which stands still is built and measured once.
-    fn own_outline(self, size: Size) -> Arc<Outline> {
+    pub(super) fn own_outline(self, size: Size) -> Arc<Outline> {
         let (kind, props) = (self.instance.kind, self.props());
         let Some(shape) = kind.shape() else { return self.outline(size) };
         if props.units() != Affine::IDENTITY {
@@ -162,17 +172,12 @@ impl<'a> Shown<'a> {
             return self.own_drawing(size, reveal);
         };
         let mut look = self.look(reveal);
-        // A side that has no fill takes the other's rule.
-        let rules = match (old.look.fill.is_none(), new.look.fill.is_none()) {
-            (true, _) => [look.rule; 2],
-            (false, true) => [old.look.rule; 2],
-            (false, false) => [old.look.rule, look.rule],
-        };
+        let rules = fill_rules([old, new], look.rule);
         let shading =
             |drawing: &Drawing| if drawing.outline.figure.details.is_some() { drawing.look.shading } else { 0.0 };
         (look.rule, look.shading) = (rules[1], lerp(shading(old), shading(new), playing.weight()));
         let (outline, outlines) =
-            self.aligned(playing, departure, rules, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
+            self.aligned(playing, departure, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
         let pen = if old.look.stroke.is_none() { look.pen.clone() } else { old.look.pen.following(&look.pen) };
         if new.look.stroke.is_none() {
             look.pen = pen.clone();
@@ -183,29 +188,34 @@ impl<'a> Shown<'a> {
         Drawing { outline, look, earlier }
     }
 
-    fn aligned(
+    fn aligned(self, playing: Playing, departure: &Departure, size: Size, look: &Look) -> Option<Blended> {
+        let had_direction = departure.drawings.as_ref()?[0].look.has_direction();
+        self.with_alignment(playing.morph, departure, |alignment| {
+            let blend = |contours| Outline::new(alignment.blend(playing.progress, size, contours), size);
+            // Dashes, heads and cuts depend on where each side's contours start and which way they run.
+            let differ =
+                !look.stroke.is_none() && (had_direction || look.has_direction() || alignment.strokes_differ());
+            (blend(Contours::All), differ.then(|| [Contours::From, Contours::To].map(blend)))
+        })
+    }
+
+    /// `None` unless the morph pairs the points of two outlines.
+    pub(super) fn with_alignment<T>(
         self,
-        playing: Playing,
+        morph: &Morph,
         departure: &Departure,
-        rules: [Fill; 2],
-        size: Size,
-        look: &Look,
-    ) -> Option<Blended> {
-        let (Blend::Outline(Some(pairing)), Some(ends)) = (&playing.morph.blend, &departure.drawings) else {
+        read: impl FnOnce(&Alignment) -> T,
+    ) -> Option<T> {
+        let (Blend::Outline(Some(pairing)), Some(ends)) = (&morph.blend, &departure.drawings) else {
             return None;
         };
         // With no fill to keep, contours are as free to be reversed as under the even-odd rule.
         let is_unfilled = ends.iter().all(|end| end.look.fill.is_none());
-        let even_odd = rules.map(|rule| is_unfilled || rule == Fill::EvenOdd);
+        let even_odd = fill_rules(ends.each_ref(), ends[1].look.rule).map(|rule| is_unfilled || rule == Fill::EvenOdd);
         let pair = || Pair { outlines: ends.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
         let sampler = self.view.sampler;
         let entry = sampler.cache.entry(&departure.aligned, even_odd, pair, !sampler.in_memo());
-        let alignment = entry.alignment.get()?;
-        let blend = |contours| Outline::new(alignment.blend(playing.progress, size, contours), size);
-        // Dashes, heads and cuts depend on where each side's contours start and which way they run.
-        let differ = !look.stroke.is_none()
-            && (ends[0].look.has_direction() || look.has_direction() || alignment.strokes_differ());
-        Some((blend(Contours::All), differ.then(|| [Contours::From, Contours::To].map(blend))))
+        entry.alignment.get().map(read)
     }
 
     pub(super) fn departure(self, morph: &Morph) -> Arc<Departure> {
@@ -216,6 +226,7 @@ impl<'a> Shown<'a> {
                 size: old.size(),
                 own_size: new.size(),
                 blend_mode: old.get(&BLEND).into(),
+                visibility: old.visibility(old.playing()),
                 ..Departure::default()
             };
             let mut sides = old.sides(old.playing(), departure.size, 1.0).into_vec();
@@ -283,6 +294,15 @@ impl<'a> Shown<'a> {
     pub(super) fn bridged_opacity(self) -> f64 {
         let here = self.outer_opacity();
         self.abroad().map_or(here, |(abroad, progress)| lerp(abroad.opacity, here, progress.clamp(0.0, 1.0)))
+    }
+}
+
+/// The rule of each side of an outline morph, whose new side has `rule` now. A side with no fill takes the other's.
+fn fill_rules([old, new]: [&Drawing; 2], rule: Fill) -> [Fill; 2] {
+    match (old.look.fill.is_none(), new.look.fill.is_none()) {
+        (true, _) => [rule; 2],
+        (false, true) => [old.look.rule; 2],
+        (false, false) => [old.look.rule, rule],
     }
 }
 

@@ -195,7 +195,7 @@ fn frame_between(old: &Piece, new: &Piece, t: f64) -> Rect {
     Rect::from_center_size(center, lerp_rect(old.frame, new.frame, t).size())
 }
 
-fn mapping(from: Rect, to: Rect) -> Affine {
+pub(super) fn mapping(from: Rect, to: Rect) -> Affine {
     let factor = |from: f64, to: f64| (from.abs() > 1e-9).then(|| to / from);
     let down = factor(from.height(), to.height()).unwrap_or(1.0);
     let stretch = Affine::scale_non_uniform(factor(from.width(), to.width()).unwrap_or(down), down);

@@ -50,8 +50,9 @@ impl<'a> Shown<'a> {
     /// The size that just holds the children, if it lays them out.
     pub(super) fn hugged_size(self) -> Option<Size> {
         let size = || {
-            self.hugged().size
-                + self.reflows_under_way().map(|(reflow, left)| self.shrinkage(reflow) * left).sum::<Vec2>().to_size()
+            let layer = self.amid_reflow().map_or(self, |[_, after]| after);
+            let left = layer.reflows_under_way().map(|(reflow, left)| layer.shrinkage(reflow) * left);
+            layer.hugged().size + left.sum::<Vec2>().to_size()
         };
         self.has_layout().then(|| size().max(Size::ZERO))
     }
@@ -76,8 +77,24 @@ impl<'a> Shown<'a> {
 
     fn slot(self, part: fn(&Slot) -> Vec2, of_shift: fn(&(Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
         let (parent, identity) = (self.arranger()?, self.instance.identity);
-        let settled = part(parent.arranged().children.get(&identity)?);
-        Some(settled + parent.shifts_left().and_then(|shifts| shifts.get(&identity).map(of_shift)).unwrap_or_default())
+        let within = |parent: Self| {
+            let settled = part(parent.arranged().children.get(&identity)?);
+            Some(
+                settled
+                    + parent.shifts_left().and_then(|shifts| shifts.get(&identity).map(of_shift)).unwrap_or_default(),
+            )
+        };
+        parent.amid_reflow().into_iter().flatten().filter(|side| side.has_layout()).chain([parent]).find_map(within)
+    }
+
+    /// Actions in a row glide as one, so between two of them the layer has no state of its own. These are the layer
+    /// before the first and after the last.
+    fn amid_reflow(self) -> Option<[Self; 2]> {
+        let reflows = &self.instance.reflows;
+        let reflow = reflows[..self.known(reflows, |reflow| reflow.timing.step)].last()?;
+        let at = |step| self.view.at(Moment { step, ..self.view.moment });
+        let is_amid = !self.view.is_model && !self.has_happened(reflow.last_step);
+        is_amid.then(|| [at(reflow.timing.step - 1).sprite(reflow.from), at(reflow.last_step).sprite(self.id)])
     }
 
     /// Works out its layout now, so that the threads which paint its children need not each do so.
@@ -126,19 +143,21 @@ impl<'a> Shown<'a> {
     fn shrinkage(self, reflow: &Reflow) -> Vec2 {
         self.view.sampler.remember(&reflow.shrinkage, || {
             let Some([before, after]) = self.around(reflow) else { return Vec2::ZERO };
-            (before.hugged().size - after.hugged().size).to_vec2()
+            // A layer that this one has replaced may have been gliding itself.
+            let old = if before.id == self.id { None } else { before.hugged_size() };
+            (old.unwrap_or_else(|| before.hugged().size) - after.hugged().size).to_vec2()
         })
     }
 
     fn shifts(self, reflow: &Reflow) -> Arc<Shifts> {
         self.view.sampler.remember(&reflow.shifts, || {
-            let Some([old, new]) = self.around(reflow).map(|ends| ends.map(Self::arranged)) else {
-                return Arc::default();
-            };
+            let Some([before, after]) = self.around(reflow) else { return Arc::default() };
+            let (old, new) = (before.arranged(), after.arranged());
+            let left_over = (before.id != self.id).then(|| before.shifts_left()).flatten().unwrap_or_default();
             let shift = |(sprite, new): (&SpriteId, &Slot)| {
-                old.children
-                    .get(sprite)
-                    .map(|old| (*sprite, (old.corner - new.corner, (old.size - new.size).to_vec2())))
+                let (old, (corner, size)) =
+                    (old.children.get(sprite)?, left_over.get(sprite).copied().unwrap_or_default());
+                Some((*sprite, (corner + old.corner - new.corner, size + (old.size - new.size).to_vec2())))
             };
             Arc::new(new.children.iter().filter_map(shift).filter(|(_, shift)| *shift != Default::default()).collect())
         })

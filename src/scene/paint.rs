@@ -9,7 +9,7 @@ use super::mixing::{Mixer, mix};
 use super::{Shown, View, Viewport};
 use crate::display::{Brush, Clip, Command, DisplayList, Effects, Fill, Item, Shadow};
 use crate::sprite::Body;
-use crate::sprite::common::{BLEND, BLUR, DETACHED, OPACITY, REVEAL, SHADOW, VISIBLE};
+use crate::sprite::common::{BLEND, BLUR, DETACHED, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Content, Side, Timeline};
 
 /// Where a sprite is painted.
@@ -75,16 +75,12 @@ impl Place {
 impl Shown<'_> {
     /// Paints it as a whole. `parent` starts from its parent's pixels.
     pub(super) fn paint(self, parent: Place, out: &mut Vec<Item>, bridges: &mut Bridges) {
-        let opacity = self.get(&OPACITY).min(1.0);
-        if opacity <= 0.0
-            || parent.reveal <= 0.0
-            || !self.instance.kind.is_visual()
-            || !self.get(&VISIBLE)
-            || self.get(&DETACHED)
-        {
+        let playing = self.playing();
+        let opacity = self.get(&OPACITY).min(1.0) * self.visibility(playing);
+        if opacity <= 0.0 || parent.reveal <= 0.0 || !self.instance.kind.is_visual() || self.get(&DETACHED) {
             return;
         }
-        let (size, playing, first) = (self.size(), self.playing(), out.len());
+        let (size, first) = (self.size(), out.len());
         let place = parent.then(self.transform(size));
         match playing.map(|playing| self.sides(Some(playing), size, place.reveal)).as_deref() {
             None => self.paint_body(size, place, out, bridges),

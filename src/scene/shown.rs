@@ -229,7 +229,14 @@ impl<'a> Shown<'a> {
             let is_earlier = track.segments[..motion.previous].last().is_none_or(|previous| previous.step < *step);
             let known_step = sampler.timeline.last_step_before(*begins, *step, self.instance.cycle);
             let step_before = if is_earlier && known_step == *step { step - 1 } else { known_step };
-            let before = |later| at(step_before, later).among(track, motion.previous);
+            // What content decides is read just before a delay ends, while this motion has no say in it yet.
+            let is_derived = matches!(track.target_among(motion.previous), Target::Derived);
+            let early = if is_derived && step_before >= *step && animation.delay > INSTANT + INSTANT {
+                INSTANT + Ticks(1)
+            } else {
+                Ticks::ZERO
+            };
+            let before = |later| at(step_before, later - early).among(track, motion.previous);
             let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_)));
             let target = |later| moves.then(|| at(known_step, later).aim(track, index).vector()).flatten();
             let mut start = Start { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };

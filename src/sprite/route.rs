@@ -1,11 +1,11 @@
 //! Following an outline.
 
-use kurbo::{Affine, PathEl, Point, Vec2};
+use kurbo::{PathEl, Point, Vec2};
 
 use super::common::{ALONG, AT, ORIENT};
 use crate::source::{Node, Result};
 use crate::value::expr::{Expr, expand, is_name, var_name};
-use crate::value::{Context, Data, FromValue, Input, Live, PathData, SpriteId, Target, Type, Value, World};
+use crate::value::{Context, Data, FromValue, Input, Live, PathData, Route, SpriteId, Target, Type, Value, World};
 
 /// The value of `along` when it names a sprite.
 #[derive(Debug)]
@@ -67,20 +67,28 @@ impl Follower {
             Target::Live(route) => route.value(world)?,
             Target::Derived => return None,
         };
-        let (outline, transform) = match route.as_data::<SpriteRoute>() {
-            Some(route) => world.outline(route.sprite, self.sprite)?,
-            None => route
-                .as_data::<PathData>()
-                .map(|data| (data.outline.clone(), world.units(self.sprite) * data.placement()))?,
+        let units = world.units(self.sprite);
+        let routes = match route.as_data::<SpriteRoute>() {
+            Some(route) => world.routes(route.sprite, self.sprite),
+            None => route.as_data::<PathData>().map(|data| {
+                vec![Route { weight: 1.0, outline: data.outline.clone(), transform: units * data.placement() }]
+            })?,
         };
-        // A closed route can be gone round again, as a trim's offset does.
         let at = f64::from_value(world.property(self.sprite, &AT));
-        let is_closed = outline.figure.body.elements().last() == Some(&PathEl::ClosePath);
-        let at = if is_closed && !(0.0..=1.0).contains(&at) { at.rem_euclid(1.0) } else { at.clamp(0.0, 1.0) };
-        let (point, tangent) = outline.measure().at(at)?;
-        let direction = Affine::with_translation(transform, Vec2::ZERO) * tangent.to_point();
-        Some((world.units(self.sprite).inverse() * transform * point, direction.to_vec2()))
+        let places = routes.iter().map(|route| place_on(route, at));
+        let (point, direction) = places.reduce(|sum, next| sum.zip(next).map(|(a, b)| (a.0 + b.0, a.1 + b.1)))??;
+        Some((units.inverse() * point.to_point(), direction))
     }
+}
+
+/// The point and the direction at a fraction of a route's length, times its weight.
+fn place_on(Route { weight, outline, transform }: &Route, at: f64) -> Option<(Vec2, Vec2)> {
+    // A closed route can be gone round again, as a trim's offset does.
+    let is_closed = outline.figure.body.elements().last() == Some(&PathEl::ClosePath);
+    let at = if is_closed && !(0.0..=1.0).contains(&at) { at.rem_euclid(1.0) } else { at.clamp(0.0, 1.0) };
+    let (point, tangent) = outline.measure().at(at)?;
+    let direction = (transform.with_translation(Vec2::ZERO) * tangent.to_point()).to_vec2();
+    Some(((*transform * point).to_vec2() * *weight, direction * (weight / direction.hypot().max(f64::MIN_POSITIVE))))
 }
 
 impl Live for Follower {

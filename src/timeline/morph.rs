@@ -70,6 +70,8 @@ pub struct Departure {
     /// The new box, as it will be at the end.
     pub own_size: Size,
     pub blend_mode: BlendMode,
+    /// How visible the old side was.
+    pub visibility: f64,
     /// The parts of the old picture that only fade out.
     pub fading: Vec<Side>,
     /// The old drawing, and the new one as it will be at the end.

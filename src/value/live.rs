@@ -55,6 +55,11 @@ pub trait World {
     /// A sprite's outline (or else its box), and the transform from it to the pixels of the parent of `seen_from`.
     fn outline(&self, sprite: SpriteId, seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)>;
 
+    /// What a follower of that outline takes its place from: the weighted sum of its places on these.
+    fn routes(&self, _sprite: SpriteId, _seen_from: SpriteId) -> Vec<Route> {
+        Vec::new()
+    }
+
     /// From the units in which a sprite is placed to its parent's pixels.
     fn units(&self, sprite: SpriteId) -> Affine;
 
@@ -68,6 +73,12 @@ pub trait World {
 
     /// The number of the present slide, from 1.
     fn slide(&self) -> usize;
+}
+
+pub struct Route {
+    pub weight: f64,
+    pub outline: Arc<Outline>,
+    pub transform: Affine,
 }
 
 /// The surroundings of a field while it is read. `at` is where an error would point.

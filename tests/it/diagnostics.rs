@@ -138,3 +138,49 @@ fn each_limit_is_refused() {
         assert_eq!(saved(&text).codes(), ["limit"], "{text}");
     }
 }
+
+#[test]
+fn a_failed_action_hides_only_the_errors_that_follow_from_it() {
+    let made = "- create@p: {path: 'M0,0 H9 M0,5 H9', stroke: red}\n- create@d: {circle: 9, stroke: red, dash: [1, 2]}";
+    for (failing, follower) in [
+        ("for@i: {in: 2.5, do: [{create@dot$(i): {rect: 1}}]}", "set: {dot1.x: 1}"),
+        ("fr@i: {in: 2, do: [{create@dot$(i): {rect: 1}}]}", "set: {dot1.x: 1}"),
+        ("paralel: [[{create@e: {rect: 1}}]]", "set: {e.x: 1}"),
+        ("slide: {style: nope, children: {e: {rect: 1}}}", "set: {e.x: 1}"),
+        ("slide: {chidren: {e: {rect: 1}}}", "set: {e.x: 1}"),
+        ("slide: {children: {e: {rect: 1, nope: 1}}}", "create@p: {rect: 1}"),
+        ("destory: p", "create@p: {rect: 1}"),
+        ("{destroy: p, wiht: 1s}", "create@p: {rect: 1}"),
+        ("snapshto@s: [p]", "restore: s"),
+        ("set: {p.trimMode: sequentail}", "set: {p.trimEnd: 0.5}"),
+        ("morph@p: {circle: 9, nope: 1}", "set: {p.trimEnd: 0.5}"),
+        ("set: {d.dash: none, d.x: nope}", "set: {d.trimEnd: 0.5}"),
+        ("motion@d: {along: nowhere}", "motion@d: {to: 0.5}"),
+    ] {
+        let story = attempt(&format!("{made}\n- {failing}\n- {follower}\n- set: {{ghost.x: 1}}"));
+        let lines: Vec<_> = story.diagnostics("error").iter().map(|error| error["line"].as_u64().unwrap()).collect();
+        assert_eq!(lines, [7, 9], "{}", story.report());
+    }
+    assert_eq!(attempt("var: {c: red}\nstory: [{create@a: {rect: 1, fill: $c}}]").codes(), ["unknown-field"]);
+}
+
+#[test]
+fn hints_say_where_a_field_belongs_and_where_a_sprite_went() {
+    let hint = |text| attempt(text).error()["hint"].as_str().unwrap().to_owned();
+    assert!(hint("- create@a: {rect: 1, exit: {scale: 0}}").contains("`destroy`"));
+    assert!(hint("- create@a: {rect: 1}\n- {destroy: a, with: 1s}\n- wait: a").contains("`wait: all`"));
+}
+
+#[test]
+fn a_layer_cannot_be_as_wide_as_its_own_centre() {
+    assert_eq!(attempt("- create@l: {layer: , w: $(l.k.x), h: 9, children: {k: {rect: 1}}}").codes(), ["cycle"]);
+}
+
+#[test]
+fn a_json_file_opens_as_a_story_or_as_a_lottie_animation() {
+    let lottie = Story::open(std::path::Path::new("docs/examples/spinner.json")).valid();
+    assert_eq!((lottie.frame(0.5).width, &lottie.state(0.0)["duration"]), (120, &serde_json::json!(1.0)));
+    let written = Folder::default();
+    let written = Story::open(&written.file("story.json", r#"{"children": {"layers": {"rect": 10}}}"#)).valid();
+    assert_eq!(written.shown("layers.w", 0.0), 10.0);
+}

@@ -98,3 +98,31 @@ fn a_stretched_row_keeps_its_children_in_place_as_a_change_starts() {
     assert_eq!(bounds(&story, "l.row.b", 0.0), [180.0, 0.0, 200.0, 20.0]);
     assert_eq!(bounds(&story, "l.wide", 0.5)[1], 55.0);
 }
+
+#[test]
+fn nothing_jumps_when_animated_actions_meet() {
+    const LATE: &str = "{tween: 500ms, delay: 250ms}";
+    let children = "a: {rect: 40}, b: {circle: 60}, t: {text: ab}, n: {layer: , layout: row, background: red, children: {r: {rect: 20}}}";
+    for actions in [
+        "- {destroy: l.a, with: $lin}\n- {destroy: l.b, with: $lin}".to_owned(),
+        "- set: {l.t.text: ab cd, with: $lin}\n- {destroy: l.a, with: $lin}".to_owned(),
+        format!("- set: {{l.layout: column, with: {LATE}}}"),
+        format!("- set: {{l.n.w: 90, with: {LATE}}}"),
+        format!(
+            "- set: {{l.align: stretch, with: $lin}}\n- morph@l: {{layer: , children: {{{children}}}, with: $lin}}"
+        ),
+    ] {
+        let story =
+            layer("layout: row, gap: 10, background: blue", children, &format!("- wait: 1s\n{actions}\n- wait: 2s"));
+        for time in [1.0, 1.25, 1.75, 2.0] {
+            assert!(story.frame(time - 1e-5).differing(&story.frame(time + 1e-5), 128) < 10, "at {time} in\n{actions}");
+        }
+    }
+}
+
+#[test]
+fn a_morph_keeps_the_size_that_a_layout_was_given() {
+    let then = "- morph@l: {layer: , children: {c: {rect: 30}}}";
+    assert_eq!(bounds(&layer("layout: row, w: 240", TWO, then), "l", 0.0), [0.0, 0.0, 240.0, 30.0]);
+    assert_eq!(bounds(&layer("w: 240, h: 100", TWO, "- morph@l: {layer: , w: 50}"), "l", 0.0), [0.0, 0.0, 50.0, 100.0]);
+}

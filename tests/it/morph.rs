@@ -216,3 +216,47 @@ fn a_thousand_interruptions_leave_a_small_picture() {
         assert!(described.matches("Item {").count() < 30 && described.matches("To(").count() < 400, "{pair}");
     }
 }
+
+#[test]
+fn sides_that_differ_in_being_visible_fade() {
+    let story = story(
+        "
+        - create@a: {rect: 80, x: 100}
+        - create@b: {rect: 80, x: 300, visible: false}
+        - morph@a: {rect: 80, visible: false, with: $lin}
+        - morph@b: {rect: 80, visible: true, with: $lin}
+        - wait: 0.5
+        - set: {b.visible: false}
+        ",
+    );
+    story.frame(0.0).shows(100, 200, WHITE).shows(300, 200, BLACK);
+    story.frame(0.25).shows(100, 200, [191; 3]).shows(300, 200, [64; 3]);
+    story.frame(0.5).shows(100, 200, [128; 3]).shows(300, 200, BLACK);
+}
+
+#[test]
+fn a_follower_does_not_jump_when_its_route_morphs() {
+    let story = story(
+        "
+        - create@route: {rect: 200}
+        - create@dot: {circle: 10, along: route, at: 0.3}
+        - wait: 1s
+        - morph@route: {star: 300, with: $lin}
+        - wait: 0.5
+        - morph@route: {circle: 100, with: $lin}
+        - wait: 2s
+        - morph@route: {text: Hello, with: $lin}
+        - wait: 2s
+        ",
+    );
+    for (time, property) in [1.0, 1.5, 2.5, 3.5, 4.5].into_iter().flat_map(|time| [(time, "dot.x"), (time, "dot.y")]) {
+        assert_near(story.shown(property, time + 1e-5), story.shown(property, time - 1e-5), 0.1);
+    }
+    assert_near(story.shown("dot.x", 3.0), 200.0 + 50.0 * (0.3 * std::f64::consts::TAU).sin(), 0.1);
+}
+
+#[test]
+fn restoring_does_not_wrap_a_text_that_never_had_a_width() {
+    let story = story("- create@t: {text: a}\n- snapshot@s:\n- morph@t: {text: a b c}\n- restore: s");
+    assert_eq!(story.shown("t.h", 0.0), 60.0);
+}

@@ -50,7 +50,7 @@ pub fn create_child(compiler: &mut Compiler, name: &Arc<str>, child: &[Field], s
 
 impl Compiler {
     /// The layer and the name that `card.badge` means for a new sprite.
-    pub(super) fn place_for(&mut self, subject: &Node, scope: &Scope) -> Result<(InstanceId, Arc<str>)> {
+    pub(in crate::compile) fn place_for(&mut self, subject: &Node, scope: &Scope) -> Result<(InstanceId, Arc<str>)> {
         let path = read::text(&self.once(subject, scope)?)?;
         let Some((layer, name)) = path.rsplit_once('.') else {
             return check_name(&path, subject.span).map(|()| (scope.root, path));

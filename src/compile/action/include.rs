@@ -15,8 +15,7 @@ pub static INCLUDE: Verb = Verb {
 };
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let document =
-        compiler.included(&action.body, &action.scope).inspect_err(|_| compiler.names.doubts_everything = true)?;
+    let document = compiler.included(&action.body, &action.scope)?;
     let scope = action.scope.including(&document, action.body.span);
     compiler.add_theme(&document, &scope, false);
     let story = Task::actions(document.story.clone(), scope.clone());

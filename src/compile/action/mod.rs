@@ -68,6 +68,8 @@ pub(super) type Work = Box<dyn FnOnce(&mut Compiler) -> Vec<Task>>;
 #[derive(Clone)]
 struct Action {
     verb: &'static Verb,
+    /// All of it.
+    node: Node,
     /// The key that names it.
     span: Span,
     /// What follows the `@`.
@@ -80,6 +82,15 @@ struct Action {
 pub fn verb_of(key: &str) -> Option<&'static Verb> {
     let name = key.split('@').next().unwrap_or(key).trim();
     VERBS.iter().copied().find(|verb| verb.name == name)
+}
+
+fn unknown_action(entry: &Entry) -> Diagnostic {
+    let name = entry.key.split('@').next().unwrap_or_default();
+    let hint = match name.split_once(' ').and_then(|(first, _)| verb_of(first)) {
+        Some(verb) => format!("write it like `{}`", verb.example),
+        None => suggest(name, VERBS.iter().map(|verb| verb.name), "the actions are"),
+    };
+    Diagnostic::error(Code::UnknownAction, entry.key_span, format!("there is no action `{name}`")).hint(hint)
 }
 
 impl Compiler {
@@ -97,7 +108,10 @@ impl Compiler {
                 .actions
                 .push(timeline::Action { moment: timeline::Moment { step: before, ..self.now }, span: node.span });
         }
-        tasks.unwrap_or_default()
+        tasks.unwrap_or_else(|| {
+            self.doubt_action(node, scope);
+            Vec::new()
+        })
     }
 
     fn read_action(&mut self, node: &Node, scope: &Scope) -> Result<Action> {
@@ -119,7 +133,7 @@ impl Compiler {
             }
         };
         let found = entries.iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
-        let (entry, verb) = found.ok_or_else(|| self.unknown_action(&entries[0], &scope))?;
+        let (entry, verb) = found.ok_or_else(|| unknown_action(&entries[0]))?;
         let subject = entry.key.split_once('@').map(|(before, name)| {
             let start = (entry.key_span.start + before.len() as u32 + 1).min(entry.key_span.end);
             Node { span: Span { start, ..entry.key_span }, content: Content::Text(name.trim().into(), Style::Plain) }
@@ -144,28 +158,9 @@ impl Compiler {
                 }
                 None => error,
             };
-            self.doubt_subject(subject.as_ref().filter(|_| ["create", "morph"].contains(&verb.name)), &scope);
             return Err(error);
         }
-        Ok(Action { verb, span: entry.key_span, subject, body: entry.value.clone(), beside, scope })
-    }
-
-    fn unknown_action(&mut self, entry: &Entry, scope: &Scope) -> Diagnostic {
-        let (name, subject) =
-            entry.key.split_once('@').map_or((&*entry.key, None), |(name, subject)| (name, Some(subject)));
-        self.doubt_subject(subject.map(|subject| Node::computed(entry.key_span, subject)).as_ref(), scope);
-        let hint = match name.split_once(' ').and_then(|(first, _)| verb_of(first)) {
-            Some(verb) => format!("write it like `{}`", verb.example),
-            None => suggest(name, VERBS.iter().map(|verb| verb.name), "the actions are"),
-        };
-        Diagnostic::error(Code::UnknownAction, entry.key_span, format!("there is no action `{name}`")).hint(hint)
-    }
-
-    /// A failed action may have been meant to make this name.
-    fn doubt_subject(&mut self, subject: Option<&Node>, scope: &Scope) {
-        if let Some(Ok((layer, name))) = subject.map(|subject| self.place_for(subject, scope)) {
-            self.names.concern(layer, &name);
-        }
+        Ok(Action { verb, node: node.clone(), span: entry.key_span, subject, body: entry.value.clone(), beside, scope })
     }
 
     /// Reads `with`, if there is one.

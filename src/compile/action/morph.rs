@@ -25,9 +25,7 @@ pub static MORPH: Verb = Verb {
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let subject = action.subject.as_ref().ok_or_else(Diagnostic::consequence)?;
-    let old = compiler
-        .sprite(subject, &action.scope)
-        .inspect_err(|_| compiler.doubt_subject(Some(subject), &action.scope))?;
+    let old = compiler.sprite(subject, &action.scope)?;
     let old = compiler.ordinary(old, action, subject.span)?;
     let (name, layer) =
         (compiler.timeline[old].name.clone(), compiler.timeline[old].parent.unwrap_or(action.scope.root));

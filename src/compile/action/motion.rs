@@ -25,7 +25,8 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         return Err(subject.invalid("this sprite is not drawn, so it cannot move").hint("name one that is"));
     }
     if fields.get("along").is_none() && !compiler.is_following(sprite) {
-        return Err(action.missing("`along`"));
+        let follows_failure = compiler.is_unsure(sprite, &ALONG);
+        return Err(if follows_failure { Diagnostic::consequence() } else { action.missing("`along`") });
     }
     let at =
         |fraction| Assignment { sprite, prop: &AT, target: Target::Const(Value::Number(fraction)), span: action.span };

@@ -13,7 +13,7 @@ pub static PARALLEL: Verb = Verb {
     example: "parallel: [[{wait: 1s}], [{wait: 2s}]]",
     subject: None,
     fields: &[],
-    run: |compiler, action| run(compiler, action).inspect_err(|_| compiler.names.doubts_everything = true),
+    run,
 };
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {

@@ -16,7 +16,7 @@ pub static FOR: Verb = Verb {
     example: "for@i: {in: 3, do: [{wait: 1s}]}",
     subject: Some(false),
     fields: &["in", "do", "index", "stagger"],
-    run: |compiler, action| run(compiler, action).inspect_err(|_| compiler.names.doubts_everything = true),
+    run,
 };
 
 /// The rounds of a loop that are still to come.

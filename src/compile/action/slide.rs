@@ -51,6 +51,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         let tasks = compiler.transact(&action.scope, action.span, |compiler| show(compiler, &action));
         if tasks.is_none() {
             compiler.timeline.slides.truncate(count);
+            compiler.doubt_action(&action.node, &action.scope);
         }
         // Even a slide that changes nothing has its stop.
         compiler.is_dirty = true;

@@ -98,7 +98,9 @@ fn restore(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
                 let is_moving = timeline[sprite].track(prop).is_some_and(|track| !track.is_settled(compiler.now.ticks));
                 unchanged.extend(is_moving.then(|| (sprite, *prop, timeline[sprite].target(prop).clone())));
             } else {
-                let target = if !was_given && sprite == *then { Target::Derived } else { Target::Const(value.clone()) };
+                let is_text = timeline[sprite].kind.picture().is_some_and(|picture| picture.rigid);
+                let is_free = !was_given && (sprite == *then || is_text && BOX[2..].contains(prop));
+                let target = if is_free { Target::Derived } else { Target::Const(value.clone()) };
                 assignments.push(Assignment { sprite, prop, target, span: named.span });
             }
         }

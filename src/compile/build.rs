@@ -60,6 +60,9 @@ impl Batch {
 #[derive(Clone, Copy)]
 pub enum Heritage {
     Nothing,
+    /// Only its identity, as a child of its layer's replacement does.
+    Namesake(InstanceId),
+    /// Its identity, with its space and its place in the drawing order.
     Identity(InstanceId),
     /// Its identity, and every property that the payload leaves out.
     Everything(InstanceId),
@@ -67,7 +70,7 @@ pub enum Heritage {
 
 impl Heritage {
     fn old(self) -> Option<InstanceId> {
-        if let Self::Identity(old) | Self::Everything(old) = self { Some(old) } else { None }
+        if let Self::Namesake(old) | Self::Identity(old) | Self::Everything(old) = self { Some(old) } else { None }
     }
 }
 
@@ -103,7 +106,7 @@ impl Compiler {
         if let Heritage::Everything(old) = heritage {
             self.inherit(id, old, &mut given);
         }
-        if let Some(old) = heritage.old().filter(|_| parent < self.batch.first_new) {
+        if let Heritage::Identity(old) | Heritage::Everything(old) = heritage {
             self.carry_over(id, old, &mut given)?;
         }
         let given = self.write_fields(id, defaults, given);
@@ -150,14 +153,12 @@ impl Compiler {
             let Some(Field { entry, scope, .. }) = child.last() else { continue };
             self.count_action(entry.key_span)?;
             let built = self.child_payload(&child, layer).and_then(|payload| {
-                let namesake = old
-                    .and_then(|old| self.names.get(old, &name))
-                    .filter(|old| self.timeline[*old].kind.is_visual() == payload.kind.is_visual());
+                let namesake = old.and_then(|old| self.namesake(old, &name, payload.kind));
                 self.build(
                     layer,
                     &name,
                     payload,
-                    namesake.map_or(Heritage::Nothing, Heritage::Identity),
+                    namesake.map_or(Heritage::Nothing, Heritage::Namesake),
                     &scope.in_layer(layer),
                 )
             });
@@ -362,9 +363,12 @@ impl Compiler {
             given.push(prop);
             self.write(id, prop, target, None, self.timeline[id].span);
         }
+        if self.timeline[old].is_given(&DETACHED) {
+            self.jump(id, &DETACHED, self.model(old, &DETACHED));
+        }
     }
 
-    /// What goes with an identity: its space, its place in the drawing order, and whether it is detached.
+    /// What goes with an identity: its space, and its place in the drawing order.
     fn carry_over(&mut self, id: InstanceId, old: InstanceId, given: &mut Vec<&'static Prop>) -> Result<()> {
         let space = self.model(old, &SPACE);
         if given.contains(&&*SPACE) && self.model(id, &SPACE) != space {
@@ -372,10 +376,8 @@ impl Compiler {
         }
         given.push(&SPACE);
         self.timeline[id].rank = self.with_model(old, |old| old.rank());
-        for prop in [&SPACE.prop, &DETACHED.prop] {
-            if self.timeline[old].is_given(prop) {
-                self.jump(id, prop, self.model(old, prop));
-            }
+        if self.timeline[old].is_given(&SPACE) {
+            self.jump(id, &SPACE, space);
         }
         Ok(())
     }

@@ -11,10 +11,10 @@ use super::mixing::faintest_kept;
 use super::{Shown, glide};
 use crate::geometry::{Alignment, Contours, presets};
 use crate::motion::Ticks;
-use crate::sprite::common::{BLEND, VISIBLE};
+use crate::sprite::common::{BLEND, DETACHED, VISIBLE};
 use crate::sprite::shape::{Drawing, Earlier, Look};
 use crate::sprite::{Sizing, layer};
-use crate::timeline::{Abroad, Blend, Content, Departure, Moment, Morph, Side};
+use crate::timeline::{Abroad, Blend, Content, Departure, Moment, Morph, Side, Track};
 use crate::value::{Outline, Props, lerp};
 
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
@@ -56,19 +56,27 @@ impl<'a> Shown<'a> {
         })
     }
 
-    /// `visible` as a number. A morph fades between sides that differ in it, until a later action sets it.
+    /// 1 if it is visible and attached, else 0. A morph fades between sides that differ, until a later action sets that.
     pub(super) fn visibility(self, playing: Option<Playing>) -> f64 {
-        let own = f64::from(self.get(&VISIBLE));
-        let segments = self.instance.track(&VISIBLE).map_or(&[][..], |track| &track.segments);
-        let set_at = segments[..self.known(segments, |segment| segment.step)].last().map_or(0, |last| last.step);
-        playing
-            .filter(|playing| set_at <= playing.morph.timing.step)
-            .map_or(own, |playing| lerp(self.departure(playing.morph).visibility, own, playing.weight()))
+        let own = f64::from(self.get(&VISIBLE) && !self.get(&DETACHED));
+        let Some(playing) = playing else { return own };
+        let is_set_later = |track: &Track| {
+            let known = &track.segments[..self.known(&track.segments, |segment| segment.step)];
+            known.last().is_some_and(|last| last.step > playing.morph.timing.step)
+        };
+        if [&VISIBLE, &DETACHED].into_iter().filter_map(|prop| self.instance.track(prop)).any(is_set_later) {
+            return own;
+        }
+        lerp(self.departure(playing.morph).visibility, own, playing.weight())
+    }
+
+    fn eve(self, morph: &Morph) -> Moment {
+        self.view.sampler.timeline[morph.from].left_at(Moment { ticks: morph.timing.begins, step: morph.timing.step })
     }
 
     /// The old side of a morph, as it was left.
     pub(super) fn old_side(self, morph: &Morph) -> Self {
-        let left = morph.timing.eve();
+        let left = self.eve(morph);
         let waited = Moment { ticks: left.ticks + self.elapsed(&morph.timing).min(Ticks::ZERO), ..left };
         self.view.sampler.view(waited).sprite(morph.from)
     }
@@ -221,7 +229,7 @@ impl<'a> Shown<'a> {
     pub(super) fn departure(self, morph: &Morph) -> Arc<Departure> {
         let sampler = self.view.sampler;
         sampler.remember(&morph.departure, || {
-            let (old, new) = (sampler.view(morph.timing.eve()).sprite(morph.from), self.arrived(morph));
+            let (old, new) = (sampler.view(self.eve(morph)).sprite(morph.from), self.arrived(morph));
             let mut departure = Departure {
                 size: old.size(),
                 own_size: new.size(),

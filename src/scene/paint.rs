@@ -9,7 +9,7 @@ use super::mixing::{Mixer, mix};
 use super::{Shown, View, Viewport};
 use crate::display::{Brush, Clip, Command, DisplayList, Effects, Fill, Item, Shadow};
 use crate::sprite::Body;
-use crate::sprite::common::{BLEND, BLUR, DETACHED, OPACITY, REVEAL, SHADOW};
+use crate::sprite::common::{BLEND, BLUR, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Content, Side, Timeline};
 
 /// Where a sprite is painted.
@@ -77,7 +77,7 @@ impl Shown<'_> {
     pub(super) fn paint(self, parent: Place, out: &mut Vec<Item>, bridges: &mut Bridges) {
         let playing = self.playing();
         let opacity = self.get(&OPACITY).min(1.0) * self.visibility(playing);
-        if opacity <= 0.0 || parent.reveal <= 0.0 || !self.instance.kind.is_visual() || self.get(&DETACHED) {
+        if opacity <= 0.0 || parent.reveal <= 0.0 || !self.instance.kind.is_visual() {
             return;
         }
         let (size, first) = (self.size(), out.len());

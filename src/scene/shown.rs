@@ -212,7 +212,8 @@ impl<'a> Shown<'a> {
             }
             Aim::Resume(count) => self.among(track, *count),
             Aim::Follow(old) => {
-                let before = Moment { ticks: self.moment_for(segment.step).ticks, step: segment.step }.before();
+                let before = self.view.sampler.timeline[*old]
+                    .left_at(Moment { step: segment.step, ..self.moment_for(segment.step) });
                 let old = self.view.sampler.view(before).sprite(*old);
                 stacker::maybe_grow(128 << 10, 2 << 20, || old.own(track.prop))
             }

@@ -164,6 +164,11 @@ impl Instance {
         (self.replayed, self.awaited_until) = (steps, Ticks::ZERO);
     }
 
+    /// The moment at which to see it as the old side of a morph that an action begins. It may have ended just earlier.
+    pub fn left_at(&self, action: Moment) -> Moment {
+        Moment { step: self.end.map_or(action.step, |end| end.step.min(action.step)), ..action }.before()
+    }
+
     /// When its last finite animation ends.
     pub fn busy_until(&self) -> Ticks {
         if let Some(end) = self.end {

@@ -191,3 +191,26 @@ fn files_cannot_use_themselves_or_pause() {
     let story = folder.attempt("- create@a: {./a: }\n- create@b: {./pausing: }\n- include: ./story.yaml");
     assert_eq!(story.codes(), ["cycle", "cycle", "bad-value"]);
 }
+
+#[test]
+fn children_that_a_files_story_begins_with_pair_in_a_morph() {
+    for header in ["size: 300x200", "layout: row\nbackground: blue", "size: 300x200\nloop: 5s"] {
+        let folder = Folder::default();
+        let bar = "{rect: [40, $n], fill: red, x: $(40 + i * 60)}";
+        let rounds = format!("- for@n: {{in: $heights, index: i, do: [{{create@b$(i): {bar}}}]}}");
+        folder.file("bars.yaml", &format!("params: {{heights: []}}\n{header}\nstory:\n{rounds}"));
+        let story = folder.story(
+            "
+            - create@c: {./bars: [40, 80]}
+            - wait: 1s
+            - morph@c: {./bars: [120, 20, 60], with: $lin}
+            - wait: 2s
+            ",
+        );
+        for time in [1.0, 2.0] {
+            story.frame(time + 1e-5).resembles(&story.frame(time - 1e-5));
+        }
+        assert_near(story.shown("c.b0.h", 1.5), 80.0, 1e-6);
+        assert_eq!(story.sprite("c.b0", 0.5)["id"], story.sprite("c.b0", 1.5)["id"], "{header}");
+    }
+}

@@ -79,3 +79,10 @@ fn a_failed_slide_leaves_the_one_before_and_reports_once() {
     assert_eq!(story.codes(), ["bad-value"]);
     assert_eq!(story.state(9.0)["sprites"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a"]);
 }
+
+#[test]
+fn a_slide_shows_a_child_that_was_detached() {
+    let story = story("- create@a: {rect: 80}\n- detach: a\n- slide: {with: $lin, children: {a: {rect: 80}}}");
+    story.frame(0.5).shows(200, 200, [128; 3]);
+    story.frame(1.0).shows(200, 200, WHITE);
+}

@@ -32,7 +32,9 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let mut payload = compiler.payload(&action.body, &action.beside, &scope)?;
     let (with, enter) = (compiler.with(payload.fields.take("with")), payload.fields.take("enter"));
     compiler.batch.steps = Some(Vec::new());
-    let sprite = compiler.build(layer, &name, payload, Heritage::Nothing, &scope)?;
+    let namesake = compiler.predecessor(scope.root, layer, &name, payload.kind);
+    let sprite =
+        compiler.build(layer, &name, payload, namesake.map_or(Heritage::Nothing, Heritage::Namesake), &scope)?;
     compiler.settle()?;
     let steps = compiler.steps(&|_| with.clone())?;
     compiler.enter(sprite, enter.as_ref(), with.as_ref())?;

@@ -49,7 +49,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         compiler.bridge(old, new, &bridge);
     }
     compiler.end(old, compiler.now.ticks);
-    Ok(Vec::new())
+    Ok(Vec::from_iter(compiler.latecomers()))
 }
 
 impl Compiler {

@@ -109,7 +109,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     set_stage(compiler, &mut fields, &with)?;
     compiler.await_also(Timeline::ROOT, Timing::new(compiler.now, &with).end());
     compiler.exits = exits.into_iter().collect();
-    Ok(steps)
+    Ok(compiler.latecomers().into_iter().chain(steps).collect())
 }
 
 fn arrive(

@@ -1,6 +1,6 @@
 //! Counting a story's actions without running them, because two million sprites would fill the memory first.
 //!
-//! The count errs on the low side: what depends on a sprite, on a param or on a mistake counts as nothing.
+//! The count errs on the low side: what depends on a sprite, a computed param or a mistake counts as nothing.
 
 use rustc_hash::FxHashMap;
 
@@ -129,7 +129,11 @@ impl Census<'_> {
         if let Some(document) = &payload.document {
             scope.check_use(document, written.span).ok()?;
             let inner = scope.inside(document, written.span, scope.root);
-            document.params.iter().for_each(|param| inner.theme.fix(&param.key, Node::default()));
+            for param in document.params.iter() {
+                // Only a plain count is the same at each use from this place.
+                let given = payload.fields.get(&param.key).map(|field| &field.entry.value);
+                inner.theme.fix(&param.key, given.filter(|given| whole(given).is_some()).cloned().unwrap_or_default());
+            }
             self.compiler.add_theme(document, &inner, true);
             self.file(document, &inner);
         }

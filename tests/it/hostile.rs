@@ -46,11 +46,12 @@ fn a_loop_or_a_branch_that_holds_itself_is_too_deep() {
 }
 
 #[test]
-fn counting_ahead_does_not_take_a_params_default_for_its_value() {
+fn counting_ahead_takes_a_params_value_and_not_its_default() {
     let folder = Folder::default();
     folder.file("dots.yaml", "params: {count: 1000000}\nstory: [{for: {in: $count, do: [{wait: 1s}]}}]");
     let story = folder.story("- for@i: {in: 3, do: [{create@a$(i): {./dots: 8000}}]}");
     assert_eq!(story.0.timeline.duration.seconds(), 8000.0);
+    refused_early(&folder.attempt("- for@i: {in: 300, do: [{create@a$(i): {./dots: 8000}}]}"));
 }
 
 #[test]

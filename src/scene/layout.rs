@@ -136,7 +136,8 @@ impl<'a> Shown<'a> {
     /// The layer just before a reflow and just after it, if it had a layout before.
     fn around(self, reflow: &Reflow) -> Option<[Self; 2]> {
         let (sampler, ticks) = (self.view.sampler, reflow.timing.begins - reflow.timing.animation.delay);
-        let before = sampler.view(Moment { ticks, step: reflow.timing.step }.before()).sprite(reflow.from);
+        let left_at = sampler.timeline[reflow.from].left_at(Moment { ticks, step: reflow.timing.step });
+        let before = sampler.view(left_at).sprite(reflow.from);
         before.has_layout().then(|| [before, sampler.view(Moment { ticks, step: reflow.last_step }).sprite(self.id)])
     }
 

@@ -129,6 +129,15 @@ fn an_equal_word_glides_at_full_strength() {
 }
 
 #[test]
+fn a_word_glides_as_one_from_the_end_of_a_line_to_its_middle() {
+    let story = story("- create@a: {text: H, anchor: top-left, x: 20, y: 20}\n- set: {a.text: H x, with: $lin}");
+    assert_eq!(
+        only(&story.frame(0.5), |pixel| pixel[0] > 230).ink_box(),
+        only(&story.frame(0.0), |pixel| pixel[0] > 230).ink_box()
+    );
+}
+
+#[test]
 fn a_word_that_a_larger_font_wraps_glides_to_its_line() {
     let story = story(
         "

@@ -111,7 +111,12 @@ impl Page {
         self.tokens.get_or_init(|| {
             let index_of = |cluster: &Cluster| self.keys.partition_point(|key| key.0 <= cluster.place);
             let (mut tokens, mut open): (Vec<Token>, _) = (Vec::new(), None);
-            for (index, mark) in self.marks.iter().flat_map(|mark| mark.split(index_of)) {
+            // A word has a space after it or none, as its line ends, and is the same word either way.
+            let parts = self
+                .marks
+                .iter()
+                .flat_map(|mark| mark.split(move |cluster| (index_of(cluster), mark.is_space(cluster))));
+            for ((index, _), mark) in parts {
                 let text = index.checked_sub(1).map_or(0, |index| self.keys[index].1);
                 let run = match &mark.form {
                     Form::Glyphs(run) if run.text.trim().is_empty() => continue,
@@ -149,6 +154,13 @@ impl Mark {
     pub(super) fn path(path: BezPath, tone: Tone, place: u32) -> Self {
         let cluster = Cluster { place, glyphs: 0..0, text: 0..0, across: 0.0..0.0 };
         Self { form: Form::Path(Arc::new(path)), tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
+    }
+
+    fn is_space(&self, cluster: &Cluster) -> bool {
+        let Form::Glyphs(run) = &self.form else { return false };
+        run.text
+            .get(cluster.text.start as usize..cluster.text.end as usize)
+            .is_some_and(|text| text.starts_with(char::is_whitespace) && text.trim().is_empty())
     }
 
     /// Cuts it wherever `class` changes from one cluster to the next.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Compiler;
-use super::scheduler::Task;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::scene::Shown;
@@ -12,7 +11,7 @@ use crate::sprite::common::{BOX, PLACEMENT, PRESENCE, SPACE};
 use crate::sprite::layer::{LAYOUT, ORIGIN, RANGE};
 use crate::sprite::shape::{TRIM, trim_of};
 use crate::sprite::{Body, Kind, Primary, Sizing};
-use crate::timeline::{Aim, Blend, InstanceId, Memo, Morph, Timeline, Timing};
+use crate::timeline::{Aim, Blend, InstanceId, Memo, Morph, Timing};
 use crate::value::{Change, Prop, Target, Value};
 
 #[derive(Clone)]
@@ -84,7 +83,7 @@ impl Compiler {
     }
 
     /// Pairs children by name, and fades in the rest of the new ones. The rest of the old ones are the morph's to fade.
-    fn bridge_children(
+    pub fn bridge_children(
         &mut self,
         old: InstanceId,
         children: Vec<InstanceId>,
@@ -109,50 +108,6 @@ impl Compiler {
     /// The child of a layer that one of this name and type would pair with.
     pub fn namesake(&self, layer: InstanceId, name: &str, kind: &Kind) -> Option<InstanceId> {
         self.names.get(layer, name).filter(|child| self.timeline[*child].kind.is_visual() == kind.is_visual())
-    }
-
-    /// The namesake of a child that the story of the sprite file `owner` makes just as `layer` replaces another.
-    pub fn predecessor(&self, owner: InstanceId, layer: InstanceId, name: &str, kind: &Kind) -> Option<InstanceId> {
-        let instances = |id: InstanceId| self.timeline.instances_of(self.timeline[id].identity);
-        let [.., old, _] = *instances(layer) else { return None };
-        let is_fresh = owner != Timeline::ROOT && self.timeline[old].end?.last.ticks == self.now.ticks;
-        self.namesake(old, name, kind).filter(|child| is_fresh && instances(*child).last() == Some(child))
-    }
-
-    /// A sprite file's story may begin by making children. Once it has, this task has them join this action's morphs.
-    pub fn latecomers(&self) -> Option<Task> {
-        let story = self.batch.stories.first()?;
-        let (scope, span, made) =
-            (story.scope.clone(), self.batch.span, self.batch.first_new.0..self.timeline.instances.len() as u32);
-        let join = move |this: &mut Self| {
-            this.transact(&scope, span, |this| {
-                made.map(InstanceId).for_each(|layer| this.bridge_latecomers(layer));
-                Ok(())
-            });
-            Vec::new()
-        };
-        Some(Task::Later(Box::new(join)))
-    }
-
-    fn bridge_latecomers(&mut self, layer: InstanceId) {
-        let instance = &self.timeline[layer];
-        let [Morph { blend: Blend::Children(_), from: old, timing, .. }] = &instance.morphs[..] else { return };
-        let mut late = self.names.children(layer);
-        self.with_view(|view| {
-            late.retain(|child| self.timeline[*child].born > timing.step && view.sprite(*child).is_named())
-        });
-        if late.is_empty() || timing.step != instance.born || instance.end.is_some() {
-            return;
-        }
-        let bridge = Bridge { animation: timing.animation.clone(), sizing: Sizing::Auto, pairing: Pairing::Auto };
-        let old = *old;
-        let more = self.bridge_children(old, late, &bridge);
-        // They may have changed the size that a layout heads for.
-        BOX[2..].iter().for_each(|side| self.seed(layer, side, Aim::Follow(old), &bridge.animation, true));
-        if let [Morph { blend: Blend::Children(pairs), departure, .. }] = &mut self.timeline[layer].morphs[..] {
-            pairs.extend(more);
-            *departure = Memo::default();
-        }
     }
 
     /// Whether a property needs no way there, because both sides rest at one value.

@@ -8,6 +8,7 @@ mod compiler;
 mod cycles;
 mod document;
 mod doubt;
+mod latecomers;
 mod names;
 mod payload;
 mod reader;

@@ -93,7 +93,7 @@ impl Compiler {
                     if last.last_step + 1 == timing.step
                         && (last.timing.begins, last.timing.end()) == (timing.begins, timing.end()) =>
                 {
-                    (last.last_step, last.shrinkage, last.shifts) = (timing.step, Memo::default(), Memo::default());
+                    last.prolong(timing.step);
                 }
                 last => {
                     let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());

@@ -81,6 +81,13 @@ pub struct Reflow {
     pub shifts: Memo<Arc<Shifts>>,
 }
 
+impl Reflow {
+    /// Takes in the actions up to a later step.
+    pub fn prolong(&mut self, last_step: Step) {
+        (self.last_step, self.shrinkage, self.shifts) = (last_step, Memo::default(), Memo::default());
+    }
+}
+
 /// An animated change to the order in which a layer's children are drawn.
 #[derive(Debug)]
 pub struct Restack {

@@ -214,3 +214,20 @@ fn children_that_a_files_story_begins_with_pair_in_a_morph() {
         assert_eq!(story.sprite("c.b0", 0.5)["id"], story.sprite("c.b0", 1.5)["id"], "{header}");
     }
 }
+
+#[test]
+fn a_layout_that_its_story_fills_arrives_without_a_jump() {
+    let folder = Folder::default();
+    folder.file("row.yaml", "layout: row\nstory: [{for@i: {in: 3, do: [{create@b$(i): {rect: 40}}]}}]");
+    let story = folder.story(
+        "
+        - create@a: {rect: 20, y: 50}
+        - create@l: {layer: , layout: row, children: {first: {rect: 40}}}
+        - wait: 1s
+        - morph@a: {./row: , with: $lin}
+        - create@l.more: {./row: , with: $lin}
+        ",
+    );
+    assert_eq!([1.0, 1.5, 2.0].map(|time| story.shown("a.w", time)), [20.0, 70.0, 120.0]);
+    assert_eq!([1.0, 1.5, 2.0].map(|time| story.shown("l.w", time)), [40.0, 100.0, 160.0]);
+}

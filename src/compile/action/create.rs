@@ -38,7 +38,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     compiler.settle()?;
     let steps = compiler.steps(&|_| with.clone())?;
     compiler.enter(sprite, enter.as_ref(), with.as_ref())?;
-    Ok(steps)
+    Ok(compiler.latecomers().into_iter().chain(steps).collect())
 }
 
 /// Makes one of a file's `children`.

@@ -71,6 +71,9 @@ impl Compiler {
             }
         }
         let timing = Timing::new(self.now, &bridge.animation);
+        let [was_laid_out, is_laid_out] = [old, new].map(|id| self.with_model(id, |sprite| sprite.is_laid_out()));
+        let is_same = self.timeline[old].identity == self.timeline[new].identity;
+        let changes_layout = if is_same { was_laid_out != is_laid_out } else { was_laid_out || is_laid_out };
         self.touch(new, None);
         self.timeline[new].morphs.push(Morph {
             timing,
@@ -79,6 +82,7 @@ impl Compiler {
             blend,
             crosses_over,
             departure: Memo::default(),
+            stretch_gap: changes_layout.then(Memo::default),
         });
     }
 

@@ -42,12 +42,17 @@ impl Playing<'_> {
 }
 
 impl<'a> Shown<'a> {
-    pub fn playing(self) -> Option<Playing<'a>> {
+    /// The last of its morphs to have begun, which may be over.
+    pub(super) fn latest_morph(self) -> Option<&'a Morph> {
         let morphs = &self.instance.morphs;
         if morphs.is_empty() || self.view.is_model {
             return None;
         }
-        let morph = morphs[..self.known(morphs, |morph| morph.timing.step)].last()?;
+        morphs[..self.known(morphs, |morph| morph.timing.step)].last()
+    }
+
+    pub fn playing(self) -> Option<Playing<'a>> {
+        let morph = self.latest_morph()?;
         let (animation, elapsed) = (&morph.timing.animation, self.elapsed(&morph.timing));
         (elapsed < animation.length()).then(|| Playing {
             morph,
@@ -70,7 +75,7 @@ impl<'a> Shown<'a> {
         lerp(self.departure(playing.morph).visibility, own, playing.weight())
     }
 
-    fn eve(self, morph: &Morph) -> Moment {
+    pub(super) fn eve(self, morph: &Morph) -> Moment {
         self.view.sampler.timeline[morph.from].left_at(Moment { ticks: morph.timing.begins, step: morph.timing.step })
     }
 
@@ -82,8 +87,7 @@ impl<'a> Shown<'a> {
     }
 
     pub(super) fn abroad(self) -> Option<(Abroad, f64)> {
-        let morphs = &self.instance.morphs;
-        morphs[..self.known(morphs, |morph| morph.timing.step)].last().filter(|morph| morph.crosses_over)?;
+        self.latest_morph().filter(|morph| morph.crosses_over)?;
         let playing = self.playing()?;
         Some((self.departure(playing.morph).abroad?, playing.progress))
     }

@@ -10,7 +10,7 @@ use taffy::{AlignContent, AlignItems, Display, FlexDirection, Style, TaffyTree};
 use super::Shown;
 use crate::sprite::common::{DETACHED, GROW, H, W, X, Y};
 use crate::sprite::layer::{ALIGN, Align, COLUMNS, GAP, JUSTIFY, LAYOUT, Layout, ORIGIN, PADDING};
-use crate::timeline::{Moment, Reflow, Shifts};
+use crate::timeline::{Memo, Moment, Morph, Reflow, Shifts};
 use crate::value::{FromValue, Input, SpriteId, Target};
 
 /// Taffy numbers a grid's lines in 16 bits.
@@ -63,7 +63,26 @@ impl<'a> Shown<'a> {
 
     /// The room that its parent's layout gives it beyond its own size.
     pub(super) fn stretch(self) -> Vec2 {
+        let gap = |morph: &Morph| {
+            Some(self.stretch_gap(morph, morph.stretch_gap.as_ref()?) * (1.0 - self.playing()?.progress))
+        };
+        let left_over = self.latest_morph().and_then(gap);
+        self.stretch_in_slot() + left_over.unwrap_or_default()
+    }
+
+    fn stretch_in_slot(self) -> Vec2 {
         self.slot(|slot| slot.stretch, |shift| shift.1).unwrap_or_default()
+    }
+
+    /// How much larger a morph's old side was than this one starts, where one layout's glide does not cover both.
+    fn stretch_gap(self, morph: &Morph, gap: &Memo<Vec2>) -> Vec2 {
+        let sampler = self.view.sampler;
+        sampler.remember(gap, || {
+            let old = sampler.view(self.eve(morph)).sprite(morph.from);
+            let new = sampler.view(Moment { ticks: morph.timing.begins, step: morph.timing.step }).sprite(self.id);
+            let new = new.parent().and_then(Shown::amid_reflow).map_or(new, |[_, after]| after.view.sprite(self.id));
+            (old.size() - new.own_size()).to_vec2() - new.stretch_in_slot()
+        })
     }
 
     /// Its parent, if that has a layout. A picture that is leaving stays where it would have been.

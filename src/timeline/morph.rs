@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Point, Rect, Size, Vec2};
 use peniko::BlendMode;
 
 use super::{InstanceId, Memo, Moment, Step};
@@ -47,6 +47,8 @@ pub struct Morph {
     /// Whether it is a transition from another parent or space.
     pub crosses_over: bool,
     pub departure: Memo<Arc<Departure>>,
+    /// Only for a morph into or out of a layout, which may stretch its side.
+    pub stretch_gap: Option<Memo<Vec2>>,
 }
 
 #[derive(Debug)]

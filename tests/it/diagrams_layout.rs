@@ -126,3 +126,22 @@ fn a_morph_keeps_the_size_that_a_layout_was_given() {
     assert_eq!(bounds(&layer("layout: row, w: 240", TWO, then), "l", 0.0), [0.0, 0.0, 240.0, 30.0]);
     assert_eq!(bounds(&layer("w: 240, h: 100", TWO, "- morph@l: {layer: , w: 50}"), "l", 0.0), [0.0, 0.0, 50.0, 100.0]);
 }
+
+#[test]
+fn a_stretched_child_keeps_its_size_on_its_way_in_or_out() {
+    let other = "- create@e: {rect: 20, x: 300, y: 300}\n- wait: 1s";
+    for (action, name, widths) in [
+        ("transition: {from: l.b, to: e, with: $lin}", "e", [100.0, 60.0, 20.0]),
+        ("transition: {from: e, to: l.b, with: $lin}", "l.b", [20.0, 60.0, 100.0]),
+        ("morph@l: {layer: 90, layout: none, children: {b: {rect: 20}}, with: $lin}", "l.b", [100.0, 60.0, 20.0]),
+    ] {
+        let story = layer("layout: column, align: stretch, w: 100", TWO, &format!("{other}\n- {action}"));
+        assert_eq!([1.0, 1.5, 2.0].map(|time| story.shown(&format!("{name}.w"), time)), widths, "{action}");
+    }
+}
+
+#[test]
+fn children_glide_into_a_new_layout() {
+    let story = layer("w: 200, h: 100", TWO, "- set: {l.layout: row, with: $lin}");
+    assert_eq!([0.0, 0.5, 1.0].map(|time| story.shown("l.b.x", time)), [100.0, 75.0, 50.0]);
+}

@@ -1,5 +1,7 @@
 //! `set`.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::{Action, Verb};
@@ -11,10 +13,12 @@ use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
 use crate::compile::write::{Assignment, With};
 use crate::geometry::Pairing;
+use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
 use crate::sprite::common::{ALONG, BOX, SPACE, W};
-use crate::timeline::{InstanceId, Timeline};
-use crate::value::{Change, Prop, Target, Value, read};
+use crate::sprite::layer::{LAYOUT, Layout};
+use crate::timeline::{Aim, InstanceId, Timeline};
+use crate::value::{Change, FromValue, Prop, Target, Value, read};
 
 pub static SET: Verb = Verb {
     name: "set",
@@ -140,6 +144,23 @@ impl Compiler {
             && with.is_some_and(|animation| !animation.returns() && !animation.is_endless())
     }
 
+    fn has_layout(&self, layer: InstanceId) -> bool {
+        Layout::from_value(self.model(layer, &LAYOUT)) != Layout::None
+    }
+
+    /// A layer that gains or loses its layout has no two arrangements to glide between, so each child travels by itself.
+    fn glide_from_places(&mut self, layer: InstanceId, animation: &Arc<Animation>) {
+        let mut children = self.names.children(layer);
+        children.retain(|child| self.timeline[*child].kind.is_visual());
+        for (id, props) in children.into_iter().map(|child| (child, &BOX[..2])).chain([(layer, &BOX[2..])]) {
+            for prop in props {
+                if !self.timeline[id].is_given(prop) {
+                    self.seed(id, prop, Aim::Follow(id), animation, true);
+                }
+            }
+        }
+    }
+
     pub fn assign(&mut self, assignments: Vec<Assignment>, with: With) -> Result<()> {
         self.assign_paired(assignments, with, Pairing::Auto)
     }
@@ -160,7 +181,11 @@ impl Compiler {
                 changed.push(sprite);
             }
             routed.extend((*prop == *ALONG).then_some(sprite));
+            let had_layout = (*prop == *LAYOUT).then(|| self.has_layout(sprite));
             self.write(sprite, prop, target, with, span);
+            if let Some(animation) = with.filter(|_| had_layout.is_some_and(|had| had != self.has_layout(sprite))) {
+                self.glide_from_places(sprite, animation);
+            }
         }
         routed.into_iter().for_each(|sprite| self.follow_route(sprite, with));
         if let Some(animation) = with.filter(|_| !changed.is_empty()) {

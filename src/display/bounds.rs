@@ -1,6 +1,6 @@
 //! Conservative bounds of commands, in output pixels.
 
-use kurbo::{Cap, Join, Rect};
+use kurbo::{BezPath, Cap, Join, PathEl, Point, Rect};
 
 use super::{Command, Group, Item};
 
@@ -15,13 +15,28 @@ pub fn stroke_reach(style: &kurbo::Stroke) -> f64 {
     style.width / 2.0 * join.max(cap)
 }
 
+/// The bounds of a path's control points. Frames take these of every path, and kurbo's own pay to order NaNs.
+pub fn hull(path: &BezPath) -> Rect {
+    let Some(first) = path.elements().first().and_then(PathEl::end_point) else { return Rect::ZERO };
+    let (least, most) = (|a: f64, b: f64| if b < a { b } else { a }, |a: f64, b: f64| if b > a { b } else { a });
+    let with = |rect: Rect, Point { x, y }| {
+        Rect::new(least(rect.x0, x), least(rect.y0, y), most(rect.x1, x), most(rect.y1, y))
+    };
+    path.iter().fold(Rect::from_points(first, first), |rect, element| match element {
+        PathEl::MoveTo(a) | PathEl::LineTo(a) => with(rect, a),
+        PathEl::QuadTo(a, b) => with(with(rect, a), b),
+        PathEl::CurveTo(a, b, c) => with(with(with(rect, a), b), c),
+        PathEl::ClosePath => rect,
+    })
+}
+
 /// What has no finite bounds draws nothing, and must not spoil the bounds of its group.
 pub(super) fn of(command: &Command) -> Rect {
     let bounds = match command {
-        Command::Fill(fill) => fill.transform.transform_rect_bbox(fill.path.control_box()),
+        Command::Fill(fill) => fill.transform.transform_rect_bbox(hull(&fill.path)),
         Command::Stroke(stroke) => {
             let reach = stroke_reach(&stroke.style);
-            stroke.transform.transform_rect_bbox(stroke.path.control_box().inflate(reach, reach))
+            stroke.transform.transform_rect_bbox(hull(&stroke.path).inflate(reach, reach))
         }
         Command::Glyphs(glyphs) => glyphs.transform.transform_rect_bbox(glyphs.run.bounds),
         Command::Image(image) => image.transform.transform_rect_bbox(image.rect()),

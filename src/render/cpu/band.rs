@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath};
+use kurbo::{Affine, BezPath, Rect, Shape};
 use peniko::{Color, Fill, ImageSampler};
 use vello_common::pixmap::unpremultiply_rgba8;
 use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, RenderSettings, ResetOptions, Resources};
@@ -10,6 +10,9 @@ use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, Ren
 use super::Step;
 use crate::render::outline::Outline;
 use crate::render::plan::{Op, Paint, Text, View};
+
+/// The side of vello_cpu's tiles, in pixels.
+const TILE: f64 = 4.0;
 
 pub struct Band<'a> {
     pub view: View,
@@ -54,11 +57,11 @@ impl Painter {
                 }
                 Op::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
                 Op::Push(layer) => {
-                    if layer.clip.is_some() {
-                        self.set_outline(&outlines[index], &band);
+                    match layer.clip {
+                        Some(_) => self.set_outline(&outlines[index], &band),
+                        None => self.set_tiles(step.bounds, band.view),
                     }
-                    let clip = layer.clip.as_ref().map(|_| &self.path);
-                    self.context.push_layer(clip, Some(layer.blend), Some(layer.opacity), None, None);
+                    self.context.push_layer(Some(&self.path), Some(layer.blend), Some(layer.opacity), None, None);
                     has_layers = true;
                 }
                 Op::Pop => self.context.pop_layer(),
@@ -76,6 +79,15 @@ impl Painter {
         outline.write_rows(band.top, band.top + f64::from(band.view.height), &mut self.path);
         self.context.set_transform(Affine::translate((0.0, -band.top)));
         self.context.set_fill_rule(outline.rule);
+    }
+
+    /// A layer with no clip is blended across the whole band. One on whole tiles changes no pixel, and stops that.
+    fn set_tiles(&mut self, bounds: Rect, view: View) {
+        let seen = view.transform.transform_rect_bbox(bounds).inflate(1.0, 1.0).intersect(view.rect());
+        self.path.truncate(0);
+        self.path.extend(seen.scale_from_origin(TILE.recip()).expand().scale_from_origin(TILE).path_elements(1.0));
+        self.context.set_transform(Affine::IDENTITY);
+        self.context.set_fill_rule(Fill::NonZero);
     }
 
     /// `transform` leads from the painted shape's coordinates to those of the path that stands for it.

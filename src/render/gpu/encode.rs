@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use vello::Scene;
 
 use super::{Picture, Step};
-use crate::display::stroke_reach;
+use crate::display::{hull, stroke_reach};
 use crate::render::outline::{Outline, contours, tame_area};
 use crate::render::plan::{Op, Paint, Shape, View};
 
@@ -98,7 +98,7 @@ fn brush(paint: &Paint<Picture>) -> (BrushRef<'_>, Option<Affine>) {
 /// dots, and leaves a hole where a stroke is wider than the shape that it goes round.
 fn vello_copes(shape: &Shape, view: View) -> bool {
     let transform = view.transform * shape.transform;
-    let (scale, hull) = (transform.spectral_norm(), shape.path.control_box());
+    let (scale, hull) = (transform.spectral_norm(), hull(&shape.path));
     let mut reach = 0.0;
     if let Style::Stroke(stroke) = &shape.style {
         let capped = stroke.start_cap != Cap::Butt || stroke.end_cap != Cap::Butt;

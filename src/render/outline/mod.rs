@@ -104,7 +104,7 @@ impl Outline {
 /// The bounds of the transformed path, unless it is not finite or so vast that squares of its lengths might not be.
 fn measurable_hull(path: &BezPath, transform: Affine) -> Option<Rect> {
     let limits = Rect::ZERO.inflate(1e100, 1e100);
-    let own = path.control_box();
+    let own = crate::display::hull(path);
     let hull = transform.transform_rect_bbox(own);
     (path.is_finite() && limits.contains_rect(own) && limits.contains_rect(hull)).then_some(hull)
 }

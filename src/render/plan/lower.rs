@@ -133,8 +133,10 @@ impl<S: Studio> Lowering<'_, S> {
     /// Adds the pictures up in a layer of their own, so that nothing beneath takes part in the sum.
     fn mix(&mut self, pictures: &[(f32, Vec<Item>)], scope: Scope) {
         self.layer(Layer::default(), |this| {
-            for (weight, items) in pictures {
-                let share = Layer { clip: None, opacity: *weight, blend: BlendMode::new(Mix::Normal, Compose::Plus) };
+            for (index, (weight, items)) in pictures.iter().enumerate() {
+                // The first has nothing under it to add to, and the usual way of compositing is far quicker.
+                let compose = if index == 0 { Compose::SrcOver } else { Compose::Plus };
+                let share = Layer { clip: None, opacity: *weight, blend: BlendMode::new(Mix::Normal, compose) };
                 this.layer(share, |this| this.items(items, scope));
             }
         });

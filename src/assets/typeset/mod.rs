@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use latex::{Formula, LatexError, formula};
 pub use markdown::bad_formulas;
-pub use page::{Form, Mark, Page, RevealBy, Token, Tone};
+pub use page::{Form, Mark, Page, RevealBy, Tone};
 
 use super::recent::Recent;
 use crate::value::choice;

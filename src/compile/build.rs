@@ -1,78 +1,21 @@
 //! From a payload to instances.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
 
 use super::Compiler;
-use super::document::Document;
+use super::inherit::Heritage;
 use super::payload::{Field, Fields, Payload, is_field};
-use super::scheduler::SpriteStory;
 use super::scope::{Defaults, Scope, Type};
-use crate::motion::{Animation, Ticks};
-use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, too_deep};
-use crate::sprite::common::{ALONG, BOX, COLOR, DETACHED, H, SPACE, W, X, Y};
-use crate::sprite::layer::{AXES, CLIP, LAYOUT, Layout, ORIGIN, RANGE, UNION};
+use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Result, Span, too_deep};
+use crate::sprite::common::{ALONG, COLOR, H, SPACE, W};
+use crate::sprite::layer::{AXES, LAYOUT, Layout, ORIGIN, RANGE, UNION};
 use crate::sprite::shape::{FILL, STROKE, TRIM_MODE, TrimWay, path};
 use crate::sprite::text::TEXT;
-use crate::sprite::{Body, Primary, Sizing};
-use crate::timeline::{Instance, InstanceId, Origin, Timeline};
-use crate::value::{Choice, FromValue, Paint, Prop, SpriteId, Target, Value, read};
-
-/// What the running action has done.
-#[derive(Default)]
-pub struct Batch {
-    pub first_new: InstanceId,
-    pub span: Span,
-    pub has_failed: bool,
-    pub touched: Vec<InstanceId>,
-    /// The properties that the story wrote, and where.
-    pub written: Vec<(InstanceId, &'static Prop, Span)>,
-    /// The properties that it set out to change, whether or not their values could be read.
-    pub meant: Vec<(InstanceId, &'static Prop)>,
-    /// The scope in which each new instance was written, where that is not the action's.
-    pub scopes: Vec<(InstanceId, Scope)>,
-    /// Layers whose children may have moved, each with the layer that it was before.
-    pub reflows: Vec<(InstanceId, InstanceId, Arc<Animation>)>,
-    pub awaited: Vec<(InstanceId, Ticks)>,
-    pub stories: Vec<SpriteStory>,
-    /// The `steps` of payloads, if the action takes them.
-    pub steps: Option<Vec<(InstanceId, Field)>>,
-    /// Fields that read other sprites, to be read again when all the new ones exist.
-    unsettled: Vec<(InstanceId, &'static Prop, Field)>,
-    unfinished: Vec<InstanceId>,
-}
-
-impl Batch {
-    pub fn begin(&mut self, first_new: InstanceId, span: Span) {
-        // These keep their room from one action to the next.
-        let (mut touched, mut written) = (std::mem::take(&mut self.touched), std::mem::take(&mut self.written));
-        touched.clear();
-        written.clear();
-        let mut meant = std::mem::take(&mut self.meant);
-        meant.clear();
-        *self = Self { first_new, span, touched, written, meant, ..Self::default() };
-    }
-}
-
-/// What a new sprite takes from the one whose place it takes.
-#[derive(Clone, Copy)]
-pub enum Heritage {
-    Nothing,
-    /// Only its identity, as a child of its layer's replacement does.
-    Namesake(InstanceId),
-    /// Its identity, with its space and its place in the drawing order.
-    Identity(InstanceId),
-    /// Its identity, and every property that the payload leaves out.
-    Everything(InstanceId),
-}
-
-impl Heritage {
-    fn old(self) -> Option<InstanceId> {
-        if let Self::Namesake(old) | Self::Identity(old) | Self::Everything(old) = self { Some(old) } else { None }
-    }
-}
+use crate::sprite::{Body, Primary};
+use crate::timeline::{Instance, InstanceId, Timeline};
+use crate::value::{FromValue, Paint, Prop, SpriteId, Target, Value};
 
 impl Compiler {
     /// Makes a sprite with its children. [`Self::settle`] completes all those of one action.
@@ -192,92 +135,6 @@ impl Compiler {
         fields
     }
 
-    /// Starts one use of a sprite file: fixes its params, and puts its own fields under the payload's.
-    fn open_file(
-        &mut self,
-        id: InstanceId,
-        document: &Rc<Document>,
-        fields: &mut Fields,
-        defaults: &Fields,
-        heritage: Heritage,
-        scope: &Scope,
-    ) -> Result<()> {
-        let span = self.timeline[id].span;
-        scope.check_use(document, span)?;
-        let inner = scope.inside(document, span, id);
-        let same_file = match heritage {
-            Heritage::Everything(old) => self.timeline[old]
-                .origin
-                .as_ref()
-                .filter(|origin| origin.file == document.file)
-                .map(|origin| origin.params.clone()),
-            _ => None,
-        };
-        for (index, param) in document.params.iter().enumerate() {
-            // The first param is the primary, which is never inherited.
-            let inherited = same_file.as_ref().filter(|_| index > 0).map(|params| params[index].1.clone());
-            let value = match (fields.take(&param.key).as_ref(), inherited, defaults.get(&param.key)) {
-                (None, Some(inherited), _) => inherited,
-                (Some(field), ..) | (None, None, Some(field)) if field.entry.value.is_null() => {
-                    return Err(field.entry.value.expected("a value"));
-                }
-                (Some(field), ..) | (None, None, Some(field)) => self.once(&field.entry.value, &field.scope)?,
-                (None, None, None) => continue,
-            };
-            inner.theme.fix(&param.key, value);
-        }
-        self.open_theme(document, &inner);
-        let opened = self.read_file_header(id, document, fields, &inner);
-        opened.map_err(|error| error.traced(inner.trace()))
-    }
-
-    fn read_file_header(
-        &mut self,
-        id: InstanceId,
-        document: &Rc<Document>,
-        fields: &mut Fields,
-        inner: &Scope,
-    ) -> Result<()> {
-        let mut params = Vec::new();
-        for param in document.params.iter() {
-            let use_of = Node {
-                span: param.key_span,
-                content: crate::source::Content::Text(format!("${}", param.key).into(), crate::source::Style::Plain),
-            };
-            params.push((param.key.clone(), self.once(&use_of, inner)?));
-        }
-        if let Some(foreground) = &document.foreground {
-            inner.theme.foreground.replace(Some(Paint::read(&self.once(foreground, inner)?)?));
-        }
-        let sizing =
-            document.sizing.as_ref().map_or(Ok(Sizing::Auto), |sizing| Sizing::read(&self.once(sizing, inner)?))?;
-        self.timeline[id].origin = Some(Box::new(Origin { file: document.file, params, sizing }));
-        let entry = |key: &str, value: Node| Entry { key: key.into(), key_span: value.span, value };
-        fields.extend(&document.properties, inner, false);
-        if let Some(size) = &document.size {
-            let [width, height] = self.sides(size, inner)?;
-            fields.extend(&[entry("w", width), entry("h", height)], inner, false);
-        }
-        fields.extend(&document.children.clone().map(|children| entry("children", children)), inner, false);
-        let period = document.period.as_ref().map(|period| self.period(period, inner)).transpose()?;
-        if !document.story.is_empty() {
-            self.batch.stories.push(SpriteStory {
-                owner: id,
-                actions: document.story.clone(),
-                scope: inner.clone(),
-                period,
-            });
-        }
-        Ok(())
-    }
-
-    pub fn period(&mut self, node: &Node, scope: &Scope) -> Result<Ticks> {
-        match read::duration(&self.once(node, scope)?)? {
-            Ticks::ZERO => Err(node.invalid("a loop cannot be empty").hint("give it a duration, such as `2s`")),
-            period => Self::within_limit(period, node.span),
-        }
-    }
-
     /// Writes the fields whose properties are not among `given`, and returns all that are given then.
     pub fn write_fields(
         &mut self,
@@ -317,69 +174,6 @@ impl Compiler {
             }
         }
         given
-    }
-
-    fn inherit(&mut self, id: InstanceId, old: InstanceId, given: &mut Vec<&'static Prop>) {
-        let (new, was) = (&self.timeline[id], &self.timeline[old]);
-        let (kind, is_file) = (new.kind, new.origin.is_some());
-        let lays_out = new.is_given(&LAYOUT) || !is_file && was.is_given(&LAYOUT);
-        // A file says for itself how large it is, and so do the children of a group, or of a layout that hugged them.
-        let is_canvas = if lays_out {
-            was.is_given(&LAYOUT)
-        } else {
-            given.contains(&&*W) || !is_file && (given.contains(&&*H) || new.is_given(&RANGE) || was.is_given(&RANGE))
-        };
-        let (places_itself, sizes_itself) = match &kind.body {
-            Body::Shape(shape) => (shape.is_traced() && !given.contains(&&*path::VIEW_BOX), false),
-            Body::Layer => (!lays_out && !is_canvas, is_file || !is_canvas),
-            Body::Picture(picture) => (false, picture.sizes_itself),
-            Body::Nothing => (false, false),
-        };
-        let is_moved = places_itself || given.contains(&&*X) || given.contains(&&*Y);
-        let follows = self.is_following(old);
-        let is_line = kind.shape().is_some_and(|shape| shape.is_line);
-        let was_placed_by_content = self.with_model(old, |old| old.is_placed_by_content());
-        let mut inherited = Vec::new();
-        for prop in kind.props().filter(|prop| prop.inherited && !given.contains(prop) && was.kind.has(prop)) {
-            let (is_position, is_size) = (BOX[..2].contains(&prop), BOX[2..].contains(&prop));
-            let target = match was.target(prop) {
-                _ if is_position && places_itself || is_size && (places_itself || sizes_itself) => continue,
-                _ if *prop == *ALONG && is_moved || *prop == *FILL && is_line => continue,
-                // A file says for itself what its layer looks like.
-                _ if is_file && kind.own.contains(&prop) => continue,
-                Target::Const(Value::Text(_)) if *prop == *CLIP => continue,
-                Target::Const(Value::Paint(Paint::None)) if *prop == *STROKE && is_line => continue,
-                _ if is_position && follows => Target::Const(self.model(old, prop)),
-                Target::Derived if is_size && lays_out && kind.is_layer() => continue,
-                Target::Derived if is_size || is_position && was_placed_by_content => {
-                    Target::Const(self.model(old, prop))
-                }
-                Target::Derived => continue,
-                target => target.clone(),
-            };
-            inherited.push((prop, target));
-        }
-        for (prop, target) in inherited {
-            given.push(prop);
-            self.write(id, prop, target, None, self.timeline[id].span);
-        }
-        if self.timeline[old].is_given(&DETACHED) {
-            self.jump(id, &DETACHED, self.model(old, &DETACHED));
-        }
-    }
-
-    /// What goes with an identity: its space, and its place in the drawing order.
-    fn carry_over(&mut self, id: InstanceId, old: InstanceId, given: &mut Vec<&'static Prop>) -> Result<()> {
-        let space = self.model(old, &SPACE);
-        if given.contains(&&*SPACE) && self.model(id, &SPACE) != space {
-            return Err(space_change(self.written_at(id, &SPACE)));
-        }
-        given.push(&SPACE);
-        self.timeline[id].rank = self.with_model(old, |old| old.rank());
-        if self.timeline[old].is_given(&SPACE) {
-            self.jump(id, &SPACE, space);
-        }
-        Ok(())
     }
 
     /// Gives a sprite what its type needs and nothing has given it.

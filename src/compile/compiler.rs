@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Exit, Snapshot};
-use super::build::Batch;
+use super::batch::Batch;
 use super::document::Document;
 use super::names::Names;
 use super::scheduler::Scheduler;

@@ -1,6 +1,7 @@
 //! Runs a story's actions against model values, which gives its timeline and finds all of its errors.
 
 mod action;
+mod batch;
 mod bridge;
 mod build;
 mod census;
@@ -8,13 +9,16 @@ mod compiler;
 mod cycles;
 mod document;
 mod doubt;
+mod inherit;
 mod latecomers;
+mod lookup;
 mod names;
 mod payload;
 mod reader;
 mod root;
 mod scheduler;
 mod scope;
+mod sprite_file;
 mod validate;
 mod warnings;
 mod write;

@@ -1,18 +1,18 @@
-//! Reading fields: vars, sprites by name, and expressions.
+//! Reading fields: their vars, expressions and animations.
 
 use std::sync::Arc;
 
 use kurbo::Affine;
 
 use super::Compiler;
+use super::lookup::Member;
 use super::scope::{Scope, VarState};
 use crate::motion::Animation;
-use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, suggest, too_deep};
-use crate::timeline::{InstanceId, Timeline};
+use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
+use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, is_name, var_name};
 use crate::value::{
-    Context, Outline, Prop, SpriteId, Target, Value, World, builtin_animation, builtin_animation_names, read,
-    read_animation,
+    Context, Outline, Prop, SpriteId, Target, Value, World, builtin_animation, builtin_animation_names, read_animation,
 };
 
 /// How many parts a value may have with its vars written out, as a file may with its aliases.
@@ -76,185 +76,6 @@ impl Compiler {
         Self::within_limit(self.now.ticks + animation.delay + length, node.span)?;
         Ok(animation)
     }
-
-    /// The layers in which a name is looked up, from the innermost.
-    fn layers_in_reach(&self, scope: &Scope) -> impl Iterator<Item = InstanceId> {
-        let root = scope.root;
-        std::iter::successors(Some(scope.layer), move |layer| self.timeline[*layer].parent.filter(|_| *layer != root))
-    }
-
-    /// Follows a dotted name as far as it goes, and says how many parts that was.
-    fn descend(&self, path: &[&str], scope: &Scope) -> Option<(InstanceId, usize)> {
-        let mut sprite = match *path.first()? {
-            "self" => scope.root,
-            name => self
-                .layers_in_reach(scope)
-                .find_map(|layer| self.names.get(layer, name))
-                .or((name == "camera").then_some(Timeline::CAMERA))?,
-        };
-        let mut used = 1;
-        while let Some(child) = path.get(used).and_then(|name| self.names.get(sprite, name)) {
-            (sprite, used) = (child, used + 1);
-        }
-        Some((sprite, used))
-    }
-
-    pub fn find(&self, name: &str, scope: &Scope) -> Option<InstanceId> {
-        let path: Vec<&str> = name.split('.').collect();
-        self.descend(&path, scope).filter(|(_, used)| *used == path.len()).map(|(sprite, _)| sprite)
-    }
-
-    /// Whether a failed action may have left this sprite, or a layer around it, other than the story means it to be.
-    pub fn is_doubtful(&self, sprite: InstanceId) -> bool {
-        let instance = &self.timeline[sprite];
-        instance.parent.is_some_and(|parent| self.names.is_doubtful(parent, &instance.name) || self.is_doubtful(parent))
-    }
-
-    pub fn unknown_sprite(&self, name: &str, span: Span, scope: &Scope) -> Diagnostic {
-        let path: Vec<&str> = name.split('.').collect();
-        let (layers, used) = self
-            .descend(&path, scope)
-            .map_or_else(|| (self.layers_in_reach(scope).collect(), 0), |(layer, used)| (vec![layer], used));
-        let missing = path.get(used).copied().unwrap_or_default();
-        if self.names.doubts_everything
-            || layers
-                .iter()
-                .any(|layer| self.names.is_doubtful(*layer, missing) || used > 0 && self.is_doubtful(*layer))
-        {
-            return Diagnostic::consequence();
-        }
-        let was_ended = |layer: &InstanceId| {
-            let latest = self.timeline[*layer].children.iter().flat_map(|children| children.all.iter().rev().take(500));
-            latest.map(|child| &self.timeline[*child]).any(|child| child.end.is_some() && *child.name == *missing)
-        };
-        let hint = match nearest(missing, layers.iter().flat_map(|layer| self.names.in_layer(*layer))) {
-_ if layers.iter().any(was_ended) => {
-"it has been destroyed, or left out of a slide, which frees its name at once; `wait: all` waits for its exit".into()
-}
-            Some(near) => format!("did you mean `{}`?", [&path[..used], &[near]].concat().join(".")),
-            None => format!("make it first, with `create@{name}`"),
-        };
-        Diagnostic::error(Code::UnknownSprite, span, format!("there is no sprite `{name}` at this point")).hint(hint)
-    }
-
-    /// The sprite that a node names. A sprite's own name comes before a var's.
-    pub fn sprite(&mut self, node: &Node, scope: &Scope) -> Result<InstanceId> {
-        let name = self.sprite_name(node, scope)?;
-        let name = read::text(&name).map_err(|_| name.expected("the name of a sprite"))?;
-        let name = name.trim_start_matches('$');
-        self.find(name, scope).ok_or_else(|| self.unknown_sprite(name, node.span, scope))
-    }
-
-    /// The value of a node where a sprite is expected: `$name` is that name, unless it is only a var's.
-    pub fn sprite_name(&mut self, node: &Node, scope: &Scope) -> Result<Node> {
-        match var_name(node) {
-            Some(name) if self.find(name, scope).is_some() || !scope.has_var(name) => {
-                Ok(Node::computed(node.span, name))
-            }
-            _ => self.once(node, scope),
-        }
-    }
-
-    /// The sprites that a name, a list or a var with a list names. Each that is missing is reported.
-    pub fn sprites(&mut self, node: &Node, scope: &Scope) -> Result<Vec<InstanceId>> {
-        let named = if node.as_list().is_some() { node.clone() } else { self.sprite_name(node, scope)? };
-        let mut found = Vec::new();
-        for item in named.one_or_many() {
-            let sprite = self.sprite(item, scope);
-            found.extend(self.attempt(sprite, scope));
-        }
-        Ok(found)
-    }
-
-    /// The property that a dotted name such as `card.title.x` means, and the members that follow it.
-    pub fn property<'p>(
-        &self,
-        path: &'p [&'p str],
-        span: Span,
-        scope: &Scope,
-    ) -> Result<(InstanceId, Member, &'p [&'p str])> {
-        let parents = &path[..path.len() - 1];
-        let Some((sprite, used)) = self.descend(parents, scope) else {
-            return Err(match self.descend(path, scope) {
-                Some((sprite, _)) => self.not_a_property(sprite, path[0], span),
-                None => self.unknown_sprite(&path[..parents.len().max(1)].join("."), span, scope),
-            });
-        };
-        let (instance, name, rest) = (&self.timeline[sprite], path[used], &path[used + 1..]);
-        let param = || {
-            instance
-                .origin
-                .as_ref()?
-                .params
-                .iter()
-                .find(|param| *param.0 == *name)
-                .map(|param| Member::Param(param.1.clone()))
-        };
-        match instance.kind.prop(name).map(Member::Prop).or_else(param) {
-            Some(member) => Ok((sprite, member, rest)),
-            None if !rest.is_empty() && instance.kind.is_layer() => {
-                Err(self.unknown_sprite(&parents.join("."), span, scope))
-            }
-            None => Err(match self.names.get(sprite, name) {
-                Some(child) => self.not_a_property(child, &path.join("."), span),
-                None => self.unknown_field(sprite, name, span),
-            }),
-        }
-    }
-
-    fn not_a_property(&self, sprite: InstanceId, name: &str, span: Span) -> Diagnostic {
-        let example = if self.timeline[sprite].kind.is_visual() { "x" } else { self.timeline[sprite].kind.own[0].name };
-        Diagnostic::error(Code::UnknownField, span, format!("`{name}` is a sprite, not a property"))
-            .hint(format!("name one of its properties, as in `{name}.{example}`"))
-    }
-
-    pub fn unknown_field(&self, sprite: InstanceId, name: &str, span: Span) -> Diagnostic {
-        let instance = &self.timeline[sprite];
-        if sprite < self.batch.first_new
-            && self.is_doubtful(sprite)
-            && crate::sprite::KINDS.iter().any(|kind| kind.prop(name).is_some())
-        {
-            return Diagnostic::consequence();
-        }
-        let params = instance.origin.iter().flat_map(|origin| &origin.params).map(|param| &*param.0);
-        let known = params.chain(instance.kind.props().map(|prop| prop.name));
-        // People mix these two up, and no spelling check would tell them.
-        let meant = [
-            ("color", "fill"),
-            ("colour", "color"),
-            ("colour", "fill"),
-            ("fill", "color"),
-            ("fill", "background"),
-            ("width", "w"),
-            ("height", "h"),
-            ("size", "fontSize"),
-        ]
-        .into_iter()
-        .find(|(typed, meant)| *typed == name && instance.kind.prop(meant).is_some());
-        let hint = match (meant, name) {
-            (Some((_, meant)), _) => format!("did you mean `{meant}`?"),
-            (_, "with") => {
-                "it belongs to an action, or to a slide's own child, and then animates the whole sprite".into()
-            }
-            (_, "enter" | "steps") => {
-                "it belongs to the sprite that a `create` makes, or to a slide's own child".into()
-            }
-            (_, "exit") => "it belongs to `destroy`, or to a slide's own child".into(),
-            (_, "sizing" | "pairing") => "it belongs to `morph` or `transition`, or to a slide's own child".into(),
-            (_, "children") if instance.kind.is_layer() => {
-                "add one with `create@LAYER.NAME`, or replace them all with `morph`".into()
-            }
-            (_, "size") if instance.kind.is_visual() => "give `w` and `h`".into(),
-            _ => suggest(name, known, "its fields are"),
-        };
-        Diagnostic::error(Code::UnknownField, span, format!("`{}` has no field `{name}`", instance.type_name))
-            .hint(hint)
-    }
-}
-
-pub enum Member {
-    Prop(&'static Prop),
-    Param(Node),
 }
 
 impl Scope {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Action, Verb};
 use crate::compile::Compiler;
-use crate::compile::build::Heritage;
 use crate::compile::document::check_name;
+use crate::compile::inherit::Heritage;
 use crate::compile::payload::Field;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;

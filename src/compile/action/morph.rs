@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Action, Verb};
 use crate::compile::Compiler;
 use crate::compile::bridge::Bridge;
-use crate::compile::build::Heritage;
+use crate::compile::inherit::Heritage;
 use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::geometry::Pairing;

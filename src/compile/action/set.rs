@@ -8,7 +8,7 @@ use super::{Action, Verb};
 use crate::compile::Compiler;
 use crate::compile::bridge::Bridge;
 use crate::compile::build::{no_space, space_change};
-use crate::compile::reader::Member;
+use crate::compile::lookup::Member;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
 use crate::compile::write::{Assignment, With};

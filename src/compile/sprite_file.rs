@@ -1,0 +1,104 @@
+//! One use of a sprite file: its params, its header and its story.
+
+use std::rc::Rc;
+
+use super::Compiler;
+use super::document::Document;
+use super::payload::Fields;
+use super::scheduler::SpriteStory;
+use super::scope::Scope;
+use crate::motion::Ticks;
+use crate::source::{Entry, Node, Result};
+use crate::sprite::Sizing;
+use crate::timeline::{InstanceId, Origin};
+use crate::value::{Choice, Paint, read};
+
+use super::inherit::Heritage;
+
+impl Compiler {
+    /// Starts one use of a sprite file: fixes its params, and puts its own fields under the payload's.
+    pub fn open_file(
+        &mut self,
+        id: InstanceId,
+        document: &Rc<Document>,
+        fields: &mut Fields,
+        defaults: &Fields,
+        heritage: Heritage,
+        scope: &Scope,
+    ) -> Result<()> {
+        let span = self.timeline[id].span;
+        scope.check_use(document, span)?;
+        let inner = scope.inside(document, span, id);
+        let same_file = match heritage {
+            Heritage::Everything(old) => self.timeline[old]
+                .origin
+                .as_ref()
+                .filter(|origin| origin.file == document.file)
+                .map(|origin| origin.params.clone()),
+            _ => None,
+        };
+        for (index, param) in document.params.iter().enumerate() {
+            // The first param is the primary, which is never inherited.
+            let inherited = same_file.as_ref().filter(|_| index > 0).map(|params| params[index].1.clone());
+            let value = match (fields.take(&param.key).as_ref(), inherited, defaults.get(&param.key)) {
+                (None, Some(inherited), _) => inherited,
+                (Some(field), ..) | (None, None, Some(field)) if field.entry.value.is_null() => {
+                    return Err(field.entry.value.expected("a value"));
+                }
+                (Some(field), ..) | (None, None, Some(field)) => self.once(&field.entry.value, &field.scope)?,
+                (None, None, None) => continue,
+            };
+            inner.theme.fix(&param.key, value);
+        }
+        self.open_theme(document, &inner);
+        let opened = self.read_file_header(id, document, fields, &inner);
+        opened.map_err(|error| error.traced(inner.trace()))
+    }
+
+    fn read_file_header(
+        &mut self,
+        id: InstanceId,
+        document: &Rc<Document>,
+        fields: &mut Fields,
+        inner: &Scope,
+    ) -> Result<()> {
+        let mut params = Vec::new();
+        for param in document.params.iter() {
+            let use_of = Node {
+                span: param.key_span,
+                content: crate::source::Content::Text(format!("${}", param.key).into(), crate::source::Style::Plain),
+            };
+            params.push((param.key.clone(), self.once(&use_of, inner)?));
+        }
+        if let Some(foreground) = &document.foreground {
+            inner.theme.foreground.replace(Some(Paint::read(&self.once(foreground, inner)?)?));
+        }
+        let sizing =
+            document.sizing.as_ref().map_or(Ok(Sizing::Auto), |sizing| Sizing::read(&self.once(sizing, inner)?))?;
+        self.timeline[id].origin = Some(Box::new(Origin { file: document.file, params, sizing }));
+        let entry = |key: &str, value: Node| Entry { key: key.into(), key_span: value.span, value };
+        fields.extend(&document.properties, inner, false);
+        if let Some(size) = &document.size {
+            let [width, height] = self.sides(size, inner)?;
+            fields.extend(&[entry("w", width), entry("h", height)], inner, false);
+        }
+        fields.extend(&document.children.clone().map(|children| entry("children", children)), inner, false);
+        let period = document.period.as_ref().map(|period| self.period(period, inner)).transpose()?;
+        if !document.story.is_empty() {
+            self.batch.stories.push(SpriteStory {
+                owner: id,
+                actions: document.story.clone(),
+                scope: inner.clone(),
+                period,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn period(&mut self, node: &Node, scope: &Scope) -> Result<Ticks> {
+        match read::duration(&self.once(node, scope)?)? {
+            Ticks::ZERO => Err(node.invalid("a loop cannot be empty").hint("give it a duration, such as `2s`")),
+            period => Self::within_limit(period, node.span),
+        }
+    }
+}

@@ -20,6 +20,11 @@ use crate::value::{Outline, Props, lerp};
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
 const REFIT_ACCURACY: f64 = 0.01;
 
+/// Strokes stick out of their box. So that cutting them off is no jump, a clip is this many pixels wider at either end
+/// of a morph, and closes in over this share of the way.
+const OVERHANG: f64 = 16.0;
+const OVERHANG_LASTS: f64 = 0.08;
+
 /// A blended outline, and what each side strokes of it if that differs.
 type Blended = (Arc<Outline>, Option<[Arc<Outline>; 2]>);
 
@@ -155,8 +160,11 @@ impl<'a> Shown<'a> {
             return stacker::maybe_grow(128 << 10, 2 << 20, || old.sides(old.playing(), size, reveal));
         }
         let departure = self.departure(morph);
-        let fit = |side: Side, from: Size| side.refitted(from, size, self.anchor_in(size - from), morph.sizing);
         let left = 1.0 - playing.weight();
+        let slack = OVERHANG * (1.0 - left.min(playing.weight()) / OVERHANG_LASTS).max(0.0);
+        let clip = (morph.sizing == Sizing::Clip).then(|| size.to_rect().inflate(slack, slack));
+        let fit =
+            |side: Side, from: Size| side.refitted(from, size, self.anchor_in(size - from), morph.sizing).clipped(clip);
         let fade = |side: &Side| Side {
             weight: side.weight * if side.is_brief { left.powi(6) } else { left },
             ..side.clone()
@@ -357,12 +365,14 @@ impl Side {
                 ))
             }
         };
-        let clip: Option<Rect> = self.clip.map(|clip| change.transform_rect_bbox(clip));
-        let clip = if sizing == Sizing::Clip {
-            Some(clip.map_or(to.to_rect(), |clip| clip.intersect(to.to_rect())))
-        } else {
-            clip
-        };
-        Self { transform: change * self.transform, clip, ..self }
+        Self {
+            transform: change * self.transform,
+            clip: self.clip.map(|clip| change.transform_rect_bbox(clip)),
+            ..self
+        }
+    }
+
+    fn clipped(self, to: Option<Rect>) -> Self {
+        Self { clip: [self.clip, to].into_iter().flatten().reduce(|a, b| a.intersect(b)), ..self }
     }
 }

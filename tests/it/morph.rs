@@ -113,6 +113,14 @@ fn each_sizing_has_its_picture() {
 }
 
 #[test]
+fn clipping_does_not_cut_a_stroke_at_either_end() {
+    let story = story(
+        "- create@a: {rect: 99, stroke: red, strokeWidth: 20}\n- wait: 1s\n- morph@a: {circle: 200, sizing: clip, with: $lin}\n- wait: 2s",
+    );
+    [1.0, 2.0].into_iter().for_each(|seconds| assert_smooth(&story, seconds));
+}
+
+#[test]
 fn a_paired_child_that_fills_its_layer_keeps_filling_it() {
     let folder = Folder::default();
     folder.file("card.yaml", "size: 100\nchildren: {panel: {rect: [$(self.w), $(self.h)]}}");

@@ -268,12 +268,17 @@ impl<'a> Shown<'a> {
     /// A side of the box only if the story gives it, and without a morph's way there, so that text does not reflow.
     pub(super) fn given(self, prop: &'static Prop) -> Value {
         let Some(track) = self.instance.track(prop).filter(|_| self.is_given(prop)) else { return Value::None };
-        match self.in_force(track, track.segments.len()) {
-            Some(index) if track.segments[index].motion.as_ref().is_some_and(|motion| motion.is_seed) => {
-                self.aim(track, index)
-            }
-            Some(index) if !matches!(track.target_among(index + 1), Target::Derived) => self.own(prop),
-            _ => Value::None,
+        let Some(index) = self.in_force(track, track.segments.len()) else { return Value::None };
+        let segment = &track.segments[index];
+        let side = || match &segment.motion {
+            _ if matches!(track.target_among(index + 1), Target::Derived) => Value::None,
+            Some(motion) if motion.is_seed => self.aim(track, index),
+            _ => self.own(prop),
+        };
+        match (&segment.aim, &segment.motion) {
+            (Aim::Own(Target::Const(side)), None) => side.clone(),
+            // Any other side can fall back on the content's size, which asks for it again.
+            _ => self.view.once(track, side).unwrap_or(Value::None),
         }
     }
 }

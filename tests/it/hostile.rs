@@ -1,6 +1,6 @@
 //! Input past the limits by indirect routes, and what the fuzzers have found.
 
-use crate::support::{Folder, Story, attempt, story};
+use crate::support::{Folder, Story, assert_near, attempt, story};
 
 /// Without counting ahead, these stories would take gigabytes to get here.
 #[track_caller]
@@ -71,4 +71,17 @@ fn dashes_are_drawn_at_the_near_end_of_a_vast_curve() {
     )
     .frame(0.0);
     assert!((400.0..1200.0).contains(&picture.ink()), "{}", picture.ink());
+}
+
+#[test]
+fn a_width_that_falls_back_on_the_text_does_not_ask_for_itself() {
+    let natural = story("- create@a: {text: one}").shown("a.w", 0.0);
+    for actions in [
+        "- create@a: {rect: 50}\n- morph@a: {text: one, with: 1s}\n- set@a: {w: 300, with: {tween: 1s, delay: 2s}}",
+        "- create@a: {text: one}\n- set@a: {w: 300, with: {tween: 1s, delay: 2s, repeat: forever}}",
+    ] {
+        let story = story(&format!("{actions}\n- wait: 3s"));
+        story.frame(0.5);
+        assert_near(story.shown("a.w", 1.5), natural, 0.01);
+    }
 }

@@ -75,6 +75,17 @@ fn morphs_encoded(bencher: Bencher, count: usize) {
 }
 
 #[divan::bench(args = SIZES)]
+fn still_sprites_encoded(bencher: Bencher, count: usize) {
+    let mut renderer = Renderer::new(Backend::Gpu).unwrap();
+    frames_into(bencher, &crowd(count, MORPH.0, "wait: 0"), 0.0, 1.0, |list| assert!(renderer.encode(&list).is_some()));
+}
+
+#[divan::bench(args = SIZES)]
+fn still_sprites(bencher: Bencher, count: usize) {
+    frames(bencher, &crowd(count, MORPH.0, "wait: 0"), 0.0, 1.0);
+}
+
+#[divan::bench(args = SIZES)]
 fn trims(bencher: Bencher, count: usize) {
     let curve = "path: 'M0,0 C50,-80 120,80 200,0 S300,-50 400,40', stroke: white, trimEnd: 0";
     frames(bencher, &crowd(count, curve, "set@NAME: {trimEnd: 1, with: 1s}"), 0.0, 1.0);

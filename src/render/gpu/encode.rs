@@ -16,27 +16,50 @@ const BATCH: usize = 1024;
 #[derive(Default)]
 pub struct Encoder {
     main: Writer,
-    helpers: Vec<Writer>,
+    batches: Vec<Batch>,
 }
 
 impl Encoder {
     /// `steps` are those that `view` shows.
     pub fn encode(&mut self, steps: &[&Step], view: View) -> &Scene {
         self.main.scene.reset();
+        let mut used = 0;
         // A layer cannot start in one scene and end in another, so only the runs between layers' ends are shared out.
         for run in steps.chunk_by(|a, b| a.nesting() == 0 && b.nesting() == 0) {
             if run.len() < 2 * BATCH {
                 run.iter().for_each(|step| self.main.write(step, view));
                 continue;
             }
-            self.helpers.resize_with(run.len().div_ceil(BATCH), Writer::default);
-            self.helpers.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(helper, batch)| {
-                helper.scene.reset();
-                batch.iter().for_each(|step| helper.write(step, view));
-            });
-            self.helpers.iter().for_each(|helper| self.main.scene.append(&helper.scene, None));
+            let needed = used + run.len().div_ceil(BATCH);
+            self.batches.resize_with(needed.max(self.batches.len()), Batch::default);
+            let batches = &mut self.batches[std::mem::replace(&mut used, needed)..needed];
+            batches.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(batch, steps)| batch.update(steps, view));
+            batches.iter().for_each(|batch| self.main.scene.append(&batch.writer.scene, None));
         }
+        self.batches.truncate(used);
         &self.main.scene
+    }
+}
+
+/// The encoding of some steps, which is kept while they stay the same.
+#[derive(Default)]
+struct Batch {
+    writer: Writer,
+    /// A sum over the steps' bounds. Copying steps is worth it only once this has stood still.
+    digest: f64,
+    kept: Option<(View, Vec<Step>)>,
+}
+
+impl Batch {
+    fn update(&mut self, steps: &[&Step], view: View) {
+        if self.kept.as_ref().is_some_and(|kept| kept.0 == view && kept.1.iter().eq(steps.iter().copied())) {
+            return;
+        }
+        self.writer.scene.reset();
+        steps.iter().for_each(|step| self.writer.write(step, view));
+        let digest = steps.iter().map(|step| step.bounds.x0 + step.bounds.y1 + step.bounds.area()).sum();
+        let is_still = std::mem::replace(&mut self.digest, digest) == digest;
+        self.kept = is_still.then(|| (view, steps.iter().copied().cloned().collect()));
     }
 }
 
@@ -134,5 +157,44 @@ impl Tracer {
         self.outline.trace(shape, view, &mut self.scratch);
         self.outline.write_rows(0.0, view.height.into(), &mut self.path);
         (self.outline.rule, &self.path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use kurbo::{Rect, Shape as _};
+    use peniko::Color;
+
+    use super::*;
+    use crate::render::plan::Shared;
+
+    #[test]
+    fn a_kept_encoding_equals_a_fresh_one() {
+        let square = |index: usize, color| {
+            let bounds = Rect::from_origin_size((index as f64 / 50.0, 0.0), (9.0, 9.0));
+            let shape = Shape {
+                path: Shared(Arc::new(bounds.to_path(1.0))),
+                transform: Affine::IDENTITY,
+                style: Fill::NonZero.into(),
+            };
+            Step { bounds, op: Op::Draw(shape, Paint::Solid(color)) }
+        };
+        let (mut encoder, whole) = (Encoder::default(), View::whole(99, 99));
+        // Three frames alike, then one with another colour in the same place, then one in another view.
+        for (white, view) in [(0, whole), (0, whole), (0, whole), (BATCH, whole), (BATCH, whole.part(1, 0, 50, 99))] {
+            let steps: Vec<_> = (0..3 * BATCH)
+                .map(|index| square(index, if index == white { Color::WHITE } else { Color::BLACK }))
+                .collect();
+            let (steps, mut fresh): (Vec<_>, _) = (steps.iter().collect(), Encoder::default());
+            let [kept, fresh] = [&mut encoder, &mut fresh].map(|encoder| encoder.encode(&steps, view).encoding());
+            assert!(
+                kept.draw_data == fresh.draw_data
+                    && kept.path_data == fresh.path_data
+                    && kept.transforms == fresh.transforms
+            );
+        }
+        assert!(encoder.batches.iter().all(|batch| batch.kept.is_some()));
     }
 }

@@ -1,9 +1,6 @@
 # One sprite, `hero`, is a title card, then a chart panel, then a summary. Children of the same name turn into one another.
 title: Quarterly results
 vars:
-  accent: "#38bdf8"
-  surface: "#1e293b"
-  muted: "#94a3b8"
   glide: {tween: 900ms, easing: [0.4, 0, 0.2, 1]}
 story:
   - create@hero:

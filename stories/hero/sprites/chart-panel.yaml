@@ -11,6 +11,7 @@ children:
   axis: {rect: [$(self.w - 120), 2], y: 491, fill: $muted}
   heading: {text: $title, fontSize: 44, weight: 700, anchor: left, x: 88, y: 70}
 story:
+  - include: ./palette
   - wait: 700ms
   - for@region:
       in: $regions

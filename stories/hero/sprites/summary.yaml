@@ -10,4 +10,5 @@ children:
   figure: {text: $(round(count.value))%, fontSize: 160, weight: 700, anchor: left, x: 260, y: 180}
   heading: {text: $title, fontSize: 44, weight: 700, y: 340}
 story:
+  - include: ./palette
   - set: {count.value: $growth, with: {tween: 1.4s, easing: cubic-out}}

@@ -1,15 +1,22 @@
-// Plays the recording at the end of this page. `stops` are frame numbers.
+// Plays the recording at the end of this page. `deck.d.ts` declares what the page gives it.
+
+/** @typedef {SVGElement & { piece?: number }} Piece An element, and the index of the piece that it shows. */
 
 const REWIND_SPEED = 4;
 const LONGEST_REWIND_SECONDS = 0.5;
 const POINTER_REST_MS = 2000;
 const SWIPE_PIXELS = 50;
 
+/** @type {string[]} */
 const pieces = [];
+/** @type {number[][]} For each frame, the first piece and the length of each of its runs. */
 const frames = [];
 
+/** @param {string} selector */
+const part = (selector) => /** @type {SVGElement} */ (document.querySelector(selector));
+
 async function load() {
-  const packed = atob(document.querySelector("#recording").textContent);
+  const packed = atob(part("#recording").textContent ?? "");
   const bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const reader = unpacked.pipeThrough(new TextDecoderStream()).getReader();
@@ -17,24 +24,28 @@ async function load() {
   for (let chunk; !(chunk = await reader.read()).done; ) {
     const lines = chunk.value.split("\n");
     lines[0] = unfinished + lines[0];
-    unfinished = lines.pop();
+    unfinished = lines.pop() ?? "";
     for (const line of lines) (line[0] === "[" ? frames : pieces).push(JSON.parse(line));
   }
 }
 
 // Drawing. A piece is a whole element, or one end of a group. Only what differs from the last frame is parsed.
 
-const stage = document.querySelector("#stage");
-const defs = document.querySelector("defs");
+const stage = part("#stage");
+const defs = part("defs");
 const parser = document.createElementNS(stage.namespaceURI, "g");
+/** @type {Map<number, Piece>} */
 const defined = new Map();
+/** @type {number[][]} */
 const references = [];
 
+/** @type {(piece: number) => Piece} */
 function parse(piece) {
   parser.innerHTML = pieces[piece];
-  return Object.assign(parser.firstChild, { piece });
+  return Object.assign(/** @type {SVGElement} */ (parser.firstChild), { piece });
 }
 
+/** @type {(piece: number, found: Set<number>) => void} */
 function collectReferences(piece, found) {
   references[piece] ??= Array.from(pieces[piece].matchAll(/#d(\d+)[")]/g), (match) => Number(match[1]));
   for (const other of references[piece]) {
@@ -42,6 +53,7 @@ function collectReferences(piece, found) {
   }
 }
 
+/** @param {number[]} shown */
 function define(shown) {
   const needed = new Set();
   for (const piece of shown) collectReferences(piece, needed);
@@ -53,9 +65,13 @@ function define(shown) {
   }
 }
 
-// Makes the children of `group` the pieces up to its end.
+/**
+ * Makes the children of `group` the pieces up to its end.
+ * @param {Piece} group
+ * @param {Iterator<number, undefined>} shown
+ */
 function fill(group, shown) {
-  let next = group.firstChild;
+  let next = /** @type {Piece | null} */ (group.firstChild);
   for (let piece; (piece = shown.next().value) !== undefined && pieces[piece] !== "</g>"; ) {
     const opens = pieces[piece].startsWith("<g");
     let element = next;
@@ -67,12 +83,13 @@ function fill(group, shown) {
         for (const { name, value } of fresh.attributes) element.setAttribute(name, value);
         element.piece = piece;
       } else {
-        element ? element.replaceWith(fresh) : group.append(fresh);
+        if (element) element.replaceWith(fresh);
+        else group.append(fresh);
         element = fresh;
       }
     }
     if (opens) fill(element, shown);
-    next = element.nextSibling;
+    next = /** @type {Piece | null} */ (element.nextSibling);
   }
   if (next) {
     while (next.nextSibling) next.nextSibling.remove();
@@ -85,8 +102,11 @@ function fill(group, shown) {
 const marks = [0, ...stops];
 let mark = 0;
 let frame = -1;
+/** @type {{ origin: number, isForward: boolean } | null} */
 let motion = null;
+let request = 0;
 
+/** @param {number} number */
 function show(number) {
   if (number === frame) return;
   frame = number;
@@ -99,14 +119,16 @@ function show(number) {
   fill(stage, shown.values());
 }
 
+/** @param {number} to */
 function jump(to) {
-  cancelAnimationFrame(motion?.request);
+  cancelAnimationFrame(request);
   motion = null;
   mark = Math.max(0, Math.min(to, stops.length));
   show(marks[mark]);
-  history.replaceState(null, "", Object.assign(new URL(location), { hash: mark }));
+  history.replaceState(null, "", Object.assign(new URL(location.href), { hash: mark }));
 }
 
+/** @param {number} to */
 function play(to) {
   const from = frame;
   const distance = marks[to] - from;
@@ -123,7 +145,7 @@ function play(to) {
     } else {
       return repeats ? restart() : jump(to);
     }
-    motion.request = requestAnimationFrame(advance);
+    request = requestAnimationFrame(advance);
   };
   motion = { origin: mark, isForward };
   mark = to;
@@ -135,7 +157,10 @@ function restart() {
   play(1);
 }
 
-// During a step, Next goes to its end and Back to its start.
+/**
+ * During a step, Next goes to its end and Back to its start.
+ * @param {number} by
+ */
 function step(by) {
   if (motion) jump(motion.isForward === by > 0 ? mark : motion.origin);
   else if (marks[mark + by] !== undefined) play(mark + by);
@@ -143,16 +168,19 @@ function step(by) {
 }
 
 function openAddress() {
-  /^#[1-9]\d*$/.test(location.hash) ? jump(Number(location.hash.slice(1))) : restart();
+  if (/^#[1-9]\d*$/.test(location.hash)) jump(Number(location.hash.slice(1)));
+  else restart();
 }
 
 // Input.
 
 const screen = document.body.classList;
 const fullScreen = () => document.documentElement.requestFullscreen();
+/** @type {Map<string, () => unknown>} */
 const actions = new Map();
+/** @type {(keys: string[], action: () => unknown) => void} */
 const bind = (keys, action) => keys.forEach((key) => actions.set(key, action));
-// While the screen is black, a step only brings the picture back.
+/** @param {number} by While the screen is black, a step only brings the picture back. */
 const go = (by) => (screen.contains("black") ? screen.remove("black") : step(by));
 let typed = "";
 
@@ -173,20 +201,20 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (actions.has(event.key)) {
     event.preventDefault();
-    actions.get(event.key)();
+    actions.get(event.key)?.();
   }
   typed = /^\d$/.test(event.key) ? typed + event.key : "";
 });
-document.addEventListener("click", () => getSelection().isCollapsed && go(1));
+document.addEventListener("click", () => getSelection()?.isCollapsed && go(1));
 
 let touched = 0;
 addEventListener("touchstart", (event) => (touched = event.changedTouches[0].clientX));
 addEventListener("touchend", (event) => {
   const swipe = touched - event.changedTouches[0].clientX;
-  if (Math.abs(swipe) > SWIPE_PIXELS && visualViewport.scale === 1) go(Math.sign(swipe));
+  if (Math.abs(swipe) > SWIPE_PIXELS && visualViewport?.scale === 1) go(Math.sign(swipe));
 });
 
-let resting;
+let resting = 0;
 addEventListener("pointermove", () => {
   screen.remove("resting");
   clearTimeout(resting);

@@ -11,16 +11,7 @@ use serde_json::Value as Json;
 use crate::docs::files_under;
 use crate::support::{Folder, Picture, Story};
 
-/// Prints a line for each file: nothing if it is valid, or else the likeliest fault.
-const VALIDATE: &str = "
-import json, sys, jsonschema
-schema = json.load(open(sys.argv[1], encoding='utf-8'))
-jsonschema.Draft7Validator.check_schema(schema)
-validator = jsonschema.Draft7Validator(schema)
-for name in sys.argv[2:]:
-    fault = jsonschema.exceptions.best_match(validator.iter_errors(json.load(open(name, 'rb'))))
-    print(f'{name}: {list(fault.absolute_path)} {fault.message[:200]!a}' if fault else '')
-";
+const VALIDATE: &str = include_str!("validate.py");
 
 /// As a YAML 1.2 library reads it.
 fn json(node: &Node) -> Json {
@@ -42,7 +33,8 @@ fn schema_faults(files: &[PathBuf]) -> Vec<String> {
         folder.bytes(&name, json(&parse_yaml(&sources, file).unwrap()).to_string())
     };
     let files = files.iter().enumerate().map(as_json);
-    let output = Command::new("python3").args(["-c", VALIDATE]).arg(schema).args(files).output().unwrap();
+    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let output = Command::new(python).args(["-c", VALIDATE]).arg(schema).args(files).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
 }

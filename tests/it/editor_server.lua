@@ -17,6 +17,7 @@ local client = vim.lsp.start_client({
 })
 vim.wait(60000, function() return (vim.lsp.get_client_by_id(client) or {}).initialized end)
 
+---@param method string
 local function ask(method)
   local answer = vim.lsp.buf_request_sync(0, 'textDocument/' .. method, vim.lsp.util.make_position_params(0, 'utf-16'), 60000)
   assert(not answer[client].error, vim.inspect(answer))
@@ -27,6 +28,7 @@ local function line() return vim.api.nvim_get_current_line() end
 
 local actions = {}
 
+---@param name string
 function actions.open(name)
   vim.cmd('edit ' .. vim.fn.fnameescape(name))
   vim.lsp.buf_attach_client(0, client)
@@ -34,9 +36,11 @@ end
 
 function actions.close() vim.cmd('bdelete!') end
 
+---@param keys string
 function actions.keys(keys) vim.cmd('normal! ' .. keys) end
 
 -- Replaces the buffer without saving it, and puts the cursor at the mark.
+---@param text string
 function actions.type(text)
   local lines, cursor = vim.split(text, '\n', { plain = true }), { 1, 0 }
   for row, content in ipairs(lines) do
@@ -48,6 +52,7 @@ function actions.type(text)
 end
 
 -- Each as its code and the text that Neovim marks.
+---@param name string
 function actions.diagnostics(name)
   local path, found = vim.fn.fnamemodify(name, ':p'), {}
   -- Once a request is answered, all that was said about earlier texts has been heard. A save then makes it speak again.
@@ -65,6 +70,7 @@ function actions.diagnostics(name)
 end
 
 -- Waits, with no prompting, until the buffer has so many diagnostics, and gives their messages.
+---@param count string
 function actions.await(count)
   assert(vim.wait(60000, function() return #vim.diagnostic.get(0) == tonumber(count) end), 'no news')
   return table.concat(vim.tbl_map(function(diagnostic) return diagnostic.message end, vim.diagnostic.get(0)), '; ')
@@ -74,6 +80,7 @@ function actions.labels()
   return table.concat(vim.tbl_map(function(item) return item.label end, ask('completion') or {}), ' ')
 end
 
+---@param label string
 function actions.accept(label)
   for _, item in ipairs(ask('completion') or {}) do
     if item.label == label then vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), 'utf-16') end

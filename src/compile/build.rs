@@ -28,7 +28,7 @@ impl Compiler {
         scope: &Scope,
     ) -> Result<InstanceId> {
         let span = payload.type_entry.key_span;
-        if std::iter::successors(Some(parent), |layer| self.timeline[*layer].parent).count() > MAX_NESTING {
+        if self.timeline.lineage(parent).count() > MAX_NESTING {
             // A layer that holds itself twice would get here in more ways than can be counted.
             return Err(self.give_up(too_deep(span, "layers are nested")));
         }

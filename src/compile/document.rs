@@ -73,10 +73,8 @@ impl Document {
             "defaults" => self.defaults = mapping(value)?,
             "params" => {
                 self.params = named(value)?;
-                let is_taken = |name: &str| {
-                    LAYER.prop(name).is_some()
-                        || ["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"].contains(&name)
-                };
+                let is_taken =
+                    |name: &str| LAYER.prop(name).is_some() || super::payload::STRUCTURAL_FIELDS.contains(&name);
                 if let Some(param) = self.params.iter().find(|param| is_taken(&param.key)) {
                     let message =
                         format!("a param cannot be named `{}`, which every use of a file has already", param.key);

@@ -75,10 +75,12 @@ fn is_type(key: &str) -> bool {
     kind_named(key).is_some() || is_file_name(key)
 }
 
+/// The fields of a sprite that are not properties.
+pub const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
+
 /// Whether any type has a field of this name.
 pub fn is_field(name: &str) -> bool {
-    ["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"].contains(&name)
-        || KINDS.iter().any(|kind| kind.prop(name).is_some())
+    STRUCTURAL_FIELDS.contains(&name) || KINDS.iter().any(|kind| kind.prop(name).is_some())
 }
 
 fn type_entry(entries: &[Entry], span: Span) -> Result<&Entry> {

@@ -254,9 +254,7 @@ impl Compiler {
                 self.scheduler.stories.insert(owner, cursor);
                 continue;
             };
-            let is_inside = |inner: InstanceId| {
-                std::iter::successors(Some(inner), |id| self.timeline[*id].parent).any(|id| id == owner)
-            };
+            let is_inside = |inner: InstanceId| self.timeline.lineage(inner).any(|id| id == owner);
             let mut looped: Vec<_> = std::iter::from_fn(|| stories.next_if(|(next, _)| is_inside(next.owner)))
                 .map(|(inner, _)| inner)
                 .collect();

@@ -94,6 +94,11 @@ impl Timeline {
         &self.identities[sprite.0 as usize]
     }
 
+    /// An instance, then the layers around it out to the root.
+    pub fn lineage(&self, instance: InstanceId) -> impl Iterator<Item = InstanceId> {
+        std::iter::successors(Some(instance), |id| self[*id].parent)
+    }
+
     /// The slide that a moment belongs to, counting from 0.
     pub fn slide_at(&self, moment: Moment) -> Option<usize> {
         self.slides.partition_point(|slide| slide.start.step <= moment.step).checked_sub(1)

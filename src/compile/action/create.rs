@@ -80,9 +80,7 @@ impl Compiler {
             ),
             Some(sprite) if self.names.is_undestroyed(sprite) => Err(Diagnostic::consequence()),
             Some(sprite) => {
-                let path: Vec<_> = std::iter::successors(Some(sprite), |id| self.timeline[*id].parent)
-                    .filter(|id| *id != Timeline::ROOT)
-                    .collect();
+                let path: Vec<_> = self.timeline.lineage(sprite).filter(|id| *id != Timeline::ROOT).collect();
                 let name = path.iter().rev().map(|id| &*self.timeline[*id].name).collect::<Vec<_>>().join(".");
                 duplicate(
                     format!("the name `{name}` is in use"),

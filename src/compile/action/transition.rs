@@ -33,8 +33,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     });
     let bridge = compiler.read_bridge(&mut fields, with.as_ref())?;
     let [Some(from), Some(to)] = ends else { return Err(Diagnostic::consequence()) };
-    let holds =
-        |outer, inner| std::iter::successors(Some(inner), |id| compiler.timeline[*id].parent).any(|id| id == outer);
+    let holds = |outer, inner| compiler.timeline.lineage(inner).any(|id| id == outer);
     if holds(from, to) || holds(to, from) {
         return Err(Diagnostic::error(
             Code::BadValue,

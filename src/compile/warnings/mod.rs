@@ -48,8 +48,7 @@ fn instances(timeline: &Timeline) -> impl Iterator<Item = (InstanceId, &Instance
 
 /// A sprite and the layers around it, without the canvas.
 fn lineage(timeline: &Timeline, sprite: InstanceId) -> impl Iterator<Item = &Instance> {
-    std::iter::successors(Some(&timeline[sprite]), |inner| inner.parent.map(|layer| &timeline[layer]))
-        .filter(|instance| instance.parent.is_some())
+    timeline.lineage(sprite).map(|id| &timeline[id]).filter(|instance| instance.parent.is_some())
 }
 
 fn warning(timeline: &Timeline, sprite: InstanceId, code: Code, fault: &str, hint: &str) -> Diagnostic {

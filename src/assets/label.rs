@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point, Size};
 use peniko::Color;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::typeset::{EM, Markup, Page, Setting, fonts, page};
 use crate::display::{Brush, Item};
@@ -54,6 +55,21 @@ impl Lettering {
             ..Setting::default()
         };
         Label { page: page(&text.into(), &Markup::Plain, &setting), scale: self.size / EM }
+    }
+
+    /// Text on one line, cut short with an ellipsis if it is wider than `room`.
+    pub fn shortened(&self, text: &str, room: f64) -> Label {
+        /// No line shows more than this many bytes, so no more are shaped.
+        const LONGEST_LINE: usize = 400;
+        let line = text[..text.floor_char_boundary(LONGEST_LINE)].replace(char::is_control, " ");
+        let whole = self.label(&line);
+        if text.len() <= LONGEST_LINE && whole.size().width <= room {
+            return whole;
+        }
+        let cut = |end: usize| self.label(&format!("{}…", line[..end].trim_end()));
+        let ends: Vec<usize> = line.grapheme_indices(true).map(|(at, _)| at).collect();
+        let fitting = ends.partition_point(|end| cut(*end).size().width <= room);
+        cut(fitting.checked_sub(1).map_or(0, |last| ends[last]))
     }
 }
 

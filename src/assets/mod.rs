@@ -1,4 +1,4 @@
-//! Fonts and shaping.
+//! What sprites are made from: set text, photos, SVG pictures, shaders and data.
 
 pub mod data;
 pub mod label;

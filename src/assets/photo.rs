@@ -12,9 +12,8 @@ use peniko::{Blob, ImageAlphaType, ImageData};
 use rayon::prelude::*;
 
 use super::recent::Recent;
+use crate::display::MAX_SIDE;
 use crate::source::{Code, Diagnostic, Span};
-
-pub const MAX_SIDE: u32 = 16_384;
 
 /// The files that are known to be sound. The key is the whole content, so an entry cannot go stale.
 static PHOTOS: Recent<Arc<[u8]>, Arc<Photo>> = Recent::new(512 << 20);

@@ -2,8 +2,8 @@
 
 use std::borrow::Borrow;
 use std::hash::Hash;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// What an entry costs beyond its value.
@@ -55,7 +55,7 @@ impl<K: Eq + Hash, V: Clone> Recent<K, V> {
     }
 
     fn tick(&self) -> MutexGuard<'_, State<K, V>> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
         state.clock += 1;
         state
     }

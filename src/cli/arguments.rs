@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Failure;
-use crate::compile::{MAX_SIDE, Options, Story, compile};
+use crate::compile::{Options, Story, compile};
+use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
 use crate::render::Backend;
 use crate::scene::Viewport;

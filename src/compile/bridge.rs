@@ -7,7 +7,7 @@ use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::scene::Shown;
 use crate::source::{Code, Diagnostic, Result, Span};
-use crate::sprite::common::{BOX, PLACEMENT, PRESENCE, SPACE};
+use crate::sprite::common::{BOX, PLACEMENT, POSITION, PRESENCE, SPACE};
 use crate::sprite::layer::{LAYOUT, ORIGIN, RANGE};
 use crate::sprite::shape::{TRIM, trim_of};
 use crate::sprite::{Body, Kind, Primary, Sizing};
@@ -124,7 +124,7 @@ impl Compiler {
             (instance.track(prop).is_none_or(|track| track.is_settled(self.now.ticks)), instance.target(prop))
         }) {
             [(true, Target::Const(from)), (true, Target::Const(to))] => from == to,
-            [(true, Target::Derived), (true, Target::Derived)] if BOX[..2].contains(&prop) => {
+            [(true, Target::Derived), (true, Target::Derived)] if POSITION.contains(&prop) => {
                 let is_centred =
                     |id| !self.with_model(id, |sprite| sprite.is_placed_by_content() || sprite.is_laid_out());
                 !crosses_over && was.parent == is.parent && is_centred(old) && is_centred(new)

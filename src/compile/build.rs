@@ -7,7 +7,8 @@ use kurbo::{Affine, Rect, Vec2};
 use super::Compiler;
 use super::inherit::Heritage;
 use super::payload::{Field, Fields, Payload, is_field};
-use super::scope::{Defaults, Scope, Type};
+use super::scope::Scope;
+use super::theme::{Defaults, Type};
 use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Result, Span, too_deep};
 use crate::sprite::common::{ALONG, COLOR, H, SPACE, W};
 use crate::sprite::layer::{AXES, LAYOUT, Layout, ORIGIN, RANGE, UNION};
@@ -114,7 +115,7 @@ impl Compiler {
     }
 
     /// The theme's defaults for a payload's type, strongest first.
-    fn defaults(&self, payload: &Payload, scope: &Scope) -> Fields {
+    pub fn defaults(&self, payload: &Payload, scope: &Scope) -> Fields {
         let own = payload.document.as_ref().map_or(Type::Builtin(payload.kind), |document| Type::File(document.file));
         let of_text =
             payload.kind.picture().is_some_and(|picture| picture.takes_text_defaults).then_some(Type::Builtin(&TEXT));

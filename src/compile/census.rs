@@ -1,33 +1,54 @@
 //! Counting a story's actions without running them, because two million sprites would fill the memory first.
 //!
-//! The count errs on the low side: what depends on a sprite, a computed param or a mistake counts as nothing.
+//! The count errs on the low side: what depends on chance, on a mistake, or on a value that changes counts as nothing.
 
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use super::action::whole;
-use super::compiler::MAX_ACTIONS;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use super::Compiler;
+use super::action::{Written, whole};
 use super::document::{Document, action_list};
-use super::payload::{Field, Fields};
+use super::payload::{Field, Payload};
 use super::scope::Scope;
-use super::{Compiler, verb_of};
-use crate::source::{Entry, MAX_NESTING, Node, Span};
-use crate::value::expr::constant;
+use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Span};
+use crate::value::expr::{Expr, expand};
+use crate::value::{Input, Target};
 
 struct Census<'a> {
     compiler: &'a mut Compiler,
     total: usize,
     depth: usize,
-    /// Whether anything that was counted could differ in another round of its loop.
-    may_vary: bool,
-    /// What the sprite that is written at each place brings with it.
-    known: FxHashMap<Span, usize>,
+    /// Whether what is being counted has read a var, and so could differ in another round or another use.
+    reads_vars: bool,
+    /// Stands for the sprite files around what is being counted, and their params.
+    setting: u64,
+    /// What the sprite that is written at a place brings with it: in one setting, or else in all.
+    known: FxHashMap<(Span, Option<u64>), usize>,
+    /// The names of the properties that have been set so far, and of the sprites that have been replaced.
+    changed: FxHashSet<String>,
+    /// Set by an action that could have changed any.
+    has_changed_anything: bool,
 }
 
 impl Compiler {
     pub fn has_too_many_actions(&mut self, story: &Document, scope: &Scope) -> bool {
-        let mut census = Census { compiler: self, total: 0, depth: 0, may_vary: false, known: FxHashMap::default() };
+        let (before, (known, changed)) = ((self.seeds, self.made_text), Default::default());
+        let mut census = Census {
+            compiler: self,
+            total: 0,
+            depth: 0,
+            reads_vars: false,
+            setting: 0,
+            known,
+            changed,
+            has_changed_anything: false,
+        };
         census.file(story, scope);
-        census.is_over()
+        let is_over = census.is_over();
+        (self.seeds, self.made_text) = before;
+        is_over
     }
 }
 
@@ -46,18 +67,57 @@ impl Census<'_> {
         }
     }
 
+    /// What `count` adds to the total, and whether it has read a var.
+    fn part(&mut self, count: impl FnOnce(&mut Self)) -> (usize, bool) {
+        let (before, outer) = (self.total, std::mem::take(&mut self.reads_vars));
+        count(self);
+        let part = (self.total - before, self.reads_vars);
+        self.reads_vars |= outer;
+        part
+    }
+
     fn follow(&mut self, node: &Node, scope: &Scope) -> Option<(Node, Scope)> {
-        self.may_vary |= node.text().is_some_and(|text| text.contains('$'));
+        self.reads_vars |= node.text().is_some_and(|text| text.contains('$'));
         self.compiler.follow(node, scope).ok()
     }
 
-    fn constant(&mut self, node: &Node, scope: &Scope) -> Option<Node> {
-        self.may_vary = true;
-        constant(node, &mut self.compiler.reader(scope, scope.root)).ok()
+    /// The value that a node will have when the story gets there, if that is certain.
+    fn value(&mut self, node: &Node, scope: &Scope) -> Option<Node> {
+        self.reads_vars |= node.text().is_none_or(|text| text.contains('$'));
+        let seeds = self.compiler.seeds;
+        let expr = expand(node, &mut self.compiler.reader(scope, scope.root)).ok();
+        let expr = expr.filter(|_| self.compiler.seeds == seeds)?;
+        if let Expr::Const(value) = expr {
+            return Some(value);
+        }
+        let mut inputs = Vec::new();
+        expr.inputs(&mut inputs);
+        let is_certain = self.setting == 0 && !inputs.is_empty() && inputs.iter().all(|input| self.is_fixed(*input));
+        is_certain.then(|| self.compiler.with_view(|view| expr.evaluate(node.span, &view.model()).ok()))?
+    }
+
+    /// Whether it is a property that has been given one constant, which nothing so far changes.
+    fn is_fixed(&self, input: Input) -> bool {
+        let (Input::Property(sprite, prop), timeline) = (input, &self.compiler.timeline) else { return false };
+        let &[only] = timeline.instances_of(sprite) else { return false };
+        let mut names = timeline.lineage(only).map(|id| &*timeline[id].name).chain([prop.name]);
+        !self.has_changed_anything
+            && !names.any(|name| self.changed.contains(name))
+            && timeline[only].track(prop).is_some_and(|track| track.segments.len() == 1)
+            && matches!(timeline[only].target(prop), Target::Const(_))
+    }
+
+    /// Notes the last part of a dotted name. One that starts with an expression could be any.
+    fn note_change(&mut self, name: &str) {
+        let last = name.rsplit('.').next().unwrap_or_default();
+        self.has_changed_anything |= last.starts_with('$');
+        if !self.changed.contains(last) {
+            self.changed.insert(last.to_owned());
+        }
     }
 
     fn file(&mut self, document: &Document, scope: &Scope) {
-        self.children(children_field(document.children.as_ref(), scope));
+        self.children(Vec::from_iter(document.children.as_ref().map(|list| Field::children(list, scope))));
         self.actions(&document.story, scope);
     }
 
@@ -67,11 +127,15 @@ impl Census<'_> {
 
     fn action(&mut self, action: &Node, scope: &Scope) -> Option<()> {
         let (action, scope) = self.follow(action, scope)?;
-        let (verb, body) = action.as_map()?.iter().find_map(|entry| Some((verb_of(&entry.key)?, &entry.value)))?;
-        let (body, scope) = self.follow(body, &scope)?;
-        let field = |name| body.get(name).or_else(|| action.get(name));
-        match verb.name {
-            "for" => self.rounds(field("in")?, field("do")?, &action, field("index"), &scope)?,
+        let action = Written::of(&action)?;
+        let (body, scope) = self.follow(&action.entry.value, &scope)?;
+        let field = |name| body.get(name).or_else(|| action.field(name));
+        let subject = || action.subject().map(|subject| subject.key);
+        match action.verb.name {
+            "for" => {
+                let names = [subject(), field("index").and_then(Node::text).map(Into::into)];
+                self.rounds(field("in")?, field("do")?, &names, &scope)?;
+            }
             "parallel" => {
                 for branch in body.as_list()? {
                     let (branch, scope) = self.follow(branch, &scope)?;
@@ -79,76 +143,106 @@ impl Census<'_> {
                 }
             }
             "include" => {
-                let name = self.constant(&body, &scope)?;
+                let name = self.value(&body, &scope)?;
                 let document = self.compiler.included(&name, &scope).ok()?;
                 self.file(&document, &scope.including(&document, body.span));
             }
-            "create" | "morph" => self.sprite(&body, &scope)?,
-            "slide" => self.children(children_field(field("children"), &scope))?,
+            "create" => self.sprite(&body, &scope, false)?,
+            "morph" => {
+                self.note_change(&subject()?);
+                self.sprite(&body, &scope, true)?;
+            }
+            "set" => body.as_map()?.iter().for_each(|entry| self.note_change(&entry.key)),
+            "slide" => {
+                self.has_changed_anything = true;
+                self.children(vec![Field::children(field("children")?, &scope)])?;
+            }
+            "destroy" | "restore" | "motion" => self.has_changed_anything = true,
             _ => {}
         }
         Some(())
     }
 
-    fn rounds(&mut self, over: &Node, body: &Node, action: &Node, index: Option<&Node>, scope: &Scope) -> Option<()> {
-        let over = self.constant(over, scope)?;
+    fn rounds(&mut self, over: &Node, body: &Node, names: &[Option<Arc<str>>; 2], scope: &Scope) -> Option<()> {
+        let over = self.value(over, scope)?;
         let count = over.as_list().map(<[_]>::len).or_else(|| whole(&over))?;
         let body = action_list(&self.follow(body, scope)?.0).ok()?;
-        let item = action.as_map()?.iter().find_map(|entry| Some(entry.key.split_once('@')?.1.trim().into()));
-        let names = [item, index.and_then(Node::text).map(Into::into)];
         for round in 0..count {
-            let before = self.total;
-            self.may_vary = false;
-            self.actions(&body, &scope.in_round(&names, over.as_list(), round, over.span));
-            if !self.may_vary || self.is_over() {
-                self.total += (self.total - before).saturating_mul(count - round - 1).min(MAX_ACTIONS);
+            let scope = scope.in_round(names, over.as_list(), round, over.span);
+            let (each, may_vary) = self.part(|this| this.actions(&body, &scope));
+            if !may_vary || self.is_over() {
+                self.total += each.saturating_mul(count - round - 1).min(MAX_ACTIONS);
                 break;
             }
         }
-        self.may_vary = true;
         Some(())
     }
 
-    fn children(&mut self, mut fields: Fields) -> Option<()> {
-        for child in self.compiler.children(fields.take_all("children")).ok()?.values() {
+    fn children(&mut self, lists: Vec<Field>) -> Option<()> {
+        for child in self.compiler.children(lists).ok()?.values() {
             let Field { entry, scope, .. } = child.last()?;
-            self.one(|this| this.sprite(&entry.value, scope));
+            self.one(|this| this.sprite(&entry.value, scope, false));
         }
         Some(())
     }
 
     /// Counts a sprite's children, and what its file holds.
-    fn sprite(&mut self, written: &Node, scope: &Scope) -> Option<()> {
+    fn sprite(&mut self, written: &Node, scope: &Scope, inherits: bool) -> Option<()> {
         let (written, scope) = self.follow(written, scope)?;
-        if let Some(known) = self.known.get(&written.span) {
+        if let Some(known) = self.known.get(&(written.span, None)) {
             self.total += known;
             return Some(());
         }
-        let (before, scope) = (self.total, scope.without_locals());
-        let payload = self.compiler.payload(&written, &[], &scope).ok()?;
-        if let Some(document) = &payload.document {
-            scope.check_use(document, written.span).ok()?;
-            let inner = scope.inside(document, written.span, scope.root);
-            for param in document.params.iter() {
-                // Only a plain count is the same at each use from this place.
-                let given = payload.fields.get(&param.key).map(|field| &field.entry.value);
-                inner.theme.fix(&param.key, given.filter(|given| whole(given).is_some()).cloned().unwrap_or_default());
-            }
-            self.compiler.add_theme(document, &inner, true);
-            self.file(document, &inner);
-        }
-        self.children(payload.fields);
+        let mut payload = self.compiler.payload(&written, &[], &scope).ok()?;
+        let lists = payload.fields.take_all("children");
+        let (brought, may_vary) = self.part(|this| {
+            this.use_of_file(&payload, written.span, &scope, inherits);
+            this.children(lists);
+        });
         // A flat story has many sprites, and none that is worth remembering.
-        if self.total > before || self.depth > 1 {
-            self.known.insert(written.span, self.total - before);
+        if !may_vary && (brought > 0 || self.depth > 1) {
+            self.known.insert((written.span, None), brought);
         }
+        Some(())
+    }
+
+    fn use_of_file(&mut self, payload: &Payload, at: Span, scope: &Scope, inherits: bool) -> Option<()> {
+        let document = payload.document.as_ref()?;
+        scope.check_use(document, at).ok()?;
+        let (inner, defaults) = (scope.inside(document, at, scope.root), self.compiler.defaults(payload, scope));
+        let (mut setting, reads_vars) = (FxHasher::default(), self.reads_vars);
+        (self.setting, document.file).hash(&mut setting);
+        for param in document.params.iter() {
+            let value = match payload.fields.get(&param.key).or(defaults.get(&param.key).filter(|_| !inherits)) {
+                Some(given) => self.value(&given.entry.value, &given.scope).unwrap_or_default(),
+                None if inherits => Node::default(),
+                None => continue,
+            };
+            param.key.hash(&mut setting);
+            digest(&value, &mut setting);
+            inner.theme.fix(&param.key, value);
+        }
+        // Its params matter only if the file reads a var.
+        self.reads_vars = reads_vars;
+        let setting = setting.finish();
+        if let Some(known) = self.known.get(&(at, Some(setting))) {
+            (self.total, self.reads_vars) = (self.total + known, true);
+            return Some(());
+        }
+        self.compiler.add_theme(document, &inner, true);
+        let outer = std::mem::replace(&mut self.setting, setting);
+        let (brought, may_vary) = self.part(|this| this.file(document, &inner));
+        self.setting = outer;
+        self.known.extend(may_vary.then_some(((at, Some(setting)), brought)));
         Some(())
     }
 }
 
-fn children_field(children: Option<&Node>, scope: &Scope) -> Fields {
-    let mut fields = Fields::default();
-    let entry = children.map(|node| Entry { key: "children".into(), key_span: node.span, value: node.clone() });
-    fields.extend(&entry, scope, false);
-    fields
+fn digest(value: &Node, hasher: &mut FxHasher) {
+    match &value.content {
+        Content::List(items) => items.iter().for_each(|item| digest(item, hasher)),
+        Content::Map(entries) => entries.iter().for_each(|entry| digest(&entry.value, hasher)),
+        _ => {}
+    }
+    value.text().hash(hasher);
 }

@@ -15,11 +15,11 @@ use super::scheduler::Scheduler;
 use super::scope::Scope;
 use crate::motion::{Animation, Ticks};
 use crate::scene::{MorphCache, Sampler, Shown, View};
-use crate::source::{Code, Diagnostic, Diagnostics, Node, Result, Sources, Span};
+use crate::source::{
+    Code, Diagnostic, Diagnostics, FileId, MAX_ACTIONS, Node, Result, Sources, Span, too_many_actions,
+};
 use crate::timeline::{Holds, InstanceId, Moment, Timeline};
 use crate::value::{Prop, SpriteId, Value};
-
-pub const MAX_ACTIONS: usize = 2_000_000;
 
 /// A story that asks for this many actions is counted to its end, before it goes on.
 const CENSUS_AFTER: usize = 20_000;
@@ -38,7 +38,7 @@ pub struct Compiler {
     /// By canonical path. `None` stands for a file that has been found to be broken.
     pub documents: FxHashMap<PathBuf, Option<Rc<Document>>>,
     /// By the place that names each, so that a use in a loop does not go to the disk again.
-    pub used_documents: FxHashMap<(crate::source::FileId, Arc<str>), Rc<Document>>,
+    pub used_documents: FxHashMap<(FileId, Arc<str>), Rc<Document>>,
     /// Actions with equal animations share one, which is then read once, and sampled once a frame.
     pub recent_animations: VecDeque<(Node, Arc<Animation>)>,
     pub builtin_vars: FxHashMap<&'static str, Node>,
@@ -51,6 +51,8 @@ pub struct Compiler {
     pub slide_count: Option<usize>,
     pub is_slide_count_read: bool,
     pub seeds: u32,
+    /// The bytes of the long texts that expressions have made.
+    pub made_text: usize,
     /// Sprites that may be out of sight on purpose: something reads them, or a var decides whether they show.
     pub excused: FxHashSet<SpriteId>,
     /// The story's own file, until its actions have been counted ahead.
@@ -138,9 +140,7 @@ impl Compiler {
         {
             return Ok(());
         }
-        let message = "with its loops and files expanded, this story has more than 2,000,000 actions";
-        let hint = "repeat less often; `repeat` in a tween costs nothing";
-        Err(self.give_up(Diagnostic::error(Code::Limit, span, message).hint(hint)))
+        Err(self.give_up(too_many_actions(span)))
     }
 
     /// Makes an error the story's last.

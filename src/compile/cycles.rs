@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use crate::source::{Code, Diagnostic, Span};
-use crate::sprite::common::{ANCHOR, BOX, H, HEADING, ROTATION, SCALE, SKEW, W, X};
+use crate::sprite::common::{ANCHOR, BOX, H, HEADING, POSITION, ROTATION, SCALE, SIZE, SKEW, W, X};
 use crate::sprite::layer::{LAYOUT, RANGE, UNION};
 use crate::timeline::InstanceId;
 use crate::value::{Input, Prop, SpriteId, Target};
@@ -69,13 +69,11 @@ impl Compiler {
         let content = |id: InstanceId| self.timeline[id].kind.own.iter().map(move |prop| (id, *prop));
         let mut reads = Vec::new();
         match instance.target(prop) {
-            Target::Live(live) => {
-                let mut inputs = Vec::new();
-                live.inputs(&mut inputs);
+            live @ Target::Live(_) => {
                 let present = |sprite: SpriteId| {
                     self.timeline.instances_of(sprite).last().copied().filter(|id| self.timeline[*id].end.is_none())
                 };
-                for input in inputs {
+                for input in live.inputs() {
                     match input {
                         Input::Property(sprite, prop) => reads
                             .extend(present(sprite).and_then(|id| Some((id, self.timeline[id].kind.prop(prop.name)?)))),
@@ -97,19 +95,21 @@ impl Compiler {
                     }
                 }
             }
-            Target::Derived if BOX[2..].contains(&prop) && instance.is_given(&LAYOUT) => {
+            Target::Derived if SIZE.contains(&prop) && instance.is_given(&LAYOUT) => {
                 reads.extend(self.names.children(id).into_iter().map(|child| (child, prop)));
             }
-            Target::Derived if BOX[2..].contains(&prop) && instance.kind.picture().is_some() => {
+            Target::Derived if SIZE.contains(&prop) && instance.kind.picture().is_some() => {
                 let shapes_it = |(_, prop): &Vertex| !matches!(prop.ty, crate::value::Type::Paint);
-                reads.extend(content(id).filter(shapes_it).chain(
-                    [&W.prop, &H.prop].into_iter().filter(|side| instance.is_given(side)).map(|side| (id, side)),
-                ));
+                reads.extend(
+                    content(id)
+                        .filter(shapes_it)
+                        .chain(SIZE.into_iter().filter(|side| instance.is_given(side)).map(|side| (id, side))),
+                );
             }
             Target::Derived if BOX.contains(&prop) && instance.kind.shape().is_some_and(|shape| shape.is_traced()) => {
                 reads.extend(content(id))
             }
-            Target::Derived if BOX[..2].contains(&prop) && !instance.is_given(&UNION) => {
+            Target::Derived if POSITION.contains(&prop) && !instance.is_given(&UNION) => {
                 // It stands at the centre of its parent, unless that has another way to place it.
                 let centres = |parent: &InstanceId| {
                     [&LAYOUT.prop, &UNION.prop, &RANGE.prop].iter().all(|way| !self.timeline[*parent].is_given(way))

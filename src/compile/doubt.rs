@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::action::{VERBS, verb_of};
 use super::scope::Scope;
-use crate::source::{Content, Entry, Node, Style, nearest};
+use crate::source::{Entry, Node, nearest};
 use crate::sprite::common::KEEP;
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::{Prop, Value, read};
@@ -18,7 +18,7 @@ impl Compiler {
         };
         let mut words = entry.key.splitn(2, ['@', ' ']);
         let verb = nearest(words.next().unwrap_or_default(), VERBS.iter().map(|verb| verb.name));
-        let as_typed = |name: &str| Node { span: entry.key_span, content: Content::Text(name.into(), Style::Plain) };
+        let as_typed = |name: &str| Node::plain(entry.key_span, name);
         let subject = words.next().map(|name| as_typed(name.trim_matches(['@', ' '])));
         let body = self.follow(&entry.value, &scope).map_or_else(|_| entry.value.clone(), |(body, _)| body);
         let field = |name: &'static str| {

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::source::Result;
 use crate::sprite::Body;
-use crate::sprite::common::{ALONG, BOX, DETACHED, H, SPACE, W, X, Y};
+use crate::sprite::common::{ALONG, DETACHED, H, POSITION, SIZE, SPACE, W, X, Y};
 use crate::sprite::layer::{CLIP, LAYOUT, RANGE};
 use crate::sprite::shape::{FILL, STROKE, path};
 use crate::timeline::InstanceId;
@@ -52,7 +52,7 @@ impl Compiler {
         let was_placed_by_content = self.with_model(old, |old| old.is_placed_by_content());
         let mut inherited = Vec::new();
         for prop in kind.props().filter(|prop| prop.inherited && !given.contains(prop) && was.kind.has(prop)) {
-            let (is_position, is_size) = (BOX[..2].contains(&prop), BOX[2..].contains(&prop));
+            let (is_position, is_size) = (POSITION.contains(&prop), SIZE.contains(&prop));
             let target = match was.target(prop) {
                 _ if is_position && places_itself || is_size && (places_itself || sizes_itself) => continue,
                 _ if *prop == *ALONG && is_moved || *prop == *FILL && is_line => continue,

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::bridge::Bridge;
 use super::scheduler::Task;
 use crate::geometry::Pairing;
-use crate::sprite::common::BOX;
+use crate::sprite::common::SIZE;
 use crate::sprite::layer::LAYOUT;
 use crate::sprite::{Kind, Sizing};
 use crate::timeline::{Aim, Blend, InstanceId, Memo, Morph, Step, Timeline};
@@ -57,7 +57,7 @@ impl Compiler {
         let (old, pairs_children) = (*old, matches!(blend, Blend::Children(_)));
         if instance.is_given(&LAYOUT) {
             // They have changed the size that it heads for.
-            BOX[2..].iter().for_each(|side| self.seed(layer, side, Aim::Follow(old), &bridge.animation, true));
+            SIZE.iter().for_each(|side| self.seed(layer, side, Aim::Follow(old), &bridge.animation, true));
         }
         let mut late = if pairs_children { self.names.children(layer) } else { return };
         self.with_view(|view| late.retain(|child| self.timeline[*child].born > step && view.sprite(*child).is_named()));

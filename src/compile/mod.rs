@@ -1,6 +1,7 @@
 //! Runs a story's actions against model values, which gives its timeline and finds all of its errors.
 
 mod action;
+mod assignment;
 mod batch;
 mod bridge;
 mod build;
@@ -19,23 +20,22 @@ mod root;
 mod scheduler;
 mod scope;
 mod sprite_file;
+mod theme;
 mod validate;
 mod warnings;
 mod write;
 
 use std::path::Path;
 
-pub(crate) use action::verb_of;
-pub use action::{VERBS, Verb};
+pub use action::{Subject, VERBS, Verb};
+pub(crate) use action::{Written, verb_of};
 pub use document::HEADER_FIELDS;
 pub(crate) use document::is_file_name;
+pub(crate) use payload::is_type;
 
 use crate::source::{Overlays, Report};
 use crate::timeline::Timeline;
 use compiler::Compiler;
-
-/// The longest side of a canvas, an image or an output, in pixels.
-pub const MAX_SIDE: u32 = 16_384;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -7,10 +7,11 @@ use indexmap::IndexMap;
 
 use super::Compiler;
 use super::document::{Document, check_name, is_file_name, mapping};
-use super::scope::{Scope, unknown_type};
+use super::scope::Scope;
 use crate::source::{Code, Content, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, suggest, text_trap};
 use crate::sprite::layer::LAYER;
-use crate::sprite::{KINDS, Kind, Primary, kind_named};
+use crate::sprite::{KINDS, Kind, Primary, kind_named, type_names};
+use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, var_name};
 use crate::value::{Prop, read};
 
@@ -37,6 +38,17 @@ pub struct Payload {
 
 /// A child, and the payloads of the same name that a master or a sprite file has under it.
 pub type Child = Vec<Field>;
+
+impl Field {
+    /// One that is written where it applies, rather than in a style.
+    pub fn own(entry: Entry, scope: &Scope) -> Self {
+        Self { entry, scope: scope.clone(), is_styled: false }
+    }
+
+    pub fn children(list: &Node, scope: &Scope) -> Self {
+        Self::own(Entry::implied("children", list.clone()), scope)
+    }
+}
 
 impl Fields {
     pub fn extend<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>, scope: &Scope, is_styled: bool) {
@@ -71,7 +83,7 @@ impl Fields {
     }
 }
 
-fn is_type(key: &str) -> bool {
+pub fn is_type(key: &str) -> bool {
     kind_named(key).is_some() || is_file_name(key)
 }
 
@@ -107,12 +119,7 @@ impl Compiler {
         let (node, inner) = self.follow(node, scope)?;
         let entries: Arc<[Entry]> = match &node.content {
             Content::Map(entries) => entries.clone(),
-            Content::Text(name, _) if is_type(name) => [Entry {
-                key: name.clone(),
-                key_span: node.span,
-                value: Node { content: Content::Null, ..node.clone() },
-            }]
-            .into(),
+            Content::Text(name, _) if is_type(name) => [Entry::implied(name, Node::null(node.span))].into(),
             _ => return Err(node.expected("a type and its fields, indented under this line: `{rect: 100, fill: red}`")),
         };
         let named = type_entry(&entries, node.span)?;
@@ -237,18 +244,14 @@ impl Compiler {
                     entry.key.clone()
                 };
                 check_name(&name, entry.key_span)?;
-                children.entry(name).or_default().push(Field {
-                    entry: entry.clone(),
-                    scope: scope.clone(),
-                    is_styled: false,
-                });
+                children.entry(name).or_default().push(Field::own(entry.clone(), &scope));
             }
         }
         Ok(children)
     }
 
     /// A child's payload. Over one of the same name, it needs no type, and takes the fields that it leaves out.
-    pub fn child_payload(&mut self, child: &[Field], layer: crate::timeline::InstanceId) -> Result<Payload> {
+    pub fn child_payload(&mut self, child: &[Field], layer: InstanceId) -> Result<Payload> {
         let Some((top, under)) = child.split_last() else { return Err(Diagnostic::consequence()) };
         let scope = top.scope.in_layer(layer);
         if under.is_empty() {
@@ -274,4 +277,14 @@ impl Compiler {
         }
         Ok(payload)
     }
+}
+
+pub fn unknown_type(key: &Node) -> Diagnostic {
+    let name = if let Content::Text(name, _) = &key.content { &**name } else { "" };
+    let hint = if name.contains('/') {
+        format!("a file is named with `./` first: `./{name}`")
+    } else {
+        suggest(name, type_names(), "the types are")
+    };
+    Diagnostic::error(Code::UnknownType, key.span, format!("there is no type `{name}`")).hint(hint)
 }

@@ -6,13 +6,15 @@ use kurbo::Affine;
 
 use super::Compiler;
 use super::lookup::Member;
-use super::scope::{Scope, VarState};
+use super::scope::Scope;
+use super::theme::VarState;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
 use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, is_name, var_name};
 use crate::value::{
-    Context, Outline, Prop, SpriteId, Target, Value, World, builtin_animation, builtin_animation_names, read_animation,
+    Context, Outline, Prop, SpriteId, Target, Type, Value, World, builtin_animation, builtin_animation_names,
+    read_animation,
 };
 
 /// How many parts a value may have with its vars written out, as a file may with its aliases.
@@ -20,6 +22,9 @@ const MOST_PARTS: usize = 8_000_000;
 /// A live var is written out at each use, so that a chain of them could double at each link.
 const MOST_LIVE_USES: usize = 10_000;
 
+const MOST_MADE_TEXT: usize = 512 << 20;
+/// Shorter texts are in step with the actions that make them, and are not counted.
+const LONG_TEXT: usize = 1024;
 const RECENT_ANIMATIONS: usize = 4;
 
 pub struct Reader<'a> {
@@ -40,8 +45,22 @@ impl Compiler {
     pub fn once(&mut self, node: &Node, scope: &Scope) -> Result<Node> {
         match expand(node, &mut self.reader(scope, scope.root))? {
             Expr::Const(node) => Ok(node),
-            live => self.with_view(|view| live.evaluate(node.span, &view.model())),
+            live => {
+                let result = self.with_view(|view| live.evaluate(node.span, &view.model()))?;
+                self.account(&result).map(|()| result)
+            }
         }
+    }
+
+    /// Texts that double one another would fill the memory from a file of a few lines. That ends the story.
+    fn account(&mut self, result: &Node) -> Result<()> {
+        self.made_text += new_text(result);
+        if self.made_text <= MOST_MADE_TEXT {
+            return Ok(());
+        }
+        let error =
+            Diagnostic::error(Code::Limit, result.span, "this story's expressions make more than 512 MiB of text");
+        Err(self.give_up(error.hint("make the texts shorter, or use one var for those that are equal")))
     }
 
     /// The node that a `$name` stands for, as it was written, and the scope in which to read it.
@@ -82,6 +101,15 @@ impl Scope {
     pub fn has_var(&self, name: &str) -> bool {
         self.locals().any(|local| *local.name == *name)
             || self.themes().any(|theme| theme.vars.borrow().contains_key(name))
+    }
+}
+
+/// The bytes of long text that only this node holds.
+fn new_text(node: &Node) -> usize {
+    match &node.content {
+        Content::Text(text, _) if text.len() > LONG_TEXT && Arc::strong_count(text) == 1 => text.len(),
+        Content::List(items) if Arc::strong_count(items) == 1 => items.iter().map(new_text).sum(),
+        _ => 0,
     }
 }
 
@@ -185,6 +213,10 @@ impl Context for Reader<'_> {
         self.compiler.timeline[self.this].identity
     }
 
+    fn account(&mut self, result: &Node) -> Result<()> {
+        self.compiler.account(result)
+    }
+
     fn slide_count(&mut self) -> usize {
         self.compiler.is_slide_count_read = true;
         self.compiler.slide_count.unwrap_or_default()
@@ -215,8 +247,8 @@ impl World for Reader<'_> {
         let timeline = &self.compiler.timeline;
         match (timeline.instances_of(sprite).last().map(|id| timeline[*id].target(prop)), &prop.ty) {
             (Some(Target::Const(value)), _) => value.clone(),
-            (_, crate::value::Type::Text) => Value::Text("1".into()),
-            (_, crate::value::Type::Number(_)) if prop.default == Value::None => Value::Number(1.0),
+            (_, Type::Text) => Value::Text("1".into()),
+            (_, Type::Number(_)) if prop.default == Value::None => Value::Number(1.0),
             _ => prop.default.clone(),
         }
     }

@@ -7,16 +7,15 @@ use std::sync::Arc;
 use kurbo::Size;
 use peniko::Color;
 
-use super::action::{create_child, verb_of};
+use super::action::{Written, create_child};
 use super::document::Document;
 use super::payload::{Field, Fields, Payload};
 use super::scheduler::Task;
 use super::scope::Scope;
-use super::{Compiler, MAX_SIDE, Options, Story};
+use super::{Compiler, Options, Story};
+use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
-use crate::source::{
-    Code, Content, Diagnostic, Entry, FileId, Node, Report, Result, Sources, Span, Style, parse_yaml, suggest,
-};
+use crate::source::{Code, Diagnostic, Entry, FileId, Node, Report, Result, Sources, Span, parse_yaml, suggest};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{H, W};
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYER, MASK};
@@ -34,13 +33,7 @@ impl Compiler {
         let nowhere = self.sources.add(path, "");
         let document = self.open(path, nowhere);
         let scope = Scope::of_story(document.file, Timeline::ROOT);
-        let is_slide = |action: &&Node| {
-            action
-                .as_map()
-                .and_then(<[_]>::first)
-                .and_then(|entry| verb_of(&entry.key))
-                .is_some_and(|verb| verb.name == "slide")
-        };
+        let is_slide = |action: &&Node| Written::of(action).is_some_and(|action| action.verb.name == "slide");
         self.slide_count.get_or_insert_with(|| document.story.iter().filter(is_slide).count());
         self.add_canvas(&scope, Span::new(document.file, 0..0));
         let overrides = self.override_vars(options, &scope);
@@ -109,15 +102,11 @@ impl Compiler {
             let file = self.sources.add(source.as_ref(), value);
             let span = Span::new(file, 0..self.sources.text(file).len());
             // Only a list or a mapping is YAML, so that `#38bdf8` and `a: b` need no quotes.
-            let text = Node { span, content: Content::Text(value.as_str().into(), Style::Computed) };
+            let text = Node::computed(span, value.as_str());
             let node =
                 if value.starts_with(['[', '{']) { parse_yaml(&self.sources, file).unwrap_or(text) } else { text };
             let is_number = read::number(&node, crate::value::Unit::Plain).is_ok();
-            let node = if is_number {
-                Node { span, content: Content::Text(value.as_str().into(), Style::Plain) }
-            } else {
-                node
-            };
+            let node = if is_number { Node::plain(span, value.as_str()) } else { node };
             scope.theme.insist(&name.as_str().into(), node);
             overrides.push((name.as_str().into(), span));
         }
@@ -177,22 +166,14 @@ impl Compiler {
 
     fn write_to_canvas(&mut self, entry: &Entry, scope: &Scope) {
         self.transact(scope, entry.key_span, |this| {
-            this.write_fields(
-                Timeline::ROOT,
-                Fields(vec![Field { entry: entry.clone(), scope: scope.clone(), is_styled: false }]),
-                Vec::new(),
-            );
+            this.write_fields(Timeline::ROOT, Fields(vec![Field::own(entry.clone(), scope)]), Vec::new());
             this.settle()
         });
     }
 
     /// Creates a file's `children` in the scope's layer. They may read one another, so they are first tried together.
     pub fn add_children(&mut self, children: &Node, scope: &Scope) {
-        let list = Field {
-            entry: Entry { key: "children".into(), key_span: children.span, value: children.clone() },
-            scope: scope.clone(),
-            is_styled: false,
-        };
+        let list = Field::children(children, scope);
         let Some(all) = self.transact(scope, children.span, |this| this.children(vec![list])) else {
             self.names.doubts_everything = true;
             return;

@@ -216,14 +216,35 @@ impl Compiler {
         if stories.is_empty() || sprites == [Timeline::ROOT] {
             return stories.values().next().copied();
         }
+        if self.are_crowded(sprites) {
+            return stories
+                .iter()
+                .find(|(owner, _)| **owner != waiter && self.is_within(**owner, sprites))
+                .map(|story| *story.1);
+        }
         let mut members = sprites.iter().flat_map(|sprite| self.names.family(*sprite));
         members.find_map(|member| stories.get(&member).copied().filter(|_| member != waiter))
     }
 
+    /// Whether it is quicker to ask of all that is moving whether it is in these sprites, than to visit all that is.
+    fn are_crowded(&self, sprites: &[InstanceId]) -> bool {
+        const CROWD: usize = 256;
+        matches!(sprites, [layer] if self.names.in_layer(*layer).nth(CROWD).is_some())
+    }
+
+    fn is_within(&self, inner: InstanceId, sprites: &[InstanceId]) -> bool {
+        self.timeline[inner].end.is_none() && self.timeline.lineage(inner).any(|id| sprites.contains(&id))
+    }
+
     pub fn busy_until(&mut self, sprites: &[InstanceId]) -> Ticks {
         if sprites != [Timeline::ROOT] {
-            let members = sprites.iter().flat_map(|sprite| self.names.family(*sprite));
-            return members.map(|member| self.timeline[member].busy_until()).max().unwrap_or_default();
+            let members: Vec<_> = if self.are_crowded(sprites) {
+                self.scheduler.busy.retain(|(until, _)| *until > self.now.ticks);
+                self.scheduler.busy.iter().map(|(_, id)| *id).filter(|id| self.is_within(*id, sprites)).collect()
+            } else {
+                sprites.iter().flat_map(|sprite| self.names.family(*sprite)).collect()
+            };
+            return members.into_iter().map(|member| self.timeline[member].busy_until()).max().unwrap_or_default();
         }
         // An entry is too late if a later action has cut the animation short.
         while let Some((until, id)) = self.scheduler.busy.peek().copied() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Compiler;
 use super::document::Document;
-use super::payload::Fields;
+use super::payload::{Field, Fields};
 use super::scheduler::SpriteStory;
 use super::scope::Scope;
 use crate::motion::Ticks;
@@ -64,10 +64,7 @@ impl Compiler {
     ) -> Result<()> {
         let mut params = Vec::new();
         for param in document.params.iter() {
-            let use_of = Node {
-                span: param.key_span,
-                content: crate::source::Content::Text(format!("${}", param.key).into(), crate::source::Style::Plain),
-            };
+            let use_of = Node::plain(param.key_span, format!("${}", param.key));
             params.push((param.key.clone(), self.once(&use_of, inner)?));
         }
         if let Some(foreground) = &document.foreground {
@@ -76,13 +73,12 @@ impl Compiler {
         let sizing =
             document.sizing.as_ref().map_or(Ok(Sizing::Auto), |sizing| Sizing::read(&self.once(sizing, inner)?))?;
         self.timeline[id].origin = Some(Box::new(Origin { file: document.file, params, sizing }));
-        let entry = |key: &str, value: Node| Entry { key: key.into(), key_span: value.span, value };
         fields.extend(&document.properties, inner, false);
         if let Some(size) = &document.size {
             let [width, height] = self.sides(size, inner)?;
-            fields.extend(&[entry("w", width), entry("h", height)], inner, false);
+            fields.extend(&[Entry::implied("w", width), Entry::implied("h", height)], inner, false);
         }
-        fields.extend(&document.children.clone().map(|children| entry("children", children)), inner, false);
+        fields.0.extend(document.children.as_ref().map(|children| Field::children(children, inner)));
         let period = document.period.as_ref().map(|period| self.period(period, inner)).transpose()?;
         if !document.story.is_empty() {
             self.batch.stories.push(SpriteStory {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Compiler;
 use super::scope::Scope;
 use crate::geometry::contour_count;
-use crate::source::{Code, Diagnostic, Result, Severity, Span, suggest};
+use crate::source::{Code, Diagnostic, Result, Span, suggest};
 use crate::sprite::common::{H, W};
 use crate::sprite::layer::{CLIP, MASK};
 use crate::sprite::shape::{DASH, TRIM, TRIM_MODE, TrimWay, path};
@@ -27,7 +27,7 @@ impl Compiler {
             found.extend(errors.chain(self.check_picture(id, writes)).map(|diagnostic| (id, diagnostic)));
         }
         for (id, diagnostic) in found {
-            self.batch.has_failed |= diagnostic.severity == Severity::Error;
+            self.batch.has_failed |= diagnostic.is_error();
             self.report(diagnostic, scopes.get(&id).unwrap_or(scope));
         }
         self.batch.written = written;
@@ -64,11 +64,7 @@ impl Compiler {
             Target::Const(data) => data.as_data::<PathData>().map(|data| contour_count(&data.outline.figure.body)),
             _ => None,
         };
-        let is_live = matches!(instance.target(&path::DATA), Target::Live(live) if {
-            let mut inputs = Vec::new();
-            live.inputs(&mut inputs);
-            !inputs.is_empty()
-        });
+        let is_live = !instance.target(&path::DATA).inputs().is_empty();
         let changed_at = instance.track(&path::DATA).and_then(|track| track.segments.last()).map(|last| last.step);
         let is_animated = instance.morphs.last().is_some_and(|morph| {
             morph.from == id && Some(morph.timing.step) == changed_at && morph.timing.end() > self.now.ticks
@@ -145,7 +141,7 @@ impl Compiler {
         let place = |prop: &Prop| writes.iter().find(|written| written.1 == prop).map_or(earlier, |written| written.2);
         let mut found = self.with_model(id, |sprite| check(&sprite.props(), &place));
         // A warning about what an earlier action wrote was given there.
-        found.retain(|fault| fault.severity == Severity::Error || fault.span != earlier);
+        found.retain(|fault| fault.is_error() || fault.span != earlier);
         found
     }
 }

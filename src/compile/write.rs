@@ -3,24 +3,15 @@
 use std::sync::Arc;
 
 use super::Compiler;
-use super::scope::Scope;
 use crate::motion::{Animation, Ticks};
-use crate::source::{Content, Entry, Node, Result, Span};
-use crate::sprite::common::{ALONG, BOX, GROW, HEADING, X, Y};
+use crate::source::Span;
+use crate::sprite::common::{ALONG, BOX, GROW, HEADING, POSITION, X, Y};
 use crate::sprite::layer::{ALIGN, COLUMNS, JUSTIFY, LAYOUT};
 use crate::sprite::route::{Coordinate, Follower};
 use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Restack, Timing};
-use crate::value::{Change, Prop, Target, Type, Value};
+use crate::value::{Change, Prop, Target, Value};
 
 pub type With<'a> = Option<&'a Arc<Animation>>;
-
-/// A property's next target, read but not yet written.
-pub struct Assignment {
-    pub sprite: InstanceId,
-    pub prop: &'static Prop,
-    pub target: Target,
-    pub span: Span,
-}
 
 impl Compiler {
     /// Changes a property at once, on the compiler's own behalf.
@@ -104,75 +95,6 @@ impl Compiler {
         }
     }
 
-    /// Reads a value for a `set`: once, from model values, and perhaps relative to them.
-    pub fn assignment(
-        &mut self,
-        sprite: InstanceId,
-        prop: &'static Prop,
-        node: &Node,
-        scope: &Scope,
-    ) -> Result<Assignment> {
-        self.batch.meant.push((sprite, prop));
-        let target = match &prop.ty {
-            Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
-                Target::Live(live) if !live.outlasts_set() => {
-                    Target::Const(self.with_view(|view| live.value(&view.model())).unwrap_or_default())
-                }
-                target => target,
-            },
-            ty => {
-                let value = self.once(node, scope)?;
-                match relative(&value).filter(|_| matches!(ty, Type::Number(_) | Type::Count { .. } | Type::Pair(_))) {
-                    Some((sign, amount)) => {
-                        let by = ty.read_difference(&amount)?.vector().unwrap_or_default();
-                        Target::Const(ty.read(&ty.node(&self.model(sprite, prop).shifted(by * sign), node.span))?)
-                    }
-                    None => {
-                        ty.bind(crate::value::expr::Expr::Const(value), node.span, &mut self.reader(scope, sprite))?
-                    }
-                }
-            }
-        };
-        Ok(Assignment { sprite, prop, target, span: node.span })
-    }
-
-    /// Adds an assignment to those of its action. A value with named members keeps the ones that it does not give.
-    pub fn join(&self, assignments: &mut Vec<Assignment>, mut next: Assignment) {
-        if let Target::Const(value @ Value::Data(data)) = &next.target
-            && data.merged(value).is_some()
-        {
-            let earlier = assignments.iter().rposition(|it| (it.sprite, it.prop) == (next.sprite, next.prop));
-            let base = match earlier.map(|index| assignments.remove(index).target) {
-                Some(Target::Const(earlier)) => earlier,
-                _ => self.model(next.sprite, next.prop),
-            };
-            if let Value::Data(base) = base
-                && let Some(merged) = base.merged(value)
-            {
-                next.target = Target::Const(merged);
-            }
-        }
-        assignments.push(next);
-    }
-
-    /// Reads `enter` or `exit`, whose default is to fade. Each entry that is wrong is reported.
-    pub fn extremes(&mut self, sprite: InstanceId, field: Option<(&Node, &Scope)>) -> Result<Vec<Assignment>> {
-        let Some((node, scope)) = field else {
-            let faded = Assignment {
-                sprite,
-                prop: &crate::sprite::common::OPACITY,
-                target: Target::Const(Value::Number(0.0)),
-                span: self.batch.span,
-            };
-            return Ok(Vec::from_iter(self.timeline[sprite].kind.is_visual().then_some(faded)));
-        };
-        let (node, scope) = self.follow(node, scope)?;
-        let entries: &[Entry] = node
-            .as_map()
-            .ok_or_else(|| node.expected("properties and their values, such as `{opacity: 0, y: +=20}`"))?;
-        Ok(self.assignments(Some(sprite), entries, &scope))
-    }
-
     pub fn is_following(&self, id: InstanceId) -> bool {
         !matches!(self.timeline[id].target(&ALONG), Target::Const(Value::None) | Target::Derived)
     }
@@ -201,7 +123,7 @@ impl Compiler {
         if !self.is_following(id) {
             return;
         }
-        for (prop, value) in [&X.prop, &Y.prop].map(|prop| (prop, self.model(id, prop))) {
+        for (prop, value) in POSITION.map(|prop| (prop, self.model(id, prop))) {
             self.aim(id, prop, Aim::Own(Target::Const(value)), with);
         }
         self.aim(id, &HEADING, Aim::Own(Target::Derived), with);
@@ -216,12 +138,4 @@ impl Compiler {
             self.batch.touched.push(member);
         }
     }
-}
-
-/// The sign and the amount of `+=40` or `-=40`.
-fn relative(node: &Node) -> Option<(f64, Node)> {
-    let Content::Text(text, _) = &node.content else { return None };
-    let (sign, amount) = text.trim_start().split_once('=')?;
-    let sign = [("+", 1.0), ("-", -1.0)].into_iter().find(|known| known.0 == sign)?.1;
-    Some((sign, Node::computed(node.span, amount)))
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Rect, Vec2};
+use kurbo::{Affine, BezPath, Rect, Shape, Vec2};
 use peniko::{BlendMode, Color};
 
-use super::{Command, Item};
+use super::{Command, Item, hull};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
@@ -53,9 +53,23 @@ pub struct Shadow {
 }
 
 impl Clip {
+    /// Keeps the inside of a path, by the nonzero rule.
+    pub fn to(path: impl Into<Arc<BezPath>>, transform: Affine) -> Self {
+        Self { path: path.into(), transform, rule: peniko::Fill::NonZero }
+    }
+
+    pub fn to_rect(rect: Rect, transform: Affine) -> Self {
+        Self::to(rect.to_path(0.0), transform)
+    }
+
+    /// Clips `items[first..]`.
+    pub fn apply(self, items: &mut Vec<Item>, first: usize) {
+        Effects { clip: Some(self), ..Effects::default() }.apply(items, first);
+    }
+
     /// In output pixels.
     pub fn bounds(&self) -> Rect {
-        self.transform.transform_rect_bbox(self.path.control_box())
+        self.transform.transform_rect_bbox(hull(&self.path))
     }
 }
 
@@ -74,6 +88,10 @@ impl Default for Effects {
 }
 
 impl Effects {
+    pub fn fading(opacity: f32) -> Self {
+        Self { opacity, ..Self::default() }
+    }
+
     /// Applies the effects to `items[first..]`. A group is made only if nothing cheaper is exact.
     pub fn apply(self, items: &mut Vec<Item>, first: usize) {
         if self.opacity <= 0.0 {
@@ -82,14 +100,14 @@ impl Effects {
         if items.len() == first || self == Self::default() {
             return;
         }
-        if self == (Self { opacity: self.opacity, ..Self::default() })
+        if self == Self::fading(self.opacity)
             && let [only] = &mut items[first..]
             && fold_opacity(&mut only.command, self.opacity)
         {
             return;
         }
-        let group = Group { items: items.split_off(first), effects: self };
-        items.push(Command::Group(Box::new(group)).into());
+        let group = Item::group(items.split_off(first), self);
+        items.push(group);
     }
 }
 

@@ -15,6 +15,10 @@ use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFo
 pub use bounds::{BLUR_REACH, hull, stroke_reach};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
+pub use transform::transform_all;
+
+/// The longest side of a canvas, an image or an output, in pixels.
+pub const MAX_SIDE: u32 = 16_384;
 
 /// One frame, ready to draw.
 #[derive(Clone, Debug, PartialEq)]
@@ -148,6 +152,29 @@ impl From<Procedural> for Item {
 pub fn premultiplied(pixels: Vec<u8>, width: u32, height: u32) -> ImageData {
     let (format, alpha_type) = (ImageFormat::Rgba8, ImageAlphaType::AlphaPremultiplied);
     ImageData { data: Blob::new(Arc::new(pixels)), format, alpha_type, width, height }
+}
+
+impl DisplayList {
+    pub fn rect(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+}
+
+impl Item {
+    /// Fills a path by the nonzero rule.
+    pub fn filled(path: impl Into<Arc<BezPath>>, transform: Affine, brush: Brush) -> Self {
+        Fill { path: path.into(), transform, rule: peniko::Fill::NonZero, brush }.into()
+    }
+
+    /// Fills a path that is already in place with one colour.
+    pub fn solid(path: BezPath, color: Color) -> Self {
+        Self::filled(path, Affine::IDENTITY, Brush::Solid(color))
+    }
+
+    /// Always a group, where [`Effects::apply`] makes one only if it must.
+    pub fn group(items: Vec<Self>, effects: Effects) -> Self {
+        Command::Group(Box::new(Group { items, effects })).into()
+    }
 }
 
 impl Image {

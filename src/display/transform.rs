@@ -4,10 +4,15 @@ use kurbo::Affine;
 
 use super::{Command, Item, bounds};
 
+/// Applies `outer` after the transforms of all the items.
+pub fn transform_all(items: &mut [Item], outer: Affine) {
+    items.iter_mut().for_each(|item| item.transform(outer));
+}
+
 impl Item {
     /// Applies `outer` after the item's own transforms.
     pub fn transform(&mut self, outer: Affine) {
-        let all = |items: &mut [Self]| items.iter_mut().for_each(|item| item.transform(outer));
+        let all = |items: &mut [Self]| transform_all(items, outer);
         match &mut self.command {
             Command::Fill(fill) => fill.transform = outer * fill.transform,
             Command::Stroke(stroke) => stroke.transform = outer * stroke.transform,

@@ -14,7 +14,7 @@ use super::protocol::{offset, range, uri};
 use super::site::Site;
 use super::symbols::Library;
 use super::terms::{Class, Origin, Owner, Scope, Term};
-use crate::compile::{is_file_name, verb_of};
+use crate::compile::{Subject, is_file_name, verb_of};
 use crate::source::{Entry, Overlays, Sources, Span, real_path};
 
 /// Typed at the cursor before completing, so that there is a scalar even where nothing has been typed yet.
@@ -76,7 +76,7 @@ impl Cursor<'_> {
                 Class::Folder => "/",
                 Class::Function => "(",
                 _ if !word.is_key || has_colon => "",
-                Class::Action(true) => "@",
+                Class::Action(Subject::Required) => "@",
                 Class::Sprite => ".",
                 _ => ": ",
             };
@@ -205,7 +205,7 @@ impl Scope {
     fn takes_a_file(&mut self, site: &Site) -> bool {
         match site.form {
             Form::Body(verb) => matches!(grammar::operand(verb), Some(Form::FileName)),
-            Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.doc.contains(" file")),
+            Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.names_file),
             _ => false,
         }
     }

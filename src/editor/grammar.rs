@@ -1,6 +1,8 @@
 //! What may stand where. Properties and actions declare themselves; this adds the fields that hold them together.
 
 use crate::compile::{HEADER_FIELDS, Verb};
+use crate::geometry::Pairing;
+use crate::motion::ColorSpace;
 use crate::source::{Node, Span};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::layer::{BACKGROUND, LAYER};
@@ -70,7 +72,7 @@ pub static SHARED: [Field; 7] = [
         "A list of changes, each made after a stop of its own. `item` reveals one item a stop.",
     ),
     field("sizing", SIZING, "How the picture gets from the old box to the new."),
-    field("pairing", Form::Words(&["auto", "points"]), "`points` pairs two outlines' points in the order written."),
+    field("pairing", Form::Words(Pairing::NAMES), "`points` pairs two outlines' points in the order written."),
     field("style", Form::StyleNames, "The style, or the list of styles, whose fields are taken in. A later one wins."),
 ];
 
@@ -103,7 +105,7 @@ pub static ANIMATION: [Field; 8] = [
     field("spring", Form::Any, "The period of a spring. It keeps the velocity that a property has."),
     field("bounce", Form::Any, "How much a spring overshoots, from -1 to just below 1. The default is 0."),
     field("delay", Form::Any, "How long the earlier motion goes on before this one starts."),
-    field("colorSpace", Form::Words(&["oklab", "srgb"]), "Where colours are mixed. The default is `oklab`."),
+    field("colorSpace", Form::Words(ColorSpace::NAMES), "Where colours are mixed. The default is `oklab`."),
 ];
 
 pub static FRAMING: [Field; 2] = [

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::describe;
 use super::grammar::{self, ANIMATION, FRAMING, Field, Form, ON_A_SLIDE};
-use crate::compile::{VERBS, Verb};
+use crate::compile::{Subject, VERBS, Verb};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, type_names};
@@ -120,10 +120,10 @@ impl Definitions {
             let (mut bare, mut named, mut rules) = (Map::new(), Map::new(), vec![has_key(&any_verb)]);
             for verb in VERBS {
                 let body = described(&describe::verb(verb), this.of(Form::Body(verb)));
-                if verb.subject != Some(true) {
+                if verb.subject != Subject::Required {
                     bare.insert(verb.name.to_owned(), body.clone());
                 }
-                if verb.subject.is_some() {
+                if verb.subject != Subject::Never {
                     named.insert(format!(r"^{}\s*@", verb.name), body);
                 }
                 let key = format!(r"^{}\s*(@|$)", verb.name);

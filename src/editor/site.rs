@@ -1,9 +1,9 @@
 //! From the root of a file down to the scalar under the cursor, following the grammar.
 
 use super::grammar::{self, Form};
-use super::symbols::{entries, subject, type_entry};
+use super::symbols::type_entry;
 use super::terms::{Owner, Scope};
-use crate::compile::{is_file_name, verb_of};
+use crate::compile::{Written, is_file_name, verb_of};
 use crate::source::{Content, Entry, Node, Span};
 
 /// The scalar under the cursor.
@@ -63,15 +63,12 @@ impl Scope {
 
     /// Brings an action's loop variables in reach, and gives the sprite that it is about.
     fn enter_action(&mut self, action: &Node) -> Owner {
-        let named = entries(Some(action)).iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
-        let Some((entry, verb)) = named else { return Owner::Unknown };
-        let field = |name| entry.value.get(name).or_else(|| action.get(name));
-        match (verb.name, subject(entry)) {
+        let Some(action @ Written { verb, entry, .. }) = Written::of(action) else { return Owner::Unknown };
+        match (verb.name, action.subject()) {
             ("for", subject) => {
-                let over = field("in").cloned().unwrap_or_default();
-                let index = field("index").and_then(|name| {
-                    Some(Entry { key: name.text()?.into(), key_span: name.span, value: Node::default() })
-                });
+                let over = action.field("in").cloned().unwrap_or_default();
+                let index =
+                    action.field("index").and_then(|name| Some(Entry::implied(&name.text()?, Node::null(name.span))));
                 self.locals.extend(subject.map(|name| Entry { value: over, ..name }).into_iter().chain(index));
                 Owner::Unknown
             }

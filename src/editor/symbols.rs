@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sketch::sketch;
-use crate::compile::{is_file_name, verb_of};
+use crate::compile::{Written, is_file_name, is_type};
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
 use crate::sprite::layer::LAYER;
 use crate::sprite::{Kind, kind_named};
@@ -30,14 +30,7 @@ pub struct Library {
 
 /// The key of a payload that names its type.
 pub fn type_entry<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Option<&'a Entry> {
-    entries.into_iter().find(|entry| kind_named(&entry.key).is_some() || is_file_name(&entry.key))
-}
-
-/// The name after an action's `@`, as the key of its body.
-pub fn subject(action: &Entry) -> Option<Entry> {
-    let (verb, name) = action.key.split_once('@')?;
-    let key_span = Span { start: action.key_span.start + verb.len() as u32 + 1, ..action.key_span };
-    Some(Entry { key: name.trim().into(), key_span, value: action.value.clone() })
+    entries.into_iter().find(|entry| is_type(&entry.key))
 }
 
 pub fn entries(node: Option<&Node>) -> &[Entry] {
@@ -142,14 +135,12 @@ impl Scan<'_> {
     fn actions(&mut self, list: &Node) {
         for action in list.as_list().unwrap_or_default() {
             self.actions(action);
-            let named = entries(Some(action)).iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
-            let Some((entry, verb)) = named else { continue };
-            let field = |name| entry.value.get(name).or_else(|| action.get(name));
+            let Some(action @ Written { verb, entry, .. }) = Written::of(action) else { continue };
             match verb.name {
-                "create" | "morph" => self.found.sprites.extend(subject(entry)),
-                "slide" => self.found.sprites.extend_from_slice(entries(field("children"))),
-                "snapshot" => self.found.snapshots.extend(subject(entry)),
-                "for" => field("do").into_iter().for_each(|body| self.actions(body)),
+                "create" | "morph" => self.found.sprites.extend(action.subject()),
+                "slide" => self.found.sprites.extend_from_slice(entries(action.field("children"))),
+                "snapshot" => self.found.snapshots.extend(action.subject()),
+                "for" => action.field("do").into_iter().for_each(|body| self.actions(body)),
                 "parallel" => self.actions(&entry.value),
                 "include" => {
                     let root = entry.value.text().and_then(|name| self.library.open_named(&name, entry.value.span));

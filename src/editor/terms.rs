@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::describe;
 use super::grammar::{self, BUILTINS, Extras, Field, Form};
 use super::symbols::{Declared, Library, entries, files_named, type_entry};
-use crate::compile::{VERBS, verb_of};
+use crate::compile::{Subject, VERBS, verb_of};
 use crate::motion::Easing;
 use crate::source::{Entry, Node, Span};
 use crate::sprite::layer::LAYER;
@@ -16,8 +16,7 @@ use crate::value::{Type, builtin_animation_names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    /// An action, and whether it must have a name after `@`.
-    Action(bool),
+    Action(Subject),
     Type,
     Field,
     Word,
@@ -115,7 +114,7 @@ impl Scope {
                 None => VERBS
                     .iter()
                     .map(|verb| {
-                        let class = Class::Action(verb.subject == Some(true));
+                        let class = Class::Action(verb.subject);
                         Term::builtin(verb.name, class, describe::verb(verb)).before(Form::Body(verb))
                     })
                     .collect(),

@@ -3,10 +3,12 @@
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::interrupt::{lock, stop, unfinished};
+use parking_lot::Mutex;
+
+use super::interrupt::{stop, unfinished};
 use super::output::make_whole;
 use super::pipeline::{Encoding, Rgba};
 use super::transparency::may_be_transparent;
@@ -110,7 +112,7 @@ impl Ffmpeg {
     fn finish(mut self, took_every_frame: bool) -> Result<(), String> {
         // This waits first, because an interrupt needs the lock on the process.
         let complaints = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
-        match lock(&self.process).wait() {
+        match self.process.lock().wait() {
             Ok(status) if status.success() && took_every_frame => Ok(()),
             Ok(status) if status.success() => Err(format!("stopped before the last frame{complaints}")),
             Ok(status) => Err(format!("failed ({status}){complaints}")),

@@ -5,7 +5,9 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::Child;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
+
+use parking_lot::{Mutex, MutexGuard};
 
 /// What an interrupt has to undo.
 pub(super) struct Unfinished {
@@ -16,16 +18,12 @@ pub(super) struct Unfinished {
 /// An interrupt waits for as long as the guard is held, and one that came first never lets go of it.
 pub(super) fn unfinished() -> MutexGuard<'static, Unfinished> {
     static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { folders: Vec::new(), encoders: Vec::new() });
-    lock(&UNFINISHED)
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    UNFINISHED.lock()
 }
 
 /// Ends a process, if it still runs, and waits until it has let go of its files.
 pub(super) fn stop(process: &Mutex<Child>) {
-    let mut process = lock(process);
+    let mut process = process.lock();
     _ = process.kill();
     _ = process.wait();
 }

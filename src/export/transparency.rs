@@ -1,7 +1,5 @@
 //! Whether a story needs an alpha channel, which an encoder has to know before the first frame.
 
-use std::cell::Cell;
-
 use crate::scene::{MorphCache, Sampler};
 use crate::sprite::layer::BACKGROUND;
 use crate::timeline::{Holds, Moment, Timeline};
@@ -10,15 +8,7 @@ use crate::timeline::{Holds, Moment, Timeline};
 pub fn may_be_transparent(timeline: &Timeline) -> bool {
     let (holds, cache) = (Holds::default(), MorphCache::default());
     let sampler = Sampler::new(timeline, &holds, &cache);
-    let is_transparent = |moment: Moment| {
-        let background = sampler.view(moment).model().sprite(Timeline::ROOT).get(&BACKGROUND);
-        let found = Cell::new(background.is_none());
-        _ = background.map_colors(&|color| {
-            found.update(|found| found || color.components[3] < 1.0);
-            color
-        });
-        found.get()
-    };
+    let is_transparent = |moment| !sampler.view(moment).model().sprite(Timeline::ROOT).get(&BACKGROUND).is_opaque();
     let changes = timeline[Timeline::ROOT].track(&BACKGROUND.prop).into_iter().flat_map(|track| &track.segments);
     let later = changes.map(|segment| Moment { ticks: segment.start, step: segment.step });
     later.chain([timeline.moment(&timeline.at(Default::default()))]).any(is_transparent)

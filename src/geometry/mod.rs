@@ -3,10 +3,12 @@
 mod align;
 mod arc;
 mod contour;
+mod elements;
 mod figure;
 mod measure;
 mod path_data;
 pub mod presets;
+mod search;
 mod simplify;
 #[cfg(test)]
 mod testing;
@@ -14,7 +16,9 @@ mod trim;
 
 pub use align::{Alignment, Contours, MorphEnd, Pairing};
 pub use contour::contour_count;
+pub use elements::{as_dot, command, control_length, written_contours};
 pub use figure::{Details, Figure, fit_box};
 pub use measure::Measure;
 pub use path_data::{MAX_SEGMENTS, PathError, parse_path, to_path_data};
+pub use search::bisect;
 pub use trim::{Trim, TrimMode};

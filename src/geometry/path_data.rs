@@ -6,6 +6,7 @@ use kurbo::{BezPath, PathEl, Point, SvgArc, Vec2};
 use svgtypes::{PathParser, PathSegment};
 
 use super::arc::append_svg_arc;
+use super::command;
 use super::contour::bounded_point;
 
 /// The most segments that one path may have.
@@ -137,18 +138,12 @@ impl Pen {
 pub fn to_path_data(path: &BezPath) -> String {
     let mut data = String::new();
     for element in path.iter() {
-        let (command, points): (char, &[Point]) = match element {
-            PathEl::MoveTo(p) => ('M', &[p]),
-            PathEl::LineTo(p) => ('L', &[p]),
-            PathEl::QuadTo(p1, p2) => ('Q', &[p1, p2]),
-            PathEl::CurveTo(p1, p2, p3) => ('C', &[p1, p2, p3]),
-            PathEl::ClosePath => ('Z', &[]),
-        };
+        let (letter, points) = command(element);
         if !data.is_empty() {
             data.push(' ');
         }
-        data.push(command);
-        for (index, point) in points.iter().enumerate() {
+        data.push(letter);
+        for (index, point) in points.enumerate() {
             let gap = if index == 0 { "" } else { " " };
             write!(data, "{gap}{},{}", rounded(point.x), rounded(point.y)).expect("a string takes any text");
         }

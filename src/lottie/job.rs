@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::json::Json;
 use super::keyframes::{Clock, frame};
+use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
 use crate::source::{Code, Diagnostic, MAX_NESTING, Result, Sources, Span, too_deep};
 
@@ -18,7 +19,6 @@ const BUDGET: usize = 200_000_000;
 const BUDGET_PER_BYTE: usize = 8;
 /// The work that each layer, shape or sprite counts as, which also bounds their memory.
 pub const ITEM: usize = 500;
-const LONGEST_SIDE: f64 = 16_384.0;
 
 pub struct Job<'a> {
     pub root: &'a Json,
@@ -57,8 +57,8 @@ impl<'a> Job<'a> {
             return Err(out_point.malformed("the out point is before the in point"));
         } else if frames / fps > Ticks::LIMIT.seconds() {
             return limit(out_point, "the animation lasts longer than 24 hours");
-        } else if size.max_side() > LONGEST_SIDE {
-            let side = root.get(if size.width > LONGEST_SIDE { "w" } else { "h" });
+        } else if size.max_side() > MAX_SIDE.into() {
+            let side = root.get(if size.width > MAX_SIDE.into() { "w" } else { "h" });
             return limit(side.unwrap_or(root), "a side of the animation is longer than 16,384 pixels");
         }
         let assets = root.list("assets")?.iter().filter_map(|asset| Some((asset.text("id")?, asset))).collect();

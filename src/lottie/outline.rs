@@ -8,7 +8,7 @@ use super::job::Reader;
 use super::json::Json;
 use super::keyframes::{Position, pair};
 use super::signal::Signal;
-use crate::geometry::MAX_SEGMENTS;
+use crate::geometry::{MAX_SEGMENTS, written_contours};
 use crate::source::{Code, Diagnostic, Result};
 use crate::value::lerp;
 
@@ -110,7 +110,7 @@ fn rectangle(centre: Point, half: Vec2, radius: Option<f64>) -> Vec<Vertex> {
 /// Cuts the corners that have no handles.
 pub fn rounded(path: &BezPath, radius: f64) -> BezPath {
     let mut result = BezPath::new();
-    for elements in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+    for elements in written_contours(path) {
         let is_closed = elements.last() == Some(&PathEl::ClosePath);
         let curves: Vec<_> = elements.path_segments(0.0).map(|segment| segment.to_cubic()).collect();
         let mut vertices = Vec::new();

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 use std::mem::discriminant;
 
-use kurbo::{BezPath, PathEl, Point, Vec2};
+use kurbo::{BezPath, PathEl, Vec2};
 use peniko::Color;
 
+use crate::geometry::command;
 use crate::value::color_text;
 
 /// A number is written with this many decimals, and may be off by [`SLACK`] units of the last.
@@ -60,7 +61,9 @@ impl Value {
                 let points = [*from, reach[0], reach[1]].into_iter().flat_map(|at| point(at, PIXELS));
                 points.chain(stops.iter().flat_map(|(at, own)| color(own).into_iter().chain([at * 1000.0]))).collect()
             }
-            Self::Path(path) => path.iter().flat_map(points).flat_map(|at| point(at.to_vec2(), PIXELS)).collect(),
+            Self::Path(path) => {
+                path.iter().flat_map(|element| command(element).1).flat_map(|at| point(at.to_vec2(), PIXELS)).collect()
+            }
             Self::Verbatim(_) => Vec::new(),
         }
     }
@@ -128,16 +131,6 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(escaped).to_string()
 }
 
-fn points(element: PathEl) -> impl Iterator<Item = Point> {
-    let (points, count) = match element {
-        PathEl::MoveTo(end) | PathEl::LineTo(end) => ([end; 3], 1),
-        PathEl::QuadTo(handle, end) => ([handle, end, end], 2),
-        PathEl::CurveTo(first, second, end) => ([first, second, end], 3),
-        PathEl::ClosePath => ([Point::ZERO; 3], 0),
-    };
-    points.into_iter().take(count)
-}
-
 /// For each element, whether it is a cubic with a handle.
 pub fn curved(path: &BezPath) -> Vec<bool> {
     let has_handle = |[before, element]: &[PathEl; 2]| match *element {
@@ -154,16 +147,13 @@ pub fn path_data(path: &BezPath, curved: &[bool]) -> String {
     }
     let mut data = String::new();
     for (element, is_curved) in path.iter().zip(curved) {
-        let (command, skipped) = match element {
-            PathEl::MoveTo(_) => (" M", 0),
-            PathEl::LineTo(_) => (" L", 0),
-            PathEl::QuadTo(..) => (" Q", 0),
-            PathEl::CurveTo(..) if *is_curved => (" C", 0),
-            PathEl::CurveTo(..) => (" L", 2),
-            PathEl::ClosePath => (" Z", 0),
+        let element = match element {
+            PathEl::CurveTo(.., end) if !is_curved => PathEl::LineTo(end),
+            other => other,
         };
-        data += command;
-        for (index, point) in points(element).skip(skipped).enumerate() {
+        let (letter, points) = command(element);
+        data.extend([' ', letter]);
+        for (index, point) in points.enumerate() {
             _ = write!(data, "{}{},{}", &" "[..index.min(1)], number(point.x, PIXELS), number(point.y, PIXELS));
         }
     }

@@ -39,6 +39,11 @@ pub enum ColorSpace {
     Srgb,
 }
 
+impl ColorSpace {
+    /// In the order of the variants.
+    pub const NAMES: &[&str] = &["oklab", "srgb"];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
     /// 0 at the start and 1 at the target. It may overshoot.

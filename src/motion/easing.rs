@@ -22,14 +22,19 @@ pub struct Jump {
     pub end: bool,
 }
 
+impl Jump {
+    pub const START: Self = Self { start: true, end: false };
+    pub const END: Self = Self { start: false, end: true };
+}
+
 const CSS_NAMES: [(&str, Easing); 7] = [
     ("linear", Easing::Linear),
     ("ease", Easing::Bezier([0.25, 0.1, 0.25, 1.0])),
     ("ease-in", Easing::Bezier([0.42, 0.0, 1.0, 1.0])),
     ("ease-out", Easing::Bezier([0.0, 0.0, 0.58, 1.0])),
     ("ease-in-out", Easing::DEFAULT),
-    ("step-start", Easing::Steps(1, Jump { start: true, end: false })),
-    ("step-end", Easing::Steps(1, Jump { start: false, end: true })),
+    ("step-start", Easing::Steps(1, Jump::START)),
+    ("step-end", Easing::Steps(1, Jump::END)),
 ];
 
 type Family = (&'static str, fn(f64) -> f64);
@@ -141,7 +146,7 @@ mod tests {
         assert!((Easing::Bezier([1.0, 0.0, 0.0, 1.0]).at(0.5) - 0.5).abs() < 1e-3);
         assert_eq!(named("cubic-out").at(0.5), 0.875);
         assert!((named("bounce-out").at(0.5) - 0.765_625).abs() < 1e-9);
-        assert_eq!(Easing::Steps(4, Jump { start: false, end: true }).at(0.6), 0.5);
+        assert_eq!(Easing::Steps(4, Jump::END).at(0.6), 0.5);
         assert_eq!(Easing::Steps(3, Jump { start: false, end: false }).at(0.5), 0.5);
         assert_eq!(Easing::Polyline(vec![(0.0, 0.0), (0.5, 0.8), (1.0, 1.0)]).at(0.25), 0.4);
     }

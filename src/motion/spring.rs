@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::{Progress, Ticks};
+use crate::geometry::bisect;
 
 /// The share of its travel within which a spring counts as settled.
 const SETTLED: f64 = 0.001;
@@ -59,11 +60,7 @@ fn settling_phase(damping: f64) -> f64 {
         let peak = (-SETTLED.ln() / damping / half_period).floor();
         (low, high, side) = (peak * half_period, (peak + 1.0) * half_period, 1.0 - 2.0 * (peak % 2.0));
     }
-    for _ in 0..64 {
-        let middle = f64::midpoint(low, high);
-        (low, high) = if side * response(damping, middle).0 > SETTLED { (middle, high) } else { (low, middle) };
-    }
-    high
+    bisect(low, high, 64, |phase| side * response(damping, phase).0 > SETTLED)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::{CursorIcon, Window, WindowAttributes};
 
 use super::{Frame, PlayerError, Role, View, tell};
-use crate::compile::MAX_SIDE;
+use crate::display::MAX_SIDE;
 use crate::render::{Backend, Screen};
 use crate::scene::Viewport;
 

@@ -1,10 +1,11 @@
 //! Pixels as PNG and JPEG files.
 
 use image::codecs::jpeg::JpegEncoder;
-use peniko::{ImageAlphaType, ImageData, ImageFormat};
+use peniko::{ImageAlphaType, ImageData};
 use vello_common::pixmap::unpremultiply_rgba8;
 
 use super::RenderError;
+use super::pixels::is_opaque;
 
 /// A PNG of fewer bytes is always kept.
 const SMALL_PNG: usize = 32 << 10;
@@ -35,9 +36,6 @@ pub(super) fn encode_compactly(image: &ImageData) -> Result<Encoded, RenderError
     if image.alpha_type == ImageAlphaType::AlphaPremultiplied {
         unpremultiply_rgba8(&mut bytes);
     }
-    if image.format == ImageFormat::Bgra8 {
-        bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
-    }
     let png = encode_png(&bytes, image.width, image.height)?;
     if png.len() < SMALL_PNG || !is_opaque(image) {
         return Ok(Encoded::Png(png));
@@ -47,8 +45,4 @@ pub(super) fn encode_compactly(image: &ImageData) -> Result<Encoded, RenderError
     let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
     encoder.encode(&rgb, image.width, image.height, image::ExtendedColorType::Rgb8).map_err(RenderError::encoding)?;
     Ok(if jpeg.len() * PHOTOGRAPH_RATIO < png.len() { Encoded::Jpeg(jpeg) } else { Encoded::Png(png) })
-}
-
-pub(super) fn is_opaque(image: &ImageData) -> bool {
-    image.data.data().chunks_exact(4).all(|pixel| pixel[3] == 255)
 }

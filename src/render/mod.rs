@@ -7,6 +7,7 @@ mod codec;
 mod cpu;
 mod gpu;
 mod outline;
+mod pixels;
 mod plan;
 mod resolver;
 mod screen;
@@ -15,16 +16,14 @@ mod tests;
 pub mod vector;
 mod video;
 
-use crate::display::DisplayList;
+use crate::display::{DisplayList, MAX_SIDE};
 
 pub use codec::encode_png;
+pub use pixels::over_black;
 pub use plan::ImagesAhead;
 pub use resolver::Resolver;
 pub use screen::Screen;
-pub use video::{Yuv, over_black};
-
-/// The longest side of an output, in pixels.
-const MAX_SIDE: u32 = 16_384;
+pub use video::Yuv;
 
 /// What draws the frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -107,6 +106,7 @@ impl Renderer {
 
     /// Does only the CPU's share of a GPU frame, so that this can be timed where the GPU is emulated. Returns how many
     /// path segments it came to, or `None` if the CPU would draw it.
+    #[doc(hidden)]
     pub fn encode(&mut self, list: &DisplayList) -> Option<usize> {
         if let Chosen::Gpu(renderer) = &mut self.0 { renderer.encode(list) } else { None }
     }

@@ -1,12 +1,10 @@
 //! Procedural pictures as plain images, for outputs that hold vectors.
 
-use std::sync::Arc;
-
-use kurbo::{Rect, Shape};
+use kurbo::Rect;
 
 use super::RenderError;
 use super::gpu::Shader;
-use crate::display::{Clip, Command, Effects, Group, Image, Item, Procedural, Recipe, premultiplied};
+use crate::display::{Clip, Effects, Image, Item, Procedural, Recipe, premultiplied};
 
 /// Costs nothing until it meets a shader.
 #[derive(Default)]
@@ -22,11 +20,8 @@ impl Resolver {
             Recipe::Shader(shading) => {
                 let pixels = premultiplied(self.0.pixels(shading, grid)?, grid.width, grid.height);
                 // The pixels at the edge reach beyond the box.
-                let path = Arc::new(picture.rect.to_path(0.0));
-                let clip = Some(Clip { path, transform: picture.transform, rule: peniko::Fill::NonZero });
-                let (items, effects) =
-                    (vec![Image { pixels, transform }.into()], Effects { clip, ..Effects::default() });
-                Some(Command::Group(Box::new(Group { items, effects })).into())
+                let clip = Some(Clip::to_rect(picture.rect, picture.transform));
+                Some(Item::group(vec![Image { pixels, transform }.into()], Effects { clip, ..Effects::default() }))
             }
         })
     }

@@ -3,6 +3,7 @@
 use yuv::{BufferStoreMut, YuvConversionMode, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
 use super::gpu::yuv::Converter;
+use super::pixels::{are_opaque, over_black};
 use super::{Chosen, RenderError, Renderer, check_size};
 use crate::display::DisplayList;
 
@@ -62,7 +63,7 @@ impl Yuv {
             let place = top * width..top * width + self.strip.len();
             if self.has_alpha {
                 alpha[place.clone()].iter_mut().zip(&self.strip).for_each(|(alpha, pixel)| *alpha = pixel[3]);
-            } else if self.strip.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 != 255 {
+            } else if !are_opaque(&self.strip) {
                 self.strip.iter_mut().for_each(|pixel| *pixel = over_black(*pixel));
             }
             let stride = width as u32;
@@ -93,12 +94,6 @@ fn pad(pixels: &[[u8; 4]], width: usize, padded: &mut Vec<[u8; 4]>) {
         padded.extend_from_slice(row);
         padded.extend(row.last().filter(|_| width % 2 == 1));
     }
-}
-
-/// A pixel with straight alpha, as a window shows it.
-pub fn over_black([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
-    let dimmed = |channel: u8| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8;
-    [dimmed(r), dimmed(g), dimmed(b), 255]
 }
 
 #[cfg(test)]

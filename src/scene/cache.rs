@@ -1,8 +1,9 @@
 //! The alignments of the outline morphs that are playing.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Alignment, MorphEnd, Pairing};
@@ -72,7 +73,7 @@ impl MorphCache {
         pair: impl Fn() -> Pair,
         kept: bool,
     ) -> Arc<CacheEntry> {
-        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = latest.lock();
         let entry = latest
             .upgrade()
             .filter(|entry| (entry.cache, entry.even_odd) == (self.id, even_odd))
@@ -95,11 +96,12 @@ impl MorphCache {
     }
 
     fn look_up(&self, pair: Pair, kept: bool) -> Arc<CacheEntry> {
-        let mut entries = self.entries();
+        let mut entries = self.entries.lock();
         if let Some(entry) = entries.get(&pair) {
             return entry.clone();
         }
-        let reserved = self.reserve.as_ref().and_then(|reserve| Some(reserve.entries().get(&pair)?.alignment.clone()));
+        let reserved =
+            self.reserve.as_ref().and_then(|reserve| Some(reserve.entries.lock().get(&pair)?.alignment.clone()));
         let entry = Arc::new(CacheEntry {
             cache: self.id,
             even_odd: pair.even_odd,
@@ -110,16 +112,12 @@ impl MorphCache {
         entry
     }
 
-    fn entries(&self) -> MutexGuard<'_, FxHashMap<Pair, Arc<CacheEntry>>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Drops the alignments that have not been used since the last sweep.
     pub fn sweep(&self) {
-        self.entries().retain(|_, entry| entry.is_used.swap(false, Ordering::Relaxed));
+        self.entries.lock().retain(|_, entry| entry.is_used.swap(false, Ordering::Relaxed));
     }
 
     pub fn counts(&self) -> CacheCounts {
-        CacheCounts { entries: self.entries().len(), alignments: self.computed.load(Ordering::Relaxed) }
+        CacheCounts { entries: self.entries.lock().len(), alignments: self.computed.load(Ordering::Relaxed) }
     }
 }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shown;
 use super::mixing::{faintest_kept, weave};
-use super::shown::Content as ContentProps;
-use crate::display::{Brush, Command, Glyph, GlyphRun, Glyphs, Item};
+use super::shown::SpriteProps;
+use crate::display::{Brush, Command, Glyph, GlyphRun, Glyphs, Item, transform_all};
 use crate::motion::ColorSpace;
 use crate::sprite::common::REVEAL;
 use crate::sprite::{Piece, Sheet};
@@ -22,7 +22,7 @@ const MOST_DIFFED: usize = 4000;
 impl Shown<'_> {
     /// What a picture paints in a box of this size.
     pub(super) fn pieces(self, size: Size, reveal: f64, apart: bool) -> Vec<Piece> {
-        self.painted(&ContentProps { sprite: self, reveal }, size, apart)
+        self.painted(&SpriteProps { sprite: self, reveal }, size, apart)
     }
 
     /// The pieces that a morph is heading for.
@@ -30,7 +30,7 @@ impl Shown<'_> {
         if morph.from != self.id {
             return self.pieces(size, reveal, true);
         }
-        let [now, arrived] = [self, self.arrived(morph)].map(|sprite| ContentProps { sprite, reveal });
+        let [now, arrived] = [self, self.arrived(morph)].map(|sprite| SpriteProps { sprite, reveal });
         self.painted(&Arriving { now, arrived, step: morph.timing.step }, size, true)
     }
 
@@ -46,8 +46,8 @@ impl Shown<'_> {
 /// What a `set` changes along with the content has its final value here. The glide gets it there, and it would lag if
 /// its track did so too.
 struct Arriving<'a> {
-    now: ContentProps<'a>,
-    arrived: ContentProps<'a>,
+    now: SpriteProps<'a>,
+    arrived: SpriteProps<'a>,
     step: Step,
 }
 
@@ -182,7 +182,7 @@ pub(super) fn blend(
 fn moved(mut piece: Piece, transform: Affine) -> Piece {
     piece.frame = transform.transform_rect_bbox(piece.frame);
     piece.pivot = piece.pivot.map(|pivot| transform * pivot);
-    piece.items.iter_mut().for_each(|item| item.transform(transform));
+    transform_all(&mut piece.items, transform);
     piece
 }
 

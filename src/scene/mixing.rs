@@ -71,7 +71,7 @@ pub(super) fn mix(pictures: impl IntoIterator<Item = (f64, Vec<Item>)>, out: &mu
     if let [(opacity, items)] = &mut pictures[..] {
         let first = out.len();
         out.append(items);
-        Effects { opacity: *opacity, ..Effects::default() }.apply(out, first);
+        Effects::fading(*opacity).apply(out, first);
     } else if !pictures.is_empty() {
         out.push(Command::Mix(pictures).into());
     }

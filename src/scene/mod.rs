@@ -1,18 +1,25 @@
 //! A story at one position: sampling its sprites, blending its morphs, and painting it.
 
+mod arrange;
 mod blend;
 mod cache;
+mod clock;
+mod departure;
 mod glide;
 mod inspect;
 mod layout;
 mod mixing;
+mod outline;
 mod paint;
 mod paint_layer;
 mod pick;
 mod placement;
+mod playing;
+mod reflow;
 mod sampler;
 mod shown;
 mod stacking;
+mod track;
 mod world;
 
 use kurbo::{Affine, Rect, Size};

@@ -1,13 +1,12 @@
 //! From sprites to the display list.
 
-use std::sync::Arc;
-
 use kurbo::{Affine, Rect, Shape, Size};
 use peniko::Color;
 
 use super::mixing::{Mixer, mix};
+use super::playing::Blending;
 use super::{Shown, View, Viewport};
-use crate::display::{Brush, Clip, Command, DisplayList, Effects, Fill, Item, Shadow};
+use crate::display::{Brush, Clip, Command, DisplayList, Effects, Fill, Item, Shadow, transform_all};
 use crate::sprite::Body;
 use crate::sprite::common::{BLEND, BLUR, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Content, Side, Timeline};
@@ -39,8 +38,7 @@ pub(super) fn frame(view: View, viewport: Viewport) -> DisplayList {
     for bar in [Rect { x1: x0, ..whole }, Rect { x0: x1, ..whole }, Rect { y1: y0, ..whole }, Rect { y0: y1, ..whole }]
     {
         if bar.area() > 0.0 {
-            let (path, brush) = (Arc::new(bar.to_path(1.0)), Brush::Solid(Color::BLACK));
-            items.push(Fill { path, transform: Affine::IDENTITY, rule: peniko::Fill::NonZero, brush }.into());
+            items.push(Item::solid(bar.to_path(1.0), Color::BLACK));
         }
     }
     DisplayList { width: viewport.width, height: viewport.height, background, items }
@@ -62,10 +60,6 @@ fn take_background(items: &mut Vec<Item>, canvas: Rect) -> Color {
     color
 }
 
-pub(super) fn clip_to(rect: Rect, transform: Affine) -> Clip {
-    Clip { path: Arc::new(rect.to_path(1.0)), transform, rule: peniko::Fill::NonZero }
-}
-
 impl Place {
     pub fn then(self, inner: Affine) -> Self {
         Self { transform: self.transform * inner, ..self }
@@ -75,14 +69,15 @@ impl Place {
 impl Shown<'_> {
     /// Paints it as a whole. `parent` starts from its parent's pixels.
     pub(super) fn paint(self, parent: Place, out: &mut Vec<Item>, bridges: &mut Bridges) {
-        let playing = self.playing();
-        let opacity = self.get(&OPACITY).min(1.0) * self.visibility(playing);
+        let blending = self.blending();
+        let blending = blending.as_ref();
+        let opacity = self.get(&OPACITY).min(1.0) * self.visibility(blending);
         if opacity <= 0.0 || parent.reveal <= 0.0 || !self.instance.kind.is_visual() {
             return;
         }
         let (size, first) = (self.size(), out.len());
         let place = parent.then(self.transform(size));
-        match playing.map(|playing| self.sides(Some(playing), size, place.reveal)).as_deref() {
+        match blending.map(|_| self.sides(blending, size, place.reveal)).as_deref() {
             None => self.paint_body(size, place, out, bridges),
             Some([only]) => self.paint_side(only, place, out, bridges),
             Some(sides) => {
@@ -108,12 +103,11 @@ impl Shown<'_> {
             ..Effects::default()
         };
         // A blend mode has no values in between, so the picture is drawn in both.
-        if let Some(playing) = playing
-            && let old_blend = self.departure(playing.morph).blend_mode
-            && old_blend != effects.blend
+        if let Some(Blending { playing, departure }) = blending
+            && departure.blend_mode != effects.blend
         {
             let (mut old, weight) = (out[first..].to_vec(), playing.weight() as f32);
-            Effects { opacity: effects.opacity * (1.0 - weight), blend: old_blend, ..effects.clone() }
+            Effects { opacity: effects.opacity * (1.0 - weight), blend: departure.blend_mode, ..effects.clone() }
                 .apply(&mut old, 0);
             effects.opacity *= weight;
             effects.apply(out, first);
@@ -121,7 +115,7 @@ impl Shown<'_> {
         } else {
             effects.apply(out, first);
         }
-        if playing.is_some_and(|playing| playing.morph.crosses_over) {
+        if blending.is_some_and(|blending| blending.playing.morph.crosses_over) {
             mix([(self.bridged_opacity(), out.split_off(first))], bridges);
         }
     }
@@ -140,11 +134,11 @@ impl Shown<'_> {
                     mixer.target(faded.weight, faded.generation, out).extend(faded.piece.items.iter().cloned());
                 }
                 mixer.finish(out);
-                out[first..].iter_mut().for_each(|item| item.transform(place.transform));
+                transform_all(&mut out[first..], place.transform);
             }
         }
         if let Some(clip) = side.clip {
-            Effects { clip: Some(clip_to(clip, whole.transform)), ..Effects::default() }.apply(out, first);
+            Clip::to_rect(clip, whole.transform).apply(out, first);
         }
     }
 
@@ -157,11 +151,11 @@ impl Shown<'_> {
             Body::Picture(picture) => {
                 let first = out.len();
                 out.extend(self.pieces(size, place.reveal, false).into_iter().flat_map(|piece| piece.items));
-                out[first..].iter_mut().for_each(|item| item.transform(place.transform));
+                transform_all(&mut out[first..], place.transform);
                 let reveal = self.get(&REVEAL).clamp(0.0, 1.0) * place.reveal;
                 if reveal < 1.0 && !picture.reveals {
                     let wiped = Rect::new(0.0, -size.height, size.width * reveal, 2.0 * size.height);
-                    Effects { clip: Some(clip_to(wiped, place.transform)), ..Effects::default() }.apply(out, first);
+                    Clip::to_rect(wiped, place.transform).apply(out, first);
                 }
             }
         }

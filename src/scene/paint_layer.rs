@@ -9,10 +9,10 @@ use super::Shown;
 use super::mixing::{Mixer, mix, weave};
 use super::paint::{Bridges, Place};
 use super::stacking::{Entry, Orders};
-use crate::display::{Clip, Effects, Fill, Item};
+use crate::display::{Clip, Effects, Item, transform_all};
 use crate::geometry::presets;
-use crate::sprite::common::{COLOR, REVEAL, SPACE, Space};
-use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RADIUS, RANGE};
+use crate::sprite::common::{COLOR, RADIUS, REVEAL, SPACE, Space};
+use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RANGE};
 use crate::timeline::Timeline;
 use crate::value::{Prop, Value};
 
@@ -27,8 +27,7 @@ impl Shown<'_> {
         let place = Place { reveal: self.get(&REVEAL).clamp(0.0, 1.0) * place.reveal, ..place };
         let first = out.len();
         self.paint_backdrop(size, place, out);
-        Effects { opacity: (place.reveal * own.len().max(1) as f64).min(1.0) as f32, ..Effects::default() }
-            .apply(out, first);
+        Effects::fading((place.reveal * own.len().max(1) as f64).min(1.0) as f32).apply(out, first);
         let Some((old_entries, old, weight)) = self.old_entries() else {
             return self.paint_contents(&self.orders(own), self, size, place, out, bridges);
         };
@@ -62,15 +61,13 @@ impl Shown<'_> {
         let background = self.get(&BACKGROUND);
         if !background.is_none() {
             let path = presets::rect(size, self.get(&RADIUS)).body;
-            let fill = |brush| {
-                Fill { path: path.clone(), transform: place.transform, rule: peniko::Fill::NonZero, brush }.into()
-            };
+            let fill = |brush| Item::filled(path.clone(), place.transform, brush);
             out.extend(background.draw(size.to_rect(), &fill));
         }
         if let Some((axes, range)) = self.get(&AXES).zip(self.get(&RANGE)) {
             let first = out.len();
             axes.paint(&range, size, &self.get(&COLOR), out);
-            out[first..].iter_mut().for_each(|item| item.transform(place.transform));
+            transform_all(&mut out[first..], place.transform);
         }
     }
 
@@ -96,11 +93,8 @@ impl Shown<'_> {
                 let (drawing, transform) = (shape.drawing(size), inner.transform * shape.transform(size));
                 Some(Clip { path: Arc::clone(&drawing.outline.figure.body), transform, rule: drawing.look.rule })
             }
-            None => (stencilled.get(&CLIP) == Value::Switch(true)).then(|| Clip {
-                path: presets::rect(size, self.get(&RADIUS)).body,
-                transform: place.transform,
-                rule: peniko::Fill::NonZero,
-            }),
+            None => (stencilled.get(&CLIP) == Value::Switch(true))
+                .then(|| Clip::to(presets::rect(size, self.get(&RADIUS)).body, place.transform)),
         };
         let mask = stencil(&MASK).map(|mask| {
             let mut items = Vec::new();

@@ -11,6 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{MorphCache, Shown};
 use crate::motion::{Animation, Progress, Ticks};
 use crate::timeline::{Holds, InstanceId, Memo, Moment, Remembered, Step, Timeline};
+use crate::value::Prop;
 
 /// Serves one thread for one frame.
 pub struct Sampler<'a> {
@@ -30,8 +31,25 @@ pub struct Sampler<'a> {
 /// `None` marks a result that is still being worked out.
 type Results = FxHashMap<Key, Option<Remembered<Box<dyn Any + Send + Sync>>>>;
 
-/// The address of what is evaluated, and the view.
-type Key = (usize, Moment, bool, u64);
+/// A question, and the view in which it is asked.
+type Key = (Question, Moment, bool, u64);
+
+/// What is worked out only once in a view.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    /// By its address.
+    Memo(usize),
+    /// A live value, by its address.
+    Live(usize),
+    /// The `w` or the `h` that the story gives an instance.
+    Side(InstanceId, &'static Prop),
+    IsWiderThanRoom(InstanceId),
+    /// What one unit of `grow` gets in a row.
+    Share(InstanceId),
+    Hugged(InstanceId),
+    Arranged(InstanceId),
+    ShiftsLeft(InstanceId),
+}
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -106,7 +124,7 @@ impl<'a> Sampler<'a> {
             self.reads_clock.update(|read| read | known.reads_clock);
             return known.value.clone();
         }
-        let key = (std::ptr::from_ref(memo).addr(), Moment::default(), false, 0);
+        let key = (Question::Memo(std::ptr::from_ref(memo).addr()), Moment::default(), false, 0);
         let was_in_memo = self.in_memo.replace(true);
         let found = self.once(key, compute);
         self.in_memo.set(was_in_memo);
@@ -180,13 +198,13 @@ impl<'a> View<'a> {
             .map(|resized| resized.size)
     }
 
-    /// Works out what `subject` is in this view, once a frame.
-    pub(super) fn once<S: ?Sized, T: Clone + Any + Send + Sync>(
+    /// Answers a question once a frame. `None` if it is asked again while it is being answered.
+    pub(super) fn once<T: Clone + Any + Send + Sync>(
         self,
-        subject: &S,
+        question: Question,
         compute: impl FnOnce() -> T,
     ) -> Option<T> {
-        let key = (std::ptr::from_ref(subject).addr(), self.moment, self.is_model, self.digest());
+        let key = (question, self.moment, self.is_model, self.digest());
         self.sampler.once(key, compute).map(|found| found.value)
     }
 

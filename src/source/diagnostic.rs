@@ -75,6 +75,10 @@ impl std::ops::Deref for Diagnostic {
 }
 
 impl Diagnostic {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let (message, hint, trace) = (message.into(), String::new(), Vec::new());
         Self(Box::new(Details { severity: Severity::Error, code, span, message, hint, trace, characters_before: None }))
@@ -103,6 +107,12 @@ impl Diagnostic {
             self.0.trace = trace.into_iter().collect();
         }
         self
+    }
+
+    /// Adds where a story names the file that this is about, if that is another file.
+    #[must_use]
+    pub fn named_at(self, span: Span) -> Self {
+        if self.span.file == span.file { self } else { self.traced([span]) }
     }
 
     /// Points at byte `offset` of the text of `node`, if this is about that node.
@@ -151,7 +161,7 @@ impl Diagnostics {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.list.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.list.iter().any(Diagnostic::is_error)
     }
 
     /// In the order of the files, and of the lines within each.

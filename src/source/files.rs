@@ -13,9 +13,7 @@ use base64::prelude::BASE64_STANDARD;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Code, Diagnostic, Result, nearest};
-
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+use super::{Code, Diagnostic, MAX_FILE_BYTES, Result, nearest};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);

@@ -2,14 +2,16 @@
 
 mod diagnostic;
 mod files;
+mod limits;
 mod node;
 mod report;
 mod traps;
 mod yaml;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Result, Severity, nearest, suggest};
-pub use files::{FileId, MAX_FILE_BYTES, Overlays, Place, Sources, Span, real_path};
+pub use files::{FileId, Overlays, Place, Sources, Span, real_path};
+pub use limits::{MAX_ACTIONS, MAX_FILE_BYTES, MAX_NESTING, too_deep, too_many_actions};
 pub use node::{Content, Entry, Node, Style, number_text};
 pub use report::Report;
 pub use traps::text_trap;
-pub use yaml::{MAX_NESTING, parse_yaml, too_deep};
+pub use yaml::parse_yaml;

@@ -43,9 +43,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// An entry that is not written anywhere, and so stands at its value.
+    pub fn implied(key: &str, value: Node) -> Self {
+        Self { key: key.into(), key_span: value.span, value }
+    }
+
     /// The key as a node of its own.
     pub fn key_node(&self) -> Node {
-        Node { span: self.key_span, content: Content::Text(self.key.clone(), Style::Plain) }
+        Node::plain(self.key_span, self.key.clone())
     }
 
     /// The error for a key that `owner` does not have.
@@ -56,6 +61,15 @@ impl Entry {
 }
 
 impl Node {
+    pub fn null(span: Span) -> Self {
+        Self { span, content: Content::Null }
+    }
+
+    /// Text as if it were typed without quotes, so that its `$` counts.
+    pub fn plain(span: Span, text: impl Into<Arc<str>>) -> Self {
+        Self { span, content: Content::Text(text.into(), Style::Plain) }
+    }
+
     pub fn computed(span: Span, text: impl Into<Arc<str>>) -> Self {
         Self { span, content: Content::Text(text.into(), Style::Computed) }
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
-use super::{Diagnostic, Severity, Sources, Span};
+use super::{Diagnostic, Sources, Span};
 
 /// A story's diagnostics, with the files that they point into.
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Report {
 
 impl Report {
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     /// Prints the diagnostics on standard error.
@@ -36,7 +36,7 @@ impl Report {
 
     /// One diagnostic with its source excerpts, at most `columns` wide.
     pub fn describe(&self, diagnostic: &Diagnostic, columns: usize, colored: bool) -> String {
-        let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
         let title = level.primary_title(&diagnostic.message).id(diagnostic.code.to_string());
         let uses = diagnostic.trace.iter().filter_map(|span| self.excerpt(*span, Some("used here")));
         let hint = Level::HELP.with_name("hint").message(&diagnostic.hint);

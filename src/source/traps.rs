@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Code, Content, Diagnostic, Node, Severity, Sources, Span, Style};
+use super::{Code, Content, Diagnostic, Node, Sources, Span, Style};
 
 /// Longer lines are generated, not typed.
 const LONGEST_LINE: usize = 4096;
@@ -18,7 +18,7 @@ pub(super) struct Trap {
 pub(super) fn behind(error: &Diagnostic, sources: &Sources) -> Option<Trap> {
     let comment = || comment_after(error.span, sources);
     match error.code {
-        _ if error.severity != Severity::Error => None,
+        _ if !error.is_error() => None,
         Code::BadValue | Code::BadPath => comment().or_else(|| pasted(error.span, 0, sources)),
         // The parser may notice only on the next line.
         Code::Syntax => pasted(error.span, 0, sources).or_else(|| pasted(error.span, 1, sources)),

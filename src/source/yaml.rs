@@ -5,14 +5,10 @@ use std::ops::Range;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Code, Content, Diagnostic, Entry, FileId, MAX_FILE_BYTES, Node, Result, Sources, Span, Style, traps};
-
-/// How deep YAML, layers, files and expressions may nest.
-pub const MAX_NESTING: usize = 64;
-
-pub fn too_deep(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::error(Code::Limit, span, format!("{what} more than {MAX_NESTING} deep")).hint("flatten it")
-}
+use super::{
+    Code, Content, Diagnostic, Entry, FileId, MAX_ACTIONS, MAX_FILE_BYTES, MAX_NESTING, Node, Result, Sources, Span,
+    Style, too_deep, too_many_actions, traps,
+};
 
 /// Parses a file's one document. An empty file gives a null node.
 pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
@@ -32,7 +28,7 @@ pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
         }
         builder.take(event, Span::new(file, span.byte_range().unwrap_or_default()))?;
     }
-    Ok(builder.root.unwrap_or(Node { span: Span::new(file, 0..0), content: Content::Null }))
+    Ok(builder.root.unwrap_or(Node::null(Span::new(file, 0..0))))
 }
 
 struct Builder<'a> {
@@ -47,6 +43,7 @@ struct Builder<'a> {
 
 struct Collection {
     span: Span,
+    is_list: bool,
     in_flow: bool,
     anchor: usize,
     size_before: usize,
@@ -68,12 +65,8 @@ impl Builder<'_> {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let node = match style {
                     ScalarStyle::Plain { .. } if span.bytes().is_empty() || value.is_empty() => self.nothing(span),
-                    ScalarStyle::Plain { .. } if ["~", "null", "Null", "NULL"].contains(&&*value) => {
-                        Node { span, content: Content::Null }
-                    }
-                    ScalarStyle::Plain { .. } => {
-                        Node { span, content: Content::Text(value.as_ref().into(), Style::Plain) }
-                    }
+                    ScalarStyle::Plain { .. } if ["~", "null", "Null", "NULL"].contains(&&*value) => Node::null(span),
+                    ScalarStyle::Plain { .. } => Node::plain(span, value.as_ref()),
                     _ => Node { span, content: Content::Text(value.as_ref().into(), Style::Quoted) },
                 };
                 self.size += value.len();
@@ -94,6 +87,7 @@ impl Builder<'_> {
                 let (in_flow, size_before) = (style == StructureStyle::Flow, self.size);
                 self.open.push(Collection {
                     span,
+                    is_list: matches!(event, Event::SequenceStart { .. }),
                     in_flow,
                     anchor: anchor_id,
                     size_before,
@@ -104,7 +98,7 @@ impl Builder<'_> {
                 if self.open.len() > MAX_NESTING { Err(too_deep(span, "this YAML is nested")) } else { Ok(()) }
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(Collection { span: start, in_flow, anchor, size_before, height, nodes }) = self.open.pop()
+                let Some(Collection { span: start, in_flow, anchor, size_before, height, nodes, .. }) = self.open.pop()
                 else {
                     return Ok(());
                 };
@@ -128,7 +122,7 @@ impl Builder<'_> {
             Some(rest) => self.text.len() - rest.len(),
             None => end,
         });
-        Node { span: after_colon.map_or(reported, |at| Span::new(self.file, at..at)), content: Content::Null }
+        Node::null(after_colon.map_or(reported, |at| Span::new(self.file, at..at)))
     }
 
     fn add(&mut self, anchored: Anchored, anchor: usize) -> Result<()> {
@@ -139,6 +133,9 @@ impl Builder<'_> {
             self.anchors.insert(anchor, anchored.clone());
         }
         let Anchored { node, height, .. } = anchored;
+        if self.open.last().is_some_and(|list| list.nodes.len() == MAX_ACTIONS) && self.is_in_story() {
+            return Err(too_many_actions(node.span));
+        }
         match (self.open.last_mut(), &self.root) {
             (Some(parent), _) => {
                 parent.height = parent.height.max(height);
@@ -152,6 +149,17 @@ impl Builder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the open collection is the list of actions. Reading all of one that is too long could fill the memory.
+    fn is_in_story(&self) -> bool {
+        match &self.open[..] {
+            [list] => list.is_list,
+            [file, list] => {
+                list.is_list && !file.is_list && file.nodes.last().and_then(Node::text).as_deref() == Some("story")
+            }
+            _ => false,
+        }
     }
 
     fn entries(&self, nodes: Vec<Node>, in_flow: bool) -> Result<Vec<Entry>> {

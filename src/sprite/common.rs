@@ -89,7 +89,8 @@ pub static ALL: &[&Prop] = &[
     &GROW.prop,
 ];
 
-/// Not common to all, but one declaration, so that a morph passes it between texts, charts and the like.
+// Not common to all, but each is one declaration, so that a morph passes it between the types that have it.
+pub static RADIUS: Property<f64> = Property::number("radius", Unit::Length, 0.0, "The radius of the box's corners.");
 pub static COLOR: Property<Paint> =
     Property::paint("color", "The paint of text, and an SVG's `currentColor`. It defaults to the foreground.");
 
@@ -123,6 +124,8 @@ pub static PLACEMENT: &[&Prop] = &[
     &PRESENCE.prop,
 ];
 
+pub static POSITION: [&Prop; 2] = [&X.prop, &Y.prop];
+pub static SIZE: [&Prop; 2] = [&W.prop, &H.prop];
 pub static BOX: [&Prop; 4] = [&X.prop, &Y.prop, &W.prop, &H.prop];
 
 choice! {

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::text::{FONT, missing_glyphs};
@@ -23,7 +24,8 @@ pub static DATA: Property<Option<Arc<Source>>> = Property::data(
     Type::Linked(read_data),
     Change::Morph,
     "A CSV file, rows under a header, a list of mappings, or a mapping of labels to numbers.",
-);
+)
+.naming_a_file();
 pub static DECIMAL: Property<Decimal> =
     Property::choice("decimal", "The decimal mark of the data, for numbers such as `1,234` that do not tell.").morphs();
 
@@ -44,7 +46,7 @@ impl Source {
 
     /// What `work_out` gives, which may depend on nothing but the data and `inputs`.
     pub fn remember<T: Any + Send + Sync>(&self, inputs: Vec<Value>, work_out: impl FnOnce() -> T) -> Arc<T> {
-        let list = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = || self.remembered.lock();
         let known = list().extract_if(.., |(known, result)| result.is::<T>() && *known == inputs).next();
         let result = known.and_then(|(_, result)| result.downcast().ok()).unwrap_or_else(|| Arc::new(work_out()));
         let mut list = list();
@@ -83,21 +85,21 @@ fn read_data(node: &Node, context: &mut dyn Context) -> Result<Target> {
                 let file = sources.read_text(&path, node.span)?;
                 Dataset::from_csv(file, sources.text(file)).map(Source::new)
             });
-            read.map_err(|error| traced(error, node.span))?
+            read.map_err(|error| error.named_at(node.span))?
         }
         None => Source::new(Dataset::from_node(node)?),
     };
-    source.warning.iter().for_each(|warning| context.warn(traced(warning.clone(), node.span)));
+    source.warning.iter().for_each(|warning| context.warn(warning.clone().named_at(node.span)));
     Ok(Target::Const(Value::Data(source)))
 }
 
-/// Adds to what is found in a CSV file where the story names that file.
-pub fn traced(found: Diagnostic, named_at: Span) -> Diagnostic {
-    if found.span.file == named_at.file { found } else { found.traced([named_at]) }
+/// What was `found` in the data that a story gives `at` a place, and a warning of characters that no font has.
+pub fn faults(found: Vec<Diagnostic>, data: &Dataset, props: &dyn Props, at: Span) -> Vec<Diagnostic> {
+    found.into_iter().map(|found| found.named_at(at)).chain(check_glyphs(data, props, at)).collect()
 }
 
-/// A warning if the rows that a sprite is likely to show have characters that no font has.
-pub fn check_glyphs(data: &Dataset, props: &dyn Props, at: Span) -> Option<Diagnostic> {
+/// Looks only at the rows that a sprite is likely to show.
+fn check_glyphs(data: &Dataset, props: &dyn Props, at: Span) -> Option<Diagnostic> {
     let names = data.columns().iter().map(|column| data.name(*column)).collect::<String>();
     let cells =
         (0..data.rows().min(MOST_SHOWN)).flat_map(|row| data.columns().iter().map(move |it| data.cell(row, *it)));

@@ -40,11 +40,8 @@ impl<T: Asset> File<T> {
         };
         let loaded =
             context.sources().once(&path, named.span, |sources| T::load(&path, named.span, sources, &mut warnings));
-        // A fault inside the file also says where the story names it.
-        let traced =
-            |fault: Diagnostic| if fault.span.file == named.span.file { fault } else { fault.traced([named.span]) };
-        warnings.into_iter().for_each(|warning| context.warn(traced(warning)));
-        Ok(Target::Const(Value::data(Self { name, content: loaded.map_err(traced)? })))
+        warnings.into_iter().for_each(|warning| context.warn(warning.named_at(named.span)));
+        Ok(Target::Const(Value::data(Self { name, content: loaded.map_err(|fault| fault.named_at(named.span))? })))
     }
 }
 

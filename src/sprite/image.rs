@@ -1,21 +1,19 @@
 //! `image` and `svg`.
 
-use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size};
-use peniko::Color;
 
-use super::common::COLOR;
+use super::common::{COLOR, RADIUS};
 use super::file::{Asset, File};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
 use crate::assets::svg::Drawing;
-use crate::display::{Clip, Effects, Image, Item};
+use crate::display::{Clip, Image, Item, transform_all};
 use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
-use crate::value::{Change, Choice, Paint, Property, Props, Type, Unit, Value, choice};
+use crate::value::{Change, Choice, Property, Props, Type, Value, choice};
 
 static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
     "image",
@@ -23,6 +21,7 @@ static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
     Change::Morph,
     "A PNG, JPEG or WebP file, or a `data:` URL that holds one.",
 )
+.naming_a_file()
 .never_inherited();
 static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
     "svg",
@@ -30,11 +29,10 @@ static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
     Change::Morph,
     "An SVG file, or a `data:` URL that holds one.",
 )
+.naming_a_file()
 .never_inherited();
 static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
 static DRAWING_FIT: Property<Fit> = fit(Fit::Contain);
-pub(super) static RADIUS: Property<f64> =
-    Property::number("radius", Unit::Length, 0.0, "How much its corners are rounded.");
 
 choice! {
     enum Fit { Cover = "cover", Contain = "contain", Fill = "fill" }
@@ -77,14 +75,8 @@ fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
 
 fn paint_drawing(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&DRAWING) else { return };
-    let items = file.content.items(first_color(&props.get(&COLOR))).to_vec();
+    let items = file.content.items(props.get(&COLOR).plain_color()).to_vec();
     sheet.items().extend(props.get(&DRAWING_FIT).place(items, file.content.size, size, props.get(&RADIUS)));
-}
-
-fn first_color(paint: &Paint) -> Color {
-    let first = OnceCell::new();
-    _ = paint.map_colors(&|color| *first.get_or_init(|| color));
-    first.into_inner().unwrap_or(Color::TRANSPARENT)
 }
 
 impl Fit {
@@ -98,7 +90,7 @@ impl Fit {
         };
         let whole = Rect::from_center_size(size.to_rect().center(), scaled);
         let scale = Affine::scale_non_uniform(scaled.width / own.width, scaled.height / own.height);
-        items.iter_mut().for_each(|item| item.transform(scale.then_translate(whole.origin().to_vec2())));
+        transform_all(&mut items, scale.then_translate(whole.origin().to_vec2()));
         round(&mut items, whole.intersect(size.to_rect()), radius, (scaled - size).max_side() > 1e-6);
         items
     }
@@ -107,9 +99,7 @@ impl Fit {
 /// Cuts a picture to a rounded frame, unless that would change nothing.
 pub(super) fn round(items: &mut Vec<Item>, frame: Rect, radius: f64, overflows: bool) {
     if overflows || radius > 0.0 {
-        let (path, transform) = (presets::rect(frame.size(), radius).body, Affine::translate(frame.origin().to_vec2()));
-        let clip = Some(Clip { path, transform, rule: peniko::Fill::NonZero });
-        Effects { clip, ..Effects::default() }.apply(items, 0);
+        Clip::to(presets::rect(frame.size(), radius).body, Affine::translate(frame.origin().to_vec2())).apply(items, 0);
     }
 }
 

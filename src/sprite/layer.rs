@@ -6,6 +6,7 @@ use kurbo::{Affine, Insets, Size, Vec2};
 use serde_json::json;
 
 use super::axes::Axes;
+use super::common::RADIUS;
 use super::{Body, Extent, Kind, Primary};
 use crate::display::MaskMode;
 use crate::motion::ColorSpace;
@@ -13,7 +14,6 @@ use crate::source::{Node, Result};
 use crate::value::{Change, Data, Paint, PairForm, Property, Props, Type, Unit, Value, choice, lerp, read};
 
 pub static BACKGROUND: Property<Paint> = Property::paint("background", "The paint of the box, behind the children.");
-pub static RADIUS: Property<f64> = Property::number("radius", Unit::Length, 0.0, "The radius of the box's corners.");
 pub static CLIP: Property<Value> = Property::new(
     "clip",
     Type::Plain(read_clip),

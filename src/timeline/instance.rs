@@ -1,9 +1,10 @@
 //! One sprite between two morphs. A name leads to an identity, which has one instance at a time.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use kurbo::Vec2;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

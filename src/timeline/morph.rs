@@ -1,9 +1,10 @@
 //! Morphs, and the pictures that they start from.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use kurbo::{Affine, Point, Rect, Size, Vec2};
+use parking_lot::Mutex;
 use peniko::BlendMode;
 
 use super::{InstanceId, Memo, Moment, Step};

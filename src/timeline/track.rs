@@ -36,6 +36,19 @@ pub enum Aim {
     Follow(InstanceId),
     /// What this track would show if it ended with its first so many segments.
     Resume(usize),
+    Members(Box<Members>),
+}
+
+/// A change to some members of a value, such as one uniform of a shader, while the others go on moving.
+#[derive(Clone, Debug)]
+pub struct Members {
+    pub given: Value,
+    /// The others are as the first so many segments have them.
+    pub others: usize,
+    /// Where all of them are heading.
+    whole: Target,
+    /// How many such changes lie over one another here.
+    depth: usize,
 }
 
 #[derive(Debug)]
@@ -115,6 +128,7 @@ impl Track {
     pub fn target_among(&self, count: usize) -> &Target {
         match self.segments[..count].last().map(|segment| &segment.aim) {
             Some(Aim::Own(target)) => target,
+            Some(Aim::Members(members)) => &members.whole,
             Some(Aim::Resume(earlier)) => self.target_among(*earlier),
             Some(Aim::Follow(_)) => self.target_among(count - 1),
             None => &Target::Derived,
@@ -135,10 +149,38 @@ impl Track {
         }
     }
 
+    /// An aim at `whole` that leaves alone the motion of all members but those `given`.
+    pub fn members_aim(&self, mut given: Value, whole: Target, now: Ticks) -> Aim {
+        /// Past this many changes under way at once, the latest takes over from the rest.
+        const MOST_DEEP: usize = 16;
+        let mut others = self.segments.len();
+        // A change that is over becomes part of this one, so that they do not pile up.
+        while let Some(earlier) = self.members_of(others).filter(|_| self.has_arrived(others, now)) {
+            (given, others) = (earlier.given.merged(&given, &given), earlier.others);
+        }
+        let depth = self.members_of(others).map_or(0, |earlier| earlier.depth + 1);
+        if others == 0 || depth > MOST_DEEP || self.has_arrived(others, now) {
+            return Aim::Own(whole);
+        }
+        Aim::Members(Box::new(Members { given, others, whole, depth }))
+    }
+
+    /// The last of the first `count` segments, if that changes only some members.
+    fn members_of(&self, count: usize) -> Option<&Members> {
+        if let Aim::Members(members) = &self.segments[..count].last()?.aim { Some(members) } else { None }
+    }
+
     /// Whether it shows exactly its last aim from `now` on.
     pub fn is_settled(&self, now: Ticks) -> bool {
+        let mut counts =
+            std::iter::successors(Some(self.segments.len()), |count| Some(self.members_of(*count)?.others));
+        counts.all(|count| self.has_arrived(count, now))
+    }
+
+    /// Whether the last of the first `count` segments has got to its aim.
+    fn has_arrived(&self, count: usize, now: Ticks) -> bool {
         let is_over = |motion: &Motion| motion.timing.end() <= now && !motion.timing.animation.returns();
-        let last = self.segments[self.replayed..].last();
+        let last = self.segments[..count].last().filter(|_| count > self.replayed);
         last.is_some_and(|last| last.start <= now && last.motion.as_deref().is_none_or(is_over))
     }
 
@@ -147,6 +189,10 @@ impl Track {
         let (mut count, mut cut_off, mut until) = (self.segments.len(), Ticks::NEVER, Ticks::ZERO);
         while let Some(last) = self.segments[..count].last().filter(|_| count > self.replayed) {
             match (&last.motion, &last.aim) {
+                (motion, Aim::Members(members)) => {
+                    let finite = motion.as_ref().map(|motion| motion.timing.end()).filter(|end| *end < Ticks::NEVER);
+                    (until, count) = (until.max(finite.unwrap_or(last.start).min(cut_off)), members.others)
+                }
                 (Some(motion), _) if motion.timing.animation.is_endless() => {
                     (cut_off, count) = (cut_off.min(motion.timing.begins), motion.previous)
                 }

@@ -51,7 +51,7 @@ pub fn read_animation(node: &Node) -> Result<Animation> {
         }
         (Curve::Tween(tween), delay, space)
     };
-    let space = space.map_or(Ok(0), |space| read::choice(space, &["oklab", "srgb"]))?;
+    let space = space.map_or(Ok(0), |space| read::choice(space, ColorSpace::NAMES))?;
     let color_space = [ColorSpace::Oklab, ColorSpace::Srgb][space];
     Ok(Animation { delay: delay.map_or(Ok(Ticks::ZERO), read::duration)?, curve, color_space })
 }
@@ -107,14 +107,20 @@ fn bezier(node: &Node) -> Result<Easing> {
 }
 
 fn steps(node: &Node, arguments: &[Node]) -> Result<Easing> {
-    const JUMPS: [&str; 6] = ["jump-none", "jump-start", "jump-end", "jump-both", "start", "end"];
-    let (count, jumps) = match arguments {
-        [count] => (count, 2),
-        [count, jumps] => (count, read::choice(jumps, &JUMPS)?),
+    const JUMPS: [(&str, Jump); 6] = [
+        ("jump-none", Jump { start: false, end: false }),
+        ("jump-start", Jump::START),
+        ("jump-end", Jump::END),
+        ("jump-both", Jump { start: true, end: true }),
+        ("start", Jump::START),
+        ("end", Jump::END),
+    ];
+    let (count, jump) = match arguments {
+        [count] => (count, Jump::END),
+        [count, jump] => (count, JUMPS[read::choice(jump, &JUMPS.map(|(name, _)| name))?].1),
         _ => return Err(node.expected("`steps(4)` or `steps(4, jump-start)`")),
     };
-    let jump = Jump { start: [1, 3, 4].contains(&jumps), end: [2, 3, 5].contains(&jumps) };
-    Ok(Easing::Steps(read::count(count, if jumps == 0 { 2 } else { 1 }..=u32::MAX)?, jump))
+    Ok(Easing::Steps(read::count(count, if jump.start || jump.end { 1 } else { 2 }..=u32::MAX)?, jump))
 }
 
 /// CSS's `linear(0, 0.25 75%, 1)`.

@@ -23,6 +23,15 @@ pub enum Target {
 }
 
 impl Target {
+    /// What it reads, which is nothing unless it is live.
+    pub fn inputs(&self) -> Vec<Input> {
+        let mut found = Vec::new();
+        if let Self::Live(live) = self {
+            live.inputs(&mut found);
+        }
+        found
+    }
+
     pub fn is_const(&self, value: &Value) -> bool {
         matches!(self, Self::Const(own) if own == value)
     }
@@ -100,6 +109,8 @@ pub trait Context {
     /// The sprite whose field this is.
     fn this(&self) -> SpriteId;
 
+    /// Counts an expression's result toward the limit on the text that a story's expressions make.
+    fn account(&mut self, result: &Node) -> Result<()>;
     fn slide_count(&mut self) -> usize;
 
     /// A seed that no other call of `random` has.

@@ -23,4 +23,4 @@ pub(crate) use property::choice;
 pub use property::{Change, Choice, Prop, Property, Props};
 pub use shadow::Shadow;
 pub use types::{PairForm, Type, Unit};
-pub use variant::{Data, FromValue, Value, lerp};
+pub use variant::{Data, FromValue, Value, lerp, merge_members};

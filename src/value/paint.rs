@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::Rect;
 use peniko::Color;
 use serde_json::json;
+use smallvec::{SmallVec, smallvec};
 
 use super::gradient::Gradient;
 use super::{color_text, lerp_color, read_color};
@@ -41,9 +42,20 @@ impl Paint {
 
     /// One of its colours, for what cannot take a gradient.
     pub fn plain_color(&self) -> Color {
-        let found = std::cell::OnceCell::new();
-        _ = self.map_colors(&|color| *found.get_or_init(|| color));
-        found.into_inner().unwrap_or(Color::TRANSPARENT)
+        self.colors().first().copied().unwrap_or(Color::TRANSPARENT)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        !self.is_none() && self.colors().iter().all(|color| color.components[3] >= 1.0)
+    }
+
+    fn colors(&self) -> SmallVec<[Color; 2]> {
+        match self {
+            Self::None => SmallVec::new(),
+            Self::Solid(color) => smallvec![*color],
+            Self::Gradient(gradient) => gradient.colors().collect(),
+            Self::Mix(parts) => parts.iter().flat_map(|(_, paint)| paint.colors()).collect(),
+        }
     }
 
     #[must_use]

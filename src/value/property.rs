@@ -16,6 +16,8 @@ pub struct Prop {
     pub change: Change,
     /// Whether a morph's replacement takes it from the old sprite.
     pub inherited: bool,
+    /// Whether its text is the name of a file, which an editor can complete.
+    pub names_file: bool,
     pub doc: &'static str,
     /// One bit picked by the name. A sprite keeps the union of its properties' bits, to rule others out quickly.
     pub bit: u64,
@@ -67,7 +69,7 @@ impl<T> Property<T> {
             index += 1;
         }
         Self {
-            prop: Prop { name, ty, default, change, inherited: true, doc, bit: 1 << (hash >> 58) },
+            prop: Prop { name, ty, default, change, inherited: true, names_file: false, doc, bit: 1 << (hash >> 58) },
             read_as: PhantomData,
         }
     }
@@ -75,6 +77,12 @@ impl<T> Property<T> {
     #[must_use]
     pub const fn never_inherited(mut self) -> Self {
         self.prop.inherited = false;
+        self
+    }
+
+    #[must_use]
+    pub const fn naming_a_file(mut self) -> Self {
+        self.prop.names_file = true;
         self
     }
 

@@ -1,6 +1,7 @@
 //! The value of a property, and the values between two of them.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -36,8 +37,8 @@ pub trait Data: Any + Debug + Send + Sync {
         None
     }
 
-    /// For a value with named members: this one with the members of `over` laid over it.
-    fn merged(&self, _over: &Value) -> Option<Value> {
+    /// For a value with named members: this one, with the members that `named` has taken from `over`.
+    fn merged(&self, _over: &Value, _named: &Value) -> Option<Value> {
         None
     }
 }
@@ -67,6 +68,16 @@ impl Value {
             (Self::None, Self::Data(data)) => data.lerp(self, 1.0 - t, space).unwrap_or_else(|| to.clone()),
             _ => to.clone(),
         }
+    }
+
+    pub fn has_members(&self) -> bool {
+        matches!(self, Self::Data(data) if data.merged(self, self).is_some())
+    }
+
+    /// As [`Data::merged`]. A value without members gives way to `over` as a whole.
+    #[must_use]
+    pub fn merged(&self, over: &Self, named: &Self) -> Self {
+        if let Self::Data(data) = self { data.merged(over, named) } else { None }.unwrap_or_else(|| over.clone())
     }
 
     /// A number or a pair as a vector, for the arithmetic that only those two allow.
@@ -168,4 +179,10 @@ impl<T: Data> FromValue for Option<Arc<T>> {
         let Value::Data(data) = value else { return None };
         (data as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
+}
+
+/// What [`Data::merged`] does for members that are kept in a map.
+pub fn merge_members<K: Ord + Clone, V: Clone>([own, over, named]: [&BTreeMap<K, V>; 3]) -> BTreeMap<K, V> {
+    let taken = over.iter().filter(|(name, _)| named.contains_key(name));
+    own.iter().chain(taken).map(|(name, member)| (name.clone(), member.clone())).collect()
 }

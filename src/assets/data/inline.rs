@@ -29,14 +29,10 @@ impl Dataset {
     }
 }
 
-fn empty(span: Span) -> Node {
-    Node { span, content: Content::Null }
-}
-
 fn from_rows(width: usize, rows: impl Iterator<Item = Vec<Node>>, has_header: bool, at: Span) -> Result<Dataset> {
     let (mut data, mut spans) = (Dataset::new(width, Origin::Story(Vec::new())), Vec::new());
     for mut row in rows {
-        row.resize(width, empty(at));
+        row.resize(width, Node::null(at));
         let texts = row.iter().map(|cell| match cell.content {
             Content::Null => Ok("".into()),
             Content::Number(number) if !number.is_finite() => Ok("".into()),
@@ -71,7 +67,7 @@ fn from_records<'a>(records: impl Iterator<Item = (Option<Node>, &'a Node)> + Cl
     let mut header: IndexMap<&str, Node> = IndexMap::new();
     for (label, record) in records.clone() {
         if label.is_some() {
-            header.entry("").or_insert_with(|| empty(at));
+            header.entry("").or_insert_with(|| Node::null(at));
         }
         for entry in record.as_map().ok_or_else(|| record.expected("a mapping of columns, like the first"))? {
             header.entry(&entry.key).or_insert_with(|| entry.key_node());
@@ -79,7 +75,7 @@ fn from_records<'a>(records: impl Iterator<Item = (Option<Node>, &'a Node)> + Cl
     }
     let rows = records.map(|(label, record)| {
         let mut row = Vec::from_iter(label);
-        row.resize(header.len(), empty(record.span));
+        row.resize(header.len(), Node::null(record.span));
         for entry in record.as_map().unwrap_or_default() {
             header.get_index_of(&*entry.key).into_iter().for_each(|column| row[column] = entry.value.clone());
         }
@@ -90,7 +86,7 @@ fn from_records<'a>(records: impl Iterator<Item = (Option<Node>, &'a Node)> + Cl
 
 fn from_columns(columns: &[Entry], at: Span) -> Result<Dataset> {
     let length = columns.iter().map(|column| column.value.one_or_many().len()).max().unwrap_or_default();
-    let cell = |column: &Entry, row: usize| column.value.one_or_many().get(row).cloned().unwrap_or(empty(at));
+    let cell = |column: &Entry, row: usize| column.value.one_or_many().get(row).cloned().unwrap_or(Node::null(at));
     let rows = (0..length).map(|row| columns.iter().map(|column| cell(column, row)).collect());
     from_rows(columns.len(), std::iter::once(columns.iter().map(Entry::key_node).collect()).chain(rows), true, at)
 }

@@ -1,14 +1,12 @@
 //! Walks usvg's tree, and hands resvg the smallest parts that the display list cannot express.
 
-use std::sync::Arc;
-
 use kurbo::{Affine, Rect, Shape, Size};
 use peniko::{BlendMode, Color, Compose, Mix};
 use usvg::{ImageKind, ImageRendering, Node};
 
 use super::{fallback, paint};
 use crate::assets::photo::Photo;
-use crate::display::{Brush, Clip, Command, Effects, Fill, Group, Image, Item};
+use crate::display::{Brush, Clip, Command, Effects, Fill, Image, Item, transform_all};
 
 pub fn size(tree: &usvg::Tree) -> Size {
     Size::new(tree.size().width().into(), tree.size().height().into())
@@ -20,7 +18,7 @@ pub fn items(tree: &usvg::Tree) -> Vec<Item> {
     // The picture ends at its edge, and its blend modes do not reach what is behind it.
     let frame = size(tree).to_rect();
     if items.iter().any(|item| blends(item) || !frame.contains_rect(item.bounds)) {
-        Effects { clip: Some(clip_to(frame, Affine::IDENTITY)), ..Effects::default() }.apply(&mut items, 0);
+        Clip::to_rect(frame, Affine::IDENTITY).apply(&mut items, 0);
     }
     items
 }
@@ -31,10 +29,6 @@ pub fn affine(usvg::Transform { sx, ky, kx, sy, tx, ty }: usvg::Transform) -> Af
 
 pub fn rect(rect: usvg::Rect) -> Rect {
     Rect::new(rect.left().into(), rect.top().into(), rect.right().into(), rect.bottom().into())
-}
-
-fn clip_to(rect: Rect, transform: Affine) -> Clip {
-    Clip { path: Arc::new(rect.to_path(0.0)), transform, rule: peniko::Fill::NonZero }
 }
 
 fn blends(item: &Item) -> bool {
@@ -64,14 +58,14 @@ fn add_group(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
     }
     group.children().iter().for_each(|child| add_node(child, transform, out));
     if group.should_isolate() && out[first..].iter().any(blends) {
-        let isolated = Group { items: out.split_off(first), effects: Effects::default() };
-        out.push(Command::Group(Box::new(isolated)).into());
+        let isolated = Item::group(out.split_off(first), Effects::default());
+        out.push(isolated);
     }
     group.clip_path().inspect(|clip| apply_clip(clip, transform, out, first));
     for mask in masks(group) {
         let mut picture = Vec::new();
         add_group(mask.root(), transform, &mut picture);
-        let clip = Some(clip_to(rect(mask.rect().to_rect()), transform));
+        let clip = Some(Clip::to_rect(rect(mask.rect().to_rect()), transform));
         Effects { clip, mask: Some(picture), ..Effects::default() }.apply(out, first);
     }
     effects.opacity = group.opacity().get();
@@ -162,7 +156,7 @@ fn picture(image: &usvg::Image, transform: Affine) -> Option<Vec<Item>> {
     match image.kind() {
         ImageKind::SVG(tree) => {
             let mut items = items(tree);
-            items.iter_mut().for_each(|item| item.transform(transform));
+            transform_all(&mut items, transform);
             Some(items)
         }
         ImageKind::PNG(file) | ImageKind::JPEG(file) | ImageKind::WEBP(file) => {

@@ -1,13 +1,15 @@
 //! The pictures that an SVG links or embeds. Files are read through the story's sources, so that they are watched.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
 
 use super::faults::{place_of, refuse_entity_flood};
-use crate::assets::photo::{Fault, MAX_SIDE, Photo};
-use crate::source::{Code, Diagnostic, FileId, Result, Severity, Sources, Span};
+use crate::assets::photo::{Fault, Photo};
+use crate::display::MAX_SIDE;
+use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span};
 
 /// Finding each fault's place takes a search of the file.
 const MOST_FAULTS: usize = 20;
@@ -35,8 +37,8 @@ impl<'a> Links<'a> {
         ImageHrefResolver {
             resolve_data: Box::new(|_, bytes, options, resolvers| self.picture(bytes, "data:", options, resolvers)),
             resolve_string: Box::new(|link, options, resolvers| {
-                let bytes = self.state().read(link);
-                self.state().linked.0.insert(link.to_owned(), bytes.clone());
+                let bytes = self.0.lock().read(link);
+                self.0.lock().linked.0.insert(link.to_owned(), bytes.clone());
                 self.picture(bytes?, link, options, resolvers)
             }),
         }
@@ -44,9 +46,9 @@ impl<'a> Links<'a> {
 
     /// What the SVG links, or else its first error.
     pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Linked> {
-        let state = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let state = self.0.into_inner();
         for fault in state.faults {
-            if fault.severity == Severity::Error {
+            if fault.is_error() {
                 return Err(fault);
             }
             warnings.push(fault);
@@ -56,11 +58,7 @@ impl<'a> Links<'a> {
 
     fn picture(&self, bytes: Arc<Vec<u8>>, link: &str, options: &Options, resolvers: &Resolvers) -> Option<ImageKind> {
         let checked = identify(bytes, options, resolvers);
-        checked.inspect_err(|fault| self.state().report(link, |span| fault.at(span, "this picture"))).ok()
-    }
-
-    fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        checked.inspect_err(|fault| self.0.lock().report(link, |span| fault.at(span, "this picture"))).ok()
     }
 }
 

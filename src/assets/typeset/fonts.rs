@@ -1,8 +1,9 @@
 //! The fonts in the binary, font files, and the system's fonts, which are listed only once something needs them.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::{Mutex, MutexGuard};
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, Script};
 use parley::{FontContext, GenericFamily};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -51,7 +52,7 @@ static FONTS: LazyLock<Mutex<Fonts>> = LazyLock::new(|| {
 });
 
 pub(super) fn lock() -> MutexGuard<'static, Fonts> {
-    FONTS.lock().unwrap_or_else(PoisonError::into_inner)
+    FONTS.lock()
 }
 
 /// The families in a list such as `Helvetica, "Liberation Sans", sans-serif`.

@@ -4,9 +4,10 @@
 //! the part's number.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use kurbo::{Affine, BezPath, PathEl, Rect, Shape, Size, Stroke, Vec2};
+use parking_lot::Mutex;
 use peniko::{Blob, Color, FontData};
 use ratex_layout::layout_box::BoxContent;
 use ratex_layout::{FallbackGlyphMetrics, LayoutBox, LayoutOptions};
@@ -226,8 +227,7 @@ fn katex_glyph(name: &str, symbol: char) -> Option<Mark> {
     static FONTS: LazyLock<Mutex<FxHashMap<String, Option<FontData>>>> = LazyLock::new(Mutex::default);
     let load =
         || Some(FontData::new(Blob::new(Arc::new(ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf"))?)), 0));
-    let font =
-        FONTS.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_insert_with(load).clone()?;
+    let font = FONTS.lock().entry(name.to_owned()).or_insert_with(load).clone()?;
     let face = FontRef::new(font.data.data()).ok()?;
     let id = face.charmap().map(ratex_font::katex_ttf_glyph_char(ratex_font::FontId::parse(name)?, symbol.into()))?;
     let advance = face.glyph_metrics(FontSize::new(EM as f32), LocationRef::default()).advance_width(id)?;

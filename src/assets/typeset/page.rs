@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, Tag};
 
-use crate::display::{Brush, Fill, Glyph, GlyphRun, Glyphs, Item};
+use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item};
 use crate::motion::ColorSpace;
 use crate::value::{Paint, choice, lerp_color};
 
@@ -229,7 +229,7 @@ impl Form {
     pub fn item(&self, transform: Affine, brush: Brush) -> Item {
         match self {
             Self::Glyphs(run) => Glyphs { run: run.clone(), transform, brush }.into(),
-            Self::Path(path) => Fill { path: path.clone(), transform, rule: peniko::Fill::NonZero, brush }.into(),
+            Self::Path(path) => Item::filled(path.clone(), transform, brush),
         }
     }
 

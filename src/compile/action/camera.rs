@@ -3,8 +3,8 @@
 use kurbo::{Affine, Size};
 
 use crate::compile::Compiler;
+use crate::compile::assignment::Assignment;
 use crate::compile::scope::Scope;
-use crate::compile::write::Assignment;
 use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::camera::ZOOM;
 use crate::sprite::common::{ROTATION, X, Y};
@@ -24,11 +24,7 @@ impl Compiler {
                 padding.invalid("`padding` needs `fit`").hint("name the sprites to frame: `fit: [a, b]`")
             }));
         };
-        if scope.root != Timeline::ROOT {
-            return Err(fit
-                .invalid("a sprite file cannot move the camera")
-                .hint("move it from the story that uses this file"));
-        }
+        scope.check_may_move_camera(fit.span)?;
         let padding = padding.map_or(Ok(0.0), |padding| read::number(&self.once(padding, scope)?, Unit::Length))?;
         let sprites = self.sprites(fit, scope)?;
         self.checkpoint()?;

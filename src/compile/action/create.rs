@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::document::check_name;
 use crate::compile::inherit::Heritage;
@@ -18,7 +18,7 @@ pub static CREATE: Verb = Verb {
     name: "create",
     doc: "Makes a sprite. With `with`, it comes in from the values in `enter`, by default `{opacity: 0}`.",
     example: "create@dot: {circle: 40, fill: red}",
-    subject: Some(true),
+    subject: Subject::Required,
     fields: &["with", "enter", "steps"],
     run,
 };
@@ -112,7 +112,8 @@ impl Compiler {
                     .hint("create it with that value, and then `set` the other"));
             }
             self.batch.written.push((start.sprite, start.prop, start.span));
-            self.seed(start.sprite, start.prop, Aim::Own(start.target), animation, false);
+            let from = Aim::Own(self.completed(start.sprite, start.prop, start.target));
+            self.seed(start.sprite, start.prop, from, animation, false);
         }
         // Something that draws nothing still takes its time.
         if !self.timeline[sprite].kind.is_visual() && enter.is_none() {

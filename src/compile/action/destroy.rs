@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
@@ -16,7 +16,7 @@ pub static DESTROY: Verb = Verb {
     name: "destroy",
     doc: "Ends sprites and frees their names. With `with`, their pictures leave toward `exit`, by default `{opacity: 0}`.",
     example: "destroy: dot",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["with", "exit"],
     run: destroy,
 };
@@ -25,7 +25,7 @@ pub static DETACH: Verb = Verb {
     name: "detach",
     doc: "Takes sprites out of the picture and of layout, while their names and animations go on. With `with`, neighbours glide.",
     example: "detach: dot",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["with"],
     run: |compiler, action| set_detached(compiler, action, true),
 };
@@ -34,7 +34,7 @@ pub static ATTACH: Verb = Verb {
     name: "attach",
     doc: "Puts detached sprites back.",
     example: "attach: dot",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["with"],
     run: |compiler, action| set_detached(compiler, action, false),
 };

@@ -1,6 +1,6 @@
 //! `include`.
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::scheduler::Task;
 use crate::source::Result;
@@ -9,7 +9,7 @@ pub static INCLUDE: Verb = Verb {
     name: "include",
     doc: "Runs another file's story here, and brings in its vars, defaults and styles.",
     example: "include: ./theme.yaml",
-    subject: None,
+    subject: Subject::Never,
     fields: &[],
     run,
 };

@@ -14,6 +14,7 @@ mod snapshot;
 mod steps;
 mod transition;
 mod wait;
+mod written;
 
 use std::sync::Arc;
 
@@ -21,13 +22,14 @@ pub(super) use create::create_child;
 pub(super) use repeat::{Rounds, whole};
 pub(super) use slide::Exit;
 pub(super) use snapshot::Snapshot;
+pub use written::{Written, verb_of};
 
 use super::Compiler;
 use super::payload::{Field, Fields};
 use super::scheduler::Task;
 use super::scope::Scope;
 use crate::motion::Animation;
-use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, Style, suggest};
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, suggest};
 use crate::timeline::{self, InstanceId, Timeline};
 
 pub struct Verb {
@@ -35,11 +37,18 @@ pub struct Verb {
     pub doc: &'static str,
     /// A short, whole use of it.
     pub example: &'static str,
-    /// Whether it takes a name after `@`, and whether it must.
-    pub subject: Option<bool>,
+    pub subject: Subject,
     /// Its own fields, which may stand inside its payload or beside it.
     pub fields: &'static [&'static str],
     run: fn(&mut Compiler, &Action) -> Result<Vec<Task>>,
+}
+
+/// Whether an action takes a name after `@`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Never,
+    Optional,
+    Required,
 }
 
 pub static VERBS: &[&Verb] = &[
@@ -79,11 +88,6 @@ struct Action {
     scope: Scope,
 }
 
-pub fn verb_of(key: &str) -> Option<&'static Verb> {
-    let name = key.split('@').next().unwrap_or(key).trim();
-    VERBS.iter().copied().find(|verb| verb.name == name)
-}
-
 fn unknown_action(entry: &Entry) -> Diagnostic {
     let name = entry.key.split('@').next().unwrap_or_default();
     let hint = match name.split_once(' ').and_then(|(first, _)| verb_of(first)) {
@@ -116,35 +120,26 @@ impl Compiler {
 
     fn read_action(&mut self, node: &Node, scope: &Scope) -> Result<Action> {
         let (node, scope) = self.follow(node, scope)?;
-        let bare;
-        let entries = match &node.content {
-            Content::Map(entries) if !entries.is_empty() => &entries[..],
+        // A bare word is an action with no body.
+        let whole = match &node.content {
             Content::Text(key, _) => {
-                bare = [Entry {
-                    key: key.clone(),
-                    key_span: node.span,
-                    value: Node { span: node.span, content: Content::Null },
-                }];
-                &bare[..]
+                Node { span: node.span, content: Content::Map([Entry::implied(key, Node::null(node.span))].into()) }
             }
-            _ => {
-                return Err(Diagnostic::error(Code::UnknownAction, node.span, "this is not an action")
-                    .hint("write one such as `- wait: 1s`"));
-            }
+            _ => node.clone(),
         };
-        let found = entries.iter().find_map(|entry| Some((entry, verb_of(&entry.key)?)));
-        let (entry, verb) = found.ok_or_else(|| unknown_action(&entries[0]))?;
-        let subject = entry.key.split_once('@').map(|(before, name)| {
-            let start = (entry.key_span.start + before.len() as u32 + 1).min(entry.key_span.end);
-            Node { span: Span { start, ..entry.key_span }, content: Content::Text(name.trim().into(), Style::Plain) }
-        });
+        let entries = whole.as_map().filter(|entries| !entries.is_empty()).ok_or_else(|| {
+            Diagnostic::error(Code::UnknownAction, node.span, "this is not an action")
+                .hint("write one such as `- wait: 1s`")
+        })?;
+        let written @ Written { verb, entry, .. } = Written::of(&whole).ok_or_else(|| unknown_action(&entries[0]))?;
+        let subject = written.subject().map(|subject| subject.key_node());
         let beside: Vec<Entry> = entries.iter().filter(|other| other.key != entry.key).cloned().collect();
         let usage = format!("write it like `{}`", verb.example);
         match (verb.subject, &subject) {
-            (Some(true), None) => {
+            (Subject::Required, None) => {
                 return Err(entry.key_node().invalid(format!("`{}` needs a name after `@`", verb.name)).hint(usage));
             }
-            (None, Some(subject)) => {
+            (Subject::Never, Some(subject)) => {
                 return Err(subject.invalid(format!("`{}` takes no name after `@`", verb.name)).hint(usage));
             }
             _ => {}

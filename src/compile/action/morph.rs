@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::bridge::Bridge;
 use crate::compile::inherit::Heritage;
@@ -18,7 +18,7 @@ pub static MORPH: Verb = Verb {
     name: "morph",
     doc: "Replaces a sprite under the same name. The replacement inherits the properties that it leaves out.",
     example: "morph@dot: {star: 80, with: $smooth}",
-    subject: Some(true),
+    subject: Subject::Required,
     fields: &["with", "sizing", "pairing"],
     run,
 };
@@ -62,7 +62,7 @@ impl Compiler {
     }
 
     pub(super) fn pairing(&mut self, field: Option<Field>) -> Result<Pairing> {
-        let index = field.map_or(Ok(0), |field| read::choice(&field.read(self)?, &["auto", "points"]))?;
+        let index = field.map_or(Ok(0), |field| read::choice(&field.read(self)?, Pairing::NAMES))?;
         Ok([Pairing::Auto, Pairing::Points][index])
     }
 }

@@ -1,9 +1,9 @@
 //! `motion`.
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
+use crate::compile::assignment::Assignment;
 use crate::compile::scheduler::Task;
-use crate::compile::write::Assignment;
 use crate::source::{Diagnostic, Result};
 use crate::sprite::common::{ALONG, AT, ORIENT};
 use crate::value::{Target, Value};
@@ -12,7 +12,7 @@ pub static MOTION: Verb = Verb {
     name: "motion",
     doc: "Moves a sprite along a shape or path data, from the fraction `from` (0) to `to` (1).",
     example: "motion@dot: {along: route, orient: true, with: 2s}",
-    subject: Some(true),
+    subject: Subject::Required,
     fields: &["along", "from", "to", "orient", "with"],
     run,
 };

@@ -1,6 +1,6 @@
 //! `parallel`.
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::document::action_list;
 use crate::compile::scheduler::Task;
@@ -11,7 +11,7 @@ pub static PARALLEL: Verb = Verb {
     name: "parallel",
     doc: "Runs lists of actions side by side, and leaves the cursor at the latest of them.",
     example: "parallel: [[{wait: 1s}], [{wait: 2s}]]",
-    subject: None,
+    subject: Subject::Never,
     fields: &[],
     run,
 };

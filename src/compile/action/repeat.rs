@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::document::{action_list, check_name};
 use crate::compile::scheduler::Task;
@@ -14,7 +14,7 @@ pub static FOR: Verb = Verb {
     name: "for",
     doc: "Repeats actions for a count, from 0, or for each item of a list. With `stagger`, the rounds run side by side.",
     example: "for@i: {in: 3, do: [{wait: 1s}]}",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["in", "do", "index", "stagger"],
     run,
 };

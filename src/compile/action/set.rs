@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
+use crate::compile::assignment::Assignment;
 use crate::compile::bridge::Bridge;
 use crate::compile::build::{no_space, space_change};
 use crate::compile::lookup::Member;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
-use crate::compile::write::{Assignment, With};
+use crate::compile::write::With;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
-use crate::sprite::common::{ALONG, BOX, SPACE, W};
+use crate::sprite::common::{ALONG, POSITION, SIZE, SPACE, W};
 use crate::sprite::layer::{LAYOUT, Layout};
 use crate::timeline::{Aim, InstanceId, Timeline};
 use crate::value::{Change, FromValue, Prop, Target, Value, read};
@@ -24,7 +25,7 @@ pub static SET: Verb = Verb {
     name: "set",
     doc: "Changes properties: at once, or with `with` from wherever they are. `+=40` and `-=40` count from the model.",
     example: "set: {dot.x: 300, with: 1s}",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["with", "pairing"],
     run,
 };
@@ -59,7 +60,7 @@ impl Compiler {
                 None => {
                     let assignment = self.entry(subject, entry, scope);
                     if let Some(assignment) = self.attempt(assignment, scope) {
-                        self.join(&mut assignments, assignment);
+                        assignment.join(&mut assignments);
                     }
                 }
             }
@@ -98,11 +99,8 @@ impl Compiler {
             )
             .hint(hint));
         };
-        if sprite == Timeline::CAMERA && scope.root != Timeline::ROOT {
-            return Err(entry
-                .key_node()
-                .invalid("a sprite file cannot move the camera")
-                .hint("move it from the story that uses this file"));
+        if sprite == Timeline::CAMERA {
+            scope.check_may_move_camera(entry.key_span)?;
         }
         // `a.uniforms.speed: 2` is `a.uniforms: {speed: 2}`.
         let nest = |value: Node, key: &&str| Node {
@@ -129,10 +127,7 @@ impl Compiler {
         else {
             return self.once(key, scope);
         };
-        let first = self.sprite_name(
-            &Node { span: key.span, content: Content::Text(first.into(), crate::source::Style::Plain) },
-            scope,
-        )?;
+        let first = self.sprite_name(&Node::plain(key.span, first), scope)?;
         Ok(Node::computed(key.span, format!("{}.{rest}", read::text(&first)?)))
     }
 
@@ -152,7 +147,7 @@ impl Compiler {
     fn glide_from_places(&mut self, layer: InstanceId, animation: &Arc<Animation>) {
         let mut children = self.names.children(layer);
         children.retain(|child| self.timeline[*child].kind.is_visual());
-        for (id, props) in children.into_iter().map(|child| (child, &BOX[..2])).chain([(layer, &BOX[2..])]) {
+        for (id, props) in children.into_iter().map(|child| (child, POSITION)).chain([(layer, SIZE)]) {
             for prop in props {
                 if !self.timeline[id].is_given(prop) {
                     self.seed(id, prop, Aim::Follow(id), animation, true);
@@ -169,20 +164,21 @@ impl Compiler {
     fn assign_paired(&mut self, assignments: Vec<Assignment>, with: With, pairing: Pairing) -> Result<()> {
         self.checkpoint()?;
         for Assignment { sprite, prop, target, .. } in &assignments {
-            if BOX[..2].contains(prop) || **prop == *ALONG && matches!(target, Target::Const(Value::None)) {
+            if POSITION.contains(prop) || **prop == *ALONG && matches!(target, Target::Const(Value::None)) {
                 self.leave_route(*sprite, with);
             }
         }
         let (mut routed, mut changed, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for Assignment { sprite, prop, target, span } in assignments {
+        for assignment @ Assignment { sprite, prop, .. } in assignments {
             let morphs = prop.change == Change::Morph || self.rewraps(sprite, prop, with);
-            let stays = matches!(&target, Target::Const(value) if morphs && *value == self.model(sprite, prop));
+            let stays =
+                matches!(&assignment.target, Target::Const(value) if morphs && *value == self.model(sprite, prop));
             if morphs && !stays && seen.insert(sprite) {
                 changed.push(sprite);
             }
             routed.extend((*prop == *ALONG).then_some(sprite));
             let had_layout = (*prop == *LAYOUT).then(|| self.has_layout(sprite));
-            self.write(sprite, prop, target, with, span);
+            self.write_assigned(assignment, with);
             if let Some(animation) = with.filter(|_| had_layout.is_some_and(|had| had != self.has_layout(sprite))) {
                 self.glide_from_places(sprite, animation);
             }

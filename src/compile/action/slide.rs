@@ -5,16 +5,16 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wait::stop;
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
+use crate::compile::assignment::Assignment;
 use crate::compile::bridge::Bridge;
 use crate::compile::inherit::Heritage;
 use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
-use crate::compile::write::Assignment;
 use crate::motion::Animation;
 use crate::scene::weave;
-use crate::source::{Content, Node, Result, Style};
+use crate::source::{Node, Result};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{KEEP, RANK};
 use crate::sprite::layer::BACKGROUND;
@@ -25,7 +25,7 @@ pub static SLIDE: Verb = Verb {
     name: "slide",
     doc: "Pauses, and then says what the whole screen shows: names that are there morph, new ones enter, and the rest leave.",
     example: "slide@intro: {children: {title: {text: Hello}}}",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["children", "notes", "camera", "background", "with", "style", "enter", "exit", "steps"],
     run,
 };
@@ -71,7 +71,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let notes = fields.take("notes").map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
     let notes = compiler.attempt(notes, scope).flatten();
     compiler.timeline.slides.push(Slide { name, start: compiler.now, notes });
-    let smooth = Node { span: action.span, content: Content::Text("$smooth".into(), Style::Plain) };
+    let smooth = Node::plain(action.span, "$smooth");
     let with = compiler.with(fields.take("with")).map_or_else(|| compiler.animation(&smooth, scope), Ok)?;
     let children = compiler.children(fields.take_all("children"))?;
 

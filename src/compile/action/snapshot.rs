@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
+use crate::compile::assignment::Assignment;
 use crate::compile::scheduler::Task;
-use crate::compile::write::Assignment;
 use crate::source::{Diagnostic, Result, suggest};
 use crate::sprite::camera::ZOOM;
-use crate::sprite::common::{BOX, OPACITY, ROTATION, SCALE};
+use crate::sprite::common::{BOX, OPACITY, ROTATION, SCALE, SIZE};
 use crate::timeline::{Aim, InstanceId};
 use crate::value::{Prop, Target, Value, read};
 
@@ -16,7 +16,7 @@ pub static SNAPSHOT: Verb = Verb {
     name: "snapshot",
     doc: "Stores the box, rotation, scale and opacity of the listed sprites, or of all of them.",
     example: "snapshot@home: [dot]",
-    subject: Some(true),
+    subject: Subject::Required,
     fields: &[],
     run: snapshot,
 };
@@ -25,7 +25,7 @@ pub static RESTORE: Verb = Verb {
     name: "restore",
     doc: "Sets what a snapshot stored again, also on sprites that have morphed since.",
     example: "restore: home",
-    subject: Some(false),
+    subject: Subject::Optional,
     fields: &["with"],
     run: restore,
 };
@@ -99,7 +99,7 @@ fn restore(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
                 unchanged.extend(is_moving.then(|| (sprite, *prop, timeline[sprite].target(prop).clone())));
             } else {
                 let is_text = timeline[sprite].kind.picture().is_some_and(|picture| picture.rigid);
-                let is_free = !was_given && (sprite == *then || is_text && BOX[2..].contains(prop));
+                let is_free = !was_given && (sprite == *then || is_text && SIZE.contains(prop));
                 let target = if is_free { Target::Derived } else { Target::Const(value.clone()) };
                 assignments.push(Assignment { sprite, prop, target, span: named.span });
             }

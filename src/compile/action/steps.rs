@@ -76,11 +76,7 @@ impl Compiler {
         })?;
         self.jump(sprite, &REVEAL, Value::Number(if count == 0 { 1.0 } else { 0.0 }));
         let step = |shown: usize| {
-            let reveal = Entry {
-                key: REVEAL.name.into(),
-                key_span: node.span,
-                value: Node::number(node.span, shown as f64 / count as f64),
-            };
+            let reveal = Entry::implied(REVEAL.name, Node::number(node.span, shown as f64 / count as f64));
             Node { span: node.span, content: Content::Map([reveal].into()) }
         };
         Ok((1..=count).map(step).collect())

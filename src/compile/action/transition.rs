@@ -1,6 +1,6 @@
 //! `transition`.
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::scheduler::Task;
 use crate::source::{Code, Diagnostic, Result};
@@ -12,7 +12,7 @@ pub static TRANSITION: Verb = Verb {
     name: "transition",
     doc: "Hides one sprite and shows another, with the pictures of a morph between them. Both keep their names.",
     example: "transition: {from: thumb, to: detail, with: $smooth}",
-    subject: None,
+    subject: Subject::Never,
     fields: &["from", "to", "with", "sizing", "pairing"],
     run,
 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Verb};
+use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
@@ -14,7 +14,7 @@ pub static WAIT: Verb = Verb {
     name: "wait",
     doc: "Moves the cursor on: by a duration, or until the finite animations of a sprite, a list of them, or `all` have ended.",
     example: "wait: 1s",
-    subject: None,
+    subject: Subject::Never,
     fields: &[],
     run: wait,
 };
@@ -23,7 +23,7 @@ pub static PAUSE: Verb = Verb {
     name: "pause",
     doc: "Waits for all finite animations, and then holds for the presenter. Its text is the speaker's notes.",
     example: "pause: Ask for questions",
-    subject: None,
+    subject: Subject::Never,
     fields: &[],
     run: pause,
 };

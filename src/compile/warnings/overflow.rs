@@ -7,14 +7,17 @@ use super::{instances, lineage, warning};
 use crate::display::{Command, Item};
 use crate::scene::{Sampler, Shown};
 use crate::source::{Code, Diagnostic};
-use crate::sprite::common::{DETACHED, H, OPACITY, SPACE, Space, VISIBLE, W, X, Y};
+use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBLE, W};
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYOUT, MASK, UNION};
+use crate::sprite::text::LANGUAGE;
 use crate::sprite::{Picture, Sheet};
-use crate::timeline::{Instance, InstanceId, Timeline};
-use crate::value::{FromValue, Prop, Props, Value};
+use crate::timeline::{Aim, Instance, InstanceId, Timeline};
+use crate::value::{FromValue, Prop, Props, Target, Value};
 
 /// Measuring shapes the text, which a story otherwise pays for only when it is shown.
 const MOST_MEASURED: usize = 1000;
+/// In bytes.
+const LONGEST_MEASURED: usize = 100_000;
 /// A layout is worked out as a whole, whichever child is asked about.
 const LARGEST_LAYOUT: usize = 256;
 const MOST_CHANGES: usize = 16;
@@ -30,7 +33,7 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
         if measured >= MOST_MEASURED {
             break;
         }
-        if reported.contains(&instance.span) || lineage(timeline, id).any(is_unsuited) {
+        if is_too_long(instance) || reported.contains(&instance.span) || lineage(timeline, id).any(is_unsuited) {
             continue;
         }
         for stop in stops_to_look_at(timeline, id) {
@@ -44,6 +47,11 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
         }
     }
     found
+}
+
+fn is_too_long(text: &Instance) -> bool {
+    let mut aims = text.tracks().iter().flat_map(|track| &track.segments).map(|segment| &segment.aim);
+    aims.any(|aim| matches!(aim, Aim::Own(Target::Const(Value::Text(text))) if text.len() > LONGEST_MEASURED))
 }
 
 /// What never comes to rest is only passing by, and a mask is meant to cut.
@@ -92,7 +100,7 @@ fn overflow(text: Shown, picture: &Picture) -> Option<(String, &'static str)> {
     let hint = "move it, give it a `w` to wrap at, or make the font smaller";
     let (mut inner, mut transform, mut is_moved) = (text, Affine::IDENTITY, false);
     while let Some(layer) = inner.parent() {
-        is_moved |= [&X.prop, &Y.prop].into_iter().any(|prop| changes(inner.instance, prop));
+        is_moved |= POSITION.into_iter().any(|prop| changes(inner.instance, prop));
         transform = inner.transform(if inner.id == text.id { size } else { inner.size() }) * transform;
         let is_canvas = layer.id == Timeline::ROOT;
         let clip = layer.get(&CLIP);
@@ -127,7 +135,7 @@ struct Uncoloured<'a>(&'a dyn Props);
 
 impl Props for Uncoloured<'_> {
     fn value(&self, prop: &'static Prop) -> Value {
-        if prop.name == "language" { prop.default.clone() } else { self.0.value(prop) }
+        if *prop == *LANGUAGE { prop.default.clone() } else { self.0.value(prop) }
     }
 
     fn units(&self) -> Affine {

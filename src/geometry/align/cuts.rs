@@ -6,6 +6,7 @@ use kurbo::PathSeg;
 
 use super::outline::Outline;
 use super::warp::{Knot, Mark, Warp};
+use crate::geometry::control_length;
 
 /// Two vertices share a cut if their distances apart, as fractions of each outline, add up to less than this.
 const SNAP: f64 = 0.025;
@@ -71,10 +72,7 @@ pub(super) fn in_order(from: &Outline, to: &Outline) -> Vec<Cut> {
 
 /// The places that divide `segments` into `count` pieces, from the very start to the very end.
 fn divide(segments: &[PathSeg], count: usize) -> impl Iterator<Item = f64> {
-    let length = |index: usize| {
-        let cubic = segments[index].to_cubic();
-        cubic.p0.distance(cubic.p1) + cubic.p1.distance(cubic.p2) + cubic.p2.distance(cubic.p3)
-    };
+    let length = |index: usize| control_length(segments[index]);
     let mut pieces = vec![1_u32; segments.len()];
     // The bits of a positive float sort as its value does.
     let mut longest: BinaryHeap<_> = (0..segments.len()).map(|index| (length(index).to_bits(), index)).collect();

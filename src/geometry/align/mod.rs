@@ -44,6 +44,11 @@ pub enum Pairing {
     Points,
 }
 
+impl Pairing {
+    /// In the order of the variants.
+    pub const NAMES: &[&str] = &["auto", "points"];
+}
+
 /// Which contours a blend has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contours {

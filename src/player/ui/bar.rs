@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use kurbo::{Circle, Point, Rect, Triangle};
 
-use super::overlay::shortened;
 use super::{ACCENT, EDGE, MUTED, Overlay, PANEL, TEXT, WARNING, counted};
 use crate::assets::label::Lettering;
 use crate::motion::Ticks;
@@ -125,7 +124,7 @@ impl<'a> Bar<'a> {
         let extent = |slide| Some(self.edition.stops_of(slide)).map(|it| self.edges[it.start]..self.edges[it.end]);
         // The current slide is named even if that hides its neighbours' names.
         let named = current.and_then(|slide| {
-            let label = shortened(&lettering, &self.edition.caption(slide), self.window.width() / 2.0);
+            let label = lettering.shortened(&self.edition.caption(slide), self.window.width() / 2.0);
             let x = extent(slide)?.start.min(self.edges[self.edges.len() - 1] - label.size().width);
             Some(overlay.write_at(&label, (x, y), 0.0, TEXT).inflate(4.0, 0.0))
         });
@@ -133,7 +132,7 @@ impl<'a> Bar<'a> {
             let is_free = |room: &Range<f64>| named.is_none_or(|it| room.start >= it.x1 || room.end - 8.0 <= it.x0);
             if let Some(room) = extent(slide).filter(|room| room.end - room.start >= LEAST_NAME_WIDTH && is_free(room))
             {
-                let label = shortened(&lettering, &self.edition.caption(slide), room.end - room.start - 8.0);
+                let label = lettering.shortened(&self.edition.caption(slide), room.end - room.start - 8.0);
                 overlay.write_at(&label, (room.start, y), 0.0, MUTED);
             }
         }
@@ -164,7 +163,7 @@ impl<'a> Bar<'a> {
         let position = self.position_at(x);
         let slide = self.edition.slide_of(position.passed).map(|slide| self.edition.caption(slide) + "  ·  ");
         let text = slide.unwrap_or_default() + &clock(position.ticks);
-        let label = shortened(&Lettering::new(12.0), &text, self.window.width() - 4.0 * MARGIN - 20.0);
+        let label = Lettering::new(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
         let half = label.size().width / 2.0 + 10.0;
         let x = x.min(self.window.x1 - MARGIN - half).max(MARGIN + half);
         overlay.panel(Rect::from_center_size((x, y), (2.0 * half, 24.0)));

@@ -3,7 +3,6 @@
 use kurbo::{Affine, Circle, Point, Rect, Shape, Size};
 use peniko::Color;
 
-use super::overlay::shortened;
 use super::{ACCENT, EDGE, MUTED, Overlay, TEXT, WELL};
 use crate::assets::label::Lettering;
 use crate::player::stats::Stats;
@@ -40,7 +39,7 @@ pub fn keys(overlay: &mut Overlay, rows: &[(&str, &str)]) {
 
 pub fn notice(overlay: &mut Overlay, message: &str) {
     let window = overlay.view.rect();
-    let label = shortened(&Lettering::new(13.0).weighted(500.0), message, window.width() - 56.0);
+    let label = Lettering::new(13.0).weighted(500.0).shortened(message, window.width() - 56.0);
     let centre = Point::new(window.center().x, 28.0);
     overlay.panel(Rect::from_center_size(centre, (label.size().width + 28.0, 32.0)));
     overlay.write_at(&label, centre, 0.5, TEXT);
@@ -72,7 +71,7 @@ pub fn inspection(overlay: &mut Overlay, picked: Option<&Picked>, fit: Affine, p
     let (window, figures) = (overlay.view.rect(), Lettering::monospaced(11.0));
     let mut lines = Vec::new();
     let mut add = |lettering: &Lettering, text: String, color| {
-        lines.push((shortened(lettering, &text, window.width() - 32.0), color));
+        lines.push((lettering.shortened(&text, window.width() - 32.0), color));
     };
     if let Some(Picked { name, type_name, span, size, transform }) = picked {
         let outline = fit * *transform * size.to_rect().to_path(1.0);

@@ -5,7 +5,6 @@ use std::time::Duration;
 use kurbo::{Affine, Point, Rect, Size};
 use peniko::Color;
 
-use super::overlay::shortened;
 use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
 use crate::assets::label::Lettering;
 use crate::player::transport::span;
@@ -151,8 +150,8 @@ fn header(overlay: &mut Overlay, edition: &Edition, stop: usize, status: &Status
         None => (stops, timeline.title.as_deref().unwrap_or_default().to_owned()),
     };
     let (x, width) = (window.center().x, window.width() - 2.0 * (left + MARGIN));
-    overlay.write_at(&shortened(&Lettering::new(18.0).weighted(600.0), &title, width), (x, y - 9.0), 0.5, TEXT);
-    overlay.write_at(&shortened(&Lettering::new(13.0), &detail, width), (x, y + 13.0), 0.5, MUTED);
+    overlay.write_at(&Lettering::new(18.0).weighted(600.0).shortened(&title, width), (x, y - 9.0), 0.5, TEXT);
+    overlay.write_at(&Lettering::new(13.0).shortened(&detail, width), (x, y + 13.0), 0.5, MUTED);
     let done = (stop + 1) as f64 / timeline.stops.len() as f64;
     overlay.fill(Rect { y1: 3.0, ..window }, EDGE);
     overlay.fill(Rect::new(0.0, 0.0, window.width() * done, 3.0), ACCENT);
@@ -182,7 +181,7 @@ fn reminders(overlay: &mut Overlay, stage: &Stage, status: &Status, room: Rect) 
     ];
     let mut corner = Point::new(room.x0, room.y0 + 8.0);
     for (text, color) in states.into_iter().flatten() {
-        overlay.write_at(&shortened(&Lettering::new(14.0).weighted(600.0), &text, room.width()), corner, 0.0, color);
+        overlay.write_at(&Lettering::new(14.0).weighted(600.0).shortened(&text, room.width()), corner, 0.0, color);
         corner.y += 22.0;
     }
     let keys = [("?", "All keys"), ("L", "Laser"), ("B", "Black"), ("G", "Overview")];

@@ -2,10 +2,9 @@
 
 use kurbo::{Affine, Rect};
 
-use super::overlay::shortened;
 use super::{ACCENT, ERROR, MUTED, Overlay, TEXT, WELL, counted};
 use crate::assets::label::Lettering;
-use crate::source::{Diagnostic, Report, Severity, Sources, Span};
+use crate::source::{Diagnostic, Report, Sources, Span};
 
 const MARGIN: f64 = 8.0;
 const PADDING: f64 = 16.0;
@@ -16,7 +15,7 @@ const LONGEST_MESSAGE: usize = 400;
 
 /// Shows as many errors as there is room for, at the bottom of `room`.
 pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
-    let errors: Vec<_> = report.diagnostics.iter().filter(|found| found.severity == Severity::Error).collect();
+    let errors: Vec<_> = report.diagnostics.iter().filter(|found| found.is_error()).collect();
     let width = room.width() - 2.0 * (MARGIN + PADDING);
     let most = room.height() * MOST_HEIGHT - MARGIN;
     let (mut shown, mut height) = (0, PADDING);
@@ -61,7 +60,7 @@ fn entry(overlay: &mut Overlay, error: &Diagnostic, sources: &Sources, width: f6
         format!("{}:{}:{}", place.file.file_name().unwrap_or_default().display(), place.line, place.column)
     };
     let uses: String = error.trace.iter().take(3).map(|span| format!(", used at {}", place(*span))).collect();
-    let places = shortened(&Lettering::monospaced(11.0), &(place(error.span) + &uses), width);
+    let places = Lettering::monospaced(11.0).shortened(&(place(error.span) + &uses), width);
     let mut y = overlay.write(&places, (0.0, -2.0), ERROR).y1 + 4.0;
     y = overlay.write(&paragraph(&error.message, 15.0, 600.0), (0.0, y), TEXT).y1;
     if !sources.text(error.span.file).is_empty() {
@@ -96,7 +95,7 @@ fn excerpt(overlay: &mut Overlay, span: Span, sources: &Sources, rect: Rect) {
     for (part, is_marked) in [(&*before, false), (marked, true), (after, false)] {
         // A label does not count the spaces at its end.
         let words = part.trim_end();
-        let label = shortened(&lettering, words, rect.x1 - 10.0 - x);
+        let label = lettering.shortened(words, rect.x1 - 10.0 - x);
         if is_marked {
             let mark = Rect::new(x, y + 9.0, x + label.size().width.max(column_width), y + 11.0);
             overlay.fill(mark.to_rounded_rect(1.0), ERROR);

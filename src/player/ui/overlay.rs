@@ -6,8 +6,8 @@ use kurbo::{Affine, Point, Rect, Shape};
 use peniko::Color;
 
 use super::{EDGE, PANEL};
-use crate::assets::label::{Label, Lettering};
-use crate::display::{Brush, Clip, DisplayList, Effects, Fill, Item, Stroke};
+use crate::assets::label::Label;
+use crate::display::{Brush, Clip, DisplayList, Effects, Item, Stroke, transform_all};
 use crate::player::View;
 
 const TOLERANCE: f64 = 0.02;
@@ -29,8 +29,7 @@ impl Overlay {
     }
 
     pub fn fill(&mut self, shape: impl Shape, color: Color) {
-        let (path, brush) = (Arc::new(shape.into_path(TOLERANCE)), Brush::Solid(color));
-        self.items.push(Fill { path, transform: self.transform, rule: peniko::Fill::NonZero, brush }.into());
+        self.items.push(Item::filled(shape.into_path(TOLERANCE), self.transform, Brush::Solid(color)));
     }
 
     pub fn outline(&mut self, shape: impl Shape, width: f64, color: Color) {
@@ -49,7 +48,7 @@ impl Overlay {
     pub fn write(&mut self, label: &Label, corner: impl Into<Point>, color: Color) -> Rect {
         let (first, corner) = (self.items.len(), corner.into().round());
         label.paint(corner, color, &mut self.items);
-        self.items[first..].iter_mut().for_each(|item| item.transform(self.transform));
+        transform_all(&mut self.items[first..], self.transform);
         Rect::from_origin_size(corner, label.size())
     }
 
@@ -62,7 +61,7 @@ impl Overlay {
     /// Draws a whole picture, pixel for pixel, from a top left corner.
     pub fn picture(&mut self, list: &DisplayList, corner: Point) {
         let corner = (self.transform * corner).round();
-        let rect = Rect::from_origin_size(corner, (f64::from(list.width), f64::from(list.height)));
+        let rect = list.rect() + corner.to_vec2();
         let radius = 6.0 * self.view.scale;
         self.transformed(self.transform.inverse(), |overlay| {
             overlay.clipped(rect.to_rounded_rect(radius), |overlay| {
@@ -78,12 +77,11 @@ impl Overlay {
     }
 
     pub fn faded(&mut self, opacity: f32, paint: impl FnOnce(&mut Self)) {
-        self.grouped(Effects { opacity, ..Effects::default() }, paint);
+        self.grouped(Effects::fading(opacity), paint);
     }
 
     pub fn clipped(&mut self, shape: impl Shape, paint: impl FnOnce(&mut Self)) {
-        let path = Arc::new(shape.into_path(TOLERANCE));
-        let clip = Clip { path, transform: self.transform, rule: peniko::Fill::NonZero };
+        let clip = Clip::to(shape.into_path(TOLERANCE), self.transform);
         self.grouped(Effects { clip: Some(clip), ..Effects::default() }, paint);
     }
 
@@ -99,17 +97,4 @@ impl Overlay {
         paint(self);
         effects.apply(&mut self.items, first);
     }
-}
-
-/// One line of `text`, cut short with an ellipsis if it is wider than `width`.
-pub fn shortened(lettering: &Lettering, text: &str, width: f64) -> Label {
-    const MOST_CHARACTERS: usize = 400;
-    let mut kept: Vec<char> =
-        text.chars().take(MOST_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let mut label = lettering.label(&String::from_iter(&kept));
-    while label.size().width > width && !kept.is_empty() {
-        kept.truncate(((kept.len() as f64 * width / label.size().width) as usize).min(kept.len() - 1));
-        label = lettering.label(&String::from_iter(kept.iter().chain(&['…'])));
-    }
-    label
 }

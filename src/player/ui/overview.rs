@@ -5,7 +5,6 @@ use std::ops::Range;
 use kurbo::{Point, Rect, Size};
 use winit::keyboard::NamedKey;
 
-use super::overlay::shortened;
 use super::{ACCENT, MUTED, Overlay, Stills, TEXT};
 use crate::assets::label::Lettering;
 use crate::player::{Edition, Stage};
@@ -140,12 +139,12 @@ impl Overview {
             } else {
                 MUTED
             };
-            overlay.write_at(&shortened(&lettering, &caption, rect.width()), (rect.x0, rect.y1 + 18.0), 0.0, color);
+            overlay.write_at(&lettering.shortened(&caption, rect.width()), (rect.x0, rect.y1 + 18.0), 0.0, color);
         }
         let per_page = self.grid.cells.len();
         let (page, pages) = (self.chosen / per_page + 1, cell_count(edition).div_ceil(per_page));
         let footer = format!("Page {page} of {pages}   ·   Enter or a click goes there   ·   Esc closes");
-        let label = shortened(&Lettering::new(12.0), &footer, window.width() - GAP);
+        let label = Lettering::new(12.0).shortened(&footer, window.width() - GAP);
         overlay.write_at(&label, (window.center().x, window.y1 - 20.0), 0.5, MUTED);
     }
 }

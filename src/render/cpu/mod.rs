@@ -7,7 +7,7 @@ mod band;
 mod blur;
 mod damage;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use peniko::Color;
 use rayon::prelude::*;
@@ -20,6 +20,7 @@ use super::plan::{self, Blur, Planner, Studio, View};
 use crate::display::{DisplayList, Grid, Shading};
 use band::{Band, Painter};
 use damage::Damage;
+use parking_lot::Mutex;
 
 const BAND_HEIGHT: u32 = 64;
 
@@ -86,7 +87,7 @@ impl Rasteriser {
 
         let rows = pixels.chunks_mut((view.width * BAND_HEIGHT * 4) as usize).zip((0..).step_by(BAND_HEIGHT as usize));
         let damaged: Vec<_> = rows.filter(|&(_, top)| damage.has_row(top)).collect();
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || self.idle.lock();
         damaged.into_par_iter().with_max_len(1).for_each(|(pixels, top)| {
             let part = view.part(0, top, view.width, BAND_HEIGHT.min(view.height - top));
             let mut painter = idle().pop().unwrap_or_default();

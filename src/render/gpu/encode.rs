@@ -1,13 +1,14 @@
 //! Translates steps into a vello scene.
 
-use kurbo::{Affine, BezPath, Cap, PathEl, Point};
+use kurbo::{Affine, BezPath, Cap, Point};
 use peniko::{BrushRef, Fill, Style};
 use rayon::prelude::*;
 use vello::Scene;
 
 use super::{Picture, Step};
 use crate::display::{hull, stroke_reach};
-use crate::render::outline::{Outline, contours, tame_area};
+use crate::geometry::{as_dot, written_contours};
+use crate::render::outline::{Outline, tame_area};
 use crate::render::plan::{Op, Paint, Shape, View};
 
 /// How many steps one thread encodes at a time.
@@ -126,7 +127,10 @@ fn vello_copes(shape: &Shape, view: View) -> bool {
     if let Style::Stroke(stroke) = &shape.style {
         let capped = stroke.start_cap != Cap::Butt || stroke.end_cap != Cap::Butt;
         let swallowed = stroke.width > hull.size().min_side() && hull.area() > 0.0;
-        if swallowed || !stroke.dash_pattern.is_empty() || capped && contours(&shape.path).any(is_dot) {
+        if swallowed
+            || !stroke.dash_pattern.is_empty()
+            || capped && written_contours(&shape.path).any(|contour| as_dot(contour).is_some())
+        {
             return false;
         }
         reach = stroke_reach(stroke);
@@ -135,13 +139,6 @@ fn vello_copes(shape: &Shape, view: View) -> bool {
         && transform.translation().hypot2() < 1e10
         && tame_area(view).contains_rect(transform.transform_rect_bbox(hull.inflate(reach, reach)))
         && shape.path.is_finite()
-}
-
-/// Whether the contour ends everywhere that it starts, to single precision.
-fn is_dot(contour: &[PathEl]) -> bool {
-    let mut ends = contour.iter().filter_map(PathEl::end_point).map(|end| (end.x as f32, end.y as f32));
-    let start = ends.next();
-    ends.all(|end| Some(end) == start)
 }
 
 /// Memory for turning shapes into plain polygons.

@@ -2,7 +2,8 @@
 
 use kurbo::{Affine, BezPath, Line, ParamCurve, PathEl, PathSeg, Rect};
 
-use super::{Outline, contours};
+use super::Outline;
+use crate::geometry::written_contours;
 
 /// Enough to halve 10¹⁰⁰ down to a view, several times over. It also ends the search where precision runs out.
 const MAX_HALVINGS: u32 = 2048;
@@ -35,7 +36,7 @@ impl Window {
     /// Replaces each unseen piece by its chord, which is unseen too and winds round the window just as often.
     pub fn straighten_unseen(self, path: &BezPath) -> BezPath {
         let mut straightened = BezPath::new();
-        for contour in contours(path) {
+        for contour in written_contours(path) {
             straightened.push(contour[0]);
             for segment in kurbo::segments(contour.iter().copied()) {
                 self.split(segment, |piece, seen| {

@@ -3,8 +3,9 @@
 use kurbo::{Affine, BezPath, Cap, Dashes, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Rect, Stroke};
 
 use super::crop::Window;
-use super::{contours, measurable_hull};
+use super::measurable_hull;
 use crate::display::stroke_reach;
+use crate::geometry::{control_length, written_contours};
 
 /// A pattern that repeats within this many pixels looks like an even tone.
 const FINEST_PERIOD: f64 = 0.25;
@@ -57,7 +58,7 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
         dashes.extend(kurbo::dash(elements.iter().map(near), offset / unit, &pattern).map(|element| back * element));
     };
     let mut pieces: Vec<(PathSeg, bool)> = Vec::new();
-    for contour in contours(path) {
+    for contour in written_contours(path) {
         pieces.clear();
         for segment in kurbo::segments(contour.iter().copied()) {
             window.split(segment, |piece, seen| pieces.push((piece, seen)));
@@ -88,7 +89,5 @@ pub(super) fn apply(path: &BezPath, style: &Stroke, window: Window) -> BezPath {
 
 /// Asks for no more digits than there are, which would take a vast curve very long.
 fn length(piece: PathSeg, accuracy: f64) -> f64 {
-    let cubic = piece.to_cubic();
-    let hull = cubic.p0.distance(cubic.p1) + cubic.p1.distance(cubic.p2) + cubic.p2.distance(cubic.p3);
-    piece.arclen(accuracy.max(hull * 1e-10))
+    piece.arclen(accuracy.max(control_length(piece) * 1e-10))
 }

@@ -108,8 +108,3 @@ fn measurable_hull(path: &BezPath, transform: Affine) -> Option<Rect> {
     let hull = transform.transform_rect_bbox(own);
     (path.is_finite() && limits.contains_rect(own) && limits.contains_rect(hull)).then_some(hull)
 }
-
-/// A path's elements, cut before each move.
-pub fn contours(path: &BezPath) -> impl Iterator<Item = &[PathEl]> {
-    path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)))
-}

@@ -1,8 +1,9 @@
 //! Images that are cut down to size before a frame asks for them, on whichever thread has the time.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use kurbo::Rect;
+use parking_lot::Mutex;
 
 use super::images::{Pyramid, Span};
 use super::meet;
@@ -24,7 +25,7 @@ pub struct ImagesAhead(Vec<Arc<Cut>>);
 
 impl ImagesAhead {
     pub fn add(&mut self, list: &DisplayList) {
-        self.add_items(&list.items, Rect::new(0.0, 0.0, list.width.into(), list.height.into()));
+        self.add_items(&list.items, list.rect());
     }
 
     fn add_items(&mut self, items: &[Item], region: Rect) {
@@ -44,7 +45,7 @@ fn cut(image: &Image, region: Rect) -> Option<Arc<Cut>> {
     find(|cut| cut.image == id && cut.spans == spans).or_else(|| {
         let mut pyramid = pyramid(id);
         let cut = Arc::new(Cut { image: id, pixels: pyramid.cut(&image.pixels, &spans)?, spans, pyramid });
-        let mut ready = READY.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ready = READY.lock();
         ready.retain(|cut| cut.strong_count() > 0);
         ready.push(Arc::downgrade(&cut));
         Some(cut)
@@ -52,7 +53,7 @@ fn cut(image: &Image, region: Rect) -> Option<Arc<Cut>> {
 }
 
 fn find(is_wanted: impl Fn(&Cut) -> bool) -> Option<Arc<Cut>> {
-    let ready = READY.lock().unwrap_or_else(PoisonError::into_inner);
+    let ready = READY.lock();
     ready.iter().rev().filter_map(Weak::upgrade).find(|cut| is_wanted(cut))
 }
 

@@ -9,8 +9,8 @@ use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlph
 use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, View, luminance, meet};
-use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke};
+use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, luminance, meet};
+use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, hull};
 use crate::render::outline::dash;
 use crate::render::{RenderError, Resolver};
 
@@ -46,7 +46,7 @@ impl<P> Planner<P> {
         steps: &mut Vec<Step<P>>,
     ) -> Result<(), RenderError> {
         steps.clear();
-        let scope = Scope { seen: View::whole(list.width, list.height).rect(), sigma: 0.0, pixel: 1.0 };
+        let scope = Scope { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
         let mut lowering = Lowering { planner: self, studio, steps, failure: None };
         lowering.items(&list.items, scope);
         let failure = lowering.failure;
@@ -211,7 +211,7 @@ impl<S: Studio> Lowering<'_, S> {
         fill(self);
         let Some(mut bounds) = bounds_of(&self.steps[push + 1..]) else { return self.steps.truncate(push) };
         match &layer.clip {
-            Some(clip) => bounds = bounds.intersect(clip.transform.transform_rect_bbox(clip.path.control_box())),
+            Some(clip) => bounds = bounds.intersect(clip.transform.transform_rect_bbox(hull(&clip.path))),
             // Such a blend erases what is under the layer's empty parts, and no item may reach beyond its bounds.
             None if layer.blend.is_destructive() => layer.clip = Some(rectangle(bounds, Affine::IDENTITY)),
             None => {}

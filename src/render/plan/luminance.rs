@@ -6,19 +6,17 @@
 use std::sync::Arc;
 
 use peniko::color::Srgb;
-use peniko::{Blob, Compose, ImageAlphaType, ImageData, ImageFormat};
+use peniko::{Blob, Compose, ImageAlphaType, ImageData};
 
-use crate::display::{Brush, Command, Effects, Group, Item, Procedural};
+use crate::display::{Brush, Command, Effects, Item, Procedural};
 
 /// Gives the pixels of a procedural picture.
 pub(super) type Resolve<'a> = &'a mut dyn FnMut(&Procedural) -> Option<Item>;
 
 /// A picture whose alpha is the luminance that `items` have over black. Blend modes among them count as normal.
 pub(super) fn as_alpha(items: &[Item], resolve: Resolve) -> Vec<Item> {
-    let composed = |item: Item, compose: Compose| -> Item {
-        let effects = Effects { blend: compose.into(), ..Effects::default() };
-        Command::Group(Box::new(Group { items: vec![item], effects })).into()
-    };
+    let composed =
+        |item, compose: Compose| Item::group(vec![item], Effects { blend: compose.into(), ..Effects::default() });
     let mut picture = Vec::new();
     for item in items {
         let Some(lit) = lit(item, resolve) else { continue };
@@ -63,10 +61,7 @@ fn dim(brush: &mut Brush) {
 
 fn dimmed(image: &ImageData) -> ImageData {
     let dim = |&pixel: &[u8; 4]| {
-        let mut parts = pixel.map(f32::from);
-        if image.format == ImageFormat::Bgra8 {
-            parts.swap(0, 2);
-        }
+        let parts = pixel.map(f32::from);
         let alpha = if image.alpha_type == ImageAlphaType::Alpha { parts[3] / 255.0 } else { 1.0 };
         [0, 0, 0, (luminance(parts) * alpha).round() as u8]
     };

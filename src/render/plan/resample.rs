@@ -3,10 +3,11 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use peniko::{ImageAlphaType, ImageData, ImageFormat};
+use peniko::{ImageAlphaType, ImageData};
 use rayon::prelude::*;
 
 use crate::display::premultiplied;
+use crate::render::pixels::{is_opaque, premultiply};
 
 const LOBES: f32 = 3.0;
 
@@ -38,19 +39,16 @@ pub fn normalized(image: &ImageData) -> Option<ImageData> {
     if image.format.size_in_bytes(image.width, image.height) != Some(image.data.len()) {
         return None;
     }
-    let (pixels, _) = image.data.data().as_chunks::<4>();
-    let (is_straight, is_swapped) = (image.alpha_type == ImageAlphaType::Alpha, image.format == ImageFormat::Bgra8);
-    let is_opaque =
-        || pixels.par_chunks(1 << 16).all(|batch| batch.iter().fold(255, |all, pixel| all & pixel[3]) == 255);
-    if !is_swapped && (!is_straight || is_opaque()) {
+    if image.alpha_type == ImageAlphaType::AlphaPremultiplied || is_opaque(image) {
         return Some(image.clone());
     }
-    let convert = |&[r, g, b, a]: &[u8; 4]| {
-        let weigh =
-            |channel: u8| if is_straight { ((u16::from(channel) * u16::from(a) + 127) / 255) as u8 } else { channel };
-        if is_swapped { [weigh(b), weigh(g), weigh(r), a] } else { [weigh(r), weigh(g), weigh(b), a] }
-    };
-    Some(premultiplied(pixels.par_iter().map(convert).collect::<Vec<_>>().into_flattened(), image.width, image.height))
+    let (pixels, _) = image.data.data().as_chunks();
+
+    Some(premultiplied(
+        pixels.par_iter().copied().map(premultiply).collect::<Vec<_>>().into_flattened(),
+        image.width,
+        image.height,
+    ))
 }
 
 /// Filters a normalized image. Beyond its edge, the last pixel repeats.

@@ -8,6 +8,7 @@ use softbuffer::{Context, SoftBufferError, Surface};
 use winit::window::Window;
 
 use crate::display::DisplayList;
+use crate::render::pixels::{are_opaque, over_black};
 use crate::render::{RenderError, cpu};
 
 /// How many pixels one thread converts at a time.
@@ -33,18 +34,21 @@ impl Output {
         self.surface.resize(width, height)?;
         let mut buffer = self.surface.buffer_mut()?;
         buffer.par_chunks_mut(BATCH).zip(pixels.par_chunks(BATCH)).for_each(|(shown, drawn)| {
-            shown.iter_mut().zip(drawn).for_each(|(shown, &drawn)| *shown = over_black(drawn));
+            let pairs = shown.iter_mut().zip(drawn);
+            if are_opaque(drawn) {
+                pairs.for_each(|(shown, &drawn)| *shown = packed(drawn));
+            } else {
+                pairs.for_each(|(shown, &drawn)| *shown = packed(over_black(drawn)));
+            }
         });
         self.window.pre_present_notify();
         Ok(buffer.present()?)
     }
 }
 
-/// Straight RGBA as softbuffer's `0x00RRGGBB`.
-fn over_black(pixel: [u8; 4]) -> u32 {
-    let pixel = u32::from_le_bytes(pixel);
-    let dimmed = |shift: u32| ((pixel >> shift & 255) * (pixel >> 24) + 255) >> 8;
-    dimmed(0) << 16 | dimmed(8) << 8 | dimmed(16)
+/// As softbuffer's `0x00RRGGBB`.
+fn packed(pixel: [u8; 4]) -> u32 {
+    u32::from_be_bytes(pixel) >> 8
 }
 
 impl From<SoftBufferError> for RenderError {

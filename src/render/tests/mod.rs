@@ -5,9 +5,10 @@ mod pictures;
 mod random;
 mod redraw;
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use kurbo::{Affine, Rect, Shape};
+use parking_lot::Mutex;
 use peniko::{Blob, Color, FontData, ImageAlphaType, ImageData, ImageFormat};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -59,7 +60,7 @@ fn on_cpu(list: &DisplayList) -> Picture {
 /// All tests share one device, so that its shaders are compiled once, and so that a stale frame would show.
 fn on_gpu(list: &DisplayList) -> Picture {
     static GPU: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new(Backend::Gpu).unwrap()));
-    Picture::new(&mut GPU.lock().unwrap_or_else(PoisonError::into_inner), list)
+    Picture::new(&mut GPU.lock(), list)
 }
 
 fn on_both(list: &DisplayList) -> [Picture; 2] {

@@ -3,15 +3,17 @@
 use std::slice;
 use std::sync::Arc;
 
-use kurbo::{Affine, Cap, PathEl, Point, Rect, Shape, Vec2};
+use kurbo::{Affine, Cap, PathEl, Rect, Shape, Vec2};
 use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, ImageData, ImageFormat, Mix};
 
 use super::{Group, Node, glyphs};
 use crate::display::{
-    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Fill, Glyphs, Image, Item, MaskMode, Recipe, Shadow, Stroke,
+    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Image, Item, MaskMode, Recipe, Shadow, Stroke,
+    transform_all,
 };
-use crate::render::codec::is_opaque;
-use crate::render::outline::{contours, dash};
+use crate::geometry::{as_dot, written_contours};
+use crate::render::outline::dash;
+use crate::render::pixels::is_opaque;
 use crate::render::plan::meet;
 use crate::render::{RenderError, Resolver, cpu};
 
@@ -42,8 +44,8 @@ pub struct Flattener {
 
 /// A list's items on their background, and its page.
 pub fn page(list: DisplayList) -> (Vec<Item>, Rect) {
-    let page = Rect::new(0.0, 0.0, list.width.into(), list.height.into());
-    let background = (list.background.components[3] > 0.0).then(|| flood(page, list.background));
+    let page = list.rect();
+    let background = (list.background.components[3] > 0.0).then(|| Item::solid(page.to_path(0.0), list.background));
     (background.into_iter().chain(list.items).collect(), page)
 }
 
@@ -133,12 +135,15 @@ impl Flattener {
     fn without_filters(&mut self, group: &display::Group, seen: Rect) -> Result<Vec<Node>> {
         let effects = Effects { shadow: None, opacity: 1.0, blend: BlendMode::default(), ..group.effects.clone() };
         let (mut nodes, blur) = (Vec::new(), effects.blur);
-        let body = grouped(group.items.clone(), effects);
+        let body = Item::group(group.items.clone(), effects);
         if let Some(Shadow { offset, blur, color }) = group.effects.shadow {
-            let mut cast = grouped(vec![body.clone()], Effects { blur, ..Effects::default() });
+            let mut cast = Item::group(vec![body.clone()], Effects { blur, ..Effects::default() });
             cast.transform(Affine::translate(offset));
             let region = cast.bounds.intersect(seen).expand();
-            let tinted = grouped(vec![flood(region, color)], Effects { mask: Some(vec![cast]), ..Effects::default() });
+            let tinted = Item::group(
+                vec![Item::solid(region.to_path(0.0), color)],
+                Effects { mask: Some(vec![cast]), ..Effects::default() },
+            );
             nodes.extend(self.pixels(&[tinted], region, density_for(blur))?.map(Node::Image));
         }
         if blur > 0.0 {
@@ -164,7 +169,7 @@ impl Flattener {
         let density = density.min(MAX_SIDE / region.size().max_side());
         let to_pixels = Affine::scale(density).pre_translate(-region.origin().to_vec2());
         let mut items = items.to_vec();
-        items.iter_mut().for_each(|item| item.transform(to_pixels));
+        transform_all(&mut items, to_pixels);
         let [width, height] = [region.width(), region.height()].map(|side| (side * density).ceil() as u32);
         let pixels = self.renderer.render(&DisplayList { width, height, background: Color::TRANSPARENT, items })?;
         let (data, format, alpha_type) = (Blob::from(pixels.to_vec()), ImageFormat::Rgba8, ImageAlphaType::Alpha);
@@ -209,25 +214,14 @@ fn pen(stroke: &Stroke, seen: Rect) -> Option<Node> {
         stroke.style.dash_pattern.clear();
         stroke.brush = stroke.brush.with_opacity(tone);
     }
-    if stroke.style.end_cap != Cap::Butt && contours(&stroke.path).any(|contour| as_dot(contour).is_some()) {
+    if stroke.style.end_cap != Cap::Butt && written_contours(&stroke.path).any(|contour| as_dot(contour).is_some()) {
         let length = Vec2::new(DOT_LENGTH / stroke.transform.spectral_norm(), 0.0);
         let line = |at| vec![PathEl::MoveTo(at), PathEl::LineTo(at + length)];
-        let path = contours(&stroke.path).flat_map(|contour| as_dot(contour).map_or_else(|| contour.to_vec(), line));
+        let path =
+            written_contours(&stroke.path).flat_map(|contour| as_dot(contour).map_or_else(|| contour.to_vec(), line));
         stroke.path = Arc::new(path.collect());
     }
     Some(Node::Stroke(stroke))
-}
-
-/// Where a contour is, if it has no length.
-fn as_dot(contour: &[PathEl]) -> Option<Point> {
-    let [PathEl::MoveTo(at), _, ..] = *contour else { return None };
-    let stays = |element: &PathEl| match *element {
-        PathEl::MoveTo(to) | PathEl::LineTo(to) => to == at,
-        PathEl::QuadTo(handle, to) => [handle, to] == [at; 2],
-        PathEl::CurveTo(first, second, to) => [first, second, to] == [at; 3],
-        PathEl::ClosePath => true,
-    };
-    contour.iter().all(stays).then_some(at)
 }
 
 fn is_plain(transform: Affine, brush: &Brush) -> bool {
@@ -248,15 +242,6 @@ fn are_plain(effects: &Effects) -> bool {
 /// Whether a viewer can invert it, in single precision.
 fn is_tame(transform: Affine) -> bool {
     transform.is_finite() && (1e-10..1e10).contains(&transform.determinant().abs())
-}
-
-fn flood(rect: Rect, color: Color) -> Item {
-    let (path, brush) = (Arc::new(rect.to_path(0.0)), Brush::Solid(color));
-    Fill { path, transform: Affine::IDENTITY, rule: peniko::Fill::NonZero, brush }.into()
-}
-
-fn grouped(items: Vec<Item>, effects: Effects) -> Item {
-    Command::Group(Box::new(display::Group { items, effects })).into()
 }
 
 fn union(a: Rect, b: Rect) -> Rect {

@@ -9,6 +9,7 @@ use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 use crate::display::GlyphRun;
+use crate::geometry::bisect;
 
 fn font(run: &GlyphRun) -> Option<FontRef<'_>> {
     FontRef::from_index(run.font.data.data(), run.font.index).ok()
@@ -53,13 +54,9 @@ pub fn axis_values(run: &GlyphRun) -> Vec<(Tag, f32)> {
     let Some(axes) = font(run).map(|font| font.axes()) else { return Vec::new() };
     let varied = axes.iter().zip(&run.variation).filter(|(_, wanted)| **wanted != 0);
     let value = |(axis, wanted): (skrifa::Axis, &i16)| {
-        let (mut low, mut high) = (axis.min_value(), axis.max_value());
-        for _ in 0..f32::MANTISSA_DIGITS {
-            let middle = low.midpoint(high);
-            let reached = axes.location([(axis.tag(), middle)]).coords()[axis.index()].to_bits();
-            *if reached < *wanted { &mut low } else { &mut high } = middle;
-        }
-        (axis.tag(), high)
+        let falls_short =
+            |value: f64| axes.location([(axis.tag(), value as f32)]).coords()[axis.index()].to_bits() < *wanted;
+        (axis.tag(), bisect(axis.min_value().into(), axis.max_value().into(), f32::MANTISSA_DIGITS, falls_short) as f32)
     };
     varied.map(value).collect()
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::outlines;
 use super::trace::{Sample, Trace};
 use crate::assets::label::Label;
-use crate::display::{Brush, Fill, Item, Stroke};
+use crate::display::{Brush, Item, Stroke, transform_all};
 use crate::sprite::Sheet;
 use crate::value::lerp;
 
@@ -126,7 +126,7 @@ impl Mark {
         }
         let faded = self.color.multiply_alpha(grown as f32);
         let mut fill =
-            |path: BezPath| sheet.piece_around(pivot, self.key, path.control_box()).push(filled(path, self.color));
+            |path: BezPath| sheet.piece_around(pivot, self.key, path.control_box()).push(Item::solid(path, self.color));
         match self.shape {
             Shape::Bar { across, base, tip, zero, radius, turn } => {
                 fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
@@ -141,7 +141,7 @@ impl Mark {
                     sheet.piece_around(pivot, self.key, Rect::from_center_size(placement * Point::ZERO, (em, em)));
                 let first = items.len();
                 label.paint((label.size().to_vec2() / -2.0).to_point(), faded, items);
-                items[first..].iter_mut().for_each(|item| item.transform(placement));
+                transform_all(&mut items[first..], placement);
             }
             Shape::Rule { line, width } => {
                 sheet.piece_around(pivot, self.key, line.bounding_box()).push(stroked(
@@ -157,12 +157,12 @@ impl Mark {
                 });
             }
             Shape::Area { ref trace, turn } => {
-                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| filled(turn * path, self.color));
+                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| Item::solid(turn * path, self.color));
             }
             Shape::Cloud { ref centers, radius, bounds } => {
                 let shown = &centers[..(centers.len() as f64 * grown) as usize];
                 let path = shown.iter().flat_map(|center| Circle::new(*center, radius).path_elements(0.1)).collect();
-                sheet.piece(self.key, bounds).push(filled(path, self.color));
+                sheet.piece(self.key, bounds).push(Item::solid(path, self.color));
             }
         }
     }
@@ -193,11 +193,6 @@ impl Mark {
             piece(key_of((self.key, step[0].key)), path);
         }
     }
-}
-
-fn filled(path: BezPath, color: Color) -> Item {
-    let (path, brush) = (Arc::new(path), Brush::Solid(color));
-    Fill { path, transform: Affine::IDENTITY, rule: peniko::Fill::NonZero, brush }.into()
 }
 
 fn stroked(path: BezPath, width: f64, cap: Cap, color: Color) -> Item {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use kurbo::Size;
 
 use super::common::{COLOR, REVEAL};
-use super::data::{DATA, DECIMAL, Format, Names, Source, check_glyphs, traced};
+use super::data::{DATA, DECIMAL, Format, Names, Source, faults};
 use super::text::FONT;
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::source::{Diagnostic, Result, Span};
@@ -135,8 +135,7 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
         // The error that is remembered may point at another sprite's fields.
         Err(_) => Vec::from_iter(Selection::pick(&source.data, props).err()),
     };
-    let at = place(&DATA);
-    found.into_iter().map(|found| traced(found, at)).chain(check_glyphs(&source.data, props, at)).collect()
+    faults(found, &source.data, props, place(&DATA))
 }
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {

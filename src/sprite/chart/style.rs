@@ -22,7 +22,7 @@ const ON_DARK: [u32; 8] = [0x38bdf8, 0xfbbf24, 0xf472b6, 0x34d399, 0xa78bfa, 0xf
 const ON_LIGHT: [u32; 8] = [0x0284c7, 0xf59e0b, 0xdb2777, 0x059669, 0x7c3aed, 0xea580c, 0x65a30d, 0x64748b];
 /// More marks than these have no text: by default, and when it is asked for.
 const MOST_TEXTS: [usize; 2] = [30, 300];
-/// No label shows more than this many bytes, so no more are shaped.
+/// No label has room for more than this many bytes on a line, or this many words.
 const LONGEST_LABEL: usize = 240;
 
 pub struct Style<'a> {
@@ -95,19 +95,9 @@ impl<'a> Style<'a> {
         })
     }
 
-    /// Text on one line, cut short with an ellipsis if it is wider than `room`.
+    /// The words of a text on one line, cut short if they are wider than `room`.
     pub fn fitted(&self, text: &str, room: f64) -> Label {
-        let kept = &text[..text.floor_char_boundary(LONGEST_LABEL)];
-        let line = kept.split_whitespace().collect::<Vec<_>>().join(" ");
-        let whole = self.plain.label(&line);
-        if kept == text && whole.size().width <= room {
-            return whole;
-        }
-        let cut = |end: usize| self.plain.label(&format!("{}…", line[..end].trim_end()));
-        let ends: Vec<usize> =
-            unicode_segmentation::UnicodeSegmentation::grapheme_indices(&*line, true).map(|(at, _)| at).collect();
-        let fitting = ends.partition_point(|end| cut(*end).size().width <= room);
-        cut(fitting.checked_sub(1).map_or(0, |last| ends[last]))
+        self.plain.shortened(&text.split_whitespace().take(LONGEST_LABEL).collect::<Vec<_>>().join(" "), room)
     }
 
     /// Text broken between words, and whether all of it fits in `most` lines of this width.

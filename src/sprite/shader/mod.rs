@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Size};
 
+use super::common::RADIUS;
 use super::file::{Asset, File};
-use super::image::{RADIUS, round};
+use super::image::round;
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::assets::shader::Program;
 use crate::display::{Procedural, Recipe, Shading};
@@ -24,6 +25,7 @@ static PROGRAM: Property<Option<Arc<File<Program>>>> = Property::data(
     Change::Morph,
     "A WGSL file that defines `fn paint(uv: vec2f) -> vec4f`.",
 )
+.naming_a_file()
 .never_inherited();
 static UNIFORMS: Property<Option<Arc<Uniforms>>> = Property::data(
     "uniforms",

@@ -11,7 +11,7 @@ use crate::assets::shader::{Program, Slot};
 use crate::motion::ColorSpace;
 use crate::source::{Code, Diagnostic, Entry, Node, Result, Span, suggest};
 use crate::sprite::file::File;
-use crate::value::{Data, Unit, Value, color_text, lerp, lerp_color, read, read_color};
+use crate::value::{Data, Unit, Value, color_text, lerp, lerp_color, merge_members, read, read_color};
 
 #[derive(Debug, Default)]
 pub struct Uniforms(BTreeMap<Arc<str>, Arc<Uniform>>);
@@ -159,9 +159,7 @@ impl Data for Uniforms {
         Some(Value::data(Self(self.0.iter().chain(&to.0).map(between).collect())))
     }
 
-    fn merged(&self, over: &Value) -> Option<Value> {
-        let mut all = self.0.clone();
-        all.extend(over.as_data::<Self>()?.0.clone());
-        Some(Value::data(Self(all)))
+    fn merged(&self, over: &Value, named: &Value) -> Option<Value> {
+        Some(Value::data(Self(merge_members([self, over.as_data()?, named.as_data()?].map(|side| &side.0)))))
     }
 }

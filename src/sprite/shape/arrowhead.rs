@@ -20,6 +20,15 @@ impl Arrowhead {
         Property::choice(name, doc).morphs()
     }
 
+    /// Without the words of a switch, so that equal heads compare equal.
+    pub(super) fn plain(self) -> Self {
+        match self {
+            Self::Usual => Self::Triangle,
+            Self::Off => Self::None,
+            head => head,
+        }
+    }
+
     pub(super) fn length(self, stroke_width: f64) -> f64 {
         if matches!(self, Self::None | Self::Off) { 0.0 } else { 3.0 * stroke_width + 7.0 }
     }

@@ -73,7 +73,7 @@ impl Drawing {
         }
         let filled = ((reveal - FILL_BEGINS) / (1.0 - FILL_BEGINS)).max(0.0);
         if filled < 1.0 {
-            Effects { opacity: filled as f32, ..Effects::default() }.apply(out, first);
+            Effects::fading(filled as f32).apply(out, first);
             // With no stroke to draw on, a passing one in the colour of the fill stands in.
             if self.look.stroke.is_none() {
                 let passing = self.look.fill.map_colors(&|color| color.multiply_alpha(1.0 - filled as f32));
@@ -119,7 +119,7 @@ impl Drawing {
             };
             out.extend((!face.is_empty()).then(|| fill(&paint.map_colors(&lit), Arc::new(face.clone()))).flatten());
         }
-        Effects { opacity, ..Effects::default() }.apply(out, first);
+        Effects::fading(opacity).apply(out, first);
     }
 
     fn stroke(&self, paint: &Paint, pen: &Pen, outline: &Outline, transform: Affine, out: &mut Vec<Item>) {
@@ -142,11 +142,9 @@ impl Drawing {
             );
         }
         if let Some(heads) = heads {
-            out.extend(paint.draw(area, &|brush| {
-                Fill { path: heads.clone(), transform, rule: peniko::Fill::NonZero, brush }.into()
-            }));
+            out.extend(paint.draw(area, &|brush| Item::filled(heads.clone(), transform, brush)));
         }
-        Effects { opacity, ..Effects::default() }.apply(out, first);
+        Effects::fading(opacity).apply(out, first);
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _, Vec2};
 
 use super::{Geometry, Shape};
+use crate::geometry::bisect;
 use crate::source::{Node, Result, Span};
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::expr::{Expr, expand, expand_var, var_name};
@@ -170,6 +171,7 @@ fn loop_above(center: Point, outline: &BezPath) -> Vec<PathSeg> {
 /// Drops the start of a line, up to `gap` past where it last leaves an outline.
 fn leave(segments: &mut Vec<PathSeg>, outline: &BezPath, gap: f64) {
     const PROBES: usize = 64;
+    const HALVINGS: u32 = 32;
     let is_inside = |point: Point| outline.winding(point) != 0;
     let bounds = outline.bounding_box();
     let skipped =
@@ -177,19 +179,10 @@ fn leave(segments: &mut Vec<PathSeg>, outline: &BezPath, gap: f64) {
     segments.drain(..skipped);
     let Some(first) = segments.first_mut() else { return };
     // Probing from the far end finds the outermost edge, also where the centre lies in a hole.
-    let near = bisect(0.0, 1.0, |t| bounds.contains(first.eval(t)));
+    let near = bisect(0.0, 1.0, HALVINGS, |t| bounds.contains(first.eval(t)));
     let probe = |index: usize| near * index as f64 / PROBES as f64;
     let edge = (0..PROBES).rev().find(|index| is_inside(first.eval(probe(*index))));
-    let edge = edge.map_or(0.0, |index| bisect(probe(index), probe(index + 1), |t| is_inside(first.eval(t))));
-    let start = bisect(edge, 1.0, |t| first.eval(t).distance(first.eval(edge)) < gap);
+    let edge = edge.map_or(0.0, |index| bisect(probe(index), probe(index + 1), HALVINGS, |t| is_inside(first.eval(t))));
+    let start = bisect(edge, 1.0, HALVINGS, |t| first.eval(t).distance(first.eval(edge)) < gap);
     *first = first.subsegment(start..1.0);
-}
-
-/// Where `holds` stops being true between `low` and `high`.
-fn bisect(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..32 {
-        let middle = f64::midpoint(low, high);
-        (low, high) = if holds(middle) { (middle, high) } else { (low, middle) };
-    }
-    high
 }

@@ -142,7 +142,7 @@ impl Look {
             rule: [peniko::Fill::NonZero, peniko::Fill::EvenOdd][props.get(&FILL_RULE) as usize],
             shading: 1.0,
             stroke: props.get(&STROKE),
-            pen: Pen { style, heads: [props.get(&START_ARROW), props.get(&END_ARROW)] },
+            pen: Pen { style, heads: [&START_ARROW, &END_ARROW].map(|end| props.get(end).plain()) },
             trim: trim_of(props),
             trim_mode: if props.get(&TRIM_MODE) == TrimWay::Parallel {
                 TrimMode::Parallel

@@ -1,8 +1,9 @@
 //! `plot`: the graph of a function, or a parametric curve.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
+use parking_lot::Mutex;
 
 use super::{Geometry, Shape};
 use crate::source::{Node, Result, Span};
@@ -84,7 +85,7 @@ impl Live for Plot {
         let (units, ranged_box) = (world.units(self.this), world.ranged_box(self.this));
         let size = ranged_box.map_or(Value::None, |area| Value::Pair(area.size().to_vec2()));
         let values: Vec<_> = self.inputs.iter().map(read).chain([Value::Number(world.slide() as f64), size]).collect();
-        if let Some((known, known_units, curve)) = &*self.latest.lock().ok()?
+        if let Some((known, known_units, curve)) = &*self.latest.lock()
             && (known, *known_units) == (&values, units)
         {
             return Some(curve.clone());
@@ -103,7 +104,7 @@ impl Live for Plot {
         let over = values[0].vector().or(across).unwrap_or(Vec2::new(0.0, 1.0));
         let bounds = ranged_box.unwrap_or(Rect::ZERO.inflate(FARTHEST, FARTHEST)).inflate(1e-6, 1e-6);
         let curve = Value::data(PathData::new(units.inverse() * sample(&at, over, bounds))?);
-        *self.latest.lock().ok()? = Some((values, units, curve.clone()));
+        *self.latest.lock() = Some((values, units, curve.clone()));
         Some(curve)
     }
 

@@ -30,7 +30,7 @@ static SOURCE: Property<Arc<str>> = Property::new(
     "The code. It is not scanned for expressions.",
 )
 .never_inherited();
-static LANGUAGE: Property<Arc<str>> = Property::new(
+pub static LANGUAGE: Property<Arc<str>> = Property::new(
     "language",
     Type::Linked(read_language),
     Value::None,

@@ -15,7 +15,8 @@ use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
 use crate::sprite::common::COLOR;
 use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
 use crate::value::{
-    Change, Context, Data, Paint, Prop, Property, Props, Target, Type, Value, color_text, lerp, lerp_color, read_color,
+    Change, Context, Data, Paint, Prop, Property, Props, Target, Type, Value, color_text, lerp, lerp_color,
+    merge_members, read_color,
 };
 
 static LATEX: Property<Arc<str>> = Property::new(
@@ -155,8 +156,7 @@ impl Data for PartColors {
         Some(Value::data(Self(self.0.keys().chain(to.0.keys()).filter_map(between).collect())))
     }
 
-    fn merged(&self, over: &Value) -> Option<Value> {
-        let tints = self.0.iter().chain(&over.as_data::<Self>()?.0);
-        Some(Value::data(Self(tints.map(|(name, tint)| (name.clone(), *tint)).collect())))
+    fn merged(&self, over: &Value, named: &Value) -> Option<Value> {
+        Some(Value::data(Self(merge_members([self, over.as_data()?, named.as_data()?].map(|side| &side.0)))))
     }
 }

@@ -84,7 +84,7 @@ impl<'a> Printer<'a> {
         }
         out.extend(paint.draw(self.area, &|brush| mark.form.item(self.transform, brush)));
         if needs_group {
-            Effects { opacity, ..Effects::default() }.apply(out, first);
+            Effects::fading(opacity).apply(out, first);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Working out an expression.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
@@ -13,20 +14,22 @@ struct Evaluator<'a> {
     span: Span,
     world: Option<&'a dyn World>,
     argument: f64,
+    /// The bytes of all the text that it has joined.
+    joined: Cell<usize>,
 }
 
 impl Expr {
     pub fn evaluate(&self, span: Span, world: &dyn World) -> Result<Node> {
-        Evaluator { span, world: Some(world), argument: 0.0 }.evaluate(self)
+        Evaluator::new(span, Some(world)).evaluate(self)
     }
 
     pub(super) fn evaluate_constant(&self, span: Span) -> Result<Node> {
-        Evaluator { span, world: None, argument: 0.0 }.evaluate(self)
+        Evaluator::new(span, None).evaluate(self)
     }
 
     /// The value of a function at `argument`.
     pub fn call(&self, argument: f64, span: Span, world: &dyn World) -> Result<f64> {
-        number(&Evaluator { span, world: Some(world), argument }.evaluate(self)?, span)
+        number(&Evaluator { argument, ..Evaluator::new(span, Some(world)) }.evaluate(self)?, span)
     }
 }
 
@@ -58,7 +61,11 @@ fn is_true(node: &Node) -> bool {
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    fn new(span: Span, world: Option<&'a dyn World>) -> Self {
+        Self { span, world, argument: 0.0, joined: Cell::new(0) }
+    }
+
     fn evaluate(&self, expr: &Expr) -> Result<Node> {
         let world = || self.world.ok_or_else(Diagnostic::consequence);
         Ok(match expr {
@@ -150,12 +157,13 @@ impl Evaluator<'_> {
         for part in parts {
             let part = Node { span: self.span, ..part? };
             text.push_str(&part.text().ok_or_else(|| part.expected("text or a number there"))?);
-            if text.len() > MAX_FILE_BYTES {
+            if self.joined.get() + text.len() > MAX_FILE_BYTES {
                 return Err(
                     Diagnostic::error(Code::Limit, self.span, "this text grows past 64 MiB").hint("make it shorter")
                 );
             }
         }
+        self.joined.update(|joined| joined + text.len());
         Ok(Content::Text(text.into(), Style::Computed))
     }
 

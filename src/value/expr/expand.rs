@@ -30,7 +30,11 @@ pub fn expand_var(node: &Node, context: &mut dyn Context) -> Result<Expr> {
 pub fn expand(node: &Node, context: &mut dyn Context) -> Result<Expr> {
     let (operation, operands): (_, Result<Arc<[Expr]>>) = match &node.content {
         Content::Text(text, Style::Plain | Style::Quoted) if text.contains('$') && var_name(node).is_none() => {
-            return fold(interpolate(node, text, context)?, node.span);
+            let folded = fold(interpolate(node, text, context)?, node.span)?;
+            if let Expr::Const(result) = &folded {
+                context.account(result)?;
+            }
+            return Ok(folded);
         }
         Content::List(items) => (Operation::List, items.iter().map(|item| expand(item, context)).collect()),
         Content::Map(entries) => {

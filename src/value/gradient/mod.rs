@@ -78,6 +78,10 @@ impl Gradient {
         Some(Self { geometry: self.geometry.lerp(to.geometry, t)?, stops: stops.collect(), css: None })
     }
 
+    pub(super) fn colors(&self) -> impl Iterator<Item = Color> {
+        self.stops.iter().map(|(_, color)| *color)
+    }
+
     pub(super) fn map_colors(&self, change: &dyn Fn(Color) -> Color) -> Self {
         Self {
             geometry: self.geometry,

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use kurbo::{Affine, BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, Point, Rect};
 use peniko::Color;
+
+use crate::geometry::command;
 
 /// Text that is safe between tags, in XML and in HTML. Characters that XML forbids are left out.
 pub fn escaped(text: &str) -> String {
@@ -62,15 +64,11 @@ impl Decimals {
         let (mut data, steps) = (String::new(), self.steps());
         let (mut start, mut current) = (Point::ZERO, Point::ZERO);
         for element in path.iter().map(|element| Affine::scale(steps) * element) {
-            let (letter, points, origin): (_, &[Point], _) = match element {
-                PathEl::MoveTo(to) => ('M', &[to], Point::ZERO),
-                PathEl::LineTo(to) => ('l', &[to], current),
-                PathEl::QuadTo(handle, to) => ('q', &[handle, to], current),
-                PathEl::CurveTo(first, second, to) => ('c', &[first, second, to], current),
-                PathEl::ClosePath => ('z', &[], current),
-            };
+            let (letter, points) = command(element);
+            let (letter, origin) =
+                if letter == 'M' { (letter, Point::ZERO) } else { (letter.to_ascii_lowercase(), current) };
             data.push(letter);
-            let offsets = points.iter().map(|point| (point.round() - origin) / steps);
+            let offsets = points.clone().map(|point| (point.round() - origin) / steps);
             for (index, number) in offsets.flat_map(|offset| [offset.x, offset.y]).enumerate() {
                 let gap = if index == 0 || number < 0.0 { "" } else { " " };
                 // Adding zero turns -0 into 0.

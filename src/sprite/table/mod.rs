@@ -1,0 +1,98 @@
+//! `table`.
+
+mod content;
+mod layout;
+
+use std::sync::Arc;
+
+use kurbo::Size;
+
+use self::content::{Content, Formats, MOST_COLUMNS};
+use self::layout::Layout;
+use super::common::{COLOR, H, REVEAL, W};
+use super::data::{DATA, DECIMAL, Names, Source, faults};
+use super::text::FONT;
+use super::{Body, Kind, Picture, Primary, Sheet};
+use crate::source::{Code, Diagnostic, Result, Span};
+use crate::value::{Change, Prop, Property, Props, Type, Unit, Value};
+
+static COLUMNS: Property<Option<Arc<Names>>> = Property::data(
+    "columns",
+    Type::Plain(Names::read),
+    Change::Morph,
+    "The columns to show, in order. By default, all.",
+);
+static FORMAT: Property<Option<Arc<Formats>>> = Property::data(
+    "format",
+    Type::Plain(Formats::read),
+    Change::Morph,
+    "How the numbers after the first column are written, or a mapping from columns to that. By default, as typed.",
+);
+static FONT_SIZE: Property<f64> =
+    Property::number("fontSize", Unit::Length, 28.0, "In pixels. It shrinks if the table does not fit its box.")
+        .morphs();
+
+pub static TABLE: Kind = Kind {
+    names: &["table"],
+    doc: "Rows under a header, with numbers aligned. `reveal` and `steps: item` bring in one row after another.",
+    primary: Primary::Prop(&DATA.prop),
+    own: &[&DATA.prop, &COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &COLOR.prop, &FONT.prop, &FONT_SIZE.prop],
+    body: Body::Picture(Picture {
+        rigid: true,
+        reveals: true,
+        family: Some("table"),
+        takes_text_defaults: true,
+        items: Some(|props| with_content(props, |_, content| content.items()).unwrap_or_default()),
+        check: Some(check),
+        ..Picture::new(natural, paint)
+    }),
+};
+
+fn content(source: &Source, props: &dyn Props) -> Arc<Result<Content>> {
+    let inputs = [&COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop].map(|prop| props.value(prop));
+    source.remember(inputs.into(), || Content::pick(&source.data, props))
+}
+
+fn with_content<T>(props: &dyn Props, read: impl FnOnce(&Source, &Content) -> T) -> Option<T> {
+    let source = props.get(&DATA)?;
+    content(&source, props).as_ref().as_ref().ok().map(|content| read(&source, content))
+}
+
+fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
+    let Some(source) = props.get(&DATA) else { return Vec::new() };
+    let found = match &*content(&source, props) {
+        Err(_) => Vec::from_iter(Content::pick(&source.data, props).err()),
+        Ok(content) if content.columns.len() > MOST_COLUMNS => {
+            let message = format!("a table shows at most {MOST_COLUMNS} columns");
+            vec![Diagnostic::error(Code::Limit, place(&DATA), message).hint("name the ones to show in `columns`")]
+        }
+        Ok(Content { rows, left_out, warnings, .. }) => {
+            let message = format!("this table shows the first {rows} of its {} rows", rows + left_out);
+            let cut = Diagnostic::warning(Code::Limit, place(&DATA), message).hint("keep fewer rows, or use a chart");
+            warnings.iter().cloned().chain((*left_out > 0).then_some(cut)).collect()
+        }
+    };
+    faults(found, &source.data, props, place(&DATA))
+}
+
+fn layout(source: &Source, content: &Content, props: &dyn Props) -> Arc<Layout> {
+    let inputs = [&COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &FONT.prop, &FONT_SIZE.prop, &W.prop, &H.prop];
+    let sides = [props.get(&W), props.get(&H)];
+    source.remember(inputs.map(|prop| props.value(prop)).into(), || Layout::fitted(content, props, sides))
+}
+
+fn natural(props: &dyn Props) -> Size {
+    with_content(props, |source, content| layout(source, content, props).size).unwrap_or_default()
+}
+
+fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    with_content(props, |source, content| {
+        let natural = layout(source, content, props);
+        // A layout or a morph may give it another box than it asks for.
+        let is_natural = (natural.size - size).to_vec2().hypot() < 0.01;
+        let inputs = TABLE.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
+        let fitted = || Layout::fitted(content, props, [Some(size.width), Some(size.height)]);
+        let layout = if is_natural { natural } else { source.remember(inputs.collect(), fitted) };
+        layout.paint(content, props.get(&COLOR).plain_color(), props.get(&REVEAL), sheet);
+    });
+}

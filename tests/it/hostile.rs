@@ -19,6 +19,37 @@ fn loops_with_computed_counts_are_refused_early() {
 }
 
 #[test]
+fn loops_that_count_by_a_sprite_are_refused_early() {
+    let inner = "{for@j: {in: $(n.value), do: [{create@a$(i)_$(j): {rect: 5}}]}}";
+    refused_early(&attempt(&format!("- create@n: {{value: 5000}}\n- for@i: {{in: $(n.value), do: [{inner}]}}")));
+}
+
+#[test]
+fn loops_that_count_by_a_computed_param_are_refused_early() {
+    let folder = Folder::default();
+    folder
+        .file("dots.yaml", "params: {count: 1}\nstory: [{for@j: {in: $(count * 2), do: [{create@d$(j): {rect: 5}}]}}]");
+    refused_early(&folder.attempt("- for@i: {in: 3000, do: [{create@a$(i): {./dots: , count: $(i + 1000)}}]}"));
+}
+
+#[test]
+fn counting_ahead_does_not_trust_a_value_that_changes() {
+    let rounds = "{for: {in: $(n.value), do: [{for: {in: $(n.value), do: [{wait: 1s}]}}]}}";
+    let story = story(&format!("- create@n: {{value: 5000}}\n- parallel: [[{{set: {{n.value: 3}}}}, {rounds}]]"));
+    assert_eq!(story.0.timeline.duration.seconds(), 9.0);
+}
+
+#[test]
+fn texts_that_double_one_another_have_a_limit() {
+    let doubled = (1..=21).map(|n| format!("  t{n}: $(t{0})$(t{0})\n", n - 1));
+    let copies = (0..40).map(|n| format!("  copy{n}: $(t21){n}\n"));
+    let uses = (0..40).map(|n| format!("- create@a{n}: {{text: $copy{n}}}\n"));
+    let (vars, uses): (String, String) = (doubled.chain(copies).collect(), uses.collect());
+    let story = attempt(&format!("vars:\n  t0: abcdefgh\n{vars}story:\n{uses}"));
+    assert_eq!(story.error()["message"], "this story's expressions make more than 512 MiB of text");
+}
+
+#[test]
 fn sprite_files_that_multiply_are_refused_early() {
     for file in ["children: {p: {NEXT: }, q: {NEXT: }}", "story: [{create@p: {NEXT: }}, {create@q: {NEXT: }}]"] {
         let folder = Folder::default();

@@ -290,6 +290,30 @@ fn a_set_keeps_the_uniforms_that_it_does_not_name() {
 }
 
 #[test]
+fn a_picture_inherits_the_radius_of_a_layer() {
+    let story = holding("a.wgsl", BARS).story("- create@a: {layer: 100, radius: 30}\n- morph@a: {shader: a.wgsl}");
+    assert_eq!(story.shown("a.radius", 0.0), 30.0);
+}
+
+#[test]
+fn each_uniform_moves_by_itself() {
+    let story = holding("a.wgsl", BARS).story(
+        "
+        - create@a: {shader: a.wgsl, uniforms: {edge: 0, dark: 0}}
+        - set: {a.uniforms.edge: 100, with: {tween: 4s, easing: linear}}
+        - wait: 1s
+        - set: {a.uniforms.dark: 10, with: $lin}
+        - wait: 2s
+        - set: {a.uniforms.dark: 3}
+        - wait: a",
+    );
+    for (seconds, edge, dark) in [(0.5, 12.5, 0.0), (1.5, 37.5, 5.0), (2.5, 62.5, 10.0), (3.5, 87.5, 3.0)] {
+        assert_eq!(story.sprite("a", seconds)["shown"]["uniforms"], serde_json::json!({"dark": dark, "edge": edge}));
+    }
+    assert_eq!(story.0.timeline.duration.seconds(), 4.0);
+}
+
+#[test]
 fn uniforms_are_checked_against_the_file() {
     let folder = holding("a.wgsl", BARS);
     let attempt = |uniforms| folder.attempt(&format!("- create@a: {{shader: a.wgsl, uniforms: {uniforms}}}")).error();

@@ -100,6 +100,23 @@ fn waiting_counts_children_but_not_what_was_cut_short_or_never_ends() {
 }
 
 #[test]
+fn waiting_for_a_crowded_layer_counts_only_what_is_in_it() {
+    let story = story(
+        "
+        - create@crowd: {layer: 100}
+        - for@i: {in: 300, do: [{create@crowd.dot$(i): {circle: 9}}]}
+        - create@other: {circle: 9, with: 9s}
+        - set: {crowd.dot1.x: 0, with: 8s}
+        - set: {crowd.dot1.x: 5}
+        - set: {crowd.dot2.x: 0, with: 2s}
+        - wait: crowd
+        - set: {other.x: 7}
+        ",
+    );
+    assert_eq!([1.9, 2.0].map(|seconds| story.shown("other.x", seconds)), [200.0, 7.0]);
+}
+
+#[test]
 fn an_instant_has_a_before_and_an_after() {
     let story = moving("- wait: 0.1s\n- wait: 0.2s\n- pause\n- set: {a.x: 1}\n- pause\n- set: {a.x: 2}");
     let at_stop = |stop| story.state_at(&story.0.timeline.at_stop(stop))["sprites"]["a"]["shown"]["x"].take();

@@ -1,6 +1,6 @@
 //! Conservative bounds of commands, in output pixels.
 
-use kurbo::{BezPath, Cap, Join, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, Rect};
 
 use super::{Command, Group, Item};
 
@@ -30,10 +30,14 @@ pub fn hull(path: &BezPath) -> Rect {
     })
 }
 
+pub fn placed_hull(path: &BezPath, transform: Affine) -> Rect {
+    transform.transform_rect_bbox(hull(path))
+}
+
 /// What has no finite bounds draws nothing, and must not spoil the bounds of its group.
 pub(super) fn of(command: &Command) -> Rect {
     let bounds = match command {
-        Command::Fill(fill) => fill.transform.transform_rect_bbox(hull(&fill.path)),
+        Command::Fill(fill) => placed_hull(&fill.path, fill.transform),
         Command::Stroke(stroke) => {
             let reach = stroke_reach(&stroke.style);
             stroke.transform.transform_rect_bbox(hull(&stroke.path).inflate(reach, reach))

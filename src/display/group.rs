@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Rect, Shape, Vec2};
 use peniko::{BlendMode, Color};
 
-use super::{Command, Item, hull};
+use super::{Command, Item, placed_hull};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
@@ -69,7 +69,7 @@ impl Clip {
 
     /// In output pixels.
     pub fn bounds(&self) -> Rect {
-        self.transform.transform_rect_bbox(hull(&self.path))
+        placed_hull(&self.path, self.transform)
     }
 }
 

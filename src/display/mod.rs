@@ -12,7 +12,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Rect};
 use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
 
-pub use bounds::{BLUR_REACH, hull, stroke_reach};
+pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 pub use transform::transform_all;

@@ -7,6 +7,7 @@ use kurbo::Affine;
 use super::mixing::faintest_kept;
 use super::{Shown, glide};
 use crate::sprite::common::BLEND;
+use crate::sprite::shape::Drawing;
 use crate::timeline::{Abroad, Blend, Content, Departure, InstanceId, Morph, Side};
 use crate::value::Outline;
 
@@ -46,7 +47,7 @@ impl Shown<'_> {
                             (drawing.look.rule, drawing.look.pen) = (earlier.rule, earlier.pen);
                         }
                     }
-                    departure.drawings = Some([drawing, new.own_drawing(departure.own_size, 1.0)]);
+                    departure.drawings = Some([drawing, new.own_drawing(departure.own_size, 1.0)].map(unlit_if_flat));
                 }
                 (Blend::Pieces, last) => {
                     departure.glide = Some(glide::prepare(old, last, &new.pieces(departure.own_size, 1.0, true)))
@@ -70,6 +71,14 @@ impl Shown<'_> {
     }
 }
 
+/// So that the faces of a solid come and go with its side.
+fn unlit_if_flat(mut drawing: Drawing) -> Drawing {
+    if drawing.outline.figure.details.is_none() {
+        drawing.look.shading = 0.0;
+    }
+    drawing
+}
+
 /// Drops the faintest sides, and shares their weight among the others.
 fn pruned(mut sides: Vec<Side>) -> Vec<Side> {
     let total = |sides: &[Side]| sides.iter().map(|side| side.weight).sum::<f64>();
@@ -77,6 +86,7 @@ fn pruned(mut sides: Vec<Side>) -> Vec<Side> {
     sides.retain(|side| side.weight >= faintest);
     let gain = before / total(&sides);
     sides.iter_mut().for_each(|side| side.weight *= gain);
+    sides.shrink_to_fit();
     sides
 }
 

@@ -68,9 +68,8 @@ impl Shown<'_> {
         };
         let mut look = self.look(reveal);
         let rules = fill_rules([old, new], look.rule);
-        let shading =
-            |drawing: &Drawing| if drawing.outline.figure.details.is_some() { drawing.look.shading } else { 0.0 };
-        (look.rule, look.shading) = (rules[1], lerp(shading(old), shading(new), playing.weight()));
+
+        (look.rule, look.shading) = (rules[1], lerp(old.look.shading, new.look.shading, playing.weight()));
         let (outline, outlines) =
             self.aligned(playing, departure, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
         let pen = if old.look.stroke.is_none() { look.pen.clone() } else { old.look.pen.following(&look.pen) };

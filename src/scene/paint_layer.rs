@@ -145,14 +145,9 @@ impl Shown<'_> {
         let parts = self.view.in_parallel(range.len().div_ceil(CHILDREN_PER_TASK), |view, task| {
             let (mut items, mut bridges) = (Vec::with_capacity(2 * CHILDREN_PER_TASK), Vec::new());
             let start = range.start + task * CHILDREN_PER_TASK;
-            view.sprite(id).paint_children(
-                entries,
-                start..range.end.min(start + CHILDREN_PER_TASK),
-                size,
-                inner,
-                &mut items,
-                &mut bridges,
-            );
+            let part = start..range.end.min(start + CHILDREN_PER_TASK);
+            view.sampler.timeline.preload(entries[part.clone()].iter().map(|entry| entry.id));
+            view.sprite(id).paint_children(entries, part, size, inner, &mut items, &mut bridges);
             (items, bridges)
         });
         out.reserve(parts.iter().map(|(items, _)| items.len()).sum());

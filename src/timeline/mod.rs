@@ -4,6 +4,7 @@ mod children;
 mod instance;
 mod morph;
 mod position;
+mod preload;
 mod track;
 
 use std::sync::{Arc, OnceLock};

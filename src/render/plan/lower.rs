@@ -10,7 +10,7 @@ use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
 use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, luminance, meet};
-use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, hull};
+use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
 use crate::render::outline::dash;
 use crate::render::{RenderError, Resolver};
 
@@ -211,7 +211,7 @@ impl<S: Studio> Lowering<'_, S> {
         fill(self);
         let Some(mut bounds) = bounds_of(&self.steps[push + 1..]) else { return self.steps.truncate(push) };
         match &layer.clip {
-            Some(clip) => bounds = bounds.intersect(clip.transform.transform_rect_bbox(hull(&clip.path))),
+            Some(clip) => bounds = bounds.intersect(placed_hull(&clip.path, clip.transform)),
             // Such a blend erases what is under the layer's empty parts, and no item may reach beyond its bounds.
             None if layer.blend.is_destructive() => layer.clip = Some(rectangle(bounds, Affine::IDENTITY)),
             None => {}

@@ -34,7 +34,7 @@ fn measure(bencher: Bencher, write: impl Fn(Reel, &Path) -> Result<(), ExportErr
     bencher.bench_local(|| {
         let (frames, viewport) = (Frames::new(&story.timeline, 60.0, Ticks::ZERO), Viewport::of(&story.timeline));
         let reel =
-            Reel { range: 0..frames.len(), frames, viewport, backend: Backend::Cpu, progress: ProgressBar::hidden() };
+            Reel { range: 0..frames.count(), frames, viewport, backend: Backend::Cpu, progress: ProgressBar::hidden() };
         write(reel, folder.path()).unwrap();
     });
 }

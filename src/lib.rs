@@ -12,6 +12,8 @@
 //! # Ok::<(), segue::RenderError>(())
 //! ```
 
+#![allow(rustdoc::private_intra_doc_links, reason = "the hidden modules' pages are for maintainers")]
+
 pub use compile::{Options, Story, compile};
 pub use display::DisplayList;
 pub use motion::Ticks;

@@ -83,7 +83,7 @@ impl Export {
         let fps = self.fps();
         let hold = if let Some(Target::Html(_)) = self.output { Ticks(1) } else { self.hold.min(Ticks::LIMIT) };
         let frames = Frames::new(&timeline, fps, hold);
-        let range = self.range(frames.len())?;
+        let range = self.range(frames.count())?;
         let Some(target) = self.output.filter(|_| !self.count) else {
             return Ok(writeln!(io::stdout(), "{}", range.len())?);
         };

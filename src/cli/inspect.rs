@@ -35,7 +35,7 @@ impl Inspect {
         listed.extend((listed.is_empty() && self.fps.is_none()).then(|| timeline.end()));
         let frames = self.fps.map(|fps| Frames::new(timeline, fps, Ticks::ZERO));
         let frames =
-            frames.into_iter().flat_map(|mut frames| (0..frames.len()).map(move |frame| frames.seek(frame).clone()));
+            frames.into_iter().flat_map(|mut frames| (0..frames.count()).map(move |frame| frames.seek(frame).clone()));
         let (mut cache, mut out) = (MorphCache::default(), BufWriter::new(io::stdout().lock()));
         for position in listed.into_iter().chain(frames) {
             writeln!(out, "{}", inspect(timeline, &position, &mut cache))?;

@@ -50,8 +50,8 @@ const {{ fps, loops, stops }} = {script};
         out.write_all(page.as_bytes()).map_err(failed)?;
         let mut recording = GzEncoder::new(EncoderWriter::new(out, &BASE64_STANDARD), Compression::default());
         let (mut film, mut cache, mut markup) = (Film::default(), MorphCache::default(), 0);
-        progress.set_length(frames.len() as u64);
-        for frame in 0..frames.len() {
+        progress.set_length(frames.count() as u64);
+        for frame in 0..frames.count() {
             let (pieces, shown) = film.shoot(scene::paint(timeline, frames.seek(frame), viewport, &mut cache))?;
             markup += pieces.iter().map(String::len).sum::<usize>();
             if markup > MAX_MARKUP {

@@ -43,12 +43,8 @@ impl<'a> Frames<'a> {
         before + usize::from(self.time_of(before) < ticks)
     }
 
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.count
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
     }
 
     /// The first frame of each stop.

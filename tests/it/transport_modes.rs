@@ -15,8 +15,7 @@ use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
 use winit::keyboard::NamedKey::{self, *};
 
-use crate::support::{BLACK, BLUE, Picture, RED, WHITE, attempt, dedent};
-use crate::window_desktop::eventually;
+use crate::support::{BLACK, BLUE, Picture, RED, WHITE, attempt, dedent, eventually};
 
 pub const DECK: &str = "
     - slide@one: {notes: Say hello, children: {box: {rect: 100, fill: red}}}

@@ -1,10 +1,11 @@
 //! The program in real windows.
+#![cfg(target_os = "linux")]
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{BLACK, BLUE, Folder, RED, WHITE};
+use crate::support::{BLACK, BLUE, Folder, RED, WHITE, eventually};
 use crate::transport_modes::DECK;
-use crate::window_desktop::{Desktop, SCREEN, eventually};
+use crate::window_desktop::{Desktop, SCREEN};
 
 const MAIN: &str = "^story.yaml.-.Segue";
 const PRESENTER: &str = "^story.yaml.-.Presenter";

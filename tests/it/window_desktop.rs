@@ -1,23 +1,12 @@
 //! A private X server, with the program's windows on it.
+#![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use crate::support::{Folder, Picture};
+use crate::support::{Folder, Picture, eventually};
 
-/// How long a busy machine may take over anything.
-pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const SCREEN: [usize; 2] = [1600, 900];
-
-#[track_caller]
-pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
 
 /// A process that ends with the test.
 pub struct Process(Child);

@@ -1,8 +1,9 @@
 //! Every way of saving leads to a reload, and nothing else does.
+#![cfg(unix)]
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
@@ -12,8 +13,7 @@ use std::time::Duration;
 use segue::compile::{Options, compile};
 use segue::player::{Edition, Reloader};
 
-use crate::support::Folder;
-use crate::window_desktop::{PATIENCE, eventually};
+use crate::support::{Folder, PATIENCE};
 
 /// The stories here are told apart by how long they last.
 fn lasting(seconds: u32) -> String {
@@ -135,6 +135,8 @@ fn links_are_followed_and_may_be_pointed_elsewhere() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_thousand_reloads_leave_no_edition_and_no_watch_behind() {
+    use std::os::unix::fs::MetadataExt;
+
     let folder = Folder::default();
     let parts: Vec<_> = (0..10).map(|part| folder.file(&format!("{part}/part.yaml"), &lasting(0))).collect();
     let file = folder.file("story.yaml", &lasting(1));
@@ -150,6 +152,6 @@ fn a_thousand_reloads_leave_no_edition_and_no_watch_behind() {
         let inodes = parts.iter().map(|part| part.parent().unwrap().metadata().unwrap().ino());
         inodes.filter(|inode| watches.contains(&format!(" ino:{inode:x} "))).count()
     };
-    eventually("one folder of parts to be watched", || watched() == 1);
+    crate::support::eventually("one folder of parts to be watched", || watched() == 1);
     assert!(editions[..999].iter().filter(|edition| edition.strong_count() > 0).count() <= 1);
 }

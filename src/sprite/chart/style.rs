@@ -97,7 +97,9 @@ impl<'a> Style<'a> {
 
     /// The words of a text on one line, cut short if they are wider than `room`.
     pub fn fitted(&self, text: &str, room: f64) -> Label {
-        self.plain.shortened(&text.split_whitespace().take(LONGEST_LABEL).collect::<Vec<_>>().join(" "), room)
+        let kept = &text[..text.floor_char_boundary(LONGEST_LABEL)];
+        let line = kept.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.plain.shortened(&if kept.len() < text.len() { line + "…" } else { line }, room)
     }
 
     /// Text broken between words, and whether all of it fits in `most` lines of this width.

@@ -25,7 +25,7 @@ impl Assignment {
             && let Some(index) = assignments.iter().rposition(|it| (it.sprite, it.prop) == (self.sprite, self.prop))
             && let Target::Const(earlier) = assignments.remove(index).target
         {
-            *given = earlier.merged(given, given);
+            *given = earlier.overlaid(given);
         }
         assignments.push(self);
     }
@@ -65,9 +65,7 @@ impl Compiler {
     /// A target with the members that it does not give kept as the model has them.
     pub fn completed(&self, sprite: InstanceId, prop: &'static Prop, target: Target) -> Target {
         match target {
-            Target::Const(given) if given.has_members() => {
-                Target::Const(self.model(sprite, prop).merged(&given, &given))
-            }
+            Target::Const(given) if given.has_members() => Target::Const(self.model(sprite, prop).overlaid(&given)),
             whole => whole,
         }
     }

@@ -81,7 +81,7 @@ impl<'a> Shown<'a> {
                     .unwrap_or_else(|| self.derived(track.prop))
             }
             Aim::Resume(count) => self.among(track, *count),
-            Aim::Members(members) => self.among(track, members.others).merged(&members.given, &members.given),
+            Aim::Members(members) => self.among(track, members.others).overlaid(&members.given),
             Aim::Follow(old) => {
                 let before = self.view.sampler.timeline[*old]
                     .left_at(Moment { step: segment.step, ..self.moment_for(segment.step) });

@@ -156,7 +156,7 @@ impl Track {
         let mut others = self.segments.len();
         // A change that is over becomes part of this one, so that they do not pile up.
         while let Some(earlier) = self.members_of(others).filter(|_| self.has_arrived(others, now)) {
-            (given, others) = (earlier.given.merged(&given, &given), earlier.others);
+            (given, others) = (earlier.given.overlaid(&given), earlier.others);
         }
         let depth = self.members_of(others).map_or(0, |earlier| earlier.depth + 1);
         if others == 0 || depth > MOST_DEEP || self.has_arrived(others, now) {

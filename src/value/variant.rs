@@ -80,6 +80,12 @@ impl Value {
         if let Self::Data(data) = self { data.merged(over, named) } else { None }.unwrap_or_else(|| over.clone())
     }
 
+    /// This value with all the members of `over` laid over it.
+    #[must_use]
+    pub fn overlaid(&self, over: &Self) -> Self {
+        self.merged(over, over)
+    }
+
     /// A number or a pair as a vector, for the arithmetic that only those two allow.
     pub fn vector(&self) -> Option<Vec2> {
         match self {

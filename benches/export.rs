@@ -5,7 +5,7 @@ use std::path::Path;
 use divan::Bencher;
 use indicatif::ProgressBar;
 use segue::compile::{Options, compile};
-use segue::export::{self, ExportError, Frames, Numbering, Reel, Video};
+use segue::export::{self, ExportError, ExportJob, Frames, Numbering, Video};
 use segue::motion::Ticks;
 use segue::render::Backend;
 use segue::scene::Viewport;
@@ -25,7 +25,7 @@ fn main() {
 }
 
 /// Gives `write` the slide's frames and a folder.
-fn measure(bencher: Bencher, write: impl Fn(Reel, &Path) -> Result<(), ExportError>) {
+fn measure(bencher: Bencher, write: impl Fn(ExportJob, &Path) -> Result<(), ExportError>) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("slide.yaml");
     std::fs::write(&file, SLIDE).unwrap();
@@ -33,38 +33,43 @@ fn measure(bencher: Bencher, write: impl Fn(Reel, &Path) -> Result<(), ExportErr
     assert!(!story.report.has_errors());
     bencher.bench_local(|| {
         let (frames, viewport) = (Frames::new(&story.timeline, 60.0, Ticks::ZERO), Viewport::of(&story.timeline));
-        let reel =
-            Reel { range: 0..frames.count(), frames, viewport, backend: Backend::Cpu, progress: ProgressBar::hidden() };
-        write(reel, folder.path()).unwrap();
+        let job = ExportJob {
+            range: 0..frames.count(),
+            frames,
+            viewport,
+            backend: Backend::Cpu,
+            progress: ProgressBar::hidden(),
+        };
+        write(job, folder.path()).unwrap();
     });
 }
 
 #[divan::bench(sample_count = 20)]
 fn raw(bencher: Bencher) {
-    measure(bencher, |reel, _| export::write_raw(reel, &mut std::io::sink()));
+    measure(bencher, |job, _| export::write_raw(job, &mut std::io::sink()));
 }
 
 #[divan::bench(args = [Video::Mp4, Video::WebM, Video::Mov], sample_count = 3)]
 fn video(bencher: Bencher, video: Video) {
-    measure(bencher, |reel, folder| export::write_video(reel, video, &folder.join("video")));
+    measure(bencher, |job, folder| export::write_video(job, video, &folder.join("video")));
 }
 
 #[divan::bench(sample_count = 5)]
 fn gif(bencher: Bencher) {
-    measure(bencher, |reel, folder| export::write_gif(reel, &folder.join("slide.gif")));
+    measure(bencher, |job, folder| export::write_gif(job, &folder.join("slide.gif")));
 }
 
 #[divan::bench(sample_count = 5)]
 fn numbered(bencher: Bencher) {
-    measure(bencher, |reel, folder| export::write_numbered(reel, &Numbering::new(&folder.join("%d.png")).unwrap()));
+    measure(bencher, |job, folder| export::write_numbered(job, &Numbering::new(&folder.join("%d.png")).unwrap()));
 }
 
 #[divan::bench(sample_count = 20)]
 fn html(bencher: Bencher) {
-    measure(bencher, |reel, folder| export::write_deck(reel, &folder.join("slide.html")));
+    measure(bencher, |job, folder| export::write_deck(job, &folder.join("slide.html")));
 }
 
 #[divan::bench(sample_count = 20)]
 fn pdf(bencher: Bencher) {
-    measure(bencher, |reel, folder| export::write_pages(reel, &folder.join("slide.pdf")));
+    measure(bencher, |job, folder| export::write_pages(job, &folder.join("slide.pdf")));
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use divan::Bencher;
 use segue::compile::{Options, compile};
 use segue::display::DisplayList;
-use segue::player::{Edition, Input, Key, Mode, Reloader, Role, Stage, Start, Talk, View};
+use segue::player::{Input, Key, Mode, Playback, Reloader, Revision, Role, Start, Talk, View};
 use segue::render::{Backend, Renderer};
 use segue::scene::Viewport;
 use tempfile::TempDir;
@@ -103,7 +103,8 @@ impl Session {
         std::fs::write(&file, text).unwrap();
         let story = compile(&file, &Options::default());
         assert!(!story.report.has_errors(), "{:?}", story.report.diagnostics);
-        let (talk, renderer) = (Talk::new(Stage::new(Edition::new(story), start, false)), Renderer::new(Backend::Cpu));
+        let (talk, renderer) =
+            (Talk::new(Playback::new(Revision::new(story), start, false)), Renderer::new(Backend::Cpu));
         let mut session =
             Self { _folder: folder, file, talk, renderer: renderer.unwrap(), now: Instant::now(), steps: 0 };
         session.draw();
@@ -122,7 +123,7 @@ impl Session {
 
     /// Presses Next up to the last stop, then Back down to the first, and so on.
     fn step(&mut self) {
-        let is_returning = self.steps / (self.talk.stage().timeline().stops.len() - 1) % 2 == 1;
+        let is_returning = self.steps / (self.talk.playback().timeline().stops.len() - 1) % 2 == 1;
         let key = if is_returning { NamedKey::PageUp } else { NamedKey::PageDown };
         self.talk.react(VIEW, Input::Key(Key::Named(key)), self.now);
         self.steps += 1;
@@ -177,7 +178,7 @@ fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
     let mut session = Session::open(folder, &text, Start::Stop(51));
     let (sender, reloads) = mpsc::channel();
     let reloader = Reloader::new(&session.file, Options::default()).unwrap();
-    reloader.spawn(session.talk.stage().edition().clone(), move |reload| sender.send(reload).is_ok());
+    reloader.spawn(session.talk.playback().revision().clone(), move |reload| sender.send(reload).is_ok());
     let mut edits = (0..).map(|edit| text.replace("Point 51 ", &format!("Edit {edit} ")));
     let next_edit = RefCell::new(|| {
         std::thread::sleep(BREATH);
@@ -187,7 +188,7 @@ fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
         std::fs::write(&session.file, edited).unwrap();
         // The first reload is a check for changes before watching began.
         let reload = reloads.iter().find(|reload| reload.saved.is_some());
-        session.talk.stage().reload(reload.unwrap(), session.now);
+        session.talk.playback().reload(reload.unwrap(), session.now);
         session.draw();
     });
 }

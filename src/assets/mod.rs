@@ -2,8 +2,8 @@
 
 pub mod data;
 pub mod label;
+mod lru_cache;
 pub mod photo;
-mod recent;
 pub mod shader;
 pub mod svg;
 pub mod typeset;

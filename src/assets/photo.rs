@@ -11,14 +11,14 @@ use moxcms::{ColorProfile, DataColorSpace, Layout};
 use peniko::{Blob, ImageAlphaType, ImageData};
 use rayon::prelude::*;
 
-use super::recent::Recent;
+use super::lru_cache::LruCache;
 use crate::display::MAX_SIDE;
 use crate::source::{Code, Diagnostic, Span};
 
 /// The files that are known to be sound. The key is the whole content, so an entry cannot go stale.
-static PHOTOS: Recent<Arc<[u8]>, Arc<Photo>> = Recent::new(512 << 20);
+static PHOTOS: LruCache<Arc<[u8]>, Arc<Photo>> = LruCache::new(512 << 20);
 /// By [`Photo::id`].
-static PIXELS: Recent<u64, Arc<Vec<u8>>> = Recent::new(768 << 20);
+static PIXELS: LruCache<u64, Arc<Vec<u8>>> = LruCache::new(768 << 20);
 
 pub struct Photo {
     file: Arc<[u8]>,

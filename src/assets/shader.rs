@@ -8,7 +8,7 @@ use std::sync::Arc;
 use naga::valid::{Capabilities, FunctionError, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, ScalarKind, TypeInner};
 
-use super::recent::Recent;
+use super::lru_cache::LruCache;
 use crate::display::Shading;
 use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span};
 
@@ -21,7 +21,7 @@ const SIGNATURE: &str = "`fn paint(uv: vec2f) -> vec4f`";
 /// Every pixel has its own copy of the variables, and drivers crash where those do not fit.
 const MAX_VARIABLE_BYTES: u64 = 32 << 10;
 
-static PROGRAMS: Recent<Arc<str>, Arc<Program>> = Recent::new(16 << 20);
+static PROGRAMS: LruCache<Arc<str>, Arc<Program>> = LruCache::new(16 << 20);
 
 pub struct Program {
     pub module: Arc<str>,

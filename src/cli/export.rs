@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
 use super::arguments::{Input, Output, rate, time};
-use crate::export::{self, Frames, MAX_GIF_FPS, Numbering, Reel, Video};
+use crate::export::{self, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
 use crate::motion::Ticks;
 
 const FPS: f64 = 60.0;
@@ -88,15 +88,15 @@ impl Export {
             return Ok(writeln!(io::stdout(), "{}", range.len())?);
         };
         let (viewport, backend) = (self.drawing.viewport(&timeline)?, self.drawing.renderer);
-        let reel = Reel { frames, range, viewport, backend, progress: progress_bar() };
+        let job = ExportJob { frames, range, viewport, backend, progress: progress_bar() };
         watch_for_interrupts()?;
         Ok(match target {
-            Target::Raw => export::write_raw(reel, &mut unbuffered_stdout()?),
-            Target::Numbered(names) => export::write_numbered(reel, &names),
-            Target::Video(video, path) => export::write_video(reel, video, &path),
-            Target::Gif(path) => export::write_gif(reel, &path),
-            Target::Pdf(path) => export::write_pages(reel, &path),
-            Target::Html(path) => export::write_deck(reel, &path),
+            Target::Raw => export::write_raw(job, &mut unbuffered_stdout()?),
+            Target::Numbered(names) => export::write_numbered(job, &names),
+            Target::Video(video, path) => export::write_video(job, video, &path),
+            Target::Gif(path) => export::write_gif(job, &path),
+            Target::Pdf(path) => export::write_pages(job, &path),
+            Target::Html(path) => export::write_deck(job, &path),
         }?)
     }
 

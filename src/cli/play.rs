@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Failure;
 use super::arguments::{Input, Output, Place};
-use crate::player::{self, Edition, Mode, Preview, Reloader, Seating, Settings, Stage, Start};
+use crate::player::{self, Mode, Playback, Preview, Reloader, Revision, Seating, Settings, Start};
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -37,7 +37,7 @@ impl Playback {
         &self,
         place: &Place,
         seating: Option<Seating>,
-        mode: impl FnOnce(Stage) -> M,
+        mode: impl FnOnce(Playback) -> M,
     ) -> Result<(), Failure> {
         let Self { input, drawing, stats } = self;
         let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, seating };
@@ -52,8 +52,8 @@ impl Playback {
             place.position(&story.timeline)?;
         }
         let start = place.stop.map(|number| Start::Stop(number as usize - 1)).or(place.at.map(Start::Time));
-        let mut mode = mode(Stage::new(Edition::new(story), start.unwrap_or(Start::Beginning), *stats));
+        let mut mode = mode(Playback::new(Revision::new(story), start.unwrap_or(Start::Beginning), *stats));
         player::run(&mut mode, reloader, settings)?;
-        Ok(mode.stage().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)
+        Ok(mode.playback().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)
     }
 }

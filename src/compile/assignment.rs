@@ -40,7 +40,7 @@ impl Compiler {
         node: &Node,
         scope: &Scope,
     ) -> Result<Assignment> {
-        self.batch.meant.push((sprite, prop));
+        self.transaction.meant.push((sprite, prop));
         let target = match &prop.ty {
             Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
                 Target::Live(live) if !live.outlasts_set() => {
@@ -78,15 +78,19 @@ impl Compiler {
             }
             _ => Aim::Own(target),
         };
-        self.batch.written.push((sprite, prop, span));
+        self.transaction.written.push((sprite, prop, span));
         self.aim(sprite, prop, aim, with);
     }
 
     /// Reads `enter` or `exit`, whose default is to fade. Each entry that is wrong is reported.
     pub fn extremes(&mut self, sprite: InstanceId, field: Option<(&Node, &Scope)>) -> Result<Vec<Assignment>> {
         let Some((node, scope)) = field else {
-            let faded =
-                Assignment { sprite, prop: &OPACITY, target: Target::Const(Value::Number(0.0)), span: self.batch.span };
+            let faded = Assignment {
+                sprite,
+                prop: &OPACITY,
+                target: Target::Const(Value::Number(0.0)),
+                span: self.transaction.span,
+            };
             return Ok(Vec::from_iter(self.timeline[sprite].kind.is_visual().then_some(faded)));
         };
         let (node, scope) = self.follow(node, scope)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
-use crate::scene::Shown;
+use crate::scene::SpriteView;
 use crate::source::{Code, Diagnostic, Result, Span};
 use crate::sprite::common::{BOX, PLACEMENT, POSITION, PRESENCE, SPACE};
 use crate::sprite::layer::{LAYOUT, ORIGIN, RANGE};
@@ -15,13 +15,13 @@ use crate::timeline::{Aim, Blend, InstanceId, Memo, Morph, Timing};
 use crate::value::{Change, Prop, Target, Value};
 
 #[derive(Clone)]
-pub struct Bridge {
+pub struct MorphOptions {
     pub animation: Arc<Animation>,
     pub sizing: Sizing,
     pub pairing: Pairing,
 }
 
-impl Bridge {
+impl MorphOptions {
     pub fn new(animation: &Arc<Animation>, span: Span) -> Result<Self> {
         if animation.returns() {
             return Err(Diagnostic::error(Code::BadValue, span, "a morph has to end on its new picture")
@@ -33,7 +33,7 @@ impl Bridge {
 
 impl Compiler {
     /// Makes `new` start from the picture that `old` has now. The two are one instance when only its content changes.
-    pub fn bridge(&mut self, old: InstanceId, new: InstanceId, bridge: &Bridge) {
+    pub fn bridge(&mut self, old: InstanceId, new: InstanceId, bridge: &MorphOptions) {
         let crosses_over = self.with_view(|view| {
             let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
             let is_on_its_way = old.playing().is_some_and(|playing| playing.morph.crosses_over);
@@ -43,7 +43,7 @@ impl Compiler {
         self.bridge_pair(old, new, bridge, crosses_over);
     }
 
-    fn bridge_pair(&mut self, old: InstanceId, new: InstanceId, bridge: &Bridge, crosses_over: bool) {
+    fn bridge_pair(&mut self, old: InstanceId, new: InstanceId, bridge: &MorphOptions, crosses_over: bool) {
         let (sizing, mut blend) = self.with_view(|view| {
             let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
             let sizing = if bridge.sizing == Sizing::Auto { preferred_sizing(old, new) } else { bridge.sizing };
@@ -67,7 +67,7 @@ impl Compiler {
         if let Blend::Children(pairs) = &mut blend {
             *pairs = self.bridge_children(old, self.names.children(new), bridge);
             if self.timeline[new].track(&LAYOUT).is_some() {
-                self.batch.reflows.insert(0, (new, old, bridge.animation.clone()));
+                self.transaction.reflows.insert(0, (new, old, bridge.animation.clone()));
             }
         }
         let timing = Timing::new(self.now, &bridge.animation);
@@ -91,14 +91,14 @@ impl Compiler {
         &mut self,
         old: InstanceId,
         children: Vec<InstanceId>,
-        bridge: &Bridge,
+        bridge: &MorphOptions,
     ) -> Vec<(InstanceId, InstanceId)> {
         let mut pairs = Vec::new();
         for child in children {
             let instance = &self.timeline[child];
             match self.namesake(old, &instance.name, instance.kind) {
                 Some(namesake) => {
-                    self.bridge_pair(namesake, child, &Bridge { sizing: Sizing::Auto, ..bridge.clone() }, false);
+                    self.bridge_pair(namesake, child, &MorphOptions { sizing: Sizing::Auto, ..bridge.clone() }, false);
                     pairs.push((namesake, child));
                 }
                 None => {
@@ -146,14 +146,14 @@ impl Compiler {
 }
 
 /// Whether two sprites of one type agree in the properties that have no values in between.
-fn have_same_content(old: Shown, new: Shown) -> bool {
+fn have_same_content(old: SpriteView, new: SpriteView) -> bool {
     let kind = new.instance.kind;
     old.instance.kind == kind
         && kind.own.iter().filter(|prop| prop.change != Change::Interpolate).all(|prop| old.own(prop) == new.own(prop))
 }
 
-fn preferred_sizing(old: Shown, new: Shown) -> Sizing {
-    let preference = |sprite: Shown| match (&sprite.instance.origin, sprite.instance.kind.picture()) {
+fn preferred_sizing(old: SpriteView, new: SpriteView) -> Sizing {
+    let preference = |sprite: SpriteView| match (&sprite.instance.origin, sprite.instance.kind.picture()) {
         (Some(origin), _) => origin.sizing,
         (None, picture) => picture.map_or(Sizing::Auto, |picture| picture.sizing),
     };
@@ -165,13 +165,13 @@ fn preferred_sizing(old: Shown, new: Shown) -> Sizing {
 }
 
 /// How two sprites blend under `resize`.
-fn blend(old: Shown, new: Shown, pairing: Pairing) -> Blend {
+fn blend(old: SpriteView, new: SpriteView, pairing: Pairing) -> Blend {
     let under_way = old.playing().map(|playing| &playing.morph.blend);
     match (&old.instance.kind.body, &new.instance.kind.body) {
         (Body::Shape(_), Body::Shape(_)) => {
             let is_trimmed = [old, new].iter().any(|side| !trim_of(&side.props()).is_whole());
             let is_live =
-                |side: Shown| {
+                |side: SpriteView| {
                     side.instance.kind.own.iter().any(|prop| {
                         prop.change == Change::Morph && matches!(side.instance.target(prop), Target::Live(_))
                     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Vec2};
 
 use super::Compiler;
-use super::inherit::Heritage;
+use super::inherit::Inherit;
 use super::payload::{Field, Fields, Payload, is_field};
 use super::scope::Scope;
 use super::theme::{Defaults, Type};
@@ -25,7 +25,7 @@ impl Compiler {
         parent: InstanceId,
         name: &Arc<str>,
         mut payload: Payload,
-        heritage: Heritage,
+        inherit: Inherit,
         scope: &Scope,
     ) -> Result<InstanceId> {
         let span = payload.type_entry.key_span;
@@ -33,29 +33,29 @@ impl Compiler {
             // A layer that holds itself twice would get here in more ways than can be counted.
             return Err(self.give_up(too_deep(span, "layers are nested")));
         }
-        let id = self.add_instance(&payload, name, Some(parent), heritage.old());
-        self.batch.unfinished.push(id);
+        let id = self.add_instance(&payload, name, Some(parent), inherit.old());
+        self.transaction.unfinished.push(id);
         if scope.trace().next().is_some() {
-            self.batch.scopes.push((id, scope.clone()));
+            self.transaction.scopes.push((id, scope.clone()));
         }
-        if let Some(steps) = &mut self.batch.steps {
+        if let Some(steps) = &mut self.transaction.steps {
             steps.extend(payload.fields.take("steps").map(|field| (id, field)));
         }
         let defaults = self.defaults(&payload, scope);
         if let Some(document) = payload.document.clone() {
-            self.open_file(id, &document, &mut payload.fields, &defaults, heritage, scope)?;
+            self.open_file(id, &document, &mut payload.fields, &defaults, inherit, scope)?;
         }
         let children = if payload.kind.is_layer() { payload.fields.take_all("children") } else { Vec::new() };
         let mut given = self.write_fields(id, payload.fields, Vec::new());
-        if let Heritage::Everything(old) = heritage {
+        if let Inherit::Everything(old) = inherit {
             self.inherit(id, old, &mut given);
         }
-        if let Heritage::Identity(old) | Heritage::Everything(old) = heritage {
+        if let Inherit::Identity(old) | Inherit::Everything(old) = inherit {
             self.carry_over(id, old, &mut given)?;
         }
         let given = self.write_fields(id, defaults, given);
         self.complete(id, &given, &payload.type_entry, scope)?;
-        self.build_children(id, children, heritage.old())?;
+        self.build_children(id, children, inherit.old())?;
         Ok(id)
     }
 
@@ -82,10 +82,10 @@ impl Compiler {
             self.now.step,
         ));
         timeline[id].rank = id.0;
-        self.batch.touched.push(id);
+        self.transaction.touched.push(id);
         if let Some(parent) = parent {
             timeline[parent].children.iter_mut().for_each(|children| children.all.push(id));
-            self.batch.touched.push(parent);
+            self.transaction.touched.push(parent);
             self.names.set(parent, name, Some(id));
         }
         id
@@ -102,7 +102,7 @@ impl Compiler {
                     layer,
                     &name,
                     payload,
-                    namesake.map_or(Heritage::Nothing, Heritage::Namesake),
+                    namesake.map_or(Inherit::Nothing, Inherit::Namesake),
                     &scope.in_layer(layer),
                 )
             });
@@ -171,7 +171,7 @@ impl Compiler {
                 self.write(id, prop, target, None, value.span);
             }
             if !is_settled {
-                self.batch.unsettled.push((id, prop, field));
+                self.transaction.unsettled.push((id, prop, field));
             }
         }
         given
@@ -229,8 +229,8 @@ impl Compiler {
 
     /// Completes the new sprites, now that each can name all the others.
     pub fn settle(&mut self) -> Result<()> {
-        let is_alone = self.batch.unfinished.len() == 1;
-        for (id, prop, field) in std::mem::take(&mut self.batch.unsettled) {
+        let is_alone = self.transaction.unfinished.len() == 1;
+        for (id, prop, field) in std::mem::take(&mut self.transaction.unsettled) {
             if !is_alone || !self.timeline[id].is_given(prop) {
                 let target = prop.ty.target(&field.entry.value, &mut self.reader(&field.scope, id));
                 if let Some(target) = self.attempt(target, &field.scope) {
@@ -240,7 +240,7 @@ impl Compiler {
         }
         self.checkpoint()?;
         // Children come first, because a group's box is their union.
-        while let Some(id) = self.batch.unfinished.pop() {
+        while let Some(id) = self.transaction.unfinished.pop() {
             if self.timeline[id].is_given(&ALONG) {
                 self.follow_route(id, None);
             }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Exit, Snapshot};
-use super::batch::Batch;
 use super::document::Document;
 use super::names::Names;
 use super::scheduler::Scheduler;
 use super::scope::Scope;
+use super::transaction::Transaction;
 use crate::motion::{Animation, Ticks};
-use crate::scene::{MorphCache, Sampler, Shown, View};
+use crate::scene::{MorphCache, Sampler, SpriteView, View};
 use crate::source::{
     Code, Diagnostic, Diagnostics, FileId, MAX_ACTIONS, Node, Result, Sources, Span, too_many_actions,
 };
@@ -34,7 +34,7 @@ pub struct Compiler {
     pub names: Names,
     pub scheduler: Scheduler,
     /// What the running action has done so far.
-    pub batch: Batch,
+    pub transaction: Transaction,
     /// By canonical path. `None` stands for a file that has been found to be broken.
     pub documents: FxHashMap<PathBuf, Option<Rc<Document>>>,
     /// By the place that names each, so that a use in a loop does not go to the disk again.
@@ -74,39 +74,39 @@ impl Compiler {
     /// Runs an action as the next step. If it fails or reports an error, all that it did is undone.
     pub fn transact<T>(&mut self, scope: &Scope, span: Span, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         self.now.step += 1;
-        self.batch.begin(InstanceId(self.timeline.instances.len() as u32), span);
+        self.transaction.begin(InstanceId(self.timeline.instances.len() as u32), span);
         let identities = self.timeline.identities.len();
         let result = action(self);
         let result = self.attempt(result, scope);
-        if !self.batch.has_failed {
+        if !self.transaction.has_failed {
             self.validate(scope);
         }
-        if self.batch.has_failed {
+        if self.transaction.has_failed {
             self.roll_back(identities);
             return None;
         }
         self.names.commit();
         if !self.unsure.is_empty() {
-            self.batch.meant.iter().for_each(|meant| _ = self.unsure.remove(meant));
+            self.transaction.meant.iter().for_each(|meant| _ = self.unsure.remove(meant));
         }
-        self.is_dirty |= !self.batch.touched.is_empty();
+        self.is_dirty |= !self.transaction.touched.is_empty();
         self.record_reflows();
         self.timeline.steps.record(self.now);
-        self.schedule_batch();
+        self.schedule_transaction();
         result
     }
 
     fn roll_back(&mut self, identities: usize) {
-        let (first_new, timeline) = (self.batch.first_new, &mut self.timeline);
+        let (first_new, timeline) = (self.transaction.first_new, &mut self.timeline);
         for instance in timeline.instances.drain(first_new.0 as usize..) {
             timeline.identities[instance.identity.0 as usize].pop();
         }
         timeline.identities.truncate(identities);
-        for id in self.batch.touched.iter().filter(|id| **id < first_new) {
+        for id in self.transaction.touched.iter().filter(|id| **id < first_new) {
             timeline[*id].forget(self.now.step, first_new);
         }
         self.names.roll_back(first_new);
-        self.unsure.extend(self.batch.meant.iter().filter(|(id, _)| *id < first_new));
+        self.unsure.extend(self.transaction.meant.iter().filter(|(id, _)| *id < first_new));
     }
 
     /// Reports an error and fails the action, but lets it go on to find more.
@@ -115,7 +115,7 @@ impl Compiler {
     }
 
     pub fn fail(&mut self, error: Diagnostic, scope: &Scope) {
-        self.batch.has_failed = true;
+        self.transaction.has_failed = true;
         self.report(error, scope);
     }
 
@@ -125,7 +125,7 @@ impl Compiler {
 
     /// Stops here if an error has been reported, because what comes next would only add errors that follow from it.
     pub fn checkpoint(&self) -> Result<()> {
-        if self.batch.has_failed { Err(Diagnostic::consequence()) } else { Ok(()) }
+        if self.transaction.has_failed { Err(Diagnostic::consequence()) } else { Ok(()) }
     }
 
     /// Refuses work that would go past the limit. That ends the story.
@@ -171,7 +171,7 @@ impl Compiler {
         look(Sampler::new(&self.timeline, &self.holds, &self.cache).view(self.now))
     }
 
-    pub fn with_model<T>(&self, id: InstanceId, look: impl FnOnce(Shown) -> T) -> T {
+    pub fn with_model<T>(&self, id: InstanceId, look: impl FnOnce(SpriteView) -> T) -> T {
         self.with_view(|view| look(view.model().sprite(id)))
     }
 

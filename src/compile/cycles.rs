@@ -21,7 +21,7 @@ impl Compiler {
         live.peek()?;
         // Nothing old can read a sprite that is wholly new, unless a layout does.
         let is_new = |id: InstanceId| {
-            id >= self.batch.first_new && self.timeline.instances_of(self.timeline[id].identity).len() == 1
+            id >= self.transaction.first_new && self.timeline.instances_of(self.timeline[id].identity).len() == 1
         };
         let is_unread = |id: InstanceId| {
             is_new(id)

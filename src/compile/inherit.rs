@@ -13,7 +13,7 @@ use super::build::space_change;
 
 /// What a new sprite takes from the one whose place it takes.
 #[derive(Clone, Copy)]
-pub enum Heritage {
+pub enum Inherit {
     Nothing,
     /// Only its identity, as a child of its layer's replacement does.
     Namesake(InstanceId),
@@ -23,7 +23,7 @@ pub enum Heritage {
     Everything(InstanceId),
 }
 
-impl Heritage {
+impl Inherit {
     pub fn old(self) -> Option<InstanceId> {
         if let Self::Namesake(old) | Self::Identity(old) | Self::Everything(old) = self { Some(old) } else { None }
     }

@@ -141,7 +141,7 @@ _ if layers.iter().any(was_ended) => {
 
     pub fn unknown_field(&self, sprite: InstanceId, name: &str, span: Span) -> Diagnostic {
         let instance = &self.timeline[sprite];
-        if sprite < self.batch.first_new
+        if sprite < self.transaction.first_new
             && self.is_doubtful(sprite)
             && crate::sprite::KINDS.iter().any(|kind| kind.prop(name).is_some())
         {

@@ -1,26 +1,26 @@
 //! Runs a story's actions against model values, which gives its timeline and finds all of its errors.
 
 mod action;
+mod action_estimate;
 mod assignment;
-mod batch;
 mod bridge;
 mod build;
-mod census;
 mod compiler;
 mod cycles;
 mod document;
-mod doubt;
 mod inherit;
-mod latecomers;
+mod late_children;
 mod lookup;
 mod names;
 mod payload;
 mod reader;
+mod recovery;
 mod root;
 mod scheduler;
 mod scope;
 mod sprite_file;
 mod theme;
+mod transaction;
 mod validate;
 mod warnings;
 mod write;

@@ -18,11 +18,11 @@ use crate::value::{
 };
 
 /// How many parts a value may have with its vars written out, as a file may with its aliases.
-const MOST_PARTS: usize = 8_000_000;
+const MAX_PARTS: usize = 8_000_000;
 /// A live var is written out at each use, so that a chain of them could double at each link.
-const MOST_LIVE_USES: usize = 10_000;
+const MAX_LIVE_USES: usize = 10_000;
 
-const MOST_MADE_TEXT: usize = 512 << 20;
+const MAX_MADE_TEXT: usize = 512 << 20;
 /// Shorter texts are in step with the actions that make them, and are not counted.
 const LONG_TEXT: usize = 1024;
 const RECENT_ANIMATIONS: usize = 4;
@@ -55,7 +55,7 @@ impl Compiler {
     /// Texts that double one another would fill the memory from a file of a few lines. That ends the story.
     fn account(&mut self, result: &Node) -> Result<()> {
         self.made_text += new_text(result);
-        if self.made_text <= MOST_MADE_TEXT {
+        if self.made_text <= MAX_MADE_TEXT {
             return Ok(());
         }
         let error =
@@ -120,7 +120,7 @@ fn var_cycle(span: Span) -> Diagnostic {
 /// Refuses a value that vars have made deeper or larger than a file may be.
 fn check_size(node: &Node, depth: usize, parts: &mut usize, span: Span) -> Result<()> {
     *parts += 1;
-    if *parts > MOST_PARTS {
+    if *parts > MAX_PARTS {
         return Err(Diagnostic::error(
             Code::Limit,
             span,
@@ -152,7 +152,7 @@ impl Context for Reader<'_> {
         match var.state {
             VarState::Constant(node) | VarState::Fixed(node) => return Ok(Some(Expr::Const(node))),
             VarState::Reading => return Err(var_cycle(at)),
-            VarState::Unread if self.depth >= MAX_NESTING || self.live_uses > MOST_LIVE_USES => {
+            VarState::Unread if self.depth >= MAX_NESTING || self.live_uses > MAX_LIVE_USES => {
                 return Err(too_deep(at, "vars are made from vars"));
             }
             VarState::Unread => {}

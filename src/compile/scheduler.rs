@@ -194,20 +194,20 @@ impl Compiler {
     }
 
     /// Takes over what a committed action has begun and ended.
-    pub fn schedule_batch(&mut self) {
-        for (id, until) in self.batch.awaited.drain(..) {
+    pub fn schedule_transaction(&mut self) {
+        for (id, until) in self.transaction.awaited.drain(..) {
             self.timeline[id].awaited_until = self.timeline[id].awaited_until.max(until);
         }
-        self.batch.touched.sort_unstable();
-        self.batch.touched.dedup();
-        for id in &self.batch.touched {
+        self.transaction.touched.sort_unstable();
+        self.transaction.touched.dedup();
+        for id in &self.transaction.touched {
             let instance = &self.timeline[*id];
             self.scheduler.busy.extend(Some((instance.busy_until(), *id)).filter(|(until, _)| *until > self.now.ticks));
             if let Some(story) = self.scheduler.stories.get(id).filter(|_| instance.end.is_some()) {
                 self.scheduler.finish(*story, self.now.ticks);
             }
         }
-        self.scheduler.begun.append(&mut self.batch.stories);
+        self.scheduler.begun.append(&mut self.transaction.stories);
     }
 
     /// The cursor of a sprite file's story that has to end before these sprites are still.

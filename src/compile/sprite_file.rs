@@ -13,7 +13,7 @@ use crate::sprite::Sizing;
 use crate::timeline::{InstanceId, Origin};
 use crate::value::{Choice, Paint, read};
 
-use super::inherit::Heritage;
+use super::inherit::Inherit;
 
 impl Compiler {
     /// Starts one use of a sprite file: fixes its params, and puts its own fields under the payload's.
@@ -23,14 +23,14 @@ impl Compiler {
         document: &Rc<Document>,
         fields: &mut Fields,
         defaults: &Fields,
-        heritage: Heritage,
+        inherit: Inherit,
         scope: &Scope,
     ) -> Result<()> {
         let span = self.timeline[id].span;
         scope.check_use(document, span)?;
         let inner = scope.inside(document, span, id);
-        let same_file = match heritage {
-            Heritage::Everything(old) => self.timeline[old]
+        let same_file = match inherit {
+            Inherit::Everything(old) => self.timeline[old]
                 .origin
                 .as_ref()
                 .filter(|origin| origin.file == document.file)
@@ -81,7 +81,7 @@ impl Compiler {
         fields.0.extend(document.children.as_ref().map(|children| Field::children(children, inner)));
         let period = document.period.as_ref().map(|period| self.period(period, inner)).transpose()?;
         if !document.story.is_empty() {
-            self.batch.stories.push(SpriteStory {
+            self.transaction.stories.push(SpriteStory {
                 owner: id,
                 actions: document.story.clone(),
                 scope: inner.clone(),

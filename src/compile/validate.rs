@@ -16,9 +16,9 @@ type Written = (InstanceId, &'static Prop, Span);
 
 impl Compiler {
     pub fn validate(&mut self, scope: &Scope) {
-        let mut written = std::mem::take(&mut self.batch.written);
+        let mut written = std::mem::take(&mut self.transaction.written);
         written.sort_by_key(|written| written.0);
-        let scopes: FxHashMap<_, _> = std::mem::take(&mut self.batch.scopes).into_iter().collect();
+        let scopes: FxHashMap<_, _> = std::mem::take(&mut self.transaction.scopes).into_iter().collect();
         let mut found: Vec<_> = self.find_cycle(&written).into_iter().collect();
         for writes in written.chunk_by(|a, b| a.0 == b.0) {
             let id = writes[0].0;
@@ -27,10 +27,10 @@ impl Compiler {
             found.extend(errors.chain(self.check_picture(id, writes)).map(|diagnostic| (id, diagnostic)));
         }
         for (id, diagnostic) in found {
-            self.batch.has_failed |= diagnostic.is_error();
+            self.transaction.has_failed |= diagnostic.is_error();
             self.report(diagnostic, scopes.get(&id).unwrap_or(scope));
         }
-        self.batch.written = written;
+        self.transaction.written = written;
     }
 
     fn check_trim(&self, id: InstanceId, writes: &[Written]) -> Result<()> {

@@ -39,29 +39,29 @@ impl Compiler {
 
     /// Changes a property that the story names at `span`.
     pub fn write(&mut self, id: InstanceId, prop: &'static Prop, target: Target, with: With, span: Span) {
-        self.batch.written.push((id, prop, span));
+        self.transaction.written.push((id, prop, span));
         self.aim(id, prop, Aim::Own(target), with);
     }
 
     /// Where the running action wrote a property, or else the action itself.
     pub fn written_at(&self, id: InstanceId, prop: &Prop) -> Span {
-        self.batch
+        self.transaction
             .written
             .iter()
             .rev()
             .find(|written| (written.0, written.1) == (id, prop))
-            .map_or(self.batch.span, |written| written.2)
+            .map_or(self.transaction.span, |written| written.2)
     }
 
     /// Notes that a sprite has changed. If that is animated, the layouts that it is part of glide.
     pub fn touch(&mut self, id: InstanceId, with: With) {
-        if self.batch.touched.last() != Some(&id) {
-            self.batch.touched.push(id);
+        if self.transaction.touched.last() != Some(&id) {
+            self.transaction.touched.push(id);
         }
         let Some(animation) = with.filter(|animation| !animation.is_endless() && !animation.returns()) else { return };
         for layer in [Some(id), self.timeline[id].parent].into_iter().flatten() {
-            if layer < self.batch.first_new && self.timeline[layer].track(&LAYOUT).is_some() {
-                self.batch.reflows.push((layer, layer, animation.clone()));
+            if layer < self.transaction.first_new && self.timeline[layer].track(&LAYOUT).is_some() {
+                self.transaction.reflows.push((layer, layer, animation.clone()));
             }
         }
     }
@@ -72,7 +72,7 @@ impl Compiler {
     }
 
     pub fn record_reflows(&mut self) {
-        for (layer, from, animation) in std::mem::take(&mut self.batch.reflows) {
+        for (layer, from, animation) in std::mem::take(&mut self.transaction.reflows) {
             let timing = Timing::new(self.now, &animation);
             // After a `detach`, the glide is the only animation that there is to wait for.
             self.await_also(layer, timing.end());
@@ -102,7 +102,7 @@ impl Compiler {
     /// Makes waiting for a sprite last until a time, unless that never comes.
     pub fn await_also(&mut self, id: InstanceId, until: Ticks) {
         self.touch(id, None);
-        self.batch.awaited.extend((until < Ticks::NEVER).then_some((id, until)));
+        self.transaction.awaited.extend((until < Ticks::NEVER).then_some((id, until)));
     }
 
     /// Starts following, after `along` has been written.
@@ -135,7 +135,7 @@ impl Compiler {
         let last = if gone > self.now.ticks { Moment { ticks: gone, ..self.now } } else { self.now.before() };
         for member in self.names.family(id) {
             self.timeline[member].end.get_or_insert(End { step: self.now.step, last });
-            self.batch.touched.push(member);
+            self.transaction.touched.push(member);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::compile::{Options, compile};
 use crate::source::{self, Overlays, Severity, Sources, Span, real_path};
 
 /// More than anyone reads, and few enough for an editor to draw.
-const MOST_SHOWN: usize = 500;
+const MAX_SHOWN: usize = 500;
 
 pub struct Diagnosis {
     pub found: Vec<(PathBuf, Diagnostic)>,
@@ -22,7 +22,7 @@ pub fn diagnose(story: &Path, overlays: &Overlays) -> Diagnosis {
     let report = compile(story, &Options { overlays: overlays.clone(), ..Options::default() }).report;
     let sources = &report.sources;
     let mut found = Vec::new();
-    for diagnostic in report.diagnostics.iter().take(MOST_SHOWN) {
+    for diagnostic in report.diagnostics.iter().take(MAX_SHOWN) {
         // A built-in var has a stand-in for a file, which no editor can show.
         let places = std::iter::once(&diagnostic.span).chain(&diagnostic.trace).copied();
         let places: Vec<Span> = places.filter(|span| sources.path(span.file).is_absolute()).collect();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sketch::sketch;
+use super::lenient_yaml::sketch;
 use crate::compile::{Written, is_file_name, is_type};
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
 use crate::sprite::layer::LAYER;

@@ -318,14 +318,14 @@ impl Scope {
 
     /// What is in a folder, which is named as the file under the cursor would name it.
     pub fn files(&self, folder: &str) -> Vec<Term> {
-        const MOST_LISTED: usize = 2000;
+        const MAX_LISTED: usize = 2000;
         let listed = self.library.sources.beside(self.cursor, folder).read_dir().into_iter().flatten().flatten();
         let term = |path: PathBuf| {
             let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?.to_owned();
             let class = if path.is_dir() { Class::Folder } else { Class::File };
             Some(Term { name, class, origin: Origin::File(path), form: Form::Any })
         };
-        let mut terms: Vec<_> = listed.take(MOST_LISTED).filter_map(|entry| term(entry.path())).collect();
+        let mut terms: Vec<_> = listed.take(MAX_LISTED).filter_map(|entry| term(entry.path())).collect();
         terms.sort_by(|a, b| a.name.cmp(&b.name));
         terms
     }

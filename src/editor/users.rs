@@ -8,7 +8,7 @@ use crate::source::{Span, real_path};
 
 /// How many folders are searched: a file's own, and those above it.
 const FOLDERS: usize = 3;
-const MOST_FILES_IN_A_FOLDER: usize = 200;
+const MAX_FILES_IN_A_FOLDER: usize = 200;
 
 /// The outermost files that use `file`, among `open` ones and its neighbours. If nothing uses it, that is itself.
 pub fn stories_of<'a>(
@@ -33,7 +33,7 @@ fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
     let is_yaml = |path: &PathBuf| path.extension().is_some_and(|end| end == "yaml" || end == "yml");
     file.ancestors().skip(1).take(FOLDERS).flat_map(move |folder| {
         let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(is_yaml).take(MOST_FILES_IN_A_FOLDER).map(|path| real_path(&path))
+        paths.filter(is_yaml).take(MAX_FILES_IN_A_FOLDER).map(|path| real_path(&path))
     })
 }
 

@@ -14,7 +14,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::output::write_whole;
-use super::{ExportError, Reel};
+use super::{ExportError, ExportJob};
 use crate::render::vector::svg::{Film, escaped};
 use crate::scene::{self, MorphCache, Viewport};
 
@@ -23,9 +23,9 @@ const PLAYER: &str = include_str!("deck.js");
 /// A browser has to hold all the markup.
 const MAX_MARKUP: usize = 1 << 30;
 
-/// The reel must hold each stop for a frame, or a stop between two frames would not be seen.
-pub fn write_deck(reel: Reel, path: &Path) -> Result<(), ExportError> {
-    let Reel { mut frames, viewport, progress, .. } = reel;
+/// The job must hold each stop for a frame, or a stop between two frames would not be seen.
+pub fn write_deck(job: ExportJob, path: &Path) -> Result<(), ExportError> {
+    let ExportJob { mut frames, viewport, progress, .. } = job;
     let (timeline, failed) = (frames.timeline, ExportError::writing(path));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let title = escaped(timeline.title.as_deref().unwrap_or(&stem));

@@ -12,7 +12,7 @@ use super::interrupt::{stop, unfinished};
 use super::output::make_whole;
 use super::pipeline::{Encoding, Rgba};
 use super::transparency::may_be_transparent;
-use super::{ExportError, Reel};
+use super::{ExportError, ExportJob};
 use crate::display::DisplayList;
 use crate::render::{Renderer, Yuv};
 use crate::scene::Viewport;
@@ -34,9 +34,9 @@ pub enum Video {
     Mov,
 }
 
-pub fn write_video(reel: Reel, video: Video, path: &Path) -> Result<(), ExportError> {
-    let has_alpha = video != Video::Mp4 && may_be_transparent(reel.frames.timeline);
-    let arguments = arguments(video, reel.viewport, reel.frames.fps, has_alpha);
+pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), ExportError> {
+    let has_alpha = video != Video::Mp4 && may_be_transparent(job.frames.timeline);
+    let arguments = arguments(video, job.viewport, job.frames.fps, has_alpha);
     let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
     make_whole(path, |draft, _| {
         let (ffmpeg, mut input) = Ffmpeg::start(&arguments, draft).map_err(|error| match error.kind() {
@@ -45,8 +45,8 @@ pub fn write_video(reel: Reel, video: Video, path: &Path) -> Result<(), ExportEr
         })?;
         let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
         let fed = match video {
-            Video::Mp4 | Video::WebM => reel.run(&Yuv::new(has_alpha), feed),
-            Video::Mov => reel.run(&Rgba, feed),
+            Video::Mp4 | Video::WebM => job.run(&Yuv::new(has_alpha), feed),
+            Video::Mov => job.run(&Rgba, feed),
         };
         match fed {
             Ok(()) => ffmpeg.finish(true).map_err(failed),

@@ -22,7 +22,7 @@ pub use interrupt::clean_up_on_interrupt;
 pub use output::write_bytes;
 pub use pages::write_pages;
 pub use picture::{Numbering, write_numbered, write_png, write_svg};
-pub use pipeline::Reel;
+pub use pipeline::ExportJob;
 
 use crate::render::RenderError;
 use pipeline::Rgba;
@@ -52,6 +52,6 @@ impl ExportError {
 }
 
 /// Writes every frame as rows of RGBA with straight alpha.
-pub fn write_raw(reel: Reel, out: &mut (impl Write + Send)) -> Result<(), ExportError> {
-    reel.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(ExportError::Stream))
+pub fn write_raw(job: ExportJob, out: &mut (impl Write + Send)) -> Result<(), ExportError> {
+    job.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(ExportError::Stream))
 }

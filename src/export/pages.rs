@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use super::output::write_bytes;
-use super::{ExportError, Reel};
+use super::{ExportError, ExportJob};
 use crate::render::vector::pdf::Pdf;
 use crate::scene::{self, MorphCache};
 
 /// A named slide gets a bookmark at its first page.
-pub fn write_pages(reel: Reel, path: &Path) -> Result<(), ExportError> {
-    let timeline = reel.frames.timeline;
+pub fn write_pages(job: ExportJob, path: &Path) -> Result<(), ExportError> {
+    let timeline = job.frames.timeline;
     let mut pdf = Pdf::new(timeline.title.as_deref());
     let (mut cache, mut last_slide) = (MorphCache::default(), None);
-    reel.progress.set_length(timeline.stops.len() as u64);
+    job.progress.set_length(timeline.stops.len() as u64);
     for (index, stop) in timeline.stops.iter().enumerate() {
         let slide = timeline.slide_at(stop.moment);
         let opened = slide.filter(|_| std::mem::replace(&mut last_slide, slide) != slide);
         let bookmark = opened.and_then(|slide| timeline.slides[slide].name.as_deref());
-        pdf.add_page(scene::paint(timeline, &timeline.at_stop(index), reel.viewport, &mut cache), bookmark)?;
-        reel.progress.inc(1);
+        pdf.add_page(scene::paint(timeline, &timeline.at_stop(index), job.viewport, &mut cache), bookmark)?;
+        job.progress.inc(1);
     }
     write_bytes(path, &pdf.finish()?)
 }

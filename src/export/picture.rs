@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::output::{Drafts, write_bytes};
 use super::pipeline::Encoding;
-use super::{ExportError, Reel};
+use super::{ExportError, ExportJob};
 use crate::display::DisplayList;
 use crate::render::vector::svg;
 use crate::render::{Backend, Renderer, encode_png};
@@ -19,10 +19,10 @@ pub fn write_svg(list: DisplayList, title: Option<&str>, path: &Path) -> Result<
 }
 
 /// Writes a PNG file for each frame. None appears before all are written.
-pub fn write_numbered(reel: Reel, names: &Numbering) -> Result<(), ExportError> {
-    let (range, first) = (reel.range.clone(), names.path(reel.range.start));
+pub fn write_numbered(job: ExportJob, names: &Numbering) -> Result<(), ExportError> {
+    let (range, first) = (job.range.clone(), names.path(job.range.start));
     let drafts = Drafts::beside(&first).map_err(ExportError::writing(&first))?;
-    reel.run(&Png::default(), |frame, png| {
+    job.run(&Png::default(), |frame, png| {
         drafts.create(frame).and_then(|mut file| file.write_all(png)).map_err(ExportError::writing(&names.path(frame)))
     })?;
     drafts.publish(range.map(|frame| (frame, names.path(frame))))

@@ -25,7 +25,7 @@ const FRAMES_PER_GPU_LANE: usize = 100;
 const MAX_PIXELS_IN_FLIGHT: usize = 1 << 26;
 
 /// The frames to export, and how to draw them.
-pub struct Reel<'a> {
+pub struct ExportJob<'a> {
     pub frames: Frames<'a>,
     pub range: Range<usize>,
     pub viewport: Viewport,
@@ -49,32 +49,32 @@ impl Encoding for Rgba {
 }
 
 /// Hands out the frames in order.
-struct Dealer<'a, W> {
-    reel: Reel<'a>,
+struct FrameSource<'a, W> {
+    job: ExportJob<'a>,
     cache: MorphCache,
     /// Where the writer arrives once every frame dealt so far is written.
     writer: Receiver<W>,
 }
 
 /// The writer is passed from frame to frame like a baton. A lane that fails drops it, which stops all the others.
-struct Hand<W> {
+struct FrameTask<W> {
     frame: usize,
     list: DisplayList,
     writer: Receiver<W>,
     successor: Sender<W>,
 }
 
-impl<W> Dealer<'_, W> {
-    fn deal(&mut self) -> Option<Hand<W>> {
-        let Reel { frames, range, viewport, .. } = &mut self.reel;
+impl<W> FrameSource<'_, W> {
+    fn deal(&mut self) -> Option<FrameTask<W>> {
+        let ExportJob { frames, range, viewport, .. } = &mut self.job;
         let frame = range.next()?;
         let list = scene::paint(frames.timeline, frames.seek(frame), *viewport, &mut self.cache);
         let (successor, later) = channel();
-        Some(Hand { frame, list, writer: std::mem::replace(&mut self.writer, later), successor })
+        Some(FrameTask { frame, list, writer: std::mem::replace(&mut self.writer, later), successor })
     }
 }
 
-impl Reel<'_> {
+impl ExportJob<'_> {
     /// Calls `write` with the number and the bytes of each frame, in order.
     pub(super) fn run<W>(self, encoding: &impl Encoding, write: W) -> Result<(), ExportError>
     where
@@ -86,11 +86,11 @@ impl Reel<'_> {
         progress.set_length(self.range.len() as u64);
         let (start, writer) = channel();
         _ = start.send(write);
-        let dealer = Mutex::new(Dealer { reel: self, cache: MorphCache::default(), writer });
-        let deal = || dealer.lock().ok()?.deal();
+        let source = Mutex::new(FrameSource { job: self, cache: MorphCache::default(), writer });
+        let deal = || source.lock().ok()?.deal();
         let lane = |mut renderer: Renderer| {
             let mut encoding = encoding.clone();
-            while let Some(Hand { frame, list, writer, successor }) = deal() {
+            while let Some(FrameTask { frame, list, writer, successor }) = deal() {
                 let bytes = encoding.encode(&list, &mut renderer)?;
                 let Ok(mut write) = writer.recv() else { break };
                 write(frame, bytes)?;

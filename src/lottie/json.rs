@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use crate::source::{Code, Diagnostic, FileId, Result, Span};
 
 /// More than a real animation of the largest size has, and few enough to fit in memory.
-const MOST_VALUES: usize = 16_000_000;
+const MAX_VALUES: usize = 16_000_000;
 /// No time, size or coordinate comes near this.
 const LARGEST: f64 = 1e12;
 
@@ -165,7 +165,7 @@ impl<'de> DeserializeSeed<'de> for &Progress<'_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
         self.values.update(|values| values + 1);
-        if self.values.get() > MOST_VALUES {
+        if self.values.get() > MAX_VALUES {
             return Err(de::Error::custom("too many values"));
         }
         parser.deserialize_any(self)

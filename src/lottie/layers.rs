@@ -18,7 +18,7 @@ use crate::sprite::layer::Masking;
 use crate::value::read_color;
 
 /// The outer transforms of a longer line of parents are multiplied into one, because layers nest only so deep.
-const MOST_NESTED_PARENTS: usize = 12;
+const MAX_NESTED_PARENTS: usize = 12;
 
 struct Composition<'a> {
     layers: &'a [Json],
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
     fn nest(&self, composition: &Composition<'a>, pictures: Vec<Picture>, done: usize) -> Result<Vec<Sprite>> {
         // Which of its transforms the next layer around a picture has.
         let next = |picture: &Picture| {
-            let end = picture.lineage.len().saturating_sub(MOST_NESTED_PARENTS).max(done + 1);
+            let end = picture.lineage.len().saturating_sub(MAX_NESTED_PARENTS).max(done + 1);
             picture.lineage.get(done..end).map(<[usize]>::to_vec)
         };
         let (mut sprites, mut pictures) = (Vec::new(), pictures.into_iter().peekable());

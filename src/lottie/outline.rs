@@ -14,7 +14,7 @@ use crate::value::lerp;
 
 /// The length of the handles of a quarter circle of radius 1.
 const QUARTER: f64 = 0.551_915;
-const MOST_STAR_POINTS: f64 = 10_000.0;
+const MAX_STAR_POINTS: f64 = 10_000.0;
 
 /// A shape that a story has a type for.
 #[derive(Clone)]
@@ -151,7 +151,7 @@ impl Reader<'_> {
     pub fn star(&self, item: &Json) -> Result<Signal<BezPath>> {
         let points = self.number(item, "pt", 5.0)?;
         let most = self.peak(&points, item)?;
-        if most > MOST_STAR_POINTS {
+        if most > MAX_STAR_POINTS {
             return Err(
                 Diagnostic::error(Code::Limit, item.span, "this star has more than 10,000 points").hint("use fewer")
             );

@@ -20,7 +20,7 @@ use super::value::OPACITY;
 use crate::source::{Result, too_deep};
 
 /// Each modifier can double a shape's segments.
-const MOST_MODIFIERS: usize = 64;
+const MAX_MODIFIERS: usize = 64;
 
 pub struct Shape {
     pub index: usize,
@@ -162,7 +162,7 @@ impl<'a> Reader<'a> {
     pub fn modify(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
         for shape in shapes {
             self.job.spend(shape.path.cost.saturating_mul(4).saturating_add(ITEM), item)?;
-            if shape.modifiers == MOST_MODIFIERS {
+            if shape.modifiers == MAX_MODIFIERS {
                 return Err(too_deep(item.span, "modifiers are stacked"));
             }
             if shape.cut.is_some() {

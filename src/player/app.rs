@@ -13,8 +13,8 @@ use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::awake::keep_awake;
+use super::monitors::Monitors;
 use super::pane::Pane;
-use super::venue::Venue;
 use super::{Input, Mode, PlayerError, Reload, Reloader, Request, Role, Seating, tell};
 use crate::render::Backend;
 use crate::scene::Viewport;
@@ -42,7 +42,7 @@ struct App<'a> {
     settings: Settings,
     /// The main window, and then the presenter's if it is open.
     panes: Vec<Pane>,
-    venue: Venue,
+    monitors: Monitors,
     next_survey: Option<Instant>,
     modifiers: ModifiersState,
     outcome: Result<(), PlayerError>,
@@ -52,14 +52,15 @@ struct App<'a> {
 pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Result<(), PlayerError> {
     let events = EventLoop::with_user_event().build().map_err(explain)?;
     let (reloads, interrupts) = (events.create_proxy(), events.create_proxy());
-    reloader.spawn(mode.stage().edition().clone(), move |reload| reloads.send_event(Message::Reload(reload)).is_ok());
-    if mode.stage().stats.is_some() {
+    reloader
+        .spawn(mode.playback().revision().clone(), move |reload| reloads.send_event(Message::Reload(reload)).is_ok());
+    if mode.playback().stats.is_some() {
         // Without the handler, Ctrl-C still ends the program, but loses the figures.
         _ = ctrlc::set_handler(move || drop(interrupts.send_event(Message::Interrupt)));
     }
     let _awake = settings.seating.is_some().then(keep_awake);
-    let (panes, venue, modifiers) = Default::default();
-    let mut app = App { mode, settings, panes, venue, next_survey: None, modifiers, outcome: Ok(()) };
+    let (panes, monitors, modifiers) = Default::default();
+    let mut app = App { mode, settings, panes, monitors, next_survey: None, modifiers, outcome: Ok(()) };
     events.run_app(&mut app).map_err(explain)?;
     app.outcome
 }
@@ -76,18 +77,18 @@ fn explain(error: EventLoopError) -> PlayerError {
 
 impl App<'_> {
     fn open_windows(&mut self, events: &ActiveEventLoop) -> Result<(), PlayerError> {
-        self.venue = Venue::of(events);
+        self.monitors = Monitors::of(events);
         let monitor = match &self.settings.seating {
             Some(seating) => {
-                self.venue.check(seating)?;
+                self.monitors.check(seating)?;
                 self.next_survey = Some(Instant::now());
-                self.venue.monitors.get(self.venue.seat(seating).audience).cloned()
+                self.monitors.monitors.get(self.monitors.seat(seating).audience).cloned()
             }
-            None => events.primary_monitor().or_else(|| self.venue.monitors.first().cloned()),
+            None => events.primary_monitor().or_else(|| self.monitors.monitors.first().cloned()),
         };
         let size = match self.settings.size {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
-            None => fitting(self.mode.stage().timeline().canvas, monitor.as_ref()),
+            None => fitting(self.mode.playback().timeline().canvas, monitor.as_ref()),
         };
         self.open(events, size, monitor.as_ref().filter(|_| self.settings.seating.is_some()))?;
         self.arrange(events);
@@ -109,7 +110,7 @@ impl App<'_> {
             Window::default_attributes().with_title(self.title(self.panes.len())).with_inner_size(size);
         // The notes must not show on the audience's monitor even for a moment.
         attributes.position =
-            monitor.filter(|_| self.venue.monitors.len() > 1).map(|monitor| monitor.position().into());
+            monitor.filter(|_| self.monitors.monitors.len() > 1).map(|monitor| monitor.position().into());
         self.panes.push_mut(Pane::open(events, attributes, self.settings.backend)?).seat = monitor.cloned();
         Ok(())
     }
@@ -118,9 +119,9 @@ impl App<'_> {
     fn arrange(&mut self, events: &ActiveEventLoop) {
         let Some(seating) = self.settings.seating.clone() else { return };
         // The handle of a monitor that has just been unplugged is not safe to use.
-        self.venue = Venue::of(events);
-        let seats = self.venue.seat(&seating);
-        let monitors = [Some(seats.audience), seats.presenter].map(|seat| self.venue.monitors.get(seat?).cloned());
+        self.monitors = Monitors::of(events);
+        let seats = self.monitors.seat(&seating);
+        let monitors = [Some(seats.audience), seats.presenter].map(|seat| self.monitors.monitors.get(seat?).cloned());
         if !seating.presenter.unwrap_or(seats.presenter.is_some()) {
             self.panes.truncate(1);
         } else if self.panes.len() == 1 {
@@ -128,9 +129,9 @@ impl App<'_> {
             self.open(events, size, monitors[1].as_ref()).unwrap_or_else(|error| tell(format!("warning: {error}")));
         }
         // Not every window manager moves a window that is in full screen, so where they can, the two trade parts.
-        if let ([main, _], [_, Some(desk)]) = (&self.panes[..], &monitors)
+        if let ([main, _], [_, Some(presenter_view)]) = (&self.panes[..], &monitors)
             && main.window.fullscreen().is_some()
-            && main.seat.as_ref() == Some(desk)
+            && main.seat.as_ref() == Some(presenter_view)
         {
             self.panes.swap(0, 1);
             (0..2).for_each(|pane| self.panes[pane].window.set_title(&self.title(pane)));
@@ -186,7 +187,7 @@ impl App<'_> {
         }
         let cost = self.panes[pane].show(&self.mode.paint(view, began), began);
         if view.role != Role::Presenter {
-            self.mode.stage().count_frame(cost);
+            self.mode.playback().count_frame(cost);
         }
     }
 }
@@ -208,7 +209,7 @@ impl ApplicationHandler<Message> for App<'_> {
 
     fn user_event(&mut self, events: &ActiveEventLoop, message: Message) {
         match message {
-            Message::Reload(reload) => self.mode.stage().reload(reload, Instant::now()),
+            Message::Reload(reload) => self.mode.playback().reload(reload, Instant::now()),
             Message::Interrupt => events.exit(),
         }
         self.panes.iter_mut().for_each(Pane::invalidate);
@@ -240,7 +241,7 @@ impl ApplicationHandler<Message> for App<'_> {
         let now = Instant::now();
         if self.next_survey.is_some_and(|due| due <= now) {
             self.next_survey = Some(now + SURVEY_INTERVAL);
-            if Venue::of(events) != self.venue {
+            if Monitors::of(events) != self.monitors {
                 self.arrange(events);
             }
         }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffTag, capture_diff_deadline};
 
 use super::transport::span;
-use super::{Edition, Transport};
+use super::{Revision, Transport};
 use crate::timeline::Position;
 
 /// Past this, the steps of two stories that have little in common are paired roughly.
 const LONGEST_COMPARISON: Duration = Duration::from_millis(10);
 
 /// The position in `new` that stands for where the transport is in `old`: as far into the same step.
-pub fn find_again(transport: &Transport, old: &Edition, new: &Edition) -> Position {
+pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Position {
     let (position, is_at_stop) = (transport.position(), transport.is_at_stop(&old.timeline));
     let step = if transport.is_at_end(&old.timeline) {
         new.steps.len() - 1
@@ -29,11 +29,11 @@ pub fn find_again(transport: &Transport, old: &Edition, new: &Edition) -> Positi
 }
 
 /// The old and the new steps of the slide that an old step is in, if both stories have its name.
-fn same_slide(step: usize, old: &Edition, new: &Edition) -> Option<(Range<usize>, Range<usize>)> {
+fn same_slide(step: usize, old: &Revision, new: &Revision) -> Option<(Range<usize>, Range<usize>)> {
     let slide = old.slide_of(step)?;
     let name = old.timeline.slides[slide].name.as_ref()?;
-    let namesakes = |edition: &Edition| -> Vec<usize> {
-        let slides = &edition.timeline.slides;
+    let namesakes = |revision: &Revision| -> Vec<usize> {
+        let slides = &revision.timeline.slides;
         (0..slides.len()).filter(|index| slides[*index].name.as_ref() == Some(name)).collect()
     };
     let namesake = *namesakes(new).get(namesakes(old).binary_search(&slide).ok()?)?;
@@ -44,8 +44,8 @@ fn same_slide(step: usize, old: &Edition, new: &Edition) -> Option<(Range<usize>
 fn same_step(
     step: usize,
     is_at_stop: bool,
-    old: &Edition,
-    new: &Edition,
+    old: &Revision,
+    new: &Revision,
     among: (Range<usize>, Range<usize>),
 ) -> usize {
     let (last, deadline) = (among.1.end - 1, Some(Instant::now() + LONGEST_COMPARISON));

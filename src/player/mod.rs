@@ -6,34 +6,34 @@
 mod app;
 mod awake;
 mod bookmark;
-mod edition;
 mod editor;
 mod input;
 mod mode;
+mod monitors;
 mod pane;
+mod playback;
 mod prepare;
 mod preview;
 mod reload;
-mod stage;
+mod revision;
 mod stats;
 mod talk;
 mod transport;
 mod ui;
-mod venue;
 mod watch;
 
 use std::io::Write;
 
 pub use app::{Settings, run};
-pub use edition::Edition;
 pub use input::{Input, Key};
 pub use mode::{Frame, Mode, Request, Role, View};
+pub use monitors::Seating;
+pub use playback::{Playback, Start};
 pub use preview::Preview;
 pub use reload::{Reload, Reloader};
-pub use stage::{Stage, Start};
+pub use revision::Revision;
 pub use talk::Talk;
 pub use transport::{Motion, Transport};
-pub use venue::Seating;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlayerError {

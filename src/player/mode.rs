@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use kurbo::{Affine, Rect, Size};
 use winit::window::CursorIcon;
 
-use super::{Input, Stage};
+use super::{Input, Playback};
 use crate::display::DisplayList;
 use crate::scene::Viewport;
 
 pub trait Mode {
-    fn stage(&mut self) -> &mut Stage;
+    fn playback(&mut self) -> &mut Playback;
 
     fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request>;
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 
-use super::Edition;
+use super::Revision;
 use super::transport::span;
 use crate::motion::Ticks;
 use crate::render::ImagesAhead;
@@ -18,7 +18,7 @@ use crate::timeline::{Position, Timeline};
 
 /// How many frames of a step are painted at even times, and how many at most where its actions happen.
 const EVEN_SAMPLES: i64 = 6;
-const MOST_ACTION_SAMPLES: usize = 24;
+const MAX_ACTION_SAMPLES: usize = 24;
 /// Lets the frame that made a request have every core, and a drag of the bar or of the window's edge pass.
 const DELAY: Duration = Duration::from_millis(25);
 /// As much as the drawing thread has.
@@ -31,7 +31,7 @@ pub struct Preparer {
 }
 
 struct Request {
-    edition: Arc<Edition>,
+    revision: Arc<Revision>,
     /// The more urgent first.
     steps: [usize; 2],
     viewport: Viewport,
@@ -49,21 +49,21 @@ impl Preparer {
         Self { reserve, requests }
     }
 
-    pub fn prepare(&self, edition: Arc<Edition>, steps: [usize; 2], viewport: Viewport) {
+    pub fn prepare(&self, revision: Arc<Revision>, steps: [usize; 2], viewport: Viewport) {
         // If the thread has gone, frames do the work themselves.
-        _ = self.requests.send(Request { edition, steps, viewport });
+        _ = self.requests.send(Request { revision, steps, viewport });
     }
 }
 
 /// Works on the latest request only, and keeps what it made until the next is done.
 fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
     let (mut newer, mut _kept) = (None, ImagesAhead::default());
-    while let Some(Request { edition, steps, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
+    while let Some(Request { revision, steps, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
         newer = queue.recv_timeout(DELAY).ok();
         if newer.is_some() {
             continue;
         }
-        let (timeline, mut images) = (&edition.timeline, ImagesAhead::default());
+        let (timeline, mut images) = (&revision.timeline, ImagesAhead::default());
         // The presenter's view shows the stop after next as soon as the next step begins.
         let after_next = timeline.at_stop(steps[0].max(steps[1]) + 1);
         let steps = steps.into_iter().filter(|step| *step < timeline.stops.len());
@@ -86,7 +86,7 @@ fn samples(timeline: &Timeline, step: usize) -> impl Iterator<Item = Position> {
     let acted = timeline.actions[first..].iter().map(|action| action.moment.ticks);
     let mut times: Vec<_> = acted.take_while(|ticks| *ticks < span.end).collect();
     times.dedup();
-    times.truncate(MOST_ACTION_SAMPLES);
+    times.truncate(MAX_ACTION_SAMPLES);
     times
         .extend((0..=EVEN_SAMPLES).map(|sample| span.start + Ticks((span.end - span.start).0 * sample / EVEN_SAMPLES)));
     times.sort();

@@ -9,7 +9,7 @@ use winit::window::CursorIcon;
 use super::editor::Editor;
 use super::input::Pointer;
 use super::ui::{self, Bar, Overlay};
-use super::{Frame, Input, Key, Mode, Request, Stage, Transport, View};
+use super::{Frame, Input, Key, Mode, Playback, Request, Transport, View};
 use crate::timeline::{Position, Timeline};
 
 const FADE: Duration = Duration::from_millis(200);
@@ -29,7 +29,7 @@ const KEYS: &[(&str, &str)] = &[
 ];
 
 pub struct Preview {
-    stage: Stage,
+    playback: Playback,
     pointer: Pointer,
     /// While the bar is dragged: whether the story was playing before.
     scrub: Option<bool>,
@@ -41,9 +41,9 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(playback: Playback) -> Self {
         let (pointer, editor) = Default::default();
-        Self { stage, pointer, scrub: None, is_inspecting: false, shows_keys: false, notice: None, editor }
+        Self { playback, pointer, scrub: None, is_inspecting: false, shows_keys: false, notice: None, editor }
     }
 
     fn say(&mut self, message: impl Into<String>, now: Instant) {
@@ -52,15 +52,17 @@ impl Preview {
 
     fn press(&mut self, key: Key, now: Instant) -> Option<Request> {
         match key {
-            Key::Named(NamedKey::Space) => self.stage.drive(now, Transport::toggle),
-            Key::Named(NamedKey::Home) => self.stage.drive(now, |it, timeline| it.seek(timeline, Position::default())),
-            Key::Named(NamedKey::End) => self.stage.drive(now, |it, timeline| it.jump(timeline, usize::MAX)),
+            Key::Named(NamedKey::Space) => self.playback.drive(now, Transport::toggle),
+            Key::Named(NamedKey::Home) => {
+                self.playback.drive(now, |it, timeline| it.seek(timeline, Position::default()))
+            }
+            Key::Named(NamedKey::End) => self.playback.drive(now, |it, timeline| it.jump(timeline, usize::MAX)),
             Key::Character('l') => {
-                self.stage.drive(now, Transport::toggle_repeat);
-                self.say(if self.stage.transport().repeats() { "Looping this step" } else { "Not looping" }, now);
+                self.playback.drive(now, Transport::toggle_repeat);
+                self.say(if self.playback.transport().repeats() { "Looping this step" } else { "Not looping" }, now);
             }
             Key::Character('e') => {
-                if !self.stage.replay_change(now) {
+                if !self.playback.replay_change(now) {
                     self.say("No save has changed an action yet", now);
                 }
             }
@@ -91,7 +93,7 @@ impl Preview {
             Key::Character(',') => Transport::frame_back,
             _ => return,
         };
-        self.stage.drive(now, command);
+        self.playback.drive(now, command);
     }
 
     fn click(&mut self, view: View, now: Instant) {
@@ -99,19 +101,19 @@ impl Preview {
             return;
         }
         if let Some(point) = self.pointer.within(self.bar_zone(view)) {
-            self.scrub = Some(self.stage.transport().is_moving());
+            self.scrub = Some(self.playback.transport().is_moving());
             self.scrub_to(point.x, view, now);
         } else if let Some(point) = self.pointer.within(view.rect()).filter(|_| self.is_inspecting)
-            && let Some(picked) = self.stage.pick(view.fit(self.stage.timeline().canvas).inverse() * point)
+            && let Some(picked) = self.playback.pick(view.fit(self.playback.timeline().canvas).inverse() * point)
         {
-            let message = self.editor.open(&self.stage.edition().report.sources.place(picked.span));
+            let message = self.editor.open(&self.playback.revision().report.sources.place(picked.span));
             self.say(message, now);
         }
     }
 
     fn scrub_to(&mut self, x: f64, view: View, now: Instant) {
-        let position = Bar::new(self.stage.edition(), view.rect()).position_at(x);
-        self.stage.drive(now, |transport, timeline| {
+        let position = Bar::new(self.playback.revision(), view.rect()).position_at(x);
+        self.playback.drive(now, |transport, timeline| {
             transport.pause();
             transport.seek(timeline, position);
         });
@@ -133,8 +135,8 @@ impl Preview {
 }
 
 impl Mode for Preview {
-    fn stage(&mut self) -> &mut Stage {
-        &mut self.stage
+    fn playback(&mut self) -> &mut Playback {
+        &mut self.playback
     }
 
     fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
@@ -146,7 +148,7 @@ impl Mode for Preview {
             Input::Move(point) if self.scrub.is_some() => self.scrub_to(point.x, view, now),
             Input::Release => {
                 if self.scrub.take() == Some(true) {
-                    self.stage.drive(now, |it, timeline| it.play_from(timeline, it.position().clone()));
+                    self.playback.drive(now, |it, timeline| it.play_from(timeline, it.position().clone()));
                 }
             }
             Input::Move(_) | Input::Leave | Input::Scroll(_) => {}
@@ -155,29 +157,29 @@ impl Mode for Preview {
     }
 
     fn paint(&mut self, view: View, now: Instant) -> Frame {
-        let mut frame = self.stage.paint(view, now);
-        let (stage, mut overlay) = (&self.stage, Overlay::new(view));
+        let mut frame = self.playback.paint(view, now);
+        let (playback, mut overlay) = (&self.playback, Overlay::new(view));
         let (opacity, changes) = self.bar_opacity(view, now);
         let on_bar = self.pointer.within(self.bar_zone(view));
         if let Some(point) = self.pointer.within(view.rect()).filter(|_| self.is_inspecting && on_bar.is_none()) {
-            let fit = view.fit(stage.timeline().canvas);
+            let fit = view.fit(playback.timeline().canvas);
             let on_canvas = fit.inverse() * point;
             ui::inspection(
                 &mut overlay,
-                stage.pick(on_canvas).as_ref(),
+                playback.pick(on_canvas).as_ref(),
                 fit,
                 on_canvas,
-                &stage.edition().report.sources,
+                &playback.revision().report.sources,
             );
             frame.cursor = Some(CursorIcon::Crosshair);
         }
         let above_bar = Rect { y1: Bar::zone(view.rect()).y0, ..view.rect() };
-        ui::diagnostics(&mut overlay, stage.report(), if opacity > 0.0 { above_bar } else { view.rect() });
+        ui::diagnostics(&mut overlay, playback.report(), if opacity > 0.0 { above_bar } else { view.rect() });
         if opacity > 0.0 {
-            let bar = Bar::new(stage.edition(), view.rect());
-            overlay.faded(opacity, |overlay| bar.paint(overlay, stage.transport(), stage.report(), on_bar));
+            let bar = Bar::new(playback.revision(), view.rect());
+            overlay.faded(opacity, |overlay| bar.paint(overlay, playback.transport(), playback.report(), on_bar));
         }
-        stage.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+        playback.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
         self.notice.take_if(|(_, until)| *until <= now);
         if let Some((message, until)) = &self.notice {
             ui::notice(&mut overlay, message);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::watch::Watch;
-use super::{Edition, PlayerError, tell};
+use super::{PlayerError, Revision, tell};
 use crate::compile::{Options, compile};
 
 pub struct Reloader {
@@ -16,7 +16,7 @@ pub struct Reloader {
 
 #[derive(Debug)]
 pub struct Reload {
-    pub edition: Arc<Edition>,
+    pub revision: Arc<Revision>,
     /// When the save was over, if a save caused this.
     pub saved: Option<Instant>,
 }
@@ -27,12 +27,12 @@ impl Reloader {
         Ok(Self { file: file.to_owned(), options, watch: Watch::new(file)? })
     }
 
-    /// Delivers the editions after `first`, until `deliver` says that nobody wants any more.
-    pub fn spawn(self, first: Arc<Edition>, deliver: impl FnMut(Reload) -> bool + Send + 'static) {
+    /// Delivers the revisions after `first`, until `deliver` says that nobody wants any more.
+    pub fn spawn(self, first: Arc<Revision>, deliver: impl FnMut(Reload) -> bool + Send + 'static) {
         std::thread::spawn(move || self.run(first, deliver));
     }
 
-    fn run(mut self, mut latest: Arc<Edition>, mut deliver: impl FnMut(Reload) -> bool) -> Option<()> {
+    fn run(mut self, mut latest: Arc<Revision>, mut deliver: impl FnMut(Reload) -> bool) -> Option<()> {
         let mut is_overdue = false;
         loop {
             // A file may have changed between being read and being watched.
@@ -44,24 +44,24 @@ impl Reloader {
             if save.as_ref().is_some_and(|save| save.has_only_emptied()) && !latest.report.has_errors() {
                 continue;
             }
-            let edition = Edition::new(compile(&self.file, &self.options));
+            let revision = Revision::new(compile(&self.file, &self.options));
             // It may have read half of the next save. But files that never rest must be shown some time.
             is_overdue = self.watch.is_saving() && !is_overdue;
-            if is_overdue || edition.is_blank() {
+            if is_overdue || revision.is_blank() {
                 continue;
             }
-            deliver(Reload { edition: edition.clone(), saved: save.map(|save| save.ended) }).then_some(())?;
-            self.report(&edition, &latest);
-            latest = edition;
+            deliver(Reload { revision: revision.clone(), saved: save.map(|save| save.ended) }).then_some(())?;
+            self.report(&revision, &latest);
+            latest = revision;
         }
     }
 
     /// Tells the terminal what is new.
-    fn report(&self, edition: &Edition, before: &Edition) {
-        if !edition.report.json().eq(before.report.json()) {
-            edition.report.print();
+    fn report(&self, revision: &Revision, before: &Revision) {
+        if !revision.report.json().eq(before.report.json()) {
+            revision.report.print();
         }
-        if before.report.has_errors() && !edition.report.has_errors() {
+        if before.report.has_errors() && !revision.report.has_errors() {
             tell(format!("{} has no errors now", self.file.display()));
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// Ten minutes of frames.
-const MOST_KEPT: usize = 36_000;
+const MAX_KEPT: usize = 36_000;
 /// The window shows the figures of this many of the latest.
 const RECENT: usize = 120;
 
@@ -29,7 +29,7 @@ pub struct Series {
 
 impl Series {
     pub fn add(&mut self, value: f32) {
-        self.latest.truncate(MOST_KEPT - 1);
+        self.latest.truncate(MAX_KEPT - 1);
         self.latest.push_front(value);
         self.count += 1;
     }
@@ -62,7 +62,7 @@ impl fmt::Display for Stats {
             [("frame ms", &self.frames), ("reload ms", &self.reloads), ("cache entries", &self.entries)]
         {
             write!(out, "{name:<14} count {:<7}", series.count)?;
-            if let Some([p50, p90, p99, max]) = series.percentiles(MOST_KEPT, [50, 90, 99, 100]) {
+            if let Some([p50, p90, p99, max]) = series.percentiles(MAX_KEPT, [50, 90, 99, 100]) {
                 write!(out, " p50 {p50:<7.2} p90 {p90:<7.2} p99 {p99:<7.2} max {max:.2}")?;
             }
             writeln!(out)?;
@@ -79,8 +79,8 @@ mod tests {
     fn percentiles_are_of_the_latest_values() {
         let mut series = Series::default();
         assert_eq!(series.percentiles(10, [50]), None);
-        (1..=MOST_KEPT + 100).for_each(|value| series.add((value % 100 + 1) as f32));
+        (1..=MAX_KEPT + 100).for_each(|value| series.add((value % 100 + 1) as f32));
         assert_eq!(series.percentiles(100, [50, 99, 100]), Some([50.0, 99.0, 100.0]));
-        assert_eq!((series.latest.len(), series.count), (MOST_KEPT, MOST_KEPT + 100));
+        assert_eq!((series.latest.len(), series.count), (MAX_KEPT, MAX_KEPT + 100));
     }
 }

@@ -10,8 +10,8 @@ use winit::keyboard::NamedKey;
 use winit::window::CursorIcon;
 
 use super::input::Pointer;
-use super::ui::{self, Desk, Overlay, Overview, Status, Stills};
-use super::{Frame, Input, Key, Mode, Request, Role, Stage, Transport, View};
+use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
+use super::{Frame, Input, Key, Mode, Playback, Request, Role, Transport, View};
 use crate::display::DisplayList;
 use crate::timeline::Timeline;
 
@@ -36,7 +36,7 @@ const KEYS: &[(&str, &str)] = &[
 ];
 
 pub struct Talk {
-    stage: Stage,
+    playback: Playback,
     /// In the main window, and in the presenter's.
     pointers: [Pointer; 2],
     is_black: bool,
@@ -49,14 +49,14 @@ pub struct Talk {
     shows_keys: bool,
     /// When the speaker first moved on.
     began: Option<Instant>,
-    desk: Desk,
+    presenter_view: PresenterView,
     stills: Stills,
 }
 
 impl Talk {
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(playback: Playback) -> Self {
         Self {
-            stage,
+            playback,
             pointers: Default::default(),
             is_black: false,
             has_laser: false,
@@ -65,7 +65,7 @@ impl Talk {
             overview: None,
             shows_keys: false,
             began: None,
-            desk: Desk::default(),
+            presenter_view: PresenterView::default(),
             stills: Stills::default(),
         }
     }
@@ -76,24 +76,24 @@ impl Talk {
 
     /// From the canvas to where a window shows it.
     fn fit(&self, view: View) -> Affine {
-        let canvas = self.stage.timeline().canvas;
-        if view.role == Role::Presenter { Desk::fit(view.rect(), canvas) } else { view.fit(canvas) }
+        let canvas = self.playback.timeline().canvas;
+        if view.role == Role::Presenter { PresenterView::fit(view.rect(), canvas) } else { view.fit(canvas) }
     }
 
     fn picture_rect(&self, view: View) -> Rect {
-        self.fit(view).transform_rect_bbox(self.stage.timeline().canvas.to_rect())
+        self.fit(view).transform_rect_bbox(self.playback.timeline().canvas.to_rect())
     }
 
     /// Steps, unless the screen is black: then it only comes back, so that nothing plays unseen.
     fn step(&mut self, command: fn(&mut Transport, &Timeline), now: Instant) {
         if !std::mem::take(&mut self.is_black) {
-            self.stage.drive(now, command);
+            self.playback.drive(now, command);
             self.began.get_or_insert(now);
         }
     }
 
     fn jump(&mut self, stop: usize, now: Instant) {
-        self.stage.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
+        self.playback.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
         (self.is_black, self.overview) = (false, None);
     }
 
@@ -106,7 +106,7 @@ impl Talk {
                 retype(typed.unwrap_or(0) % 1_000_000 * 10 + usize::from(digit as u8 - b'0'));
             }
             (Key::Named(Backspace), Some(number)) => retype(number / 10),
-            (Key::Named(Enter), Some(number)) if number <= self.stage.timeline().stops.len() => {
+            (Key::Named(Enter), Some(number)) if number <= self.playback.timeline().stops.len() => {
                 self.jump(number - 1, now)
             }
             (Key::Named(Enter | Escape), Some(_)) => {}
@@ -115,11 +115,11 @@ impl Talk {
             (Key::Named(Escape), _) if self.shows_keys => self.shows_keys = false,
             (Key::Named(Escape) | Key::Character('g'), _) if self.overview.is_some() => self.overview = None,
             (Key::Named(Enter | Space), _) if let Some(overview) = &self.overview => {
-                self.jump(overview.chosen_stop(self.stage.edition()), now);
+                self.jump(overview.chosen_stop(self.playback.revision()), now);
             }
             (Key::Named(F5), _) => return Some(Request::EnterFullScreen),
             (Key::Named(name), _) if let Some(overview) = &mut self.overview => {
-                overview.steer(name, self.stage.edition())
+                overview.steer(name, self.playback.revision())
             }
             (Key::Named(Space | ArrowRight | ArrowDown | PageDown | Enter), _) => self.step(Transport::next, now),
             (Key::Named(ArrowLeft | ArrowUp | PageUp | Backspace), _) => self.step(Transport::back, now),
@@ -135,7 +135,7 @@ impl Talk {
     fn command(&mut self, character: char, now: Instant) -> Option<Request> {
         match character {
             'b' | '.' => self.is_black ^= true,
-            'g' => self.overview = Some(Overview::at(self.stage.edition(), self.stage.transport().step())),
+            'g' => self.overview = Some(Overview::at(self.playback.revision(), self.playback.transport().step())),
             'l' => self.has_laser ^= true,
             't' => self.began = Some(now),
             '?' => self.shows_keys ^= true,
@@ -155,7 +155,7 @@ impl Talk {
         }
         match self.overview.as_ref().filter(|_| view.role != Role::Audience) {
             Some(overview) => {
-                let stop = point.and_then(|point| overview.stop_at(point, self.stage.edition()));
+                let stop = point.and_then(|point| overview.stop_at(point, self.playback.revision()));
                 stop.into_iter().for_each(|stop| self.jump(stop, now));
             }
             // Elsewhere in the presenter's window, a click is only to give it the focus.
@@ -169,24 +169,28 @@ impl Talk {
             (self.began.map(|began| now.saturating_duration_since(began)), jiff::ZonedDateTime::now());
         let typed = self.typed.filter(|(_, until)| *until > now).map(|(number, _)| number);
         let status = Status { elapsed, time: wall.time(), is_black: self.is_black, has_laser: self.has_laser, typed };
-        self.desk.paint(overlay, &self.stage, &status, &mut self.stills);
+        self.presenter_view.paint(overlay, &self.playback, &status, &mut self.stills);
         let into_second = Duration::from_nanos(elapsed.unwrap_or_default().subsec_nanos().into());
-        now + if self.stage.transport().is_moving() { PROGRESS_INTERVAL } else { Duration::from_secs(1) - into_second }
+        now + if self.playback.transport().is_moving() {
+            PROGRESS_INTERVAL
+        } else {
+            Duration::from_secs(1) - into_second
+        }
     }
 }
 
 impl Mode for Talk {
-    fn stage(&mut self) -> &mut Stage {
-        &mut self.stage
+    fn playback(&mut self) -> &mut Playback {
+        &mut self.playback
     }
 
     fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
         self.pointer(view).follow(input, view.rect(), now);
         match (input, &mut self.overview) {
             (Input::Key(key), _) => return self.press(key, now),
-            (Input::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.stage.edition()),
-            (Input::Scroll(points), Some(overview)) => overview.scroll(points, self.stage.edition()),
-            (Input::Scroll(points), None) => self.desk.scroll(points),
+            (Input::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.playback.revision()),
+            (Input::Scroll(points), Some(overview)) => overview.scroll(points, self.playback.revision()),
+            (Input::Scroll(points), None) => self.presenter_view.scroll(points),
             (Input::Press, _) => self.click(view, now),
             (Input::Move(point), None) => {
                 self.aim = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
@@ -206,15 +210,15 @@ impl Mode for Talk {
                 DisplayList { width: view.viewport.width, height: view.viewport.height, background, items: vec![] };
             Frame { list, again: None, cursor: Some(CursorIcon::Default) }
         };
-        self.stage.catch_up(now);
+        self.playback.catch_up(now);
         let mut frame = blank(ui::GROUND);
         if let Some(overview) = self.overview.as_mut().filter(|_| has_tools) {
-            overview.paint(&mut overlay, &self.stage, pointer.within(view.rect()), &mut self.stills);
+            overview.paint(&mut overlay, &self.playback, pointer.within(view.rect()), &mut self.stills);
         } else {
             if view.role == Role::Presenter {
                 frame.again = Some(self.paint_desk(&mut overlay, now));
             } else {
-                frame = if self.is_black { blank(Color::BLACK) } else { self.stage.paint(view, now) };
+                frame = if self.is_black { blank(Color::BLACK) } else { self.playback.paint(view, now) };
                 frame.again_by(pointer.rests_at(now));
                 frame.cursor = pointer.rests_at(now).and(frame.cursor);
             }
@@ -226,7 +230,7 @@ impl Mode for Talk {
         }
         if has_tools {
             self.stills.sweep();
-            self.stage.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+            self.playback.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
         }
         if has_tools && self.shows_keys {
             ui::keys(&mut overlay, KEYS);

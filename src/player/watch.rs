@@ -18,7 +18,7 @@ const QUIET: Duration = Duration::from_millis(if REPORTS_CLOSING { 2 } else { 10
 const PATIENCE: Duration = Duration::from_millis(600);
 /// Files that are written without a pause are read this often.
 const LONGEST_SAVE: Duration = Duration::from_secs(2);
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 pub struct Watch {
     watcher: RecommendedWatcher,
@@ -71,7 +71,7 @@ impl Watch {
     pub fn follow<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) -> bool {
         let before = std::mem::take(&mut self.entries);
         for path in paths.into_iter().filter_map(|path| std::path::absolute(path).ok()) {
-            add_entries(&path, MOST_LINKS, &mut self.entries);
+            add_entries(&path, MAX_LINKS, &mut self.entries);
         }
         let is_inside =
             |path: &&Path| path.parent().zip(self.home.as_ref()).is_some_and(|(it, home)| it.starts_with(home));

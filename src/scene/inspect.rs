@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect, Shape, Size};
 use serde_json::{Map, Value as Json, json};
 
-use super::{MorphCache, Sampler, Shown, Viewport, paint};
+use super::{MorphCache, Sampler, SpriteView, Viewport, paint};
 use crate::geometry::to_path_data;
 use crate::motion::Ticks;
 use crate::source::{Content, Node};
@@ -31,7 +31,7 @@ pub fn inspect(timeline: &Timeline, position: &Position, cache: &mut MorphCache)
     })
 }
 
-fn describe_children(layer: Shown, prefix: &str, space: Option<&str>, sprites: &mut Map<String, Json>) {
+fn describe_children(layer: SpriteView, prefix: &str, space: Option<&str>, sprites: &mut Map<String, Json>) {
     let mut children = layer.children();
     children.retain(|child| child.is_named());
     children.sort_by_cached_key(|child| child.rank());
@@ -42,7 +42,7 @@ fn describe_children(layer: Shown, prefix: &str, space: Option<&str>, sprites: &
     }
 }
 
-fn describe(sprite: Shown, space: &str) -> Json {
+fn describe(sprite: SpriteView, space: &str) -> Json {
     let instance = sprite.instance;
     let mut fields = Map::new();
     fields.extend(
@@ -74,7 +74,7 @@ fn owned((key, value): (&str, Json)) -> (String, Json) {
     (key.to_owned(), value)
 }
 
-fn values(sprite: Shown, fields: &mut Map<String, Json>) {
+fn values(sprite: SpriteView, fields: &mut Map<String, Json>) {
     for (key, sprite) in [("model", sprite.view.model().sprite(sprite.id)), ("shown", sprite)] {
         let params = sprite
             .instance
@@ -98,7 +98,7 @@ fn node_json(node: &Node) -> Json {
 }
 
 /// Adds the outline and the stroke, and returns the bounds, which trim never shrinks.
-fn describe_shape(sprite: Shown, size: Size, transform: Affine, fields: &mut Map<String, Json>) -> Rect {
+fn describe_shape(sprite: SpriteView, size: Size, transform: Affine, fields: &mut Map<String, Json>) -> Rect {
     let mut drawing = sprite.drawing(size);
     let outline = transform * drawing.outline.figure.outline();
     let is_stroked = !drawing.look.stroke.is_none();
@@ -111,7 +111,7 @@ fn describe_shape(sprite: Shown, size: Size, transform: Affine, fields: &mut Map
 }
 
 /// The largest stroke width that it animates through, overshoots included.
-fn widest_stroke(sprite: Shown) -> f64 {
+fn widest_stroke(sprite: SpriteView) -> f64 {
     const SAMPLES: i64 = 256;
     let mut widest = sprite.get(&STROKE_WIDTH);
     for segment in sprite.instance.track(&STROKE_WIDTH).into_iter().flat_map(|track| &track.segments) {

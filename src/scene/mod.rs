@@ -1,35 +1,20 @@
 //! A story at one position: sampling its sprites, blending its morphs, and painting it.
 
-mod arrange;
-mod blend;
-mod cache;
-mod clock;
-mod departure;
-mod glide;
 mod inspect;
 mod layout;
-mod mixing;
-mod outline;
+mod morph;
 mod paint;
-mod paint_layer;
 mod pick;
-mod placement;
-mod playing;
-mod reflow;
-mod sampler;
-mod shown;
-mod stacking;
-mod track;
-mod world;
+mod sample;
 
 use kurbo::{Affine, Rect, Size};
 
-pub use cache::{CacheCounts, MorphCache};
 pub use inspect::inspect;
-pub(crate) use mixing::weave;
+pub use morph::cache::{CacheCounts, MorphCache};
+pub(crate) use morph::mixing::weave;
 pub use pick::{Picked, pick};
-pub(crate) use sampler::{Sampler, View};
-pub(crate) use shown::Shown;
+pub(crate) use sample::sampler::{Sampler, View};
+pub(crate) use sample::sprite_view::SpriteView;
 
 use crate::display::DisplayList;
 use crate::timeline::{Position, Timeline};
@@ -76,6 +61,6 @@ pub fn paint(timeline: &Timeline, position: &Position, viewport: Viewport, cache
 /// Paints one frame, and leaves it to the caller to sweep the cache.
 pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewport, cache: &MorphCache) -> Painted {
     let sampler = Sampler::new(timeline, &position.holds, cache);
-    let list = paint::frame(sampler.view(timeline.moment(position)), viewport);
+    let list = paint::sprite::frame(sampler.view(timeline.moment(position)), viewport);
     Painted { list, runs_on: sampler.has_read_clock() }
 }

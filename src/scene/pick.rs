@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, ParamCurveNearest, Point, Rect, Shape, Size};
 
-use super::{MorphCache, Sampler, Shown};
+use super::{MorphCache, Sampler, SpriteView};
 use crate::source::Span;
 use crate::sprite::common::{DETACHED, OPACITY, REVEAL, VISIBLE};
 use crate::sprite::layer::{BACKGROUND, CLIP};
@@ -31,7 +31,7 @@ pub fn pick(timeline: &Timeline, position: &Position, point: Point, cache: &Morp
     root.stack().find_map(|child| child.pick(point))
 }
 
-impl Shown<'_> {
+impl SpriteView<'_> {
     fn pick(self, point: Point) -> Option<Picked> {
         if self.get(&OPACITY) <= 0.0 || self.get(&REVEAL) <= 0.0 || !self.get(&VISIBLE) || self.get(&DETACHED) {
             return None;

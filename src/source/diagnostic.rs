@@ -174,7 +174,7 @@ impl Diagnostics {
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     // Bounded, so that many errors among many names do not take quadratic time.
-    const MOST_CANDIDATES: usize = 500;
+    const MAX_CANDIDATES: usize = 500;
     let fold = |text: &str| text.chars().take(64).filter(|c| !"-_".contains(*c)).collect::<String>().to_lowercase();
     let name = fold(name);
     let score = |candidate: &str| {
@@ -184,7 +184,7 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         let contained = shorter >= 3 && (candidate.contains(&name) || name.contains(&candidate));
         if contained { 0.6 + 0.4 * alike } else { alike }
     };
-    let scored = candidates.into_iter().take(MOST_CANDIDATES).map(|candidate| (score(candidate.as_ref()), candidate));
+    let scored = candidates.into_iter().take(MAX_CANDIDATES).map(|candidate| (score(candidate.as_ref()), candidate));
     scored
         .filter(|(score, _)| *score >= 0.6)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
@@ -193,7 +193,7 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
 
 /// A hint with the nearest candidate, or else a list of them that begins with `listing`.
 pub fn suggest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>, listing: &str) -> String {
-    const MOST_LISTED: usize = 60;
+    const MAX_LISTED: usize = 60;
     if let Some((key, value)) = name.split_once(':') {
         return format!("put a space after the colon: `{key}: {}`", value.trim());
     }
@@ -202,7 +202,7 @@ pub fn suggest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
     match nearest(name, &names) {
         Some(near) => format!("did you mean `{near}`?"),
         None if names.is_empty() => "there are none here".to_owned(),
-        None if names.len() > MOST_LISTED => format!("{listing} {}, …", names[..MOST_LISTED].join(", ")),
+        None if names.len() > MAX_LISTED => format!("{listing} {}, …", names[..MAX_LISTED].join(", ")),
         None => format!("{listing} {}", names.join(", ")),
     }
 }

@@ -21,14 +21,14 @@ impl Report {
 
     /// Prints the diagnostics on standard error.
     pub fn print(&self) {
-        const MOST_PRINTED: usize = 100;
+        const MAX_PRINTED: usize = 100;
         let mut out = anstream::stderr().lock();
         let described =
-            self.diagnostics.iter().take(MOST_PRINTED).map(|diagnostic| self.describe(diagnostic, 140, true) + "\n");
+            self.diagnostics.iter().take(MAX_PRINTED).map(|diagnostic| self.describe(diagnostic, 140, true) + "\n");
         let rest = self
             .diagnostics
             .len()
-            .checked_sub(MOST_PRINTED + 1)
+            .checked_sub(MAX_PRINTED + 1)
             .map(|more| format!("and {} more; `--format json` lists them all", more + 1));
         // With standard error closed there is nobody left to tell.
         _ = described.chain(rest).try_for_each(|text| writeln!(out, "{text}"));

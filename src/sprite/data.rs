@@ -15,9 +15,9 @@ use crate::value::expr::{Expr, NumberFormat, constant, expand};
 use crate::value::{Change, Context, Data, Input, Live, Property, Props, Target, Type, Value, World, read};
 
 /// Enough for the series and the layouts of a screenful of charts that share a file.
-const MOST_REMEMBERED: usize = 64;
+const MAX_REMEMBERED: usize = 64;
 /// No more rows than this are inspected, or checked for their characters.
-const MOST_SHOWN: usize = 1000;
+const MAX_SHOWN: usize = 1000;
 
 pub static DATA: Property<Option<Arc<Source>>> = Property::data(
     "data",
@@ -50,7 +50,7 @@ impl Source {
         let known = list().extract_if(.., |(known, result)| result.is::<T>() && *known == inputs).next();
         let result = known.and_then(|(_, result)| result.downcast().ok()).unwrap_or_else(|| Arc::new(work_out()));
         let mut list = list();
-        if list.len() >= MOST_REMEMBERED {
+        if list.len() >= MAX_REMEMBERED {
             list.remove(0);
         }
         list.push((inputs, result.clone()));
@@ -64,7 +64,7 @@ impl Data for Source {
         let header = data.has_header().then(|| data.columns().iter().map(|column| json!(data.name(*column))).collect());
         let cell = |text: &str| text.parse().map_or_else(|_| json!(text), serde_json::Value::Number);
         let row = |row| data.columns().iter().map(|column| cell(data.cell(row, *column))).collect();
-        header.into_iter().chain((0..data.rows().min(MOST_SHOWN)).map(row)).collect::<Vec<serde_json::Value>>().into()
+        header.into_iter().chain((0..data.rows().min(MAX_SHOWN)).map(row)).collect::<Vec<serde_json::Value>>().into()
     }
 
     fn equals(&self, other: &Value) -> bool {
@@ -102,7 +102,7 @@ pub fn faults(found: Vec<Diagnostic>, data: &Dataset, props: &dyn Props, at: Spa
 fn check_glyphs(data: &Dataset, props: &dyn Props, at: Span) -> Option<Diagnostic> {
     let names = data.columns().iter().map(|column| data.name(*column)).collect::<String>();
     let cells =
-        (0..data.rows().min(MOST_SHOWN)).flat_map(|row| data.columns().iter().map(move |it| data.cell(row, *it)));
+        (0..data.rows().min(MAX_SHOWN)).flat_map(|row| data.columns().iter().map(move |it| data.cell(row, *it)));
     let unusual: BTreeSet<char> = cells.chain([&*names]).flat_map(str::chars).filter(|c| !c.is_ascii()).collect();
     missing_glyphs(&missing_characters(&String::from_iter(unusual), props.get(&FONT)), at)
 }

@@ -4,7 +4,7 @@ use crate::source::{Node, Span};
 use crate::value::expr::NumberFormat;
 
 /// However large an axis is drawn, it has no more ticks than this.
-const MOST_TICKS: f64 = 200.0;
+const MAX_TICKS: f64 = 200.0;
 
 /// The distance between ticks: 1, 2 or 5 times a power of ten.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ impl Step {
     pub fn cutting([from, to]: [f64; 2], parts: f64) -> Self {
         // Below a part in 10^13, neighbouring ticks would be one number.
         let finest = (from.abs().max(to.abs()) * 1e-13).max(1e-30);
-        Self::at_least(((to - from).abs() / parts.clamp(1.0, MOST_TICKS)).max(finest))
+        Self::at_least(((to - from).abs() / parts.clamp(1.0, MAX_TICKS)).max(finest))
     }
 
     pub fn at_least(least: f64) -> Self {
@@ -56,7 +56,7 @@ impl Step {
     /// The ticks from the lower end of a range to its higher.
     pub fn ticks(self, [from, to]: [f64; 2]) -> impl Iterator<Item = f64> + Clone {
         let (first, last) = ((from.min(to) / self.size() - 1e-9).ceil(), (from.max(to) / self.size() + 1e-9).floor());
-        (0..(last - first + 1.0).clamp(0.0, 2.0 * MOST_TICKS) as u32).map(move |n| self.times(first + f64::from(n)))
+        (0..(last - first + 1.0).clamp(0.0, 2.0 * MAX_TICKS) as u32).map(move |n| self.times(first + f64::from(n)))
     }
 }
 

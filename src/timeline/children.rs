@@ -1,17 +1,17 @@
 //! A layer's children, indexed so that finding the present ones does not cost the story's length.
 
-use super::{InstanceId, Step};
+use super::{ActionIndex, InstanceId};
 
 #[derive(Debug, Default)]
 pub struct Children {
     /// In the order of their births.
     pub all: Vec<InstanceId>,
     /// A binary tree over `all`, in which each node has the last step at which a child below it shows.
-    last_steps: Vec<Step>,
+    last_steps: Vec<ActionIndex>,
 }
 
 impl Children {
-    pub(super) fn index(&mut self, last_step: impl Fn(InstanceId) -> Step) {
+    pub(super) fn index(&mut self, last_step: impl Fn(InstanceId) -> ActionIndex) {
         let leaves = self.all.len().next_power_of_two();
         self.last_steps = vec![0; 2 * leaves];
         for (index, child) in self.all.iter().enumerate() {
@@ -23,7 +23,7 @@ impl Children {
     }
 
     /// Visits those of the first `born` children that may still show at `step`, in order.
-    pub fn visit(&self, born: usize, step: Step, visit: &mut impl FnMut(InstanceId)) {
+    pub fn visit(&self, born: usize, step: ActionIndex, visit: &mut impl FnMut(InstanceId)) {
         if self.last_steps.is_empty() {
             self.all[..born].iter().copied().for_each(visit);
         } else {
@@ -36,7 +36,7 @@ impl Children {
         node: usize,
         below: std::ops::Range<usize>,
         born: usize,
-        step: Step,
+        step: ActionIndex,
         visit: &mut impl FnMut(InstanceId),
     ) {
         if below.start >= born || self.last_steps[node] < step {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::children::Children;
-use super::{Memo, Moment, Morph, Step, Timing, Track};
+use super::{ActionIndex, Memo, Moment, Morph, Timing, Track};
 use crate::motion::Ticks;
 use crate::source::{FileId, Node, Span};
 use crate::sprite::{Kind, Sizing};
@@ -30,7 +30,7 @@ pub struct Instance {
     pub parent: Option<InstanceId>,
     /// Its place in the drawing order, among siblings of equal `z`.
     pub rank: u32,
-    pub born: Step,
+    pub born: ActionIndex,
     pub end: Option<End>,
     /// The innermost looping story that drives it, as an index of the timeline's cycles.
     pub cycle: Option<usize>,
@@ -45,7 +45,7 @@ pub struct Instance {
     tracks: Vec<Track>,
     /// The union of the bits of the properties that have tracks.
     track_bits: u64,
-    replayed: Range<Step>,
+    replayed: Range<ActionIndex>,
 }
 
 /// The outline that a shape had last, and the values that it was made from.
@@ -54,7 +54,7 @@ type LatestOutline = (SmallVec<[Value; 3]>, Arc<Outline>);
 #[derive(Clone, Copy, Debug)]
 pub struct End {
     /// The action that took its name away.
-    pub step: Step,
+    pub step: ActionIndex,
     /// Until this time its picture is still leaving. Bindings to it keep the values that it has here.
     pub last: Moment,
 }
@@ -74,7 +74,7 @@ pub struct Reflow {
     /// The layer as it was before: this one, or the one that it replaced.
     pub from: InstanceId,
     /// The last of the actions that it covers. The first is its timing's.
-    pub last_step: Step,
+    pub last_step: ActionIndex,
     /// The latest end of this reflow and of all before it.
     pub all_end: Ticks,
     /// How much larger the layer was before than after. Outer layouts read it, and the shifts depend on those.
@@ -84,7 +84,7 @@ pub struct Reflow {
 
 impl Reflow {
     /// Takes in the actions up to a later step.
-    pub fn prolong(&mut self, last_step: Step) {
+    pub fn prolong(&mut self, last_step: ActionIndex) {
         (self.last_step, self.shrinkage, self.shifts) = (last_step, Memo::default(), Memo::default());
     }
 }
@@ -108,7 +108,7 @@ impl Instance {
         span: Span,
         identity: SpriteId,
         parent: Option<InstanceId>,
-        born: Step,
+        born: ActionIndex,
     ) -> Self {
         Self {
             kind,
@@ -163,7 +163,7 @@ impl Instance {
     }
 
     /// Hands what was done to it in these steps, which are the latest, to a looping story.
-    pub(crate) fn replay(&mut self, steps: Range<Step>) {
+    pub(crate) fn replay(&mut self, steps: Range<ActionIndex>) {
         for track in
             self.tracks.iter_mut().filter(|track| track.segments.last().is_some_and(|last| steps.contains(&last.step)))
         {
@@ -200,7 +200,7 @@ impl Instance {
     }
 
     /// Undoes what the action at `step` added.
-    pub(crate) fn forget(&mut self, step: Step, first_new: InstanceId) {
+    pub(crate) fn forget(&mut self, step: ActionIndex, first_new: InstanceId) {
         for track in &mut self.tracks {
             track.segments.truncate(track.known(step - 1));
         }

@@ -13,8 +13,8 @@ use kurbo::Size;
 use smallvec::SmallVec;
 
 pub use instance::{End, Instance, InstanceId, Origin, Reflow, Restack, Shifts};
-pub use morph::{Abroad, Blend, CacheEntry, Content, Departure, Faded, Glide, Leftover, Morph, Side, Timing};
-pub use position::{Holds, Moment, Position, Step, Steps};
+pub use morph::{Abroad, Blend, CacheEntry, Content, Faded, Glide, Leftover, Morph, MorphEnds, Side, Timing};
+pub use position::{ActionIndex, ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, Segment, Start, Track};
 
 use crate::motion::Ticks;
@@ -33,7 +33,7 @@ pub struct Timeline {
     pub slides: Vec<Slide>,
     /// The top-level actions, in the order in which they ran.
     pub actions: Vec<Action>,
-    pub(crate) steps: Steps,
+    pub(crate) steps: ActionTimes,
     pub(crate) instances: Vec<Instance>,
     /// The instances that each identity has had, in order.
     pub(crate) identities: Vec<SmallVec<[InstanceId; 2]>>,
@@ -63,9 +63,9 @@ pub struct Action {
 #[derive(Debug)]
 pub struct Cycle {
     pub start: Moment,
-    pub last_step: Step,
+    pub last_step: ActionIndex,
     pub period: Ticks,
-    pub steps: Steps,
+    pub steps: ActionTimes,
     /// The loop that this one was created in.
     pub outer: Option<usize>,
 }
@@ -106,7 +106,7 @@ impl Timeline {
     }
 
     /// The last action that comes before a later time, on the clock of the action at `step`.
-    pub(crate) fn last_step_before(&self, ticks: Ticks, step: Step, cycle: Option<usize>) -> Step {
+    pub(crate) fn last_step_before(&self, ticks: Ticks, step: ActionIndex, cycle: Option<usize>) -> ActionIndex {
         let mut cycles =
             std::iter::successors(cycle, |cycle| self.cycles[*cycle].outer).map(|cycle| &self.cycles[cycle]);
         let steps = cycles
@@ -117,7 +117,8 @@ impl Timeline {
 
     /// Indexes the children of every layer by their lifetimes. No instance changes after this.
     pub(crate) fn seal(&mut self) {
-        let last_steps: Vec<Step> = self.instances.iter().map(|instance| self.last_step_showing(instance)).collect();
+        let last_steps: Vec<ActionIndex> =
+            self.instances.iter().map(|instance| self.last_step_showing(instance)).collect();
         for instance in &mut self.instances {
             if let Some(children) = &mut instance.children {
                 children.index(|child| last_steps[child.0 as usize]);
@@ -125,11 +126,11 @@ impl Timeline {
         }
     }
 
-    fn last_step_showing(&self, instance: &Instance) -> Step {
+    fn last_step_showing(&self, instance: &Instance) -> ActionIndex {
         match instance.end {
             Some(end) if instance.cycle.is_none() && end.last.step < end.step => end.last.step,
             Some(end) if instance.cycle.is_none() => self.steps.at(end.last.ticks).max(end.step),
-            _ => Step::MAX,
+            _ => ActionIndex::MAX,
         }
     }
 }

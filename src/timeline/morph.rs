@@ -7,7 +7,7 @@ use kurbo::{Affine, Point, Rect, Size, Vec2};
 use parking_lot::Mutex;
 use peniko::BlendMode;
 
-use super::{InstanceId, Memo, Moment, Step};
+use super::{ActionIndex, InstanceId, Memo, Moment};
 use crate::geometry::{Alignment, Pairing};
 use crate::motion::{Animation, Ticks};
 use crate::sprite::shape::Drawing;
@@ -16,7 +16,7 @@ use crate::sprite::{Piece, Sizing};
 /// An animation, placed in the story.
 #[derive(Clone, Debug)]
 pub struct Timing {
-    pub step: Step,
+    pub step: ActionIndex,
     /// When its delay ends.
     pub begins: Ticks,
     pub animation: Arc<Animation>,
@@ -47,7 +47,7 @@ pub struct Morph {
     pub blend: Blend,
     /// Whether it is a transition from another parent or space.
     pub crosses_over: bool,
-    pub departure: Memo<Arc<Departure>>,
+    pub departure: Memo<Arc<MorphEnds>>,
     /// Only for a morph into or out of a layout, which may stretch its side.
     pub stretch_gap: Option<Memo<Vec2>>,
 }
@@ -67,7 +67,7 @@ pub enum Blend {
 
 /// The two ends of a morph. An interrupted morph is flattened into the next one's, never nested in it.
 #[derive(Debug, Default)]
-pub struct Departure {
+pub struct MorphEnds {
     /// The old box.
     pub size: Size,
     /// The new box, as it will be at the end.
@@ -106,7 +106,7 @@ pub struct Glide {
 #[derive(Clone, Debug)]
 pub struct Faded {
     pub weight: f64,
-    pub generation: Step,
+    pub generation: ActionIndex,
     pub piece: Piece,
 }
 

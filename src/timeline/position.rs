@@ -4,13 +4,13 @@ use super::Timeline;
 use crate::motion::Ticks;
 
 /// Counts the actions in the order in which they take effect, so that one instant has a before and an after.
-pub type Step = u32;
+pub type ActionIndex = u32;
 
 /// A time, and how many actions have happened. With an earlier step, it shows what would have been without the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Moment {
     pub ticks: Ticks,
-    pub step: Step,
+    pub step: ActionIndex,
 }
 
 impl Moment {
@@ -23,15 +23,15 @@ impl Moment {
 
 /// The last step at each time at which something happens.
 #[derive(Debug, Default)]
-pub struct Steps(Vec<Moment>);
+pub struct ActionTimes(Vec<Moment>);
 
-impl Steps {
+impl ActionTimes {
     pub fn record(&mut self, moment: Moment) {
         self.0.pop_if(|last| last.ticks == moment.ticks);
         self.0.push(moment);
     }
 
-    pub fn at(&self, ticks: Ticks) -> Step {
+    pub fn at(&self, ticks: Ticks) -> ActionIndex {
         self.0[..self.0.partition_point(|moment| moment.ticks <= ticks)].last().map_or(0, |moment| moment.step)
     }
 }
@@ -61,7 +61,7 @@ impl Holds {
     }
 
     /// The time held at all stops up to a step.
-    pub fn until(&self, step: Step, timeline: &Timeline) -> Ticks {
+    pub fn until(&self, step: ActionIndex, timeline: &Timeline) -> Ticks {
         let reached =
             |(stop, _): &(usize, Ticks)| timeline.stops.get(*stop).is_some_and(|stop| stop.moment.step <= step);
         self.totals[..self.totals.partition_point(reached)].last().map_or(Ticks::ZERO, |last| last.1)

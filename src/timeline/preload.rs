@@ -6,7 +6,7 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use super::{Departure, InstanceId, Timeline};
+use super::{InstanceId, MorphEnds, Timeline};
 
 impl Timeline {
     pub fn preload(&self, ids: impl Iterator<Item = InstanceId> + Clone) {
@@ -28,7 +28,7 @@ impl Timeline {
     }
 }
 
-fn preload(departure: &Arc<Departure>) {
+fn preload(departure: &Arc<MorphEnds>) {
     black_box((Arc::strong_count(departure), departure.size, departure.visibility, departure.fading.len()));
     for look in departure.drawings.iter().flatten().map(|drawing| &drawing.look) {
         black_box((look.fill.is_none(), look.stroke.is_none(), look.pen.style.width, look.shading, look.reveal));

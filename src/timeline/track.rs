@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::Vec2;
 use smallvec::SmallVec;
 
-use super::{InstanceId, Memo, Moment, Step, Timing};
+use super::{ActionIndex, InstanceId, Memo, Moment, Timing};
 use crate::motion::{Animation, Ticks};
 use crate::value::{Prop, Target, Value};
 
@@ -21,7 +21,7 @@ pub struct Track {
 /// From its start on, a segment overrides all that come before it.
 #[derive(Debug)]
 pub struct Segment {
-    pub step: Step,
+    pub step: ActionIndex,
     pub start: Ticks,
     /// The first of the segments up to this one whose starts are in order.
     sorted_from: u32,
@@ -77,7 +77,7 @@ impl Track {
     }
 
     /// Adds a segment that jumps to its aim at `start`.
-    pub fn jump(&mut self, step: Step, start: Ticks, aim: Aim) -> &mut Segment {
+    pub fn jump(&mut self, step: ActionIndex, start: Ticks, aim: Aim) -> &mut Segment {
         let in_order = self.segments.last().filter(|last| last.start <= start);
         let sorted_from = in_order.map_or(self.segments.len() as u32, |last| last.sorted_from);
         self.segments.push(Segment { step, start, sorted_from, aim, motion: None });
@@ -103,7 +103,7 @@ impl Track {
     }
 
     /// How many segments there are at a step.
-    pub fn known(&self, step: Step) -> usize {
+    pub fn known(&self, step: ActionIndex) -> usize {
         let is_known = |segment: &Segment| segment.step <= step;
         if self.segments.last().is_some_and(is_known) {
             self.segments.len()
@@ -152,14 +152,14 @@ impl Track {
     /// An aim at `whole` that leaves alone the motion of all members but those `given`.
     pub fn members_aim(&self, mut given: Value, whole: Target, now: Ticks) -> Aim {
         /// Past this many changes under way at once, the latest takes over from the rest.
-        const MOST_DEEP: usize = 16;
+        const MAX_DEPTH: usize = 16;
         let mut others = self.segments.len();
         // A change that is over becomes part of this one, so that they do not pile up.
         while let Some(earlier) = self.members_of(others).filter(|_| self.has_arrived(others, now)) {
             (given, others) = (earlier.given.overlaid(&given), earlier.others);
         }
         let depth = self.members_of(others).map_or(0, |earlier| earlier.depth + 1);
-        if others == 0 || depth > MOST_DEEP || self.has_arrived(others, now) {
+        if others == 0 || depth > MAX_DEPTH || self.has_arrived(others, now) {
             return Aim::Own(whole);
         }
         Aim::Members(Box::new(Members { given, others, whole, depth }))

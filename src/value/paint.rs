@@ -14,7 +14,7 @@ use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
 
 /// However often a cross-fade is interrupted, it keeps only this many paints.
-const MOST_MIXED: usize = 6;
+const MAX_MIXED: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Paint {
@@ -71,7 +71,7 @@ impl Paint {
                 let mut parts = self.weighted(1.0 - t);
                 parts.extend(to.weighted(t));
                 parts.sort_by(|a, b| b.0.total_cmp(&a.0));
-                let dropped: f64 = parts.drain(parts.len().min(MOST_MIXED)..).map(|part| part.0).sum();
+                let dropped: f64 = parts.drain(parts.len().min(MAX_MIXED)..).map(|part| part.0).sum();
                 parts[0].0 += dropped;
                 Self::Mix(Arc::new(parts))
             }

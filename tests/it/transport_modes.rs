@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use segue::display::DisplayList;
 use segue::motion::Ticks;
 use segue::player::{
-    Edition, Frame, Input, Key, Mode, Motion, Preview, Reload, Request, Role, Stage, Start, Talk, View,
+    Frame, Input, Key, Mode, Motion, Playback, Preview, Reload, Request, Revision, Role, Start, Talk, View,
 };
 use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
@@ -31,16 +31,16 @@ struct Rig<M> {
     now: Instant,
 }
 
-fn edition(text: &str) -> Arc<Edition> {
-    Edition::new(attempt(text).0)
+fn revision(text: &str) -> Arc<Revision> {
+    Revision::new(attempt(text).0)
 }
 
 fn preview(text: &str, start: Start) -> Rig<Preview> {
-    Rig::new(Preview::new(Stage::new(edition(text), start, false)))
+    Rig::new(Preview::new(Playback::new(revision(text), start, false)))
 }
 
 fn talk(text: &str) -> Rig<Talk> {
-    let mut rig = Rig::new(Talk::new(Stage::new(edition(text), Start::Beginning, false)));
+    let mut rig = Rig::new(Talk::new(Playback::new(revision(text), Start::Beginning, false)));
     rig.wait(5.0);
     rig
 }
@@ -72,7 +72,7 @@ impl<M: Mode> Rig<M> {
 
     /// The story alone, at a stop that is reached directly.
     fn stop(&mut self, stop: usize) -> DisplayList {
-        let timeline = self.mode.stage().timeline();
+        let timeline = self.mode.playback().timeline();
         scene::paint(timeline, &timeline.at_stop(stop), self.view.viewport, &mut MorphCache::default())
     }
 
@@ -100,13 +100,13 @@ impl<M: Mode> Rig<M> {
     }
 
     fn save(&mut self, text: &str) -> &mut Self {
-        self.mode.stage().reload(Reload { edition: edition(text), saved: None }, self.now);
+        self.mode.playback().reload(Reload { revision: revision(text), saved: None }, self.now);
         self
     }
 
     /// The step, the time in seconds, and the motion.
     fn place(&mut self) -> (usize, f64, Motion) {
-        let transport = self.mode.stage().transport();
+        let transport = self.mode.playback().transport();
         (transport.step(), (transport.position().ticks.seconds() * 1000.0).round() / 1000.0, transport.motion())
     }
 }
@@ -218,7 +218,7 @@ fn the_frontmost_sprite_that_shows_is_picked() {
         ",
         at(0.0),
     );
-    let mut name = |x, y| rig.mode.stage().pick(Point::new(x, y)).map(|picked| picked.name);
+    let mut name = |x, y| rig.mode.playback().pick(Point::new(x, y)).map(|picked| picked.name);
     let names = [name(210.0, 200.0), name(261.0, 200.0), name(60.0, 50.0), name(35.0, 25.0)];
     assert_eq!(names.each_ref().map(Option::as_deref), [Some("back"), Some("ring"), Some("card.dot"), None]);
 }
@@ -275,10 +275,10 @@ fn the_interface_survives_any_window_size() {
 #[test]
 fn a_hold_prepares_its_steps_and_the_cache_still_ends_with_the_morph() {
     let mut rig = talk(DECK);
-    eventually("the next step to be aligned", || rig.mode.stage().cache_counts()[1].alignments == 1);
-    let [during, _] = rig.press(Space).wait(0.2).mode.stage().cache_counts();
+    eventually("the next step to be aligned", || rig.mode.playback().cache_counts()[1].alignments == 1);
+    let [during, _] = rig.press(Space).wait(0.2).mode.playback().cache_counts();
     assert_eq!((during.entries, during.alignments), (1, 0));
-    assert_eq!(rig.wait(5.0).mode.stage().cache_counts()[0].entries, 0);
+    assert_eq!(rig.wait(5.0).mode.playback().cache_counts()[0].entries, 0);
 }
 
 proptest! {

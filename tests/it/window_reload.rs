@@ -11,7 +11,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use segue::compile::{Options, compile};
-use segue::player::{Edition, Reloader};
+use segue::player::{Reloader, Revision};
 
 use crate::support::{Folder, PATIENCE};
 
@@ -20,25 +20,28 @@ fn lasting(seconds: u32) -> String {
     format!("- wait: {seconds}s\n")
 }
 
-struct Reloads(Receiver<Arc<Edition>>);
+struct Reloads(Receiver<Arc<Revision>>);
 
 impl Reloads {
     fn of(file: &Path) -> Self {
-        let (reloader, (sender, editions)) = (Reloader::new(file, Options::default()).unwrap(), mpsc::channel());
-        reloader
-            .spawn(Edition::new(compile(file, &Options::default())), move |reload| sender.send(reload.edition).is_ok());
-        Self(editions)
+        let (reloader, (sender, revisions)) = (Reloader::new(file, Options::default()).unwrap(), mpsc::channel());
+        reloader.spawn(Revision::new(compile(file, &Options::default())), move |reload| {
+            sender.send(reload.revision).is_ok()
+        });
+        Self(revisions)
     }
 
     #[track_caller]
-    fn until(&self, is_wanted: impl Fn(&Edition) -> bool) -> Weak<Edition> {
-        let mut editions = std::iter::from_fn(|| self.0.recv_timeout(PATIENCE).ok());
-        Arc::downgrade(&editions.find(|edition| is_wanted(edition)).expect("the save was not noticed"))
+    fn until(&self, is_wanted: impl Fn(&Revision) -> bool) -> Weak<Revision> {
+        let mut revisions = std::iter::from_fn(|| self.0.recv_timeout(PATIENCE).ok());
+        Arc::downgrade(&revisions.find(|revision| is_wanted(revision)).expect("the save was not noticed"))
     }
 
     #[track_caller]
-    fn expect(&self, seconds: u32) -> Weak<Edition> {
-        self.until(|edition| !edition.report.has_errors() && edition.timeline.duration.seconds() == f64::from(seconds))
+    fn expect(&self, seconds: u32) -> Weak<Revision> {
+        self.until(|revision| {
+            !revision.report.has_errors() && revision.timeline.duration.seconds() == f64::from(seconds)
+        })
     }
 
     #[track_caller]
@@ -67,7 +70,7 @@ fn saves_by_editors_and_tools_are_noticed() {
     vim("set writebackup backupcopy=yes backupskip=", "s/4s/5s/");
     reloads.expect(5);
     fs::remove_file(&file).unwrap();
-    reloads.until(|edition| edition.report.has_errors());
+    reloads.until(|revision| revision.report.has_errors());
     fs::write(&file, lasting(6)).unwrap();
     reloads.expect(6);
 }
@@ -126,7 +129,7 @@ fn links_are_followed_and_may_be_pointed_elsewhere() {
     relink("v2", "current");
     reloads.expect(3);
     relink("story.yaml", "story.yaml");
-    reloads.until(|edition| edition.report.has_errors());
+    reloads.until(|revision| revision.report.has_errors());
     relink("v2/later.yaml", "story.yaml");
     folder.file("v2/later.yaml", &lasting(4));
     reloads.expect(4);
@@ -145,7 +148,7 @@ fn a_thousand_reloads_leave_no_edition_and_no_watch_behind() {
         fs::write(&file, format!("- include: ./{}/part.yaml\n{}", round / 100, lasting(round + 2))).unwrap();
         reloads.expect(round + 2)
     };
-    let editions: Vec<_> = (0..1000).map(reload).collect();
+    let revisions: Vec<_> = (0..1000).map(reload).collect();
     let watched = || {
         let descriptors = fs::read_dir("/proc/self/fdinfo").unwrap().flatten();
         let watches: String = descriptors.filter_map(|entry| fs::read_to_string(entry.path()).ok()).collect();
@@ -153,5 +156,5 @@ fn a_thousand_reloads_leave_no_edition_and_no_watch_behind() {
         inodes.filter(|inode| watches.contains(&format!(" ino:{inode:x} "))).count()
     };
     crate::support::eventually("one folder of parts to be watched", || watched() == 1);
-    assert!(editions[..999].iter().filter(|edition| edition.strong_count() > 0).count() <= 1);
+    assert!(revisions[..999].iter().filter(|revision| revision.strong_count() > 0).count() <= 1);
 }

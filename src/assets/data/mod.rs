@@ -11,7 +11,7 @@ pub use number::{Signs, is_number};
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
 
 /// As many as the largest file can hold.
-const MOST_CELLS: usize = crate::source::MAX_FILE_BYTES;
+const MAX_CELLS: usize = crate::source::MAX_FILE_BYTES;
 
 /// Cells stay text, as typed, until a chart or a table says which of them are numbers.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ impl Dataset {
         for cell in cells.into_iter().take(self.width) {
             self.text.push_str(cell.as_ref().trim());
             self.ends.push(self.text.len() as u32);
-            if end.max(self.text.len()) > MOST_CELLS {
+            if end.max(self.text.len()) > MAX_CELLS {
                 let error = Diagnostic::error(Code::Limit, at, "with every cell written out, this is over 64 MiB");
                 return Err(error.hint("keep only the rows and columns to show"));
             }

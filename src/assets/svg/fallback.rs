@@ -10,14 +10,14 @@ use usvg::Node;
 use super::convert::{affine, rect};
 use super::fresh_id;
 use super::measure::largest_tile;
-use crate::assets::recent::Recent;
+use crate::assets::lru_cache::LruCache;
 use crate::display::{Grid, GridKey, Item, Procedural, Raster, Recipe, premultiplied};
 
 /// resvg draws a pattern's tile whole, however little of it is seen. In pixels.
 const MAX_TILE_AREA: f64 = 32e6;
 
 /// A part that moves comes back to the same few grids.
-static PIXELS: Recent<(u64, GridKey), ImageData> = Recent::new(256 << 20);
+static PIXELS: LruCache<(u64, GridKey), ImageData> = LruCache::new(256 << 20);
 
 #[derive(Debug)]
 struct Part {

@@ -24,7 +24,7 @@ pub fn html_labels(text: &str, file: FileId) -> Option<Diagnostic> {
 pub fn refuse_entity_flood(text: &str, file: FileId) -> Result<()> {
     const TAG: &str = "<!ENTITY";
     /// The most references that the parser follows inside one.
-    const MOST_NESTED: usize = 256;
+    const MAX_NESTED: usize = 256;
     let expanded = |declaration: &str| {
         let quoted = &declaration[declaration.find(['"', '\''])?..];
         let value = quoted[1..].split(&quoted[..1]).next()?;
@@ -35,7 +35,7 @@ pub fn refuse_entity_flood(text: &str, file: FileId) -> Result<()> {
     let is_own =
         |name: &&str| !["#", "lt;", "gt;", "amp;", "quot;", "apos;"].iter().any(|known| name.starts_with(known));
     let uses = text.split('&').skip(1).filter(is_own).count();
-    if longest.saturating_mul(uses * if nests { MOST_NESTED } else { 1 }) <= MAX_FILE_BYTES {
+    if longest.saturating_mul(uses * if nests { MAX_NESTED } else { 1 }) <= MAX_FILE_BYTES {
         return Ok(());
     }
     Err(Diagnostic::error(Code::Limit, place_of(TAG, text, file), "these entities could expand to more than 64 MiB")

@@ -12,7 +12,7 @@ use crate::display::MAX_SIDE;
 use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span};
 
 /// Finding each fault's place takes a search of the file.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 
 /// usvg wants resolvers that threads can share, though it uses only one.
 pub struct Links<'a>(Mutex<State<'a>>);
@@ -107,7 +107,7 @@ impl State<'_> {
     }
 
     fn report(&mut self, link: &str, fault: impl FnOnce(Span) -> Diagnostic) {
-        if self.faults.len() < MOST_FAULTS {
+        if self.faults.len() < MAX_FAULTS {
             self.faults.push(fault(place_of(link, self.sources.text(self.file), self.file)));
         }
     }

@@ -16,7 +16,7 @@ use kurbo::Size;
 use peniko::Color;
 use usvg::{ImageHrefResolver, roxmltree};
 
-use super::recent::Recent;
+use super::lru_cache::LruCache;
 use crate::display::Item;
 use crate::source::{Code, Diagnostic, Result, Sources, Span};
 use links::{Linked, Links};
@@ -29,9 +29,9 @@ const PARSER_STACK: usize = 256 << 20;
 const GROWTH: usize = 8;
 
 /// By their whole text. A file that links others is not kept, since those could change without it.
-static DRAWINGS: Recent<Arc<str>, Arc<Drawing>> = Recent::new(256 << 20);
+static DRAWINGS: LruCache<Arc<str>, Arc<Drawing>> = LruCache::new(256 << 20);
 /// By [`Template::id`] and colour.
-static COLORED: Recent<(u64, u32), Arc<[Item]>> = Recent::new(64 << 20);
+static COLORED: LruCache<(u64, u32), Arc<[Item]>> = LruCache::new(64 << 20);
 
 pub struct Drawing {
     pub size: Size,

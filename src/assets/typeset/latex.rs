@@ -19,7 +19,7 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
 use super::{BUDGET, EM, Form, Mark, Markup, Page, RevealBy, Setting, Tone, cached, fonts};
-use crate::assets::recent::Recent;
+use crate::assets::lru_cache::LruCache;
 use crate::display::{Glyph, GlyphRun};
 
 /// The red and green of the colours that stand for parts. Blue is the number.
@@ -45,7 +45,7 @@ pub struct LatexError {
     pub at: Option<usize>,
 }
 
-static FORMULAS: Recent<Arc<str>, Result<Arc<Formula>, LatexError>> = Recent::new(BUDGET);
+static FORMULAS: LruCache<Arc<str>, Result<Arc<Formula>, LatexError>> = LruCache::new(BUDGET);
 
 /// Sets LaTeX in display style. Formulas are cached, so this is cheap to call in every frame.
 pub fn formula(source: &Arc<str>) -> Result<Arc<Formula>, LatexError> {

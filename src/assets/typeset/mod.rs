@@ -19,7 +19,7 @@ pub use latex::{Formula, LatexError, formula};
 pub use markdown::bad_formulas;
 pub use page::{Form, Mark, Page, RevealBy, Tone};
 
-use super::recent::Recent;
+use super::lru_cache::LruCache;
 use crate::value::choice;
 
 /// The font size of a page, in its own units.
@@ -83,10 +83,10 @@ struct Key {
 /// The bytes that each cache holds.
 const BUDGET: usize = 64 << 20;
 
-static PAGES: Recent<Key, Arc<Page>> = Recent::new(BUDGET);
+static PAGES: LruCache<Key, Arc<Page>> = LruCache::new(BUDGET);
 
 /// What `make` makes of a source of `length` bytes, unless the cache has it. No lock is held while it is made.
-fn cached<K: Eq + Hash, V: Clone>(cache: &Recent<K, V>, key: K, length: usize, make: impl FnOnce() -> V) -> V {
+fn cached<K: Eq + Hash, V: Clone>(cache: &LruCache<K, V>, key: K, length: usize, make: impl FnOnce() -> V) -> V {
     // An estimate. It is capped, so that a few huge texts do not push each other out in every frame.
     let bytes = (1000 + 60 * length).min(BUDGET / 16);
     cache.get(&key).unwrap_or_else(|| cache.keep(key, make(), bytes))

@@ -12,7 +12,7 @@ use two_face::theme::{EmbeddedLazyThemeSet, EmbeddedThemeName};
 use super::marking::MARKER_GAPS;
 use super::paragraph::{Paragraph, Role, Style, lines};
 use super::{BUDGET, Tone, cached};
-use crate::assets::recent::Recent;
+use crate::assets::lru_cache::LruCache;
 
 /// Longer lines are generated, and some grammars take quadratic time on them. They stay plain.
 const LONGEST_LINE: usize = 2000;
@@ -37,7 +37,7 @@ const PALETTE: [(&str, [u32; 2]); 11] = [
 static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 static NAMED_THEMES: LazyLock<EmbeddedLazyThemeSet> = LazyLock::new(two_face::theme::extra);
 static OWN_THEMES: LazyLock<[Theme; 2]> = LazyLock::new(|| [0, 1].map(own_theme));
-static HIGHLIGHTED: Recent<[Arc<str>; 3], Arc<[Paragraph]>> = Recent::new(BUDGET);
+static HIGHLIGHTED: LruCache<[Arc<str>; 3], Arc<[Paragraph]>> = LruCache::new(BUDGET);
 
 fn own_theme(background: usize) -> Theme {
     let item = |(scopes, colors): (&str, [u32; 2])| {

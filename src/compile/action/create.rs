@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::document::check_name;
-use crate::compile::inherit::Heritage;
+use crate::compile::inherit::Inherit;
 use crate::compile::payload::Field;
 use crate::compile::scheduler::Task;
 use crate::compile::scope::Scope;
@@ -31,10 +31,9 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
     let scope = action.scope.in_layer(layer);
     let mut payload = compiler.payload(&action.body, &action.beside, &scope)?;
     let (with, enter) = (compiler.with(payload.fields.take("with")), payload.fields.take("enter"));
-    compiler.batch.steps = Some(Vec::new());
+    compiler.transaction.steps = Some(Vec::new());
     let namesake = compiler.predecessor(scope.root, layer, &name, payload.kind);
-    let sprite =
-        compiler.build(layer, &name, payload, namesake.map_or(Heritage::Nothing, Heritage::Namesake), &scope)?;
+    let sprite = compiler.build(layer, &name, payload, namesake.map_or(Inherit::Nothing, Inherit::Namesake), &scope)?;
     compiler.settle()?;
     let steps = compiler.steps(&|_| with.clone())?;
     compiler.enter(sprite, enter.as_ref(), with.as_ref())?;
@@ -43,11 +42,11 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
 
 /// Makes one of a file's `children`.
 pub fn create_child(compiler: &mut Compiler, name: &Arc<str>, child: &[Field], scope: &Scope) -> Result<()> {
-    let span = child.last().map_or(compiler.batch.span, |field| field.entry.key_span);
+    let span = child.last().map_or(compiler.transaction.span, |field| field.entry.key_span);
     compiler.count_action(span)?;
     compiler.claim(scope.root, name, span)?;
     let payload = compiler.child_payload(child, scope.root)?;
-    compiler.build(scope.root, name, payload, Heritage::Nothing, scope).map(drop)
+    compiler.build(scope.root, name, payload, Inherit::Nothing, scope).map(drop)
 }
 
 impl Compiler {
@@ -111,7 +110,7 @@ impl Compiler {
                 return Err(Diagnostic::error(Code::BadValue, start.span, message)
                     .hint("create it with that value, and then `set` the other"));
             }
-            self.batch.written.push((start.sprite, start.prop, start.span));
+            self.transaction.written.push((start.sprite, start.prop, start.span));
             let from = Aim::Own(self.completed(start.sprite, start.prop, start.target));
             self.seed(start.sprite, start.prop, from, animation, false);
         }

@@ -104,7 +104,7 @@ impl Compiler {
         let tasks = self.transact(scope, node.span, |this| {
             this.count_action(node.span)?;
             let action = this.read_action(node, scope)?;
-            this.batch.span = action.span;
+            this.transaction.span = action.span;
             (action.verb.run)(this, &action)
         });
         if is_top_level && tasks.is_some() {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::bridge::Bridge;
-use crate::compile::inherit::Heritage;
+use crate::compile::bridge::MorphOptions;
+use crate::compile::inherit::Inherit;
 use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::geometry::Pairing;
@@ -43,7 +43,7 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         return Err(Diagnostic::error(Code::IncompatibleMorph, payload.type_entry.key_span, message)
             .hint("destroy it, and create the other"));
     }
-    let new = compiler.build(layer, &name, payload, Heritage::Everything(old), &scope)?;
+    let new = compiler.build(layer, &name, payload, Inherit::Everything(old), &scope)?;
     compiler.settle()?;
     if let Some(bridge) = bridge {
         compiler.bridge(old, new, &bridge);
@@ -54,11 +54,18 @@ fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
 
 impl Compiler {
     /// Takes `sizing` and `pairing` out of `fields`. There is a bridge only with an animation.
-    pub(super) fn read_bridge(&mut self, fields: &mut Fields, with: Option<&Arc<Animation>>) -> Result<Option<Bridge>> {
+    pub(super) fn read_bridge(
+        &mut self,
+        fields: &mut Fields,
+        with: Option<&Arc<Animation>>,
+    ) -> Result<Option<MorphOptions>> {
         let (sizing, pairing) = (fields.take("sizing"), fields.take("pairing"));
         let sizing = sizing.map_or(Ok(Sizing::Auto), |field| Sizing::read(&field.read(self)?))?;
         let pairing = self.pairing(pairing)?;
-        with.map(|animation| Ok(Bridge { sizing, pairing, ..Bridge::new(animation, self.batch.span)? })).transpose()
+        with.map(|animation| {
+            Ok(MorphOptions { sizing, pairing, ..MorphOptions::new(animation, self.transaction.span)? })
+        })
+        .transpose()
     }
 
     pub(super) fn pairing(&mut self, field: Option<Field>) -> Result<Pairing> {

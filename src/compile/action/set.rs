@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::assignment::Assignment;
-use crate::compile::bridge::Bridge;
+use crate::compile::bridge::MorphOptions;
 use crate::compile::build::{no_space, space_change};
 use crate::compile::lookup::Member;
 use crate::compile::scheduler::Task;
@@ -185,7 +185,7 @@ impl Compiler {
         }
         routed.into_iter().for_each(|sprite| self.follow_route(sprite, with));
         if let Some(animation) = with.filter(|_| !changed.is_empty()) {
-            let bridge = Bridge { pairing, ..Bridge::new(animation, self.batch.span)? };
+            let bridge = MorphOptions { pairing, ..MorphOptions::new(animation, self.transaction.span)? };
             changed.into_iter().for_each(|sprite| self.bridge(sprite, sprite, &bridge));
         }
         Ok(())

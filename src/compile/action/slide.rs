@@ -8,8 +8,8 @@ use super::wait::stop;
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::assignment::Assignment;
-use crate::compile::bridge::Bridge;
-use crate::compile::inherit::Heritage;
+use crate::compile::bridge::MorphOptions;
+use crate::compile::inherit::Inherit;
 use crate::compile::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::motion::Animation;
@@ -38,7 +38,7 @@ struct Arrival {
     sprite: InstanceId,
     with: Arc<Animation>,
     enter: Option<Field>,
-    from: Option<(InstanceId, Bridge)>,
+    from: Option<(InstanceId, MorphOptions)>,
 }
 
 fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
@@ -83,7 +83,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
             compiler.leave(*old, exit.as_ref(), Some(&with))?;
         }
     }
-    compiler.batch.steps = Some(Vec::new());
+    compiler.transaction.steps = Some(Vec::new());
     let (mut arrivals, mut exits) = (Vec::new(), Vec::new());
     for (name, child) in &children {
         compiler.names.concern(Timeline::ROOT, name);
@@ -136,7 +136,7 @@ fn arrive(
         compiler.claim(Timeline::ROOT, name, entry.key_span)?;
     }
     let sprite =
-        compiler.build(Timeline::ROOT, name, payload, old.map_or(Heritage::Nothing, Heritage::Identity), scope)?;
+        compiler.build(Timeline::ROOT, name, payload, old.map_or(Inherit::Nothing, Inherit::Identity), scope)?;
     exits.extend(exit.map(|exit| (sprite, exit)));
     Ok(Arrival { sprite, with, enter, from: old.zip(bridge) })
 }

@@ -20,7 +20,7 @@ impl Compiler {
     /// The tasks for the `steps` of the sprites that the action has built. `with` gives each sprite's animation.
     pub(super) fn steps(&mut self, with: &dyn Fn(InstanceId) -> Animated) -> Result<Vec<Task>> {
         let mut tasks = Vec::new();
-        for (sprite, field) in self.batch.steps.take().unwrap_or_default() {
+        for (sprite, field) in self.transaction.steps.take().unwrap_or_default() {
             tasks.extend(self.steps_of(Some(sprite), &field, with(sprite))?);
         }
         Ok(tasks)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{instances, lineage, warning};
 use crate::display::{Command, Item};
-use crate::scene::{Sampler, Shown};
+use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic};
 use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBLE, W};
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYOUT, MASK, UNION};
@@ -15,12 +15,12 @@ use crate::timeline::{Aim, Instance, InstanceId, Timeline};
 use crate::value::{FromValue, Prop, Props, Target, Value};
 
 /// Measuring shapes the text, which a story otherwise pays for only when it is shown.
-const MOST_MEASURED: usize = 1000;
+const MAX_MEASURED: usize = 1000;
 /// In bytes.
 const LONGEST_MEASURED: usize = 100_000;
 /// A layout is worked out as a whole, whichever child is asked about.
 const LARGEST_LAYOUT: usize = 256;
-const MOST_CHANGES: usize = 16;
+const MAX_CHANGES: usize = 16;
 /// Fainter text is a backdrop, which may well bleed.
 const FAINTEST: f64 = 0.3;
 const TOLERANCE: f64 = 2.0;
@@ -30,7 +30,7 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
     let (mut found, mut reported, mut measured) = (Vec::new(), FxHashSet::default(), 0);
     for (id, instance) in instances(timeline) {
         let Some(picture) = instance.kind.picture().filter(|picture| picture.rigid) else { continue };
-        if measured >= MOST_MEASURED {
+        if measured >= MAX_MEASURED {
             break;
         }
         if is_too_long(instance) || reported.contains(&instance.span) || lineage(timeline, id).any(is_unsuited) {
@@ -75,12 +75,12 @@ fn stops_to_look_at(timeline: &Timeline, text: InstanceId) -> Vec<usize> {
     let mut stops: Vec<usize> = changes.chain([life.start]).chain(last).filter(|stop| life.contains(stop)).collect();
     stops.sort_unstable();
     stops.dedup();
-    stops.drain(MOST_CHANGES.min(stops.len().saturating_sub(1))..stops.len().saturating_sub(1));
+    stops.drain(MAX_CHANGES.min(stops.len().saturating_sub(1))..stops.len().saturating_sub(1));
     stops
 }
 
 /// What is wrong, and the way out.
-fn overflow(text: Shown, picture: &Picture) -> Option<(String, &'static str)> {
+fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str)> {
     let around = || std::iter::successors(Some(text), |inner| inner.parent());
     let opacity: f64 = around().map(|sprite| sprite.get(&OPACITY)).product();
     if opacity < FAINTEST || around().any(|sprite| !sprite.get(&VISIBLE) || sprite.get(&DETACHED)) {
@@ -152,7 +152,7 @@ fn changes(instance: &Instance, prop: &Prop) -> bool {
 }
 
 /// Whether the camera is away from home, or moves in the sprite's life. It is meant to crop then.
-fn is_camera_used(sprite: Shown) -> bool {
+fn is_camera_used(sprite: SpriteView) -> bool {
     let (timeline, born) = (sprite.view.sampler.timeline, sprite.instance.born);
     let last = sprite.instance.end.map_or(u32::MAX, |end| end.step - 1);
     timeline[Timeline::CAMERA].tracks().iter().any(|track| track.known(born) < track.known(last))

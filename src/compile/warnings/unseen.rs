@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{HIDING, instances, lineage, warning};
 use crate::motion::Ticks;
-use crate::scene::{Sampler, Shown};
+use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic};
 use crate::sprite::camera::ZOOM;
 use crate::sprite::common::{BLUR, OPACITY, REVEAL, ROTATION, SHADOW, SPACE, Space, X, Y};
@@ -144,7 +144,7 @@ fn stands_still(timeline: &Timeline, instance: &Instance) -> bool {
         && instance.tracks().iter().all(stays)
 }
 
-fn misses(sprite: Shown, view: Rect) -> bool {
+fn misses(sprite: SpriteView, view: Rect) -> bool {
     let outer: Affine = sprite.parent_to_canvas(false);
     // Most sprites have their anchor in view, which spares measuring them.
     if view.contains(outer * sprite.transform(Size::ZERO) * Point::ZERO) {

@@ -14,7 +14,7 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use super::output::write_whole;
 use super::pipeline::Rgba;
 use super::transparency::may_be_transparent;
-use super::{ExportError, Reel};
+use super::{ExportError, ExportJob};
 use crate::render::over_black;
 use palette::{Palette, Rgb};
 
@@ -23,18 +23,18 @@ pub const MAX_GIF_FPS: f64 = 50.0;
 
 type Pixel = [u8; 4];
 
-pub fn write_gif(reel: Reel, path: &Path) -> Result<(), ExportError> {
+pub fn write_gif(job: ExportJob, path: &Path) -> Result<(), ExportError> {
     let failed = |error| match error {
         EncodingError::Io(error) => ExportError::writing(path)(error),
         other => ExportError::writing(path)(io::Error::other(other)),
     };
-    let (width, height, fps) = (reel.viewport.width, reel.viewport.height, reel.frames.fps);
-    let has_alpha = may_be_transparent(reel.frames.timeline);
+    let (width, height, fps) = (job.viewport.width, job.viewport.height, job.frames.fps);
+    let has_alpha = may_be_transparent(job.frames.timeline);
     let mut screen = Screen { width: width as usize, has_alpha, shown: Vec::new() };
     write_whole(path, |out| {
         let mut encoder = Encoder::new(out, width as u16, height as u16, &[]).map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
-        reel.run(&Rgba, |frame, pixels| {
+        job.run(&Rgba, |frame, pixels| {
             // Rounding times, and not delays, keeps the whole length right.
             let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
             let delay = (start(frame + 1) - start(frame)) as u16;

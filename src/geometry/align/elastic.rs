@@ -6,7 +6,7 @@
 use kurbo::Vec2;
 
 use super::outline::Outline;
-use super::sketch::{Node, Sketch};
+use super::sample_points::{Node, SamplePoints};
 use super::warp::{Knot, Warp};
 
 /// No one mix suits every pair of shapes. The first is the best all round; the others lean toward keeping directions,
@@ -55,7 +55,7 @@ pub(super) struct Elastic {
 }
 
 impl Elastic {
-    pub fn new(outlines: [&Outline; 2], sketches: [&Sketch; 2]) -> Self {
+    pub fn new(outlines: [&Outline; 2], sketches: [&SamplePoints; 2]) -> Self {
         let is_loop = outlines.iter().all(|outline| outline.is_loop());
         Self { stops: [0, 1].map(|side| stops(outlines[side], sketches[side])), is_loop }
     }
@@ -154,7 +154,7 @@ impl Weights {
 }
 
 /// Two laps of stops and one more, so that a lap from anywhere is a slice.
-fn stops(outline: &Outline, sketch: &Sketch) -> Vec<Stop> {
+fn stops(outline: &Outline, sketch: &SamplePoints) -> Vec<Stop> {
     let scale = outline.bounds.size().max_side().max(1e-9).recip();
     let stop = |previous: &Node, node: Node| {
         let edge = (node.point - previous.point) * scale;

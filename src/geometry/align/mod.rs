@@ -12,14 +12,14 @@
 mod cuts;
 mod elastic;
 mod end;
-mod film;
 mod nesting;
 mod outline;
 mod part;
 mod partners;
 mod plan;
-mod rehearsal;
-mod sketch;
+mod refine;
+mod sample_points;
+mod score;
 mod symmetry;
 #[cfg(test)]
 mod tests;

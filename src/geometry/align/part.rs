@@ -4,7 +4,7 @@ use kurbo::{Affine, BezPath, Point, Rect};
 
 use super::outline::{Outline, tidy};
 use super::plan::{Course, Plan, Side};
-use super::rehearsal::rehearse;
+use super::refine::rehearse;
 use super::track::Track;
 use super::{MorphEnd, Pairing, cuts};
 use crate::geometry::contour::Contour;

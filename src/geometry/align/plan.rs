@@ -9,7 +9,7 @@ use super::elastic::{Elastic, RECIPES};
 use super::nesting::{Role, orient};
 use super::outline::Outline;
 use super::partners::{self, Suitor};
-use super::sketch::Sketch;
+use super::sample_points::SamplePoints;
 use super::symmetry::shared_axis;
 use super::track::Track;
 use super::warp::{Warp, best_turn};
@@ -20,7 +20,7 @@ pub(super) struct Side {
     pub outlines: Vec<Outline>,
     pub roles: Vec<Role>,
     even_odd: bool,
-    sketches: Vec<OnceCell<Sketch>>,
+    sketches: Vec<OnceCell<SamplePoints>>,
 }
 
 /// What becomes of some contours.
@@ -45,8 +45,8 @@ impl Side {
     }
 
     /// The outline must not be reversed after this.
-    pub fn sketch(&self, index: usize) -> &Sketch {
-        self.sketches[index].get_or_init(|| Sketch::of(&self.outlines[index]))
+    pub fn sketch(&self, index: usize) -> &SamplePoints {
+        self.sketches[index].get_or_init(|| SamplePoints::of(&self.outlines[index]))
     }
 
     fn solids(&self) -> Vec<Suitor> {
@@ -92,7 +92,7 @@ impl Plan {
         [0, 1].map(|side| &self.sides[side].outlines[pair[side]])
     }
 
-    pub fn sketches(&self, pair: [usize; 2]) -> [&Sketch; 2] {
+    pub fn sketches(&self, pair: [usize; 2]) -> [&SamplePoints; 2] {
         [0, 1].map(|side| self.sides[side].sketch(pair[side]))
     }
 

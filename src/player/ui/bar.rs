@@ -8,7 +8,7 @@ use super::{ACCENT, EDGE, MUTED, Overlay, PANEL, TEXT, WARNING, counted};
 use crate::assets::label::Lettering;
 use crate::motion::Ticks;
 use crate::player::transport::span;
-use crate::player::{Edition, Transport};
+use crate::player::{Revision, Transport};
 use crate::source::{Report, Severity};
 use crate::timeline::Position;
 
@@ -26,15 +26,15 @@ const LEAST_MARK_SPACING: f64 = 5.0;
 const LEAST_NAME_WIDTH: f64 = 44.0;
 
 pub struct Bar<'a> {
-    edition: &'a Edition,
+    revision: &'a Revision,
     window: Rect,
     /// Where the story begins, and then where each stop is.
     edges: Vec<f64>,
 }
 
 impl<'a> Bar<'a> {
-    pub fn new(edition: &'a Edition, window: Rect) -> Self {
-        let timeline = &edition.timeline;
+    pub fn new(revision: &'a Revision, window: Rect) -> Self {
+        let timeline = &revision.timeline;
         let least = (timeline.duration.seconds() / timeline.stops.len() as f64 * LEAST_SHARE).max(1e-9);
         let mut edges = vec![0.0];
         for (step, span) in (0..timeline.stops.len()).map(|step| (step, span(timeline, step))) {
@@ -42,7 +42,7 @@ impl<'a> Bar<'a> {
         }
         let scale = (window.width() - 2.0 * (MARGIN + PADDING)).max(1.0) / edges[edges.len() - 1];
         edges.iter_mut().for_each(|edge| *edge = MARGIN + PADDING + *edge * scale);
-        Self { edition, window, edges }
+        Self { revision, window, edges }
     }
 
     /// The strip of a window that the bar is in.
@@ -56,7 +56,7 @@ impl<'a> Bar<'a> {
     }
 
     pub fn position_at(&self, x: f64) -> Position {
-        let (timeline, edges) = (&self.edition.timeline, &self.edges);
+        let (timeline, edges) = (&self.revision.timeline, &self.edges);
         let step = edges.partition_point(|edge| *edge < x).clamp(1, edges.len() - 1) - 1;
         let (left, right) = (edges[step], edges[step + 1]);
         let (Range { start, end }, snap) = (span(timeline, step), SNAP.min((right - left) / 4.0));
@@ -71,14 +71,14 @@ impl<'a> Bar<'a> {
     }
 
     fn x_of(&self, position: &Position) -> f64 {
-        let Range { start, end } = span(&self.edition.timeline, position.passed);
+        let Range { start, end } = span(&self.revision.timeline, position.passed);
         let share = if start < end { (position.ticks - start).seconds() / (end - start).seconds() } else { 1.0 };
         self.edges[position.passed] * (1.0 - share) + self.edges[position.passed + 1] * share
     }
 
     pub fn paint(&self, overlay: &mut Overlay, transport: &Transport, report: &Report, pointer: Option<Point>) {
         let top = Self::zone(self.window).y0;
-        let has_slides = !self.edition.timeline.slides.is_empty();
+        let has_slides = !self.revision.timeline.slides.is_empty();
         let top = if has_slides { top } else { top + 14.0 };
         overlay.panel(Rect::new(MARGIN, top, self.window.x1 - MARGIN, self.window.y1 - MARGIN));
         self.paint_status(overlay, transport, report, top + 17.0);
@@ -90,7 +90,7 @@ impl<'a> Bar<'a> {
     }
 
     fn paint_status(&self, overlay: &mut Overlay, transport: &Transport, report: &Report, y: f64) {
-        let (timeline, left, right) = (&self.edition.timeline, self.edges[0], self.edges[self.edges.len() - 1]);
+        let (timeline, left, right) = (&self.revision.timeline, self.edges[0], self.edges[self.edges.len() - 1]);
         if transport.is_moving() {
             overlay.fill(Triangle::from_coords((left, y - 5.5), (left + 9.5, y), (left, y + 5.5)), TEXT);
         } else {
@@ -119,20 +119,20 @@ impl<'a> Bar<'a> {
     }
 
     fn paint_slides(&self, overlay: &mut Overlay, step: usize) {
-        let (current, y) = (self.edition.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
+        let (current, y) = (self.revision.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
         let lettering = Lettering::new(11.0).weighted(500.0);
-        let extent = |slide| Some(self.edition.stops_of(slide)).map(|it| self.edges[it.start]..self.edges[it.end]);
+        let extent = |slide| Some(self.revision.stops_of(slide)).map(|it| self.edges[it.start]..self.edges[it.end]);
         // The current slide is named even if that hides its neighbours' names.
         let named = current.and_then(|slide| {
-            let label = lettering.shortened(&self.edition.caption(slide), self.window.width() / 2.0);
+            let label = lettering.shortened(&self.revision.caption(slide), self.window.width() / 2.0);
             let x = extent(slide)?.start.min(self.edges[self.edges.len() - 1] - label.size().width);
             Some(overlay.write_at(&label, (x, y), 0.0, TEXT).inflate(4.0, 0.0))
         });
-        for slide in 0..self.edition.timeline.slides.len() {
+        for slide in 0..self.revision.timeline.slides.len() {
             let is_free = |room: &Range<f64>| named.is_none_or(|it| room.start >= it.x1 || room.end - 8.0 <= it.x0);
             if let Some(room) = extent(slide).filter(|room| room.end - room.start >= LEAST_NAME_WIDTH && is_free(room))
             {
-                let label = lettering.shortened(&self.edition.caption(slide), room.end - room.start - 8.0);
+                let label = lettering.shortened(&self.revision.caption(slide), room.end - room.start - 8.0);
                 overlay.write_at(&label, (room.start, y), 0.0, MUTED);
             }
         }
@@ -161,7 +161,7 @@ impl<'a> Bar<'a> {
     /// Says where a click would lead.
     fn paint_tip(&self, overlay: &mut Overlay, x: f64, y: f64) {
         let position = self.position_at(x);
-        let slide = self.edition.slide_of(position.passed).map(|slide| self.edition.caption(slide) + "  ·  ");
+        let slide = self.revision.slide_of(position.passed).map(|slide| self.revision.caption(slide) + "  ·  ");
         let text = slide.unwrap_or_default() + &clock(position.ticks);
         let label = Lettering::new(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
         let half = label.size().width / 2.0 + 10.0;

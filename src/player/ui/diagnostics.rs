@@ -9,7 +9,7 @@ use crate::source::{Diagnostic, Report, Sources, Span};
 const MARGIN: f64 = 8.0;
 const PADDING: f64 = 16.0;
 /// The share of the window's height that the panel takes at most.
-const MOST_HEIGHT: f64 = 0.46;
+const MAX_HEIGHT: f64 = 0.46;
 const FOOTER: f64 = 22.0;
 const LONGEST_MESSAGE: usize = 400;
 
@@ -17,7 +17,7 @@ const LONGEST_MESSAGE: usize = 400;
 pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
     let errors: Vec<_> = report.diagnostics.iter().filter(|found| found.is_error()).collect();
     let width = room.width() - 2.0 * (MARGIN + PADDING);
-    let most = room.height() * MOST_HEIGHT - MARGIN;
+    let most = room.height() * MAX_HEIGHT - MARGIN;
     let (mut shown, mut height) = (0, PADDING);
     for error in &errors {
         let own = entry(&mut Overlay::new(overlay.view), error, &report.sources, width) + PADDING;

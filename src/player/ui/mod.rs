@@ -2,20 +2,20 @@
 
 mod bar;
 mod cards;
-mod desk;
 mod diagnostics;
 mod overlay;
 mod overview;
+mod presenter_view;
 mod stills;
 
 use peniko::Color;
 
 pub use bar::Bar;
 pub use cards::{inspection, keys, laser, notice, stats};
-pub use desk::{Desk, Status};
 pub use diagnostics::diagnostics;
 pub use overlay::Overlay;
 pub use overview::Overview;
+pub use presenter_view::{PresenterView, Status};
 pub use stills::Stills;
 
 pub const GROUND: Color = Color::from_rgb8(0x0c, 0x0d, 0x10);

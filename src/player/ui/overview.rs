@@ -7,14 +7,14 @@ use winit::keyboard::NamedKey;
 
 use super::{ACCENT, MUTED, Overlay, Stills, TEXT};
 use crate::assets::label::Lettering;
-use crate::player::{Edition, Stage};
+use crate::player::{Playback, Revision};
 
 const GAP: f64 = 24.0;
 const CAPTION: f64 = 22.0;
 const FOOTER: f64 = 24.0;
 /// Cells that would be narrower than this go on further pages instead.
 const LEAST_WIDTH: f64 = 210.0;
-const MOST_COLUMNS: usize = 6;
+const MAX_COLUMNS: usize = 6;
 /// How far the wheel goes for one row.
 const POINTS_PER_ROW: f64 = 40.0;
 
@@ -33,16 +33,16 @@ struct Grid {
     cells: Vec<Rect>,
 }
 
-fn cell_count(edition: &Edition) -> usize {
-    Some(edition.timeline.slides.len()).filter(|slides| *slides > 0).unwrap_or(edition.timeline.stops.len())
+fn cell_count(revision: &Revision) -> usize {
+    Some(revision.timeline.slides.len()).filter(|slides| *slides > 0).unwrap_or(revision.timeline.stops.len())
 }
 
-fn cell_of(edition: &Edition, stop: usize) -> usize {
-    if edition.timeline.slides.is_empty() { stop } else { edition.slide_of(stop).unwrap_or(0) }
+fn cell_of(revision: &Revision, stop: usize) -> usize {
+    if revision.timeline.slides.is_empty() { stop } else { revision.slide_of(stop).unwrap_or(0) }
 }
 
-fn stops_of(edition: &Edition, cell: usize) -> Range<usize> {
-    if edition.timeline.slides.is_empty() { cell..cell + 1 } else { edition.stops_of(cell) }
+fn stops_of(revision: &Revision, cell: usize) -> Range<usize> {
+    if revision.timeline.slides.is_empty() { cell..cell + 1 } else { revision.stops_of(cell) }
 }
 
 impl Grid {
@@ -54,8 +54,8 @@ impl Grid {
             canvas * scale.min((room.height - GAP - CAPTION) / canvas.height).max(1e-3)
         };
         let pitch = |columns: usize| size(columns) + Size::new(GAP, GAP + CAPTION);
-        let rows = |columns: usize| ((room.height / pitch(columns).height) as usize).clamp(1, 2 * MOST_COLUMNS);
-        let most = ((room.width / (LEAST_WIDTH + GAP)) as usize).clamp(2, MOST_COLUMNS);
+        let rows = |columns: usize| ((room.height / pitch(columns).height) as usize).clamp(1, 2 * MAX_COLUMNS);
+        let most = ((room.width / (LEAST_WIDTH + GAP)) as usize).clamp(2, MAX_COLUMNS);
         let columns = (2..most).find(|columns| columns * rows(*columns) >= count).unwrap_or(most);
         let (rows, pitch) = (rows(columns).min(count.div_ceil(columns)), pitch(columns));
         let spare = room - Size::new(pitch.width * columns as f64, pitch.height * rows as f64);
@@ -69,20 +69,20 @@ impl Grid {
 }
 
 impl Overview {
-    pub fn at(edition: &Edition, stop: usize) -> Self {
-        Self { chosen: cell_of(edition, stop), grid: Grid::default(), scrolled: 0.0 }
+    pub fn at(revision: &Revision, stop: usize) -> Self {
+        Self { chosen: cell_of(revision, stop), grid: Grid::default(), scrolled: 0.0 }
     }
 
     /// The first stop of the chosen cell.
-    pub fn chosen_stop(&self, edition: &Edition) -> usize {
-        stops_of(edition, self.chosen.min(cell_count(edition) - 1)).start
+    pub fn chosen_stop(&self, revision: &Revision) -> usize {
+        stops_of(revision, self.chosen.min(cell_count(revision) - 1)).start
     }
 
-    pub fn stop_at(&self, point: Point, edition: &Edition) -> Option<usize> {
-        self.page(edition).find(|(_, rect)| rect.contains(point)).map(|(cell, _)| stops_of(edition, cell).start)
+    pub fn stop_at(&self, point: Point, revision: &Revision) -> Option<usize> {
+        self.page(revision).find(|(_, rect)| rect.contains(point)).map(|(cell, _)| stops_of(revision, cell).start)
     }
 
-    pub fn steer(&mut self, key: NamedKey, edition: &Edition) {
+    pub fn steer(&mut self, key: NamedKey, revision: &Revision) {
         let (row, page) = (self.grid.columns as isize, self.grid.cells.len() as isize);
         let by = match key {
             NamedKey::ArrowRight => 1,
@@ -95,34 +95,35 @@ impl Overview {
             NamedKey::Home => isize::MIN,
             _ => 0,
         };
-        self.shift(by, edition);
+        self.shift(by, revision);
     }
 
-    pub fn scroll(&mut self, points: f64, edition: &Edition) {
+    pub fn scroll(&mut self, points: f64, revision: &Revision) {
         let rows = ((self.scrolled + points) / POINTS_PER_ROW).trunc();
         self.scrolled += points - rows * POINTS_PER_ROW;
-        self.shift((rows * self.grid.columns as f64) as isize, edition);
+        self.shift((rows * self.grid.columns as f64) as isize, revision);
     }
 
-    fn shift(&mut self, by: isize, edition: &Edition) {
-        self.chosen = self.chosen.saturating_add_signed(by).min(cell_count(edition) - 1);
+    fn shift(&mut self, by: isize, revision: &Revision) {
+        self.chosen = self.chosen.saturating_add_signed(by).min(cell_count(revision) - 1);
     }
 
     /// The cells on the chosen one's page, and where each is.
-    fn page(&self, edition: &Edition) -> impl Iterator<Item = (usize, Rect)> {
+    fn page(&self, revision: &Revision) -> impl Iterator<Item = (usize, Rect)> {
         let first = self.chosen - self.chosen % self.grid.cells.len().max(1);
-        (first..cell_count(edition)).zip(self.grid.cells.iter().copied())
+        (first..cell_count(revision)).zip(self.grid.cells.iter().copied())
     }
 
-    pub fn paint(&mut self, overlay: &mut Overlay, stage: &Stage, pointer: Option<Point>, stills: &mut Stills) {
-        let (edition, window) = (stage.edition(), overlay.view.rect());
+    pub fn paint(&mut self, overlay: &mut Overlay, playback: &Playback, pointer: Option<Point>, stills: &mut Stills) {
+        let (revision, window) = (playback.revision(), overlay.view.rect());
         // A reload may have taken slides away.
-        self.shift(0, edition);
-        self.grid = Grid::new(window, edition.timeline.canvas, cell_count(edition));
-        let (lettering, current) = (Lettering::new(13.0).weighted(500.0), cell_of(edition, stage.transport().step()));
-        for (cell, rect) in self.page(edition) {
+        self.shift(0, revision);
+        self.grid = Grid::new(window, revision.timeline.canvas, cell_count(revision));
+        let (lettering, current) =
+            (Lettering::new(13.0).weighted(500.0), cell_of(revision, playback.transport().step()));
+        for (cell, rect) in self.page(revision) {
             // A slide is best known by its last stop, where all of it shows.
-            stills.paint(overlay, edition, stops_of(edition, cell).end - 1, rect);
+            stills.paint(overlay, revision, stops_of(revision, cell).end - 1, rect);
             if cell == self.chosen || pointer.is_some_and(|pointer| rect.contains(pointer)) {
                 overlay.outline(
                     rect.inset(4.0).to_rounded_rect(10.0),
@@ -131,7 +132,7 @@ impl Overview {
                 );
             }
             let caption =
-                if edition.timeline.slides.is_empty() { (cell + 1).to_string() } else { edition.caption(cell) };
+                if revision.timeline.slides.is_empty() { (cell + 1).to_string() } else { revision.caption(cell) };
             let color = if cell == current {
                 ACCENT
             } else if cell == self.chosen {
@@ -142,7 +143,7 @@ impl Overview {
             overlay.write_at(&lettering.shortened(&caption, rect.width()), (rect.x0, rect.y1 + 18.0), 0.0, color);
         }
         let per_page = self.grid.cells.len();
-        let (page, pages) = (self.chosen / per_page + 1, cell_count(edition).div_ceil(per_page));
+        let (page, pages) = (self.chosen / per_page + 1, cell_count(revision).div_ceil(per_page));
         let footer = format!("Page {page} of {pages}   ·   Enter or a click goes there   ·   Esc closes");
         let label = Lettering::new(12.0).shortened(&footer, window.width() - GAP);
         overlay.write_at(&label, (window.center().x, window.y1 - 20.0), 0.5, MUTED);

@@ -7,7 +7,7 @@ use peniko::{Color, Fill, ImageSampler};
 use vello_common::pixmap::unpremultiply_rgba8;
 use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, RenderSettings, ResetOptions, Resources};
 
-use super::Step;
+use super::DrawOp;
 use crate::render::outline::Outline;
 use crate::render::plan::{Op, Paint, Text, View};
 
@@ -39,7 +39,7 @@ impl Default for Painter {
 }
 
 impl Painter {
-    pub fn paint(&mut self, band: Band<'_>, steps: &[Step], outlines: &[Outline]) {
+    pub fn paint(&mut self, band: Band<'_>, steps: &[DrawOp], outlines: &[Outline]) {
         let (width, height) = (band.view.width as u16, band.view.height as u16);
         self.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
         // Drawn and not cleared to, because layers do not blend with the colour that vello_cpu clears to.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::Rect;
 
-use super::{BAND_HEIGHT, Step};
+use super::{BAND_HEIGHT, DrawOp};
 use crate::render::plan::View;
 
 pub struct Damage {
@@ -18,7 +18,7 @@ impl Damage {
     }
 
     /// Pairs the steps in order, and marks the bands of all that have no equal partner.
-    pub fn between(old: &[Step], new: &[Step], view: View) -> Self {
+    pub fn between(old: &[DrawOp], new: &[DrawOp], view: View) -> Self {
         let mut damage = Self::everything(view);
         damage.bands.fill(false);
         // Where steps came or went, those after them still pair up, counting from the end.
@@ -28,7 +28,7 @@ impl Damage {
             let pair = [old.get(index), new.get(index)];
             if pair[0] != pair[1] {
                 // Steps that are equal in themselves may now be in other layers.
-                if pair[0].map_or(0, Step::nesting) != pair[1].map_or(0, Step::nesting) {
+                if pair[0].map_or(0, DrawOp::nesting) != pair[1].map_or(0, DrawOp::nesting) {
                     return Self::everything(view);
                 }
                 pair.into_iter().flatten().for_each(|step| damage.mark(step.bounds));

@@ -16,7 +16,7 @@ use vello_cpu::{PixelMetadata, Pixmap};
 use super::RenderError;
 use super::gpu::Shader;
 use super::outline::Outline;
-use super::plan::{self, Blur, Planner, Studio, View};
+use super::plan::{self, Blur, PlanBackend, Planner, View};
 use crate::display::{DisplayList, Grid, Shading};
 use band::{Band, Painter};
 use damage::Damage;
@@ -24,16 +24,16 @@ use parking_lot::Mutex;
 
 const BAND_HEIGHT: u32 = 64;
 
-type Step = plan::Step<Arc<Pixmap>>;
+type DrawOp = plan::DrawOp<Arc<Pixmap>>;
 
 #[derive(Default)]
 pub struct Renderer {
     planner: Planner<Arc<Pixmap>>,
     rasteriser: Rasteriser,
-    steps: Vec<Step>,
+    steps: Vec<DrawOp>,
     /// What `pixels` show: their view and background, and the steps on it.
     ground: Option<(View, Color)>,
-    shown: Vec<Step>,
+    shown: Vec<DrawOp>,
     pixels: Vec<u8>,
 }
 
@@ -71,7 +71,7 @@ struct Rasteriser {
 
 impl Rasteriser {
     /// Draws the damaged bands: with straight alpha over a background, or premultiplied if there is none.
-    fn draw(&mut self, steps: &[Step], view: View, background: Option<Color>, damage: &Damage, pixels: &mut [u8]) {
+    fn draw(&mut self, steps: &[DrawOp], view: View, background: Option<Color>, damage: &Damage, pixels: &mut [u8]) {
         if pixels.is_empty() {
             return;
         }
@@ -97,7 +97,7 @@ impl Rasteriser {
     }
 }
 
-impl Studio for Rasteriser {
+impl PlanBackend for Rasteriser {
     type Picture = Arc<Pixmap>;
 
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Arc<Pixmap> {
@@ -111,7 +111,7 @@ impl Studio for Rasteriser {
         Ok(self.upload(pixels, grid.width, grid.height))
     }
 
-    fn blur(&mut self, steps: &[Step], view: View, blur: &Blur) -> Arc<Pixmap> {
+    fn blur(&mut self, steps: &[DrawOp], view: View, blur: &Blur) -> Arc<Pixmap> {
         let mut pixmap = Pixmap::new(view.width as u16, view.height as u16);
         self.draw(steps, view, None, &Damage::everything(view), pixmap.data_as_u8_slice_mut());
         blur::apply(blur, pixmap.data_as_u8_slice_mut(), view.width as usize);

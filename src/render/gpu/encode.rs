@@ -5,7 +5,7 @@ use peniko::{BrushRef, Fill, Style};
 use rayon::prelude::*;
 use vello::Scene;
 
-use super::{Picture, Step};
+use super::{DrawOp, Picture};
 use crate::display::{hull, stroke_reach};
 use crate::geometry::{as_dot, written_contours};
 use crate::render::outline::{Outline, tame_area};
@@ -22,7 +22,7 @@ pub struct Encoder {
 
 impl Encoder {
     /// `steps` are those that `view` shows.
-    pub fn encode(&mut self, steps: &[&Step], view: View) -> &Scene {
+    pub fn encode(&mut self, steps: &[&DrawOp], view: View) -> &Scene {
         self.main.scene.reset();
         let mut used = 0;
         // A layer cannot start in one scene and end in another, so only the runs between layers' ends are shared out.
@@ -48,11 +48,11 @@ struct Batch {
     writer: Writer,
     /// A sum over the steps' bounds. Copying steps is worth it only once this has stood still.
     digest: f64,
-    kept: Option<(View, Vec<Step>)>,
+    kept: Option<(View, Vec<DrawOp>)>,
 }
 
 impl Batch {
-    fn update(&mut self, steps: &[&Step], view: View) {
+    fn update(&mut self, steps: &[&DrawOp], view: View) {
         if self.kept.as_ref().is_some_and(|kept| kept.0 == view && kept.1.iter().eq(steps.iter().copied())) {
             return;
         }
@@ -71,7 +71,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn write(&mut self, step: &Step, view: View) {
+    fn write(&mut self, step: &DrawOp, view: View) {
         match &step.op {
             Op::Draw(shape, paint) => {
                 let (brush, placement) = brush(paint);
@@ -176,7 +176,7 @@ mod tests {
                 transform: Affine::IDENTITY,
                 style: Fill::NonZero.into(),
             };
-            Step { bounds, op: Op::Draw(shape, Paint::Solid(color)) }
+            DrawOp { bounds, op: Op::Draw(shape, Paint::Solid(color)) }
         };
         let (mut encoder, whole) = (Encoder::default(), View::whole(99, 99));
         // Three frames alike, then one with another colour in the same place, then one in another view.

@@ -12,10 +12,10 @@ use super::encode::Encoder;
 use super::filter::Blurrer;
 use super::parts::{self, MAX_ELEMENTS, MAX_PICTURE_AREA, Part};
 use super::shade::Shaders;
-use super::{Picture, Step};
+use super::{DrawOp, Picture};
 use crate::display::{Grid, Shading, premultiplied};
 use crate::render::RenderError;
-use crate::render::plan::{Blur, Op, Paint, Studio, View};
+use crate::render::plan::{Blur, Op, Paint, PlanBackend, View};
 
 /// A colour with no alpha. vello writes zeros for an empty pixel, and a false alarm would only cost time.
 const MARK: [u8; 4] = [201, 17, 93, 0];
@@ -68,7 +68,7 @@ impl Engine {
     }
 
     /// Fills `target`, which has the size of `view`.
-    pub fn draw(&mut self, steps: &[Step], view: View, background: Color, target: &Texture) -> Result<(), Failure> {
+    pub fn draw(&mut self, steps: &[DrawOp], view: View, background: Color, target: &Texture) -> Result<(), Failure> {
         let whole = Part::whole(view.width, view.height);
         let split = |parts| parts::split(steps, view, parts, MAX_PARTS).ok_or(Failure::Overflow);
         let (mut pending, mut failed) = (split(vec![whole])?, 0);
@@ -87,7 +87,7 @@ impl Engine {
     }
 
     /// Splits and encodes as `draw` does, but sends nothing. Returns how many segments that gave.
-    pub fn encode(&mut self, steps: &[Step], view: View) -> Result<usize, Failure> {
+    pub fn encode(&mut self, steps: &[DrawOp], view: View) -> Result<usize, Failure> {
         let parts = parts::split(steps, view, vec![Part::whole(view.width, view.height)], MAX_PARTS)
             .ok_or(Failure::Overflow)?;
         let segments = |part: Part| {
@@ -98,7 +98,7 @@ impl Engine {
     }
 
     /// Returns whether vello drew.
-    fn pass(&mut self, steps: &[Step], view: View, background: Color, target: &Texture) -> Result<bool, Failure> {
+    fn pass(&mut self, steps: &[DrawOp], view: View, background: Color, target: &Texture) -> Result<bool, Failure> {
         let steps: Vec<_> = view.cull(steps).map(|(_, step)| step).collect();
         let pictures = pictures(&steps);
         self.make_room_in_atlas(pictures.iter().map(|picture| picture.area()).sum())?;
@@ -140,7 +140,7 @@ impl Engine {
     }
 }
 
-impl Studio for Engine {
+impl PlanBackend for Engine {
     type Picture = Picture;
 
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Picture {
@@ -153,7 +153,7 @@ impl Studio for Engine {
         Ok(Picture { texture: Some(texture), ..self.upload(Vec::new(), grid.width, grid.height) })
     }
 
-    fn blur(&mut self, steps: &[Step], view: View, blur: &Blur) -> Picture {
+    fn blur(&mut self, steps: &[DrawOp], view: View, blur: &Blur) -> Picture {
         let unfilled = self.upload(Vec::new(), view.width, view.height);
         if self.spoiled.is_some() {
             return unfilled;
@@ -166,7 +166,7 @@ impl Studio for Engine {
 }
 
 /// Each picture that the steps show, once.
-fn pictures<'a>(steps: &[&'a Step]) -> Vec<&'a Picture> {
+fn pictures<'a>(steps: &[&'a DrawOp]) -> Vec<&'a Picture> {
     let mut pictures = Vec::new();
     for step in steps {
         if let Op::Draw(_, Paint::Picture(picture, _)) = &step.op {

@@ -21,7 +21,7 @@ use parts::{MAX_SIDE, Part};
 pub use filter::Filter;
 pub use shade::Shader;
 
-type Step = plan::Step<Picture>;
+type DrawOp = plan::DrawOp<Picture>;
 
 pub struct Picture {
     image: ImageData,
@@ -38,7 +38,7 @@ impl Picture {
 pub struct Renderer {
     engine: Engine,
     planner: Planner<Picture>,
-    steps: Vec<Step>,
+    steps: Vec<DrawOp>,
     target: Option<Texture>,
     pixels: Vec<u8>,
     fallback: cpu::Renderer,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Step;
+use super::DrawOp;
 use crate::render::plan::{Op, Paint, View};
 
 /// vello goes wrong, unnoticed, on a target of more than about twice the area that this allows.
@@ -56,7 +56,7 @@ impl Part {
 }
 
 /// Halves `pending` until each part is expected to fit. `None` if that takes more than `limit` parts.
-pub fn split(steps: &[Step], view: View, mut pending: Vec<Part>, limit: usize) -> Option<Vec<Part>> {
+pub fn split(steps: &[DrawOp], view: View, mut pending: Vec<Part>, limit: usize) -> Option<Vec<Part>> {
     let mut parts = Vec::new();
     while let Some(part) = pending.pop() {
         if parts.len() + pending.len() >= limit {
@@ -73,7 +73,7 @@ pub fn split(steps: &[Step], view: View, mut pending: Vec<Part>, limit: usize) -
 
 /// An estimate, which spares most passes that would fail. It must be right about depth, draws and pictures, because
 /// vello draws wrongly, and not nothing, when those run over.
-fn fits(steps: &[Step], view: View) -> bool {
+fn fits(steps: &[DrawOp], view: View) -> bool {
     let (mut draws, mut elements, mut depth, mut tiles, mut spilled) = (0, 0, 0, 0.0, 0.0);
     let (mut pictures, mut picture_area) = (FxHashSet::default(), 0);
     for (_, step) in view.cull(steps) {

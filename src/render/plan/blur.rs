@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
 use super::lower::{Scope, bounds_of, rectangle};
-use super::{Op, Paint, Step, Studio, View, meet};
+use super::{DrawOp, Op, Paint, PlanBackend, View, meet};
 use crate::display::BLUR_REACH;
 
 /// The widest standard deviation that a kernel has, in the pixels that it works on.
@@ -44,13 +44,13 @@ pub fn pixel_for(sigma: f64) -> f64 {
 }
 
 /// The area to blur, and some for the pictures drawn on it: each of many nested shadows draws all those inside it.
-fn work<P>(steps: &[Step<P>], region: Rect, offset: Vec2) -> f64 {
+fn work<P>(steps: &[DrawOp<P>], region: Rect, offset: Vec2) -> f64 {
     let pictures = steps.iter().filter(|step| matches!(step.op, Op::Draw(_, Paint::Picture(..))));
     region.area() + pictures.map(|step| region.intersect(step.bounds + offset).area()).sum::<f64>() / 2.0
 }
 
 struct Blurred<P> {
-    steps: Vec<Step<P>>,
+    steps: Vec<DrawOp<P>>,
     view: View,
     blur: Blur,
     picture: Arc<P>,
@@ -74,11 +74,11 @@ impl<P> Blurs<P> {
     /// One step that shows `steps` moved by `offset` and blurred by `sigma` output pixels.
     pub fn step(
         &mut self,
-        steps: &[Step<P>],
+        steps: &[DrawOp<P>],
         (offset, sigma, tint): (Vec2, f64, Option<Color>),
         scope: Scope,
-        studio: &mut impl Studio<Picture = P>,
-    ) -> Option<Step<P>> {
+        backend: &mut impl PlanBackend<Picture = P>,
+    ) -> Option<DrawOp<P>> {
         let blurred = scope.blurred(sigma);
         let reach = sigma * BLUR_REACH + blurred.pixel;
         let (inked, needed) = ((bounds_of(steps)? + offset).inflate(reach, reach), blurred.region());
@@ -95,9 +95,9 @@ impl<P> Blurs<P> {
         let resampling = if pixel > 1.0 { RESAMPLING_VARIANCE } else { 0.0 };
         let blur = Blur { sigma: ((sigma / pixel).powi(2) - resampling).max(0.0).sqrt(), tint };
 
-        let paint = Paint::Picture(self.picture(steps, view, blur, studio), Affine::IDENTITY);
+        let paint = Paint::Picture(self.picture(steps, view, blur, backend), Affine::IDENTITY);
         let bounds = to_output.transform_rect_bbox(view.rect());
-        Some(Step { bounds, op: Op::Draw(rectangle(view.rect(), to_output), paint) })
+        Some(DrawOp { bounds, op: Op::Draw(rectangle(view.rect(), to_output), paint) })
     }
 
     /// Coarsens `pixel` until the picture fits. The room shrinks as a frame piles up blurs, which bounds their cost.
@@ -110,13 +110,19 @@ impl<P> Blurs<P> {
         pixel
     }
 
-    fn picture(&mut self, steps: &[Step<P>], view: View, blur: Blur, studio: &mut impl Studio<Picture = P>) -> Arc<P> {
+    fn picture(
+        &mut self,
+        steps: &[DrawOp<P>],
+        view: View,
+        blur: Blur,
+        backend: &mut impl PlanBackend<Picture = P>,
+    ) -> Arc<P> {
         let count = self.counts.entry((view.width, view.height)).or_default();
         *count += 1;
         let slot = self.made.get_or_make((view.width, view.height, *count), |_| None);
         slot.take_if(|made| made.view != view || made.blur != blur || made.steps != steps);
         let made = slot.get_or_insert_with(|| {
-            let picture = Arc::new(studio.blur(steps, view, &blur));
+            let picture = Arc::new(backend.blur(steps, view, &blur));
             Blurred { steps: steps.to_vec(), view, blur, picture }
         });
         made.picture.clone()

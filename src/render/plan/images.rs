@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::ahead;
 use super::cache::Cache;
 use super::resample::{Filter, normalized, resample};
-use super::{Paint, Studio};
+use super::{Paint, PlanBackend};
 use crate::display::{Image, premultiplied};
 
 /// A reduced image with a longer side than this is cropped to what is seen.
@@ -57,7 +57,7 @@ impl<P> Images<P> {
         image: &Image,
         region: Rect,
         pixel: f64,
-        studio: &mut impl Studio<Picture = P>,
+        backend: &mut impl PlanBackend<Picture = P>,
     ) -> Option<Paint<P>> {
         let (id, [across, down]) = (image.pixels.data.id(), Span::both(image, region, pixel)?);
         let placement = Affine::scale_non_uniform(f64::from(across.halvings).exp2(), f64::from(down.halvings).exp2())
@@ -65,7 +65,7 @@ impl<P> Images<P> {
         let pyramid = self.pyramids.get_or_make(id, |_| ahead::pyramid(id));
         let picture = self.pictures.get_or_make((id, [across, down]), |(_, spans)| {
             let made = ahead::pixels(id, spans).or_else(|| pyramid.cut(&image.pixels, spans))?;
-            Some(Arc::new(studio.upload(made, spans[0].pixels.len() as u32, spans[1].pixels.len() as u32)))
+            Some(Arc::new(backend.upload(made, spans[0].pixels.len() as u32, spans[1].pixels.len() as u32)))
         });
         Some(Paint::Picture(picture.clone()?, placement))
     }

@@ -9,7 +9,7 @@ use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlph
 use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{Layer, Op, Paint, Shape, Shared, Step, Studio, Text, luminance, meet};
+use super::{DrawOp, Layer, Op, Paint, PlanBackend, Shape, Shared, Text, luminance, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
 use crate::render::outline::dash;
 use crate::render::{RenderError, Resolver};
@@ -42,12 +42,12 @@ impl<P> Planner<P> {
     pub fn plan(
         &mut self,
         list: &DisplayList,
-        studio: &mut impl Studio<Picture = P>,
-        steps: &mut Vec<Step<P>>,
+        backend: &mut impl PlanBackend<Picture = P>,
+        steps: &mut Vec<DrawOp<P>>,
     ) -> Result<(), RenderError> {
         steps.clear();
         let scope = Scope { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
-        let mut lowering = Lowering { planner: self, studio, steps, failure: None };
+        let mut lowering = Lowering { planner: self, backend, steps, failure: None };
         lowering.items(&list.items, scope);
         let failure = lowering.failure;
         self.images.end_frame();
@@ -83,14 +83,14 @@ impl Scope {
     }
 }
 
-struct Lowering<'a, S: Studio> {
+struct Lowering<'a, S: PlanBackend> {
     planner: &'a mut Planner<S::Picture>,
-    studio: &'a mut S,
-    steps: &'a mut Vec<Step<S::Picture>>,
+    backend: &'a mut S,
+    steps: &'a mut Vec<DrawOp<S::Picture>>,
     failure: Option<RenderError>,
 }
 
-impl<S: Studio> Lowering<'_, S> {
+impl<S: PlanBackend> Lowering<'_, S> {
     fn items(&mut self, items: &[Item], scope: Scope) {
         let region = scope.region();
         for item in items.iter().filter(|item| meet(item.bounds, region)) {
@@ -99,7 +99,7 @@ impl<S: Studio> Lowering<'_, S> {
                 Command::Mix(pictures) => self.mix(pictures, scope),
                 leaf => {
                     let op = self.leaf(leaf, scope);
-                    self.steps.extend(op.map(|op| Step { bounds: item.bounds, op }));
+                    self.steps.extend(op.map(|op| DrawOp { bounds: item.bounds, op }));
                 }
             }
         }
@@ -118,11 +118,11 @@ impl<S: Studio> Lowering<'_, S> {
                 drawable.then_some(Op::Glyphs(text, paint(&glyphs.brush)?))
             }
             Command::Image(image) if has_area(image.transform) => {
-                let paint = self.planner.images.paint(image, scope.region(), scope.pixel, self.studio)?;
+                let paint = self.planner.images.paint(image, scope.region(), scope.pixel, self.backend)?;
                 Some(Op::Draw(rectangle(image.rect(), image.transform), paint))
             }
             Command::Procedural(picture) if has_area(picture.transform) && self.failure.is_none() => {
-                let made = self.planner.procedurals.paint(picture, scope.region(), scope.pixel, self.studio);
+                let made = self.planner.procedurals.paint(picture, scope.region(), scope.pixel, self.backend);
                 let paint = made.map_err(|failure| self.failure = Some(failure)).ok()??;
                 Some(Op::Draw(rectangle(picture.rect, picture.transform), paint))
             }
@@ -154,12 +154,13 @@ impl<S: Studio> Lowering<'_, S> {
             let caster = shadow.map_or(scope, |shadow| scope.shadowed(shadow.offset, sane_sigma(shadow.blur)));
             this.cut_out(group, Layer::default(), caster.blurred(blur));
             if blur > 0.0 {
-                let step = this.planner.blurs.step(&this.steps[first..], (Vec2::ZERO, blur, None), caster, this.studio);
+                let step =
+                    this.planner.blurs.step(&this.steps[first..], (Vec2::ZERO, blur, None), caster, this.backend);
                 this.steps.splice(first.., step);
             }
             if let Some(shadow) = shadow {
                 let look = (shadow.offset, sane_sigma(shadow.blur), Some(shadow.color));
-                let step = this.planner.blurs.step(&this.steps[first..], look, scope, this.studio);
+                let step = this.planner.blurs.step(&this.steps[first..], look, scope, this.backend);
                 this.steps.splice(first..first, step);
             }
         });
@@ -191,14 +192,14 @@ impl<S: Studio> Lowering<'_, S> {
         let Some(bounds) = bounds_of(&self.steps[first..]) else { return };
         let compose = if mode.is_inverse { Compose::DestOut } else { Compose::DestIn };
         let layer = Layer { blend: BlendMode::new(Mix::Normal, compose), ..Layer::default() };
-        self.steps.push(Step { bounds, op: Op::Push(layer) });
+        self.steps.push(DrawOp { bounds, op: Op::Push(layer) });
         let mut resolve = |picture: &_| {
             let resolved = self.planner.resolver.resolve(picture, scope.region(), scope.pixel.recip());
             resolved.map_err(|failure| self.failure = Some(failure)).ok()?
         };
         let lit = mode.by_luminance.then(|| luminance::as_alpha(mask, &mut resolve));
         self.items(lit.as_deref().unwrap_or(mask), scope);
-        self.steps.push(Step { bounds, op: Op::Pop });
+        self.steps.push(DrawOp { bounds, op: Op::Pop });
     }
 
     /// Wraps the steps that `fill` adds in `layer`. A layer that would show nothing is left out.
@@ -207,7 +208,7 @@ impl<S: Studio> Lowering<'_, S> {
             return;
         }
         let push = self.steps.len();
-        self.steps.push(Step { bounds: Rect::ZERO, op: Op::Pop });
+        self.steps.push(DrawOp { bounds: Rect::ZERO, op: Op::Pop });
         fill(self);
         let Some(mut bounds) = bounds_of(&self.steps[push + 1..]) else { return self.steps.truncate(push) };
         match &layer.clip {
@@ -216,8 +217,8 @@ impl<S: Studio> Lowering<'_, S> {
             None if layer.blend.is_destructive() => layer.clip = Some(rectangle(bounds, Affine::IDENTITY)),
             None => {}
         }
-        self.steps[push] = Step { bounds, op: Op::Push(layer) };
-        self.steps.push(Step { bounds, op: Op::Pop });
+        self.steps[push] = DrawOp { bounds, op: Op::Push(layer) };
+        self.steps.push(DrawOp { bounds, op: Op::Pop });
     }
 }
 
@@ -279,7 +280,7 @@ fn sane_sigma(sigma: f64) -> f64 {
 }
 
 /// Covers what the steps draw. It skips the insides of layers, which may be clipped.
-pub(super) fn bounds_of<P>(steps: &[Step<P>]) -> Option<Rect> {
+pub(super) fn bounds_of<P>(steps: &[DrawOp<P>]) -> Option<Rect> {
     let mut depth = 0;
     let outermost = steps.iter().filter(|step| {
         depth += step.nesting();

@@ -27,19 +27,19 @@ pub use cache::Cache;
 pub use lower::Planner;
 
 /// What planning asks of a backend.
-pub trait Studio {
+pub trait PlanBackend {
     type Picture;
 
     /// Takes rows of premultiplied RGBA8.
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture;
 
     /// Draws the steps on a transparent ground and blurs them.
-    fn blur(&mut self, steps: &[Step<Self::Picture>], view: View, blur: &Blur) -> Self::Picture;
+    fn blur(&mut self, steps: &[DrawOp<Self::Picture>], view: View, blur: &Blur) -> Self::Picture;
 
     fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Self::Picture, RenderError>;
 }
 
-pub struct Step<P> {
+pub struct DrawOp<P> {
     /// In output pixels. Both ends of a layer have the layer's bounds.
     pub bounds: Rect,
     pub op: Op<P>,
@@ -113,7 +113,7 @@ impl View {
     }
 
     /// The steps that can be seen, with their indices. A layer is left out whole or keeps both its ends.
-    pub fn cull<P>(self, steps: &[Step<P>]) -> impl Iterator<Item = (usize, &Step<P>)> {
+    pub fn cull<P>(self, steps: &[DrawOp<P>]) -> impl Iterator<Item = (usize, &DrawOp<P>)> {
         let region = self.region();
         let mut hidden_layers = 0;
         steps.iter().enumerate().filter(move |(_, step)| {
@@ -131,7 +131,7 @@ pub fn meet(a: Rect, b: Rect) -> bool {
     a.x0 < b.x1 && b.x0 < a.x1 && a.y0 < b.y1 && b.y0 < a.y1
 }
 
-impl<P> Step<P> {
+impl<P> DrawOp<P> {
     /// How the step changes the number of open layers.
     pub fn nesting(&self) -> isize {
         match self.op {
@@ -189,7 +189,7 @@ impl<T: PartialEq> PartialEq for Shared<T> {
 }
 
 /// Equal steps draw the same pixels.
-impl<P> PartialEq for Step<P> {
+impl<P> PartialEq for DrawOp<P> {
     fn eq(&self, other: &Self) -> bool {
         let same_bounds = self.bounds == other.bounds;
         match (&self.op, &other.op) {
@@ -216,7 +216,7 @@ impl<P> PartialEq for Paint<P> {
 }
 
 // Deriving this would ask for `P: Clone`.
-impl<P> Clone for Step<P> {
+impl<P> Clone for DrawOp<P> {
     fn clone(&self) -> Self {
         let copy = |paint: &Paint<P>| match paint {
             Paint::Solid(color) => Paint::Solid(*color),

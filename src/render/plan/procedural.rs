@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::Rect;
 
 use super::cache::Cache;
-use super::{Paint, Studio};
+use super::{Paint, PlanBackend};
 use crate::display::{GridKey, Procedural, Recipe};
 use crate::render::RenderError;
 
@@ -32,19 +32,19 @@ impl<P> Procedurals<P> {
         picture: &Procedural,
         region: Rect,
         pixel: f64,
-        studio: &mut impl Studio<Picture = P>,
+        backend: &mut impl PlanBackend<Picture = P>,
     ) -> Result<Option<Paint<P>>, RenderError> {
         let Some(grid) = picture.grid(region, pixel) else { return Ok(None) };
         let made = match &picture.recipe {
             Recipe::Raster(raster) => {
                 let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
-                let upload = |_: &Key| Arc::new(studio.upload(pixels.data.data().to_vec(), grid.width, grid.height));
+                let upload = |_: &Key| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
                 self.0.get_or_make(Key::Raster(pixels.data.id()), upload)
             }
             Recipe::Shader(shading) => {
                 let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
                 let key = Key::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
-                self.0.get_or_try(key, || studio.shade(shading, grid).map(Arc::new))?
+                self.0.get_or_try(key, || backend.shade(shading, grid).map(Arc::new))?
             }
         };
         Ok(Some(Paint::Picture(made.clone(), grid.transform.inverse())))

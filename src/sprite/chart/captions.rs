@@ -13,7 +13,7 @@ use crate::sprite::ticks::Step;
 
 /// From one line of a label to the next, in font sizes.
 const LEADING: f64 = 1.2;
-const MOST_LEGEND_ROWS: f64 = 3.0;
+const MAX_LEGEND_ROWS: f64 = 3.0;
 
 pub struct Caption {
     /// In the axis's units.
@@ -143,7 +143,7 @@ pub fn add_legend(selection: &Selection, style: &Style, marks: &mut Marks) -> f6
     for (index, series) in selection.series.iter().enumerate() {
         let label = style.fitted(&series.name, width - 1.1 * em);
         let (taken, left) = (label.size().width + 1.1 * em, selection.series.len() - index);
-        let is_last_row = at.y > (MOST_LEGEND_ROWS - 1.0) * pitch;
+        let is_last_row = at.y > (MAX_LEGEND_ROWS - 1.0) * pitch;
         if is_last_row && at.x + taken + if left > 1 { 5.5 * em } else { 0.0 } > width {
             let more = Shape::text(style.plain.label(&format!("+{left} more")), at, [0.0, 0.5], em);
             marks.add("more", more, style.muted(), EARLY);

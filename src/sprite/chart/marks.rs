@@ -17,7 +17,7 @@ use crate::value::lerp;
 /// The part of `reveal` in which axes and the legend come in.
 pub const EARLY: [f64; 2] = [0.0, 0.25];
 /// A longer line glides as a whole, not point by point.
-const MOST_STEPS_APART: usize = 400;
+const MAX_STEPS_APART: usize = 400;
 
 pub enum Shape {
     /// `placement` takes the label's centre to its place.
@@ -176,7 +176,7 @@ impl Mark {
         sheet: &mut Sheet,
         item: impl Fn(BezPath) -> Item,
     ) {
-        let is_apart = sheet.wants_pieces() && trace.runs.iter().map(Vec::len).sum::<usize>() <= MOST_STEPS_APART;
+        let is_apart = sheet.wants_pieces() && trace.runs.iter().map(Vec::len).sum::<usize>() <= MAX_STEPS_APART;
         let mut piece = |key: u64, path: BezPath| {
             if !path.is_empty() {
                 sheet.piece(key, trace.bounds).push(item(path));

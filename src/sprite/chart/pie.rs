@@ -14,7 +14,7 @@ use crate::assets::data::Dataset;
 use crate::assets::label::Label;
 
 /// Past this many, the smallest are shown as one.
-const MOST_WEDGES: usize = 12;
+const MAX_WEDGES: usize = 12;
 
 struct Wedge {
     name: String,
@@ -78,11 +78,11 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
 fn wedges(selection: &Selection, series: &Series, data: &Dataset, style: &Style) -> Vec<Wedge> {
     let mut rows: Vec<usize> = (0..selection.rows).filter(|row| !series.values[*row].is_nan()).collect();
     let mut rest = None;
-    if rows.len() > MOST_WEDGES {
-        rows.select_nth_unstable_by(MOST_WEDGES - 1, |a, b| {
+    if rows.len() > MAX_WEDGES {
+        rows.select_nth_unstable_by(MAX_WEDGES - 1, |a, b| {
             series.values[*b].total_cmp(&series.values[*a]).then(a.cmp(b))
         });
-        let others = rows.split_off(MOST_WEDGES - 1);
+        let others = rows.split_off(MAX_WEDGES - 1);
         let value = others.iter().map(|row| series.values[*row]).sum();
         rest = Some((format!("{} others", others.len()), value, Some(style.faint(0.3))));
         rows.sort_unstable();

@@ -19,7 +19,7 @@ use crate::assets::label::{Label, Lettering};
 /// In pixels. Thinner bars are drawn as the area that they cover.
 const THINNEST_BAR: f64 = 1.5;
 /// More dots than this are one cloud.
-const MOST_DOTS: usize = 2000;
+const MAX_DOTS: usize = 2000;
 /// As a fraction of the font size.
 const SMALLEST_TEXT: f64 = 0.75;
 const THROUGHOUT: [f64; 2] = [0.0, 1.0];
@@ -260,7 +260,7 @@ impl Plot<'_> {
         let (rows, em) = (self.selection.rows, self.style.em);
         let count = rows * self.selection.series.len();
         let radius = em * (2.4 / (count as f64).sqrt()).powf(0.6).clamp(0.11, 0.4);
-        if count <= MOST_DOTS {
+        if count <= MAX_DOTS {
             return (0..rows).for_each(|row| self.dot(series, row, radius, color.multiply_alpha(0.85)));
         }
         // A dot that another all but covers adds nothing.

@@ -8,9 +8,9 @@ use crate::source::{Code, Diagnostic, Result};
 use crate::sprite::data::DECIMAL;
 use crate::value::Props;
 
-const MOST_SERIES: usize = 100;
+const MAX_SERIES: usize = 100;
 /// A line with no more rows than this, at even distances, shows their labels as they are written.
-const MOST_LISTED: usize = 24;
+const MAX_LISTED: usize = 24;
 const TOTALS: [&str; 8] = ["total", "totals", "totale", "totaal", "sum", "summe", "gesamt", "gesamtergebnis"];
 
 pub struct Series {
@@ -59,12 +59,12 @@ impl Selection {
         };
         let mut columns = named.unwrap_or_else(|| picked.usual_series(data));
         columns.truncate(if form == Form::Pie { 1 } else { usize::MAX });
-        if let Some(extra) = columns.get(MOST_SERIES).filter(|_| picked.rows > 0) {
-            let message = format!("a chart shows at most {MOST_SERIES} series, and this has {}", columns.len());
+        if let Some(extra) = columns.get(MAX_SERIES).filter(|_| picked.rows > 0) {
+            let message = format!("a chart shows at most {MAX_SERIES} series, and this has {}", columns.len());
             return Err(Diagnostic::error(Code::Limit, data.locate(0, *extra).0, message)
                 .hint("name the columns to show in `series`"));
         }
-        for column in columns.iter().take(MOST_SERIES) {
+        for column in columns.iter().take(MAX_SERIES) {
             let series = picked.read(data, *column, decimal)?;
             if let Some(row) = series.values.iter().position(|value| *value < 0.0).filter(|_| form == Form::Pie) {
                 return Err(data.fault(row, *column, "is negative, which a pie cannot show").hint("use `kind: bar`"));
@@ -97,7 +97,7 @@ impl Selection {
         if numbers.is_empty() {
             return words;
         }
-        for column in words.into_iter().take(MOST_SERIES) {
+        for column in words.into_iter().take(MAX_SERIES) {
             let row = data.cells(column).position(|cell| !cell.is_empty()).unwrap_or_default();
             let (span, cell) = data.locate(row, column);
             let message = format!("{cell} is not a number, nor is any below it, so the column is left out");
@@ -138,7 +138,7 @@ impl Selection {
                 self.x = self.read(data, label, decimal).ok().filter(|x| {
                     let steps = steps(x);
                     let is_even = steps.iter().all(|step| (step / steps[0] - 1.0).abs() < 1e-6);
-                    steps.iter().all(|step| *step > 0.0) && (!is_even || self.rows > MOST_LISTED)
+                    steps.iter().all(|step| *step > 0.0) && (!is_even || self.rows > MAX_LISTED)
                 });
             }
             _ => {}

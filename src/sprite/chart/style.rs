@@ -21,7 +21,7 @@ use crate::value::{Props, lerp_color};
 const ON_DARK: [u32; 8] = [0x38bdf8, 0xfbbf24, 0xf472b6, 0x34d399, 0xa78bfa, 0xfb923c, 0xa3e635, 0x94a3b8];
 const ON_LIGHT: [u32; 8] = [0x0284c7, 0xf59e0b, 0xdb2777, 0x059669, 0x7c3aed, 0xea580c, 0x65a30d, 0x64748b];
 /// More marks than these have no text: by default, and when it is asked for.
-const MOST_TEXTS: [usize; 2] = [30, 300];
+const MAX_TEXTS: [usize; 2] = [30, 300];
 /// No label has room for more than this many bytes on a line, or this many words.
 const LONGEST_LABEL: usize = 240;
 
@@ -63,7 +63,7 @@ impl<'a> Style<'a> {
             strong: lettering(props, em).weighted(600.0),
             values: Numerals { format: props.get(&FORMAT), signs, is_grouped: true },
             has_texts: wish.or(props.get(&KIND) == Form::Bar || selection.has_named_points)
-                && selection.rows * selection.series.len() <= MOST_TEXTS[usize::from(wish == Wish::Yes)],
+                && selection.rows * selection.series.len() <= MAX_TEXTS[usize::from(wish == Wish::Yes)],
             colors: props.get(&COLORS),
         }
     }

@@ -15,10 +15,10 @@ use crate::value::{
 
 /// The curve is first cut into this many spans, each of which is halved until it is flat.
 const SPANS: usize = 128;
-const MOST_HALVINGS: usize = 18;
+const MAX_HALVINGS: usize = 18;
 /// Off centre, because a step or a wave can look straight at its very middle.
 const NEAR_HALF: f64 = 0.47;
-const MOST_POINTS: usize = 64_000;
+const MAX_POINTS: usize = 64_000;
 /// In pixels.
 const FLATNESS: f64 = 0.05;
 /// Outside a layer with a range, a curve that runs off to infinity is cut this many pixels from its origin.
@@ -140,12 +140,12 @@ impl Sampler<'_> {
         let u = lerp(from.0, to.0, NEAR_HALF);
         let middle = (u, (self.at)(u));
         self.samples += 1;
-        let is_spent = self.samples > MOST_POINTS / SPANS;
+        let is_spent = self.samples > MAX_POINTS / SPANS;
         match (from.1, middle.1, to.1) {
             (None, None, None) => {}
             (Some(a), Some(b), Some(c)) if self.is_far_outside([a, b, c]) => {}
             (Some(a), Some(b), Some(c)) if b.distance(a.lerp(c, NEAR_HALF)) < FLATNESS => self.line(a, c),
-            _ if halvings < MOST_HALVINGS && !is_spent => {
+            _ if halvings < MAX_HALVINGS && !is_spent => {
                 self.span(from, middle, halvings + 1);
                 self.span(middle, to, halvings + 1);
             }

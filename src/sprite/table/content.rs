@@ -7,9 +7,9 @@ use crate::sprite::data::{DECIMAL, Format, Name};
 use crate::value::{Data, Props, Value};
 
 /// A table with more cells shows its first rows, and says how many are left.
-const MOST_CELLS: usize = 4000;
+const MAX_CELLS: usize = 4000;
 
-pub const MOST_COLUMNS: usize = 100;
+pub const MAX_COLUMNS: usize = 100;
 
 /// In bytes.
 const LONGEST_CELL: usize = 2000;
@@ -72,10 +72,10 @@ pub struct Column {
 impl Content {
     pub fn pick(data: &Dataset, props: &dyn Props) -> Result<Self> {
         let columns = props.get(&COLUMNS).map_or_else(|| Ok(data.columns().to_vec()), |names| names.columns(data))?;
-        let rows = data.rows().min(MOST_CELLS / columns.len().clamp(4, MOST_COLUMNS));
+        let rows = data.rows().min(MAX_CELLS / columns.len().clamp(4, MAX_COLUMNS));
         let mut content = Self { has_header: data.has_header(), rows, left_out: data.rows() - rows, ..Self::default() };
         let formats = props.get(&FORMAT);
-        for (index, column) in columns.into_iter().take(MOST_COLUMNS + 1).enumerate() {
+        for (index, column) in columns.into_iter().take(MAX_COLUMNS + 1).enumerate() {
             let shortened = |cell: &str| match cell.split_at(cell.floor_char_boundary(LONGEST_CELL)) {
                 (all, "") => all.to_owned(),
                 (start, _) => format!("{start}…"),

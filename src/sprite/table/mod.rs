@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
-use self::content::{Content, Formats, MOST_COLUMNS};
+use self::content::{Content, Formats, MAX_COLUMNS};
 use self::layout::Layout;
 use super::common::{COLOR, H, REVEAL, W};
 use super::data::{DATA, DECIMAL, Names, Source, faults};
@@ -62,8 +62,8 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
     let Some(source) = props.get(&DATA) else { return Vec::new() };
     let found = match &*content(&source, props) {
         Err(_) => Vec::from_iter(Content::pick(&source.data, props).err()),
-        Ok(content) if content.columns.len() > MOST_COLUMNS => {
-            let message = format!("a table shows at most {MOST_COLUMNS} columns");
+        Ok(content) if content.columns.len() > MAX_COLUMNS => {
+            let message = format!("a table shows at most {MAX_COLUMNS} columns");
             vec![Diagnostic::error(Code::Limit, place(&DATA), message).hint("name the ones to show in `columns`")]
         }
         Ok(Content { rows, left_out, warnings, .. }) => {

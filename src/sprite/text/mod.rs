@@ -81,9 +81,9 @@ fn constant_text(text: Arc<str>) -> Target {
 
 /// The warning for characters that no font has, if there are any.
 pub(super) fn missing_glyphs(missing: &[char], at: Span) -> Option<Diagnostic> {
-    const MOST_NAMED: usize = 8;
-    let names: Vec<_> = missing.iter().take(MOST_NAMED).map(|c| format!("`{c}` (U+{:04X})", u32::from(*c))).collect();
-    let message = format!("no font has {}{}", names.join(", "), if missing.len() > MOST_NAMED { ", …" } else { "" });
+    const MAX_NAMED: usize = 8;
+    let names: Vec<_> = missing.iter().take(MAX_NAMED).map(|c| format!("`{c}` (U+{:04X})", u32::from(*c))).collect();
+    let message = format!("no font has {}{}", names.join(", "), if missing.len() > MAX_NAMED { ", …" } else { "" });
     let hint = "it is drawn as a box; install a font that has it, or name a font file with `font`";
     (!missing.is_empty()).then(|| Diagnostic::warning(Code::BadValue, at, message).hint(hint))
 }

@@ -2,7 +2,7 @@
 
 use crate::source::{Node, Result, number_text};
 
-const MOST_DIGITS: usize = 40;
+const MAX_DIGITS: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NumberFormat {
@@ -29,11 +29,7 @@ impl NumberFormat {
         let mut take = |options: &str| chars.next_if(|c| options.contains(*c));
         let (plus, currency, zeros) = (take("+").is_some(), take("$€£¥₹"), take("0").is_some());
         let number = |take: &mut dyn FnMut(&str) -> Option<char>| {
-            std::iter::from_fn(|| take("0123456789"))
-                .collect::<String>()
-                .parse()
-                .ok()
-                .map(|n: usize| n.min(MOST_DIGITS))
+            std::iter::from_fn(|| take("0123456789")).collect::<String>().parse().ok().map(|n: usize| n.min(MAX_DIGITS))
         };
         let width = number(&mut take).unwrap_or(0);
         let grouped = take(",").is_some();

@@ -1,0 +1,180 @@
+//! The story that is being played, and where in it: what the preview and a talk have in common.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::bookmark::find_again;
+use super::prepare::Preparer;
+use super::revision::step_after;
+use super::stats::Stats;
+use super::transport::span;
+use super::{Frame, Motion, Reload, Revision, Transport, View};
+use crate::motion::Ticks;
+use crate::scene::{self, CacheCounts, MorphCache, Picked, Viewport};
+use crate::source::Report;
+use crate::timeline::{Moment, Position, Timeline};
+
+/// How much is played before a change, so that the eye is ready for it.
+const LEAD_IN: Ticks = Ticks(Ticks::PER_SECOND / 4);
+
+/// Where a story opens. Anywhere but at the beginning, it is paused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Beginning,
+    Time(Ticks),
+    /// Counting from 0.
+    Stop(usize),
+}
+
+pub struct Playback {
+    /// The last revision without errors, or the latest while there has been none.
+    shown: Arc<Revision>,
+    latest: Arc<Revision>,
+    transport: Transport,
+    /// Where it opened, until it is moved from there by hand.
+    start: Option<Start>,
+    /// The instant that the transport stands for. Time begins to pass with the first frame.
+    clock: Option<Instant>,
+    cache: MorphCache,
+    preparer: Preparer,
+    /// The step of the shown revision that was last prepared for, and at what size.
+    prepared: Option<(usize, Viewport)>,
+    /// The first action that was changed by the last save to change any.
+    change: Option<Moment>,
+    /// The end of a save whose picture is yet to be shown.
+    saved: Option<Instant>,
+    pub stats: Option<Stats>,
+}
+
+impl Start {
+    fn transport(self, timeline: &Timeline) -> Transport {
+        match self {
+            Self::Beginning => Transport::default(),
+            Self::Time(ticks) => Transport::paused_at(timeline.at(ticks)),
+            Self::Stop(index) => Transport::paused_at(timeline.at_stop(index)),
+        }
+    }
+}
+
+impl Playback {
+    pub fn new(revision: Arc<Revision>, start: Start, keeps_stats: bool) -> Self {
+        let preparer = Preparer::new();
+        Self {
+            transport: start.transport(&revision.timeline),
+            shown: revision.clone(),
+            latest: revision,
+            start: Some(start),
+            clock: None,
+            cache: MorphCache::backed_by(preparer.reserve.clone()),
+            preparer,
+            prepared: None,
+            change: None,
+            saved: None,
+            stats: keeps_stats.then(Stats::default),
+        }
+    }
+
+    pub fn revision(&self) -> &Arc<Revision> {
+        &self.shown
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.shown.timeline
+    }
+
+    pub fn transport(&self) -> &Transport {
+        &self.transport
+    }
+
+    /// What is wrong with the latest save, which may not be the one that is shown.
+    pub fn report(&self) -> &Report {
+        &self.latest.report
+    }
+
+    /// The counts of the morph cache, and of the alignments that are prepared.
+    pub fn cache_counts(&self) -> [CacheCounts; 2] {
+        [self.cache.counts(), self.preparer.reserve.counts()]
+    }
+
+    /// Lets the time up to `now` pass.
+    pub fn catch_up(&mut self, now: Instant) {
+        let Some(clock) = &mut self.clock else { return };
+        self.transport.advance(&self.shown.timeline, now.saturating_duration_since(*clock).into());
+        *clock = now.max(*clock);
+    }
+
+    /// Works the transport.
+    pub fn drive(&mut self, now: Instant, command: impl FnOnce(&mut Transport, &Timeline)) {
+        self.catch_up(now);
+        // The clock may be a frame ahead. What starts now is to have moved by the next frame.
+        if !self.transport.is_moving() {
+            self.clock = self.clock.and(Some(now));
+        }
+        command(&mut self.transport, &self.shown.timeline);
+        self.start = None;
+    }
+
+    /// Plays from just before the first action that the last save changed. Says whether there was one.
+    pub fn replay_change(&mut self, now: Instant) -> bool {
+        let Some(change) = self.change else { return false };
+        self.drive(now, |transport, timeline| {
+            let passed = step_after(timeline, change);
+            let span = span(timeline, passed);
+            let ticks = (change.ticks - LEAD_IN).clamp(span.start, span.end);
+            transport.play_from(timeline, Position { ticks, passed, ..Position::default() });
+        });
+        true
+    }
+
+    pub fn reload(&mut self, Reload { revision, saved }: Reload, now: Instant) {
+        self.catch_up(now);
+        (self.latest, self.saved) = (revision.clone(), saved);
+        let was_broken = self.shown.report.has_errors();
+        if revision.report.has_errors() && !was_broken {
+            return;
+        }
+        // What has been shown so far may have been too little to hold the place that was asked for.
+        let is_empty = self.shown.is_blank() || was_broken && self.timeline().actions.is_empty();
+        match self.start.filter(|start| is_empty || was_broken && *start != Start::Beginning) {
+            Some(start) => self.transport = start.transport(&revision.timeline),
+            None => self.transport.seek(&revision.timeline, find_again(&self.transport, &self.shown, &revision)),
+        }
+        self.change = revision.first_change(&self.shown).or(self.change);
+        (self.shown, self.prepared) = (revision, None);
+    }
+
+    /// The story alone, as it will be when this frame reaches the display.
+    pub fn paint(&mut self, view: View, now: Instant) -> Frame {
+        self.clock.get_or_insert(now + view.refresh);
+        self.catch_up(now + view.refresh);
+        let painted = scene::paint_keeping(self.timeline(), self.transport.position(), view.viewport, &self.cache);
+        self.cache.sweep();
+        self.prepare(view.viewport);
+        let moves = self.transport.is_moving() || painted.runs_on && self.transport.motion() == Motion::Holding;
+        Frame { list: painted.list, again: moves.then_some(now), cursor: Some(Default::default()) }
+    }
+
+    /// Prepares once at each stop, and at once for a revision that is new.
+    fn prepare(&mut self, viewport: Viewport) {
+        let (step, is_due) = (self.transport.step(), !self.transport.is_moving() || self.prepared.is_none());
+        if is_due && self.prepared.replace((step, viewport)) != Some((step, viewport)) {
+            let steps = if self.transport.is_at_stop(self.timeline()) { [step + 1, step] } else { [step, step + 1] };
+            self.preparer.prepare(self.shown.clone(), steps, viewport);
+        }
+    }
+
+    /// The sprite at a point of the canvas.
+    pub fn pick(&self, point: kurbo::Point) -> Option<Picked> {
+        scene::pick(self.timeline(), self.transport.position(), point, &self.cache)
+    }
+
+    /// Notes that a frame has been handed to the display, and how long it took.
+    pub(super) fn count_frame(&mut self, took: Duration) {
+        let (Some(stats), saved) = (&mut self.stats, self.saved.take()) else { return };
+        let counts = self.cache.counts();
+        stats.frames.add_time(took);
+        stats.entries.add(counts.entries as f32);
+        stats.alignments = counts.alignments;
+        saved.into_iter().for_each(|saved| stats.reloads.add_time(saved.elapsed()));
+    }
+}

@@ -1,0 +1,6 @@
+//! Where sprites are, and how large.
+
+pub mod arrange;
+pub mod placement;
+pub mod reflow;
+pub mod room;

@@ -1,0 +1,102 @@
+//! What a morph starts from, worked out once. A morph that it interrupts is flattened into that.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::mixing::faintest_kept;
+use crate::scene::{SpriteView, glide};
+use crate::sprite::common::BLEND;
+use crate::sprite::shape::Drawing;
+use crate::timeline::{Abroad, Blend, Content, InstanceId, Morph, MorphEnds, Side};
+use crate::value::Outline;
+
+/// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
+const REFIT_ACCURACY: f64 = 0.01;
+
+impl SpriteView<'_> {
+    pub(crate) fn departure(self, morph: &Morph) -> Arc<MorphEnds> {
+        let sampler = self.view.sampler;
+        sampler.remember(&morph.departure, || {
+            let (old, new) = (sampler.view(self.eve(morph)).sprite(morph.from), self.arrived(morph));
+            let interrupted = old.blending();
+            let mut departure = MorphEnds {
+                size: old.size(),
+                own_size: new.size(),
+                blend_mode: old.get(&BLEND).into(),
+                visibility: old.visibility(interrupted.as_ref()),
+                ..MorphEnds::default()
+            };
+            let mut sides = old.sides(interrupted.as_ref(), departure.size, 1.0).into_vec();
+            // Only a side that fills the box can go on as part of the blend. Any other fades out.
+            let last = sides.pop_if(|side| !matches!(morph.blend, Blend::Fade) && side.is_from(morph.from));
+            match (&morph.blend, last) {
+                (Blend::Outline(_), last) => {
+                    let mut drawing = match last.as_ref().map(|side| &side.content) {
+                        Some(Content::Drawing(drawing)) => drawing.clone(),
+                        _ => old.own_drawing(departure.size, 1.0),
+                    };
+                    if interrupted.is_some() {
+                        drawing.outline =
+                            Outline::new(drawing.outline.figure.simplified(REFIT_ACCURACY), drawing.outline.size);
+                    }
+                    // Two looks cannot go on as one, so the picture that had both covers the change to the stronger.
+                    if let Some(earlier) = drawing.earlier.take() {
+                        sides.extend(last.map(|side| Side { is_brief: true, ..side }));
+                        if earlier.weight > 0.5 {
+                            (drawing.look.rule, drawing.look.pen) = (earlier.rule, earlier.pen);
+                        }
+                    }
+                    departure.drawings = Some([drawing, new.own_drawing(departure.own_size, 1.0)].map(unlit_if_flat));
+                }
+                (Blend::Pieces, last) => {
+                    departure.glide = Some(glide::prepare(old, last, &new.pieces(departure.own_size, 1.0, true)))
+                }
+                (Blend::Children(pairs), Some(_)) => departure.children = old.leftovers(pairs),
+                (Blend::Children(_) | Blend::Same | Blend::Fade, _) => {}
+            }
+            departure.fading = pruned(sides);
+            departure.abroad = morph.crosses_over.then(|| {
+                let coordinates = old.coordinates();
+                let anchor = old.units() * coordinates;
+                Abroad {
+                    to_screen: old.parent_to_canvas(true) * old.carry(anchor),
+                    anchor,
+                    coordinates,
+                    opacity: old.bridged_opacity(),
+                }
+            });
+            Arc::new(departure)
+        })
+    }
+}
+
+/// So that the faces of a solid come and go with its side.
+fn unlit_if_flat(mut drawing: Drawing) -> Drawing {
+    if drawing.outline.figure.details.is_none() {
+        drawing.look.shading = 0.0;
+    }
+    drawing
+}
+
+/// Drops the faintest sides, and shares their weight among the others.
+fn pruned(mut sides: Vec<Side>) -> Vec<Side> {
+    let total = |sides: &[Side]| sides.iter().map(|side| side.weight).sum::<f64>();
+    let (before, faintest) = (total(&sides), faintest_kept(sides.iter().map(|side| side.weight)));
+    sides.retain(|side| side.weight >= faintest);
+    let gain = before / total(&sides);
+    sides.iter_mut().for_each(|side| side.weight *= gain);
+    sides.shrink_to_fit();
+    sides
+}
+
+impl Side {
+    fn is_from(&self, old: InstanceId) -> bool {
+        match self.content {
+            Content::Instance(id, _) => {
+                id == old && (self.is_rigid || self.transform == Affine::IDENTITY && self.clip.is_none())
+            }
+            Content::Drawing(_) | Content::Pieces(_) => true,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The picture of a sprite while it turns into another.
+
+pub mod blend;
+pub mod cache;
+pub mod ends;
+pub mod glide;
+pub mod mixing;
+pub mod outline;
+pub mod playing;

@@ -1,0 +1,123 @@
+//! What a shape fills and strokes: its own outline, or the blend of an outline morph.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Size};
+use peniko::Fill;
+
+use super::cache::Pair;
+use super::playing::Playing;
+use crate::geometry::{Alignment, Contours, presets};
+use crate::scene::SpriteView;
+use crate::scene::sample::sprite_view::SpriteProps;
+use crate::sprite::common::RADIUS;
+use crate::sprite::shape::{Drawing, Earlier, Look};
+use crate::timeline::{Blend, Morph, MorphEnds};
+use crate::value::{Outline, Props, lerp};
+
+/// A blended outline, and what each side strokes of it if that differs.
+type Blended = (Arc<Outline>, Option<[Arc<Outline>; 2]>);
+
+impl SpriteView<'_> {
+    /// What it fills and strokes. During an outline morph, that is the blend.
+    pub fn drawing(self, size: Size) -> Drawing {
+        match self.playing().filter(|playing| matches!(playing.morph.blend, Blend::Outline(_))) {
+            Some(playing) if playing.is_waiting => self.old_side(playing.morph).drawing(size),
+            Some(playing) => self.blended_drawing(playing, &self.departure(playing.morph), size, 1.0),
+            None => self.own_drawing(size, 1.0),
+        }
+    }
+
+    /// A shape's outline, or anything else's box.
+    pub(crate) fn outline(self, size: Size) -> Arc<Outline> {
+        match self.instance.kind.shape() {
+            Some(_) if self.instance.morphs.is_empty() => self.own_outline(size),
+            Some(_) => self.drawing(size).outline,
+            None => Outline::new(presets::rect(size, self.get(&RADIUS)), size),
+        }
+    }
+
+    pub fn own_drawing(self, size: Size, reveal: f64) -> Drawing {
+        Drawing { outline: self.own_outline(size), look: self.look(reveal), earlier: None }
+    }
+
+    fn look(self, reveal: f64) -> Look {
+        Look::read(&SpriteProps { sprite: self, reveal })
+    }
+
+    /// The latest outline is kept, so that one which stands still is built and measured once.
+    pub(crate) fn own_outline(self, size: Size) -> Arc<Outline> {
+        let (kind, props) = (self.instance.kind, self.props());
+        let Some(shape) = kind.shape() else { return self.outline(size) };
+        if props.units() != Affine::IDENTITY {
+            return shape.outline(&props, size);
+        }
+        let values = kind.own.iter().map(|prop| self.own(prop)).collect();
+        let latest = || self.instance.latest_outline.lock();
+        if let Some(latest) = latest().as_ref().filter(|latest| latest.0 == values && latest.1.size == size) {
+            return latest.1.clone();
+        }
+        let outline = shape.outline(&props, size);
+        *latest() = Some(Box::new((values, outline.clone())));
+        outline
+    }
+
+    pub(crate) fn blended_drawing(self, playing: Playing, departure: &MorphEnds, size: Size, reveal: f64) -> Drawing {
+        let Some([old, new]) = &departure.drawings else {
+            return self.own_drawing(size, reveal);
+        };
+        let mut look = self.look(reveal);
+        let rules = fill_rules([old, new], look.rule);
+
+        (look.rule, look.shading) = (rules[1], lerp(old.look.shading, new.look.shading, playing.weight()));
+        let (outline, outlines) =
+            self.aligned(playing, departure, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
+        let pen = if old.look.stroke.is_none() { look.pen.clone() } else { old.look.pen.following(&look.pen) };
+        if new.look.stroke.is_none() {
+            look.pen = pen.clone();
+        }
+        let differs = rules[0] != rules[1] || outlines.is_some() || pen != look.pen && !look.stroke.is_none();
+        let earlier =
+            differs.then(|| Box::new(Earlier { weight: 1.0 - playing.weight(), rule: rules[0], pen, outlines }));
+        Drawing { outline, look, earlier }
+    }
+
+    fn aligned(self, playing: Playing, departure: &MorphEnds, size: Size, look: &Look) -> Option<Blended> {
+        let had_direction = departure.drawings.as_ref()?[0].look.has_direction();
+        self.with_alignment(playing.morph, departure, |alignment| {
+            let blend = |contours| Outline::new(alignment.blend(playing.progress, size, contours), size);
+            // Dashes, heads and cuts depend on where each side's contours start and which way they run.
+            let differ =
+                !look.stroke.is_none() && (had_direction || look.has_direction() || alignment.strokes_differ());
+            (blend(Contours::All), differ.then(|| [Contours::From, Contours::To].map(blend)))
+        })
+    }
+
+    /// `None` unless the morph pairs the points of two outlines.
+    pub(crate) fn with_alignment<T>(
+        self,
+        morph: &Morph,
+        departure: &MorphEnds,
+        read: impl FnOnce(&Alignment) -> T,
+    ) -> Option<T> {
+        let (Blend::Outline(Some(pairing)), Some(ends)) = (&morph.blend, &departure.drawings) else {
+            return None;
+        };
+        // With no fill to keep, contours are as free to be reversed as under the even-odd rule.
+        let is_unfilled = ends.iter().all(|end| end.look.fill.is_none());
+        let even_odd = fill_rules(ends.each_ref(), ends[1].look.rule).map(|rule| is_unfilled || rule == Fill::EvenOdd);
+        let pair = || Pair { outlines: ends.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
+        let sampler = self.view.sampler;
+        let entry = sampler.cache.entry(&departure.aligned, even_odd, pair, !sampler.in_memo());
+        entry.alignment.get().map(read)
+    }
+}
+
+/// The rule of each side of an outline morph, whose new side has `rule` now. A side with no fill takes the other's.
+fn fill_rules([old, new]: [&Drawing; 2], rule: Fill) -> [Fill; 2] {
+    match (old.look.fill.is_none(), new.look.fill.is_none()) {
+        (true, _) => [rule; 2],
+        (false, true) => [old.look.rule; 2],
+        (false, false) => [old.look.rule, rule],
+    }
+}

@@ -1,0 +1,123 @@
+//! The value that a track's segments give.
+
+use std::sync::Arc;
+
+use kurbo::Vec2;
+
+use super::sampler::MemoKey;
+use crate::motion::{Curve, Ticks};
+use crate::scene::SpriteView;
+use crate::sprite::common::{OPACITY, PRESENCE};
+use crate::timeline::{ActionIndex, Aim, Moment, Motion, Start, Timing, Track};
+use crate::value::{Target, Type, Unit, Value};
+
+/// Velocity is measured over this long.
+const INSTANT: Ticks = Ticks(Ticks::PER_SECOND / 1_000_000);
+
+impl<'a> SpriteView<'a> {
+    pub(crate) fn in_force(self, track: &Track, count: usize) -> Option<usize> {
+        self.on_its_clock(|moment| {
+            let known = track.known(moment.step).min(count);
+            let index = if self.view.is_model { known.checked_sub(1) } else { track.in_force(known, moment.ticks) }?;
+            Some((track.segments[index].step, index))
+        })
+    }
+
+    /// The value that the first `count` segments of a track give.
+    pub(crate) fn among(self, track: &'a Track, count: usize) -> Value {
+        let Some(index) = self.in_force(track, count) else { return self.derived(track.prop) };
+        let Some(motion) = &track.segments[index].motion else { return self.aim(track, index) };
+        let (animation, elapsed) = (&motion.timing.animation, self.elapsed(&motion.timing));
+        let is_over = elapsed >= animation.length();
+        if self.view.is_model {
+            let has_returned = is_over && animation.returns();
+            return if has_returned {
+                stacker::maybe_grow(64 << 10, 1 << 20, || self.among(track, motion.previous))
+            } else {
+                self.aim(track, index)
+            };
+        }
+        if elapsed < Ticks::ZERO {
+            return stacker::maybe_grow(64 << 10, 1 << 20, || self.among(track, motion.previous));
+        }
+        let target = self.aim(track, index);
+        if is_over && !animation.returns() {
+            return target;
+        }
+        let (start, progress) = (self.start(track, index, motion), self.view.sampler.progress(animation, elapsed));
+        let is_opacity = *track.prop == *OPACITY || *track.prop == *PRESENCE;
+        let (eased, carried) = if is_opacity && motion.is_seed {
+            (progress.eased.clamp(0.0, 1.0), 0.0)
+        } else {
+            (progress.eased, progress.carried)
+        };
+        // The gap to a moving target closes, so that a value which was keeping up with it does not fall behind.
+        let value = match (start.value.vector().zip(start.target), &track.segments[index].aim) {
+            (Some((from, to)), _) => target.shifted((from - to) * (1.0 - eased)),
+            (None, Aim::Members(members)) => {
+                target.merged(&start.value.lerp(&target, eased, animation.color_space), &members.given)
+            }
+            (None, _) => start.value.lerp(&target, eased, animation.color_space),
+        };
+        match value.shifted(start.velocity * carried) {
+            Value::Number(number) if is_opacity => Value::Number(number.clamp(0.0, 1.0)),
+            Value::Number(number) if matches!(track.prop.ty, Type::Number(Unit::Length)) => {
+                Value::Number(number.max(0.0))
+            }
+            value => value,
+        }
+    }
+
+    pub(crate) fn aim(self, track: &'a Track, index: usize) -> Value {
+        let segment = &track.segments[index];
+        match &segment.aim {
+            Aim::Own(Target::Const(value)) => value.clone(),
+            Aim::Own(Target::Derived) => self.derived(track.prop),
+            Aim::Own(Target::Live(live)) => {
+                let key = MemoKey::Live(Arc::as_ptr(live).addr());
+                self.view.once(key, || live.value(&self.view)).flatten().unwrap_or_else(|| self.derived(track.prop))
+            }
+            Aim::Resume(count) => self.among(track, *count),
+            Aim::Members(members) => self.among(track, members.others).overlaid(&members.given),
+            Aim::Follow(old) => {
+                let before = self.view.sampler.timeline[*old]
+                    .left_at(Moment { step: segment.step, ..self.moment_for(segment.step) });
+                let old = self.view.sampler.view(before).sprite(*old);
+                stacker::maybe_grow(128 << 10, 2 << 20, || old.own(track.prop))
+            }
+        }
+    }
+
+    /// The state of a property when the motion of one of its segments begins.
+    fn start(self, track: &'a Track, index: usize, motion: &Motion) -> Start {
+        let sampler = self.view.sampler;
+        sampler.remember(&motion.start, || {
+            let Timing { step, begins, animation } = &motion.timing;
+            let at =
+                |step: ActionIndex, later: Ticks| sampler.view(Moment { ticks: *begins + later, step }).sprite(self.id);
+            // An earlier action's segment is read as things were before this action.
+            let is_earlier = track.segments[..motion.previous].last().is_none_or(|previous| previous.step < *step);
+            let known_step = sampler.timeline.last_step_before(*begins, *step, self.instance.cycle);
+            let step_before = if is_earlier && known_step == *step { step - 1 } else { known_step };
+            // What content decides is read just before a delay ends, while this motion has no say in it yet.
+            let is_derived = matches!(track.target_among(motion.previous), Target::Derived);
+            let early = if is_derived && step_before >= *step && animation.delay > INSTANT + INSTANT {
+                INSTANT + Ticks(1)
+            } else {
+                Ticks::ZERO
+            };
+            let before = |later| at(step_before, later - early).among(track, motion.previous);
+            let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_)));
+            let target = |later| moves.then(|| at(known_step, later).aim(track, index).vector()).flatten();
+            let mut start = Start { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };
+            if matches!(animation.curve, Curve::Spring(_)) {
+                let change =
+                    |from: Option<Vec2>, to: Option<Vec2>| from.zip(to).map_or(Vec2::ZERO, |(from, to)| to - from);
+                start.velocity = (change(start.value.vector(), before(INSTANT).vector())
+                    - change(start.target, target(INSTANT)))
+                    / INSTANT.seconds();
+            }
+            start
+        })
+    }
+}

@@ -12,6 +12,7 @@ use segue::display::DisplayList;
 use segue::player::{Input, Key, Mode, Playback, Reloader, Revision, Role, Start, Talk, View};
 use segue::render::{Backend, Renderer};
 use segue::scene::Viewport;
+use segue::timeline::StopIndex;
 use tempfile::TempDir;
 use winit::keyboard::NamedKey;
 
@@ -112,7 +113,7 @@ impl Session {
     }
 
     fn of(text: &str) -> Self {
-        Self::open(TempDir::new().unwrap(), text, Start::Stop(0))
+        Self::open(TempDir::new().unwrap(), text, Start::Stop(StopIndex(0)))
     }
 
     fn draw(&mut self) -> DisplayList {
@@ -162,7 +163,7 @@ fn key_to_first_frame_of_sixty_morphs(bencher: Bencher) {
 fn key_to_first_frame_of_photos_code_and_maths(bencher: Bencher) {
     let folder = TempDir::new().unwrap();
     let text = rich_deck(30, &folder);
-    key_to_frame(bencher, Session::open(folder, &text, Start::Stop(0)));
+    key_to_frame(bencher, Session::open(folder, &text, Start::Stop(StopIndex(0))));
 }
 
 #[divan::bench(args = [5, 500], sample_count = 10, sample_size = 1)]
@@ -175,7 +176,7 @@ fn open_to_first_frame(bencher: Bencher, slides: usize) {
 fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
     let folder = TempDir::new().unwrap();
     let text = rich_deck(100, &folder);
-    let mut session = Session::open(folder, &text, Start::Stop(51));
+    let mut session = Session::open(folder, &text, Start::Stop(StopIndex(51)));
     let (sender, reloads) = mpsc::channel();
     let reloader = Reloader::new(&session.file, Options::default()).unwrap();
     reloader.spawn(session.talk.playback().revision().clone(), move |reload| sender.send(reload).is_ok());

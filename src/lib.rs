@@ -20,7 +20,7 @@ pub use motion::Ticks;
 pub use render::{Backend, RenderError, Renderer};
 pub use scene::{MorphCache, Viewport, inspect, paint};
 pub use source::Report;
-pub use timeline::{Position, Timeline};
+pub use timeline::{Position, StopIndex, Timeline};
 
 // The modules are reachable for this crate's own program, tests, benchmarks and fuzzers. They may change freely.
 #[doc(hidden)]

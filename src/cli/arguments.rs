@@ -11,7 +11,7 @@ use crate::motion::Ticks;
 use crate::render::Backend;
 use crate::scene::Viewport;
 use crate::source::{Node, Span};
-use crate::timeline::{Position, Timeline};
+use crate::timeline::{Position, StopIndex, Timeline};
 use crate::value::read;
 
 #[derive(Args)]
@@ -80,7 +80,7 @@ pub fn at_stop(timeline: &Timeline, number: u32) -> Result<Position, Failure> {
         count if number as usize > count => {
             Err(Failure::Other(format!("there is no stop {number}: the last is {count}")))
         }
-        _ => Ok(timeline.at_stop(number as usize - 1)),
+        _ => Ok(timeline.at_stop(StopIndex(number as usize - 1))),
     }
 }
 

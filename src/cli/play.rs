@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::Failure;
 use super::arguments::{Input, Output, Place};
 use crate::player::{self, Mode, Playback, Preview, Reloader, Revision, Seating, Settings, Start};
+use crate::timeline::StopIndex;
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -51,7 +52,7 @@ impl Playback {
         if !story.report.has_errors() {
             place.position(&story.timeline)?;
         }
-        let start = place.stop.map(|number| Start::Stop(number as usize - 1)).or(place.at.map(Start::Time));
+        let start = place.stop.map(|number| Start::Stop(StopIndex(number as usize - 1))).or(place.at.map(Start::Time));
         let mut mode = mode(Playback::new(Revision::new(story), start.unwrap_or(Start::Beginning), *stats));
         player::run(&mut mode, reloader, settings)?;
         Ok(mode.playback().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)

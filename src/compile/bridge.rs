@@ -140,7 +140,7 @@ impl Compiler {
         self.touch(id, None);
         let track = self.timeline[id].track_mut(prop);
         let aim = track.resumed(now.ticks);
-        track.jump(now.step, now.ticks, from);
+        track.jump(now.action, now.ticks, from);
         track.animate(now, aim, animation, in_morph);
     }
 }

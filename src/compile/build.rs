@@ -79,7 +79,7 @@ impl Compiler {
             *key_span,
             identity,
             parent,
-            self.now.step,
+            self.now.action,
         ));
         timeline[id].rank = id.0;
         self.transaction.touched.push(id);

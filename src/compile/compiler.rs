@@ -71,12 +71,12 @@ impl Compiler {
         Self { slide_count, ..Self::default() }
     }
 
-    /// Runs an action as the next step. If it fails or reports an error, all that it did is undone.
-    pub fn transact<T>(&mut self, scope: &Scope, span: Span, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        self.now.step += 1;
+    /// Runs an action under the next index. If it fails or reports an error, all that it did is undone.
+    pub fn transact<T>(&mut self, scope: &Scope, span: Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        self.now.action = self.now.action.next();
         self.transaction.begin(InstanceId(self.timeline.instances.len() as u32), span);
         let identities = self.timeline.identities.len();
-        let result = action(self);
+        let result = run(self);
         let result = self.attempt(result, scope);
         if !self.transaction.has_failed {
             self.validate(scope);
@@ -91,7 +91,7 @@ impl Compiler {
         }
         self.is_dirty |= !self.transaction.touched.is_empty();
         self.record_reflows();
-        self.timeline.steps.record(self.now);
+        self.timeline.action_times.record(self.now);
         self.schedule_transaction();
         result
     }
@@ -103,7 +103,7 @@ impl Compiler {
         }
         timeline.identities.truncate(identities);
         for id in self.transaction.touched.iter().filter(|id| **id < first_new) {
-            timeline[*id].forget(self.now.step, first_new);
+            timeline[*id].forget(self.now.action, first_new);
         }
         self.names.roll_back(first_new);
         self.unsure.extend(self.transaction.meant.iter().filter(|(id, _)| *id < first_new));

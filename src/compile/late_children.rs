@@ -20,8 +20,8 @@ impl Compiler {
 
     /// The task that has them join the running action's morphs and glides, once the stories have had their first turn.
     pub fn latecomers(&self) -> Option<Task> {
-        let (scope, span, step) =
-            (self.transaction.stories.first()?.scope.clone(), self.transaction.span, self.now.step);
+        let (scope, span, action) =
+            (self.transaction.stories.first()?.scope.clone(), self.transaction.span, self.now.action);
         let made = self.transaction.first_new.0..self.timeline.instances.len() as u32;
         let gliding: Vec<InstanceId> = self.transaction.reflows.iter().map(|reflow| reflow.0).collect();
         if gliding.is_empty() && made.clone().all(|id| self.timeline[InstanceId(id)].morphs.is_empty()) {
@@ -29,8 +29,8 @@ impl Compiler {
         }
         let join = move |this: &mut Self| {
             this.transact(&scope, span, |this| {
-                gliding.into_iter().for_each(|layer| this.prolong_reflow(layer, step));
-                made.map(InstanceId).for_each(|layer| this.bridge_latecomers(layer, step));
+                gliding.into_iter().for_each(|layer| this.prolong_reflow(layer, action));
+                made.map(InstanceId).for_each(|layer| this.bridge_latecomers(layer, action));
                 Ok(())
             });
             Vec::new()
@@ -38,20 +38,20 @@ impl Compiler {
         Some(Task::Later(Box::new(join)))
     }
 
-    fn prolong_reflow(&mut self, layer: InstanceId, step: ActionIndex) {
-        let now = self.now.step;
+    fn prolong_reflow(&mut self, layer: InstanceId, action: ActionIndex) {
+        let now = self.now.action;
         self.timeline[layer]
             .reflows
             .last_mut()
-            .filter(|last| last.last_step == step)
+            .filter(|last| last.last_action == action)
             .into_iter()
             .for_each(|last| last.prolong(now));
     }
 
-    fn bridge_latecomers(&mut self, layer: InstanceId, step: ActionIndex) {
+    fn bridge_latecomers(&mut self, layer: InstanceId, action: ActionIndex) {
         let instance = &self.timeline[layer];
         let ([Morph { from: old, timing, blend, .. }], None) = (&instance.morphs[..], instance.end) else { return };
-        if timing.step != step {
+        if timing.action != action {
             return;
         }
         let bridge = MorphOptions { animation: timing.animation.clone(), sizing: Sizing::Auto, pairing: Pairing::Auto };
@@ -61,7 +61,9 @@ impl Compiler {
             SIZE.iter().for_each(|side| self.seed(layer, side, Aim::Follow(old), &bridge.animation, true));
         }
         let mut late = if pairs_children { self.names.children(layer) } else { return };
-        self.with_view(|view| late.retain(|child| self.timeline[*child].born > step && view.sprite(*child).is_named()));
+        self.with_view(|view| {
+            late.retain(|child| self.timeline[*child].born > action && view.sprite(*child).is_named())
+        });
         let more = self.bridge_children(old, late, &bridge);
         if let [Morph { blend: Blend::Children(pairs), departure, .. }] = &mut self.timeline[layer].morphs[..] {
             pairs.extend(more);

@@ -203,7 +203,9 @@ impl Compiler {
         (timeline.duration, timeline.loops) = (period.unwrap_or(end), period.is_some());
         if let Some(ticks) = period {
             timeline.stops.retain(|stop| stop.moment.ticks < ticks);
-            timeline.stops.push(Stop { moment: Moment { ticks, step: timeline.steps.at(ticks) }, notes: None });
+            timeline
+                .stops
+                .push(Stop { moment: Moment { ticks, action: timeline.action_times.at(ticks) }, notes: None });
         }
         timeline.seal();
     }

@@ -187,8 +187,8 @@ impl Compiler {
     }
 
     pub fn stop(&mut self, notes: Option<Arc<str>>) {
-        self.now.step += 1;
-        self.timeline.steps.record(self.now);
+        self.now.action = self.now.action.next();
+        self.timeline.action_times.record(self.now);
         self.timeline.stops.push(Stop { moment: self.now, notes });
         self.is_dirty = false;
     }
@@ -289,18 +289,18 @@ impl Compiler {
     fn run_loop(&mut self, owner: InstanceId, period: Ticks, stories: Vec<SpriteStory>) {
         let start = self.now;
         let outer = std::mem::replace(&mut self.scheduler, Scheduler { begun: stories, ..Scheduler::default() });
-        let outer_steps = std::mem::take(&mut self.timeline.steps);
+        let outer_times = std::mem::take(&mut self.timeline.action_times);
         self.begin_stories(&[0]);
         self.run_until(start.ticks + period);
-        let steps = std::mem::replace(&mut self.timeline.steps, outer_steps);
-        let (cycle, last_step) = (self.timeline.cycles.len(), self.now.step);
-        self.timeline.cycles.push(Cycle { start, last_step, period, steps, outer: None });
+        let action_times = std::mem::replace(&mut self.timeline.action_times, outer_times);
+        let (cycle, last_action) = (self.timeline.cycles.len(), self.now.action);
+        self.timeline.cycles.push(Cycle { start, last_action, period, action_times, outer: None });
         let mut members = vec![owner];
         while let Some(member) = members.pop() {
             let Timeline { instances, cycles, .. } = &mut self.timeline;
             let instance = &mut instances[member.0 as usize];
             members.extend(instance.children.iter().flat_map(|children| &children.all));
-            instance.replay(start.step + 1..last_step + 1);
+            instance.replay(start.action.next()..last_action.next());
             let outermost =
                 std::iter::successors(Some(*instance.cycle.get_or_insert(cycle)), |inner| cycles[*inner].outer).last();
             if let Some(inner) = outermost.filter(|inner| *inner != cycle) {
@@ -308,8 +308,8 @@ impl Compiler {
             }
         }
         self.scheduler = outer;
-        (self.now.ticks, self.now.step) = (start.ticks, last_step + 1);
-        self.timeline.steps.record(self.now);
+        (self.now.ticks, self.now.action) = (start.ticks, last_action.next());
+        self.timeline.action_times.record(self.now);
     }
 }
 

@@ -65,9 +65,9 @@ impl Compiler {
             _ => None,
         };
         let is_live = !instance.target(&path::DATA).inputs().is_empty();
-        let changed_at = instance.track(&path::DATA).and_then(|track| track.segments.last()).map(|last| last.step);
+        let changed_at = instance.track(&path::DATA).and_then(|track| track.segments.last()).map(|last| last.action);
         let is_animated = instance.morphs.last().is_some_and(|morph| {
-            morph.from == id && Some(morph.timing.step) == changed_at && morph.timing.end() > self.now.ticks
+            morph.from == id && Some(morph.timing.action) == changed_at && morph.timing.end() > self.now.ticks
         });
         let way_out = "add `trimMode: sequential`, or `trimMode: parallel` to trim each contour by itself";
         match contours {

@@ -33,7 +33,7 @@ impl Compiler {
         let track = self.timeline[id].track_mut(prop);
         match with {
             Some(animation) if prop.change == Change::Interpolate => track.animate(now, aim, animation, false),
-            _ => _ = track.jump(now.step, now.ticks + with.map_or(Ticks::ZERO, |animation| animation.delay), aim),
+            _ => _ = track.jump(now.action, now.ticks + with.map_or(Ticks::ZERO, |animation| animation.delay), aim),
         }
     }
 
@@ -79,17 +79,17 @@ impl Compiler {
             let reflows = &mut self.timeline[layer].reflows;
             match reflows.last_mut() {
                 // Actions in a row that run together glide as one, so that many of them cost no more than one.
-                Some(last) if last.last_step == timing.step => {}
+                Some(last) if last.last_action == timing.action => {}
                 Some(last)
-                    if last.last_step + 1 == timing.step
+                    if last.last_action.next() == timing.action
                         && (last.timing.begins, last.timing.end()) == (timing.begins, timing.end()) =>
                 {
-                    last.prolong(timing.step);
+                    last.prolong(timing.action);
                 }
                 last => {
                     let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());
                     let (shrinkage, shifts) = (Memo::default(), Memo::default());
-                    reflows.push(Reflow { last_step: timing.step, timing, from, all_end, shrinkage, shifts });
+                    reflows.push(Reflow { last_action: timing.action, timing, from, all_end, shrinkage, shifts });
                 }
             }
         }
@@ -134,7 +134,7 @@ impl Compiler {
     pub fn end(&mut self, id: InstanceId, gone: Ticks) {
         let last = if gone > self.now.ticks { Moment { ticks: gone, ..self.now } } else { self.now.before() };
         for member in self.names.family(id) {
-            self.timeline[member].end.get_or_insert(End { step: self.now.step, last });
+            self.timeline[member].end.get_or_insert(End { action: self.now.action, last });
             self.transaction.touched.push(member);
         }
     }

@@ -1,7 +1,7 @@
 //! Which position each frame of an export shows.
 
 use crate::motion::Ticks;
-use crate::timeline::{Position, Timeline};
+use crate::timeline::{Position, StopIndex, Timeline};
 
 /// Frame k shows time k / fps, through the first frame at or past the end. Each stop but the last adds held frames.
 pub struct Frames<'a> {
@@ -59,14 +59,14 @@ impl<'a> Frames<'a> {
         let passed = reached - usize::from(holding.is_some());
         let mut holds = std::mem::take(&mut self.position.holds);
         let settled = std::mem::replace(&mut self.passed, passed).min(passed);
-        holds.forget_from(settled);
+        holds.forget_from(StopIndex(settled));
         for stop in (settled..passed).filter(|_| self.held > 0) {
-            holds.add(stop, self.time_of(self.held));
+            holds.add(StopIndex(stop), self.time_of(self.held));
         }
         self.position = match holding {
             Some(held) => {
-                holds.add(passed, self.time_of(held));
-                Position { holds, ..self.timeline.at_stop(passed) }
+                holds.add(StopIndex(passed), self.time_of(held));
+                Position { holds, ..self.timeline.at_stop(StopIndex(passed)) }
             }
             None => Position { holds, ..self.timeline.at(self.time_of(frame - passed * self.held)) },
         };

@@ -6,6 +6,7 @@ use super::output::write_bytes;
 use super::{ExportError, ExportJob};
 use crate::render::vector::pdf::Pdf;
 use crate::scene::{self, MorphCache};
+use crate::timeline::StopIndex;
 
 /// A named slide gets a bookmark at its first page.
 pub fn write_pages(job: ExportJob, path: &Path) -> Result<(), ExportError> {
@@ -17,7 +18,7 @@ pub fn write_pages(job: ExportJob, path: &Path) -> Result<(), ExportError> {
         let slide = timeline.slide_at(stop.moment);
         let opened = slide.filter(|_| std::mem::replace(&mut last_slide, slide) != slide);
         let bookmark = opened.and_then(|slide| timeline.slides[slide].name.as_deref());
-        pdf.add_page(scene::paint(timeline, &timeline.at_stop(index), job.viewport, &mut cache), bookmark)?;
+        pdf.add_page(scene::paint(timeline, &timeline.at_stop(StopIndex(index)), job.viewport, &mut cache), bookmark)?;
         job.progress.inc(1);
     }
     write_bytes(path, &pdf.finish()?)

@@ -10,6 +10,6 @@ pub fn may_be_transparent(timeline: &Timeline) -> bool {
     let sampler = Sampler::new(timeline, &holds, &cache);
     let is_transparent = |moment| !sampler.view(moment).model().sprite(Timeline::ROOT).get(&BACKGROUND).is_opaque();
     let changes = timeline[Timeline::ROOT].track(&BACKGROUND.prop).into_iter().flat_map(|track| &track.segments);
-    let later = changes.map(|segment| Moment { ticks: segment.start, step: segment.step });
+    let later = changes.map(|segment| Moment { ticks: segment.start, action: segment.action });
     later.chain([timeline.moment(&timeline.at(Default::default()))]).any(is_transparent)
 }

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_deadline};
 
 use super::transport::span;
 use super::{Revision, Transport};
-use crate::timeline::Position;
+use crate::timeline::{Position, StopIndex};
 
 /// Past this, the steps of two stories that have little in common are paired roughly.
 const LONGEST_COMPARISON: Duration = Duration::from_millis(10);
@@ -16,20 +16,20 @@ const LONGEST_COMPARISON: Duration = Duration::from_millis(10);
 pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Position {
     let (position, is_at_stop) = (transport.position(), transport.is_at_stop(&old.timeline));
     let step = if transport.is_at_end(&old.timeline) {
-        new.steps.len() - 1
+        new.timeline.last_stop()
     } else {
-        let everything = (0..old.steps.len(), 0..new.steps.len());
-        same_step(position.passed, is_at_stop, old, new, same_slide(position.passed, old, new).unwrap_or(everything))
+        let everything = [old, new].map(|revision| StopIndex::FIRST..StopIndex(revision.steps.len()));
+        same_step(position.stop, is_at_stop, old, new, same_slide(position.stop, old, new).unwrap_or(everything))
     };
-    let (before, after) = (span(&old.timeline, position.passed), span(&new.timeline, step));
+    let (before, after) = (span(&old.timeline, position.stop), span(&new.timeline, step));
     let ticks = if is_at_stop { after.end } else { after.end.min(after.start + (position.ticks - before.start)) };
     let mut holds = position.holds.clone();
     holds.forget_from(step + usize::from(is_at_stop));
-    Position { ticks, passed: step, holds }
+    Position { ticks, stop: step, holds }
 }
 
 /// The old and the new steps of the slide that an old step is in, if both stories have its name.
-fn same_slide(step: usize, old: &Revision, new: &Revision) -> Option<(Range<usize>, Range<usize>)> {
+fn same_slide(step: StopIndex, old: &Revision, new: &Revision) -> Option<[Range<StopIndex>; 2]> {
     let slide = old.slide_of(step)?;
     let name = old.timeline.slides[slide].name.as_ref()?;
     let namesakes = |revision: &Revision| -> Vec<usize> {
@@ -37,19 +37,22 @@ fn same_slide(step: usize, old: &Revision, new: &Revision) -> Option<(Range<usiz
         (0..slides.len()).filter(|index| slides[*index].name.as_ref() == Some(name)).collect()
     };
     let namesake = *namesakes(new).get(namesakes(old).binary_search(&slide).ok()?)?;
-    Some((old.stops_of(slide), new.stops_of(namesake)))
+    Some([old.stops_of(slide), new.stops_of(namesake)])
 }
 
 /// Pairs steps by the text of their actions, as a diff pairs lines.
 fn same_step(
-    step: usize,
+    step: StopIndex,
     is_at_stop: bool,
     old: &Revision,
     new: &Revision,
-    among: (Range<usize>, Range<usize>),
-) -> usize {
-    let (last, deadline) = (among.1.end - 1, Some(Instant::now() + LONGEST_COMPARISON));
-    let changes = capture_diff_deadline(Algorithm::Myers, &old.steps, among.0, &new.steps, among.1, deadline);
+    among: [Range<StopIndex>; 2],
+) -> StopIndex {
+    let StopIndex(step) = step;
+    let [among_old, among_new] = among.map(|steps| steps.start.0..steps.end.0);
+    let last = among_new.end - 1;
+    let deadline = Some(Instant::now() + LONGEST_COMPARISON);
+    let changes = capture_diff_deadline(Algorithm::Myers, &old.steps, among_old, &new.steps, among_new, deadline);
     let found = changes.iter().map(|change| change.as_tag_tuple()).find(|(_, old, _)| old.contains(&step));
     let paired = found.map(|(tag, old, new)| match tag {
         DiffTag::Delete => new.start,
@@ -57,5 +60,5 @@ fn same_step(
         _ if is_at_stop && step + 1 == old.end => new.end - 1,
         _ => (new.start + step - old.start).min(new.end - 1),
     });
-    paired.unwrap_or(last).min(last)
+    StopIndex(paired.unwrap_or(last).min(last))
 }

@@ -12,7 +12,7 @@ use super::{Frame, Motion, Reload, Revision, Transport, View};
 use crate::motion::Ticks;
 use crate::scene::{self, CacheCounts, MorphCache, Picked, Viewport};
 use crate::source::Report;
-use crate::timeline::{Moment, Position, Timeline};
+use crate::timeline::{Moment, Position, StopIndex, Timeline};
 
 /// How much is played before a change, so that the eye is ready for it.
 const LEAD_IN: Ticks = Ticks(Ticks::PER_SECOND / 4);
@@ -23,7 +23,7 @@ pub enum Start {
     Beginning,
     Time(Ticks),
     /// Counting from 0.
-    Stop(usize),
+    Stop(StopIndex),
 }
 
 pub struct Playback {
@@ -38,7 +38,7 @@ pub struct Playback {
     cache: MorphCache,
     preparer: Preparer,
     /// The step of the shown revision that was last prepared for, and at what size.
-    prepared: Option<(usize, Viewport)>,
+    prepared: Option<(StopIndex, Viewport)>,
     /// The first action that was changed by the last save to change any.
     change: Option<Moment>,
     /// The end of a save whose picture is yet to be shown.
@@ -118,10 +118,10 @@ impl Playback {
     pub fn replay_change(&mut self, now: Instant) -> bool {
         let Some(change) = self.change else { return false };
         self.drive(now, |transport, timeline| {
-            let passed = step_after(timeline, change);
-            let span = span(timeline, passed);
+            let stop = step_after(timeline, change);
+            let span = span(timeline, stop);
             let ticks = (change.ticks - LEAD_IN).clamp(span.start, span.end);
-            transport.play_from(timeline, Position { ticks, passed, ..Position::default() });
+            transport.play_from(timeline, Position { ticks, stop, ..Position::default() });
         });
         true
     }

@@ -14,7 +14,7 @@ use super::transport::span;
 use crate::motion::Ticks;
 use crate::render::ImagesAhead;
 use crate::scene::{self, MorphCache, Viewport};
-use crate::timeline::{Position, Timeline};
+use crate::timeline::{Position, StopIndex, Timeline};
 
 /// How many frames of a step are painted at even times, and how many at most where its actions happen.
 const EVEN_SAMPLES: i64 = 6;
@@ -33,7 +33,7 @@ pub struct Preparer {
 struct Request {
     revision: Arc<Revision>,
     /// The more urgent first.
-    steps: [usize; 2],
+    steps: [StopIndex; 2],
     viewport: Viewport,
 }
 
@@ -49,7 +49,7 @@ impl Preparer {
         Self { reserve, requests }
     }
 
-    pub fn prepare(&self, revision: Arc<Revision>, steps: [usize; 2], viewport: Viewport) {
+    pub fn prepare(&self, revision: Arc<Revision>, steps: [StopIndex; 2], viewport: Viewport) {
         // If the thread has gone, frames do the work themselves.
         _ = self.requests.send(Request { revision, steps, viewport });
     }
@@ -66,7 +66,7 @@ fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
         let (timeline, mut images) = (&revision.timeline, ImagesAhead::default());
         // The presenter's view shows the stop after next as soon as the next step begins.
         let after_next = timeline.at_stop(steps[0].max(steps[1]) + 1);
-        let steps = steps.into_iter().filter(|step| *step < timeline.stops.len());
+        let steps = steps.into_iter().filter(|step| *step <= timeline.last_stop());
         for position in steps.flat_map(|step| samples(timeline, step)).chain([after_next]) {
             images.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list);
             newer = queue.try_iter().last();
@@ -80,7 +80,7 @@ fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
 }
 
 /// Positions within a step, in the order of time.
-fn samples(timeline: &Timeline, step: usize) -> impl Iterator<Item = Position> {
+fn samples(timeline: &Timeline, step: StopIndex) -> impl Iterator<Item = Position> {
     let span = span(timeline, step);
     let first = timeline.actions.partition_point(|action| action.moment.ticks < span.start);
     let acted = timeline.actions[first..].iter().map(|action| action.moment.ticks);
@@ -91,5 +91,5 @@ fn samples(timeline: &Timeline, step: usize) -> impl Iterator<Item = Position> {
         .extend((0..=EVEN_SAMPLES).map(|sample| span.start + Ticks((span.end - span.start).0 * sample / EVEN_SAMPLES)));
     times.sort();
     times.dedup();
-    times.into_iter().map(move |ticks| Position { ticks, passed: step, ..Position::default() })
+    times.into_iter().map(move |ticks| Position { ticks, stop: step, ..Position::default() })
 }

@@ -56,7 +56,9 @@ impl Preview {
             Key::Named(NamedKey::Home) => {
                 self.playback.drive(now, |it, timeline| it.seek(timeline, Position::default()))
             }
-            Key::Named(NamedKey::End) => self.playback.drive(now, |it, timeline| it.jump(timeline, usize::MAX)),
+            Key::Named(NamedKey::End) => {
+                self.playback.drive(now, |it, timeline| it.jump(timeline, timeline.last_stop()))
+            }
             Key::Character('l') => {
                 self.playback.drive(now, Transport::toggle_repeat);
                 self.say(if self.playback.transport().repeats() { "Looping this step" } else { "Not looping" }, now);

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::compile::Story;
 use crate::source::{Report, Span};
-use crate::timeline::{Moment, Timeline};
+use crate::timeline::{Moment, StopIndex, Timeline};
 
 #[derive(Debug)]
 pub struct Revision {
@@ -31,14 +31,14 @@ impl Revision {
         let mix = |into: &mut u64, more: u64| *into = FxBuildHasher.hash_one((*into, more));
         let mut actions: Vec<u64> = timeline.actions.iter().map(|action| digest(action.span)).collect();
         for instance in &timeline.instances {
-            let earlier = timeline.actions.partition_point(|action| action.moment.step < instance.born);
+            let earlier = timeline.actions.partition_point(|action| action.moment.action < instance.born);
             if let Some((origin, action)) = instance.origin.as_ref().zip(actions[..earlier].last_mut()) {
                 mix(action, digest(Span::new(origin.file, 0..report.sources.text(origin.file).len())));
             }
         }
         let mut steps = vec![0; timeline.stops.len()];
         for (action, digest) in timeline.actions.iter().zip(&actions) {
-            mix(&mut steps[step_after(&timeline, action.moment)], *digest);
+            mix(&mut steps[step_after(&timeline, action.moment).0], *digest);
         }
         Arc::new(Self { timeline, report, actions, steps })
     }
@@ -51,16 +51,16 @@ impl Revision {
     }
 
     /// The slide that a stop belongs to.
-    pub(super) fn slide_of(&self, stop: usize) -> Option<usize> {
-        self.timeline.slide_at(self.timeline.stops[stop].moment)
+    pub(super) fn slide_of(&self, stop: StopIndex) -> Option<usize> {
+        self.timeline.slide_at(self.timeline[stop].moment)
     }
 
     /// The stops of a slide. There is at least one.
-    pub(super) fn stops_of(&self, slide: usize) -> Range<usize> {
+    pub(super) fn stops_of(&self, slide: usize) -> Range<StopIndex> {
         let Timeline { slides, stops, .. } = &self.timeline;
         let first = |slide: usize| slides.get(slide).map(|slide| step_after(&self.timeline, slide.start.before()));
         let start = first(slide).unwrap_or_default();
-        start..first(slide + 1).unwrap_or(stops.len()).max(start + 1)
+        start..first(slide + 1).unwrap_or(StopIndex(stops.len())).max(start + 1)
     }
 
     /// A slide's number, and its name if it has one.
@@ -76,6 +76,6 @@ impl Revision {
 }
 
 /// The step in which the action that follows a moment happens.
-pub(super) fn step_after(timeline: &Timeline, moment: Moment) -> usize {
-    timeline.stops.partition_point(|stop| stop.moment.step <= moment.step).min(timeline.stops.len() - 1)
+pub(super) fn step_after(timeline: &Timeline, moment: Moment) -> StopIndex {
+    StopIndex(timeline.stops.partition_point(|stop| stop.moment.action <= moment.action)).min(timeline.last_stop())
 }

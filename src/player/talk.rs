@@ -13,7 +13,7 @@ use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
 use super::{Frame, Input, Key, Mode, Playback, Request, Role, Transport, View};
 use crate::display::DisplayList;
-use crate::timeline::Timeline;
+use crate::timeline::{StopIndex, Timeline};
 
 /// A number that Enter has not followed by then was a slip.
 const TYPING_TIME: Duration = Duration::from_secs(4);
@@ -92,7 +92,7 @@ impl Talk {
         }
     }
 
-    fn jump(&mut self, stop: usize, now: Instant) {
+    fn jump(&mut self, stop: StopIndex, now: Instant) {
         self.playback.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
         (self.is_black, self.overview) = (false, None);
     }
@@ -107,7 +107,7 @@ impl Talk {
             }
             (Key::Named(Backspace), Some(number)) => retype(number / 10),
             (Key::Named(Enter), Some(number)) if number <= self.playback.timeline().stops.len() => {
-                self.jump(number - 1, now)
+                self.jump(StopIndex(number - 1), now)
             }
             (Key::Named(Enter | Escape), Some(_)) => {}
             // Some layouts need Shift for their digits.
@@ -123,8 +123,8 @@ impl Talk {
             }
             (Key::Named(Space | ArrowRight | ArrowDown | PageDown | Enter), _) => self.step(Transport::next, now),
             (Key::Named(ArrowLeft | ArrowUp | PageUp | Backspace), _) => self.step(Transport::back, now),
-            (Key::Named(Home), _) => self.jump(0, now),
-            (Key::Named(End), _) => self.jump(usize::MAX, now),
+            (Key::Named(Home), _) => self.jump(StopIndex::FIRST, now),
+            (Key::Named(End), _) => self.jump(self.playback.timeline().last_stop(), now),
             (Key::Named(Escape), _) => return Some(Request::LeaveFullScreen),
             (Key::Character(character), _) => return self.command(character, now),
             (Key::Named(_), _) => {}

@@ -1,11 +1,9 @@
 //! Where playback is, and what the passing of time does to that.
-//!
-//! A *step* is the stretch of a story that leads up to a stop, and has that stop's index.
 
 use std::ops::Range;
 
 use crate::motion::Ticks;
-use crate::timeline::{Position, Timeline};
+use crate::timeline::{ActionIndex, Position, StopIndex, Timeline};
 
 const FRAME: Ticks = Ticks(Ticks::PER_SECOND / 60);
 /// How long a repeating step shows its last picture.
@@ -35,9 +33,9 @@ pub struct Transport {
 }
 
 /// The times at which a step begins and ends.
-pub(super) fn span(timeline: &Timeline, step: usize) -> Range<Ticks> {
-    let time = |stop: usize| timeline.stops[stop].moment.ticks;
-    step.checked_sub(1).map_or(Ticks::ZERO, time)..time(step)
+pub(super) fn span(timeline: &Timeline, step: StopIndex) -> Range<Ticks> {
+    let time = |stop: StopIndex| timeline[stop].moment.ticks;
+    step.previous().map_or(Ticks::ZERO, time)..time(step)
 }
 
 impl Transport {
@@ -53,8 +51,8 @@ impl Transport {
         self.motion
     }
 
-    pub fn step(&self) -> usize {
-        self.position.passed
+    pub fn step(&self) -> StopIndex {
+        self.position.stop
     }
 
     pub fn repeats(&self) -> bool {
@@ -75,7 +73,7 @@ impl Transport {
     }
 
     fn is_in_last_step(&self, timeline: &Timeline) -> bool {
-        self.step() + 1 == timeline.stops.len()
+        self.step() == timeline.last_stop()
     }
 
     /// Lets time pass. However much it is, no stop is skipped.
@@ -83,7 +81,7 @@ impl Transport {
         match self.motion {
             Motion::Paused => {}
             Motion::Holding if elapsed == Ticks::ZERO => {}
-            Motion::Holding => self.position.holds.add(self.position.passed, elapsed),
+            Motion::Holding => self.position.holds.add(self.position.stop, elapsed),
             Motion::Playing => self.play_on(timeline, elapsed),
             Motion::Rewinding(speed) => {
                 self.position.ticks = self.position.ticks - Ticks::from_seconds(elapsed.seconds() * speed);
@@ -99,7 +97,7 @@ impl Transport {
         if let Some(rested) = self.repeat.as_mut().filter(|_| start < end) {
             let ticks = start + Ticks((ticks + *rested - start).0 % (end - start + REST).0);
             (self.position.ticks, *rested) = (ticks.min(end), (ticks - end).max(Ticks::ZERO));
-            self.position.holds.forget_from(self.position.passed);
+            self.position.holds.forget_from(self.position.stop);
         } else if ticks < end {
             self.position.ticks = ticks;
         } else if timeline.loops && self.is_in_last_step(timeline) && timeline.duration > Ticks::ZERO {
@@ -118,7 +116,7 @@ impl Transport {
         self.motion = match self.motion {
             Motion::Holding if !self.is_at_stop(timeline) => Motion::Paused,
             Motion::Holding if self.repeats() => Motion::Playing,
-            Motion::Rewinding(_) if self.step() == 0 => Motion::Playing,
+            Motion::Rewinding(_) if self.step() == StopIndex::FIRST => Motion::Playing,
             motion => motion,
         };
     }
@@ -134,7 +132,7 @@ impl Transport {
     }
 
     /// Goes straight to a stop, and holds there unless it is paused. One past the last is the last.
-    pub fn jump(&mut self, timeline: &Timeline, stop: usize) {
+    pub fn jump(&mut self, timeline: &Timeline, stop: StopIndex) {
         if self.motion != Motion::Paused {
             self.motion = Motion::Holding;
         }
@@ -146,7 +144,7 @@ impl Transport {
     }
 
     pub fn jump_back(&mut self, timeline: &Timeline) {
-        match self.step().checked_sub(1) {
+        match self.step().previous() {
             Some(stop) => self.jump(timeline, stop),
             None => self.seek(timeline, Position::default()),
         }
@@ -204,7 +202,7 @@ impl Transport {
     pub fn back(&mut self, timeline: &Timeline) {
         if self.is_moving() || !self.is_at_stop(timeline) {
             self.return_to_start(timeline);
-        } else if self.step() > 0 {
+        } else if self.step() > StopIndex::FIRST {
             let Range { start, end } = span(timeline, self.step());
             self.carry_hold_back(timeline);
             self.motion = Motion::Rewinding(SLOWEST_REWIND.max((end - start).seconds() / LONGEST_REWIND_SECONDS));
@@ -213,23 +211,23 @@ impl Transport {
     }
 
     fn leave_stop(&mut self, timeline: &Timeline) {
-        self.position.passed += usize::from(self.is_at_stop(timeline) && !self.is_in_last_step(timeline));
+        self.position.stop = self.step() + usize::from(self.is_at_stop(timeline) && !self.is_in_last_step(timeline));
     }
 
     fn return_to_start(&mut self, timeline: &Timeline) {
         self.carry_hold_back(timeline);
         self.position.ticks = span(timeline, self.step()).start;
-        self.motion = if self.step() == 0 { Motion::Paused } else { Motion::Holding };
-        self.position.passed = self.step().saturating_sub(1);
+        self.motion = if self.step() == StopIndex::FIRST { Motion::Paused } else { Motion::Holding };
+        self.position.stop = self.step() - 1;
     }
 
     /// Counts the time held at this step's stop as held at the one before, so that endless animations do not jump.
     fn carry_hold_back(&mut self, timeline: &Timeline) {
-        let Position { holds, passed, .. } = &mut self.position;
-        let total = holds.until(u32::MAX, timeline);
-        holds.forget_from(*passed);
-        let dropped = total - holds.until(u32::MAX, timeline);
-        if let Some(before) = passed.checked_sub(1).filter(|_| dropped > Ticks::ZERO) {
+        let Position { holds, stop, .. } = &mut self.position;
+        let total = holds.until(ActionIndex::END, timeline);
+        holds.forget_from(*stop);
+        let dropped = total - holds.until(ActionIndex::END, timeline);
+        if let Some(before) = stop.previous().filter(|_| dropped > Ticks::ZERO) {
             holds.add(before, dropped);
         }
     }

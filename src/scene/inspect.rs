@@ -53,7 +53,7 @@ fn describe(sprite: SpriteView, space: &str) -> Json {
     let morph =
         sprite.playing().map(|playing| json!({"progress": playing.progress, "sizing": playing.morph.sizing.name()}));
     let is_trim_active =
-        TRIM.iter().filter_map(|prop| instance.track(prop)).any(|track| sprite.has_happened(track.segments[0].step));
+        TRIM.iter().filter_map(|prop| instance.track(prop)).any(|track| sprite.has_happened(track.segments[0].action));
     fields.extend(
         [("morph", json!(morph)), ("trimActive", json!(is_trim_active)), ("detached", json!(sprite.get(&DETACHED)))]
             .map(owned),
@@ -120,7 +120,8 @@ fn widest_stroke(sprite: SpriteView) -> f64 {
         }
         if let Some(timing) = segment.motion.as_ref().map(|motion| &motion.timing) {
             let length = timing.animation.length().min(Ticks::from_seconds(60.0));
-            let at = |sample| Moment { ticks: timing.begins + Ticks(length.0 / SAMPLES * sample), step: timing.step };
+            let at =
+                |sample| Moment { ticks: timing.begins + Ticks(length.0 / SAMPLES * sample), action: timing.action };
             widest = (0..SAMPLES)
                 .map(|sample| sprite.view.at(at(sample)).sprite(sprite.id).get(&STROKE_WIDTH))
                 .fold(widest, f64::max);

@@ -54,7 +54,7 @@ type LatestOutline = (SmallVec<[Value; 3]>, Arc<Outline>);
 #[derive(Clone, Copy, Debug)]
 pub struct End {
     /// The action that took its name away.
-    pub step: ActionIndex,
+    pub action: ActionIndex,
     /// Until this time its picture is still leaving. Bindings to it keep the values that it has here.
     pub last: Moment,
 }
@@ -74,7 +74,7 @@ pub struct Reflow {
     /// The layer as it was before: this one, or the one that it replaced.
     pub from: InstanceId,
     /// The last of the actions that it covers. The first is its timing's.
-    pub last_step: ActionIndex,
+    pub last_action: ActionIndex,
     /// The latest end of this reflow and of all before it.
     pub all_end: Ticks,
     /// How much larger the layer was before than after. Outer layouts read it, and the shifts depend on those.
@@ -83,9 +83,9 @@ pub struct Reflow {
 }
 
 impl Reflow {
-    /// Takes in the actions up to a later step.
-    pub fn prolong(&mut self, last_step: ActionIndex) {
-        (self.last_step, self.shrinkage, self.shifts) = (last_step, Memo::default(), Memo::default());
+    /// Takes in the actions up to a later one.
+    pub fn prolong(&mut self, last_action: ActionIndex) {
+        (self.last_action, self.shrinkage, self.shifts) = (last_action, Memo::default(), Memo::default());
     }
 }
 
@@ -162,25 +162,27 @@ impl Instance {
         !matches!(self.target(prop), Target::Derived)
     }
 
-    /// Hands what was done to it in these steps, which are the latest, to a looping story.
-    pub(crate) fn replay(&mut self, steps: Range<ActionIndex>) {
-        for track in
-            self.tracks.iter_mut().filter(|track| track.segments.last().is_some_and(|last| steps.contains(&last.step)))
+    /// Hands what was done to it in these actions, which are the latest, to a looping story.
+    pub(crate) fn replay(&mut self, actions: Range<ActionIndex>) {
+        for track in self
+            .tracks
+            .iter_mut()
+            .filter(|track| track.segments.last().is_some_and(|last| actions.contains(&last.action)))
         {
             track.replayed = track.segments.len();
         }
-        (self.replayed, self.awaited_until) = (steps, Ticks::ZERO);
+        (self.replayed, self.awaited_until) = (actions, Ticks::ZERO);
     }
 
     /// The moment at which to see it as the old side of a morph that an action begins. It may have ended just earlier.
-    pub fn left_at(&self, action: Moment) -> Moment {
-        Moment { step: self.end.map_or(action.step, |end| end.step.min(action.step)), ..action }.before()
+    pub fn left_at(&self, replaced: Moment) -> Moment {
+        Moment { action: self.end.map_or(replaced.action, |end| end.action.min(replaced.action)), ..replaced }.before()
     }
 
     /// When its last finite animation ends.
     pub fn busy_until(&self) -> Ticks {
         if let Some(end) = self.end {
-            return if !self.replayed.contains(&end.step) && end.last.ticks < Ticks::NEVER {
+            return if !self.replayed.contains(&end.action) && end.last.ticks < Ticks::NEVER {
                 end.last.ticks
             } else {
                 Ticks::ZERO
@@ -194,20 +196,20 @@ impl Instance {
             .into_iter()
             .chain(self.reflows.last().map(|reflow| &reflow.timing));
         let finite = timings
-            .filter(|timing| !self.replayed.contains(&timing.step) && !timing.animation.is_endless())
+            .filter(|timing| !self.replayed.contains(&timing.action) && !timing.animation.is_endless())
             .map(Timing::end);
         tracks.chain(finite).fold(self.awaited_until, Ticks::max)
     }
 
-    /// Undoes what the action at `step` added.
-    pub(crate) fn forget(&mut self, step: ActionIndex, first_new: InstanceId) {
+    /// Undoes what `action` added.
+    pub(crate) fn forget(&mut self, action: ActionIndex, first_new: InstanceId) {
         for track in &mut self.tracks {
-            track.segments.truncate(track.known(step - 1));
+            track.segments.truncate(track.known(action.previous()));
         }
         self.tracks.retain(|track| !track.segments.is_empty());
-        while self.morphs.pop_if(|morph| morph.timing.step == step).is_some() {}
-        while self.restacks.pop_if(|restack| restack.timing.step == step).is_some() {}
-        self.end.take_if(|end| end.step == step);
+        while self.morphs.pop_if(|morph| morph.timing.action == action).is_some() {}
+        while self.restacks.pop_if(|restack| restack.timing.action == action).is_some() {}
+        self.end.take_if(|end| end.action == action);
         if let Some(children) = &mut self.children {
             children.all.truncate(children.all.partition_point(|child| *child < first_new));
         }

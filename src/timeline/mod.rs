@@ -1,6 +1,7 @@
 //! The compiled story: every sprite that ever exists, how its properties move, and where the story stops.
 
 mod children;
+mod index;
 mod instance;
 mod morph;
 mod position;
@@ -12,9 +13,10 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Size;
 use smallvec::SmallVec;
 
+pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, Instance, InstanceId, Origin, Reflow, Restack, Shifts};
 pub use morph::{Abroad, Blend, CacheEntry, Content, Faded, Glide, Leftover, Morph, MorphEnds, Side, Timing};
-pub use position::{ActionIndex, ActionTimes, Holds, Moment, Position};
+pub use position::{ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, Segment, Start, Track};
 
 use crate::motion::Ticks;
@@ -33,7 +35,7 @@ pub struct Timeline {
     pub slides: Vec<Slide>,
     /// The top-level actions, in the order in which they ran.
     pub actions: Vec<Action>,
-    pub(crate) steps: ActionTimes,
+    pub(crate) action_times: ActionTimes,
     pub(crate) instances: Vec<Instance>,
     /// The instances that each identity has had, in order.
     pub(crate) identities: Vec<SmallVec<[InstanceId; 2]>>,
@@ -59,13 +61,13 @@ pub struct Action {
     pub span: Span,
 }
 
-/// The story of a sprite file that loops. It was run once, in one run of steps, and is replayed on its own clock.
+/// The story of a sprite file that loops. It was run once, in one run of actions, and is replayed on its own clock.
 #[derive(Debug)]
 pub struct Cycle {
     pub start: Moment,
-    pub last_step: ActionIndex,
+    pub last_action: ActionIndex,
     pub period: Ticks,
-    pub steps: ActionTimes,
+    pub action_times: ActionTimes,
     /// The loop that this one was created in.
     pub outer: Option<usize>,
 }
@@ -100,38 +102,54 @@ impl Timeline {
         std::iter::successors(Some(instance), |id| self[*id].parent)
     }
 
-    /// The slide that a moment belongs to, counting from 0.
-    pub fn slide_at(&self, moment: Moment) -> Option<usize> {
-        self.slides.partition_point(|slide| slide.start.step <= moment.step).checked_sub(1)
+    pub fn last_stop(&self) -> StopIndex {
+        StopIndex(self.stops.len() - 1)
     }
 
-    /// The last action that comes before a later time, on the clock of the action at `step`.
-    pub(crate) fn last_step_before(&self, ticks: Ticks, step: ActionIndex, cycle: Option<usize>) -> ActionIndex {
+    pub fn stop_indices(&self) -> impl DoubleEndedIterator<Item = StopIndex> + ExactSizeIterator + use<> {
+        (0..self.stops.len()).map(StopIndex)
+    }
+
+    /// The slide that a moment belongs to, counting from 0.
+    pub fn slide_at(&self, moment: Moment) -> Option<usize> {
+        self.slides.partition_point(|slide| slide.start.action <= moment.action).checked_sub(1)
+    }
+
+    /// The last action that comes before a later time, on the clock of `action`.
+    pub(crate) fn last_action_before(&self, ticks: Ticks, action: ActionIndex, cycle: Option<usize>) -> ActionIndex {
         let mut cycles =
             std::iter::successors(cycle, |cycle| self.cycles[*cycle].outer).map(|cycle| &self.cycles[cycle]);
-        let steps = cycles
-            .find(|cycle| cycle.start.step < step && step <= cycle.last_step)
-            .map_or(&self.steps, |cycle| &cycle.steps);
-        steps.at(ticks - Ticks(1)).max(step)
+        let action_times = cycles
+            .find(|cycle| cycle.start.action < action && action <= cycle.last_action)
+            .map_or(&self.action_times, |cycle| &cycle.action_times);
+        action_times.at(ticks - Ticks(1)).max(action)
     }
 
     /// Indexes the children of every layer by their lifetimes. No instance changes after this.
     pub(crate) fn seal(&mut self) {
-        let last_steps: Vec<ActionIndex> =
-            self.instances.iter().map(|instance| self.last_step_showing(instance)).collect();
+        let last_actions: Vec<ActionIndex> =
+            self.instances.iter().map(|instance| self.last_action_showing(instance)).collect();
         for instance in &mut self.instances {
             if let Some(children) = &mut instance.children {
-                children.index(|child| last_steps[child.0 as usize]);
+                children.index(|child| last_actions[child.0 as usize]);
             }
         }
     }
 
-    fn last_step_showing(&self, instance: &Instance) -> ActionIndex {
+    fn last_action_showing(&self, instance: &Instance) -> ActionIndex {
         match instance.end {
-            Some(end) if instance.cycle.is_none() && end.last.step < end.step => end.last.step,
-            Some(end) if instance.cycle.is_none() => self.steps.at(end.last.ticks).max(end.step),
-            _ => ActionIndex::MAX,
+            Some(end) if instance.cycle.is_none() && end.last.action < end.action => end.last.action,
+            Some(end) if instance.cycle.is_none() => self.action_times.at(end.last.ticks).max(end.action),
+            _ => ActionIndex::END,
         }
+    }
+}
+
+impl std::ops::Index<StopIndex> for Timeline {
+    type Output = Stop;
+
+    fn index(&self, stop: StopIndex) -> &Stop {
+        &self.stops[stop.0]
     }
 }
 

@@ -16,7 +16,7 @@ use crate::sprite::{Piece, Sizing};
 /// An animation, placed in the story.
 #[derive(Clone, Debug)]
 pub struct Timing {
-    pub step: ActionIndex,
+    pub action: ActionIndex,
     /// When its delay ends.
     pub begins: Ticks,
     pub animation: Arc<Animation>,
@@ -24,7 +24,7 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(now: Moment, animation: &Arc<Animation>) -> Self {
-        Self { step: now.step, begins: now.ticks + animation.delay, animation: animation.clone() }
+        Self { action: now.action, begins: now.ticks + animation.delay, animation: animation.clone() }
     }
 
     pub fn end(&self) -> Ticks {
@@ -33,7 +33,7 @@ impl Timing {
 
     /// When it begins to move, as things would be without its action.
     pub fn eve(&self) -> Moment {
-        Moment { ticks: self.begins, step: self.step }.before()
+        Moment { ticks: self.begins, action: self.action }.before()
     }
 }
 

@@ -1,27 +1,24 @@
 //! Places in a story.
 
-use super::Timeline;
+use super::{ActionIndex, StopIndex, Timeline};
 use crate::motion::Ticks;
 
-/// Counts the actions in the order in which they take effect, so that one instant has a before and an after.
-pub type ActionIndex = u32;
-
-/// A time, and how many actions have happened. With an earlier step, it shows what would have been without the rest.
+/// A time, and how many actions have happened. With an earlier action, it shows what would have been without the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Moment {
     pub ticks: Ticks,
-    pub step: ActionIndex,
+    pub action: ActionIndex,
 }
 
 impl Moment {
     /// The same time, without the latest action.
     #[must_use]
     pub fn before(self) -> Self {
-        Self { step: self.step.saturating_sub(1), ..self }
+        Self { action: self.action.previous(), ..self }
     }
 }
 
-/// The last step at each time at which something happens.
+/// The last action at each time at which something happens.
 #[derive(Debug, Default)]
 pub struct ActionTimes(Vec<Moment>);
 
@@ -32,7 +29,9 @@ impl ActionTimes {
     }
 
     pub fn at(&self, ticks: Ticks) -> ActionIndex {
-        self.0[..self.0.partition_point(|moment| moment.ticks <= ticks)].last().map_or(0, |moment| moment.step)
+        self.0[..self.0.partition_point(|moment| moment.ticks <= ticks)]
+            .last()
+            .map_or(ActionIndex::START, |moment| moment.action)
     }
 }
 
@@ -40,7 +39,7 @@ impl ActionTimes {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Holds {
     /// The index of each stop that was held, and the total up to and including it.
-    totals: Vec<(usize, Ticks)>,
+    totals: Vec<(StopIndex, Ticks)>,
 }
 
 impl Holds {
@@ -49,21 +48,22 @@ impl Holds {
     }
 
     /// Adds to the time held at a stop, and forgets any later stop.
-    pub fn add(&mut self, stop: usize, ticks: Ticks) {
+    pub fn add(&mut self, stop: StopIndex, ticks: Ticks) {
         self.forget_from(stop + 1);
         let total = self.totals.last().map_or(ticks, |last| last.1 + ticks);
         self.totals.pop_if(|last| last.0 == stop);
         self.totals.push((stop, total));
     }
 
-    pub fn forget_from(&mut self, stop: usize) {
+    pub fn forget_from(&mut self, stop: StopIndex) {
         self.totals.truncate(self.totals.partition_point(|(index, _)| *index < stop));
     }
 
-    /// The time held at all stops up to a step.
-    pub fn until(&self, step: ActionIndex, timeline: &Timeline) -> Ticks {
-        let reached =
-            |(stop, _): &(usize, Ticks)| timeline.stops.get(*stop).is_some_and(|stop| stop.moment.step <= step);
+    /// The time held at all stops up to an action.
+    pub fn until(&self, action: ActionIndex, timeline: &Timeline) -> Ticks {
+        let reached = |(stop, _): &(StopIndex, Ticks)| {
+            timeline.stops.get(stop.0).is_some_and(|stop| stop.moment.action <= action)
+        };
         self.totals[..self.totals.partition_point(reached)].last().map_or(Ticks::ZERO, |last| last.1)
     }
 }
@@ -72,8 +72,8 @@ impl Holds {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Position {
     pub ticks: Ticks,
-    /// How many stops have been left behind. At the time of the next one, the position is at that stop.
-    pub passed: usize,
+    /// The first stop that has not been left behind. At its time, the position is at that stop.
+    pub stop: StopIndex,
     pub holds: Holds,
 }
 
@@ -81,26 +81,26 @@ impl Timeline {
     /// The position at a time, after every action up to and including it. A time past the end is the end.
     pub fn at(&self, ticks: Ticks) -> Position {
         let ticks = ticks.clamp(Ticks::ZERO, self.duration);
-        let passed = self.stops.partition_point(|stop| stop.moment.ticks <= ticks).min(self.stops.len() - 1);
-        Position { ticks, passed, holds: Holds::default() }
+        let stop = StopIndex(self.stops.partition_point(|stop| stop.moment.ticks <= ticks)).min(self.last_stop());
+        Position { ticks, stop, holds: Holds::default() }
     }
 
-    /// The position at a stop, counting from 0. One past the last is the last.
-    pub fn at_stop(&self, index: usize) -> Position {
-        let passed = index.min(self.stops.len() - 1);
-        Position { ticks: self.stops[passed].moment.ticks, passed, holds: Holds::default() }
+    /// The position at a stop. One past the last is the last.
+    pub fn at_stop(&self, stop: StopIndex) -> Position {
+        let stop = stop.min(self.last_stop());
+        Position { ticks: self[stop].moment.ticks, stop, holds: Holds::default() }
     }
 
     pub fn end(&self) -> Position {
-        self.at_stop(usize::MAX)
+        self.at_stop(self.last_stop())
     }
 
     pub fn moment(&self, position: &Position) -> Moment {
-        let next_stop = self.stops[position.passed.min(self.stops.len() - 1)].moment;
+        let next_stop = self[position.stop.min(self.last_stop())].moment;
         if position.ticks >= next_stop.ticks {
             next_stop
         } else {
-            Moment { ticks: position.ticks, step: self.steps.at(position.ticks) }
+            Moment { ticks: position.ticks, action: self.action_times.at(position.ticks) }
         }
     }
 }

@@ -17,13 +17,13 @@ impl Timeline {
             black_box((track.prop, track.segments.len()));
         }
         for morph in morphs() {
-            black_box((morph.timing.step, morph.crosses_over, morph.stretch_gap.is_some()));
+            black_box((morph.timing.action, morph.crosses_over, morph.stretch_gap.is_some()));
         }
         for departure in morphs().filter_map(|morph| morph.departure.0.get()) {
             preload(&departure.value);
         }
         for motion in tracks().filter_map(|track| track.segments.last()?.motion.as_ref()) {
-            black_box((motion.timing.step, motion.start.0.get().map(|start| start.value.velocity)));
+            black_box((motion.timing.action, motion.start.0.get().map(|start| start.value.velocity)));
         }
     }
 }

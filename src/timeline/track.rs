@@ -21,7 +21,7 @@ pub struct Track {
 /// From its start on, a segment overrides all that come before it.
 #[derive(Debug)]
 pub struct Segment {
-    pub step: ActionIndex,
+    pub action: ActionIndex,
     pub start: Ticks,
     /// The first of the segments up to this one whose starts are in order.
     sorted_from: u32,
@@ -77,10 +77,10 @@ impl Track {
     }
 
     /// Adds a segment that jumps to its aim at `start`.
-    pub fn jump(&mut self, step: ActionIndex, start: Ticks, aim: Aim) -> &mut Segment {
+    pub fn jump(&mut self, action: ActionIndex, start: Ticks, aim: Aim) -> &mut Segment {
         let in_order = self.segments.last().filter(|last| last.start <= start);
         let sorted_from = in_order.map_or(self.segments.len() as u32, |last| last.sorted_from);
-        self.segments.push(Segment { step, start, sorted_from, aim, motion: None });
+        self.segments.push(Segment { action, start, sorted_from, aim, motion: None });
         let last = self.segments.len() - 1;
         &mut self.segments[last]
     }
@@ -98,13 +98,13 @@ impl Track {
         }
         // An endless animation's delay can run out during a hold, so its segment is there from the action on.
         let start = if animation.is_endless() { now.ticks } else { timing.begins };
-        self.jump(now.step, start, aim).motion =
+        self.jump(now.action, start, aim).motion =
             Some(Box::new(Motion { timing, is_seed, previous, start: Memo::default() }));
     }
 
-    /// How many segments there are at a step.
-    pub fn known(&self, step: ActionIndex) -> usize {
-        let is_known = |segment: &Segment| segment.step <= step;
+    /// How many segments there are at an action.
+    pub fn known(&self, action: ActionIndex) -> usize {
+        let is_known = |segment: &Segment| segment.action <= action;
         if self.segments.last().is_some_and(is_known) {
             self.segments.len()
         } else {

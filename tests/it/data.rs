@@ -211,7 +211,7 @@ fn a_character_that_no_font_has_is_named() {
 #[test]
 fn a_table_shows_a_row_at_each_step_and_moves_nothing() {
     let story = story("- create@t: {table: [[Item, Cost], [Tea, 3], [Cake, 12]], steps: item}");
-    let at_stop = |stop| story.picture(&story.0.timeline.at_stop(stop), segue::render::Backend::Cpu);
+    let at_stop = |stop| story.picture(&story.at_stop(stop), segue::render::Backend::Cpu);
     assert_eq!((story.0.timeline.stops.len(), at_stop(0).ink()), (3, 0.0));
     let (one, both) = (at_stop(1), at_stop(2));
     let cut = 400 * 4 * (one.ink_box()[3] + 1);

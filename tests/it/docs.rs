@@ -86,7 +86,7 @@ fn the_stories_have_no_diagnostics_and_draw_at_every_stop() {
         }
         assert_eq!(story.report(), "");
         for stop in 0..story.0.timeline.stops.len() {
-            assert!(story.state_at(&story.0.timeline.at_stop(stop))["sprites"].is_object());
+            assert!(story.state_at(&story.at_stop(stop))["sprites"].is_object());
         }
     }
 }

@@ -131,7 +131,7 @@ fn the_tutorial_can_be_followed() {
         assert_eq!(last.insert(folder.story(&text)).report(), "");
     }
     let story = last.unwrap();
-    assert_eq!(story.state_at(&story.0.timeline.at_stop(4))["sprites"]["count"]["shown"]["text"], "4,300");
+    assert_eq!(story.state_at(&story.at_stop(4))["sprites"]["count"]["shown"]["text"], "4,300");
 }
 
 #[test]

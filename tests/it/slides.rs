@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use crate::support::*;
 
 fn sprites_at_stop(story: &Story, stop: usize) -> Json {
-    story.state_at(&story.0.timeline.at_stop(stop))["sprites"].take()
+    story.state_at(&story.at_stop(stop))["sprites"].take()
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn each_step_waits_for_a_stop() {
     );
     assert_eq!(story.state(0.0)["stops"], json!([1.0, 2.0, 4.0, 5.0, 6.0]));
     assert_eq!([0, 1, 2].map(|stop| sprites_at_stop(&story, stop)["a"]["shown"]["x"].take()), [0.0, 10.0, 20.0]);
-    story.picture(&story.0.timeline.at_stop(3), Backend::Cpu).shows(200, 50, WHITE).shows(200, 90, BLACK);
+    story.picture(&story.at_stop(3), Backend::Cpu).shows(200, 50, WHITE).shows(200, 90, BLACK);
     assert_eq!(story.0.timeline.slides[0].notes.as_deref(), Some("Hello"));
 }
 

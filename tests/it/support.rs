@@ -8,7 +8,7 @@ use segue::compile::{Options, compile};
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
-use segue::timeline::Position;
+use segue::timeline::{Position, StopIndex};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -145,6 +145,11 @@ impl Story {
 
     pub fn at(&self, seconds: f64) -> Position {
         self.0.timeline.at(Ticks::from_seconds(seconds))
+    }
+
+    /// Counting from 0.
+    pub fn at_stop(&self, stop: usize) -> Position {
+        self.0.timeline.at_stop(StopIndex(stop))
     }
 
     pub fn state_at(&self, position: &Position) -> Json {

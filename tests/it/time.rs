@@ -1,6 +1,7 @@
 //! Animations, waiting, stops and holding.
 
 use segue::motion::Ticks;
+use segue::timeline::StopIndex;
 use serde_json::json;
 
 use crate::support::*;
@@ -119,7 +120,7 @@ fn waiting_for_a_crowded_layer_counts_only_what_is_in_it() {
 #[test]
 fn an_instant_has_a_before_and_an_after() {
     let story = moving("- wait: 0.1s\n- wait: 0.2s\n- pause\n- set: {a.x: 1}\n- pause\n- set: {a.x: 2}");
-    let at_stop = |stop| story.state_at(&story.0.timeline.at_stop(stop))["sprites"]["a"]["shown"]["x"].take();
+    let at_stop = |stop| story.state_at(&story.at_stop(stop))["sprites"]["a"]["shown"]["x"].take();
     assert_eq!([0, 1, 2].map(at_stop), [100.0, 1.0, 2.0]);
     assert_x(&story, &[(0.2999, 100.0), (0.3, 2.0)]);
 }
@@ -135,12 +136,12 @@ fn endless_animations_run_on_through_a_hold_and_nothing_jumps_after_it() {
         ",
     );
     let held = |mut position: segue::timeline::Position| {
-        position.holds.add(0, Ticks::from_seconds(6.0));
+        position.holds.add(StopIndex::FIRST, Ticks::from_seconds(6.0));
         let state = story.state_at(&position);
         ["a", "clock"].map(|name| state["sprites"][name]["shown"]["x"].as_f64().unwrap())
     };
     assert_x(&story, &[(0.5, 50.0)]);
-    assert_eq!(held(story.0.timeline.at_stop(0)), [150.0, 6.0]);
+    assert_eq!(held(story.at_stop(0)), [150.0, 6.0]);
     assert_eq!(held(story.at(0.5)), [75.0, 6.5]);
     assert_x(&story, &[(0.5, 50.0)]);
 }

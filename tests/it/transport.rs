@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use segue::motion::Ticks;
 use segue::player::{Motion, Transport};
-use segue::timeline::{Position, Timeline};
+use segue::timeline::{Position, StopIndex, Timeline};
 
 use crate::support::{Story, assert_near, story};
 
@@ -66,7 +66,7 @@ fn it_holds_at_every_stop_however_long_a_frame_takes() {
 #[test]
 fn back_plays_a_step_in_reverse_and_stays_at_the_first_stop() {
     let mut player = Player::new(STEPS);
-    player.press(|transport, timeline| transport.jump(timeline, 2)).press(Transport::back);
+    player.press(|transport, timeline| transport.jump(timeline, StopIndex(2))).press(Transport::back);
     player.wait(0.25).is(300.0, Motion::Rewinding(4.0)).wait(0.25).is(200.0, Motion::Holding);
     player.press(Transport::back).is(100.0, Motion::Holding).press(Transport::back).is(100.0, Motion::Holding);
     player.press(Transport::next).press(Transport::next).wait(1.0).press(Transport::back).is(200.0, Motion::Holding);
@@ -125,7 +125,7 @@ const COMMANDS: [fn(&mut Transport, &Timeline); 10] = [
     Transport::frame_forward,
     Transport::frame_back,
     |transport, timeline| transport.seek(timeline, Position::default()),
-    |transport, timeline| transport.jump(timeline, usize::MAX),
+    |transport, timeline| transport.jump(timeline, StopIndex(usize::MAX)),
 ];
 
 proptest! {
@@ -138,9 +138,9 @@ proptest! {
         let mut player = Player::new(STEPS);
         for (command, seconds) in script {
             let Player(story, transport) = player.press(COMMANDS[command]).wait(seconds);
-            let (stops, position) = (&story.0.timeline.stops, transport.position());
-            let start = position.passed.checked_sub(1).map_or(Ticks::ZERO, |stop| stops[stop].moment.ticks);
-            prop_assert!((start..=stops[position.passed].moment.ticks).contains(&position.ticks));
+            let (timeline, position) = (&story.0.timeline, transport.position());
+            let start = position.stop.previous().map_or(Ticks::ZERO, |stop| timeline[stop].moment.ticks);
+            prop_assert!((start..=timeline[position.stop].moment.ticks).contains(&position.ticks));
             prop_assert!(transport.motion() != Motion::Holding || transport.is_at_stop(&story.0.timeline));
         }
     }

@@ -13,6 +13,7 @@ use segue::player::{
 };
 use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
+use segue::timeline::StopIndex;
 use winit::keyboard::NamedKey::{self, *};
 
 use crate::support::{BLACK, BLUE, Picture, RED, WHITE, attempt, dedent, eventually};
@@ -73,7 +74,7 @@ impl<M: Mode> Rig<M> {
     /// The story alone, at a stop that is reached directly.
     fn stop(&mut self, stop: usize) -> DisplayList {
         let timeline = self.mode.playback().timeline();
-        scene::paint(timeline, &timeline.at_stop(stop), self.view.viewport, &mut MorphCache::default())
+        scene::paint(timeline, &timeline.at_stop(StopIndex(stop)), self.view.viewport, &mut MorphCache::default())
     }
 
     fn wait(&mut self, seconds: f64) -> &mut Self {
@@ -107,7 +108,7 @@ impl<M: Mode> Rig<M> {
     /// The step, the time in seconds, and the motion.
     fn place(&mut self) -> (usize, f64, Motion) {
         let transport = self.mode.playback().transport();
-        (transport.step(), (transport.position().ticks.seconds() * 1000.0).round() / 1000.0, transport.motion())
+        (transport.step().0, (transport.position().ticks.seconds() * 1000.0).round() / 1000.0, transport.motion())
     }
 }
 
@@ -163,9 +164,12 @@ fn a_slide_is_found_by_its_name_or_by_its_text() {
         panic!("{deck}")
     };
     let moved = [&two.replace("blue", "red"), three, one].join("\n");
-    assert_eq!(preview(DECK, Start::Stop(2)).save(&moved).place().0, 1);
+    assert_eq!(preview(DECK, Start::Stop(StopIndex(2))).save(&moved).place().0, 1);
     let unnamed = |text: &str| text.replace("@one", "").replace("@two", "").replace("@three", "");
-    assert_eq!(preview(&unnamed(&deck), Start::Stop(1)).save(&unnamed(&format!("{three}\n{deck}"))).place().0, 2);
+    assert_eq!(
+        preview(&unnamed(&deck), Start::Stop(StopIndex(1))).save(&unnamed(&format!("{three}\n{deck}"))).place().0,
+        2
+    );
 }
 
 #[test]
@@ -191,7 +195,7 @@ fn e_plays_from_just_before_the_changed_action() {
     let (mut rig, edited) = (preview(text, at(99.0)), text.replace("x: 1", "x: 2"));
     assert_eq!(rig.typing("e").place(), (2, 5.0, Motion::Paused));
     assert_eq!(rig.save(&edited).save(&edited).typing("e").place(), (1, 2.75, Motion::Playing));
-    let slide = preview(DECK, Start::Stop(0)).save(&DECK.replace("white", "red")).typing("e").place();
+    let slide = preview(DECK, Start::Stop(StopIndex(0))).save(&DECK.replace("white", "red")).typing("e").place();
     assert_eq!((slide.0, slide.2), (3, Motion::Playing));
 }
 
@@ -262,7 +266,7 @@ fn the_audience_sees_only_the_story_and_the_laser() {
 #[test]
 fn the_interface_survives_any_window_size() {
     for (width, height) in [(1, 1), (30, 900), (900, 30), (200, 120)] {
-        let (mut preview, mut talk) = (preview(DECK, Start::Stop(1)), talk(DECK));
+        let (mut preview, mut talk) = (preview(DECK, Start::Stop(StopIndex(1))), talk(DECK));
         preview.view.viewport = Viewport { width, height };
         talk.view = View { role: Role::Presenter, scale: 1.5, ..preview.view };
         preview.save("- set: {ghost.x: 1}").point(0.5, 0.5).typing("l?").picture();

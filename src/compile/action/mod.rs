@@ -100,7 +100,7 @@ fn unknown_action(entry: &Entry) -> Diagnostic {
 impl Compiler {
     /// Runs one action, and returns what its cursor is to do next.
     pub(super) fn act(&mut self, node: &Node, scope: &Scope) -> Vec<Task> {
-        let (is_top_level, before) = (self.scheduler.may_stop, self.now.step);
+        let (is_top_level, before) = (self.scheduler.may_stop, self.now.action);
         let tasks = self.transact(scope, node.span, |this| {
             this.count_action(node.span)?;
             let action = this.read_action(node, scope)?;
@@ -110,7 +110,7 @@ impl Compiler {
         if is_top_level && tasks.is_some() {
             self.timeline
                 .actions
-                .push(timeline::Action { moment: timeline::Moment { step: before, ..self.now }, span: node.span });
+                .push(timeline::Action { moment: timeline::Moment { action: before, ..self.now }, span: node.span });
         }
         tasks.unwrap_or_else(|| {
             self.doubt_action(node, scope);

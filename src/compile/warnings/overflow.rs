@@ -11,7 +11,7 @@ use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBL
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYOUT, MASK, UNION};
 use crate::sprite::text::LANGUAGE;
 use crate::sprite::{Picture, Sheet};
-use crate::timeline::{Aim, Instance, InstanceId, Timeline};
+use crate::timeline::{ActionIndex, Aim, Instance, InstanceId, Timeline};
 use crate::value::{FromValue, Prop, Props, Target, Value};
 
 /// Measuring shapes the text, which a story otherwise pays for only when it is shown.
@@ -67,10 +67,10 @@ fn is_unsuited(instance: &Instance) -> bool {
 /// Its first stop, the first after each of its changes, and in a layer, which may change around it, its last.
 fn stops_to_look_at(timeline: &Timeline, text: InstanceId) -> Vec<usize> {
     let instance = &timeline[text];
-    let first_from = |step| timeline.stops.partition_point(|stop| stop.moment.step < step);
-    let end = lineage(timeline, text).filter_map(|instance| instance.end).map(|end| first_from(end.step)).min();
+    let first_from = |action| timeline.stops.partition_point(|stop| stop.moment.action < action);
+    let end = lineage(timeline, text).filter_map(|instance| instance.end).map(|end| first_from(end.action)).min();
     let life = first_from(instance.born)..end.unwrap_or(timeline.stops.len());
-    let changes = instance.tracks().iter().flat_map(|track| &track.segments).map(|segment| first_from(segment.step));
+    let changes = instance.tracks().iter().flat_map(|track| &track.segments).map(|segment| first_from(segment.action));
     let last = life.end.checked_sub(1).filter(|_| instance.parent != Some(Timeline::ROOT));
     let mut stops: Vec<usize> = changes.chain([life.start]).chain(last).filter(|stop| life.contains(stop)).collect();
     stops.sort_unstable();
@@ -148,13 +148,13 @@ impl Props for Uncoloured<'_> {
 }
 
 fn changes(instance: &Instance, prop: &Prop) -> bool {
-    instance.track(prop).and_then(|track| track.segments.last()).is_some_and(|last| last.step > instance.born)
+    instance.track(prop).and_then(|track| track.segments.last()).is_some_and(|last| last.action > instance.born)
 }
 
 /// Whether the camera is away from home, or moves in the sprite's life. It is meant to crop then.
 fn is_camera_used(sprite: SpriteView) -> bool {
     let (timeline, born) = (sprite.view.sampler.timeline, sprite.instance.born);
-    let last = sprite.instance.end.map_or(u32::MAX, |end| end.step - 1);
+    let last = sprite.instance.end.map_or(ActionIndex::END, |end| end.action.previous());
     timeline[Timeline::CAMERA].tracks().iter().any(|track| track.known(born) < track.known(last))
         || sprite.camera() != Affine::IDENTITY
 }

@@ -94,17 +94,17 @@ fn hidden_by(instance: &Instance) -> Option<&'static Prop> {
 
 fn birth(instance: &Instance) -> Option<Moment> {
     let starts = instance.tracks().iter().filter_map(|track| track.segments.first());
-    let ticks: Option<Ticks> = starts.filter(|first| first.step == instance.born).map(|first| first.start).min();
-    Some(Moment { ticks: ticks?, step: instance.born })
+    let ticks: Option<Ticks> = starts.filter(|first| first.action == instance.born).map(|first| first.start).min();
+    Some(Moment { ticks: ticks?, action: instance.born })
 }
 
 /// Whether it ends before any time has passed, and before any stop.
 fn is_fleeting(timeline: &Timeline, instance: &Instance) -> bool {
     let (Some(end), Some(birth), None) = (instance.end, birth(instance), instance.cycle) else { return false };
-    let stops_before = |step| timeline.stops.partition_point(|stop| stop.moment.step < step);
+    let stops_before = |action| timeline.stops.partition_point(|stop| stop.moment.action < action);
     let ends_with_parent =
-        instance.parent.and_then(|layer| timeline[layer].end).is_some_and(|its| its.step == end.step);
-    end.last.ticks == birth.ticks && stops_before(birth.step) == stops_before(end.step) && !ends_with_parent
+        instance.parent.and_then(|layer| timeline[layer].end).is_some_and(|its| its.action == end.action);
+    end.last.ticks == birth.ticks && stops_before(birth.action) == stops_before(end.action) && !ends_with_parent
 }
 
 /// For each instance, whether it stands still for life where neither it nor a child is ever in view.
@@ -135,7 +135,7 @@ fn outside(sampler: &Sampler) -> Vec<bool> {
 fn stands_still(timeline: &Timeline, instance: &Instance) -> bool {
     let is_look = |prop| [&OPACITY.prop, &REVEAL.prop].contains(&prop) || TRIM.contains(&prop);
     let is_fixed =
-        |segment: &Segment| segment.step == instance.born && segment.motion.is_none() && constant(segment).is_some();
+        |segment: &Segment| segment.action == instance.born && segment.motion.is_none() && constant(segment).is_some();
     let stays = |track: &Track| {
         is_look(track.prop) || matches!(track.prop.ty, Type::Paint) || track.segments.iter().all(is_fixed)
     };

@@ -10,7 +10,7 @@ use crate::motion::Ticks;
 use crate::player::transport::span;
 use crate::player::{Revision, Transport};
 use crate::source::{Report, Severity};
-use crate::timeline::Position;
+use crate::timeline::{Position, StopIndex};
 
 const MARGIN: f64 = 8.0;
 const PADDING: f64 = 14.0;
@@ -37,8 +37,9 @@ impl<'a> Bar<'a> {
         let timeline = &revision.timeline;
         let least = (timeline.duration.seconds() / timeline.stops.len() as f64 * LEAST_SHARE).max(1e-9);
         let mut edges = vec![0.0];
-        for (step, span) in (0..timeline.stops.len()).map(|step| (step, span(timeline, step))) {
-            edges.push(edges[step] + (span.end - span.start).seconds().max(least));
+        for step in timeline.stop_indices() {
+            let span = span(timeline, step);
+            edges.push(edges[step.0] + (span.end - span.start).seconds().max(least));
         }
         let scale = (window.width() - 2.0 * (MARGIN + PADDING)).max(1.0) / edges[edges.len() - 1];
         edges.iter_mut().for_each(|edge| *edge = MARGIN + PADDING + *edge * scale);
@@ -57,23 +58,23 @@ impl<'a> Bar<'a> {
 
     pub fn position_at(&self, x: f64) -> Position {
         let (timeline, edges) = (&self.revision.timeline, &self.edges);
-        let step = edges.partition_point(|edge| *edge < x).clamp(1, edges.len() - 1) - 1;
-        let (left, right) = (edges[step], edges[step + 1]);
+        let step = StopIndex(edges.partition_point(|edge| *edge < x).clamp(1, edges.len() - 1) - 1);
+        let (left, right) = (edges[step.0], edges[step.0 + 1]);
         let (Range { start, end }, snap) = (span(timeline, step), SNAP.min((right - left) / 4.0));
         if x >= right - snap {
             timeline.at_stop(step)
-        } else if x <= left + snap && step > 0 {
+        } else if x <= left + snap && step > StopIndex::FIRST {
             timeline.at_stop(step - 1)
         } else {
             let into = Ticks::from_seconds((end - start).seconds() * ((x - left) / (right - left)).max(0.0));
-            Position { ticks: start + into, passed: step, ..Position::default() }
+            Position { ticks: start + into, stop: step, ..Position::default() }
         }
     }
 
     fn x_of(&self, position: &Position) -> f64 {
-        let Range { start, end } = span(&self.revision.timeline, position.passed);
+        let Range { start, end } = span(&self.revision.timeline, position.stop);
         let share = if start < end { (position.ticks - start).seconds() / (end - start).seconds() } else { 1.0 };
-        self.edges[position.passed] * (1.0 - share) + self.edges[position.passed + 1] * share
+        self.edges[position.stop.0] * (1.0 - share) + self.edges[position.stop.0 + 1] * share
     }
 
     pub fn paint(&self, overlay: &mut Overlay, transport: &Transport, report: &Report, pointer: Option<Point>) {
@@ -104,7 +105,7 @@ impl<'a> Bar<'a> {
         let taken = overlay.write_at(&whole, (now.x1 + 7.0, y), 0.0, MUTED).x1;
         let warnings = report.diagnostics.iter().filter(|found| found.severity == Severity::Warning).count();
         let facts = [
-            Some((format!("Stop {} of {}", transport.step() + 1, timeline.stops.len()), TEXT)),
+            Some((format!("Stop {} of {}", transport.step().number(), timeline.stops.len()), TEXT)),
             transport.repeats().then(|| ("Looping".to_owned(), ACCENT)),
             (warnings > 0).then(|| (counted(warnings, "warning") + " in the terminal", WARNING)),
             Some(("? for keys".to_owned(), MUTED)),
@@ -118,10 +119,10 @@ impl<'a> Bar<'a> {
         }
     }
 
-    fn paint_slides(&self, overlay: &mut Overlay, step: usize) {
+    fn paint_slides(&self, overlay: &mut Overlay, step: StopIndex) {
         let (current, y) = (self.revision.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
         let lettering = Lettering::new(11.0).weighted(500.0);
-        let extent = |slide| Some(self.revision.stops_of(slide)).map(|it| self.edges[it.start]..self.edges[it.end]);
+        let extent = |slide| Some(self.revision.stops_of(slide)).map(|it| self.edges[it.start.0]..self.edges[it.end.0]);
         // The current slide is named even if that hides its neighbours' names.
         let named = current.and_then(|slide| {
             let label = lettering.shortened(&self.revision.caption(slide), self.window.width() / 2.0);
@@ -142,7 +143,7 @@ impl<'a> Bar<'a> {
         let (y, head, step) = (self.window.y1 - TRACK_LIFT, self.x_of(transport.position()), transport.step());
         let line = |from: f64, to: f64, half: f64| Rect::new(from, y - half, to, y + half).to_rounded_rect(half);
         if transport.repeats() {
-            overlay.fill(line(self.edges[step], self.edges[step + 1], 6.0), ACCENT.with_alpha(0.25));
+            overlay.fill(line(self.edges[step.0], self.edges[step.0 + 1], 6.0), ACCENT.with_alpha(0.25));
         }
         overlay.fill(line(self.edges[0], self.edges[self.edges.len() - 1], 2.0), EDGE);
         overlay.fill(line(self.edges[0], head, 2.0), ACCENT);
@@ -161,7 +162,7 @@ impl<'a> Bar<'a> {
     /// Says where a click would lead.
     fn paint_tip(&self, overlay: &mut Overlay, x: f64, y: f64) {
         let position = self.position_at(x);
-        let slide = self.revision.slide_of(position.passed).map(|slide| self.revision.caption(slide) + "  ·  ");
+        let slide = self.revision.slide_of(position.stop).map(|slide| self.revision.caption(slide) + "  ·  ");
         let text = slide.unwrap_or_default() + &clock(position.ticks);
         let label = Lettering::new(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
         let half = label.size().width / 2.0 + 10.0;

@@ -8,6 +8,7 @@ use winit::keyboard::NamedKey;
 use super::{ACCENT, MUTED, Overlay, Stills, TEXT};
 use crate::assets::label::Lettering;
 use crate::player::{Playback, Revision};
+use crate::timeline::StopIndex;
 
 const GAP: f64 = 24.0;
 const CAPTION: f64 = 22.0;
@@ -37,12 +38,12 @@ fn cell_count(revision: &Revision) -> usize {
     Some(revision.timeline.slides.len()).filter(|slides| *slides > 0).unwrap_or(revision.timeline.stops.len())
 }
 
-fn cell_of(revision: &Revision, stop: usize) -> usize {
-    if revision.timeline.slides.is_empty() { stop } else { revision.slide_of(stop).unwrap_or(0) }
+fn cell_of(revision: &Revision, stop: StopIndex) -> usize {
+    if revision.timeline.slides.is_empty() { stop.0 } else { revision.slide_of(stop).unwrap_or(0) }
 }
 
-fn stops_of(revision: &Revision, cell: usize) -> Range<usize> {
-    if revision.timeline.slides.is_empty() { cell..cell + 1 } else { revision.stops_of(cell) }
+fn stops_of(revision: &Revision, cell: usize) -> Range<StopIndex> {
+    if revision.timeline.slides.is_empty() { StopIndex(cell)..StopIndex(cell + 1) } else { revision.stops_of(cell) }
 }
 
 impl Grid {
@@ -69,16 +70,16 @@ impl Grid {
 }
 
 impl Overview {
-    pub fn at(revision: &Revision, stop: usize) -> Self {
+    pub fn at(revision: &Revision, stop: StopIndex) -> Self {
         Self { chosen: cell_of(revision, stop), grid: Grid::default(), scrolled: 0.0 }
     }
 
     /// The first stop of the chosen cell.
-    pub fn chosen_stop(&self, revision: &Revision) -> usize {
+    pub fn chosen_stop(&self, revision: &Revision) -> StopIndex {
         stops_of(revision, self.chosen.min(cell_count(revision) - 1)).start
     }
 
-    pub fn stop_at(&self, point: Point, revision: &Revision) -> Option<usize> {
+    pub fn stop_at(&self, point: Point, revision: &Revision) -> Option<StopIndex> {
         self.page(revision).find(|(_, rect)| rect.contains(point)).map(|(cell, _)| stops_of(revision, cell).start)
     }
 

@@ -9,6 +9,7 @@ use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
 use crate::assets::label::Lettering;
 use crate::player::transport::span;
 use crate::player::{Playback, Revision};
+use crate::timeline::StopIndex;
 
 const MARGIN: f64 = 24.0;
 const HEADER: f64 = 76.0;
@@ -32,7 +33,7 @@ pub struct Status {
 #[derive(Default)]
 pub struct PresenterView {
     /// The stop whose notes show, and how far they are scrolled.
-    stop: usize,
+    stop: StopIndex,
     scrolled: f64,
 }
 
@@ -84,7 +85,7 @@ impl PresenterView {
         }
         progress(overlay, playback, Rect { y0: current.y1 + 7.0, y1: current.y1 + 11.0, ..current });
         heading(overlay, "NEXT", next);
-        if stop + 1 < revision.timeline.stops.len() {
+        if stop < revision.timeline.last_stop() {
             stills.paint(overlay, revision, stop + 1, next);
         } else {
             overlay.fill(next.to_rounded_rect(6.0), WELL);
@@ -95,7 +96,7 @@ impl PresenterView {
         self.paint_notes(overlay, revision, stop, notes);
     }
 
-    fn paint_notes(&mut self, overlay: &mut Overlay, revision: &Revision, stop: usize, rect: Rect) {
+    fn paint_notes(&mut self, overlay: &mut Overlay, revision: &Revision, stop: StopIndex, rect: Rect) {
         overlay.fill(rect.to_rounded_rect(6.0), WELL);
         let (text, room) = (notes(revision, stop), rect.inset(-20.0));
         if room.width() < 1.0 || room.height() < 1.0 {
@@ -117,10 +118,10 @@ impl PresenterView {
 }
 
 /// The slide's notes, which stay through all of its stops, and then the stop's own.
-fn notes(revision: &Revision, stop: usize) -> String {
+fn notes(revision: &Revision, stop: StopIndex) -> String {
     let timeline = &revision.timeline;
     let of_slide = revision.slide_of(stop).and_then(|slide| timeline.slides[slide].notes.as_deref());
-    let parts: Vec<_> = of_slide.into_iter().chain(timeline.stops[stop].notes.as_deref()).map(str::trim).collect();
+    let parts: Vec<_> = of_slide.into_iter().chain(timeline[stop].notes.as_deref()).map(str::trim).collect();
     parts.join("\n\n").chars().take(LONGEST_NOTES).collect()
 }
 
@@ -128,7 +129,7 @@ fn heading(overlay: &mut Overlay, text: &str, below: Rect) {
     overlay.write_at(&Lettering::new(11.0).weighted(700.0).label(text), (below.x0, below.y0 - 13.0), 0.0, MUTED);
 }
 
-fn header(overlay: &mut Overlay, revision: &Revision, stop: usize, status: &Status) {
+fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &Status) {
     let (window, timeline, y) = (overlay.view.rect(), &revision.timeline, HEADER / 2.0);
     let seconds = status.elapsed.unwrap_or_default().as_secs();
     let timer = match seconds / 3600 {
@@ -141,7 +142,7 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: usize, status: &Stat
     let clock = figures.label(&status.time.strftime("%H:%M").to_string());
     overlay.write_at(&clock, (window.x1 - MARGIN, y), 1.0, MUTED);
 
-    let stops = format!("Stop {} of {}", stop + 1, timeline.stops.len());
+    let stops = format!("Stop {} of {}", stop.number(), timeline.stops.len());
     let (title, detail) = match revision.slide_of(stop) {
         Some(slide) => {
             let name = timeline.slides[slide].name.as_ref().map(|name| format!("  ·  {name}")).unwrap_or_default();
@@ -152,7 +153,7 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: usize, status: &Stat
     let (x, width) = (window.center().x, window.width() - 2.0 * (left + MARGIN));
     overlay.write_at(&Lettering::new(18.0).weighted(600.0).shortened(&title, width), (x, y - 9.0), 0.5, TEXT);
     overlay.write_at(&Lettering::new(13.0).shortened(&detail, width), (x, y + 13.0), 0.5, MUTED);
-    let done = (stop + 1) as f64 / timeline.stops.len() as f64;
+    let done = stop.number() as f64 / timeline.stops.len() as f64;
     overlay.fill(Rect { y1: 3.0, ..window }, EDGE);
     overlay.fill(Rect::new(0.0, 0.0, window.width() * done, 3.0), ACCENT);
 }

@@ -9,17 +9,18 @@ use super::Overlay;
 use crate::display::DisplayList;
 use crate::player::Revision;
 use crate::scene::{self, MorphCache, Viewport};
+use crate::timeline::StopIndex;
 
 /// A picture is painted once, and kept for as long as every frame shows it.
 #[derive(Default)]
 pub struct Stills {
     revision: Weak<Revision>,
     /// By stop and size, each with whether it has been shown since the last sweep.
-    pictures: FxHashMap<(usize, [u32; 2]), (DisplayList, bool)>,
+    pictures: FxHashMap<(StopIndex, [u32; 2]), (DisplayList, bool)>,
 }
 
 impl Stills {
-    pub fn paint(&mut self, overlay: &mut Overlay, revision: &Arc<Revision>, stop: usize, rect: Rect) {
+    pub fn paint(&mut self, overlay: &mut Overlay, revision: &Arc<Revision>, stop: StopIndex, rect: Rect) {
         if !std::mem::replace(&mut self.revision, Arc::downgrade(revision)).ptr_eq(&self.revision) {
             self.pictures.clear();
         }

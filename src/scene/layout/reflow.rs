@@ -15,10 +15,11 @@ impl<'a> SpriteView<'a> {
     /// before the first and after the last.
     pub(crate) fn amid_reflow(self) -> Option<[Self; 2]> {
         let reflows = &self.instance.reflows;
-        let reflow = reflows[..self.known(reflows, |reflow| reflow.timing.step)].last()?;
-        let at = |step| self.view.at(Moment { step, ..self.view.moment });
-        let is_amid = !self.view.is_model && !self.has_happened(reflow.last_step);
-        is_amid.then(|| [at(reflow.timing.step - 1).sprite(reflow.from), at(reflow.last_step).sprite(self.id)])
+        let reflow = reflows[..self.known(reflows, |reflow| reflow.timing.action)].last()?;
+        let at = |action| self.view.at(Moment { action, ..self.view.moment });
+        let is_amid = !self.view.is_model && !self.has_happened(reflow.last_action);
+        is_amid
+            .then(|| [at(reflow.timing.action.previous()).sprite(reflow.from), at(reflow.last_action).sprite(self.id)])
     }
 
     /// What is left of all the reflows under way, for each child.
@@ -39,7 +40,7 @@ impl<'a> SpriteView<'a> {
     /// Each with the share of it that is left.
     pub(crate) fn reflows_under_way(self) -> impl Iterator<Item = (&'a Reflow, f64)> {
         let reflows = &self.instance.reflows;
-        let known = if self.view.is_model { 0 } else { self.known(reflows, |reflow| reflow.timing.step) };
+        let known = if self.view.is_model { 0 } else { self.known(reflows, |reflow| reflow.timing.action) };
         let timed = reflows[..known].iter().rev().map(move |reflow| (reflow, self.elapsed(&reflow.timing)));
         let recent = timed.take_while(|(reflow, elapsed)| reflow.timing.begins + *elapsed < reflow.all_end);
         recent
@@ -50,9 +51,11 @@ impl<'a> SpriteView<'a> {
     /// The layer just before a reflow and just after it, if it had a layout before.
     fn around(self, reflow: &Reflow) -> Option<[Self; 2]> {
         let (sampler, ticks) = (self.view.sampler, reflow.timing.begins - reflow.timing.animation.delay);
-        let left_at = sampler.timeline[reflow.from].left_at(Moment { ticks, step: reflow.timing.step });
+        let left_at = sampler.timeline[reflow.from].left_at(Moment { ticks, action: reflow.timing.action });
         let before = sampler.view(left_at).sprite(reflow.from);
-        before.has_layout().then(|| [before, sampler.view(Moment { ticks, step: reflow.last_step }).sprite(self.id)])
+        before
+            .has_layout()
+            .then(|| [before, sampler.view(Moment { ticks, action: reflow.last_action }).sprite(self.id)])
     }
 
     pub(crate) fn shrinkage(self, reflow: &Reflow) -> Vec2 {

@@ -61,7 +61,7 @@ impl SpriteView<'_> {
         let sampler = self.view.sampler;
         sampler.remember(gap, || {
             let old = sampler.view(self.eve(morph)).sprite(morph.from);
-            let new = sampler.view(Moment { ticks: morph.timing.begins, step: morph.timing.step }).sprite(self.id);
+            let new = sampler.view(Moment { ticks: morph.timing.begins, action: morph.timing.action }).sprite(self.id);
             let new =
                 new.parent().and_then(SpriteView::amid_reflow).map_or(new, |[_, after]| after.view.sprite(self.id));
             (old.size() - new.own_size()).to_vec2() - new.stretch_in_slot()
@@ -71,8 +71,8 @@ impl SpriteView<'_> {
     /// Its parent, if that has a layout. A picture that is leaving stays where it would have been.
     fn arranger(self) -> Option<Self> {
         let mut parent = self.parent().filter(|parent| parent.has_layout())?;
-        if let Some(end) = self.instance.end.filter(|end| self.has_happened(end.step)) {
-            parent.view.moment = Moment { step: end.step, ..self.view.moment }.before();
+        if let Some(end) = self.instance.end.filter(|end| self.has_happened(end.action)) {
+            parent.view.moment = Moment { action: end.action, ..self.view.moment }.before();
         }
         Some(parent)
     }

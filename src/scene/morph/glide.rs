@@ -31,7 +31,7 @@ impl SpriteView<'_> {
             return self.pieces(size, reveal, true);
         }
         let [now, arrived] = [self, self.arrived(morph)].map(|sprite| SpriteProps { sprite, reveal });
-        self.painted(&Arriving { now, arrived, step: morph.timing.step }, size, true)
+        self.painted(&Arriving { now, arrived, action: morph.timing.action }, size, true)
     }
 
     fn painted(self, props: &dyn Props, size: Size, apart: bool) -> Vec<Piece> {
@@ -48,13 +48,14 @@ impl SpriteView<'_> {
 struct Arriving<'a> {
     now: SpriteProps<'a>,
     arrived: SpriteProps<'a>,
-    step: ActionIndex,
+    action: ActionIndex,
 }
 
 impl Props for Arriving<'_> {
     fn value(&self, prop: &'static Prop) -> Value {
         let segments = self.now.sprite.instance.track(prop).map_or(&[][..], |track| &track.segments);
-        let is_set_too = *prop != *REVEAL && segments.binary_search_by_key(&self.step, |segment| segment.step).is_ok();
+        let is_set_too =
+            *prop != *REVEAL && segments.binary_search_by_key(&self.action, |segment| segment.action).is_ok();
         if is_set_too { &self.arrived } else { &self.now }.value(prop)
     }
 
@@ -75,7 +76,8 @@ pub(crate) fn prepare(old: SpriteView, side: Option<Side>, new: &[Piece]) -> Gli
             pieces.iter().filter(|faded| faded.weight >= faintest).cloned().collect()
         }
         Some(side) => {
-            let solid = |piece| Faded { weight: 1.0, generation: 0, piece: moved(piece, side.transform) };
+            let solid =
+                |piece| Faded { weight: 1.0, generation: ActionIndex::START, piece: moved(piece, side.transform) };
             old.pieces(side.size, 1.0, true).into_iter().map(solid).collect()
         }
         None => Arc::default(),
@@ -162,7 +164,11 @@ pub(crate) fn blend(
                 .collect()
         {
             let pivot = old.piece.pivot.zip(new.pivot).map(|(from, to)| from.lerp(to, progress));
-            blended.push(Faded { weight: 1.0, generation: 0, piece: Piece { frame, pivot, items, ..*new } });
+            blended.push(Faded {
+                weight: 1.0,
+                generation: ActionIndex::START,
+                piece: Piece { frame, pivot, items, ..*new },
+            });
             continue;
         }
         blended.extend(old.map(|old| Faded {
@@ -172,7 +178,7 @@ pub(crate) fn blend(
         }));
         blended.extend(new.map(|new| Faded {
             weight,
-            generation: timing.step,
+            generation: timing.action,
             piece: moved(new.clone(), onto(&new, 1)),
         }));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::motion::Ticks;
 use crate::scene::SpriteView;
 use crate::sprite::common::{DETACHED, VISIBLE};
-use crate::timeline::{Abroad, Moment, Morph, MorphEnds, Track};
+use crate::timeline::{Abroad, ActionIndex, Moment, Morph, MorphEnds, Track};
 use crate::value::lerp;
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl<'a> SpriteView<'a> {
         if morphs.is_empty() || self.view.is_model {
             return None;
         }
-        morphs[..self.known(morphs, |morph| morph.timing.step)].last()
+        morphs[..self.known(morphs, |morph| morph.timing.action)].last()
     }
 
     pub fn playing(self) -> Option<Playing<'a>> {
@@ -59,8 +59,8 @@ impl<'a> SpriteView<'a> {
         let own = f64::from(self.get(&VISIBLE) && !self.get(&DETACHED));
         let Some(Blending { playing, departure }) = blending else { return own };
         let is_set_later = |track: &Track| {
-            let known = &track.segments[..self.known(&track.segments, |segment| segment.step)];
-            known.last().is_some_and(|last| last.step > playing.morph.timing.step)
+            let known = &track.segments[..self.known(&track.segments, |segment| segment.action)];
+            known.last().is_some_and(|last| last.action > playing.morph.timing.action)
         };
         if [&VISIBLE, &DETACHED].into_iter().filter_map(|prop| self.instance.track(prop)).any(is_set_later) {
             return own;
@@ -69,7 +69,8 @@ impl<'a> SpriteView<'a> {
     }
 
     pub(crate) fn eve(self, morph: &Morph) -> Moment {
-        self.view.sampler.timeline[morph.from].left_at(Moment { ticks: morph.timing.begins, step: morph.timing.step })
+        self.view.sampler.timeline[morph.from]
+            .left_at(Moment { ticks: morph.timing.begins, action: morph.timing.action })
     }
 
     /// The old side of a morph, as it was left.
@@ -83,18 +84,20 @@ impl<'a> SpriteView<'a> {
     pub(crate) fn arrived(self, morph: &Morph) -> Self {
         let (sampler, timing) = (self.view.sampler, &morph.timing);
         if timing.animation.is_endless() {
-            return sampler.view(Moment { ticks: timing.begins, step: timing.step }).model().sprite(self.id);
+            return sampler.view(Moment { ticks: timing.begins, action: timing.action }).model().sprite(self.id);
         }
         let morphs = &self.instance.morphs;
-        let next =
-            morphs.get(morphs.partition_point(|other| other.timing.step <= timing.step)).map(|next| next.timing.step);
-        let cut_short = next.or(self.instance.end.map(|end| end.step)).map_or(u32::MAX, |step| step - 1);
-        let step = sampler
+        let next = morphs
+            .get(morphs.partition_point(|other| other.timing.action <= timing.action))
+            .map(|next| next.timing.action);
+        let cut_short =
+            next.or(self.instance.end.map(|end| end.action)).map_or(ActionIndex::END, ActionIndex::previous);
+        let action = sampler
             .timeline
-            .last_step_before(timing.end(), timing.step, self.instance.cycle)
+            .last_action_before(timing.end(), timing.action, self.instance.cycle)
             .min(cut_short)
-            .max(timing.step);
-        sampler.view(Moment { ticks: timing.end(), step }).sprite(self.id)
+            .max(timing.action);
+        sampler.view(Moment { ticks: timing.end(), action }).sprite(self.id)
     }
 
     pub(crate) fn abroad(self) -> Option<(Abroad, f64)> {

@@ -13,7 +13,7 @@ use crate::scene::SpriteView;
 use crate::scene::morph::mixing::{Mixer, mix, weave};
 use crate::sprite::common::{COLOR, RADIUS, REVEAL, SPACE, Space};
 use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RANGE};
-use crate::timeline::Timeline;
+use crate::timeline::{ActionIndex, Timeline};
 use crate::value::{Prop, Value};
 
 /// Fewer children than twice this are not worth several threads.
@@ -176,7 +176,11 @@ impl SpriteView<'_> {
                 reveal: (inner.reveal * entries.len() as f64 - index as f64).clamp(0.0, 1.0),
                 ..inner
             };
-            let target = mixer.target(entry.weight, entry.left_at.map_or(0, |moment| moment.step + 1), out);
+            let target = mixer.target(
+                entry.weight,
+                entry.left_at.map_or(ActionIndex::START, |moment| moment.action.next()),
+                out,
+            );
             match entry.left_at.zip(child.instance.parent) {
                 None => child.paint(place, target, bridges),
                 Some((moment, parent)) => self

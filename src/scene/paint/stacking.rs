@@ -94,7 +94,7 @@ impl<'a> SpriteView<'a> {
     /// The present order of its children, and the earlier ones that transitions and slides are still leaving.
     pub(crate) fn orders(self, present: Vec<Entry>) -> Orders {
         let (restacks, timeline) = (&self.instance.restacks, self.view.sampler.timeline);
-        let recent = restacks[..self.known(restacks, |restack| restack.timing.step)].iter().rev().take(MAX_RESTACKS);
+        let recent = restacks[..self.known(restacks, |restack| restack.timing.action)].iter().rev().take(MAX_RESTACKS);
         let (mut orders, mut swaps) = (vec![(1.0, present)], Vec::new());
         for restack in recent {
             swaps.extend(restack.swap);

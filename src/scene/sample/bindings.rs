@@ -22,7 +22,9 @@ impl<'a> View<'a> {
         let known =
             all.first().map_or(0, |first| self.sprite(*first).known(all, |id: &InstanceId| timeline[*id].born).max(1));
         all[..known].iter().rev().map(move |id| match (self.sprite(*id), timeline[*id].end) {
-            (shown, Some(end)) if shown.has_happened(end.step) && !shown.is_present() => self.at(end.last).sprite(*id),
+            (shown, Some(end)) if shown.has_happened(end.action) && !shown.is_present() => {
+                self.at(end.last).sprite(*id)
+            }
             (shown, _) => shown,
         })
     }
@@ -102,7 +104,7 @@ impl World for View<'_> {
     }
 
     fn time(&self) -> f64 {
-        (self.moment.ticks + self.sampler.held(self.moment.step)).seconds()
+        (self.moment.ticks + self.sampler.held(self.moment.action)).seconds()
     }
 
     fn slide(&self) -> usize {

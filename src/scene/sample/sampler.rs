@@ -98,10 +98,10 @@ impl<'a> Sampler<'a> {
         progress
     }
 
-    /// The time held at stops up to a step.
-    pub(crate) fn held(&self, step: ActionIndex) -> Ticks {
+    /// The time held at stops up to an action.
+    pub(crate) fn held(&self, action: ActionIndex) -> Ticks {
         self.reads_clock.set(true);
-        self.holds.until(step, self.timeline)
+        self.holds.until(action, self.timeline)
     }
 
     /// Whether anything worked out so far would differ after holding at a stop.

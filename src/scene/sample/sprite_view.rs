@@ -57,28 +57,29 @@ impl<'a> SpriteView<'a> {
     /// Whether a property has been given a value by now.
     pub(crate) fn is_given(self, prop: &Prop) -> bool {
         self.instance.track(prop).is_some_and(|track| {
-            !matches!(track.target_among(self.known(&track.segments, |segment| segment.step)), Target::Derived)
+            !matches!(track.target_among(self.known(&track.segments, |segment| segment.action)), Target::Derived)
         })
     }
 
     /// Whether it has its name.
     pub fn is_named(self) -> bool {
-        self.has_happened(self.instance.born) && !self.instance.end.is_some_and(|end| self.has_happened(end.step))
+        self.has_happened(self.instance.born) && !self.instance.end.is_some_and(|end| self.has_happened(end.action))
     }
 
     /// Whether it has its name, or its picture is still leaving.
     pub(crate) fn is_present(self) -> bool {
-        let is_gone = |step: ActionIndex, at: Ticks| self.has_happened(step) && self.moment_for(step).ticks >= at;
-        self.has_happened(self.instance.born) && !self.instance.end.is_some_and(|end| is_gone(end.step, end.last.ticks))
+        let is_gone = |action: ActionIndex, at: Ticks| self.has_happened(action) && self.moment_for(action).ticks >= at;
+        self.has_happened(self.instance.born)
+            && !self.instance.end.is_some_and(|end| is_gone(end.action, end.last.ticks))
     }
 
     /// The present children, in the order of their births.
     pub fn children(self) -> Vec<Self> {
         let (mut found, timeline) = (Vec::new(), self.view.sampler.timeline);
         if let Some(children) = &self.instance.children {
-            let step = self.view.moment.step;
-            let born = children.all.partition_point(|child| timeline[*child].born <= step);
-            children.visit(born, step, &mut |child| {
+            let action = self.view.moment.action;
+            let born = children.all.partition_point(|child| timeline[*child].born <= action);
+            children.visit(born, action, &mut |child| {
                 found.extend(Some(self.view.sprite(child)).filter(|child| child.is_present()))
             });
         }

@@ -17,9 +17,9 @@ const INSTANT: Ticks = Ticks(Ticks::PER_SECOND / 1_000_000);
 impl<'a> SpriteView<'a> {
     pub(crate) fn in_force(self, track: &Track, count: usize) -> Option<usize> {
         self.on_its_clock(|moment| {
-            let known = track.known(moment.step).min(count);
+            let known = track.known(moment.action).min(count);
             let index = if self.view.is_model { known.checked_sub(1) } else { track.in_force(known, moment.ticks) }?;
-            Some((track.segments[index].step, index))
+            Some((track.segments[index].action, index))
         })
     }
 
@@ -81,7 +81,7 @@ impl<'a> SpriteView<'a> {
             Aim::Members(members) => self.among(track, members.others).overlaid(&members.given),
             Aim::Follow(old) => {
                 let before = self.view.sampler.timeline[*old]
-                    .left_at(Moment { step: segment.step, ..self.moment_for(segment.step) });
+                    .left_at(Moment { action: segment.action, ..self.moment_for(segment.action) });
                 let old = self.view.sampler.view(before).sprite(*old);
                 stacker::maybe_grow(128 << 10, 2 << 20, || old.own(track.prop))
             }
@@ -92,23 +92,24 @@ impl<'a> SpriteView<'a> {
     fn start(self, track: &'a Track, index: usize, motion: &Motion) -> Start {
         let sampler = self.view.sampler;
         sampler.remember(&motion.start, || {
-            let Timing { step, begins, animation } = &motion.timing;
-            let at =
-                |step: ActionIndex, later: Ticks| sampler.view(Moment { ticks: *begins + later, step }).sprite(self.id);
+            let Timing { action, begins, animation } = &motion.timing;
+            let at = |action: ActionIndex, later: Ticks| {
+                sampler.view(Moment { ticks: *begins + later, action }).sprite(self.id)
+            };
             // An earlier action's segment is read as things were before this action.
-            let is_earlier = track.segments[..motion.previous].last().is_none_or(|previous| previous.step < *step);
-            let known_step = sampler.timeline.last_step_before(*begins, *step, self.instance.cycle);
-            let step_before = if is_earlier && known_step == *step { step - 1 } else { known_step };
+            let is_earlier = track.segments[..motion.previous].last().is_none_or(|previous| previous.action < *action);
+            let known_action = sampler.timeline.last_action_before(*begins, *action, self.instance.cycle);
+            let action_before = if is_earlier && known_action == *action { action.previous() } else { known_action };
             // What content decides is read just before a delay ends, while this motion has no say in it yet.
             let is_derived = matches!(track.target_among(motion.previous), Target::Derived);
-            let early = if is_derived && step_before >= *step && animation.delay > INSTANT + INSTANT {
+            let early = if is_derived && action_before >= *action && animation.delay > INSTANT + INSTANT {
                 INSTANT + Ticks(1)
             } else {
                 Ticks::ZERO
             };
-            let before = |later| at(step_before, later - early).among(track, motion.previous);
+            let before = |later| at(action_before, later - early).among(track, motion.previous);
             let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_)));
-            let target = |later| moves.then(|| at(known_step, later).aim(track, index).vector()).flatten();
+            let target = |later| moves.then(|| at(known_action, later).aim(track, index).vector()).flatten();
             let mut start = Start { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };
             if matches!(animation.curve, Curve::Spring(_)) {
                 let change =

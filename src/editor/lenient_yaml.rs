@@ -312,6 +312,50 @@ mod tests {
         reads("a: |\n  # b: {\n\n  c\nd: {\n  e: 1\n}\nf: 2", "{a=|\n  # b: {\n\n  c,d={e=1},f=2}");
     }
 
+    /// The same keys at the same places, and the same text wherever that is written as it is meant.
+    #[track_caller]
+    fn assert_agrees(lenient: &Node, real: &Node, text: &str) {
+        let place = || format!("at `{}`", text[real.span.start as usize..].lines().next().unwrap_or_default());
+        match (&lenient.content, &real.content) {
+            (Content::List(ours), Content::List(theirs)) => {
+                assert_eq!(ours.len(), theirs.len(), "{}", place());
+                for (ours, theirs) in ours.iter().zip(theirs.iter()) {
+                    assert_agrees(ours, theirs, text);
+                }
+            }
+            (Content::Map(ours), Content::Map(theirs)) => {
+                assert_eq!(ours.len(), theirs.len(), "{}", place());
+                for (ours, theirs) in ours.iter().zip(theirs.iter()) {
+                    assert_eq!(ours.key, theirs.key, "{}", place());
+                    assert!(theirs.key_span.bytes().contains(&ours.key_span.bytes().start), "{}", place());
+                    assert_agrees(&ours.value, &theirs.value, text);
+                }
+            }
+            (Content::Text(ours, _), Content::Text(theirs, _)) => {
+                assert!(ours == theirs || ours.contains(['\n', '\\', '\'']), "{ours} {}", place());
+            }
+            (Content::Null, Content::Null) => {}
+            _ => panic!("{} is not {} {}", shape(lenient), shape(real), place()),
+        }
+    }
+
+    #[test]
+    fn agrees_with_the_real_parser_on_every_story() {
+        let mut paths = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("stories")];
+        let mut compared = 0;
+        while let Some(path) = paths.pop() {
+            paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+            if path.extension().is_some_and(|end| end == "yaml") {
+                let (text, mut sources) = (std::fs::read_to_string(&path).unwrap(), crate::source::Sources::default());
+                let file = sources.add(&path, &text);
+                let text = sources.text(file);
+                assert_agrees(&sketch(text, file), &crate::source::parse_yaml(&sources, file).unwrap(), text);
+                compared += 1;
+            }
+        }
+        assert!(compared > 10);
+    }
+
     #[test]
     fn a_fault_stays_on_its_line() {
         reads("- a: {b: [1, c\n- d: 2", "[{a={b=[1,c]}},{d=2}]");

@@ -1,5 +1,7 @@
 //! Charts and tables: how they look, grow and glide.
 
+use kurbo::Rect;
+
 use crate::support::{BLACK, BLUE, Folder, Picture, RED, Story, assert_near, attempt, story};
 
 /// The left, top, right and bottom of the pixels that have a colour.
@@ -164,13 +166,22 @@ fn labels_stay_inside_the_box_however_long_or_many() {
 }
 
 #[test]
-fn odd_data_and_sizes_draw_something_or_nothing() {
+fn odd_data_and_sizes_are_drawn_within_their_bounds() {
     for data in ["[]", "{}", "[[]]", "[[a, b]]", "{A: 0}", "{A: null}", "[7]", "{A: 1e99, B: 1e-99}", "{1: 5, 1.0: 5}"]
     {
         for kind in ["chart: bar", "chart: line", "chart: area", "chart: pie", "chart: scatter", "table: "] {
             for size in ["w: 300", "w: 0", "w: 2, h: 300", "w: 1e9, h: 9, fontSize: 0"] {
                 let story = story(&format!("- create@c: {{{kind}, {size}, data: {data}}}"));
-                assert!(story.sprite("c", 0.0)["bounds"][3].is_number(), "{kind} {size} {data}");
+                let bounds: [f64; 4] = serde_json::from_value(story.sprite("c", 0.0)["bounds"].take()).unwrap();
+                let (case, picture) = (format!("{kind} {size} {data}: {bounds:?}"), story.frame(0.0));
+                assert!(bounds[0] <= bounds[2] && bounds[1] <= bounds[3], "{case}");
+                // Labels cannot shrink into a box with no room.
+                if size == "w: 300" {
+                    let [left, top, right, bottom] = picture.ink_box().map(|side| side as f64);
+                    let room = Rect::new(bounds[0], bounds[1], bounds[2], bounds[3]).inflate(2.0, 2.0);
+                    assert!(room.contains_rect(Rect::new(left, top, right, bottom)) || picture.ink() == 0.0, "{case}");
+                    assert!(picture.ink() > 0.0 || !data.contains(['1', '7']), "{case}");
+                }
             }
         }
     }

@@ -76,17 +76,18 @@ fn links_lead_somewhere() {
     }
 }
 
+/// The stories that ship, without the sprite files and themes that they use.
+pub fn stories() -> Vec<PathBuf> {
+    let is_part = |path: &PathBuf| {
+        path.ends_with("theme.yaml") || path.iter().rev().take(2).any(|part| part == "sprites" || part == "themes")
+    };
+    files_under("stories", "yaml").into_iter().filter(|path| !is_part(path)).collect()
+}
+
 #[test]
-fn the_stories_have_no_diagnostics_and_draw_at_every_stop() {
-    for path in files_under("stories", "yaml") {
-        let story = Story::open(&path);
-        // A sprite file may need the theme of the story that uses it.
-        if path.components().any(|part| part.as_os_str() == "sprites") {
-            continue;
-        }
-        assert_eq!(story.report(), "");
-        for stop in 0..story.0.timeline.stops.len() {
-            assert!(story.state_at(&story.at_stop(stop))["sprites"].is_object());
-        }
+fn the_stories_and_themes_have_no_diagnostics() {
+    // A sprite file may need the theme of the story that uses it.
+    for path in files_under("stories", "yaml").iter().filter(|path| !path.parent().unwrap().ends_with("sprites")) {
+        assert_eq!(Story::open(path).report(), "");
     }
 }

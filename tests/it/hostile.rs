@@ -1,27 +1,45 @@
 //! Input past the limits by indirect routes, and what the fuzzers have found.
 
-use crate::support::{Folder, Story, assert_near, attempt, story};
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+use crate::support::{Folder, assert_near, attempt, story};
 
 /// Without counting ahead, these stories would take gigabytes to get here.
 #[track_caller]
-fn refused_early(story: &Story) {
-    assert!(story.report().contains("more than 2,000,000 actions"), "{}", story.report());
+fn refused_early(folder: &Folder, text: &str) {
+    folder.write_story(text);
+    // GNU time adds the peak of memory, in KiB, as a last line.
+    let mut command = Command::new("time");
+    command.args(["--format", "%M", env!("CARGO_BIN_EXE_segue"), "inspect"]).arg(folder.path("story.yaml"));
+    let output = command.output().unwrap();
+    let messages = String::from_utf8(output.stderr).unwrap();
+    assert!(messages.contains("more than 2,000,000 actions"), "{messages}");
+    let peak: u64 = messages.lines().last().unwrap().parse().unwrap();
+    assert!(peak < 200 << 10, "it took {peak} KiB");
+    let state: Json = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(state["duration"], 0.0, "it ran its loops");
 }
 
 #[test]
 fn loops_with_computed_counts_are_refused_early() {
     for (count, stagger) in [("$n", ""), ("$(i)", ""), ("$(i + 1000)", "stagger: 0,")] {
         let inner = format!("for@j: {{in: {count}, {stagger} do: [{{create@a$(i)_$(j): {{rect: 5}}}}]}}");
-        refused_early(&attempt(&format!(
-            "vars: {{n: 5000}}\nstory:\n- for@i: {{in: $n, {stagger} do: [{{{inner}}}]}}"
-        )));
+        refused_early(
+            &Folder::default(),
+            &format!("vars: {{n: 5000}}\nstory:\n- for@i: {{in: $n, {stagger} do: [{{{inner}}}]}}"),
+        );
     }
 }
 
 #[test]
 fn loops_that_count_by_a_sprite_are_refused_early() {
     let inner = "{for@j: {in: $(n.value), do: [{create@a$(i)_$(j): {rect: 5}}]}}";
-    refused_early(&attempt(&format!("- create@n: {{value: 5000}}\n- for@i: {{in: $(n.value), do: [{inner}]}}")));
+    refused_early(
+        &Folder::default(),
+        &format!("- create@n: {{value: 5000}}\n- for@i: {{in: $(n.value), do: [{inner}]}}"),
+    );
 }
 
 #[test]
@@ -29,7 +47,7 @@ fn loops_that_count_by_a_computed_param_are_refused_early() {
     let folder = Folder::default();
     folder
         .file("dots.yaml", "params: {count: 1}\nstory: [{for@j: {in: $(count * 2), do: [{create@d$(j): {rect: 5}}]}}]");
-    refused_early(&folder.attempt("- for@i: {in: 3000, do: [{create@a$(i): {./dots: , count: $(i + 1000)}}]}"));
+    refused_early(&folder, "- for@i: {in: 3000, do: [{create@a$(i): {./dots: , count: $(i + 1000)}}]}");
 }
 
 #[test]
@@ -57,7 +75,7 @@ fn sprite_files_that_multiply_are_refused_early() {
             folder.file(&format!("f{level}.yaml"), &file.replace("NEXT", &format!("./f{}", level + 1)));
         }
         folder.file("f25.yaml", "children: {dot: {rect: 5}}");
-        refused_early(&folder.attempt("- create@a: {./f0: }"));
+        refused_early(&folder, "- create@a: {./f0: }");
     }
 }
 
@@ -82,7 +100,7 @@ fn counting_ahead_takes_a_params_value_and_not_its_default() {
     folder.file("dots.yaml", "params: {count: 1000000}\nstory: [{for: {in: $count, do: [{wait: 1s}]}}]");
     let story = folder.story("- for@i: {in: 3, do: [{create@a$(i): {./dots: 8000}}]}");
     assert_eq!(story.0.timeline.duration.seconds(), 8000.0);
-    refused_early(&folder.attempt("- for@i: {in: 300, do: [{create@a$(i): {./dots: 8000}}]}"));
+    refused_early(&folder, "- for@i: {in: 300, do: [{create@a$(i): {./dots: 8000}}]}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use segue::compile::{Options, compile};
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
@@ -212,7 +213,7 @@ impl Picture {
             self.has(x, y, color),
             "({x}, {y}) is {:?}, not {color:?}; see {}",
             self.pixel(x, y),
-            keep(&[self]).display()
+            keep(&[self], &test_name()).display()
         );
         self
     }
@@ -241,28 +242,63 @@ impl Picture {
             .count()
     }
 
-    /// Asserts that it is `expected`, up to antialiasing. A failure leaves both, with their difference between them.
+    /// Asserts that it is `expected`, up to antialiasing: a few pixels may differ much, but no patch may change colour.
     #[track_caller]
     pub fn resembles(&self, expected: &Self) {
-        let count = self.differing(expected, 128);
-        if count >= 40 {
-            let channel = |(index, (a, b)): (usize, (&u8, &u8))| if index % 4 == 3 { 255 } else { a.abs_diff(*b) };
-            let difference = Self {
-                width: self.width,
-                rgba: self.rgba.iter().zip(&expected.rgba).enumerate().map(channel).collect(),
-            };
-            panic!("{count} pixels differ; see {}", keep(&[expected, &difference, self]).display());
-        }
+        let pixels = self.differing(expected, 128);
+        let patches = self.patches().differing(&expected.patches(), 12);
+        assert!(
+            pixels < 40 && patches == 0,
+            "{pixels} pixels and {patches} patches differ; see {}",
+            self.keep_difference(expected, &test_name()).display()
+        );
+    }
+
+    /// The mean colour of each square of 8 pixels a side.
+    fn patches(&self) -> Self {
+        let (width, height) = self.size();
+        let small = image::imageops::thumbnail(&self.image(), width.div_ceil(8), height.div_ceil(8));
+        Self { width: small.width() as usize, rgba: small.into_raw() }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        (self.width as u32, (self.pixels().len() / self.width) as u32)
+    }
+
+    fn image(&self) -> image::RgbaImage {
+        let (width, height) = self.size();
+        image::RgbaImage::from_raw(width, height, self.rgba.clone()).unwrap()
+    }
+
+    pub fn save(&self, path: &Path) {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let file = std::fs::File::create(path).unwrap();
+        let encoder = PngEncoder::new_with_quality(file, CompressionType::Best, FilterType::Adaptive);
+        self.image().write_with_encoder(encoder).unwrap();
+    }
+
+    /// Saves a strip of the expected picture, the difference (four times as strong), and this one.
+    pub fn keep_difference(&self, expected: &Self, name: &str) -> PathBuf {
+        let difference = |(a, b): (&[u8; 4], &[u8; 4])| {
+            let [red, green, blue, alpha] = std::array::from_fn(|at| a[at].abs_diff(b[at]).saturating_mul(4));
+            [red.max(alpha), green.max(alpha), blue.max(alpha), 255]
+        };
+        let rgba = self.pixels().iter().zip(expected.pixels()).flat_map(difference).collect();
+        keep(&[expected, &Self { width: self.width, rgba }, self], name)
     }
 }
 
-/// Saves pictures side by side, named after the running test.
-fn keep(pictures: &[&Picture]) -> PathBuf {
-    let name = std::thread::current().name().unwrap_or("picture").replace("::", "-");
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name + ".png");
-    let (width, height) = (pictures[0].width, pictures[0].pixels().len() / pictures[0].width);
-    let pixel = |x: u32, y: u32| image::Rgba(pictures[x as usize / width].pixel(x as usize % width, y as usize));
-    image::RgbaImage::from_fn((width * pictures.len()) as u32, height as u32, pixel).save(&path).unwrap();
+fn test_name() -> String {
+    std::thread::current().name().unwrap_or("picture").replace("::", "-")
+}
+
+/// Saves pictures side by side.
+fn keep(pictures: &[&Picture], name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    let width = pictures[0].width;
+    let row = |y: usize| pictures.iter().flat_map(move |picture| &picture.pixels()[y * width..][..width]);
+    let rgba = (0..pictures[0].size().1 as usize).flat_map(row).flatten().copied().collect();
+    Picture { width: width * pictures.len(), rgba }.save(&path);
     path
 }
 

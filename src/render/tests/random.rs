@@ -22,6 +22,27 @@ fn paths(number: impl Strategy<Value = f64> + Clone) -> impl Strategy<Value = Be
         .prop_map(|([a, b], rest)| [PathEl::MoveTo(a), PathEl::LineTo(b)].into_iter().chain(rest).collect())
 }
 
+/// Lines and arcs that meet at any angle. No bend is tighter than a pen, where strokers may fairly differ.
+fn gentle_paths() -> impl Strategy<Value = BezPath> {
+    let point = (10.0..90.0, 10.0..90.0).prop_map(Point::from);
+    let legs = prop::collection::vec((point.clone(), prop::option::of(-0.3..0.3_f64)), 1..5);
+    (point, legs, any::<bool>()).prop_map(|(start, legs, is_closed)| {
+        let mut path = BezPath::from_vec(vec![PathEl::MoveTo(start)]);
+        let mut from = start;
+        for (to, bulge) in legs {
+            match bulge.filter(|_| from.distance(to) > 20.0) {
+                Some(bulge) => path.quad_to(from.midpoint(to) + (to - from).turn_90() * bulge, to),
+                None => path.line_to(to),
+            }
+            from = to;
+        }
+        if is_closed {
+            path.close_path();
+        }
+        path
+    })
+}
+
 fn awkward_numbers() -> impl Strategy<Value = f64> + Clone {
     let sizes = vec![0.0, 1e-300, 1e-30, 1e-3, 1.0, 1e4, 1e9, 1e30, 1e90, 1e200, f64::MAX, f64::INFINITY, f64::NAN];
     let awkward = (prop::sample::select(sizes), any::<bool>()).prop_map(|(size, flip)| if flip { -size } else { size });
@@ -47,6 +68,22 @@ proptest! {
             let expected = if depth > 0.0 { 255 } else { 0 };
             prop_assert!(depth.abs() < 1.2 || red.abs_diff(expected) < 32, "{red} at {pixel}");
         }
+    }
+
+    #[test]
+    fn a_stroke_covers_what_kurbos_does(
+        path in gentle_paths(),
+        width in 1.0..12.0_f64,
+        join in prop::sample::select(&[Join::Miter, Join::Round, Join::Bevel][..]),
+        cap in prop::sample::select(&[Cap::Butt, Cap::Round, Cap::Square][..]),
+    ) {
+        let style = kurbo::Stroke::new(width).with_join(join).with_caps(cap);
+        let expanded = kurbo::stroke(&path, &style, &kurbo::StrokeOpts::default(), 0.01);
+        let ours = on_cpu(&small([stroke(&path, style, Affine::IDENTITY)]));
+        let theirs = on_cpu(&small([fill(expanded, RED)]));
+        // Edges may be a quarter of a pixel apart, and where they overlap their coverage adds up.
+        prop_assert!(ours.differing(&theirs, 128) <= 2, "{} pixels differ", ours.differing(&theirs, 128));
+        prop_assert!((ours.ink() - theirs.ink()).abs() < 0.03 * theirs.ink() + 2.0, "{} {}", ours.ink(), theirs.ink());
     }
 
     #[test]

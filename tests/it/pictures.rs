@@ -1,0 +1,98 @@
+//! Reference pictures, kept in `tests/pictures`. `UPDATE_PICTURES=1 cargo test --test it pictures` accepts new ones.
+
+use std::path::{Path, PathBuf};
+
+use segue::motion::Ticks;
+use segue::render::{Backend, Renderer};
+use segue::scene::{self, MorphCache, Viewport};
+use segue::timeline::{Position, Timeline};
+
+use crate::docs::{files_under, stories};
+use crate::support::{Picture, Story};
+
+const WIDTH: u32 = 384;
+/// Processors with other vector instructions round a little differently.
+const ROUNDING: u8 = 3;
+/// A long step gets a picture about this often, besides the one of its middle.
+const SECONDS_APART: f64 = 1.5;
+
+fn reference_path(group: &str, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/pictures/{group}/{name}.png"))
+}
+
+/// Compares named pictures with those in `tests/pictures/GROUP`, which must hold no others. Gives what is wrong.
+fn faults(group: &str, pictures: &[(String, Picture)]) -> Vec<String> {
+    let is_updating = std::env::var_os("UPDATE_PICTURES").is_some();
+    let mut unused = files_under(&format!("tests/pictures/{group}"), "png");
+    let mut faults = Vec::new();
+    for (name, actual) in pictures {
+        let path = reference_path(group, name);
+        unused.retain(|other| *other != path);
+        let expected = path.exists().then(|| Picture::open(&path));
+        match expected.filter(|expected| expected.size() == actual.size()) {
+            Some(expected) if actual.differing(&expected, ROUNDING) == 0 => {}
+            _ if is_updating => actual.save(&path),
+            Some(expected) => {
+                let strip = actual.keep_difference(&expected, &format!("{group}-{name}"));
+                faults.push(format!("{group}/{name} has changed; see {}", strip.display()));
+            }
+            None => faults.push(format!("{group}/{name} has no reference of its size")),
+        }
+    }
+    for path in unused {
+        if is_updating {
+            std::fs::remove_file(path).unwrap();
+        } else {
+            faults.push(format!("{} is no longer drawn", path.display()));
+        }
+    }
+    faults
+}
+
+#[track_caller]
+fn assert_no_faults(faults: &[String]) {
+    assert!(faults.is_empty(), "{}\nIf these are right, run again with UPDATE_PICTURES=1.", faults.join("\n"));
+}
+
+#[track_caller]
+pub fn assert_matches_reference(group: &str, name: &str, picture: Picture) {
+    assert_no_faults(&faults(group, &[(name.to_owned(), picture)]));
+}
+
+/// Each stop, and times spread over the step that leads to it, of which one is its middle.
+fn positions(timeline: &Timeline) -> Vec<(String, Position)> {
+    let mut positions = Vec::new();
+    let mut start = 0.0;
+    for stop in timeline.stop_indices() {
+        let end = timeline[stop].moment.ticks.seconds();
+        let count = if end > start { ((end - start) / SECONDS_APART) as usize | 1 } else { 0 };
+        for index in 0..count {
+            let share = (index as f64 + 0.5) / count as f64;
+            let position = timeline.at(Ticks::from_seconds(start + (end - start) * share));
+            positions.push((format!("{:02}-at-{:02.0}", stop.number(), share * 100.0), position));
+        }
+        positions.push((format!("{:02}-stop", stop.number()), timeline.at_stop(stop)));
+        start = end;
+    }
+    positions
+}
+
+#[test]
+fn the_stories_look_as_they_did() {
+    let mut renderer = Renderer::new(Backend::Cpu).unwrap();
+    let mut all_faults = Vec::new();
+    for path in stories() {
+        let timeline = Story::open(&path).valid().0.timeline;
+        let height = (f64::from(WIDTH) * timeline.canvas.height / timeline.canvas.width).round() as u32;
+        let draw = |(name, position)| {
+            let list =
+                scene::paint(&timeline, &position, Viewport { width: WIDTH, height }, &mut MorphCache::default());
+            (name, Picture { width: WIDTH as usize, rgba: renderer.render(&list).unwrap().to_vec() })
+        };
+        let pictures: Vec<_> = positions(&timeline).into_iter().map(draw).collect();
+        let folder = path.parent().filter(|folder| !folder.ends_with("stories"));
+        let group = folder.unwrap_or(&path).file_stem().unwrap().to_str().unwrap();
+        all_faults.extend(faults(group, &pictures));
+    }
+    assert_no_faults(&all_faults);
+}

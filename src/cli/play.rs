@@ -10,14 +10,14 @@ use crate::timeline::StopIndex;
 #[derive(clap::Args)]
 pub struct Play {
     #[command(flatten)]
-    playback: Playback,
+    playback: WindowOptions,
     #[command(flatten)]
     place: Place,
 }
 
 /// What `play` and `present` have in common.
 #[derive(clap::Args)]
-pub(super) struct Playback {
+pub(super) struct WindowOptions {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -33,7 +33,7 @@ impl Play {
     }
 }
 
-impl Playback {
+impl WindowOptions {
     pub fn show<M: Mode>(
         &self,
         place: &Place,

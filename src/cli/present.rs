@@ -2,13 +2,13 @@
 
 use super::Failure;
 use super::arguments::Place;
-use super::play::Playback;
+use super::play::WindowOptions;
 use crate::player::{Seating, Talk};
 
 #[derive(clap::Args)]
 pub struct Present {
     #[command(flatten)]
-    playback: Playback,
+    playback: WindowOptions,
     #[command(flatten)]
     place: Place,
     /// Stay out of full screen

@@ -16,7 +16,7 @@ use crate::value::{Choice, FromValue, Target, Unit, read};
 pub fn inspect(timeline: &Timeline, position: &Position, cache: &mut MorphCache) -> Json {
     let sampler = Sampler::new(timeline, &position.holds, cache);
     let view = sampler.view(timeline.moment(position));
-    paint::frame(view, Viewport::of(timeline));
+    paint::sprite::frame(view, Viewport::of(timeline));
     let (mut sprites, mut camera) = (Map::new(), Map::new());
     describe_children(view.sprite(Timeline::ROOT), "", None, &mut sprites);
     values(view.sprite(Timeline::CAMERA), &mut camera);

@@ -130,7 +130,7 @@ impl Instance {
             latest_outline: Mutex::default(),
             tracks: Vec::new(),
             track_bits: 0,
-            replayed: 0..0,
+            replayed: Range::default(),
         }
     }
 

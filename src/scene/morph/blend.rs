@@ -5,8 +5,9 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Size, Vec2};
 use smallvec::{SmallVec, smallvec};
 
+use super::glide;
 use super::playing::{Blending, Playing};
-use crate::scene::{SpriteView, glide};
+use crate::scene::SpriteView;
 use crate::sprite::Sizing;
 use crate::timeline::{Blend, Content, Side};
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+use super::glide;
 use super::mixing::faintest_kept;
-use crate::scene::{SpriteView, glide};
+use crate::scene::SpriteView;
 use crate::sprite::common::BLEND;
 use crate::sprite::shape::Drawing;
 use crate::timeline::{Abroad, Blend, Content, InstanceId, Morph, MorphEnds, Side};

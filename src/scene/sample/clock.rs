@@ -16,7 +16,7 @@ impl SpriteView<'_> {
         let (sampler, cycles) = (self.view.sampler, &self.view.sampler.timeline.cycles);
         let chain: SmallVec<[usize; 2]> =
             std::iter::successors(self.instance.cycle, |cycle| cycles[*cycle].outer).collect();
-        let mut clocks: SmallVec<[_; 3]> = smallvec![(0, self.view.moment)];
+        let mut clocks: SmallVec<[_; 3]> = smallvec![(ActionIndex::START, self.view.moment)];
         let mut innermost = 0;
         // A loop splits the clock around it in three: the actions after it, its own, and those before it.
         for cycle in chain.into_iter().rev().map(|cycle| &cycles[cycle]) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Affine, Rect};
 
 use super::Compiler;
 use super::inherit::Inherit;
@@ -10,13 +10,11 @@ use super::payload::{Field, Fields, Payload, is_field};
 use super::scope::Scope;
 use super::theme::{Defaults, Type};
 use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Result, Span, too_deep};
-use crate::sprite::common::{ALONG, COLOR, H, SPACE, W};
-use crate::sprite::layer::{AXES, LAYOUT, Layout, ORIGIN, RANGE, UNION};
-use crate::sprite::shape::{FILL, STROKE, TRIM_MODE, TrimWay, path};
-use crate::sprite::text::TEXT;
-use crate::sprite::{Body, Primary};
+use crate::sprite::NewSprite;
+use crate::sprite::common::{ALONG, SPACE};
+use crate::sprite::layer::{ORIGIN, UNION};
 use crate::timeline::{Instance, InstanceId, Timeline};
-use crate::value::{FromValue, Paint, Prop, SpriteId, Target, Value};
+use crate::value::{Prop, SpriteId, Target, Value};
 
 impl Compiler {
     /// Makes a sprite with its children. [`Self::settle`] completes all those of one action.
@@ -117,17 +115,16 @@ impl Compiler {
     /// The theme's defaults for a payload's type, strongest first.
     pub fn defaults(&self, payload: &Payload, scope: &Scope) -> Fields {
         let own = payload.document.as_ref().map_or(Type::Builtin(payload.kind), |document| Type::File(document.file));
-        let of_text =
-            payload.kind.picture().is_some_and(|picture| picture.takes_text_defaults).then_some(Type::Builtin(&TEXT));
+        let lender = payload.kind.borrows_defaults_from();
         let mut fields = Fields::default();
-        for wanted in std::iter::once(own).chain(of_text) {
+        for wanted in std::iter::once(own).chain(lender.map(Type::Builtin)) {
             for theme in scope.themes() {
                 for Defaults { fields: entries, .. } in
                     theme.defaults.borrow().iter().rev().filter(|defaults| defaults.of == wanted)
                 {
                     let applies = |entry: &&Entry| {
-                        payload.document.is_some()
-                            || payload.kind.prop(&entry.key).is_some_and(|prop| wanted == own || TEXT.has(prop))
+                        let is_meant = |prop| wanted == own || lender.is_some_and(|lender| lender.has(prop));
+                        payload.document.is_some() || payload.kind.prop(&entry.key).is_some_and(is_meant)
                     };
                     fields.extend(entries.iter().filter(applies), &scope.themed(theme), true);
                 }
@@ -178,51 +175,11 @@ impl Compiler {
     }
 
     /// Gives a sprite what its type needs and nothing has given it.
-    fn complete(&mut self, id: InstanceId, given: &[&'static Prop], named: &Entry, scope: &Scope) -> Result<()> {
-        let kind = self.timeline[id].kind;
-        let lacks = |prop: &'static Prop| !given.contains(&prop);
-        if let Primary::Prop(primary) = kind.primary
-            && primary.default == Value::None
-            && lacks(primary)
-        {
-            return Err(named
-                .value
-                .invalid(format!("`{}` has no value", named.key))
-                .hint(format!("write it after the colon. {}", primary.doc)));
-        }
-        let foreground = Value::Paint(scope.foreground());
-        match &kind.body {
-            Body::Shape(shape) if shape.is_line && lacks(&STROKE) => self.jump(id, &STROKE, foreground),
-            // An absent fill is a value too, which a morph passes on.
-            Body::Shape(shape) if lacks(&FILL) && !shape.is_line => {
-                self.jump(id, &FILL, if lacks(&STROKE) { foreground } else { Value::Paint(Paint::None) })
-            }
-            Body::Picture(_) if kind.has(&COLOR) && lacks(&COLOR) => self.jump(id, &COLOR, foreground),
-            Body::Layer if Layout::from_value(self.model(id, &LAYOUT)) == Layout::None => {
-                match (lacks(&W), lacks(&H), lacks(&RANGE)) {
-                    (true, true, true) => self.jump(id, &UNION, Value::Pair(Vec2::ZERO)),
-                    (false, false, _) => {}
-                    _ => {
-                        let hint = "give it both, as in `layer: 400x300`; with neither, and no `range`, it is a group";
-                        return Err(named.key_node().invalid("this layer needs both `w` and `h`").hint(hint));
-                    }
-                }
-            }
-            _ => {}
-        }
-        if lacks(&RANGE) && !lacks(&AXES) && self.model(id, &AXES) != Value::None {
-            let hint = "give it one, as in `range: [[-5, 5], [0, 10]]`";
-            return Err(named.key_node().invalid("this layer has `axes` but no `range`").hint(hint));
-        }
-        if kind.is_layer() && !lacks(&RANGE) {
-            // For its axes. A story cannot name it, because `color` is a usual name for a param.
-            self.jump(id, &COLOR, Value::Paint(scope.foreground()));
-        }
-        if kind.shape().is_some_and(|shape| shape.is_line) && lacks(&FILL) {
-            self.jump(id, &FILL, Value::Paint(Paint::None));
-        }
-        if *kind == path::PATH && lacks(&TRIM_MODE) {
-            self.jump(id, &TRIM_MODE, TrimWay::Single.into());
+    fn complete(&mut self, id: InstanceId, given: &[&'static Prop], type_entry: &Entry, scope: &Scope) -> Result<()> {
+        let model = |prop| self.model(id, prop);
+        let new = NewSprite { given, model: &model, foreground: scope.foreground(), type_entry };
+        for (prop, value) in self.timeline[id].kind.initial_values(&new)? {
+            self.jump(id, prop, value);
         }
         Ok(())
     }

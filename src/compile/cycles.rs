@@ -106,7 +106,7 @@ impl Compiler {
                         .chain(SIZE.into_iter().filter(|side| instance.is_given(side)).map(|side| (id, side))),
                 );
             }
-            Target::Derived if BOX.contains(&prop) && instance.kind.shape().is_some_and(|shape| shape.is_traced()) => {
+            Target::Derived if BOX.contains(&prop) && instance.kind.shape().is_some_and(|shape| !shape.is_preset()) => {
                 reads.extend(content(id))
             }
             Target::Derived if POSITION.contains(&prop) && !instance.is_given(&UNION) => {

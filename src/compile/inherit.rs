@@ -2,12 +2,10 @@
 
 use super::Compiler;
 use crate::source::Result;
-use crate::sprite::Body;
-use crate::sprite::common::{ALONG, DETACHED, H, POSITION, SIZE, SPACE, W, X, Y};
-use crate::sprite::layer::{CLIP, LAYOUT, RANGE};
-use crate::sprite::shape::{FILL, STROKE, path};
+use crate::sprite::Replacement;
+use crate::sprite::common::{ALONG, DETACHED, POSITION, SIZE, SPACE};
 use crate::timeline::InstanceId;
-use crate::value::{Paint, Prop, Target, Value};
+use crate::value::{Prop, Target};
 
 use super::build::space_change;
 
@@ -31,44 +29,36 @@ impl Inherit {
 
 impl Compiler {
     pub fn inherit(&mut self, id: InstanceId, old: InstanceId, given: &mut Vec<&'static Prop>) {
-        let (new, was) = (&self.timeline[id], &self.timeline[old]);
-        let (kind, is_file) = (new.kind, new.origin.is_some());
-        let lays_out = new.is_given(&LAYOUT) || !is_file && was.is_given(&LAYOUT);
-        // A file says for itself how large it is, and so do the children of a group, or of a layout that hugged them.
-        let is_canvas = if lays_out {
-            was.is_given(&LAYOUT)
-        } else {
-            given.contains(&&*W) || !is_file && (given.contains(&&*H) || new.is_given(&RANGE) || was.is_given(&RANGE))
-        };
-        let (places_itself, sizes_itself) = match &kind.body {
-            Body::Shape(shape) => (shape.is_traced() && !given.contains(&&*path::VIEW_BOX), false),
-            Body::Layer => (!lays_out && !is_canvas, is_file || !is_canvas),
-            Body::Picture(picture) => (false, picture.sizes_itself),
-            Body::Nothing => (false, false),
-        };
-        let is_moved = places_itself || given.contains(&&*X) || given.contains(&&*Y);
+        let (kind, was) = (self.timeline[id].kind, &self.timeline[old]);
+        let new = Replacement { given, had: &|prop| was.is_given(prop), is_file: self.timeline[id].origin.is_some() };
+        let own_box = kind.own_box(&new);
+        let is_moved = own_box.is_placed || POSITION.iter().any(|prop| new.is_given(prop));
         let follows = self.is_following(old);
-        let is_line = kind.shape().is_some_and(|shape| shape.is_line);
         let was_placed_by_content = self.with_model(old, |old| old.is_placed_by_content());
+        let as_it_is = |prop| Some(Target::Const(self.model(old, prop)));
+        let position = |prop, target: &Target| match target {
+            _ if own_box.is_placed => None,
+            _ if follows => as_it_is(prop),
+            Target::Derived if was_placed_by_content => as_it_is(prop),
+            Target::Derived => None,
+            target => Some(target.clone()),
+        };
+        let side = |prop, target: &Target| match target {
+            _ if own_box.is_placed || own_box.is_sized => None,
+            Target::Derived if own_box.hugs => None,
+            Target::Derived => as_it_is(prop),
+            target => Some(target.clone()),
+        };
         let mut inherited = Vec::new();
-        for prop in kind.props().filter(|prop| prop.inherited && !given.contains(prop) && was.kind.has(prop)) {
-            let (is_position, is_size) = (POSITION.contains(&prop), SIZE.contains(&prop));
+        for prop in kind.props().filter(|prop| prop.inherited && !new.is_given(prop) && was.kind.has(prop)) {
             let target = match was.target(prop) {
-                _ if is_position && places_itself || is_size && (places_itself || sizes_itself) => continue,
-                _ if *prop == *ALONG && is_moved || *prop == *FILL && is_line => continue,
-                // A file says for itself what its layer looks like.
-                _ if is_file && kind.own.contains(&prop) => continue,
-                Target::Const(Value::Text(_)) if *prop == *CLIP => continue,
-                Target::Const(Value::Paint(Paint::None)) if *prop == *STROKE && is_line => continue,
-                _ if is_position && follows => Target::Const(self.model(old, prop)),
-                Target::Derived if is_size && lays_out && kind.is_layer() => continue,
-                Target::Derived if is_size || is_position && was_placed_by_content => {
-                    Target::Const(self.model(old, prop))
-                }
-                Target::Derived => continue,
-                target => target.clone(),
+                target if POSITION.contains(&prop) => position(prop, target),
+                target if SIZE.contains(&prop) => side(prop, target),
+                Target::Derived => None,
+                _ if *prop == *ALONG && is_moved => None,
+                target => kind.inherits(prop, target, &new).then(|| target.clone()),
             };
-            inherited.push((prop, target));
+            inherited.extend(target.map(|target| (prop, target)));
         }
         for (prop, target) in inherited {
             given.push(prop);

@@ -4,15 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::geometry::contour_count;
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
-use crate::sprite::common::{H, W};
-use crate::sprite::layer::{CLIP, MASK};
-use crate::sprite::shape::{DASH, TRIM, TRIM_MODE, TrimWay, path};
-use crate::timeline::InstanceId;
-use crate::value::{FromValue, PathData, Prop, Target, Value};
-
-type Written = (InstanceId, &'static Prop, Span);
+use crate::sprite::{Edited, Kind};
+use crate::timeline::{Instance, InstanceId};
+use crate::value::{Prop, Props, Target, Value};
 
 impl Compiler {
     pub fn validate(&mut self, scope: &Scope) {
@@ -20,11 +15,13 @@ impl Compiler {
         written.sort_by_key(|written| written.0);
         let scopes: FxHashMap<_, _> = std::mem::take(&mut self.transaction.scopes).into_iter().collect();
         let mut found: Vec<_> = self.find_cycle(&written).into_iter().collect();
+        let mut places = Vec::new();
         for writes in written.chunk_by(|a, b| a.0 == b.0) {
             let id = writes[0].0;
-            let errors =
-                [self.check_trim(id, writes), self.check_stencils(id, writes)].into_iter().filter_map(Result::err);
-            found.extend(errors.chain(self.check_picture(id, writes)).map(|diagnostic| (id, diagnostic)));
+            places.clear();
+            places.extend(writes.iter().map(|(_, prop, span)| (*prop, *span)));
+            let sprite = EditedSprite { compiler: self, id, instance: &self.timeline[id], written: &places };
+            found.extend(sprite.instance.kind.check(&sprite).into_iter().map(|diagnostic| (id, diagnostic)));
         }
         for (id, diagnostic) in found {
             self.transaction.has_failed |= diagnostic.is_error();
@@ -32,116 +29,63 @@ impl Compiler {
         }
         self.transaction.written = written;
     }
+}
 
-    fn check_trim(&self, id: InstanceId, writes: &[Written]) -> Result<()> {
-        let instance = &self.timeline[id];
-        if TRIM.iter().all(|prop| instance.track(prop).is_none()) {
-            return Ok(());
-        }
-        let refuse = |code, cause: &'static Prop, message: &str, hint: &str| {
-            let mode_is_way_out = ![Code::TrimDash, Code::TrimEmpty].contains(&code);
-            if self.is_unsure(id, cause) || mode_is_way_out && self.unsure.contains(&(id, &TRIM_MODE)) {
-                return Err(Diagnostic::consequence());
-            }
-            let written = writes
-                .iter()
-                .find(|written| written.1 == cause)
-                .or_else(|| writes.iter().find(|written| TRIM.contains(&written.1)));
-            Err(Diagnostic::error(code, written.unwrap_or(&writes[0]).2, message).hint(hint))
-        };
-        if !matches!(instance.target(&DASH), Target::Derived | Target::Const(Value::None)) {
-            return refuse(
-                Code::TrimDash,
-                &DASH,
-                "a trimmed shape cannot be dashed",
-                "draw a dashed stroke on with `reveal` instead, or give it `dash: none`",
-            );
-        }
-        if *instance.kind != path::PATH {
-            return Ok(());
-        }
-        let contours = match instance.target(&path::DATA) {
-            Target::Const(data) => data.as_data::<PathData>().map(|data| contour_count(&data.outline.figure.body)),
-            _ => None,
-        };
-        let is_live = !instance.target(&path::DATA).inputs().is_empty();
-        let changed_at = instance.track(&path::DATA).and_then(|track| track.segments.last()).map(|last| last.action);
-        let is_animated = instance.morphs.last().is_some_and(|morph| {
-            morph.from == id && Some(morph.timing.action) == changed_at && morph.timing.end() > self.now.ticks
-        });
-        let way_out = "add `trimMode: sequential`, or `trimMode: parallel` to trim each contour by itself";
-        match contours {
-            Some(0) => refuse(
-                Code::TrimEmpty,
-                &path::DATA,
-                "this path has no segment to trim",
-                "give it one, as in \"M 0,0 H 100\"",
-            ),
-            _ if TrimWay::from_value(self.model(id, &TRIM_MODE)) != TrimWay::Single => Ok(()),
-            _ if instance.is_given(&path::VIEW_BOX) => {
-                refuse(Code::TrimViewbox, &path::VIEW_BOX, "a trimmed path cannot have a `viewBox`", way_out)
-            }
-            _ if is_live || is_animated => refuse(
-                Code::TrimDynamic,
-                &path::DATA,
-                "a trimmed path cannot change while it plays",
-                "add `trimMode: sequential` to measure it again at each change",
-            ),
-            Some(count @ 2..) => refuse(
-                Code::TrimContours,
-                &path::DATA,
-                &format!("a trimmed path needs one contour, and this has {count}"),
-                way_out,
-            ),
-            _ => Ok(()),
-        }
+struct EditedSprite<'a> {
+    compiler: &'a Compiler,
+    id: InstanceId,
+    instance: &'a Instance,
+    written: &'a [(&'static Prop, Span)],
+}
+
+impl Edited for EditedSprite<'_> {
+    fn written(&self) -> &[(&'static Prop, Span)] {
+        self.written
     }
 
-    fn check_stencils(&self, id: InstanceId, writes: &[Written]) -> Result<()> {
-        for (_, prop, span) in writes.iter().filter(|written| *written.1 == *CLIP || *written.1 == *MASK) {
-            let Target::Const(Value::Text(name)) = self.timeline[id].target(prop) else { continue };
-            match self.names.get(id, name).map(|child| self.timeline[child].kind) {
-                None if self.names.is_doubtful(id, name) => return Err(Diagnostic::consequence()),
-                None => {
-                    let hint = suggest(
-                        name,
-                        self.names.children(id).iter().map(|child| &self.timeline[*child].name),
-                        "its children are",
-                    );
-                    return Err(Diagnostic::error(
-                        Code::UnknownSprite,
-                        *span,
-                        format!("this layer has no child `{name}`"),
-                    )
-                    .hint(hint));
-                }
-                Some(kind) if **prop == *CLIP && kind.shape().is_none() => {
-                    return Err(Diagnostic::error(
-                        Code::BadValue,
-                        *span,
-                        format!("`{name}` is not a shape, so it cannot clip"),
-                    )
-                    .hint("use it as a `mask` instead"));
-                }
-                Some(_) => {}
-            }
-        }
-        Ok(())
+    fn target(&self, prop: &Prop) -> &Target {
+        self.instance.target(prop)
     }
 
-    fn check_picture(&self, id: InstanceId, writes: &[Written]) -> Vec<Diagnostic> {
-        let kind = self.timeline[id].kind;
-        let matters = |prop: &Prop| kind.own.contains(&prop) || *prop == *W || *prop == *H;
-        let (Some(check), Some(first)) =
-            (kind.picture().and_then(|picture| picture.check), writes.iter().find(|written| matters(written.1)))
-        else {
-            return Vec::new();
-        };
-        let earlier = Span { end: first.2.start, ..first.2 };
-        let place = |prop: &Prop| writes.iter().find(|written| written.1 == prop).map_or(earlier, |written| written.2);
-        let mut found = self.with_model(id, |sprite| check(&sprite.props(), &place));
-        // A warning about what an earlier action wrote was given there.
-        found.retain(|fault| fault.is_error() || fault.span != earlier);
-        found
+    fn model(&self, prop: &'static Prop) -> Value {
+        self.compiler.model(self.id, prop)
+    }
+
+    fn with_model(&self, check: &dyn Fn(&dyn Props) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
+        self.compiler.with_model(self.id, |sprite| check(&sprite.props()))
+    }
+
+    fn has_track(&self, prop: &Prop) -> bool {
+        self.instance.track(prop).is_some()
+    }
+
+    fn is_morphed_by(&self, prop: &Prop) -> bool {
+        let changed_at = self.instance.track(prop).and_then(|track| track.segments.last()).map(|last| last.action);
+        self.instance.morphs.last().is_some_and(|morph| {
+            let is_under_way = morph.timing.end() > self.compiler.now.ticks;
+            morph.from == self.id && Some(morph.timing.action) == changed_at && is_under_way
+        })
+    }
+
+    fn is_unsure(&self, prop: &'static Prop) -> bool {
+        self.compiler.is_unsure(self.id, prop)
+    }
+
+    fn has_missed(&self, prop: &'static Prop) -> bool {
+        self.compiler.unsure.contains(&(self.id, prop))
+    }
+
+    fn child(&self, name: &str, span: Span) -> Result<&'static Kind> {
+        let Compiler { names, timeline, .. } = self.compiler;
+        match names.get(self.id, name) {
+            Some(child) => Ok(timeline[child].kind),
+            None if names.is_doubtful(self.id, name) => Err(Diagnostic::consequence()),
+            None => {
+                let children = names.children(self.id);
+                let hint = suggest(name, children.iter().map(|child| &timeline[*child].name), "its children are");
+                Err(Diagnostic::error(Code::UnknownSprite, span, format!("this layer has no child `{name}`"))
+                    .hint(hint))
+            }
+        }
     }
 }

@@ -29,13 +29,13 @@ pub fn reference() -> String {
 /// A story that shows every preset shape over its name.
 pub fn shapes_story() -> String {
     const COLUMNS: usize = 8;
-    let presets = KINDS.iter().filter(|kind| kind.shape().is_some_and(|shape| !shape.is_traced()));
+    let presets = KINDS.iter().filter(|kind| kind.shape().is_some_and(shape::Shape::is_preset));
     let mut children = String::new();
     let mut rows = 0;
     for (index, kind) in presets.enumerate() {
         let (name, x, y) = (kind.name(), 80 + index % COLUMNS * 120, 76 + index / COLUMNS * 150);
-        let is_line = kind.shape().is_some_and(|shape| shape.is_line);
-        let look = if is_line { "strokeWidth: 6, cap: round, stroke" } else { "fill" };
+        let is_open = kind.shape().is_some_and(|shape| shape.is_open);
+        let look = if is_open { "strokeWidth: 6, cap: round, stroke" } else { "fill" };
         children += &format!("  {name}: {{{name}: 80, x: {x}, y: {y}, {look}: '#38bdf8'}}\n");
         children += &format!("  {name}-label: {{text: {name}, x: {x}, y: {}, fontSize: 18}}\n", y + 66);
         rows = index / COLUMNS + 1;

@@ -47,6 +47,8 @@ pub struct Picture {
     pub rigid: bool,
     /// The properties that move words to other lines when it has a `w`. An animated `set` of one makes them glide there.
     pub rewrapped_by: &'static [&'static Prop],
+    /// The properties that only colour it, and are slow to apply. Whatever only measures it can leave them out.
+    pub colored_by: &'static [&'static Prop],
     /// Whether `paint` honours `reveal`. Otherwise it is wiped in.
     pub reveals: bool,
     /// Two pictures of one family pair their pieces in a morph.
@@ -81,6 +83,7 @@ impl Picture {
             sizes_itself: true,
             rigid: false,
             rewrapped_by: &[],
+            colored_by: &[],
             reveals: false,
             family: None,
             sizing: Sizing::Auto,

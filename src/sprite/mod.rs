@@ -1,6 +1,5 @@
 //! The types of sprite: their properties, their natural size, and how they paint.
 
-mod axes;
 pub mod camera;
 mod chart;
 pub mod common;
@@ -11,14 +10,16 @@ mod kind;
 pub mod layer;
 mod number;
 pub mod route;
+mod rules;
 mod shader;
 pub mod shape;
 mod sheet;
 mod table;
-pub mod text;
+mod text;
 mod ticks;
 
 pub use kind::{Body, Extent, Kind, Picture, Primary, Sizing, proportional};
+pub use rules::{Edited, Initial, NewSprite, OwnBox, Replacement};
 pub use sheet::{Piece, Sheet};
 
 use shape::presets;

@@ -10,7 +10,6 @@ use crate::compile::scope::Scope;
 use crate::motion::Animation;
 use crate::source::{Content, Entry, Node, Result};
 use crate::sprite::common::REVEAL;
-use crate::sprite::text::{REVEAL_BY, RevealBy};
 use crate::timeline::InstanceId;
 use crate::value::Value;
 
@@ -64,8 +63,8 @@ impl Compiler {
     /// Hides a sprite's items, and gives the steps that reveal them.
     fn item_by_item(&mut self, sprite: InstanceId, node: &Node) -> Result<Vec<Node>> {
         let kind = self.timeline[sprite].kind;
-        if kind.has(&REVEAL_BY) {
-            self.jump(sprite, &REVEAL_BY, Value::Choice(RevealBy::Item as u8));
+        if let Some((prop, by_item)) = kind.reveal_by_item() {
+            self.jump(sprite, prop, by_item);
         }
         let count = self.with_model(sprite, |sprite| match kind.picture().and_then(|picture| picture.items) {
             Some(items) => Some(items(&sprite.props())),

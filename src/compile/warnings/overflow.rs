@@ -9,7 +9,6 @@ use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic};
 use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBLE, W};
 use crate::sprite::layer::{BACKGROUND, CLIP, LAYOUT, MASK, UNION};
-use crate::sprite::text::LANGUAGE;
 use crate::sprite::{Picture, Sheet};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId, Timeline};
 use crate::value::{FromValue, Prop, Props, Target, Value};
@@ -86,7 +85,7 @@ fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str
     if opacity < FAINTEST || around().any(|sprite| !sprite.get(&VISIBLE) || sprite.get(&DETACHED)) {
         return None;
     }
-    let props: &dyn Props = &Uncoloured(&text.props());
+    let props: &dyn Props = &Uncolored { props: &text.props(), picture };
     let (given, natural) = ([props.get(&W), props.get(&H)], (picture.natural)(props));
     let own_size = Size::new(given[0].unwrap_or(natural.width), given[1].unwrap_or(natural.height));
     let (size, mut sheet) = (if text.is_laid_out() { text.size() } else { own_size }, Sheet::new(false));
@@ -130,20 +129,23 @@ fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str
     None
 }
 
-/// Code without its language. Colouring it would take longer than all the rest, and moves no letter.
-struct Uncoloured<'a>(&'a dyn Props);
+/// A picture without the properties that only colour it, which would take longer than all the rest.
+struct Uncolored<'a> {
+    props: &'a dyn Props,
+    picture: &'a Picture,
+}
 
-impl Props for Uncoloured<'_> {
+impl Props for Uncolored<'_> {
     fn value(&self, prop: &'static Prop) -> Value {
-        if *prop == *LANGUAGE { prop.default.clone() } else { self.0.value(prop) }
+        if self.picture.colored_by.contains(&prop) { prop.default.clone() } else { self.props.value(prop) }
     }
 
     fn units(&self) -> Affine {
-        self.0.units()
+        self.props.units()
     }
 
     fn time(&self) -> f64 {
-        self.0.time()
+        self.props.time()
     }
 }
 

@@ -36,7 +36,7 @@ pub static LINE: Kind = Kind {
     doc: "A line through points or between sprites, stroked with the foreground by default.",
     primary: Primary::Prop(&POINTS.prop),
     own: &[&POINTS.prop, &CURVE.prop, &GAP.prop],
-    body: Body::Shape(Shape { geometry: Geometry::Traced(&POINTS), is_line: true }),
+    body: Body::Shape(Shape::open(Geometry::Path(&POINTS))),
 };
 
 fn read_curve(node: &Node) -> Result<Value> {

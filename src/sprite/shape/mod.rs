@@ -2,46 +2,60 @@
 
 mod arrowhead;
 mod drawing;
-pub mod line;
+pub(super) mod line;
 mod look;
-pub mod path;
-pub mod plot;
-pub mod presets;
+pub(super) mod path;
+pub(super) mod plot;
+pub(super) mod presets;
+mod rules;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Size};
 
 pub use drawing::{Drawing, Earlier};
-pub use look::{ALL, DASH, FILL, Look, Pen, STROKE, STROKE_WIDTH, TRIM, TRIM_MODE, TrimWay, trim_of};
+pub use look::{ALL, FILL, Look, Pen, STROKE, STROKE_WIDTH, TRIM, trim_of};
 
-use super::{Extent, proportional};
+use super::{Edited, Extent, Initial, NewSprite, proportional};
 use crate::geometry::{Figure, fit_box};
+use crate::source::Result;
 use crate::value::{Outline, PathData, Property, Props};
 
 pub struct Shape {
     pub geometry: Geometry,
     /// Whether it is a stroke by nature: it has one by default, and inherits no fill.
-    pub is_line: bool,
+    pub is_open: bool,
+    /// Adds what a new one needs beyond its fill and its stroke.
+    pub initial_values: fn(&NewSprite, &mut Initial),
+    /// Refuses a trim that its outline cannot have.
+    pub check_trim: fn(&dyn Edited) -> Result<()>,
 }
 
 pub enum Geometry {
     /// A figure that fills any box.
     Preset(fn(&dyn Props, Size) -> Figure),
-    /// A path in the parent's coordinates, which decides the box.
-    Traced(&'static Property<Option<Arc<PathData>>>),
+    /// A property holds a path in the parent's coordinates, which decides the box.
+    Path(&'static Property<Option<Arc<PathData>>>),
 }
 
 impl Shape {
-    pub fn is_traced(&self) -> bool {
-        matches!(self.geometry, Geometry::Traced(_))
+    pub const fn closed(geometry: Geometry) -> Self {
+        Self { geometry, is_open: false, initial_values: |_, _| {}, check_trim: |_| Ok(()) }
+    }
+
+    pub const fn open(geometry: Geometry) -> Self {
+        Self { is_open: true, ..Self::closed(geometry) }
+    }
+
+    pub fn is_preset(&self) -> bool {
+        matches!(self.geometry, Geometry::Preset(_))
     }
 
     pub(super) fn extent(&self, props: &dyn Props) -> Extent {
         match (&self.geometry, props.get(&path::VIEW_BOX)) {
             (Geometry::Preset(_), _) => Extent { size: Size::new(100.0, 100.0), origin: None },
             (_, Some(view)) => Extent { size: proportional(view.0.size(), props), origin: None },
-            (Geometry::Traced(data), None) => {
+            (Geometry::Path(data), None) => {
                 let bounds =
                     props.units().transform_rect_bbox(props.get(data).map(|data| data.bounds).unwrap_or_default());
                 Extent { size: bounds.size(), origin: Some(bounds.origin()) }
@@ -52,7 +66,7 @@ impl Shape {
     pub fn outline(&self, props: &dyn Props, size: Size) -> Arc<Outline> {
         let data = match &self.geometry {
             Geometry::Preset(figure) => return Outline::new(figure(props, size), size),
-            Geometry::Traced(data) => props.get(data),
+            Geometry::Path(data) => props.get(data),
         };
         let Some(data) = data else { return Outline::new(kurbo::BezPath::new().into(), size) };
         let to_box = match (props.get(&path::VIEW_BOX), props.units()) {

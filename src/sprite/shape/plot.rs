@@ -44,7 +44,7 @@ pub static PLOT: Kind = Kind {
     doc: "The graph of a function, with gaps where it is not finite. In a layer with a `range`, it ends at the edges.",
     primary: Primary::Prop(&FUNCTION.prop),
     own: &[&FUNCTION.prop, &OVER.prop],
-    body: Body::Shape(Shape { geometry: Geometry::Traced(&FUNCTION), is_line: true }),
+    body: Body::Shape(Shape::open(Geometry::Path(&FUNCTION))),
 };
 
 #[derive(Debug)]

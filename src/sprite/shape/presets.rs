@@ -13,7 +13,7 @@ macro_rules! preset {
             doc: $doc,
             primary: Primary::Size,
             own: $own,
-            body: Body::Shape(Shape { geometry: Geometry::Preset($figure), is_line: false }),
+            body: Body::Shape(Shape::closed(Geometry::Preset($figure))),
         }
     };
 }
@@ -67,10 +67,9 @@ pub static ARC: Kind = Kind {
     doc: "An open part of an ellipse, stroked with the foreground by default.",
     primary: Primary::Size,
     own: &[&START.prop, &SWEEP.prop],
-    body: Body::Shape(Shape {
-        geometry: Geometry::Preset(|props, size| presets::arc(size, props.get(&START), props.get(&SWEEP))),
-        is_line: true,
-    }),
+    body: Body::Shape(Shape::open(Geometry::Preset(|props, size| {
+        presets::arc(size, props.get(&START), props.get(&SWEEP))
+    }))),
 };
 
 static DEPTH: Property<f64> =

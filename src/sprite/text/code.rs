@@ -30,7 +30,7 @@ static SOURCE: Property<Arc<str>> = Property::new(
     "The code. It is not scanned for expressions.",
 )
 .never_inherited();
-pub static LANGUAGE: Property<Arc<str>> = Property::new(
+static LANGUAGE: Property<Arc<str>> = Property::new(
     "language",
     Type::Linked(read_language),
     Value::None,
@@ -76,6 +76,7 @@ pub static CODE: Kind = Kind {
     body: Body::Picture(Picture {
         rigid: true,
         rewrapped_by: &REWRAPPING,
+        colored_by: &[&LANGUAGE.prop],
         reveals: true,
         family: Some("code"),
         items: Some(|props| page(props).count(RevealBy::Item)),

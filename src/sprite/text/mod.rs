@@ -9,7 +9,7 @@ mod prose;
 
 use std::sync::Arc;
 
-pub use code::{CODE, LANGUAGE};
+pub use code::CODE;
 pub use font::FONT;
 pub use math::MATH;
 pub use prose::{MARKDOWN, TEXT};

@@ -6,12 +6,12 @@ use kurbo::{Affine, BezPath, Point, Rect, Size, Vec2};
 use peniko::Color;
 use serde_json::json;
 
-use super::layer::Range;
-use super::ticks::{Step, short_text};
+use super::Range;
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Item, Stroke};
 use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
+use crate::sprite::ticks::{Step, short_text};
 use crate::value::{Data, Paint, Unit, Value, color_text, lerp, lerp_color, read, read_color};
 
 /// It shows on any background, for a layer that got its range too late to know its foreground.

@@ -1,11 +1,16 @@
 //! `layer`: a small canvas or a group, which may clip, mask and lay out its children.
 
+mod axes;
+mod rules;
+
 use std::sync::Arc;
 
 use kurbo::{Affine, Insets, Size, Vec2};
 use serde_json::json;
 
-use super::axes::Axes;
+use axes::Axes;
+pub(super) use rules::{add_initial_values, check, inherits, own_box};
+
 use super::common::RADIUS;
 use super::{Body, Extent, Kind, Primary};
 use crate::display::MaskMode;

@@ -1,0 +1,162 @@
+//! What the compiler asks of a type: the values that a new sprite lacks, what it inherits, and its faults.
+
+use smallvec::SmallVec;
+
+use super::common::{COLOR, H, W};
+use super::text::{REVEAL_BY, RevealBy};
+use super::{Body, Kind, Picture, Primary, layer};
+use crate::source::{Diagnostic, Entry, Result, Span};
+use crate::value::{Paint, Prop, Props, Target, Value};
+
+/// A new sprite, once the story, the sprite that it replaces and the theme have given it their properties.
+pub struct NewSprite<'a> {
+    pub given: &'a [&'static Prop],
+    pub model: &'a dyn Fn(&'static Prop) -> Value,
+    pub foreground: Paint,
+    /// The entry that names its type, where an error points.
+    pub type_entry: &'a Entry,
+}
+
+/// The values that a type gives a new sprite, where a property's own default does not suit.
+pub type Initial = SmallVec<[(&'static Prop, Value); 3]>;
+
+/// A new sprite that takes the place of another in a morph, before it has inherited anything.
+pub struct Replacement<'a> {
+    /// What its payload gives it.
+    pub given: &'a [&'static Prop],
+    /// Whether the old sprite was given a property.
+    pub had: &'a dyn Fn(&Prop) -> bool,
+    /// Whether it is the layer of a sprite file.
+    pub is_file: bool,
+}
+
+/// How much of the old sprite's box a replacement does without.
+#[derive(Clone, Copy, Default)]
+pub struct OwnBox {
+    /// Its content decides where it is, and how large.
+    pub is_placed: bool,
+    /// Its content decides how large it is.
+    pub is_sized: bool,
+    /// It takes a side that the old sprite was given, but not one that the old content decided.
+    pub hugs: bool,
+}
+
+/// A sprite that an action has just written to.
+pub trait Edited {
+    /// The properties that the action wrote, each with its place. There is at least one.
+    fn written(&self) -> &[(&'static Prop, Span)];
+
+    fn target(&self, prop: &Prop) -> &Target;
+
+    fn model(&self, prop: &'static Prop) -> Value;
+
+    /// Runs a check on all of its model values.
+    fn with_model(&self, check: &dyn Fn(&dyn Props) -> Vec<Diagnostic>) -> Vec<Diagnostic>;
+
+    /// Whether this or any earlier action has written a property.
+    fn has_track(&self, prop: &Prop) -> bool;
+
+    /// Whether its picture is morphing because of the latest change to a property.
+    fn is_morphed_by(&self, prop: &Prop) -> bool;
+
+    /// Whether an earlier action that failed would have changed a property, so that its value here may be wrong.
+    fn is_unsure(&self, prop: &'static Prop) -> bool;
+
+    /// Whether any action that failed would have written a property.
+    fn has_missed(&self, prop: &'static Prop) -> bool;
+
+    /// The type of the child that a name at `span` refers to.
+    fn child(&self, name: &str, span: Span) -> Result<&'static Kind>;
+}
+
+impl NewSprite<'_> {
+    pub fn lacks(&self, prop: &Prop) -> bool {
+        !self.given.contains(&prop)
+    }
+}
+
+impl Replacement<'_> {
+    pub fn is_given(&self, prop: &Prop) -> bool {
+        self.given.contains(&prop)
+    }
+}
+
+impl dyn Edited + '_ {
+    /// Where the action first wrote a property that passes a test.
+    pub fn place(&self, is_wanted: impl Fn(&Prop) -> bool) -> Option<Span> {
+        self.written().iter().find(|(prop, _)| is_wanted(prop)).map(|(_, span)| *span)
+    }
+}
+
+impl Kind {
+    /// The values that a new sprite still needs, or the error if it cannot be made.
+    pub fn initial_values(&self, new: &NewSprite) -> Result<Initial> {
+        if let Primary::Prop(primary) = self.primary
+            && primary.default == Value::None
+            && new.lacks(primary)
+        {
+            let Entry { key, value, .. } = new.type_entry;
+            let hint = format!("write it after the colon. {}", primary.doc);
+            return Err(value.invalid(format!("`{key}` has no value")).hint(hint));
+        }
+        let mut initial = Initial::new();
+        match &self.body {
+            Body::Shape(shape) => shape.add_initial_values(new, &mut initial),
+            Body::Layer => layer::add_initial_values(new, &mut initial)?,
+            Body::Picture(_) if self.has(&COLOR) && new.lacks(&COLOR) => {
+                initial.push((&COLOR, Value::Paint(new.foreground.clone())));
+            }
+            Body::Picture(_) | Body::Nothing => {}
+        }
+        Ok(initial)
+    }
+
+    /// The type whose `defaults` in a theme reach this one too, for the properties that the two share.
+    pub fn borrows_defaults_from(&self) -> Option<&'static Self> {
+        self.picture()?.takes_text_defaults.then_some(&super::text::TEXT)
+    }
+
+    pub fn own_box(&self, new: &Replacement) -> OwnBox {
+        match &self.body {
+            Body::Shape(shape) => shape.own_box(new),
+            Body::Layer => layer::own_box(new),
+            Body::Picture(picture) => OwnBox { is_sized: picture.sizes_itself, ..OwnBox::default() },
+            Body::Nothing => OwnBox::default(),
+        }
+    }
+
+    /// Whether a replacement of this type takes an inherited property on, when the old sprite has it at `old`.
+    pub fn inherits(&self, prop: &Prop, old: &Target, new: &Replacement) -> bool {
+        match &self.body {
+            Body::Shape(shape) => shape.inherits(prop, old),
+            Body::Layer => layer::inherits(prop, old, new),
+            Body::Picture(_) | Body::Nothing => true,
+        }
+    }
+
+    /// The faults that show only in a sprite as a whole.
+    pub fn check(&self, sprite: &dyn Edited) -> Vec<Diagnostic> {
+        match &self.body {
+            Body::Shape(shape) => Vec::from_iter(shape.check(sprite).err()),
+            Body::Layer => Vec::from_iter(layer::check(sprite).err()),
+            Body::Picture(picture) => self.check_picture(picture, sprite),
+            Body::Nothing => Vec::new(),
+        }
+    }
+
+    fn check_picture(&self, picture: &Picture, sprite: &dyn Edited) -> Vec<Diagnostic> {
+        let matters = |prop: &Prop| self.own.contains(&prop) || *prop == *W || *prop == *H;
+        let (Some(check), Some(first)) = (picture.check, sprite.place(matters)) else { return Vec::new() };
+        let earlier = Span { end: first.start, ..first };
+        let place = |prop: &Prop| sprite.place(|written| written == prop).unwrap_or(earlier);
+        let mut found = sprite.with_model(&|props| check(props, &place));
+        // A warning about what an earlier action wrote was given there.
+        found.retain(|fault| fault.is_error() || fault.span != earlier);
+        found
+    }
+
+    /// The setting that makes `reveal` bring in whole items, for a type that can reveal in other ways too.
+    pub fn reveal_by_item(&self) -> Option<(&'static Prop, Value)> {
+        self.has(&REVEAL_BY).then_some((&REVEAL_BY, Value::Choice(RevealBy::Item as u8)))
+    }
+}

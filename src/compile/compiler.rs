@@ -8,11 +8,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Exit, Snapshot};
-use super::document::Document;
-use super::names::Names;
+use super::build::names::Names;
+use super::build::transaction::Transaction;
+use super::read::document::Document;
+use super::read::scope::Scope;
 use super::scheduler::Scheduler;
-use super::scope::Scope;
-use super::transaction::Transaction;
 use crate::motion::{Animation, Ticks};
 use crate::scene::{MorphCache, Sampler, SpriteView, View};
 use crate::source::{

@@ -1,37 +1,20 @@
 //! Runs a story's actions against model values, which gives its timeline and finds all of its errors.
 
 mod action;
-mod action_estimate;
-mod assignment;
-mod bridge;
 mod build;
+mod check;
 mod compiler;
-mod cycles;
-mod document;
-mod inherit;
-mod late_children;
-mod lookup;
-mod names;
-mod payload;
-mod reader;
-mod recovery;
+mod read;
 mod root;
 mod scheduler;
-mod scope;
-mod sprite_file;
-mod theme;
-mod transaction;
-mod validate;
-mod warnings;
-mod write;
 
 use std::path::Path;
 
 pub use action::{Subject, VERBS, Verb};
 pub(crate) use action::{Written, verb_of};
-pub use document::HEADER_FIELDS;
-pub(crate) use document::is_file_name;
-pub(crate) use payload::is_type;
+pub use read::document::HEADER_FIELDS;
+pub(crate) use read::document::is_file_name;
+pub(crate) use read::payload::is_type;
 
 use crate::source::{Overlays, Report};
 use crate::timeline::Timeline;

@@ -8,10 +8,10 @@ use kurbo::Size;
 use peniko::Color;
 
 use super::action::{Written, create_child};
-use super::document::Document;
-use super::payload::{Field, Fields, Payload};
+use super::read::document::Document;
+use super::read::payload::{Field, Fields, Payload};
+use super::read::scope::Scope;
 use super::scheduler::Task;
-use super::scope::Scope;
 use super::{Compiler, Options, Story};
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;

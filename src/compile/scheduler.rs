@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Compiler;
 use super::action::{Rounds, Work};
-use super::scope::Scope;
+use super::read::scope::Scope;
 use crate::motion::Ticks;
 use crate::source::Node;
 use crate::timeline::{Cycle, InstanceId, Stop, Timeline};

@@ -3,8 +3,8 @@
 use kurbo::{Affine, Size};
 
 use crate::compile::Compiler;
-use crate::compile::assignment::Assignment;
-use crate::compile::scope::Scope;
+use crate::compile::read::assignment::Assignment;
+use crate::compile::read::scope::Scope;
 use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::camera::ZOOM;
 use crate::sprite::common::{ROTATION, X, Y};

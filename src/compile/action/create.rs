@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::document::check_name;
-use crate::compile::inherit::Inherit;
-use crate::compile::payload::Field;
+use crate::compile::build::inherit::Inherit;
+use crate::compile::read::document::check_name;
+use crate::compile::read::payload::Field;
+use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
-use crate::compile::scope::Scope;
 use crate::motion::Animation;
 use crate::source::{Code, Diagnostic, Node, Result, Span};
 use crate::timeline::{Aim, InstanceId, Timeline, Timing};

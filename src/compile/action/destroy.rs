@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::payload::{Field, Fields};
+use crate::compile::read::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::motion::Animation;
 use crate::source::Result;

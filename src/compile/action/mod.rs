@@ -25,9 +25,9 @@ pub(super) use snapshot::Snapshot;
 pub use written::{Written, verb_of};
 
 use super::Compiler;
-use super::payload::{Field, Fields};
+use super::read::payload::{Field, Fields};
+use super::read::scope::Scope;
 use super::scheduler::Task;
-use super::scope::Scope;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, suggest};
 use crate::timeline::{self, InstanceId, Timeline};
@@ -148,7 +148,7 @@ impl Compiler {
             let error = stray.unknown(&format!("`{}`", verb.name), verb.fields.iter().copied());
             let error = match verb_of(&stray.key) {
                 Some(_) => error.hint("this starts another action: put `- ` before it"),
-                None if entry.value.is_null() || super::payload::is_field(&stray.key) => {
+                None if entry.value.is_null() || super::read::payload::is_field(&stray.key) => {
                     error.hint(format!("indent it further, so that it is inside `{}`", entry.key))
                 }
                 None => error,

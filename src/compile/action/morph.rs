@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::bridge::MorphOptions;
-use crate::compile::inherit::Inherit;
-use crate::compile::payload::{Field, Fields};
+use crate::compile::build::inherit::Inherit;
+use crate::compile::build::morph::MorphOptions;
+use crate::compile::read::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::geometry::Pairing;
 use crate::motion::Animation;

@@ -2,7 +2,7 @@
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::assignment::Assignment;
+use crate::compile::read::assignment::Assignment;
 use crate::compile::scheduler::Task;
 use crate::source::{Diagnostic, Result};
 use crate::sprite::common::{ALONG, AT, ORIENT};

@@ -2,7 +2,7 @@
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::document::action_list;
+use crate::compile::read::document::action_list;
 use crate::compile::scheduler::Task;
 use crate::motion::Ticks;
 use crate::source::Result;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::document::{action_list, check_name};
+use crate::compile::read::document::{action_list, check_name};
+use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
-use crate::compile::scope::Scope;
 use crate::source::{Content, Node, Result, Span};
 use crate::value::{Unit, read};
 

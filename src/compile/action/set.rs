@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::assignment::Assignment;
-use crate::compile::bridge::MorphOptions;
-use crate::compile::build::{no_space, space_change};
-use crate::compile::lookup::Member;
+use crate::compile::build::morph::MorphOptions;
+use crate::compile::build::sprite::{no_space, space_change};
+use crate::compile::build::write::With;
+use crate::compile::read::assignment::Assignment;
+use crate::compile::read::lookup::Member;
+use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
-use crate::compile::scope::Scope;
-use crate::compile::write::With;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
@@ -81,7 +81,7 @@ impl Compiler {
         let path: Vec<&str> = subject.map(|_| "self").into_iter().chain(key.split('.')).collect();
         if let [name] = path[..]
             && self.find(name, scope).is_none()
-            && crate::compile::payload::is_field(name)
+            && crate::compile::read::payload::is_field(name)
         {
             let hint = format!("write `NAME.{name}`, or name the sprite after the action, as in `set@NAME`");
             return Err(

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::assignment::Assignment;
+use crate::compile::read::assignment::Assignment;
 use crate::compile::scheduler::Task;
 use crate::source::{Diagnostic, Result, suggest};
 use crate::sprite::camera::ZOOM;

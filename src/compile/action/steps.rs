@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::wait::stop;
 use crate::compile::Compiler;
-use crate::compile::payload::{Field, Fields};
+use crate::compile::read::payload::{Field, Fields};
+use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
-use crate::compile::scope::Scope;
 use crate::motion::Animation;
 use crate::source::{Content, Entry, Node, Result};
 use crate::sprite::common::REVEAL;

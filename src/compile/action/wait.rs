@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
+use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
-use crate::compile::scope::Scope;
 use crate::source::{Code, Diagnostic, Node, Result, Span, text_trap};
 use crate::timeline::Timeline;
 use crate::value::read;

@@ -1,13 +1,13 @@
 //! What a replacement takes from the sprite whose place it takes.
 
-use super::Compiler;
+use crate::compile::Compiler;
 use crate::source::Result;
 use crate::sprite::Replacement;
 use crate::sprite::common::{ALONG, DETACHED, POSITION, SIZE, SPACE};
 use crate::timeline::InstanceId;
 use crate::value::{Prop, Target};
 
-use super::build::space_change;
+use super::sprite::space_change;
 
 /// What a new sprite takes from the one whose place it takes.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Compiler;
-use super::scope::Scope;
+use crate::compile::Compiler;
+use crate::compile::read::scope::Scope;
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
 use crate::sprite::{Edited, Kind};
 use crate::timeline::{Instance, InstanceId};

@@ -1,8 +1,8 @@
 //! The children that a sprite file's story makes before it first waits. They count as part of the action that used it.
 
-use super::Compiler;
-use super::bridge::MorphOptions;
-use super::scheduler::Task;
+use super::morph::MorphOptions;
+use crate::compile::Compiler;
+use crate::compile::scheduler::Task;
 use crate::geometry::Pairing;
 use crate::sprite::common::SIZE;
 use crate::sprite::layer::LAYOUT;

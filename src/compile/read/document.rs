@@ -4,9 +4,9 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Compiler;
-use super::action::verb_of;
 use super::scope::Scope;
+use crate::compile::Compiler;
+use crate::compile::action::verb_of;
 use crate::lottie;
 use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, parse_yaml, too_deep};
 use crate::sprite::layer::LAYER;

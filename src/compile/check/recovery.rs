@@ -1,8 +1,8 @@
 //! What a failed action may have been meant to do, so that errors which only follow from it are not reported.
 
-use super::Compiler;
-use super::action::{VERBS, verb_of};
-use super::scope::Scope;
+use crate::compile::Compiler;
+use crate::compile::action::{VERBS, verb_of};
+use crate::compile::read::scope::Scope;
 use crate::source::{Entry, Node, nearest};
 use crate::sprite::common::KEEP;
 use crate::timeline::{InstanceId, Timeline};

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Compiler;
-use super::document::Document;
-use super::payload::{Field, Fields};
-use super::scheduler::SpriteStory;
-use super::scope::Scope;
+use crate::compile::Compiler;
+use crate::compile::read::document::Document;
+use crate::compile::read::payload::{Field, Fields};
+use crate::compile::read::scope::Scope;
+use crate::compile::scheduler::SpriteStory;
 use crate::motion::Ticks;
 use crate::source::{Entry, Node, Result};
 use crate::sprite::Sizing;

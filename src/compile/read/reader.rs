@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use super::Compiler;
 use super::lookup::Member;
 use super::scope::Scope;
 use super::theme::VarState;
+use crate::compile::Compiler;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
 use crate::timeline::InstanceId;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::Compiler;
-use super::action::{Written, whole};
-use super::document::{Document, action_list};
-use super::payload::{Field, Payload};
-use super::scope::Scope;
+use crate::compile::Compiler;
+use crate::compile::action::{Written, whole};
+use crate::compile::read::document::{Document, action_list};
+use crate::compile::read::payload::{Field, Payload};
+use crate::compile::read::scope::Scope;
 use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Span};
 use crate::value::expr::{Expr, expand};
 use crate::value::{Input, Target};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::payload::Field;
-use super::scheduler::SpriteStory;
-use super::scope::Scope;
+use crate::compile::read::payload::Field;
+use crate::compile::read::scope::Scope;
+use crate::compile::scheduler::SpriteStory;
 use crate::motion::{Animation, Ticks};
 use crate::source::Span;
 use crate::timeline::InstanceId;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Compiler;
+use crate::compile::Compiler;
 use crate::source::{Code, Diagnostic, Span};
 use crate::sprite::common::{ANCHOR, BOX, H, HEADING, POSITION, ROTATION, SCALE, SIZE, SKEW, W, X};
 use crate::sprite::layer::{LAYOUT, RANGE, UNION};

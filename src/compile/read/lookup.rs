@@ -1,7 +1,7 @@
 //! Finding sprites and their properties by name, and saying what is wrong when there is none.
 
-use super::Compiler;
 use super::scope::Scope;
+use crate::compile::Compiler;
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::var_name;

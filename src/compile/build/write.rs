@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Compiler;
+use crate::compile::Compiler;
 use crate::motion::{Animation, Ticks};
 use crate::source::Span;
 use crate::sprite::common::{ALONG, BOX, GROW, HEADING, POSITION, X, Y};

@@ -1,8 +1,8 @@
 //! The values that `set`, `enter` and `exit` give, which are all read before any is written.
 
-use super::Compiler;
 use super::scope::Scope;
-use super::write::With;
+use crate::compile::Compiler;
+use crate::compile::build::write::With;
 use crate::source::{Content, Entry, Node, Result, Span};
 use crate::sprite::common::OPACITY;
 use crate::timeline::{Aim, InstanceId};

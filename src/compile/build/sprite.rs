@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
-use super::Compiler;
 use super::inherit::Inherit;
-use super::payload::{Field, Fields, Payload, is_field};
-use super::scope::Scope;
-use super::theme::{Defaults, Type};
+use crate::compile::Compiler;
+use crate::compile::read::payload::{Field, Fields, Payload, is_field};
+use crate::compile::read::scope::Scope;
+use crate::compile::read::theme::{Defaults, Type};
 use crate::source::{Code, Diagnostic, Entry, MAX_NESTING, Result, Span, too_deep};
 use crate::sprite::NewSprite;
 use crate::sprite::common::{ALONG, SPACE};

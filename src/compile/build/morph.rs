@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Compiler;
+use crate::compile::Compiler;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::scene::SpriteView;

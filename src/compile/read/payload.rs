@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Compiler;
 use super::document::{Document, check_name, is_file_name, mapping};
 use super::scope::Scope;
+use crate::compile::Compiler;
 use crate::source::{Code, Content, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, suggest, text_trap};
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, kind_named, type_names};

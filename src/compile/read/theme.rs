@@ -7,10 +7,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Compiler;
 use super::document::{Document, is_file_name, mapping};
 use super::payload::unknown_type;
 use super::scope::Scope;
+use crate::compile::Compiler;
 use crate::source::{Entry, FileId, Node, Result};
 use crate::sprite::{Kind, kind_named};
 use crate::value::{Paint, read};

@@ -3,7 +3,7 @@
 mod overflow;
 mod unseen;
 
-use super::Compiler;
+use crate::compile::Compiler;
 use crate::scene::{MorphCache, Sampler};
 use crate::source::{Code, Diagnostic, Node};
 use crate::sprite::common::{OPACITY, REVEAL, SCALE, VISIBLE};
@@ -15,7 +15,7 @@ static HIDING: [&Prop; 4] = [&VISIBLE.prop, &OPACITY.prop, &REVEAL.prop, &SCALE.
 
 impl Compiler {
     /// Looks at the finished timeline, unless failed actions have left it other than the story means it to be.
-    pub(super) fn warn_of_mistakes(&mut self) {
+    pub fn warn_of_mistakes(&mut self) {
         if self.diagnostics.has_errors() {
             return;
         }
@@ -27,14 +27,14 @@ impl Compiler {
     }
 
     /// Notes that a sprite has a use even if it is never seen.
-    pub(super) fn excuse(&mut self, sprite: InstanceId) -> SpriteId {
+    pub fn excuse(&mut self, sprite: InstanceId) -> SpriteId {
         let identity = self.timeline[sprite].identity;
         self.excused.insert(identity);
         identity
     }
 
     /// `visible: $debug` is a part that is switched off, not a forgotten one.
-    pub(super) fn excuse_if_optional(&mut self, sprite: InstanceId, prop: &'static Prop, value: &Node) {
+    pub fn excuse_if_optional(&mut self, sprite: InstanceId, prop: &'static Prop, value: &Node) {
         if HIDING.contains(&prop) && value.text().is_some_and(|text| text.contains('$')) {
             self.excuse(sprite);
         }

@@ -2,24 +2,20 @@
 
 use std::process::Command;
 
-use serde_json::Value as Json;
-
-use crate::support::{Folder, assert_near, attempt, story};
+use crate::support::{Folder, Story, assert_near, attempt, story};
 
 /// Without counting ahead, these stories would take gigabytes to get here.
 #[track_caller]
 fn refused_early(folder: &Folder, text: &str) {
-    folder.write_story(text);
+    let path = folder.write_story(text);
     // GNU time adds the peak of memory, in KiB, as a last line.
     let mut command = Command::new("time");
-    command.args(["--format", "%M", env!("CARGO_BIN_EXE_segue"), "inspect"]).arg(folder.path("story.yaml"));
-    let output = command.output().unwrap();
-    let messages = String::from_utf8(output.stderr).unwrap();
+    command.args(["--format", "%M", env!("CARGO_BIN_EXE_segue"), "check"]).arg(&path);
+    let messages = String::from_utf8(command.output().unwrap().stderr).unwrap();
     assert!(messages.contains("more than 2,000,000 actions"), "{messages}");
     let peak: u64 = messages.lines().last().unwrap().parse().unwrap();
     assert!(peak < 200 << 10, "it took {peak} KiB");
-    let state: Json = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(state["duration"], 0.0, "it ran its loops");
+    assert_eq!(Story::open(&path).0.timeline.duration.seconds(), 0.0, "it ran its loops");
 }
 
 #[test]

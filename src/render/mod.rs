@@ -1,7 +1,7 @@
 //! Turns display lists into pixels, with vello on a GPU or with vello_cpu.
 //!
 //! A list is first lowered to a flat [`plan`], which settles everything that the two backends must agree on. A backend
-//! only translates the plan's steps for its library.
+//! only translates the plan's ops for its library.
 
 mod codec;
 mod cpu;
@@ -87,7 +87,7 @@ pub struct Renderer(Chosen);
 
 enum Chosen {
     Gpu(Box<gpu::Renderer>),
-    Cpu(Box<cpu::Renderer>),
+    Cpu(Box<cpu::CpuRenderer>),
 }
 
 impl Renderer {

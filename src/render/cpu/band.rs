@@ -7,15 +7,15 @@ use peniko::{Color, Fill, ImageSampler};
 use vello_common::pixmap::unpremultiply_rgba8;
 use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, RenderSettings, ResetOptions, Resources};
 
-use super::DrawOp;
-use crate::render::outline::Outline;
-use crate::render::plan::{Op, Paint, Text, View};
+use super::CpuOp;
+use crate::render::outline::Polygons;
+use crate::render::plan::{OpKind, Paint, PixelView, PlacedGlyphs};
 
 /// The side of vello_cpu's tiles, in pixels.
 const TILE: f64 = 4.0;
 
-pub struct Band<'a> {
-    pub view: View,
+pub struct RowBand<'a> {
+    pub view: PixelView,
     /// Where the band starts in the outlines' coordinates.
     pub top: f64,
     pub background: Option<Color>,
@@ -23,13 +23,13 @@ pub struct Band<'a> {
 }
 
 /// What one thread needs to draw bands.
-pub struct Painter {
+pub struct BandPainter {
     context: RenderContext,
     resources: Resources,
     path: BezPath,
 }
 
-impl Default for Painter {
+impl Default for BandPainter {
     fn default() -> Self {
         // The bands are the parallelism. vello_cpu's own would leave the caller's core to hand out work.
         let level = vello_cpu::Level::try_detect().unwrap_or(vello_cpu::Level::baseline());
@@ -38,8 +38,8 @@ impl Default for Painter {
     }
 }
 
-impl Painter {
-    pub fn paint(&mut self, band: Band<'_>, steps: &[DrawOp], outlines: &[Outline]) {
+impl BandPainter {
+    pub fn paint(&mut self, band: RowBand<'_>, ops: &[CpuOp], outlines: &[Polygons]) {
         let (width, height) = (band.view.width as u16, band.view.height as u16);
         self.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
         // Drawn and not cleared to, because layers do not blend with the colour that vello_cpu clears to.
@@ -48,23 +48,23 @@ impl Painter {
             self.context.fill_rect(&band.view.rect());
         }
         let mut has_layers = false;
-        for (index, step) in band.view.cull(steps) {
-            match &step.op {
-                Op::Draw(shape, paint) => {
+        for (index, op) in band.view.cull(ops) {
+            match &op.kind {
+                OpKind::Draw(shape, paint) => {
                     self.set_outline(&outlines[index], &band);
                     self.set_paint(paint, Affine::translate((0.0, band.top)) * band.view.transform * shape.transform);
                     self.context.fill_path(&self.path);
                 }
-                Op::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
-                Op::Push(layer) => {
+                OpKind::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
+                OpKind::Push(layer) => {
                     match layer.clip {
                         Some(_) => self.set_outline(&outlines[index], &band),
-                        None => self.set_tiles(step.bounds, band.view),
+                        None => self.set_tiles(op.bounds, band.view),
                     }
                     self.context.push_layer(Some(&self.path), Some(layer.blend), Some(layer.opacity), None, None);
                     has_layers = true;
                 }
-                Op::Pop => self.context.pop_layer(),
+                OpKind::Pop => self.context.pop_layer(),
             }
         }
         let target = PixmapMut::new(width, height, band.pixels).expect("a band has the size of its view");
@@ -75,14 +75,14 @@ impl Painter {
         }
     }
 
-    fn set_outline(&mut self, outline: &Outline, band: &Band<'_>) {
+    fn set_outline(&mut self, outline: &Polygons, band: &RowBand<'_>) {
         outline.write_rows(band.top, band.top + f64::from(band.view.height), &mut self.path);
         self.context.set_transform(Affine::translate((0.0, -band.top)));
         self.context.set_fill_rule(outline.rule);
     }
 
     /// A layer with no clip is blended across the whole band. One on whole tiles changes no pixel, and stops that.
-    fn set_tiles(&mut self, bounds: Rect, view: View) {
+    fn set_tiles(&mut self, bounds: Rect, view: PixelView) {
         let seen = view.transform.transform_rect_bbox(bounds).inflate(1.0, 1.0).intersect(view.rect());
         self.path.truncate(0);
         self.path.extend(seen.scale_from_origin(TILE.recip()).expand().scale_from_origin(TILE).path_elements(1.0));
@@ -106,7 +106,7 @@ impl Painter {
         }
     }
 
-    fn glyphs(&mut self, text: &Text, paint: &Paint<Arc<Pixmap>>, view: View) {
+    fn glyphs(&mut self, text: &PlacedGlyphs, paint: &Paint<Arc<Pixmap>>, view: PixelView) {
         self.context.set_transform(view.transform * text.transform);
         self.context.set_fill_rule(Fill::NonZero);
         self.context.reset_paint_transform();

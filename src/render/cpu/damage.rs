@@ -4,34 +4,34 @@ use std::ops::Range;
 
 use kurbo::Rect;
 
-use super::{BAND_HEIGHT, DrawOp};
-use crate::render::plan::View;
+use super::{BAND_HEIGHT, CpuOp};
+use crate::render::plan::PixelView;
 
 pub struct Damage {
-    view: View,
+    view: PixelView,
     bands: Vec<bool>,
 }
 
 impl Damage {
-    pub fn everything(view: View) -> Self {
+    pub fn everything(view: PixelView) -> Self {
         Self { view, bands: vec![true; view.height.div_ceil(BAND_HEIGHT) as usize] }
     }
 
-    /// Pairs the steps in order, and marks the bands of all that have no equal partner.
-    pub fn between(old: &[DrawOp], new: &[DrawOp], view: View) -> Self {
+    /// Pairs the ops in order, and marks the bands of all that have no equal partner.
+    pub fn between(old: &[CpuOp], new: &[CpuOp], view: PixelView) -> Self {
         let mut damage = Self::everything(view);
         damage.bands.fill(false);
-        // Where steps came or went, those after them still pair up, counting from the end.
+        // Where ops came or went, those after them still pair up, counting from the end.
         let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
         for index in 0..old.len().max(new.len()) {
             let pair = [old.get(index), new.get(index)];
             if pair[0] != pair[1] {
-                // Steps that are equal in themselves may now be in other layers.
-                if pair[0].map_or(0, DrawOp::nesting) != pair[1].map_or(0, DrawOp::nesting) {
+                // Ops that are equal in themselves may now be in other layers.
+                if pair[0].map_or(0, CpuOp::nesting) != pair[1].map_or(0, CpuOp::nesting) {
                     return Self::everything(view);
                 }
-                pair.into_iter().flatten().for_each(|step| damage.mark(step.bounds));
+                pair.into_iter().flatten().for_each(|op| damage.mark(op.bounds));
             }
         }
         damage

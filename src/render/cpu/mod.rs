@@ -1,6 +1,6 @@
 //! The CPU backend: vello_cpu, on bands of rows.
 //!
-//! A band's pixels depend only on the steps that reach it. So bands are drawn in parallel, only those whose steps have
+//! A band's pixels depend only on the ops that reach it. So bands are drawn in parallel, only those whose ops have
 //! changed are drawn again, and the bytes are the same for any history and any number of cores.
 
 mod band;
@@ -15,29 +15,29 @@ use vello_cpu::{PixelMetadata, Pixmap};
 
 use super::RenderError;
 use super::gpu::Shader;
-use super::outline::Outline;
-use super::plan::{self, Blur, PlanBackend, Planner, View};
+use super::outline::Polygons;
+use super::plan::{self, Blur, PixelView, PlanBackend, Planner};
 use crate::display::{DisplayList, Grid, Shading};
-use band::{Band, Painter};
+use band::{BandPainter, RowBand};
 use damage::Damage;
 use parking_lot::Mutex;
 
 const BAND_HEIGHT: u32 = 64;
 
-type DrawOp = plan::DrawOp<Arc<Pixmap>>;
+type CpuOp = plan::DrawOp<Arc<Pixmap>>;
 
 #[derive(Default)]
-pub struct Renderer {
+pub struct CpuRenderer {
     planner: Planner<Arc<Pixmap>>,
     rasteriser: Rasteriser,
-    steps: Vec<DrawOp>,
-    /// What `pixels` show: their view and background, and the steps on it.
-    ground: Option<(View, Color)>,
-    shown: Vec<DrawOp>,
+    ops: Vec<CpuOp>,
+    /// What `pixels` show: their view and background, and the ops on it.
+    ground: Option<(PixelView, Color)>,
+    shown: Vec<CpuOp>,
     pixels: Vec<u8>,
 }
 
-impl Renderer {
+impl CpuRenderer {
     /// Returns rows of RGBA8 with straight alpha.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         Ok(self.update(list)?.0)
@@ -45,17 +45,17 @@ impl Renderer {
 
     /// Also tells which rows may differ from the frame before.
     pub fn update(&mut self, list: &DisplayList) -> Result<(&[u8], Damage), RenderError> {
-        let view = View::whole(list.width, list.height);
+        let view = PixelView::whole(list.width, list.height);
         self.pixels.resize(list.width as usize * list.height as usize * 4, 0);
-        self.planner.plan(list, &mut self.rasteriser, &mut self.steps)?;
+        self.planner.plan(list, &mut self.rasteriser, &mut self.ops)?;
         let ground = Some((view, list.background));
         let damage = if std::mem::replace(&mut self.ground, ground) == ground {
-            Damage::between(&self.shown, &self.steps, view)
+            Damage::between(&self.shown, &self.ops, view)
         } else {
             Damage::everything(view)
         };
-        self.rasteriser.draw(&self.steps, view, Some(list.background), &damage, &mut self.pixels);
-        std::mem::swap(&mut self.shown, &mut self.steps);
+        self.rasteriser.draw(&self.ops, view, Some(list.background), &damage, &mut self.pixels);
+        std::mem::swap(&mut self.shown, &mut self.ops);
         Ok((&self.pixels, damage))
     }
 }
@@ -63,24 +63,24 @@ impl Renderer {
 /// Holds nothing that shows in a later frame.
 #[derive(Default)]
 struct Rasteriser {
-    /// One for each step.
-    outlines: Vec<Outline>,
-    idle: Mutex<Vec<Painter>>,
+    /// One for each op.
+    outlines: Vec<Polygons>,
+    idle: Mutex<Vec<BandPainter>>,
     shader: Shader,
 }
 
 impl Rasteriser {
     /// Draws the damaged bands: with straight alpha over a background, or premultiplied if there is none.
-    fn draw(&mut self, steps: &[DrawOp], view: View, background: Option<Color>, damage: &Damage, pixels: &mut [u8]) {
+    fn draw(&mut self, ops: &[CpuOp], view: PixelView, background: Option<Color>, damage: &Damage, pixels: &mut [u8]) {
         if pixels.is_empty() {
             return;
         }
-        if self.outlines.len() < steps.len() {
-            self.outlines.resize_with(steps.len(), Outline::default);
+        if self.outlines.len() < ops.len() {
+            self.outlines.resize_with(ops.len(), Polygons::default);
         }
         // Outlines come first, so that a shape in several bands is traced once.
-        self.outlines.par_iter_mut().zip(steps).with_min_len(64).for_each_init(Vec::new, |scratch, (outline, step)| {
-            if let Some(shape) = step.shape().filter(|_| damage.reaches(step.bounds)) {
+        self.outlines.par_iter_mut().zip(ops).with_min_len(64).for_each_init(Vec::new, |scratch, (outline, op)| {
+            if let Some(shape) = op.shape().filter(|_| damage.reaches(op.bounds)) {
                 outline.trace(shape, view, scratch);
             }
         });
@@ -91,7 +91,7 @@ impl Rasteriser {
         damaged.into_par_iter().with_max_len(1).for_each(|(pixels, top)| {
             let part = view.part(0, top, view.width, BAND_HEIGHT.min(view.height - top));
             let mut painter = idle().pop().unwrap_or_default();
-            painter.paint(Band { view: part, top: top.into(), background, pixels }, steps, &self.outlines);
+            painter.paint(RowBand { view: part, top: top.into(), background, pixels }, ops, &self.outlines);
             idle().push(painter);
         });
     }
@@ -111,9 +111,9 @@ impl PlanBackend for Rasteriser {
         Ok(self.upload(pixels, grid.width, grid.height))
     }
 
-    fn blur(&mut self, steps: &[DrawOp], view: View, blur: &Blur) -> Arc<Pixmap> {
+    fn blur(&mut self, ops: &[CpuOp], view: PixelView, blur: &Blur) -> Arc<Pixmap> {
         let mut pixmap = Pixmap::new(view.width as u16, view.height as u16);
-        self.draw(steps, view, None, &Damage::everything(view), pixmap.data_as_u8_slice_mut());
+        self.draw(ops, view, None, &Damage::everything(view), pixmap.data_as_u8_slice_mut());
         blur::apply(blur, pixmap.data_as_u8_slice_mut(), view.width as usize);
         Arc::new(pixmap)
     }

@@ -1,4 +1,4 @@
-//! Translates steps into a vello scene.
+//! Translates ops into a vello scene.
 
 use kurbo::{Affine, BezPath, Cap, Point};
 use peniko::{BrushRef, Fill, Style};
@@ -8,10 +8,10 @@ use vello::Scene;
 use super::{DrawOp, Picture};
 use crate::display::{hull, stroke_reach};
 use crate::geometry::{as_dot, written_contours};
-use crate::render::outline::{Outline, tame_area};
-use crate::render::plan::{Op, Paint, Shape, View};
+use crate::render::outline::{Polygons, tame_area};
+use crate::render::plan::{OpKind, Paint, PixelView, StyledPath};
 
-/// How many steps one thread encodes at a time.
+/// How many ops one thread encodes at a time.
 const BATCH: usize = 1024;
 
 #[derive(Default)]
@@ -21,20 +21,20 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// `steps` are those that `view` shows.
-    pub fn encode(&mut self, steps: &[&DrawOp], view: View) -> &Scene {
+    /// `ops` are those that `view` shows.
+    pub fn encode(&mut self, ops: &[&DrawOp], view: PixelView) -> &Scene {
         self.main.scene.reset();
         let mut used = 0;
         // A layer cannot start in one scene and end in another, so only the runs between layers' ends are shared out.
-        for run in steps.chunk_by(|a, b| a.nesting() == 0 && b.nesting() == 0) {
+        for run in ops.chunk_by(|a, b| a.nesting() == 0 && b.nesting() == 0) {
             if run.len() < 2 * BATCH {
-                run.iter().for_each(|step| self.main.write(step, view));
+                run.iter().for_each(|op| self.main.write(op, view));
                 continue;
             }
             let needed = used + run.len().div_ceil(BATCH);
             self.batches.resize_with(needed.max(self.batches.len()), Batch::default);
             let batches = &mut self.batches[std::mem::replace(&mut used, needed)..needed];
-            batches.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(batch, steps)| batch.update(steps, view));
+            batches.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(batch, ops)| batch.update(ops, view));
             batches.iter().for_each(|batch| self.main.scene.append(&batch.writer.scene, None));
         }
         self.batches.truncate(used);
@@ -42,25 +42,25 @@ impl Encoder {
     }
 }
 
-/// The encoding of some steps, which is kept while they stay the same.
+/// The encoding of some ops, which is kept while they stay the same.
 #[derive(Default)]
 struct Batch {
     writer: Writer,
-    /// A sum over the steps' bounds. Copying steps is worth it only once this has stood still.
+    /// A sum over the ops' bounds. Copying ops is worth it only once this has stood still.
     digest: f64,
-    kept: Option<(View, Vec<DrawOp>)>,
+    kept: Option<(PixelView, Vec<DrawOp>)>,
 }
 
 impl Batch {
-    fn update(&mut self, steps: &[&DrawOp], view: View) {
-        if self.kept.as_ref().is_some_and(|kept| kept.0 == view && kept.1.iter().eq(steps.iter().copied())) {
+    fn update(&mut self, ops: &[&DrawOp], view: PixelView) {
+        if self.kept.as_ref().is_some_and(|kept| kept.0 == view && kept.1.iter().eq(ops.iter().copied())) {
             return;
         }
         self.writer.scene.reset();
-        steps.iter().for_each(|step| self.writer.write(step, view));
-        let digest = steps.iter().map(|step| step.bounds.x0 + step.bounds.y1 + step.bounds.area()).sum();
+        ops.iter().for_each(|op| self.writer.write(op, view));
+        let digest = ops.iter().map(|op| op.bounds.x0 + op.bounds.y1 + op.bounds.area()).sum();
         let is_still = std::mem::replace(&mut self.digest, digest) == digest;
-        self.kept = is_still.then(|| (view, steps.iter().copied().cloned().collect()));
+        self.kept = is_still.then(|| (view, ops.iter().copied().cloned().collect()));
     }
 }
 
@@ -71,9 +71,9 @@ struct Writer {
 }
 
 impl Writer {
-    fn write(&mut self, step: &DrawOp, view: View) {
-        match &step.op {
-            Op::Draw(shape, paint) => {
+    fn write(&mut self, op: &DrawOp, view: PixelView) {
+        match &op.kind {
+            OpKind::Draw(shape, paint) => {
                 let (brush, placement) = brush(paint);
                 let transform = view.transform * shape.transform;
                 if !vello_copes(shape, view) {
@@ -85,7 +85,7 @@ impl Writer {
                     Style::Stroke(stroke) => self.scene.stroke(stroke, transform, brush, placement, &*shape.path),
                 }
             }
-            Op::Glyphs(text, paint) => {
+            OpKind::Glyphs(text, paint) => {
                 let (brush, placement) = brush(paint);
                 let glyphs = text.glyphs_in(view).map(|glyph| vello::Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
                 // This transform acts in the font's coordinates, where y runs up.
@@ -94,18 +94,18 @@ impl Writer {
                 let run = run.normalized_coords(&text.run.variation).transform(view.transform * text.transform);
                 run.brush(brush).brush_transform(placement).draw(Fill::NonZero, glyphs);
             }
-            Op::Push(layer) => match &layer.clip {
+            OpKind::Push(layer) => match &layer.clip {
                 Some(clip) => {
                     let (rule, path) = self.tracer.trace(clip, view);
                     self.scene.push_layer(rule, layer.blend, layer.opacity, Affine::IDENTITY, path);
                 }
                 // Every layer needs a clip. One on whole pixels changes none of them.
                 None => {
-                    let bounds = view.transform.transform_rect_bbox(step.bounds).intersect(view.rect()).expand();
+                    let bounds = view.transform.transform_rect_bbox(op.bounds).intersect(view.rect()).expand();
                     self.scene.push_layer(Fill::NonZero, layer.blend, layer.opacity, Affine::IDENTITY, &bounds);
                 }
             },
-            Op::Pop => self.scene.pop_layer(),
+            OpKind::Pop => self.scene.pop_layer(),
         }
     }
 }
@@ -120,7 +120,7 @@ fn brush(paint: &Paint<Picture>) -> (BrushRef<'_>, Option<Affine>) {
 
 /// Whether vello can take the shape as it is. It works in single precision, dashes a path's whole length, draws no
 /// dots, and leaves a hole where a stroke is wider than the shape that it goes round.
-fn vello_copes(shape: &Shape, view: View) -> bool {
+fn vello_copes(shape: &StyledPath, view: PixelView) -> bool {
     let transform = view.transform * shape.transform;
     let (scale, hull) = (transform.spectral_norm(), hull(&shape.path));
     let mut reach = 0.0;
@@ -144,13 +144,13 @@ fn vello_copes(shape: &Shape, view: View) -> bool {
 /// Memory for turning shapes into plain polygons.
 #[derive(Default)]
 struct Tracer {
-    outline: Outline,
+    outline: Polygons,
     scratch: Vec<Point>,
     path: BezPath,
 }
 
 impl Tracer {
-    fn trace(&mut self, shape: &Shape, view: View) -> (Fill, &BezPath) {
+    fn trace(&mut self, shape: &StyledPath, view: PixelView) -> (Fill, &BezPath) {
         self.outline.trace(shape, view, &mut self.scratch);
         self.outline.write_rows(0.0, view.height.into(), &mut self.path);
         (self.outline.rule, &self.path)
@@ -171,21 +171,21 @@ mod tests {
     fn a_kept_encoding_equals_a_fresh_one() {
         let square = |index: usize, color| {
             let bounds = Rect::from_origin_size((index as f64 / 50.0, 0.0), (9.0, 9.0));
-            let shape = Shape {
+            let shape = StyledPath {
                 path: Shared(Arc::new(bounds.to_path(1.0))),
                 transform: Affine::IDENTITY,
                 style: Fill::NonZero.into(),
             };
-            DrawOp { bounds, op: Op::Draw(shape, Paint::Solid(color)) }
+            DrawOp { bounds, kind: OpKind::Draw(shape, Paint::Solid(color)) }
         };
-        let (mut encoder, whole) = (Encoder::default(), View::whole(99, 99));
+        let (mut encoder, whole) = (Encoder::default(), PixelView::whole(99, 99));
         // Three frames alike, then one with another colour in the same place, then one in another view.
         for (white, view) in [(0, whole), (0, whole), (0, whole), (BATCH, whole), (BATCH, whole.part(1, 0, 50, 99))] {
-            let steps: Vec<_> = (0..3 * BATCH)
+            let ops: Vec<_> = (0..3 * BATCH)
                 .map(|index| square(index, if index == white { Color::WHITE } else { Color::BLACK }))
                 .collect();
-            let (steps, mut fresh): (Vec<_>, _) = (steps.iter().collect(), Encoder::default());
-            let [kept, fresh] = [&mut encoder, &mut fresh].map(|encoder| encoder.encode(&steps, view).encoding());
+            let (ops, mut fresh): (Vec<_>, _) = (ops.iter().collect(), Encoder::default());
+            let [kept, fresh] = [&mut encoder, &mut fresh].map(|encoder| encoder.encode(&ops, view).encoding());
             assert!(
                 kept.draw_data == fresh.draw_data
                     && kept.path_data == fresh.path_data

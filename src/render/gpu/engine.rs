@@ -15,7 +15,7 @@ use super::shade::Shaders;
 use super::{DrawOp, Picture};
 use crate::display::{Grid, Shading, premultiplied};
 use crate::render::RenderError;
-use crate::render::plan::{Blur, Op, Paint, PlanBackend, View};
+use crate::render::plan::{Blur, OpKind, Paint, PixelView, PlanBackend};
 
 /// A colour with no alpha. vello writes zeros for an empty pixel, and a false alarm would only cost time.
 const MARK: [u8; 4] = [201, 17, 93, 0];
@@ -27,7 +27,7 @@ const MAX_FAILED_PASSES: usize = 8;
 const ATLAS_MEMORY: usize = 3;
 
 pub enum Failure {
-    /// The steps do not fit vello's buffers, even in parts.
+    /// The ops do not fit vello's buffers, even in parts.
     Overflow,
     Device(RenderError),
 }
@@ -68,13 +68,19 @@ impl Engine {
     }
 
     /// Fills `target`, which has the size of `view`.
-    pub fn draw(&mut self, steps: &[DrawOp], view: View, background: Color, target: &Texture) -> Result<(), Failure> {
+    pub fn draw(
+        &mut self,
+        ops: &[DrawOp],
+        view: PixelView,
+        background: Color,
+        target: &Texture,
+    ) -> Result<(), Failure> {
         let whole = Part::whole(view.width, view.height);
-        let split = |parts| parts::split(steps, view, parts, MAX_PARTS).ok_or(Failure::Overflow);
+        let split = |parts| parts::split(ops, view, parts, MAX_PARTS).ok_or(Failure::Overflow);
         let (mut pending, mut failed) = (split(vec![whole])?, 0);
         while let Some(part) = pending.pop() {
             let own = (part != whole).then(|| self.device.texture(part.width, part.height, FORMAT));
-            if self.pass(steps, part.of(view), background, own.as_ref().unwrap_or(target))? {
+            if self.pass(ops, part.of(view), background, own.as_ref().unwrap_or(target))? {
                 own.inspect(|own| self.device.paste(own, target, part));
                 continue;
             }
@@ -87,22 +93,22 @@ impl Engine {
     }
 
     /// Splits and encodes as `draw` does, but sends nothing. Returns how many segments that gave.
-    pub fn encode(&mut self, steps: &[DrawOp], view: View) -> Result<usize, Failure> {
-        let parts = parts::split(steps, view, vec![Part::whole(view.width, view.height)], MAX_PARTS)
-            .ok_or(Failure::Overflow)?;
+    pub fn encode(&mut self, ops: &[DrawOp], view: PixelView) -> Result<usize, Failure> {
+        let parts =
+            parts::split(ops, view, vec![Part::whole(view.width, view.height)], MAX_PARTS).ok_or(Failure::Overflow)?;
         let segments = |part: Part| {
-            let seen: Vec<_> = part.of(view).cull(steps).map(|(_, step)| step).collect();
+            let seen: Vec<_> = part.of(view).cull(ops).map(|(_, op)| op).collect();
             self.encoder.encode(&seen, part.of(view)).encoding().n_path_segments as usize
         };
         Ok(parts.into_iter().map(segments).sum())
     }
 
     /// Returns whether vello drew.
-    fn pass(&mut self, steps: &[DrawOp], view: View, background: Color, target: &Texture) -> Result<bool, Failure> {
-        let steps: Vec<_> = view.cull(steps).map(|(_, step)| step).collect();
-        let pictures = pictures(&steps);
+    fn pass(&mut self, ops: &[DrawOp], view: PixelView, background: Color, target: &Texture) -> Result<bool, Failure> {
+        let ops: Vec<_> = view.cull(ops).map(|(_, op)| op).collect();
+        let pictures = pictures(&ops);
         self.make_room_in_atlas(pictures.iter().map(|picture| picture.area()).sum())?;
-        let scene = self.encoder.encode(&steps, view);
+        let scene = self.encoder.encode(&ops, view);
         // Dashes and round joins can multiply a path far beyond the estimate, and such a pass is slow even to fail.
         if scene.encoding().n_path_segments as usize > 2 * MAX_ELEMENTS {
             return Err(Failure::Overflow);
@@ -153,23 +159,23 @@ impl PlanBackend for Engine {
         Ok(Picture { texture: Some(texture), ..self.upload(Vec::new(), grid.width, grid.height) })
     }
 
-    fn blur(&mut self, steps: &[DrawOp], view: View, blur: &Blur) -> Picture {
+    fn blur(&mut self, ops: &[DrawOp], view: PixelView, blur: &Blur) -> Picture {
         let unfilled = self.upload(Vec::new(), view.width, view.height);
         if self.spoiled.is_some() {
             return unfilled;
         }
         let texture = self.device.texture(view.width, view.height, FORMAT);
-        self.spoiled = self.draw(steps, view, Color::TRANSPARENT, &texture).err();
+        self.spoiled = self.draw(ops, view, Color::TRANSPARENT, &texture).err();
         self.blurrer.get_or_insert_with(|| Blurrer::new(&self.device)).apply(&self.device, blur, &texture);
         Picture { texture: Some(texture), ..unfilled }
     }
 }
 
-/// Each picture that the steps show, once.
-fn pictures<'a>(steps: &[&'a DrawOp]) -> Vec<&'a Picture> {
+/// Each picture that the ops show, once.
+fn pictures<'a>(ops: &[&'a DrawOp]) -> Vec<&'a Picture> {
     let mut pictures = Vec::new();
-    for step in steps {
-        if let Op::Draw(_, Paint::Picture(picture, _)) = &step.op {
+    for op in ops {
+        if let OpKind::Draw(_, Paint::Picture(picture, _)) = &op.kind {
             pictures.push(&**picture);
         }
     }

@@ -11,7 +11,7 @@ pub mod yuv;
 use peniko::ImageData;
 use wgpu::{Adapter, Texture};
 
-use super::plan::{self, Planner, View};
+use super::plan::{self, PixelView, Planner};
 use super::{RenderError, cpu};
 use crate::display::DisplayList;
 use device::{Device, FORMAT};
@@ -38,17 +38,17 @@ impl Picture {
 pub struct Renderer {
     engine: Engine,
     planner: Planner<Picture>,
-    steps: Vec<DrawOp>,
+    ops: Vec<DrawOp>,
     target: Option<Texture>,
     pixels: Vec<u8>,
-    fallback: cpu::Renderer,
+    fallback: cpu::CpuRenderer,
 }
 
 impl Renderer {
     pub fn new(adapter: &Adapter) -> Result<Self, RenderError> {
         let engine = Engine::new(adapter)?;
         let (planner, fallback) = Default::default();
-        Ok(Self { engine, planner, steps: Vec::new(), target: None, pixels: Vec::new(), fallback })
+        Ok(Self { engine, planner, ops: Vec::new(), target: None, pixels: Vec::new(), fallback })
     }
 
     pub fn device(&self) -> &Device {
@@ -77,11 +77,11 @@ impl Renderer {
     }
 
     pub fn encode(&mut self, list: &DisplayList) -> Option<usize> {
-        self.plan(list).and_then(|()| self.engine.encode(&self.steps, View::whole(list.width, list.height))).ok()
+        self.plan(list).and_then(|()| self.engine.encode(&self.ops, PixelView::whole(list.width, list.height))).ok()
     }
 
     fn plan(&mut self, list: &DisplayList) -> Result<(), Failure> {
-        self.planner.plan(list, &mut self.engine, &mut self.steps)?;
+        self.planner.plan(list, &mut self.engine, &mut self.ops)?;
         let Some(failure) = self.engine.spoiled.take() else { return Ok(()) };
         // The next frame must not find the spoiled pictures.
         self.planner = Planner::default();
@@ -89,7 +89,7 @@ impl Renderer {
     }
 
     fn draw(&mut self, list: &DisplayList, part: Part, target: &Texture) -> Result<(), Failure> {
-        self.engine.draw(&self.steps, part.of(View::whole(list.width, list.height)), list.background, target)
+        self.engine.draw(&self.ops, part.of(PixelView::whole(list.width, list.height)), list.background, target)
     }
 
     /// Draws and reads a piece at a time, since the largest frame is more than a texture or a buffer need hold.

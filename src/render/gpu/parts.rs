@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::DrawOp;
-use crate::render::plan::{Op, Paint, View};
+use crate::render::plan::{OpKind, Paint, PixelView};
 
 /// vello goes wrong, unnoticed, on a target of more than about twice the area that this allows.
 pub const MAX_SIDE: u32 = 4096;
@@ -37,7 +37,7 @@ impl Part {
         Self { x: 0, y: 0, width, height }
     }
 
-    pub fn of(self, view: View) -> View {
+    pub fn of(self, view: PixelView) -> PixelView {
         view.part(self.x, self.y, self.width, self.height)
     }
 
@@ -56,13 +56,13 @@ impl Part {
 }
 
 /// Halves `pending` until each part is expected to fit. `None` if that takes more than `limit` parts.
-pub fn split(steps: &[DrawOp], view: View, mut pending: Vec<Part>, limit: usize) -> Option<Vec<Part>> {
+pub fn split(ops: &[DrawOp], view: PixelView, mut pending: Vec<Part>, limit: usize) -> Option<Vec<Part>> {
     let mut parts = Vec::new();
     while let Some(part) = pending.pop() {
         if parts.len() + pending.len() >= limit {
             return None;
         }
-        if part.width.max(part.height) <= MAX_SIDE && fits(steps, part.of(view)) {
+        if part.width.max(part.height) <= MAX_SIDE && fits(ops, part.of(view)) {
             parts.push(part);
         } else {
             pending.extend(part.halves()?);
@@ -73,32 +73,32 @@ pub fn split(steps: &[DrawOp], view: View, mut pending: Vec<Part>, limit: usize)
 
 /// An estimate, which spares most passes that would fail. It must be right about depth, draws and pictures, because
 /// vello draws wrongly, and not nothing, when those run over.
-fn fits(steps: &[DrawOp], view: View) -> bool {
+fn fits(ops: &[DrawOp], view: PixelView) -> bool {
     let (mut draws, mut elements, mut depth, mut tiles, mut spilled) = (0, 0, 0, 0.0, 0.0);
     let (mut pictures, mut picture_area) = (FxHashSet::default(), 0);
-    for (_, step) in view.cull(steps) {
-        let seen = view.transform.transform_rect_bbox(step.bounds).intersect(view.rect());
+    for (_, op) in view.cull(ops) {
+        let seen = view.transform.transform_rect_bbox(op.bounds).intersect(view.rect());
         let area = seen.scale_from_origin(TILE.recip()).expand().area();
         tiles += area;
         draws += 1;
-        elements += step.shape().map_or(0, |shape| shape.path.elements().len());
-        match &step.op {
-            Op::Draw(_, Paint::Picture(picture, _)) if pictures.insert(picture.image.data.id()) => {
+        elements += op.shape().map_or(0, |shape| shape.path.elements().len());
+        match &op.kind {
+            OpKind::Draw(_, Paint::Picture(picture, _)) if pictures.insert(picture.image.data.id()) => {
                 if picture.image.width.max(picture.image.height) > ATLAS_SIDE {
                     return false;
                 }
                 picture_area += picture.area();
             }
-            Op::Draw(..) => {}
-            Op::Glyphs(text, _) => draws += text.glyphs_in(view).count(),
-            Op::Push(_) => {
+            OpKind::Draw(..) => {}
+            OpKind::Glyphs(text, _) => draws += text.glyphs_in(view).count(),
+            OpKind::Push(_) => {
                 depth += 1;
                 spilled += if depth > FREE_DEPTH { area } else { 0.0 };
                 if depth > MAX_DEPTH {
                     return false;
                 }
             }
-            Op::Pop => depth -= 1,
+            OpKind::Pop => depth -= 1,
         }
     }
     draws <= MAX_DRAWS

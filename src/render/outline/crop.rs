@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, BezPath, Line, ParamCurve, PathEl, PathSeg, Rect};
 
-use super::Outline;
+use super::Polygons;
 use crate::geometry::written_contours;
 
 /// Enough to halve 10¹⁰⁰ down to a view, several times over. It also ends the search where precision runs out.
@@ -63,8 +63,8 @@ fn halves(segment: PathSeg) -> [PathSeg; 2] {
 }
 
 /// Polygons that cover the same of `rect`, and stay near it.
-pub fn confine(outline: &Outline, rect: Rect) -> Outline {
-    let mut confined = Outline { rule: outline.rule, ..Outline::default() };
+pub fn confine(outline: &Polygons, rect: Rect) -> Polygons {
+    let mut confined = Polygons { rule: outline.rule, ..Polygons::default() };
     if !outline.points.iter().all(|point| point.is_finite()) {
         return confined;
     }

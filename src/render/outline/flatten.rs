@@ -2,19 +2,19 @@
 
 use kurbo::{BezPath, CubicBez, PathEl, Point, QuadBez, Vec2};
 
-use super::Outline;
+use super::Polygons;
 
 const MAX_STEPS: f64 = 1024.0;
 
 /// A cubic in the power basis, which is the cheapest to evaluate.
-pub struct Curve {
+pub struct SampledCurve {
     start: Point,
     terms: [Vec2; 3],
     /// How many chords keep within the tolerance.
     pub steps: u32,
 }
 
-impl Curve {
+impl SampledCurve {
     pub fn new(CubicBez { p0, p1, p2, p3 }: CubicBez, tolerance: f64) -> Self {
         let (first_bend, last_bend) = ((p2 - p1) - (p1 - p0), (p3 - p2) - (p2 - p1));
         // Wang's bound: a chord over 1/n of the parameter strays by at most |c''| / (8 n²), and |c''| ≤ 6 |bend|.
@@ -37,7 +37,7 @@ impl Curve {
     }
 }
 
-pub fn fill(path: &BezPath, tolerance: f64, outline: &mut Outline) {
+pub fn fill(path: &BezPath, tolerance: f64, outline: &mut Polygons) {
     let (mut start, mut at) = (Point::ZERO, Point::ZERO);
     for &element in path.elements() {
         let cubic = match element {
@@ -51,7 +51,7 @@ pub fn fill(path: &BezPath, tolerance: f64, outline: &mut Outline) {
             PathEl::CurveTo(first, second, to) => Some(CubicBez::new(at, first, second, to)),
         };
         if let Some(cubic) = cubic {
-            let curve = Curve::new(cubic, tolerance);
+            let curve = SampledCurve::new(cubic, tolerance);
             let step = f64::from(curve.steps).recip();
             outline.points.extend((1..curve.steps).map(|i| curve.corner(f64::from(i) * step, step)));
         }

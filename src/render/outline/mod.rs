@@ -8,9 +8,9 @@ mod pen;
 use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 use peniko::{Fill, Style};
 
-use super::plan::{Shape, View};
+use super::plan::{PixelView, StyledPath};
 use crate::display::stroke_reach;
-use pen::Pen;
+use pen::Stroker;
 
 /// How far a polygon may stray from its curve, in pixels.
 const TOLERANCE: f64 = 0.25;
@@ -19,7 +19,7 @@ const TAME_MARGIN: f64 = 4096.0;
 
 /// Closed polygons in a view's pixels.
 #[derive(Default)]
-pub struct Outline {
+pub struct Polygons {
     points: Vec<Point>,
     /// Where each polygon ends in `points`.
     ends: Vec<usize>,
@@ -27,13 +27,13 @@ pub struct Outline {
 }
 
 /// Where a view's coordinates are small enough to need no care.
-pub fn tame_area(view: View) -> Rect {
+pub fn tame_area(view: PixelView) -> Rect {
     view.rect().inflate(TAME_MARGIN, TAME_MARGIN)
 }
 
-impl Outline {
+impl Polygons {
     /// Becomes the outline of `shape`, keeping its memory. `scratch` is memory too.
-    pub fn trace(&mut self, shape: &Shape, view: View, scratch: &mut Vec<Point>) {
+    pub fn trace(&mut self, shape: &StyledPath, view: PixelView, scratch: &mut Vec<Point>) {
         self.points.clear();
         self.ends.clear();
         let transform = view.transform * shape.transform;
@@ -59,7 +59,7 @@ impl Outline {
                 *rule
             }
             Style::Stroke(stroke) => {
-                Pen::new(stroke, TOLERANCE / scale, self, scratch).draw(path);
+                Stroker::new(stroke, TOLERANCE / scale, self, scratch).draw(path);
                 Fill::NonZero
             }
         };

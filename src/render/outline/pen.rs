@@ -7,8 +7,8 @@ use std::f64::consts::PI;
 
 use kurbo::{BezPath, Cap, CubicBez, Join, PathEl, Point, QuadBez, Stroke, Vec2};
 
-use super::Outline;
-use super::flatten::Curve;
+use super::Polygons;
+use super::flatten::SampledCurve;
 
 /// How often a step of a curve is halved before it counts as a cusp.
 const MAX_HALVINGS: u32 = 4;
@@ -16,13 +16,13 @@ const MAX_HALVINGS: u32 = 4;
 const ROUNDING_BUDGET: f64 = 2e6;
 
 /// Draws the left edge straight into the outline, and gathers the right edge to append it backwards.
-pub struct Pen<'a> {
+pub struct Stroker<'a> {
     style: &'a Stroke,
     radius: f64,
     tolerance: f64,
     /// The widest angle that one chord of an edge may turn through.
     max_turn: f64,
-    outline: &'a mut Outline,
+    outline: &'a mut Polygons,
     right: &'a mut Vec<Point>,
     at: Point,
     /// The unit direction at `at`. `None` until the contour has some length.
@@ -41,8 +41,8 @@ struct Corner {
     mitred: bool,
 }
 
-impl<'a> Pen<'a> {
-    pub fn new(style: &'a Stroke, tolerance: f64, outline: &'a mut Outline, scratch: &'a mut Vec<Point>) -> Self {
+impl<'a> Stroker<'a> {
+    pub fn new(style: &'a Stroke, tolerance: f64, outline: &'a mut Polygons, scratch: &'a mut Vec<Point>) -> Self {
         scratch.clear();
         let radius = style.width / 2.0;
         Self {
@@ -94,7 +94,7 @@ impl<'a> Pen<'a> {
         let (Some(first), Some(last)) = (first, last) else { return self.line(cubic.p3, self.style.join) };
         self.touched = true;
         self.turn(first, self.style.join);
-        let curve = Curve::new(cubic, self.tolerance);
+        let curve = SampledCurve::new(cubic, self.tolerance);
         let step = f64::from(curve.steps).recip();
         for i in 1..curve.steps {
             let t = f64::from(i) * step;
@@ -104,7 +104,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Goes along the `step` of the curve that ends at `t`, with the point and the heading there.
-    fn follow(&mut self, curve: &Curve, t: f64, step: f64, end: (Point, Option<Vec2>), halvings: u32) {
+    fn follow(&mut self, curve: &SampledCurve, t: f64, step: f64, end: (Point, Option<Vec2>), halvings: u32) {
         if let (Some(from), (to, Some(heading))) = (self.heading, end) {
             let turn_squared = (heading - from).hypot2();
             if turn_squared <= self.max_turn * self.max_turn {

@@ -10,8 +10,8 @@ use peniko::Color;
 use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
-use super::lower::{Scope, bounds_of, rectangle};
-use super::{DrawOp, Op, Paint, PlanBackend, View, meet};
+use super::lower::{Visibility, bounds_of, rectangle};
+use super::{DrawOp, OpKind, Paint, PixelView, PlanBackend, meet};
 use crate::display::BLUR_REACH;
 
 /// The widest standard deviation that a kernel has, in the pixels that it works on.
@@ -44,14 +44,14 @@ pub fn pixel_for(sigma: f64) -> f64 {
 }
 
 /// The area to blur, and some for the pictures drawn on it: each of many nested shadows draws all those inside it.
-fn work<P>(steps: &[DrawOp<P>], region: Rect, offset: Vec2) -> f64 {
-    let pictures = steps.iter().filter(|step| matches!(step.op, Op::Draw(_, Paint::Picture(..))));
-    region.area() + pictures.map(|step| region.intersect(step.bounds + offset).area()).sum::<f64>() / 2.0
+fn work<P>(ops: &[DrawOp<P>], region: Rect, offset: Vec2) -> f64 {
+    let pictures = ops.iter().filter(|op| matches!(op.kind, OpKind::Draw(_, Paint::Picture(..))));
+    region.area() + pictures.map(|op| region.intersect(op.bounds + offset).area()).sum::<f64>() / 2.0
 }
 
 struct Blurred<P> {
-    steps: Vec<DrawOp<P>>,
-    view: View,
+    ops: Vec<DrawOp<P>>,
+    view: PixelView,
     blur: Blur,
     picture: Arc<P>,
 }
@@ -71,33 +71,33 @@ impl<P> Default for Blurs<P> {
 }
 
 impl<P> Blurs<P> {
-    /// One step that shows `steps` moved by `offset` and blurred by `sigma` output pixels.
-    pub fn step(
+    /// One op that shows `ops` moved by `offset` and blurred by `sigma` output pixels.
+    pub fn blurred(
         &mut self,
-        steps: &[DrawOp<P>],
+        ops: &[DrawOp<P>],
         (offset, sigma, tint): (Vec2, f64, Option<Color>),
-        scope: Scope,
+        visibility: Visibility,
         backend: &mut impl PlanBackend<Picture = P>,
     ) -> Option<DrawOp<P>> {
-        let blurred = scope.blurred(sigma);
+        let blurred = visibility.blurred(sigma);
         let reach = sigma * BLUR_REACH + blurred.pixel;
-        let (inked, needed) = ((bounds_of(steps)? + offset).inflate(reach, reach), blurred.region());
+        let (inked, needed) = ((bounds_of(ops)? + offset).inflate(reach, reach), blurred.region());
         let region = inked.intersect(needed);
         if !meet(inked, needed) || !region.area().is_finite() {
             return None;
         }
         let pixel = self.affordable_pixel(region, blurred.pixel);
-        self.spent += work(steps, region, offset) / (pixel * pixel);
+        self.spent += work(ops, region, offset) / (pixel * pixel);
         let grid = region.scale_from_origin(pixel.recip()).expand();
         let to_output = Affine::scale(pixel).pre_translate(grid.origin().to_vec2());
         let transform = to_output.inverse().pre_translate(offset);
-        let view = View { transform, width: (grid.width() as u32).max(1), height: (grid.height() as u32).max(1) };
+        let view = PixelView { transform, width: (grid.width() as u32).max(1), height: (grid.height() as u32).max(1) };
         let resampling = if pixel > 1.0 { RESAMPLING_VARIANCE } else { 0.0 };
         let blur = Blur { sigma: ((sigma / pixel).powi(2) - resampling).max(0.0).sqrt(), tint };
 
-        let paint = Paint::Picture(self.picture(steps, view, blur, backend), Affine::IDENTITY);
+        let paint = Paint::Picture(self.picture(ops, view, blur, backend), Affine::IDENTITY);
         let bounds = to_output.transform_rect_bbox(view.rect());
-        Some(DrawOp { bounds, op: Op::Draw(rectangle(view.rect(), to_output), paint) })
+        Some(DrawOp { bounds, kind: OpKind::Draw(rectangle(view.rect(), to_output), paint) })
     }
 
     /// Coarsens `pixel` until the picture fits. The room shrinks as a frame piles up blurs, which bounds their cost.
@@ -112,18 +112,18 @@ impl<P> Blurs<P> {
 
     fn picture(
         &mut self,
-        steps: &[DrawOp<P>],
-        view: View,
+        ops: &[DrawOp<P>],
+        view: PixelView,
         blur: Blur,
         backend: &mut impl PlanBackend<Picture = P>,
     ) -> Arc<P> {
         let count = self.counts.entry((view.width, view.height)).or_default();
         *count += 1;
         let slot = self.made.get_or_make((view.width, view.height, *count), |_| None);
-        slot.take_if(|made| made.view != view || made.blur != blur || made.steps != steps);
+        slot.take_if(|made| made.view != view || made.blur != blur || made.ops != ops);
         let made = slot.get_or_insert_with(|| {
-            let picture = Arc::new(backend.blur(steps, view, &blur));
-            Blurred { steps: steps.to_vec(), view, blur, picture }
+            let picture = Arc::new(backend.blur(ops, view, &blur));
+            Blurred { ops: ops.to_vec(), view, blur, picture }
         });
         made.picture.clone()
     }

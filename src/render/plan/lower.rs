@@ -1,4 +1,4 @@
-//! Lowers a display list to steps.
+//! Lowers a display list to ops.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlph
 use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{DrawOp, Layer, Op, Paint, PlanBackend, Shape, Shared, Text, luminance, meet};
+use super::{DrawOp, Layer, OpKind, Paint, PlacedGlyphs, PlanBackend, Shared, StyledPath, luminance, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
 use crate::render::outline::dash;
 use crate::render::{RenderError, Resolver};
@@ -38,17 +38,17 @@ impl<P> Default for Planner<P> {
 }
 
 impl<P> Planner<P> {
-    /// Replaces `steps` with the plan of `list`.
+    /// Replaces `ops` with the plan of `list`.
     pub fn plan(
         &mut self,
         list: &DisplayList,
         backend: &mut impl PlanBackend<Picture = P>,
-        steps: &mut Vec<DrawOp<P>>,
+        ops: &mut Vec<DrawOp<P>>,
     ) -> Result<(), RenderError> {
-        steps.clear();
-        let scope = Scope { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
-        let mut lowering = Lowering { planner: self, backend, steps, failure: None };
-        lowering.items(&list.items, scope);
+        ops.clear();
+        let visibility = Visibility { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
+        let mut lowering = Lowering { planner: self, backend, ops, failure: None };
+        lowering.items(&list.items, visibility);
         let failure = lowering.failure;
         self.images.end_frame();
         self.procedurals.end_frame();
@@ -59,7 +59,7 @@ impl<P> Planner<P> {
 
 /// Which part of some items can reach the output, and in what detail.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
+pub(super) struct Visibility {
     seen: Rect,
     /// All the blurs on the way to the output, as one standard deviation.
     sigma: f64,
@@ -67,7 +67,7 @@ pub(super) struct Scope {
     pub pixel: f64,
 }
 
-impl Scope {
+impl Visibility {
     pub fn region(self) -> Rect {
         let margin = self.sigma * BLUR_REACH + 2.0 * (self.pixel - 1.0);
         self.seen.inflate(margin, margin)
@@ -86,155 +86,164 @@ impl Scope {
 struct Lowering<'a, S: PlanBackend> {
     planner: &'a mut Planner<S::Picture>,
     backend: &'a mut S,
-    steps: &'a mut Vec<DrawOp<S::Picture>>,
+    ops: &'a mut Vec<DrawOp<S::Picture>>,
     failure: Option<RenderError>,
 }
 
 impl<S: PlanBackend> Lowering<'_, S> {
-    fn items(&mut self, items: &[Item], scope: Scope) {
-        let region = scope.region();
+    fn items(&mut self, items: &[Item], visibility: Visibility) {
+        let region = visibility.region();
         for item in items.iter().filter(|item| meet(item.bounds, region)) {
             match &item.command {
-                Command::Group(group) => self.group(group, scope),
-                Command::Mix(pictures) => self.mix(pictures, scope),
+                Command::Group(group) => self.group(group, visibility),
+                Command::Mix(pictures) => self.mix(pictures, visibility),
                 leaf => {
-                    let op = self.leaf(leaf, scope);
-                    self.steps.extend(op.map(|op| DrawOp { bounds: item.bounds, op }));
+                    let kind = self.leaf(leaf, visibility);
+                    self.ops.extend(kind.map(|kind| DrawOp { bounds: item.bounds, kind }));
                 }
             }
         }
     }
 
-    fn leaf(&mut self, command: &Command, scope: Scope) -> Option<Op<S::Picture>> {
+    fn leaf(&mut self, command: &Command, visibility: Visibility) -> Option<OpKind<S::Picture>> {
         match command {
             Command::Fill(fill) if has_area(fill.transform) => {
                 let path = Shared(fill.path.clone());
-                Some(Op::Draw(Shape { path, transform: fill.transform, style: fill.rule.into() }, paint(&fill.brush)?))
+                Some(OpKind::Draw(
+                    StyledPath { path, transform: fill.transform, style: fill.rule.into() },
+                    paint(&fill.brush)?,
+                ))
             }
-            Command::Stroke(stroke) if has_area(stroke.transform) => lower_stroke(stroke, scope),
+            Command::Stroke(stroke) if has_area(stroke.transform) => lower_stroke(stroke, visibility),
             Command::Glyphs(glyphs) if has_area(glyphs.transform) => {
-                let text = Text { run: Shared(glyphs.run.clone()), transform: glyphs.transform };
+                let text = PlacedGlyphs { run: Shared(glyphs.run.clone()), transform: glyphs.transform };
                 let drawable = text.size() > 0.0 && text.size() < MAX_FONT_SIZE && text.run.slant.abs() < 8.0;
-                drawable.then_some(Op::Glyphs(text, paint(&glyphs.brush)?))
+                drawable.then_some(OpKind::Glyphs(text, paint(&glyphs.brush)?))
             }
             Command::Image(image) if has_area(image.transform) => {
-                let paint = self.planner.images.paint(image, scope.region(), scope.pixel, self.backend)?;
-                Some(Op::Draw(rectangle(image.rect(), image.transform), paint))
+                let paint = self.planner.images.paint(image, visibility.region(), visibility.pixel, self.backend)?;
+                Some(OpKind::Draw(rectangle(image.rect(), image.transform), paint))
             }
             Command::Procedural(picture) if has_area(picture.transform) && self.failure.is_none() => {
-                let made = self.planner.procedurals.paint(picture, scope.region(), scope.pixel, self.backend);
+                let made = self.planner.procedurals.paint(picture, visibility.region(), visibility.pixel, self.backend);
                 let paint = made.map_err(|failure| self.failure = Some(failure)).ok()??;
-                Some(Op::Draw(rectangle(picture.rect, picture.transform), paint))
+                Some(OpKind::Draw(rectangle(picture.rect, picture.transform), paint))
             }
             _ => None,
         }
     }
 
     /// Adds the pictures up in a layer of their own, so that nothing beneath takes part in the sum.
-    fn mix(&mut self, pictures: &[(f32, Vec<Item>)], scope: Scope) {
+    fn mix(&mut self, pictures: &[(f32, Vec<Item>)], visibility: Visibility) {
         self.layer(Layer::default(), |this| {
             for (index, (weight, items)) in pictures.iter().enumerate() {
                 // The first has nothing under it to add to, and the usual way of compositing is far quicker.
                 let compose = if index == 0 { Compose::SrcOver } else { Compose::Plus };
                 let share = Layer { clip: None, opacity: *weight, blend: BlendMode::new(Mix::Normal, compose) };
-                this.layer(share, |this| this.items(items, scope));
+                this.layer(share, |this| this.items(items, visibility));
             }
         });
     }
 
-    fn group(&mut self, group: &Group, scope: Scope) {
+    fn group(&mut self, group: &Group, visibility: Visibility) {
         let Effects { blur, shadow, opacity, blend, .. } = group.effects;
         let outer = Layer { clip: None, opacity, blend };
         let (blur, shadow) = (sane_sigma(blur), shadow.filter(|shadow| shadow.offset.is_finite()));
         if blur == 0.0 && shadow.is_none() {
-            return self.cut_out(group, outer, scope);
+            return self.cut_out(group, outer, visibility);
         }
         self.layer(outer, |this| {
-            let first = this.steps.len();
-            let caster = shadow.map_or(scope, |shadow| scope.shadowed(shadow.offset, sane_sigma(shadow.blur)));
+            let first = this.ops.len();
+            let caster =
+                shadow.map_or(visibility, |shadow| visibility.shadowed(shadow.offset, sane_sigma(shadow.blur)));
             this.cut_out(group, Layer::default(), caster.blurred(blur));
             if blur > 0.0 {
-                let step =
-                    this.planner.blurs.step(&this.steps[first..], (Vec2::ZERO, blur, None), caster, this.backend);
-                this.steps.splice(first.., step);
+                let op = this.planner.blurs.blurred(&this.ops[first..], (Vec2::ZERO, blur, None), caster, this.backend);
+                this.ops.splice(first.., op);
             }
             if let Some(shadow) = shadow {
                 let look = (shadow.offset, sane_sigma(shadow.blur), Some(shadow.color));
-                let step = this.planner.blurs.step(&this.steps[first..], look, scope, this.backend);
-                this.steps.splice(first..first, step);
+                let op = this.planner.blurs.blurred(&this.ops[first..], look, visibility, this.backend);
+                this.ops.splice(first..first, op);
             }
         });
     }
 
     /// The group's items, clipped and masked, as `layer`.
-    fn cut_out(&mut self, Group { items, effects }: &Group, mut layer: Layer, mut scope: Scope) {
+    fn cut_out(&mut self, Group { items, effects }: &Group, mut layer: Layer, mut visibility: Visibility) {
         if let Some(clip) = &effects.clip {
-            if !has_area(clip.transform) || !meet(clip.bounds(), scope.region()) {
+            if !has_area(clip.transform) || !meet(clip.bounds(), visibility.region()) {
                 return;
             }
-            layer.clip =
-                Some(Shape { path: Shared(clip.path.clone()), transform: clip.transform, style: clip.rule.into() });
-            if scope.sigma == 0.0 {
-                scope.seen = scope.seen.intersect(clip.bounds().expand());
+            layer.clip = Some(StyledPath {
+                path: Shared(clip.path.clone()),
+                transform: clip.transform,
+                style: clip.rule.into(),
+            });
+            if visibility.sigma == 0.0 {
+                visibility.seen = visibility.seen.intersect(clip.bounds().expand());
             }
         }
         self.layer(layer, |this| {
-            let first = this.steps.len();
-            this.items(items, scope);
+            let first = this.ops.len();
+            this.items(items, visibility);
             if let Some(mask) = &effects.mask {
-                this.mask(first, mask, effects.mask_mode, scope);
+                this.mask(first, mask, effects.mask_mode, visibility);
             }
         });
     }
 
-    /// Multiplies the steps from `first` on by what the mask lets through.
-    fn mask(&mut self, first: usize, mask: &[Item], mode: MaskMode, scope: Scope) {
-        let Some(bounds) = bounds_of(&self.steps[first..]) else { return };
+    /// Multiplies the ops from `first` on by what the mask lets through.
+    fn mask(&mut self, first: usize, mask: &[Item], mode: MaskMode, visibility: Visibility) {
+        let Some(bounds) = bounds_of(&self.ops[first..]) else { return };
         let compose = if mode.is_inverse { Compose::DestOut } else { Compose::DestIn };
         let layer = Layer { blend: BlendMode::new(Mix::Normal, compose), ..Layer::default() };
-        self.steps.push(DrawOp { bounds, op: Op::Push(layer) });
+        self.ops.push(DrawOp { bounds, kind: OpKind::Push(layer) });
         let mut resolve = |picture: &_| {
-            let resolved = self.planner.resolver.resolve(picture, scope.region(), scope.pixel.recip());
+            let resolved = self.planner.resolver.resolve(picture, visibility.region(), visibility.pixel.recip());
             resolved.map_err(|failure| self.failure = Some(failure)).ok()?
         };
         let lit = mode.by_luminance.then(|| luminance::as_alpha(mask, &mut resolve));
-        self.items(lit.as_deref().unwrap_or(mask), scope);
-        self.steps.push(DrawOp { bounds, op: Op::Pop });
+        self.items(lit.as_deref().unwrap_or(mask), visibility);
+        self.ops.push(DrawOp { bounds, kind: OpKind::Pop });
     }
 
-    /// Wraps the steps that `fill` adds in `layer`. A layer that would show nothing is left out.
+    /// Wraps the ops that `fill` adds in `layer`. A layer that would show nothing is left out.
     fn layer(&mut self, mut layer: Layer, fill: impl FnOnce(&mut Self)) {
         if layer.opacity <= 0.0 || layer.opacity.is_nan() {
             return;
         }
-        let push = self.steps.len();
-        self.steps.push(DrawOp { bounds: Rect::ZERO, op: Op::Pop });
+        let push = self.ops.len();
+        self.ops.push(DrawOp { bounds: Rect::ZERO, kind: OpKind::Pop });
         fill(self);
-        let Some(mut bounds) = bounds_of(&self.steps[push + 1..]) else { return self.steps.truncate(push) };
+        let Some(mut bounds) = bounds_of(&self.ops[push + 1..]) else { return self.ops.truncate(push) };
         match &layer.clip {
             Some(clip) => bounds = bounds.intersect(placed_hull(&clip.path, clip.transform)),
             // Such a blend erases what is under the layer's empty parts, and no item may reach beyond its bounds.
             None if layer.blend.is_destructive() => layer.clip = Some(rectangle(bounds, Affine::IDENTITY)),
             None => {}
         }
-        self.steps[push] = DrawOp { bounds, op: Op::Push(layer) };
-        self.steps.push(DrawOp { bounds, op: Op::Pop });
+        self.ops[push] = DrawOp { bounds, kind: OpKind::Push(layer) };
+        self.ops.push(DrawOp { bounds, kind: OpKind::Pop });
     }
 }
 
-fn lower_stroke<P>(Stroke { path, transform, style, brush }: &Stroke, scope: Scope) -> Option<Op<P>> {
+fn lower_stroke<P>(Stroke { path, transform, style, brush }: &Stroke, visibility: Visibility) -> Option<OpKind<P>> {
     if style.width <= 0.0 || !style.is_finite() {
         return None;
     }
     let mut style = style.clone();
-    let paint = match dash::as_tone(path, &style, *transform, scope.region()) {
+    let paint = match dash::as_tone(path, &style, *transform, visibility.region()) {
         Some(tone) => {
             style.dash_pattern.clear();
             paint(&brush.clone().with_opacity(tone))
         }
         None => paint(brush),
     };
-    Some(Op::Draw(Shape { path: Shared(path.clone()), transform: *transform, style: Style::Stroke(style) }, paint?))
+    Some(OpKind::Draw(
+        StyledPath { path: Shared(path.clone()), transform: *transform, style: Style::Stroke(style) },
+        paint?,
+    ))
 }
 
 /// `None` if the brush leaves no mark.
@@ -279,16 +288,16 @@ fn sane_sigma(sigma: f64) -> f64 {
     if sigma > 0.0 { sigma.min(1e100) } else { 0.0 }
 }
 
-/// Covers what the steps draw. It skips the insides of layers, which may be clipped.
-pub(super) fn bounds_of<P>(steps: &[DrawOp<P>]) -> Option<Rect> {
+/// Covers what the ops draw. It skips the insides of layers, which may be clipped.
+pub(super) fn bounds_of<P>(ops: &[DrawOp<P>]) -> Option<Rect> {
     let mut depth = 0;
-    let outermost = steps.iter().filter(|step| {
-        depth += step.nesting();
+    let outermost = ops.iter().filter(|op| {
+        depth += op.nesting();
         depth == 0
     });
-    outermost.map(|step| step.bounds).reduce(|a, b| a.union(b))
+    outermost.map(|op| op.bounds).reduce(|a, b| a.union(b))
 }
 
-pub(super) fn rectangle(rect: Rect, transform: Affine) -> Shape {
-    Shape { path: Shared(Arc::new(rect.to_path(0.0))), transform, style: Fill::NonZero.into() }
+pub(super) fn rectangle(rect: Rect, transform: Affine) -> StyledPath {
+    StyledPath { path: Shared(Arc::new(rect.to_path(0.0))), transform, style: Fill::NonZero.into() }
 }

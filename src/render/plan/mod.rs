@@ -1,4 +1,4 @@
-//! The plan of a frame: a flat list of steps that either vello can draw as it stands.
+//! The plan of a frame: a flat list of ops that either vello can draw as it stands.
 //!
 //! Lowering a display list to a plan culls it, turns groups, masks and mixes into layers, and turns blurs, shadows and
 //! images into pictures. `P` is a backend's type of picture.
@@ -33,8 +33,8 @@ pub trait PlanBackend {
     /// Takes rows of premultiplied RGBA8.
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture;
 
-    /// Draws the steps on a transparent ground and blurs them.
-    fn blur(&mut self, steps: &[DrawOp<Self::Picture>], view: View, blur: &Blur) -> Self::Picture;
+    /// Draws the ops on a transparent ground and blurs them.
+    fn blur(&mut self, ops: &[DrawOp<Self::Picture>], view: PixelView, blur: &Blur) -> Self::Picture;
 
     fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Self::Picture, RenderError>;
 }
@@ -42,25 +42,25 @@ pub trait PlanBackend {
 pub struct DrawOp<P> {
     /// In output pixels. Both ends of a layer have the layer's bounds.
     pub bounds: Rect,
-    pub op: Op<P>,
+    pub kind: OpKind<P>,
 }
 
-pub enum Op<P> {
-    Draw(Shape, Paint<P>),
-    Glyphs(Text, Paint<P>),
+pub enum OpKind<P> {
+    Draw(StyledPath, Paint<P>),
+    Glyphs(PlacedGlyphs, Paint<P>),
     Push(Layer),
     Pop,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Shape {
+pub struct StyledPath {
     pub path: Shared<BezPath>,
     pub transform: Affine,
     pub style: Style,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Text {
+pub struct PlacedGlyphs {
     pub run: Shared<GlyphRun>,
     pub transform: Affine,
 }
@@ -72,10 +72,10 @@ pub enum Paint<P> {
     Picture(Arc<P>, Affine),
 }
 
-/// The steps up to the matching [`Op::Pop`], composited as one.
+/// The ops up to the matching [`OpKind::Pop`], composited as one.
 #[derive(Clone, PartialEq)]
 pub struct Layer {
-    pub clip: Option<Shape>,
+    pub clip: Option<StyledPath>,
     pub opacity: f32,
     pub blend: BlendMode,
 }
@@ -84,16 +84,16 @@ pub struct Layer {
 #[derive(Clone)]
 pub struct Shared<T>(pub Arc<T>);
 
-/// A grid of pixels to draw steps on.
+/// A grid of pixels to draw ops on.
 #[derive(Clone, Copy, PartialEq)]
-pub struct View {
+pub struct PixelView {
     /// From output pixels to the view's own. It only scales and translates.
     pub transform: Affine,
     pub width: u32,
     pub height: u32,
 }
 
-impl View {
+impl PixelView {
     pub fn whole(width: u32, height: u32) -> Self {
         Self { transform: Affine::IDENTITY, width, height }
     }
@@ -112,14 +112,14 @@ impl View {
         self.transform.inverse().transform_rect_bbox(self.rect())
     }
 
-    /// The steps that can be seen, with their indices. A layer is left out whole or keeps both its ends.
-    pub fn cull<P>(self, steps: &[DrawOp<P>]) -> impl Iterator<Item = (usize, &DrawOp<P>)> {
+    /// The ops that can be seen, with their indices. A layer is left out whole or keeps both its ends.
+    pub fn cull<P>(self, ops: &[DrawOp<P>]) -> impl Iterator<Item = (usize, &DrawOp<P>)> {
         let region = self.region();
         let mut hidden_layers = 0;
-        steps.iter().enumerate().filter(move |(_, step)| {
-            let seen = hidden_layers == 0 && meet(step.bounds, region);
+        ops.iter().enumerate().filter(move |(_, op)| {
+            let seen = hidden_layers == 0 && meet(op.bounds, region);
             if !seen {
-                hidden_layers += step.nesting();
+                hidden_layers += op.nesting();
             }
             seen
         })
@@ -132,26 +132,26 @@ pub fn meet(a: Rect, b: Rect) -> bool {
 }
 
 impl<P> DrawOp<P> {
-    /// How the step changes the number of open layers.
+    /// How the op changes the number of open layers.
     pub fn nesting(&self) -> isize {
-        match self.op {
-            Op::Push(_) => 1,
-            Op::Pop => -1,
-            Op::Draw(..) | Op::Glyphs(..) => 0,
+        match self.kind {
+            OpKind::Push(_) => 1,
+            OpKind::Pop => -1,
+            OpKind::Draw(..) | OpKind::Glyphs(..) => 0,
         }
     }
 
-    /// The shape that the step draws or clips to.
-    pub fn shape(&self) -> Option<&Shape> {
-        match &self.op {
-            Op::Draw(shape, _) => Some(shape),
-            Op::Push(layer) => layer.clip.as_ref(),
-            Op::Glyphs(..) | Op::Pop => None,
+    /// The shape that the op draws or clips to.
+    pub fn shape(&self) -> Option<&StyledPath> {
+        match &self.kind {
+            OpKind::Draw(shape, _) => Some(shape),
+            OpKind::Push(layer) => layer.clip.as_ref(),
+            OpKind::Glyphs(..) | OpKind::Pop => None,
         }
     }
 }
 
-impl Text {
+impl PlacedGlyphs {
     /// No glyph's ink is further from its origin than this many times the font's size.
     const GLYPH_REACH: f64 = 8.0;
 
@@ -161,7 +161,7 @@ impl Text {
     }
 
     /// The glyphs near enough to `view` to show in it.
-    pub fn glyphs_in(&self, view: View) -> impl Iterator<Item = &Glyph> + Clone {
+    pub fn glyphs_in(&self, view: PixelView) -> impl Iterator<Item = &Glyph> + Clone {
         let reach = self.size() * Self::GLYPH_REACH;
         let near = view.region().inflate(reach, reach);
         self.run.glyphs.iter().filter(move |at| near.contains(self.transform * Point::new(at.x.into(), at.y.into())))
@@ -188,17 +188,17 @@ impl<T: PartialEq> PartialEq for Shared<T> {
     }
 }
 
-/// Equal steps draw the same pixels.
+/// Equal ops draw the same pixels.
 impl<P> PartialEq for DrawOp<P> {
     fn eq(&self, other: &Self) -> bool {
         let same_bounds = self.bounds == other.bounds;
-        match (&self.op, &other.op) {
-            (Op::Draw(a, paint), Op::Draw(b, other)) => same_bounds && paint == other && a == b,
-            (Op::Glyphs(a, paint), Op::Glyphs(b, other)) => same_bounds && paint == other && a == b,
-            // A layer's bounds follow its steps, which answer for themselves. Only blending rounds the pixels
+        match (&self.kind, &other.kind) {
+            (OpKind::Draw(a, paint), OpKind::Draw(b, other)) => same_bounds && paint == other && a == b,
+            (OpKind::Glyphs(a, paint), OpKind::Glyphs(b, other)) => same_bounds && paint == other && a == b,
+            // A layer's bounds follow its ops, which answer for themselves. Only blending rounds the pixels
             // under a layer's empty parts.
-            (Op::Push(a), Op::Push(b)) => a == b && (same_bounds || a.blend == BlendMode::default()),
-            (Op::Pop, Op::Pop) => true,
+            (OpKind::Push(a), OpKind::Push(b)) => a == b && (same_bounds || a.blend == BlendMode::default()),
+            (OpKind::Pop, OpKind::Pop) => true,
             _ => false,
         }
     }
@@ -223,12 +223,12 @@ impl<P> Clone for DrawOp<P> {
             Paint::Gradient(gradient, transform) => Paint::Gradient(gradient.clone(), *transform),
             Paint::Picture(picture, transform) => Paint::Picture(picture.clone(), *transform),
         };
-        let op = match &self.op {
-            Op::Draw(shape, paint) => Op::Draw(shape.clone(), copy(paint)),
-            Op::Glyphs(text, paint) => Op::Glyphs(text.clone(), copy(paint)),
-            Op::Push(layer) => Op::Push(layer.clone()),
-            Op::Pop => Op::Pop,
+        let kind = match &self.kind {
+            OpKind::Draw(shape, paint) => OpKind::Draw(shape.clone(), copy(paint)),
+            OpKind::Glyphs(text, paint) => OpKind::Glyphs(text.clone(), copy(paint)),
+            OpKind::Push(layer) => OpKind::Push(layer.clone()),
+            OpKind::Pop => OpKind::Pop,
         };
-        Self { bounds: self.bounds, op }
+        Self { bounds: self.bounds, kind }
     }
 }

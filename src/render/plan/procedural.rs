@@ -10,14 +10,14 @@ use crate::display::{GridKey, Procedural, Recipe};
 use crate::render::RenderError;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum PictureKey {
     /// The id of the pixels.
     Raster(u64),
     /// The module, its uniforms, the bits of its size and time, and the grid.
     Shader(Arc<str>, Vec<u8>, [u64; 3], GridKey),
 }
 
-pub struct Procedurals<P>(Cache<Key, Arc<P>>);
+pub struct Procedurals<P>(Cache<PictureKey, Arc<P>>);
 
 impl<P> Default for Procedurals<P> {
     fn default() -> Self {
@@ -38,12 +38,13 @@ impl<P> Procedurals<P> {
         let made = match &picture.recipe {
             Recipe::Raster(raster) => {
                 let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
-                let upload = |_: &Key| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
-                self.0.get_or_make(Key::Raster(pixels.data.id()), upload)
+                let upload =
+                    |_: &PictureKey| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
+                self.0.get_or_make(PictureKey::Raster(pixels.data.id()), upload)
             }
             Recipe::Shader(shading) => {
                 let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
-                let key = Key::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
+                let key = PictureKey::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
                 self.0.get_or_try(key, || backend.shade(shading, grid).map(Arc::new))?
             }
         };

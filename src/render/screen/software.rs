@@ -17,13 +17,13 @@ const BATCH: usize = 1 << 16;
 pub struct Output {
     window: Arc<Window>,
     surface: Surface<Arc<Window>, Arc<Window>>,
-    renderer: cpu::Renderer,
+    renderer: cpu::CpuRenderer,
 }
 
 impl Output {
     pub fn new(window: Arc<Window>) -> Result<Self, SoftBufferError> {
         let surface = Surface::new(&Context::new(window.clone())?, window.clone())?;
-        Ok(Self { window, surface, renderer: cpu::Renderer::default() })
+        Ok(Self { window, surface, renderer: cpu::CpuRenderer::default() })
     }
 
     pub fn present(&mut self, list: &DisplayList) -> Result<(), RenderError> {

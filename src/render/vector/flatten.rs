@@ -38,7 +38,7 @@ pub struct Abilities {
 
 pub struct Flattener {
     abilities: Abilities,
-    renderer: cpu::Renderer,
+    renderer: cpu::CpuRenderer,
     resolver: Resolver,
 }
 
@@ -51,7 +51,7 @@ pub fn page(list: DisplayList) -> (Vec<Item>, Rect) {
 
 impl Flattener {
     pub fn new(abilities: Abilities) -> Self {
-        Self { abilities, renderer: cpu::Renderer::default(), resolver: Resolver::default() }
+        Self { abilities, renderer: cpu::CpuRenderer::default(), resolver: Resolver::default() }
     }
 
     /// The nodes that show what the items do within `seen`.

@@ -6,7 +6,7 @@ use super::fit::Track;
 use super::json::Json;
 use super::value::{PIXELS, number};
 use crate::source::{MAX_NESTING, Result, too_deep};
-use crate::sprite::common::Blend;
+use crate::sprite::common::Compositing;
 use crate::sprite::layer::Masking;
 use crate::value::Choice;
 
@@ -113,8 +113,8 @@ impl Sprite {
     #[must_use]
     pub fn blended(self, item: &Json) -> Self {
         // Lottie numbers the modes in the order in which a story has them.
-        let mode = item.code("bm").and_then(|code| Blend::NAMES.get(usize::try_from(code).ok()?));
-        self.with("blend", mode.unwrap_or(&Blend::NAMES[0]))
+        let mode = item.code("bm").and_then(|code| Compositing::NAMES.get(usize::try_from(code).ok()?));
+        self.with("blend", mode.unwrap_or(&Compositing::NAMES[0]))
     }
 
     #[must_use]

@@ -3,7 +3,8 @@
 use kurbo::{Affine, Rect, Shape, Size};
 use serde_json::{Map, Value as Json, json};
 
-use super::{MorphCache, Sampler, SpriteView, Viewport, paint};
+use super::paint::frame::frame;
+use super::{MorphCache, Sampler, SpriteView, Viewport};
 use crate::geometry::to_path_data;
 use crate::motion::Ticks;
 use crate::source::{Content, Node};
@@ -16,7 +17,7 @@ use crate::value::{Choice, FromValue, Target, Unit, read};
 pub fn inspect(timeline: &Timeline, position: &Position, cache: &mut MorphCache) -> Json {
     let sampler = Sampler::new(timeline, &position.holds, cache);
     let view = sampler.view(timeline.moment(position));
-    paint::sprite::frame(view, Viewport::of(timeline));
+    frame(view, Viewport::of(timeline));
     let (mut sprites, mut camera) = (Map::new(), Map::new());
     describe_children(view.sprite(Timeline::ROOT), "", None, &mut sprites);
     values(view.sprite(Timeline::CAMERA), &mut camera);

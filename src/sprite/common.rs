@@ -36,7 +36,7 @@ pub static VISIBLE: Property<bool> =
 pub static Z: Property<f64> =
     Property::number("z", Unit::Plain, 0.0, "Siblings are drawn by `z`, then in the order they were created.");
 pub static KEEP: Property<bool> = Property::switch("keep", false, "Whether it stays when a slide leaves it out.");
-pub static BLEND: Property<Blend> = Property::choice("blend", "How its colours combine with those behind it.");
+pub static BLEND: Property<Compositing> = Property::choice("blend", "How its colours combine with those behind it.");
 pub static BLUR: Property<f64> =
     Property::number("blur", Unit::Length, 0.0, "The standard deviation of a Gaussian blur, in pixels.");
 pub static SHADOW: Property<Option<Arc<Shadow>>> = Property::data(
@@ -133,7 +133,7 @@ choice! {
 }
 
 choice! {
-    pub enum Blend {
+    pub enum Compositing {
         Normal = "normal", Multiply = "multiply", Screen = "screen", Overlay = "overlay", Darken = "darken", Lighten = "lighten",
         ColorDodge = "color-dodge", ColorBurn = "color-burn", HardLight = "hard-light", SoftLight = "soft-light",
         Difference = "difference", Exclusion = "exclusion", Hue = "hue", Saturation = "saturation", Color = "color",
@@ -141,26 +141,26 @@ choice! {
     }
 }
 
-impl From<Blend> for BlendMode {
-    fn from(blend: Blend) -> Self {
+impl From<Compositing> for BlendMode {
+    fn from(blend: Compositing) -> Self {
         Self::from(match blend {
-            Blend::Add => return Compose::Plus.into(),
-            Blend::Normal => Mix::Normal,
-            Blend::Multiply => Mix::Multiply,
-            Blend::Screen => Mix::Screen,
-            Blend::Overlay => Mix::Overlay,
-            Blend::Darken => Mix::Darken,
-            Blend::Lighten => Mix::Lighten,
-            Blend::ColorDodge => Mix::ColorDodge,
-            Blend::ColorBurn => Mix::ColorBurn,
-            Blend::HardLight => Mix::HardLight,
-            Blend::SoftLight => Mix::SoftLight,
-            Blend::Difference => Mix::Difference,
-            Blend::Exclusion => Mix::Exclusion,
-            Blend::Hue => Mix::Hue,
-            Blend::Saturation => Mix::Saturation,
-            Blend::Color => Mix::Color,
-            Blend::Luminosity => Mix::Luminosity,
+            Compositing::Add => return Compose::Plus.into(),
+            Compositing::Normal => Mix::Normal,
+            Compositing::Multiply => Mix::Multiply,
+            Compositing::Screen => Mix::Screen,
+            Compositing::Overlay => Mix::Overlay,
+            Compositing::Darken => Mix::Darken,
+            Compositing::Lighten => Mix::Lighten,
+            Compositing::ColorDodge => Mix::ColorDodge,
+            Compositing::ColorBurn => Mix::ColorBurn,
+            Compositing::HardLight => Mix::HardLight,
+            Compositing::SoftLight => Mix::SoftLight,
+            Compositing::Difference => Mix::Difference,
+            Compositing::Exclusion => Mix::Exclusion,
+            Compositing::Hue => Mix::Hue,
+            Compositing::Saturation => Mix::Saturation,
+            Compositing::Color => Mix::Color,
+            Compositing::Luminosity => Mix::Luminosity,
         })
     }
 }

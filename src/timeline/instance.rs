@@ -34,7 +34,7 @@ pub struct Instance {
     pub end: Option<End>,
     /// The innermost looping story that drives it, as an index of the timeline's cycles.
     pub cycle: Option<usize>,
-    pub origin: Option<Box<Origin>>,
+    pub origin: Option<Box<FileOrigin>>,
     pub morphs: Vec<Morph>,
     pub reflows: Vec<Reflow>,
     pub restacks: Vec<Restack>,
@@ -61,7 +61,7 @@ pub struct End {
 
 /// The sprite file that a layer came from.
 #[derive(Debug)]
-pub struct Origin {
+pub struct FileOrigin {
     pub file: FileId,
     pub params: Vec<(Arc<str>, Node)>,
     pub sizing: Sizing,

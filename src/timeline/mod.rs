@@ -14,10 +14,10 @@ use kurbo::Size;
 use smallvec::SmallVec;
 
 pub use index::{ActionIndex, StopIndex};
-pub use instance::{End, Instance, InstanceId, Origin, Reflow, Restack, Shifts};
-pub use morph::{Abroad, Blend, CacheEntry, Content, Faded, Glide, Leftover, Morph, MorphEnds, Side, Timing};
+pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
+pub use morph::{Blend, CacheEntry, Faded, Glide, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing};
 pub use position::{ActionTimes, Holds, Moment, Position};
-pub use track::{Aim, Motion, Segment, Start, Track};
+pub use track::{Aim, Motion, MotionStart, Segment, Track};
 
 use crate::motion::Ticks;
 use crate::source::Span;

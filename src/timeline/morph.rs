@@ -31,8 +31,8 @@ impl Timing {
         self.begins + self.animation.length()
     }
 
-    /// When it begins to move, as things would be without its action.
-    pub fn eve(&self) -> Moment {
+    /// The moment at which it begins to move, as things would be without its action.
+    pub fn just_before(&self) -> Moment {
         Moment { ticks: self.begins, action: self.action }.before()
     }
 }
@@ -47,7 +47,7 @@ pub struct Morph {
     pub blend: Blend,
     /// Whether it is a transition from another parent or space.
     pub crosses_over: bool,
-    pub departure: Memo<Arc<MorphEnds>>,
+    pub ends: Memo<Arc<MorphEnds>>,
     /// Only for a morph into or out of a layout, which may stretch its side.
     pub stretch_gap: Option<Memo<Vec2>>,
 }
@@ -84,7 +84,7 @@ pub struct MorphEnds {
     pub glide: Option<Glide>,
     /// The old layer's children, back to front.
     pub children: Vec<Leftover>,
-    pub abroad: Option<Abroad>,
+    pub old_parent: Option<OldParent>,
 }
 
 #[derive(Debug)]
@@ -112,7 +112,7 @@ pub struct Faded {
 
 /// Where a picture that comes from another parent was.
 #[derive(Clone, Copy, Debug)]
-pub struct Abroad {
+pub struct OldParent {
     /// From the old parent's pixels to the canvas.
     pub to_screen: Affine,
     /// The anchor, in those pixels and as `x` and `y`.
@@ -130,7 +130,7 @@ pub struct Side {
     pub is_brief: bool,
     /// Whether it keeps its size under `resize`.
     pub is_rigid: bool,
-    pub content: Content,
+    pub content: SideContent,
     /// The size at which it is drawn.
     pub size: Size,
     /// From its own box to the sprite's.
@@ -139,7 +139,7 @@ pub struct Side {
 }
 
 #[derive(Clone, Debug)]
-pub enum Content {
+pub enum SideContent {
     /// An instance's own picture at a moment.
     Instance(InstanceId, Moment),
     Drawing(Drawing),

@@ -19,8 +19,8 @@ impl Timeline {
         for morph in morphs() {
             black_box((morph.timing.action, morph.crosses_over, morph.stretch_gap.is_some()));
         }
-        for departure in morphs().filter_map(|morph| morph.departure.0.get()) {
-            preload(&departure.value);
+        for ends in morphs().filter_map(|morph| morph.ends.0.get()) {
+            preload(&ends.value);
         }
         for motion in tracks().filter_map(|track| track.segments.last()?.motion.as_ref()) {
             black_box((motion.timing.action, motion.start.0.get().map(|start| start.value.velocity)));
@@ -28,9 +28,9 @@ impl Timeline {
     }
 }
 
-fn preload(departure: &Arc<MorphEnds>) {
-    black_box((Arc::strong_count(departure), departure.size, departure.visibility, departure.fading.len()));
-    for look in departure.drawings.iter().flatten().map(|drawing| &drawing.look) {
+fn preload(ends: &Arc<MorphEnds>) {
+    black_box((Arc::strong_count(ends), ends.size, ends.visibility, ends.fading.len()));
+    for look in ends.drawings.iter().flatten().map(|drawing| &drawing.look) {
         black_box((look.fill.is_none(), look.stroke.is_none(), look.pen.style.width, look.shading, look.reveal));
     }
 }

@@ -58,12 +58,12 @@ pub struct Motion {
     pub is_seed: bool,
     /// How many of the track's segments it takes over from. It cancels the others before it.
     pub previous: usize,
-    pub start: Memo<Start>,
+    pub start: Memo<MotionStart>,
 }
 
 /// The state of a property when a motion begins.
 #[derive(Clone, Debug, Default)]
-pub struct Start {
+pub struct MotionStart {
     pub value: Value,
     /// Per second, and only for a spring.
     pub velocity: Vec2,

@@ -65,9 +65,9 @@ impl Compiler {
             late.retain(|child| self.timeline[*child].born > action && view.sprite(*child).is_named())
         });
         let more = self.bridge_children(old, late, &bridge);
-        if let [Morph { blend: Blend::Children(pairs), departure, .. }] = &mut self.timeline[layer].morphs[..] {
+        if let [Morph { blend: Blend::Children(pairs), ends, .. }] = &mut self.timeline[layer].morphs[..] {
             pairs.extend(more);
-            *departure = Memo::default();
+            *ends = Memo::default();
         }
     }
 }

@@ -81,7 +81,7 @@ impl Compiler {
             sizing,
             blend,
             crosses_over,
-            departure: Memo::default(),
+            ends: Memo::default(),
             stretch_gap: changes_layout.then(Memo::default),
         });
     }

@@ -10,7 +10,7 @@ use crate::compile::scheduler::SpriteStory;
 use crate::motion::Ticks;
 use crate::source::{Entry, Node, Result};
 use crate::sprite::Sizing;
-use crate::timeline::{InstanceId, Origin};
+use crate::timeline::{FileOrigin, InstanceId};
 use crate::value::{Choice, Paint, read};
 
 use super::inherit::Inherit;
@@ -72,7 +72,7 @@ impl Compiler {
         }
         let sizing =
             document.sizing.as_ref().map_or(Ok(Sizing::Auto), |sizing| Sizing::read(&self.once(sizing, inner)?))?;
-        self.timeline[id].origin = Some(Box::new(Origin { file: document.file, params, sizing }));
+        self.timeline[id].origin = Some(Box::new(FileOrigin { file: document.file, params, sizing }));
         fields.extend(&document.properties, inner, false);
         if let Some(size) = &document.size {
             let [width, height] = self.sides(size, inner)?;

@@ -16,11 +16,11 @@ const MAX_TRACKS: usize = 9_000;
 #[derive(Default)]
 pub(crate) struct Arrangement {
     pub size: Size,
-    pub children: FxHashMap<SpriteId, Slot>,
+    pub children: FxHashMap<SpriteId, LayoutSlot>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Slot {
+pub(crate) struct LayoutSlot {
     pub corner: Vec2,
     pub size: Size,
 
@@ -46,7 +46,7 @@ impl SpriteView<'_> {
                 let layout = tree.layout(leaf)?;
                 let stretch = size_of(layout) - Size::new((size.width as f32).into(), (size.height as f32).into());
                 let corner = Vec2::new(layout.location.x.into(), layout.location.y.into());
-                let slot = Slot { corner, size: size_of(layout), stretch: stretch.to_vec2() };
+                let slot = LayoutSlot { corner, size: size_of(layout), stretch: stretch.to_vec2() };
                 arrangement.children.insert(child.instance.identity, slot);
             }
             Ok(arrangement)

@@ -113,11 +113,12 @@ impl SpriteView<'_> {
         transform.pre_scale_non_uniform(scale.x, scale.y).pre_translate(-self.anchor_in(size))
     }
 
-    /// What a transition from another parent still has to undo, so that the anchor travels straight between them.
+    /// During a transition from another parent, what is left of the difference between the two parents' transforms.
+    /// It makes the anchor travel straight on the screen.
     pub(crate) fn carry(self, anchor: Point) -> Affine {
-        let Some((abroad, progress)) = self.abroad() else { return Affine::IDENTITY };
-        let from_old = self.parent_to_canvas(true).inverse() * abroad.to_screen;
-        let offset = from_old * abroad.anchor - self.units() * abroad.coordinates;
+        let Some((old_parent, progress)) = self.old_parent() else { return Affine::IDENTITY };
+        let from_old = self.parent_to_canvas(true).inverse() * old_parent.to_screen;
+        let offset = from_old * old_parent.anchor - self.units() * old_parent.coordinates;
         // The turn is interpolated apart from the stretch, so that the picture does not shrink on the way.
         let angle = from_old.as_coeffs()[1].atan2(from_old.as_coeffs()[0]);
         let [a, _, c, d, _, _] = (Affine::rotate(-angle) * from_old).as_coeffs();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Vec2;
 
-use super::arrange::Slot;
+use super::arrange::LayoutSlot;
 use crate::scene::SpriteView;
 use crate::scene::sample::sampler::MemoKey;
 use crate::timeline::{Moment, Reflow, Shifts};
@@ -72,7 +72,7 @@ impl<'a> SpriteView<'a> {
             let Some([before, after]) = self.around(reflow) else { return Arc::default() };
             let (old, new) = (before.arranged(), after.arranged());
             let left_over = (before.id != self.id).then(|| before.shifts_left()).flatten().unwrap_or_default();
-            let shift = |(sprite, new): (&SpriteId, &Slot)| {
+            let shift = |(sprite, new): (&SpriteId, &LayoutSlot)| {
                 let (old, (corner, size)) =
                     (old.children.get(sprite)?, left_over.get(sprite).copied().unwrap_or_default());
                 Some((*sprite, (corner + old.corner - new.corner, size + (old.size - new.size).to_vec2())))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Point, Size, Vec2};
 
-use super::arrange::{Arrangement, Slot};
+use super::arrange::{Arrangement, LayoutSlot};
 use crate::scene::SpriteView;
 use crate::scene::sample::sampler::MemoKey;
 use crate::sprite::common::{DETACHED, GROW, H, W, X, Y};
@@ -60,7 +60,7 @@ impl SpriteView<'_> {
     fn stretch_gap(self, morph: &Morph, gap: &Memo<Vec2>) -> Vec2 {
         let sampler = self.view.sampler;
         sampler.remember(gap, || {
-            let old = sampler.view(self.eve(morph)).sprite(morph.from);
+            let old = sampler.view(self.old_moment(morph)).sprite(morph.from);
             let new = sampler.view(Moment { ticks: morph.timing.begins, action: morph.timing.action }).sprite(self.id);
             let new =
                 new.parent().and_then(SpriteView::amid_reflow).map_or(new, |[_, after]| after.view.sprite(self.id));
@@ -77,7 +77,7 @@ impl SpriteView<'_> {
         Some(parent)
     }
 
-    fn slot(self, part: fn(&Slot) -> Vec2, of_shift: fn(&(Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
+    fn slot(self, part: fn(&LayoutSlot) -> Vec2, of_shift: fn(&(Vec2, Vec2)) -> Vec2) -> Option<Vec2> {
         let (parent, identity) = (self.arranger()?, self.instance.identity);
         let within = |parent: Self| {
             let settled = part(parent.arranged().children.get(&identity)?);

@@ -9,7 +9,7 @@ use super::glide;
 use super::playing::{Blending, Playing};
 use crate::scene::SpriteView;
 use crate::sprite::Sizing;
-use crate::timeline::{Blend, Content, Side};
+use crate::timeline::{Blend, Side, SideContent};
 
 /// Strokes stick out of their box. So that cutting them off is no jump, a clip is this many pixels wider at either end
 /// of a morph, and closes in over this share of the way.
@@ -31,8 +31,8 @@ impl SpriteView<'_> {
             transform: Affine::IDENTITY,
             clip: None,
         };
-        let itself = Content::Instance(self.id, self.view.moment);
-        let Some(&Blending { playing, ref departure }) = blending else { return smallvec![own(itself, size)] };
+        let itself = SideContent::Instance(self.id, self.view.moment);
+        let Some(&Blending { playing, ref ends }) = blending else { return smallvec![own(itself, size)] };
         let Playing { morph, progress, .. } = playing;
         if playing.is_waiting {
             let old = self.old_side(morph);
@@ -47,18 +47,18 @@ impl SpriteView<'_> {
             weight: side.weight * if side.is_brief { left.powi(6) } else { left },
             ..side.clone()
         };
-        let mut sides: Sides = departure.fading.iter().map(|side| fit(fade(side), departure.size)).collect();
-        let own = match (&morph.blend, &departure.glide) {
+        let mut sides: Sides = ends.fading.iter().map(|side| fit(fade(side), ends.size)).collect();
+        let own = match (&morph.blend, &ends.glide) {
             (Blend::Outline(_), _) => {
-                own(Content::Drawing(self.blended_drawing(playing, departure, size, reveal)), size)
+                own(SideContent::Drawing(self.blended_drawing(playing, ends, size, reveal)), size)
             }
             (_, Some(glide)) => {
-                let into_box = |from: Size| fit(own(Content::Pieces(Arc::default()), from), from).transform;
-                let new = self.arriving_pieces(morph, departure.own_size, reveal);
-                let placed = [departure.size, departure.own_size].map(into_box);
-                own(Content::Pieces(glide::blend(glide, new, placed, progress, &morph.timing)), size)
+                let into_box = |from: Size| fit(own(SideContent::Pieces(Arc::default()), from), from).transform;
+                let new = self.arriving_pieces(morph, ends.own_size, reveal);
+                let placed = [ends.size, ends.own_size].map(into_box);
+                own(SideContent::Pieces(glide::blend(glide, new, placed, progress, &morph.timing)), size)
             }
-            _ => fit(own(itself, departure.own_size), departure.own_size),
+            _ => fit(own(itself, ends.own_size), ends.own_size),
         };
         let weight = 1.0 - sides.iter().map(|side| side.weight).sum::<f64>();
         sides.push(Side { weight, ..own });
@@ -73,7 +73,7 @@ impl Side {
         let factor = |from: f64, to: f64| if from > 1e-9 { to / from } else { 1.0 };
         let change = match sizing {
             Sizing::Resize | Sizing::Auto if self.is_rigid => Affine::translate(shift),
-            Sizing::Resize | Sizing::Auto if fills_box && matches!(self.content, Content::Instance(..)) => {
+            Sizing::Resize | Sizing::Auto if fills_box && matches!(self.content, SideContent::Instance(..)) => {
                 return Self { size: to, ..self };
             }
             Sizing::Clip | Sizing::None => Affine::translate(shift),

@@ -9,33 +9,33 @@ use super::mixing::faintest_kept;
 use crate::scene::SpriteView;
 use crate::sprite::common::BLEND;
 use crate::sprite::shape::Drawing;
-use crate::timeline::{Abroad, Blend, Content, InstanceId, Morph, MorphEnds, Side};
+use crate::timeline::{Blend, InstanceId, Morph, MorphEnds, OldParent, Side, SideContent};
 use crate::value::Outline;
 
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
 const REFIT_ACCURACY: f64 = 0.01;
 
 impl SpriteView<'_> {
-    pub(crate) fn departure(self, morph: &Morph) -> Arc<MorphEnds> {
+    pub(crate) fn morph_ends(self, morph: &Morph) -> Arc<MorphEnds> {
         let sampler = self.view.sampler;
-        sampler.remember(&morph.departure, || {
-            let (old, new) = (sampler.view(self.eve(morph)).sprite(morph.from), self.arrived(morph));
+        sampler.remember(&morph.ends, || {
+            let (old, new) = (sampler.view(self.old_moment(morph)).sprite(morph.from), self.arrived(morph));
             let interrupted = old.blending();
-            let mut departure = MorphEnds {
+            let mut ends = MorphEnds {
                 size: old.size(),
                 own_size: new.size(),
                 blend_mode: old.get(&BLEND).into(),
                 visibility: old.visibility(interrupted.as_ref()),
                 ..MorphEnds::default()
             };
-            let mut sides = old.sides(interrupted.as_ref(), departure.size, 1.0).into_vec();
+            let mut sides = old.sides(interrupted.as_ref(), ends.size, 1.0).into_vec();
             // Only a side that fills the box can go on as part of the blend. Any other fades out.
             let last = sides.pop_if(|side| !matches!(morph.blend, Blend::Fade) && side.is_from(morph.from));
             match (&morph.blend, last) {
                 (Blend::Outline(_), last) => {
                     let mut drawing = match last.as_ref().map(|side| &side.content) {
-                        Some(Content::Drawing(drawing)) => drawing.clone(),
-                        _ => old.own_drawing(departure.size, 1.0),
+                        Some(SideContent::Drawing(drawing)) => drawing.clone(),
+                        _ => old.own_drawing(ends.size, 1.0),
                     };
                     if interrupted.is_some() {
                         drawing.outline =
@@ -48,26 +48,26 @@ impl SpriteView<'_> {
                             (drawing.look.rule, drawing.look.pen) = (earlier.rule, earlier.pen);
                         }
                     }
-                    departure.drawings = Some([drawing, new.own_drawing(departure.own_size, 1.0)].map(unlit_if_flat));
+                    ends.drawings = Some([drawing, new.own_drawing(ends.own_size, 1.0)].map(unlit_if_flat));
                 }
                 (Blend::Pieces, last) => {
-                    departure.glide = Some(glide::prepare(old, last, &new.pieces(departure.own_size, 1.0, true)))
+                    ends.glide = Some(glide::prepare(old, last, &new.pieces(ends.own_size, 1.0, true)))
                 }
-                (Blend::Children(pairs), Some(_)) => departure.children = old.leftovers(pairs),
+                (Blend::Children(pairs), Some(_)) => ends.children = old.leftovers(pairs),
                 (Blend::Children(_) | Blend::Same | Blend::Fade, _) => {}
             }
-            departure.fading = pruned(sides);
-            departure.abroad = morph.crosses_over.then(|| {
+            ends.fading = pruned(sides);
+            ends.old_parent = morph.crosses_over.then(|| {
                 let coordinates = old.coordinates();
                 let anchor = old.units() * coordinates;
-                Abroad {
+                OldParent {
                     to_screen: old.parent_to_canvas(true) * old.carry(anchor),
                     anchor,
                     coordinates,
-                    opacity: old.bridged_opacity(),
+                    opacity: old.crossing_opacity(),
                 }
             });
-            Arc::new(departure)
+            Arc::new(ends)
         })
     }
 }
@@ -94,10 +94,10 @@ fn pruned(mut sides: Vec<Side>) -> Vec<Side> {
 impl Side {
     fn is_from(&self, old: InstanceId) -> bool {
         match self.content {
-            Content::Instance(id, _) => {
+            SideContent::Instance(id, _) => {
                 id == old && (self.is_rigid || self.transform == Affine::IDENTITY && self.clip.is_none())
             }
-            Content::Drawing(_) | Content::Pieces(_) => true,
+            SideContent::Drawing(_) | SideContent::Pieces(_) => true,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::scene::SpriteView;
 use crate::scene::sample::sprite_view::SpriteProps;
 use crate::sprite::common::REVEAL;
 use crate::sprite::{Piece, Sheet};
-use crate::timeline::{ActionIndex, Content, Faded, Glide, Morph, Side, Timing};
+use crate::timeline::{ActionIndex, Faded, Glide, Morph, Side, SideContent, Timing};
 use crate::value::{Prop, Props, Value, lerp, lerp_color};
 
 /// Past this many pieces that both sides have, a diff could take too long, and they pair in order.
@@ -71,7 +71,7 @@ impl Props for Arriving<'_> {
 /// Takes the old side apart and pairs its pieces with the new ones.
 pub(crate) fn prepare(old: SpriteView, side: Option<Side>, new: &[Piece]) -> Glide {
     let old: Arc<[Faded]> = match side {
-        Some(Side { content: Content::Pieces(pieces), .. }) => {
+        Some(Side { content: SideContent::Pieces(pieces), .. }) => {
             let faintest = faintest_kept(pieces.iter().map(|faded| faded.weight));
             pieces.iter().filter(|faded| faded.weight >= faintest).cloned().collect()
         }

@@ -23,7 +23,7 @@ impl SpriteView<'_> {
     pub fn drawing(self, size: Size) -> Drawing {
         match self.playing().filter(|playing| matches!(playing.morph.blend, Blend::Outline(_))) {
             Some(playing) if playing.is_waiting => self.old_side(playing.morph).drawing(size),
-            Some(playing) => self.blended_drawing(playing, &self.departure(playing.morph), size, 1.0),
+            Some(playing) => self.blended_drawing(playing, &self.morph_ends(playing.morph), size, 1.0),
             None => self.own_drawing(size, 1.0),
         }
     }
@@ -62,8 +62,8 @@ impl SpriteView<'_> {
         outline
     }
 
-    pub(crate) fn blended_drawing(self, playing: Playing, departure: &MorphEnds, size: Size, reveal: f64) -> Drawing {
-        let Some([old, new]) = &departure.drawings else {
+    pub(crate) fn blended_drawing(self, playing: Playing, ends: &MorphEnds, size: Size, reveal: f64) -> Drawing {
+        let Some([old, new]) = &ends.drawings else {
             return self.own_drawing(size, reveal);
         };
         let mut look = self.look(reveal);
@@ -71,7 +71,7 @@ impl SpriteView<'_> {
 
         (look.rule, look.shading) = (rules[1], lerp(old.look.shading, new.look.shading, playing.weight()));
         let (outline, outlines) =
-            self.aligned(playing, departure, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
+            self.aligned(playing, ends, size, &look).unwrap_or_else(|| (self.own_outline(size), None));
         let pen = if old.look.stroke.is_none() { look.pen.clone() } else { old.look.pen.following(&look.pen) };
         if new.look.stroke.is_none() {
             look.pen = pen.clone();
@@ -82,9 +82,9 @@ impl SpriteView<'_> {
         Drawing { outline, look, earlier }
     }
 
-    fn aligned(self, playing: Playing, departure: &MorphEnds, size: Size, look: &Look) -> Option<Blended> {
-        let had_direction = departure.drawings.as_ref()?[0].look.has_direction();
-        self.with_alignment(playing.morph, departure, |alignment| {
+    fn aligned(self, playing: Playing, ends: &MorphEnds, size: Size, look: &Look) -> Option<Blended> {
+        let had_direction = ends.drawings.as_ref()?[0].look.has_direction();
+        self.with_alignment(playing.morph, ends, |alignment| {
             let blend = |contours| Outline::new(alignment.blend(playing.progress, size, contours), size);
             // Dashes, heads and cuts depend on where each side's contours start and which way they run.
             let differ =
@@ -97,18 +97,20 @@ impl SpriteView<'_> {
     pub(crate) fn with_alignment<T>(
         self,
         morph: &Morph,
-        departure: &MorphEnds,
+        ends: &MorphEnds,
         read: impl FnOnce(&Alignment) -> T,
     ) -> Option<T> {
-        let (Blend::Outline(Some(pairing)), Some(ends)) = (&morph.blend, &departure.drawings) else {
+        let (Blend::Outline(Some(pairing)), Some(drawings)) = (&morph.blend, &ends.drawings) else {
             return None;
         };
         // With no fill to keep, contours are as free to be reversed as under the even-odd rule.
-        let is_unfilled = ends.iter().all(|end| end.look.fill.is_none());
-        let even_odd = fill_rules(ends.each_ref(), ends[1].look.rule).map(|rule| is_unfilled || rule == Fill::EvenOdd);
-        let pair = || Pair { outlines: ends.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
+        let is_unfilled = drawings.iter().all(|end| end.look.fill.is_none());
+        let even_odd =
+            fill_rules(drawings.each_ref(), drawings[1].look.rule).map(|rule| is_unfilled || rule == Fill::EvenOdd);
+        let pair =
+            || Pair { outlines: drawings.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
         let sampler = self.view.sampler;
-        let entry = sampler.cache.entry(&departure.aligned, even_odd, pair, !sampler.in_memo());
+        let entry = sampler.cache.entry(&ends.aligned, even_odd, pair, !sampler.in_memo());
         entry.alignment.get().map(read)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::motion::Ticks;
 use crate::scene::SpriteView;
 use crate::sprite::common::{DETACHED, VISIBLE};
-use crate::timeline::{Abroad, ActionIndex, Moment, Morph, MorphEnds, Track};
+use crate::timeline::{ActionIndex, Moment, Morph, MorphEnds, OldParent, Track};
 use crate::value::lerp;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Playing<'a> {
 /// A morph that is playing, with the two ends that its picture is made from.
 pub(crate) struct Blending<'a> {
     pub playing: Playing<'a>,
-    pub departure: Arc<MorphEnds>,
+    pub ends: Arc<MorphEnds>,
 }
 
 impl Playing<'_> {
@@ -51,13 +51,13 @@ impl<'a> SpriteView<'a> {
     }
 
     pub(crate) fn blending(self) -> Option<Blending<'a>> {
-        self.playing().map(|playing| Blending { playing, departure: self.departure(playing.morph) })
+        self.playing().map(|playing| Blending { playing, ends: self.morph_ends(playing.morph) })
     }
 
     /// 1 if it is visible and attached, else 0. A morph fades between sides that differ, until a later action sets that.
     pub(crate) fn visibility(self, blending: Option<&Blending>) -> f64 {
         let own = f64::from(self.get(&VISIBLE) && !self.get(&DETACHED));
-        let Some(Blending { playing, departure }) = blending else { return own };
+        let Some(Blending { playing, ends }) = blending else { return own };
         let is_set_later = |track: &Track| {
             let known = &track.segments[..self.known(&track.segments, |segment| segment.action)];
             known.last().is_some_and(|last| last.action > playing.morph.timing.action)
@@ -65,17 +65,18 @@ impl<'a> SpriteView<'a> {
         if [&VISIBLE, &DETACHED].into_iter().filter_map(|prop| self.instance.track(prop)).any(is_set_later) {
             return own;
         }
-        lerp(departure.visibility, own, playing.weight())
+        lerp(ends.visibility, own, playing.weight())
     }
 
-    pub(crate) fn eve(self, morph: &Morph) -> Moment {
+    /// The moment at which the old side of a morph is read.
+    pub(crate) fn old_moment(self, morph: &Morph) -> Moment {
         self.view.sampler.timeline[morph.from]
             .left_at(Moment { ticks: morph.timing.begins, action: morph.timing.action })
     }
 
     /// The old side of a morph, as it was left.
     pub(crate) fn old_side(self, morph: &Morph) -> Self {
-        let left = self.eve(morph);
+        let left = self.old_moment(morph);
         let waited = Moment { ticks: left.ticks + self.elapsed(&morph.timing).min(Ticks::ZERO), ..left };
         self.view.sampler.view(waited).sprite(morph.from)
     }
@@ -100,15 +101,17 @@ impl<'a> SpriteView<'a> {
         sampler.view(Moment { ticks: timing.end(), action }).sprite(self.id)
     }
 
-    pub(crate) fn abroad(self) -> Option<(Abroad, f64)> {
+    /// Where it came from and its progress, during a transition from another parent.
+    pub(crate) fn old_parent(self) -> Option<(OldParent, f64)> {
         self.latest_morph().filter(|morph| morph.crosses_over)?;
         let playing = self.playing()?;
-        Some((self.departure(playing.morph).abroad?, playing.progress))
+        Some((self.morph_ends(playing.morph).old_parent?, playing.progress))
     }
 
     /// The opacity that the layers around it give it, on its way from another parent too.
-    pub(crate) fn bridged_opacity(self) -> f64 {
+    pub(crate) fn crossing_opacity(self) -> f64 {
         let here = self.outer_opacity();
-        self.abroad().map_or(here, |(abroad, progress)| lerp(abroad.opacity, here, progress.clamp(0.0, 1.0)))
+        self.old_parent()
+            .map_or(here, |(old_parent, progress)| lerp(old_parent.opacity, here, progress.clamp(0.0, 1.0)))
     }
 }

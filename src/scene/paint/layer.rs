@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
-use super::sprite::{Bridges, Place};
-use super::stacking::{Entry, Orders};
+use super::placement::{Placement, Topmost};
+use super::stacking::{Orders, StackEntry};
 use crate::display::{Clip, Effects, Item, transform_all};
 use crate::geometry::presets;
 use crate::scene::SpriteView;
@@ -22,21 +22,23 @@ const CHILDREN_PER_TASK: usize = 96;
 const MAX_DOUBLINGS: u8 = 3;
 
 impl SpriteView<'_> {
-    pub(crate) fn paint_layer(self, size: Size, place: Place, out: &mut Vec<Item>, bridges: &mut Bridges) {
+    pub(crate) fn paint_layer(self, size: Size, place: Placement, out: &mut Vec<Item>, topmost: &mut Topmost) {
         let own = self.own_entries();
-        let place = Place { reveal: self.get(&REVEAL).clamp(0.0, 1.0) * place.reveal, ..place };
+        let place = Placement { reveal: self.get(&REVEAL).clamp(0.0, 1.0) * place.reveal, ..place };
         let first = out.len();
         self.paint_backdrop(size, place, out);
         Effects::fading((place.reveal * own.len().max(1) as f64).min(1.0) as f32).apply(out, first);
         let Some((old_entries, old, weight)) = self.old_entries() else {
-            return self.paint_contents(&self.orders(own), self, size, place, out, bridges);
+            return self.paint_contents(&self.orders(own), self, size, place, out, topmost);
         };
         // The old layer is redrawn at the in-between size too, for its children that read `self.w`.
         let resized = self.view.resize(old.id, size);
         let (this, old) = (self.view.resizing(&resized).sprite(self.id), old.view.resizing(&resized).sprite(old.id));
-        let (as_new, as_old) =
-            (weave(own.clone(), old_entries.iter().copied(), Entry::key), weave(old_entries, own, Entry::key));
-        let paired = |entries: &[Entry]| {
+        let (as_new, as_old) = (
+            weave(own.clone(), old_entries.iter().copied(), StackEntry::key),
+            weave(old_entries, own, StackEntry::key),
+        );
+        let paired = |entries: &[StackEntry]| {
             entries.iter().filter(|entry| entry.weight >= 1.0).map(|entry| entry.id).collect::<Vec<_>>()
         };
         let orders = if paired(&as_new) == paired(&as_old) {
@@ -47,17 +49,17 @@ impl SpriteView<'_> {
         if [&CLIP.prop, &MASK.prop, &MASK_MODE.prop].iter().all(|prop| this.own(prop) == old.own(prop))
             || place.doubled >= MAX_DOUBLINGS
         {
-            return this.paint_contents(&orders, this, size, place, out, bridges);
+            return this.paint_contents(&orders, this, size, place, out, topmost);
         }
         // A clip has no values in between.
-        let place = Place { doubled: place.doubled + 1, ..place };
+        let place = Placement { doubled: place.doubled + 1, ..place };
         let (mut old_items, mut new_items) = (Vec::new(), Vec::new());
         this.paint_contents(&orders, old, size, place, &mut old_items, &mut Vec::new());
-        this.paint_contents(&orders, this, size, place, &mut new_items, bridges);
+        this.paint_contents(&orders, this, size, place, &mut new_items, topmost);
         mix([(1.0 - weight, old_items), (weight, new_items)], out);
     }
 
-    fn paint_backdrop(self, size: Size, place: Place, out: &mut Vec<Item>) {
+    fn paint_backdrop(self, size: Size, place: Placement, out: &mut Vec<Item>) {
         let background = self.get(&BACKGROUND);
         if !background.is_none() {
             let path = presets::rect(size, self.get(&RADIUS)).body;
@@ -77,12 +79,12 @@ impl SpriteView<'_> {
         orders: &Orders,
         stencilled: SpriteView,
         size: Size,
-        place: Place,
+        place: Placement,
         out: &mut Vec<Item>,
-        bridges: &mut Bridges,
+        topmost: &mut Topmost,
     ) {
         let (first, inner) = (out.len(), place.then(self.inner()));
-        self.paint_orders(orders, size, inner, out, bridges);
+        self.paint_orders(orders, size, inner, out, topmost);
         let stencil = |prop: &'static Prop| match stencilled.own(prop) {
             Value::Text(name) => stencilled.children().into_iter().rev().find(|child| child.instance.name == name),
             _ => None,
@@ -98,7 +100,7 @@ impl SpriteView<'_> {
         };
         let mask = stencil(&MASK).map(|mask| {
             let mut items = Vec::new();
-            mask.paint(Place { reveal: 1.0, ..inner }, &mut items, bridges);
+            mask.paint(Placement { reveal: 1.0, ..inner }, &mut items, topmost);
             items
         });
         let mask_mode = mask.as_ref().map(|_| stencilled.get(&MASK_MODE).into()).unwrap_or_default();
@@ -106,72 +108,74 @@ impl SpriteView<'_> {
     }
 
     /// What all the orders begin and end with is painted once, and only the rest is mixed.
-    fn paint_orders(self, orders: &Orders, size: Size, inner: Place, out: &mut Vec<Item>, bridges: &mut Bridges) {
+    fn paint_orders(self, orders: &Orders, size: Size, inner: Placement, out: &mut Vec<Item>, topmost: &mut Topmost) {
         let present = &orders[0].1;
         let differs = |index: &usize| {
-            orders[1..].iter().any(|(_, order)| order.get(*index).map(Entry::key) != Some(present[*index].key()))
+            orders[1..].iter().any(|(_, order)| order.get(*index).map(StackEntry::key) != Some(present[*index].key()))
         };
         let (Some(first), Some(last), 0..MAX_DOUBLINGS) =
             ((0..present.len()).find(differs), (0..present.len()).rfind(differs), inner.doubled)
         else {
-            return self.paint_in_parallel(present, 0..present.len(), size, inner, out, bridges);
+            return self.paint_in_parallel(present, 0..present.len(), size, inner, out, topmost);
         };
-        self.paint_in_parallel(present, 0..first, size, inner, out, bridges);
-        let picture = |(index, (weight, order)): (usize, &(f64, Vec<Entry>))| {
+        self.paint_in_parallel(present, 0..first, size, inner, out, topmost);
+        let picture = |(index, (weight, order)): (usize, &(f64, Vec<StackEntry>))| {
             let (mut items, mut again) = (Vec::new(), Vec::new());
-            let (place, bridges) =
-                (Place { doubled: inner.doubled + 1, ..inner }, if index == 0 { &mut *bridges } else { &mut again });
-            self.paint_in_parallel(order, first..last + 1, size, place, &mut items, bridges);
+            let (place, topmost) = (
+                Placement { doubled: inner.doubled + 1, ..inner },
+                if index == 0 { &mut *topmost } else { &mut again },
+            );
+            self.paint_in_parallel(order, first..last + 1, size, place, &mut items, topmost);
             (*weight, items)
         };
         mix(orders.iter().enumerate().map(picture), out);
-        self.paint_in_parallel(present, last + 1..present.len(), size, inner, out, bridges);
+        self.paint_in_parallel(present, last + 1..present.len(), size, inner, out, topmost);
     }
 
     fn paint_in_parallel(
         self,
-        entries: &[Entry],
+        entries: &[StackEntry],
         range: Range<usize>,
         size: Size,
-        inner: Place,
+        inner: Placement,
         out: &mut Vec<Item>,
-        bridges: &mut Bridges,
+        topmost: &mut Topmost,
     ) {
         if range.len() < 2 * CHILDREN_PER_TASK {
-            return self.paint_children(entries, range, size, inner, out, bridges);
+            return self.paint_children(entries, range, size, inner, out, topmost);
         }
         self.prepare_layout();
         let id = self.id;
         let parts = self.view.in_parallel(range.len().div_ceil(CHILDREN_PER_TASK), |view, task| {
-            let (mut items, mut bridges) = (Vec::with_capacity(2 * CHILDREN_PER_TASK), Vec::new());
+            let (mut items, mut topmost) = (Vec::with_capacity(2 * CHILDREN_PER_TASK), Vec::new());
             let start = range.start + task * CHILDREN_PER_TASK;
             let part = start..range.end.min(start + CHILDREN_PER_TASK);
             view.sampler.timeline.preload(entries[part.clone()].iter().map(|entry| entry.id));
-            view.sprite(id).paint_children(entries, part, size, inner, &mut items, &mut bridges);
-            (items, bridges)
+            view.sprite(id).paint_children(entries, part, size, inner, &mut items, &mut topmost);
+            (items, topmost)
         });
         out.reserve(parts.iter().map(|(items, _)| items.len()).sum());
         for (mut items, mut more) in parts {
             out.append(&mut items);
-            bridges.append(&mut more);
+            topmost.append(&mut more);
         }
     }
 
     fn paint_children(
         self,
-        entries: &[Entry],
+        entries: &[StackEntry],
         range: Range<usize>,
         size: Size,
-        inner: Place,
+        inner: Placement,
         out: &mut Vec<Item>,
-        bridges: &mut Bridges,
+        topmost: &mut Topmost,
     ) {
         let camera = (self.id == Timeline::ROOT).then(|| inner.transform * self.camera());
         let mut mixer = Mixer::default();
         for (index, entry) in range.clone().zip(&entries[range]).filter(|(_, entry)| entry.weight > 0.0) {
             let child = self.view.sprite(entry.id);
             let transform = camera.filter(|_| child.get(&SPACE) == Space::World).unwrap_or(inner.transform);
-            let place = Place {
+            let place = Placement {
                 transform,
                 reveal: (inner.reveal * entries.len() as f64 - index as f64).clamp(0.0, 1.0),
                 ..inner
@@ -182,13 +186,13 @@ impl SpriteView<'_> {
                 out,
             );
             match entry.left_at.zip(child.instance.parent) {
-                None => child.paint(place, target, bridges),
+                None => child.paint(place, target, topmost),
                 Some((moment, parent)) => self
                     .view
                     .at(moment)
                     .resizing(&self.view.resize(parent, size))
                     .sprite(entry.id)
-                    .paint(place, target, bridges),
+                    .paint(place, target, topmost),
             }
         }
         mixer.finish(out);

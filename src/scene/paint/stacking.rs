@@ -13,17 +13,17 @@ use crate::value::Value;
 const MAX_RESTACKS: usize = 4;
 
 /// An order has no values in between, so while one changes the picture is a weighted sum of several.
-pub(crate) type Orders = Vec<(f64, Vec<Entry>)>;
+pub(crate) type Orders = Vec<(f64, Vec<StackEntry>)>;
 
 /// A child to paint. One that a morph has left behind is painted as it was then.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct StackEntry {
     pub id: InstanceId,
     pub left_at: Option<Moment>,
     pub weight: f64,
 }
 
-impl Entry {
+impl StackEntry {
     pub fn key(&self) -> (InstanceId, Option<Moment>) {
         (self.id, self.left_at)
     }
@@ -51,13 +51,13 @@ impl<'a> SpriteView<'a> {
     }
 
     /// Its own drawn children, back to front.
-    pub(crate) fn own_entries(self) -> Vec<Entry> {
+    pub(crate) fn own_entries(self) -> Vec<StackEntry> {
         let has_stencil = self.instance.track(&CLIP).is_some() || self.instance.track(&MASK).is_some();
         let drawn = self
             .children()
             .into_iter()
             .filter(|child| child.instance.kind.is_visual() && !(has_stencil && self.is_stencil(*child)));
-        let entry = |child: Self| Entry { id: child.id, left_at: None, weight: child.get(&PRESENCE) };
+        let entry = |child: Self| StackEntry { id: child.id, left_at: None, weight: child.get(&PRESENCE) };
         let mut keyed: Vec<_> =
             drawn.map(|child| (child.get(&SPACE) as u8, child.get(&Z) + 0.0, child.rank(), entry(child))).collect();
         keyed.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
@@ -65,25 +65,25 @@ impl<'a> SpriteView<'a> {
     }
 
     /// The children of the layer that it is morphing from, back to front, with that layer and the new side's weight.
-    pub(crate) fn old_entries(self) -> Option<(Vec<Entry>, Self, f64)> {
+    pub(crate) fn old_entries(self) -> Option<(Vec<StackEntry>, Self, f64)> {
         let playing = self.playing().filter(|playing| matches!(playing.morph.blend, Blend::Children(_)))?;
         let entry = |leftover: &Leftover| match *leftover {
-            Leftover::Paired(id) => Entry { id, left_at: None, weight: self.view.sprite(id).get(&PRESENCE) },
+            Leftover::Paired(id) => StackEntry { id, left_at: None, weight: self.view.sprite(id).get(&PRESENCE) },
             Leftover::Fading(id, moment, weight) => {
-                Entry { id, left_at: Some(moment), weight: weight * (1.0 - playing.weight()) }
+                StackEntry { id, left_at: Some(moment), weight: weight * (1.0 - playing.weight()) }
             }
         };
-        let is_there = |entry: &Entry| entry.left_at.is_some() || self.view.sprite(entry.id).is_present();
-        let entries = self.departure(playing.morph).children.iter().map(entry).filter(is_there).collect();
+        let is_there = |entry: &StackEntry| entry.left_at.is_some() || self.view.sprite(entry.id).is_present();
+        let entries = self.morph_ends(playing.morph).children.iter().map(entry).filter(is_there).collect();
         Some((entries, self.old_side(playing.morph), playing.weight()))
     }
 
     /// Its children as the old side of a morph in which these pairs go on.
     pub(crate) fn leftovers(self, pairs: &[(InstanceId, InstanceId)]) -> Vec<Leftover> {
-        let entries = weave(self.own_entries(), self.old_entries().into_iter().flat_map(|old| old.0), Entry::key);
+        let entries = weave(self.own_entries(), self.old_entries().into_iter().flat_map(|old| old.0), StackEntry::key);
         let (partners, faintest): (FxHashMap<_, _>, _) =
             (pairs.iter().copied().collect(), faintest_kept(entries.iter().map(|entry| entry.weight)));
-        let leftover = |entry: Entry| match partners.get(&entry.id).filter(|_| entry.left_at.is_none()) {
+        let leftover = |entry: StackEntry| match partners.get(&entry.id).filter(|_| entry.left_at.is_none()) {
             Some(new) => Some(Leftover::Paired(*new)),
             None => (entry.weight >= faintest)
                 .then(|| Leftover::Fading(entry.id, entry.left_at.unwrap_or(self.view.moment), entry.weight)),
@@ -92,7 +92,7 @@ impl<'a> SpriteView<'a> {
     }
 
     /// The present order of its children, and the earlier ones that transitions and slides are still leaving.
-    pub(crate) fn orders(self, present: Vec<Entry>) -> Orders {
+    pub(crate) fn orders(self, present: Vec<StackEntry>) -> Orders {
         let (restacks, timeline) = (&self.instance.restacks, self.view.sampler.timeline);
         let recent = restacks[..self.known(restacks, |restack| restack.timing.action)].iter().rev().take(MAX_RESTACKS);
         let (mut orders, mut swaps) = (vec![(1.0, present)], Vec::new());
@@ -104,7 +104,7 @@ impl<'a> SpriteView<'a> {
             }
             let heirs: FxHashMap<_, _> =
                 orders[0].1.iter().map(|entry| (timeline[entry.id].identity, *entry)).collect();
-            let heir = |old: Entry| {
+            let heir = |old: StackEntry| {
                 let swapped = |sprite, [a, b]: &[_; 2]| {
                     if sprite == *a {
                         *b
@@ -116,8 +116,9 @@ impl<'a> SpriteView<'a> {
                 };
                 heirs.get(&swaps.iter().rev().fold(timeline[old.id].identity, swapped)).copied()
             };
-            let before = self.view.at(restack.timing.eve()).sprite(self.id).own_entries();
-            let order = weave(before.into_iter().filter_map(heir).collect(), orders[0].1.iter().copied(), Entry::key);
+            let before = self.view.at(restack.timing.just_before()).sprite(self.id).own_entries();
+            let order =
+                weave(before.into_iter().filter_map(heir).collect(), orders[0].1.iter().copied(), StackEntry::key);
             let later = orders.len() - 1;
             orders.push((orders[later].0 * (1.0 - progress), order));
             orders[later].0 *= progress;

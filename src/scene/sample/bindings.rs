@@ -56,7 +56,7 @@ impl SpriteView<'_> {
         let as_new = |alignment: &Alignment| {
             [playing.progress, 0.0].map(|progress| Outline::new(alignment.blend(progress, size, Contours::To), size))
         };
-        let [now, at_first] = match self.with_alignment(playing.morph, &self.departure(playing.morph), as_new) {
+        let [now, at_first] = match self.with_alignment(playing.morph, &self.morph_ends(playing.morph), as_new) {
             Some(blended) => blended,
             None if matches!(playing.morph.blend, Blend::Outline(_))
                 && self.old_side(playing.morph).playing().is_none() =>

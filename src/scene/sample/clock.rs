@@ -1,4 +1,16 @@
 //! The time as an instance sees it. One in a looping story has a clock of its own.
+//!
+//! A looping file's story is compiled once, and its actions are replayed by wrapping the time. Say that action 5
+//! creates a spinner at 2 s, whose story has a period of 1 s, with action 6 at 2 s and action 7 at 2.5 s. At 4 s,
+//! action 8 of the outer story recolours a child of the spinner. At 4.3 s that child has three clocks:
+//!
+//! | for actions | time | latest action | |
+//! |---|---|---|---|
+//! | after 7 | 4.3 s | 8 | the outer story goes on |
+//! | after 5 | 2.3 s | 6 | the third time round, in which action 7 is still to come |
+//! | up to 5 | 4.3 s | 5 | what began before the loop, such as an entrance, is not repeated |
+//!
+//! A search of a track tries the clocks in that order, and takes a result only from the clock that it belongs to.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -11,7 +23,7 @@ impl SpriteView<'_> {
         action <= self.moment_for(action).action
     }
 
-    /// The moment on each clock that drives it, with the action after which that clock applies. Later actions come first.
+    /// The moment on each of its clocks, with the action after which that clock applies. Later actions come first.
     fn clocks(self) -> SmallVec<[(ActionIndex, Moment); 3]> {
         let (sampler, cycles) = (self.view.sampler, &self.view.sampler.timeline.cycles);
         let chain: SmallVec<[usize; 2]> =
@@ -37,7 +49,7 @@ impl SpriteView<'_> {
         clocks
     }
 
-    /// The first result of `find` that was made in the actions of the clock that it was found on.
+    /// Searches on each clock in turn. `find` gives a result with its action, which has to be one of that clock's.
     pub(crate) fn on_its_clock<T>(self, find: impl Fn(Moment) -> Option<(ActionIndex, T)>) -> Option<T> {
         if self.instance.cycle.is_none() {
             return find(self.view.moment).map(|(_, found)| found);

@@ -5,3 +5,4 @@ pub mod clock;
 pub mod sampler;
 pub mod sprite_view;
 pub mod track;
+pub mod view;

@@ -1,15 +1,13 @@
-//! Views of a timeline at a moment, and what they remember so that nothing is worked out twice.
+//! What sampling remembers during a frame, so that nothing is worked out twice.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::hash::BuildHasher;
 
-use kurbo::Size;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::motion::{Animation, Progress, Ticks};
-use crate::scene::{MorphCache, SpriteView};
+use crate::scene::MorphCache;
 use crate::timeline::{ActionIndex, Holds, InstanceId, Memo, Moment, Remembered, Timeline};
 use crate::value::Prop;
 
@@ -20,7 +18,7 @@ pub struct Sampler<'a> {
     pub cache: &'a MorphCache,
     /// Whether what is being worked out would differ after holding at a stop.
     reads_clock: Cell<bool>,
-    /// Whether that is a memo, rather than a part of this frame.
+    /// Whether what is being worked out is a memo, which outlasts this frame.
     in_memo: Cell<bool>,
     latest_progress: Cell<Option<((usize, Ticks), Progress)>>,
     known: RefCell<Results>,
@@ -29,10 +27,10 @@ pub struct Sampler<'a> {
 }
 
 /// `None` marks a result that is still being worked out.
-type Results = FxHashMap<Key, Option<Remembered<Box<dyn Any + Send + Sync>>>>;
+type Results = FxHashMap<ViewKey, Option<Remembered<Box<dyn Any + Send + Sync>>>>;
 
-/// A memo's key, and the view that it belongs to.
-type Key = (MemoKey, Moment, bool, u64);
+/// A memo's key, with the moment of its view, whether that is of the model, and the digest of its resizings.
+type ViewKey = (MemoKey, Moment, bool, u64);
 
 /// What is worked out only once in a view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,23 +49,6 @@ pub(crate) enum MemoKey {
     ShiftsLeft(InstanceId),
 }
 
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub sampler: &'a Sampler<'a>,
-    pub moment: Moment,
-    /// Whether it reads model values rather than shown ones.
-    pub is_model: bool,
-    pub resized: Option<&'a Resized<'a>>,
-}
-
-/// An instance that a morph redraws at another size than its own.
-pub struct Resized<'a> {
-    instance: InstanceId,
-    size: Size,
-    outer: Option<&'a Resized<'a>>,
-    digest: u64,
-}
-
 impl<'a> Sampler<'a> {
     pub fn new(timeline: &'a Timeline, holds: &'a Holds, cache: &'a MorphCache) -> Self {
         Self {
@@ -80,10 +61,6 @@ impl<'a> Sampler<'a> {
             known: RefCell::default(),
             inherited: None,
         }
-    }
-
-    pub fn view(&self, moment: Moment) -> View<'_> {
-        View { sampler: self, moment, is_model: false, resized: None }
     }
 
     /// An animation's progress. Properties that move together ask for the same one in a row.
@@ -136,8 +113,25 @@ impl<'a> Sampler<'a> {
         found.value
     }
 
+    /// Does tasks on all cores, each with a sampler that knows what this one does. The results keep their order.
+    pub(super) fn in_parallel<T: Send>(&self, tasks: usize, work: impl Fn(&Sampler, usize) -> T + Sync) -> Vec<T> {
+        let &Self { timeline, holds, cache, .. } = self;
+        let known = &*self.known.borrow();
+        let task = |index| {
+            let sampler = Sampler { inherited: Some(known), ..Sampler::new(timeline, holds, cache) };
+            (work(&sampler, index), sampler.reads_clock.get())
+        };
+        let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();
+        self.reads_clock.update(|read| read | read_clock.contains(&true));
+        results
+    }
+
     /// `None` if this is asked for while it is being worked out, which breaks any cycle.
-    fn once<T: Clone + Any + Send + Sync>(&self, key: Key, compute: impl FnOnce() -> T) -> Option<Remembered<T>> {
+    pub(super) fn once<T: Clone + Any + Send + Sync>(
+        &self,
+        key: ViewKey,
+        compute: impl FnOnce() -> T,
+    ) -> Option<Remembered<T>> {
         if let Some(known) = self.known.borrow().get(&key).or_else(|| self.inherited?.get(&key)) {
             let Remembered { value, reads_clock } = known.as_ref()?;
             self.reads_clock.update(|read| read | reads_clock);
@@ -151,60 +145,5 @@ impl<'a> Sampler<'a> {
         self.reads_clock.set(outer | reads_clock);
         self.known.borrow_mut().insert(key, Some(Remembered { value: Box::new(value.clone()), reads_clock }));
         Some(Remembered { value, reads_clock })
-    }
-}
-
-impl<'a> View<'a> {
-    pub fn sprite(self, id: InstanceId) -> SpriteView<'a> {
-        SpriteView { view: self, id, instance: &self.sampler.timeline[id] }
-    }
-
-    #[must_use]
-    pub fn at(self, moment: Moment) -> Self {
-        Self { moment, ..self }
-    }
-
-    #[must_use]
-    pub fn model(self) -> Self {
-        Self { is_model: true, ..self }
-    }
-
-    /// Does tasks on all cores, each in this view but with a sampler of its own. The results keep their order.
-    pub(crate) fn in_parallel<T: Send>(self, tasks: usize, work: impl Fn(View, usize) -> T + Sync) -> Vec<T> {
-        let Self { sampler: &Sampler { timeline, holds, cache, .. }, moment, is_model, resized } = self;
-        let known = &*self.sampler.known.borrow();
-        let task = |index| {
-            let sampler = Sampler { inherited: Some(known), ..Sampler::new(timeline, holds, cache) };
-            (work(View { sampler: &sampler, moment, is_model, resized }, index), sampler.reads_clock.get())
-        };
-        let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();
-        self.sampler.reads_clock.update(|read| read | read_clock.contains(&true));
-        results
-    }
-
-    /// Makes an override for [`Self::resizing`].
-    pub(crate) fn resize(self, instance: InstanceId, size: Size) -> Resized<'a> {
-        let digest = FxBuildHasher.hash_one((instance, size.width.to_bits(), size.height.to_bits(), self.digest()));
-        Resized { instance, size, outer: self.resized, digest }
-    }
-
-    pub(crate) fn resizing(self, resized: &'a Resized<'a>) -> Self {
-        Self { resized: Some(resized), ..self }
-    }
-
-    pub(crate) fn size_of(self, instance: InstanceId) -> Option<Size> {
-        std::iter::successors(self.resized, |resized| resized.outer)
-            .find(|resized| resized.instance == instance)
-            .map(|resized| resized.size)
-    }
-
-    /// Works out the value for a key once a frame. `None` if working it out needs that same value.
-    pub(crate) fn once<T: Clone + Any + Send + Sync>(self, key: MemoKey, compute: impl FnOnce() -> T) -> Option<T> {
-        let key = (key, self.moment, self.is_model, self.digest());
-        self.sampler.once(key, compute).map(|found| found.value)
-    }
-
-    fn digest(self) -> u64 {
-        self.resized.map_or(1, |resized| resized.digest)
     }
 }

@@ -3,8 +3,8 @@
 use kurbo::Affine;
 
 use super::sampler::MemoKey;
+use super::view::View;
 use crate::motion::Ticks;
-use crate::scene::View;
 use crate::sprite::common::{H, HEADING, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
@@ -21,6 +21,12 @@ pub struct SpriteView<'a> {
 pub struct SpriteProps<'a> {
     pub sprite: SpriteView<'a>,
     pub reveal: f64,
+}
+
+impl<'a> View<'a> {
+    pub fn sprite(self, id: InstanceId) -> SpriteView<'a> {
+        SpriteView { view: self, id, instance: &self.sampler.timeline[id] }
+    }
 }
 
 impl<'a> SpriteView<'a> {
@@ -41,7 +47,7 @@ impl<'a> SpriteView<'a> {
     /// A property as its track has it.
     pub fn own(self, prop: &'static Prop) -> Value {
         match self.instance.track(prop) {
-            Some(track) => self.among(track, track.segments.len()),
+            Some(track) => self.track_value(track, track.segments.len()),
             None => self.derived(prop),
         }
     }
@@ -61,12 +67,12 @@ impl<'a> SpriteView<'a> {
         })
     }
 
-    /// Whether it has its name.
+    /// Whether it has been made and not yet destroyed or replaced, so that its name leads to it.
     pub fn is_named(self) -> bool {
         self.has_happened(self.instance.born) && !self.instance.end.is_some_and(|end| self.has_happened(end.action))
     }
 
-    /// Whether it has its name, or its picture is still leaving.
+    /// Whether it is named, or its picture is still leaving.
     pub(crate) fn is_present(self) -> bool {
         let is_gone = |action: ActionIndex, at: Ticks| self.has_happened(action) && self.moment_for(action).ticks >= at;
         self.has_happened(self.instance.born)
@@ -86,6 +92,7 @@ impl<'a> SpriteView<'a> {
         found
     }
 
+    /// The value of a property that is not given: its default, or for the box what the content and the parent decide.
     pub(crate) fn derived(self, prop: &'static Prop) -> Value {
         if !matches!(prop.default, Value::None) {
             return prop.default.clone();

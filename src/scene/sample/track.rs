@@ -1,4 +1,17 @@
 //! The value that a track's segments give.
+//!
+//! The last segment that has begun is *in force*. If it has a motion, the value is on its way from the motion's start
+//! to the segment's aim. The start is not stored: it is what the earlier segments give when the motion begins, worked
+//! out on first use. Take this track of `x`, with linear animations:
+//!
+//! | segment | at | action | start | aim |
+//! |---|---|---|---|---|
+//! | 0 | 0 s | `create@a: {rect: , x: 0}` | | 0 |
+//! | 1 | 1 s | `set: {a.x: 100, with: 2s}` | 0 | 100 |
+//! | 2 | 2 s | `set: {a.x: 20, with: 1s}` | 50 | 20 |
+//!
+//! At 2.5 s, segment 2 is in force. Its start is `track_value(track, 2)` at 2 s, where segment 1 is half way, so 50.
+//! It is half way itself, so the shown value is 35. The model value is its aim, 20.
 
 use std::sync::Arc;
 
@@ -8,13 +21,14 @@ use super::sampler::MemoKey;
 use crate::motion::{Curve, Ticks};
 use crate::scene::SpriteView;
 use crate::sprite::common::{OPACITY, PRESENCE};
-use crate::timeline::{ActionIndex, Aim, Moment, Motion, Start, Timing, Track};
+use crate::timeline::{ActionIndex, Aim, Moment, Motion, MotionStart, Timing, Track};
 use crate::value::{Target, Type, Unit, Value};
 
 /// Velocity is measured over this long.
 const INSTANT: Ticks = Ticks(Ticks::PER_SECOND / 1_000_000);
 
 impl<'a> SpriteView<'a> {
+    /// The index of the segment in force among a track's first `count`. In the model, a delay holds none back.
     pub(crate) fn in_force(self, track: &Track, count: usize) -> Option<usize> {
         self.on_its_clock(|moment| {
             let known = track.known(moment.action).min(count);
@@ -24,7 +38,7 @@ impl<'a> SpriteView<'a> {
     }
 
     /// The value that the first `count` segments of a track give.
-    pub(crate) fn among(self, track: &'a Track, count: usize) -> Value {
+    pub(crate) fn track_value(self, track: &'a Track, count: usize) -> Value {
         let Some(index) = self.in_force(track, count) else { return self.derived(track.prop) };
         let Some(motion) = &track.segments[index].motion else { return self.aim(track, index) };
         let (animation, elapsed) = (&motion.timing.animation, self.elapsed(&motion.timing));
@@ -32,13 +46,13 @@ impl<'a> SpriteView<'a> {
         if self.view.is_model {
             let has_returned = is_over && animation.returns();
             return if has_returned {
-                stacker::maybe_grow(64 << 10, 1 << 20, || self.among(track, motion.previous))
+                stacker::maybe_grow(64 << 10, 1 << 20, || self.track_value(track, motion.previous))
             } else {
                 self.aim(track, index)
             };
         }
         if elapsed < Ticks::ZERO {
-            return stacker::maybe_grow(64 << 10, 1 << 20, || self.among(track, motion.previous));
+            return stacker::maybe_grow(64 << 10, 1 << 20, || self.track_value(track, motion.previous));
         }
         let target = self.aim(track, index);
         if is_over && !animation.returns() {
@@ -68,6 +82,7 @@ impl<'a> SpriteView<'a> {
         }
     }
 
+    /// The value that a segment is heading for, as it is now.
     pub(crate) fn aim(self, track: &'a Track, index: usize) -> Value {
         let segment = &track.segments[index];
         match &segment.aim {
@@ -77,8 +92,8 @@ impl<'a> SpriteView<'a> {
                 let key = MemoKey::Live(Arc::as_ptr(live).addr());
                 self.view.once(key, || live.value(&self.view)).flatten().unwrap_or_else(|| self.derived(track.prop))
             }
-            Aim::Resume(count) => self.among(track, *count),
-            Aim::Members(members) => self.among(track, members.others).overlaid(&members.given),
+            Aim::Resume(count) => self.track_value(track, *count),
+            Aim::Members(members) => self.track_value(track, members.others).overlaid(&members.given),
             Aim::Follow(old) => {
                 let before = self.view.sampler.timeline[*old]
                     .left_at(Moment { action: segment.action, ..self.moment_for(segment.action) });
@@ -89,7 +104,7 @@ impl<'a> SpriteView<'a> {
     }
 
     /// The state of a property when the motion of one of its segments begins.
-    fn start(self, track: &'a Track, index: usize, motion: &Motion) -> Start {
+    fn start(self, track: &'a Track, index: usize, motion: &Motion) -> MotionStart {
         let sampler = self.view.sampler;
         sampler.remember(&motion.start, || {
             let Timing { action, begins, animation } = &motion.timing;
@@ -107,10 +122,11 @@ impl<'a> SpriteView<'a> {
             } else {
                 Ticks::ZERO
             };
-            let before = |later| at(action_before, later - early).among(track, motion.previous);
+            let before = |later| at(action_before, later - early).track_value(track, motion.previous);
             let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_)));
             let target = |later| moves.then(|| at(known_action, later).aim(track, index).vector()).flatten();
-            let mut start = Start { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };
+            let mut start =
+                MotionStart { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };
             if matches!(animation.curve, Curve::Spring(_)) {
                 let change =
                     |from: Option<Vec2>, to: Option<Vec2>| from.zip(to).map_or(Vec2::ZERO, |(from, to)| to - from);

@@ -35,7 +35,11 @@ fn folder(kind: &str, file: &[u8], change: &str) -> TempDir {
 }
 
 fn load(folder: &TempDir) -> Story {
-    let story = compile(&folder.path().join("story.yaml"), &Options::default());
+    reload(folder, &Options::default())
+}
+
+fn reload(folder: &TempDir, options: &Options) -> Story {
+    let story = compile(&folder.path().join("story.yaml"), options);
     assert!(!story.report.has_errors());
     story
 }
@@ -76,8 +80,9 @@ fn load_a_new_photo(bencher: Bencher) {
 #[divan::bench]
 fn reload_a_photo(bencher: Bencher) {
     let folder = folder("image", &PHOTO, "x: 0");
-    load(&folder);
-    bencher.bench_local(|| load(&folder));
+    let options = Options::default();
+    reload(&folder, &options);
+    bencher.bench_local(|| reload(&folder, &options));
 }
 
 #[divan::bench(args = ["x: 1000", "scale: 1.5"], sample_count = FRAMES, sample_size = 1)]

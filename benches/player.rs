@@ -178,7 +178,8 @@ fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
     let text = rich_deck(100, &folder);
     let mut session = Session::open(folder, &text, Start::Stop(StopIndex(51)));
     let (sender, reloads) = mpsc::channel();
-    let reloader = Reloader::new(&session.file, Options::default()).unwrap();
+    let resources = session.talk.playback().timeline().resources.clone();
+    let reloader = Reloader::new(&session.file, Options { resources, ..Options::default() }).unwrap();
     reloader.spawn(session.talk.playback().revision().clone(), move |reload| sender.send(reload).is_ok());
     let mut edits = (0..).map(|edit| text.replace("Point 51 ", &format!("Edit {edit} ")));
     let next_edit = RefCell::new(|| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use divan::Bencher;
+use segue::Resources;
 use segue::assets::typeset::{Markup, Setting, formula, page};
 use segue::compile::{Options, compile};
 use segue::motion::Ticks;
@@ -26,27 +27,31 @@ fn content(kind: &str, number: usize) -> Arc<str> {
     format!("{}{number}", line.repeat(count)).into()
 }
 
-fn set(kind: &str, content: &Arc<str>) -> usize {
+fn set(kind: &str, content: &Arc<str>, resources: &Resources) -> usize {
     let markup = match kind {
         "text" => Markup::Plain,
         "markdown" => Markup::Markdown,
         "code" => Markup::Code { language: "rust".into(), theme: Arc::default(), has_numbers: true },
-        _ => return formula(content).unwrap().page.marks.len(),
+        _ => return formula(content, resources).unwrap().page.marks.len(),
     };
-    page(content, &markup, &Setting::default()).marks.len()
+    page(content, &markup, &Setting::default(), resources).marks.len()
 }
 
 #[divan::bench(args = KINDS)]
 fn set_new(bencher: Bencher, kind: &str) {
     static NEXT: AtomicUsize = AtomicUsize::new(2);
-    bencher.with_inputs(|| content(kind, NEXT.fetch_add(1, Ordering::Relaxed))).bench_refs(|text| set(kind, text));
+    let resources = Resources::default();
+    bencher
+        .with_inputs(|| content(kind, NEXT.fetch_add(1, Ordering::Relaxed)))
+        .bench_refs(|text| set(kind, text, &resources));
 }
 
 #[divan::bench(args = KINDS)]
 fn set_again(bencher: Bencher, kind: &str) {
     let text = content(kind, 0);
-    set(kind, &text);
-    bencher.bench(|| set(kind, &text));
+    let resources = Resources::default();
+    set(kind, &text, &resources);
+    bencher.bench(|| set(kind, &text, &resources));
 }
 
 /// A story that grows its font for one second, and morphs for another.
@@ -81,5 +86,6 @@ fn paint_in_a_morph(bencher: Bencher, kind: &str) {
 #[divan::bench(args = KINDS)]
 fn reload(bencher: Bencher, kind: &str) {
     let file = story_file(kind);
-    bencher.bench_local(|| compile(file.path(), &Options::default()));
+    let options = Options::default();
+    bencher.bench_local(|| compile(file.path(), &options));
 }

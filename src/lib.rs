@@ -18,6 +18,7 @@ pub use compile::{Options, Story, compile};
 pub use display::DisplayList;
 pub use motion::Ticks;
 pub use render::{Backend, RenderError, Renderer};
+pub use resources::Resources;
 pub use scene::{MorphCache, Viewport, inspect, paint};
 pub use source::Report;
 pub use timeline::{Position, StopIndex, Timeline};
@@ -45,6 +46,8 @@ pub mod motion;
 pub mod player;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod resources;
 #[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]

@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::typeset::{EM, Markup, Page, Setting, fonts, page};
 use crate::display::{Brush, Item};
+use crate::resources::Resources;
 
 #[derive(Clone, Debug)]
 pub struct Lettering {
@@ -18,6 +19,7 @@ pub struct Lettering {
     /// Whether all digits are equally wide, so that they line up in a column.
     pub tabular: bool,
     pub(crate) font: Arc<str>,
+    pub(crate) resources: Arc<Resources>,
 }
 
 pub struct Label {
@@ -26,12 +28,13 @@ pub struct Label {
 }
 
 impl Lettering {
-    pub fn new(size: f64) -> Self {
-        Self { size, weight: 400.0, width: None, tabular: false, font: Arc::default() }
+    pub fn new(resources: &Arc<Resources>, size: f64) -> Self {
+        Self { size, weight: 400.0, width: None, tabular: false, font: Arc::default(), resources: resources.clone() }
     }
 
-    pub fn monospaced(size: f64) -> Self {
-        Self { font: fonts::MONO.into(), ..Self::new(size) }
+    #[must_use]
+    pub fn monospaced(self) -> Self {
+        Self { font: fonts::MONO.into(), ..self }
     }
 
     #[must_use]
@@ -54,7 +57,7 @@ impl Lettering {
             width,
             ..Setting::default()
         };
-        Label { page: page(&text.into(), &Markup::Plain, &setting), scale: self.size / EM }
+        Label { page: page(&text.into(), &Markup::Plain, &setting, &self.resources), scale: self.size / EM }
     }
 
     /// Text on one line, cut short with an ellipsis if it is wider than `room`.

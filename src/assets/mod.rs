@@ -2,7 +2,6 @@
 
 pub mod data;
 pub mod label;
-mod lru_cache;
 pub mod photo;
 pub mod shader;
 pub mod svg;

@@ -3,7 +3,7 @@
 //! A story holds only the files. Their pixels, which are ten times larger, live in a cache of bounded size.
 
 use std::io::Cursor;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use kurbo::Size;
@@ -11,14 +11,9 @@ use moxcms::{ColorProfile, DataColorSpace, Layout};
 use peniko::{Blob, ImageAlphaType, ImageData};
 use rayon::prelude::*;
 
-use super::lru_cache::LruCache;
 use crate::display::MAX_SIDE;
+use crate::resources::Resources;
 use crate::source::{Code, Diagnostic, Span};
-
-/// The files that are known to be sound. The key is the whole content, so an entry cannot go stale.
-static PHOTOS: LruCache<Arc<[u8]>, Arc<Photo>> = LruCache::new(512 << 20);
-/// By [`Photo::id`].
-static PIXELS: LruCache<u64, Arc<Vec<u8>>> = LruCache::new(768 << 20);
 
 pub struct Photo {
     file: Arc<[u8]>,
@@ -26,6 +21,7 @@ pub struct Photo {
     id: u64,
     width: u32,
     height: u32,
+    resources: Weak<Resources>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,15 +36,16 @@ pub enum Fault {
 
 impl Photo {
     /// Decodes the whole file, unless it has been seen lately, so that a fault shows now and not in a talk.
-    pub fn load(file: &[u8]) -> Result<Arc<Self>, Fault> {
-        if let Some(known) = PHOTOS.get(file) {
+    pub fn load(file: &[u8], resources: &Arc<Resources>) -> Result<Arc<Self>, Fault> {
+        let file: Arc<[u8]> = file.into();
+        if let Some(known) = resources.cache.get(&file) {
             return Ok(known);
         }
-        let image = decode(file)?;
+        let image = decode(&file)?;
         let (id, (width, height)) = (Blob::<u8>::from(Vec::new()).id(), image.dimensions());
-        keep_pixels(id, image.into_raw());
-        let photo = Arc::new(Self { file: file.into(), id, width, height });
-        Ok(PHOTOS.keep(photo.file.clone(), photo, file.len()))
+        keep_pixels(id, image.into_raw(), resources);
+        let photo = Arc::new(Self { file, id, width, height, resources: Arc::downgrade(resources) });
+        Ok(resources.cache.keep(photo.file.clone(), photo.clone(), photo.file.len()))
     }
 
     pub fn size(&self) -> Size {
@@ -80,15 +77,18 @@ struct OnDemand {
 
 impl AsRef<[u8]> for OnDemand {
     fn as_ref(&self) -> &[u8] {
-        let Photo { file, id, .. } = &*self.photo;
-        let decode_again = || keep_pixels(*id, decode(file).unwrap_or_default().into_raw());
-        self.pixels.get_or_init(|| PIXELS.get(id).unwrap_or_else(decode_again))
+        self.pixels.get_or_init(|| {
+            let Photo { file, id, resources, .. } = &*self.photo;
+            let resources = resources.upgrade().unwrap_or_default();
+            let decode_again = || keep_pixels(*id, decode(file).unwrap_or_default().into_raw(), &resources);
+            resources.cache.get(id).unwrap_or_else(decode_again)
+        })
     }
 }
 
-fn keep_pixels(id: u64, pixels: Vec<u8>) -> Arc<Vec<u8>> {
+fn keep_pixels(id: u64, pixels: Vec<u8>, resources: &Resources) -> Arc<Vec<u8>> {
     let bytes = pixels.len();
-    PIXELS.keep(id, Arc::new(pixels), bytes)
+    resources.cache.keep(id, Arc::new(pixels), bytes)
 }
 
 fn decode(file: &[u8]) -> Result<image::RgbaImage, Fault> {

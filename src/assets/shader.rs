@@ -8,7 +8,6 @@ use std::sync::Arc;
 use naga::valid::{Capabilities, FunctionError, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, ScalarKind, TypeInner};
 
-use super::lru_cache::LruCache;
 use crate::display::Shading;
 use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span};
 
@@ -20,8 +19,6 @@ const SIGNATURE: &str = "`fn paint(uv: vec2f) -> vec4f`";
 
 /// Every pixel has its own copy of the variables, and drivers crash where those do not fit.
 const MAX_VARIABLE_BYTES: u64 = 32 << 10;
-
-static PROGRAMS: LruCache<Arc<str>, Arc<Program>> = LruCache::new(16 << 20);
 
 pub struct Program {
     pub module: Arc<str>,
@@ -46,11 +43,11 @@ impl Program {
             let message = format!("`{}` is larger than {} KiB", path.display(), Shading::MAX_FILE_BYTES >> 10);
             return Err(Diagnostic::error(Code::Limit, named_at, message).hint("make the shader shorter"));
         }
-        if let Some(known) = PROGRAMS.get(text) {
+        if let Some(known) = sources.resources.cache.get(text) {
             return Ok(known);
         }
         let program = stacker::grow(Shading::COMPILER_STACK, || Wgsl { text, file }.compile())?;
-        Ok(PROGRAMS.keep(text.clone(), Arc::new(program), 2 * text.len() + PRELUDE.len()))
+        Ok(sources.resources.cache.keep(text.clone(), Arc::new(program), 2 * text.len() + PRELUDE.len()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The arguments that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -9,6 +10,7 @@ use crate::compile::{Options, Story, compile};
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
 use crate::render::Backend;
+use crate::resources::Resources;
 use crate::scene::Viewport;
 use crate::source::{Node, Span};
 use crate::timeline::{Position, StopIndex, Timeline};
@@ -19,6 +21,8 @@ pub struct Vars {
     /// Override a param or var
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
     vars: Vec<(String, String)>,
+    #[arg(skip)]
+    resources: Arc<Resources>,
 }
 
 #[derive(Args)]
@@ -51,7 +55,7 @@ pub struct Output {
 
 impl Vars {
     pub fn options(&self) -> Options {
-        Options { vars: self.vars.clone(), ..Options::default() }
+        Options { vars: self.vars.clone(), resources: self.resources.clone(), ..Options::default() }
     }
 }
 

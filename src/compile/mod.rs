@@ -9,6 +9,7 @@ mod root;
 mod scheduler;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use action::{Subject, VERBS, Verb};
 pub(crate) use action::{Written, verb_of};
@@ -16,6 +17,7 @@ pub use read::document::HEADER_FIELDS;
 pub(crate) use read::document::is_file_name;
 pub(crate) use read::payload::is_type;
 
+use crate::resources::Resources;
 use crate::source::{Overlays, Report};
 use crate::timeline::Timeline;
 use compiler::Compiler;
@@ -25,6 +27,8 @@ pub struct Options {
     /// Names of params or vars, and the text that overrides each.
     pub vars: Vec<(String, String)>,
     pub overlays: Overlays,
+    /// Compile again with the same ones, and what has not changed is not made again.
+    pub resources: Arc<Resources>,
 }
 
 /// A compiled story. If the report has errors, the timeline leaves out the actions that failed.

@@ -13,6 +13,7 @@ use super::read::payload::{Field, Fields, Payload};
 use super::read::scope::Scope;
 use super::scheduler::Task;
 use super::{Compiler, Options, Story};
+use crate::assets::typeset::forget_unused_fonts;
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
 use crate::source::{Code, Diagnostic, Entry, FileId, Node, Report, Result, Sources, Span, parse_yaml, suggest};
@@ -28,7 +29,8 @@ const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
 impl Compiler {
     /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
     pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
-        self.sources = Sources::over(&options.overlays);
+        self.sources = Sources::over(&options.overlays, options.resources.clone());
+        self.timeline.resources = options.resources.clone();
         // Errors about the file as a whole point at this empty stand-in for it.
         let nowhere = self.sources.add(path, "");
         let document = self.open(path, nowhere);
@@ -51,6 +53,8 @@ impl Compiler {
         self.check_overrides(&overrides, &document, &scope);
         self.close(period);
         self.warn_of_mistakes();
+        self.timeline.files = self.sources.made().collect();
+        forget_unused_fonts(&options.resources);
         let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
         (Story { timeline: self.timeline, report }, self.slide_count.filter(|_| self.is_slide_count_read))
     }

@@ -18,8 +18,8 @@ pub struct Diagnosis {
     pub inputs: BTreeSet<PathBuf>,
 }
 
-pub fn diagnose(story: &Path, overlays: &Overlays) -> Diagnosis {
-    let report = compile(story, &Options { overlays: overlays.clone(), ..Options::default() }).report;
+pub fn diagnose(story: &Path, overlays: &Overlays, options: &Options) -> Diagnosis {
+    let report = compile(story, &Options { overlays: overlays.clone(), ..options.clone() }).report;
     let sources = &report.sources;
     let mut found = Vec::new();
     for diagnostic in report.diagnostics.iter().take(MAX_SHOWN) {

@@ -19,6 +19,7 @@ use super::diagnose::{Diagnosis, diagnose};
 use super::protocol::{self, offset};
 use super::symbols::Library;
 use super::users::stories_of;
+use crate::compile::Options;
 use crate::source::{Overlays, real_path};
 
 /// Stories are compiled when the editor has been silent this long, so that a burst of keys costs one run.
@@ -63,6 +64,8 @@ struct Server {
     overlays: Overlays,
     /// The editor's own name for each open file.
     open: BTreeMap<PathBuf, Uri>,
+    /// One for all runs, so that each finds what the last one cached.
+    options: Options,
     diagnoses: BTreeMap<PathBuf, Diagnosis>,
     /// The URIs that the editor has lists of diagnostics for.
     published: Vec<String>,
@@ -134,7 +137,7 @@ impl Server {
         let stories: BTreeSet<_> = self.open.keys().flat_map(|path| self.stories_of(path, &mut library)).collect();
         self.diagnoses.retain(|story, _| stories.contains(story));
         for story in stories {
-            self.diagnoses.entry(story).or_insert_with_key(|story| diagnose(story, &self.overlays));
+            self.diagnoses.entry(story).or_insert_with_key(|story| diagnose(story, &self.overlays, &self.options));
         }
         let mut lists: BTreeMap<_, Vec<_>> = self.open.values().map(|uri| (uri.0.clone(), Vec::new())).collect();
         for (path, diagnostic) in self.diagnoses.values().flat_map(|diagnosis| &diagnosis.found) {

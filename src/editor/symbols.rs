@@ -56,7 +56,11 @@ pub fn files_named(node: &Node, found: &mut Vec<Entry>) {
 
 impl Library {
     pub fn new(overlays: &Overlays) -> Self {
-        Self { sources: Sources::over(overlays), sketches: FxHashMap::default(), declared: FxHashMap::default() }
+        Self {
+            sources: Sources::over(overlays, Default::default()),
+            sketches: FxHashMap::default(),
+            declared: FxHashMap::default(),
+        }
     }
 
     pub fn open(&mut self, path: &Path) -> Option<Node> {

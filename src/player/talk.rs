@@ -203,7 +203,8 @@ impl Mode for Talk {
     }
 
     fn paint(&mut self, view: View, now: Instant) -> Frame {
-        let (mut overlay, has_tools) = (Overlay::new(view), view.role != Role::Audience);
+        let (mut overlay, has_tools) =
+            (Overlay::new(view, &self.playback.timeline().resources), view.role != Role::Audience);
         let pointer = *self.pointer(view);
         let blank = |background| {
             let list =

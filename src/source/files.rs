@@ -14,6 +14,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Code, Diagnostic, MAX_FILE_BYTES, Result, nearest};
+use crate::resources::Resources;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -94,6 +95,7 @@ pub fn real_path(path: &Path) -> PathBuf {
 /// The text of every file read for one story.
 #[derive(Debug, Default)]
 pub struct Sources {
+    pub resources: Arc<Resources>,
     texts: Vec<Source>,
     wanted: IndexSet<PathBuf>,
     /// What has been made from files, and where each was first named.
@@ -103,11 +105,12 @@ pub struct Sources {
     embedded: FxHashMap<PathBuf, Vec<u8>>,
 }
 
-type Made = Arc<dyn Any + Send + Sync>;
+/// Something that has been made from a file.
+pub type Made = Arc<dyn Any + Send + Sync>;
 
 impl Sources {
-    pub fn over(overlays: &Overlays) -> Self {
-        Self { overlays: overlays.clone(), ..Self::default() }
+    pub fn over(overlays: &Overlays, resources: Arc<Resources>) -> Self {
+        Self { resources, overlays: overlays.clone(), ..Self::default() }
     }
 
     /// Adds text that stands for the file at `path`. Its line ends become `\n`.
@@ -187,6 +190,10 @@ impl Sources {
             }
         };
         Ok(made?.downcast().expect("the key holds the type"))
+    }
+
+    pub fn made(&self) -> impl Iterator<Item = Made> {
+        self.made.values().filter_map(|(_, made)| made.as_ref().ok().cloned())
     }
 
     /// The YAML file that `name` means where it is written. The extension may be left off.

@@ -9,7 +9,7 @@ mod traps;
 mod yaml;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Result, Severity, nearest, suggest};
-pub use files::{FileId, Overlays, Place, Sources, Span, real_path};
+pub use files::{FileId, Made, Overlays, Place, Sources, Span, real_path};
 pub use limits::{MAX_ACTIONS, MAX_FILE_BYTES, MAX_NESTING, too_deep, too_many_actions};
 pub use node::{Content, Entry, Node, Style, number_text};
 pub use report::Report;

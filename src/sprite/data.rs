@@ -104,7 +104,7 @@ fn check_glyphs(data: &Dataset, props: &dyn Props, at: Span) -> Option<Diagnosti
     let cells =
         (0..data.rows().min(MAX_SHOWN)).flat_map(|row| data.columns().iter().map(move |it| data.cell(row, *it)));
     let unusual: BTreeSet<char> = cells.chain([&*names]).flat_map(str::chars).filter(|c| !c.is_ascii()).collect();
-    missing_glyphs(&missing_characters(&String::from_iter(unusual), props.get(&FONT)), at)
+    missing_glyphs(&missing_characters(&String::from_iter(unusual), props.get(&FONT), props.resources()), at)
 }
 
 /// The keys of a mapping are labels here, so they may have vars and expressions too.

@@ -75,7 +75,7 @@ fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
 
 fn paint_drawing(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&DRAWING) else { return };
-    let items = file.content.items(props.get(&COLOR).plain_color()).to_vec();
+    let items = file.content.items(props.get(&COLOR).plain_color(), props.resources()).to_vec();
     sheet.items().extend(props.get(&DRAWING_FIT).place(items, file.content.size, size, props.get(&RADIUS)));
 }
 
@@ -105,7 +105,7 @@ pub(super) fn round(items: &mut Vec<Item>, frame: Rect, radius: f64, overflows: 
 
 impl Asset for Photo {
     fn load(path: &Path, named_at: Span, sources: &mut Sources, _: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
-        Self::load(&sources.read_bytes(path, named_at)?)
+        Self::load(&sources.read_bytes(path, named_at)?, &sources.resources)
             .map_err(|fault| fault.at(named_at, &format!("`{}`", path.display())))
     }
 

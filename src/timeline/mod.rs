@@ -20,7 +20,8 @@ pub use position::{ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
 
 use crate::motion::Ticks;
-use crate::source::Span;
+use crate::resources::Resources;
+use crate::source::{Made, Span};
 use crate::value::SpriteId;
 
 #[derive(Debug, Default)]
@@ -35,6 +36,9 @@ pub struct Timeline {
     pub slides: Vec<Slide>,
     /// The top-level actions, in the order in which they ran.
     pub actions: Vec<Action>,
+    pub resources: Arc<Resources>,
+    /// What was made from the story's files. The resources know a font file only for as long as a story holds it.
+    pub(crate) files: Vec<Made>,
     pub(crate) action_times: ActionTimes,
     pub(crate) instances: Vec<Instance>,
     /// The instances that each identity has had, in order.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Vec2};
 
 use super::{FromValue, Paint, PairForm, Type, Unit, Value};
+use crate::resources::Resources;
 
 /// A declaration. Each is a `static`, and two are the same property only if they are the same `static`.
 #[derive(Debug)]
@@ -198,6 +199,9 @@ pub trait Props {
 
     /// As [`World::time`](super::World::time). A picture that asks for it keeps moving during a hold.
     fn time(&self) -> f64;
+
+    /// The fonts and the cache of the story.
+    fn resources(&self) -> &Arc<Resources>;
 }
 
 impl dyn Props + '_ {

@@ -113,8 +113,9 @@ fn stripes_too_fine_to_show_are_grey_at_every_size() {
 #[test]
 fn a_reload_reuses_a_photo_until_its_content_changes() {
     let folder = with_flag();
+    let (file, options) = (folder.write_story("- create@a: {image: flag.png}"), segue::Options::default());
     let load = || {
-        let story = folder.story("- create@a: {image: flag.png}");
+        let story = Story(segue::compile(&file, &options));
         let Command::Image(image) = &list(&story).items[0].command else { panic!() };
         (image.pixels.data.id(), story)
     };

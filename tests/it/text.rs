@@ -222,6 +222,25 @@ fn a_font_file_is_used() {
 }
 
 #[test]
+fn a_font_file_is_known_for_as_long_as_a_story_uses_it() {
+    let (folder, options) = (Folder::default(), segue::Options::default());
+    let load = |font: &str| {
+        let file = folder.write_story(&format!("- create@a: {{text: Hi, font: {font}}}"));
+        Story(segue::compile(&file, &options)).valid()
+    };
+    folder.bytes("a.ttf", dejavu::serif::regular());
+    let first = load("a.ttf");
+    let font = runs(&first, 0.0)[0].font.data.downgrade();
+    folder.bytes("a.ttf", dejavu::sans_mono::bold());
+    let second = load("a.ttf");
+    assert!(first.frame(0.0) == load("serif").frame(0.0) && first.frame(0.0) != second.frame(0.0));
+    let before = second.frame(0.0);
+    drop(first);
+    assert!(load("a.ttf").frame(0.0) == before && second.frame(0.0) == before);
+    assert!(font.upgrade().is_none());
+}
+
+#[test]
 fn bad_fonts_are_placed_errors() {
     let folder = Folder::default();
     folder.bytes("cut.ttf", &dejavu::serif::regular()[..20_000]);

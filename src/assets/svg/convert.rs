@@ -1,5 +1,7 @@
 //! Walks usvg's tree, and hands resvg the smallest parts that the display list cannot express.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Rect, Shape, Size};
 use peniko::{BlendMode, Color, Compose, Mix};
 use usvg::{ImageKind, ImageRendering, Node};
@@ -7,14 +9,15 @@ use usvg::{ImageKind, ImageRendering, Node};
 use super::{fallback, paint};
 use crate::assets::photo::Photo;
 use crate::display::{Brush, Clip, Command, Effects, Fill, Image, Item, transform_all};
+use crate::resources::Resources;
 
 pub fn size(tree: &usvg::Tree) -> Size {
     Size::new(tree.size().width().into(), tree.size().height().into())
 }
 
-pub fn items(tree: &usvg::Tree) -> Vec<Item> {
+pub fn items(tree: &usvg::Tree, resources: &Arc<Resources>) -> Vec<Item> {
     let mut items = Vec::new();
-    add_group(tree.root(), Affine::IDENTITY, &mut items);
+    add_group(tree.root(), Affine::IDENTITY, resources, &mut items);
     // The picture ends at its edge, and its blend modes do not reach what is behind it.
     let frame = size(tree).to_rect();
     if items.iter().any(|item| blends(item) || !frame.contains_rect(item.bounds)) {
@@ -35,28 +38,30 @@ fn blends(item: &Item) -> bool {
     matches!(&item.command, Command::Group(group) if group.effects.blend != BlendMode::default())
 }
 
-fn add_node(node: &Node, transform: Affine, out: &mut Vec<Item>) {
+fn add_node(node: &Node, transform: Affine, resources: &Arc<Resources>, out: &mut Vec<Item>) {
     let items = match node {
-        Node::Group(group) => return add_group(group, transform, out),
-        Node::Text(text) => return add_group(text.flattened(), transform, out),
-        Node::Path(path) if path.is_visible() => paint::items(path, transform).or_else(|| one_tile(path, transform)),
-        Node::Image(image) if image.is_visible() => picture(image, transform),
+        Node::Group(group) => return add_group(group, transform, resources, out),
+        Node::Text(text) => return add_group(text.flattened(), transform, resources, out),
+        Node::Path(path) if path.is_visible() => {
+            paint::items(path, transform).or_else(|| one_tile(path, transform, resources))
+        }
+        Node::Image(image) if image.is_visible() => picture(image, transform, resources),
         Node::Path(_) | Node::Image(_) => return,
     };
     match items {
         Some(items) => out.extend(items),
-        None => out.extend(fallback::item(node.clone(), transform)),
+        None => out.extend(fallback::item(node.clone(), transform, resources)),
     }
 }
 
-fn add_group(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
+fn add_group(group: &usvg::Group, parent: Affine, resources: &Arc<Resources>, out: &mut Vec<Item>) {
     let (first, transform) = (out.len(), parent * affine(group.transform()));
     let mut effects = Effects { blend: blend(group.blend_mode()), ..Effects::default() };
     if needs_resvg(group) {
-        out.extend(fallback::item(Node::Group(Box::new(group.clone())), parent));
+        out.extend(fallback::item(Node::Group(Box::new(group.clone())), parent, resources));
         return effects.apply(out, first);
     }
-    group.children().iter().for_each(|child| add_node(child, transform, out));
+    group.children().iter().for_each(|child| add_node(child, transform, resources, out));
     if group.should_isolate() && out[first..].iter().any(blends) {
         let isolated = Item::group(out.split_off(first), Effects::default());
         out.push(isolated);
@@ -64,7 +69,7 @@ fn add_group(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
     group.clip_path().inspect(|clip| apply_clip(clip, transform, out, first));
     for mask in masks(group) {
         let mut picture = Vec::new();
-        add_group(mask.root(), transform, &mut picture);
+        add_group(mask.root(), transform, resources, &mut picture);
         let clip = Some(Clip::to_rect(rect(mask.rect().to_rect()), transform));
         Effects { clip, mask: Some(picture), ..Effects::default() }.apply(out, first);
     }
@@ -135,7 +140,7 @@ fn add_silhouette(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
 }
 
 /// A fill that lies within one tile of its pattern, which is how design tools put a photo in a shape.
-fn one_tile(path: &usvg::Path, transform: Affine) -> Option<Vec<Item>> {
+fn one_tile(path: &usvg::Path, transform: Affine, resources: &Arc<Resources>) -> Option<Vec<Item>> {
     let fill = path.fill().filter(|_| path.stroke().is_none())?;
     let usvg::Paint::Pattern(pattern) = fill.paint() else { return None };
     let (outline, placement, tile) =
@@ -145,17 +150,22 @@ fn one_tile(path: &usvg::Path, transform: Affine) -> Option<Vec<Item>> {
     let slack = tile.size().min_side() * 1e-4;
     tile.inflate(slack, slack).contains_rect(covered).then(|| {
         let mut items = Vec::new();
-        add_group(pattern.root(), transform * placement * Affine::translate(tile.origin().to_vec2()), &mut items);
+        add_group(
+            pattern.root(),
+            transform * placement * Affine::translate(tile.origin().to_vec2()),
+            resources,
+            &mut items,
+        );
         let clip = Some(Clip { path: outline, transform, rule: paint::rule(fill) });
         Effects { clip, opacity: fill.opacity().get(), ..Effects::default() }.apply(&mut items, 0);
         items
     })
 }
 
-fn picture(image: &usvg::Image, transform: Affine) -> Option<Vec<Item>> {
+fn picture(image: &usvg::Image, transform: Affine, resources: &Arc<Resources>) -> Option<Vec<Item>> {
     match image.kind() {
         ImageKind::SVG(tree) => {
-            let mut items = items(tree);
+            let mut items = items(tree, resources);
             transform_all(&mut items, transform);
             Some(items)
         }
@@ -164,7 +174,7 @@ fn picture(image: &usvg::Image, transform: Affine) -> Option<Vec<Item>> {
             let is_smooth = matches!(image.rendering_mode(), OptimizeQuality | Smooth | HighQuality);
             // usvg lays a photo out as it is stored, not as its EXIF tag turns it.
             let stored = Size::new(image.size().width().into(), image.size().height().into());
-            let photo = Photo::load(file).ok().filter(|photo| is_smooth && photo.size() == stored)?;
+            let photo = Photo::load(file, resources).ok().filter(|photo| is_smooth && photo.size() == stored)?;
             Some(vec![Image { pixels: photo.pixels(), transform }.into()])
         }
         ImageKind::GIF(_) => None,

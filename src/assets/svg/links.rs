@@ -9,6 +9,7 @@ use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
 use super::faults::{place_of, refuse_entity_flood};
 use crate::assets::photo::{Fault, Photo};
 use crate::display::MAX_SIDE;
+use crate::resources::Resources;
 use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span};
 
 /// Finding each fault's place takes a search of the file.
@@ -57,7 +58,8 @@ impl<'a> Links<'a> {
     }
 
     fn picture(&self, bytes: Arc<Vec<u8>>, link: &str, options: &Options, resolvers: &Resolvers) -> Option<ImageKind> {
-        let checked = identify(bytes, options, resolvers);
+        let resources = self.0.lock().sources.resources.clone();
+        let checked = identify(bytes, options, resolvers, &resources);
         checked.inspect_err(|fault| self.0.lock().report(link, |span| fault.at(span, "this picture"))).ok()
     }
 }
@@ -68,11 +70,11 @@ impl Linked {
     }
 
     /// Gives the same pictures again, and reads no file.
-    pub fn resolver(&self) -> ImageHrefResolver<'_> {
+    pub fn resolver<'a>(&'a self, resources: &'a Arc<Resources>) -> ImageHrefResolver<'a> {
         ImageHrefResolver {
-            resolve_data: Box::new(|_, bytes, options, resolvers| identify(bytes, options, resolvers).ok()),
+            resolve_data: Box::new(|_, bytes, options, resolvers| identify(bytes, options, resolvers, resources).ok()),
             resolve_string: Box::new(|link, options, resolvers| {
-                identify(self.0.get(link)?.clone()?, options, resolvers).ok()
+                identify(self.0.get(link)?.clone()?, options, resolvers, resources).ok()
             }),
         }
     }
@@ -114,8 +116,13 @@ impl State<'_> {
 }
 
 /// Goes by the content, since the stated type is often wrong. Nothing reaches resvg's decoders unchecked.
-fn identify(bytes: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers) -> Result<ImageKind, Fault> {
-    let sound = || Photo::load(&bytes).map(|_| bytes.clone());
+fn identify(
+    bytes: Arc<Vec<u8>>,
+    options: &Options,
+    resolvers: &Resolvers,
+    resources: &Arc<Resources>,
+) -> Result<ImageKind, Fault> {
+    let sound = || Photo::load(&bytes, resources).map(|_| bytes.clone());
     match image::guess_format(&bytes) {
         Ok(image::ImageFormat::Png) => sound().map(ImageKind::PNG),
         Ok(image::ImageFormat::Jpeg) => sound().map(ImageKind::JPEG),

@@ -16,8 +16,8 @@ use kurbo::Size;
 use peniko::Color;
 use usvg::{ImageHrefResolver, roxmltree};
 
-use super::lru_cache::LruCache;
 use crate::display::Item;
+use crate::resources::Resources;
 use crate::source::{Code, Diagnostic, Result, Sources, Span};
 use links::{Linked, Links};
 
@@ -27,11 +27,6 @@ const MAX_DEPTH: u32 = 128;
 const PARSER_STACK: usize = 256 << 20;
 /// About how many times the room of its text a picture's items take.
 const GROWTH: usize = 8;
-
-/// By their whole text. A file that links others is not kept, since those could change without it.
-static DRAWINGS: LruCache<Arc<str>, Arc<Drawing>> = LruCache::new(256 << 20);
-/// By [`Template::id`] and colour.
-static COLORED: LruCache<(u64, u32), Arc<[Item]>> = LruCache::new(64 << 20);
 
 pub struct Drawing {
     pub size: Size,
@@ -62,40 +57,49 @@ impl Drawing {
         let file = sources.read_text(path, named_at)?;
         let text = sources.text(file).clone();
         warnings.extend(faults::html_labels(&text, file));
-        if let Some(known) = DRAWINGS.get(&text) {
+        let resources = sources.resources.clone();
+        if let Some(known) = resources.cache.get(&text) {
             return Ok(known);
         }
         faults::refuse_entity_flood(&text, file)?;
         faults::refuse_long_paths(&text, file)?;
         let links = Links::new(sources, file);
-        let parsed = parse(&text, links.resolver());
+        let parsed = parse(&text, links.resolver(), &resources);
         let linked = links.finish(warnings)?;
         let (size, items) = parsed.map_err(|error| faults::explain(&error, &text, file))?;
         let (is_alone, bytes) = (linked.is_empty(), GROWTH * text.len());
         let template = color_gap(&text).map(|gap| Template { id: fresh_id(), text: text.clone(), gap, linked });
         let drawing = Arc::new(Self { size, items, template });
-        Ok(if is_alone { DRAWINGS.keep(text, drawing, bytes) } else { drawing })
+        // A file that links others is not kept, since those could change without it.
+        Ok(if is_alone { resources.cache.keep(text, drawing, bytes) } else { drawing })
     }
 
     /// In the coordinates of `size`. `color` is the `currentColor` of a file that leaves it open, as icons do.
-    pub fn items(&self, color: Color) -> Arc<[Item]> {
-        self.template.as_ref().and_then(|template| template.colored(color)).unwrap_or_else(|| self.items.clone())
+    pub fn items(&self, color: Color, resources: &Arc<Resources>) -> Arc<[Item]> {
+        self.template
+            .as_ref()
+            .and_then(|template| template.colored(color, resources))
+            .unwrap_or_else(|| self.items.clone())
     }
 }
 
 impl Template {
-    fn colored(&self, color: Color) -> Option<Arc<[Item]>> {
+    fn colored(&self, color: Color, resources: &Arc<Resources>) -> Option<Arc<[Item]>> {
         let key = (self.id, color.to_rgba8().to_u32());
-        COLORED.get(&key).or_else(|| {
+        resources.cache.get(&key).or_else(|| {
             let (before, after) = self.text.split_at(self.gap);
             let text = format!("{before} color='{:x}'{after}", color.to_rgba8());
-            let (_, items) = parse(&text, self.linked.resolver()).ok()?;
-            Some(COLORED.keep(key, items, GROWTH * text.len()))
+            let (_, items) = parse(&text, self.linked.resolver(resources), resources).ok()?;
+            Some(resources.cache.keep(key, items, GROWTH * text.len()))
         })
     }
 }
 
-fn parse(text: &str, image_href: ImageHrefResolver) -> Result<(Size, Arc<[Item]>), usvg::Error> {
+fn parse(
+    text: &str,
+    image_href: ImageHrefResolver,
+    resources: &Arc<Resources>,
+) -> Result<(Size, Arc<[Item]>), usvg::Error> {
     let font_family = fonts::SANS.to_owned();
     let options = usvg::Options { font_family, font_size: 16.0, max_depth: MAX_DEPTH, ..Default::default() };
     stacker::grow(PARSER_STACK, || {
@@ -103,7 +107,7 @@ fn parse(text: &str, image_href: ImageHrefResolver) -> Result<(Size, Arc<[Item]>
         if !measure::is_drawable(&tree) {
             return Err(usvg::Error::ElementsLimitReached);
         }
-        Ok((convert::size(&tree), convert::items(&tree).into()))
+        Ok((convert::size(&tree), convert::items(&tree, resources).into()))
     })
 }
 

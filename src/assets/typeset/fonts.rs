@@ -1,15 +1,17 @@
 //! The fonts in the binary, font files, and the system's fonts, which are listed only once something needs them.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Weak};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, Script};
-use parley::{FontContext, GenericFamily};
+use parley::{FontContext, GenericFamily, LayoutContext};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 
+use super::paragraph::Style;
+use crate::resources::Resources;
 use crate::source::nearest;
 
 pub const SANS: &str = "Inter";
@@ -21,9 +23,19 @@ const BROAD_MONO: &str = "DejaVu Sans Mono";
 
 pub(super) struct Fonts {
     pub context: FontContext,
+    /// parley's buffers, which it reuses from one paragraph to the next.
+    pub scratch: LayoutContext<Style>,
+    /// The families that are made of stories' font files, by name.
+    from_files: FxHashMap<String, FileFamily>,
     has_system: bool,
     /// For characters that the usual fallback missed: a family that has them, if any does.
     rescuers: FxHashMap<char, Option<String>>,
+}
+
+struct FileFamily {
+    files: Vec<Blob<u8>>,
+    /// Its first file, as each story that uses it holds that.
+    users: Vec<Weak<FontFile>>,
 }
 
 /// The font files in the binary, each with the name of its family.
@@ -43,16 +55,8 @@ pub fn bundled() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     families.into_iter().flat_map(|(family, files)| files.into_iter().map(move |file| (family, file)))
 }
 
-static FONTS: LazyLock<Mutex<Fonts>> = LazyLock::new(|| {
-    let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-    let context = FontContext { collection, source_cache: Default::default() };
-    let mut fonts = Fonts { context, has_system: false, rescuers: FxHashMap::default() };
-    bundled().for_each(|(family, file)| fonts.register(family, Blob::new(Arc::new(file))));
-    Mutex::new(fonts)
-});
-
-pub(super) fn lock() -> MutexGuard<'static, Fonts> {
-    FONTS.lock()
+pub(super) fn table(resources: &Resources) -> Arc<Mutex<Fonts>> {
+    resources.table()
 }
 
 /// The families in a list such as `Helvetica, "Liberation Sans", sans-serif`.
@@ -73,8 +77,9 @@ pub(super) fn stack(list: &str, is_mono: bool) -> impl Iterator<Item = &str> {
 }
 
 /// Whether any family in the list exists. If none does, the error is the likeliest name that was meant.
-pub fn find(list: &str) -> Result<(), Option<String>> {
-    let mut fonts = lock();
+pub fn find(list: &str, resources: &Resources) -> Result<(), Option<String>> {
+    let table = table(resources);
+    let mut fonts = table.lock();
     let exists = |name: &&str| {
         fonts.context.collection.family_id(name).is_some()
             || fonts.load_system() && fonts.context.collection.family_id(name).is_some()
@@ -109,20 +114,71 @@ impl FontFile {
 }
 
 /// Makes one family of font files. Its name follows from their content, so an edited file is a new family.
-pub fn add_family(label: &str, files: &[Arc<FontFile>]) -> Arc<str> {
+/// It lasts for as long as the first file is held.
+pub fn add_family(label: &str, files: &[Arc<FontFile>], resources: &Resources) -> Arc<str> {
     let hash = FxBuildHasher.hash_one(files.iter().map(|file| file.hash).collect::<Vec<_>>());
     let family = format!("{} #{hash:016x}", label.replace([',', '"', '\''], "").trim());
-    let mut fonts = lock();
-    if fonts.context.collection.family_id(&family).is_none() {
-        files.iter().for_each(|file| fonts.register(&family, file.bytes.clone()));
+    let table = table(resources);
+    let Fonts { context, from_files, .. } = &mut *table.lock();
+    let known = from_files.entry(family.clone()).or_insert_with(|| {
+        let files: Vec<_> = files.iter().map(|file| file.bytes.clone()).collect();
+        files.iter().for_each(|file| register(&mut context.collection, &family, file));
+        FileFamily { files, users: Vec::new() }
+    });
+    if let Some(user) = files.first().map(Arc::downgrade)
+        && !known.users.iter().any(|known| known.ptr_eq(&user))
+    {
+        known.users.push(user);
     }
     family.into()
 }
 
+fn register(collection: &mut Collection, family: &str, file: &Blob<u8>) {
+    let named = FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() };
+    collection.register_fonts(file.clone(), Some(named));
+}
+
+fn register_bundled(collection: &mut Collection) {
+    // Renderers know a font by its blob, so each is made once.
+    static BLOBS: LazyLock<Vec<(&str, Blob<u8>)>> =
+        LazyLock::new(|| bundled().map(|(family, file)| (family, Blob::new(Arc::new(file)))).collect());
+    BLOBS.iter().for_each(|(family, file)| register(collection, family, file));
+}
+
+impl Default for Fonts {
+    fn default() -> Self {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        register_bundled(&mut collection);
+        Self {
+            context: FontContext { collection, source_cache: Default::default() },
+            scratch: LayoutContext::default(),
+            from_files: FxHashMap::default(),
+            has_system: false,
+            rescuers: FxHashMap::default(),
+        }
+    }
+}
+
 impl Fonts {
-    fn register(&mut self, family: &str, file: Blob<u8>) {
-        let named = FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() };
-        self.context.collection.register_fonts(file, Some(named));
+    /// Drops the families whose files no story holds, and says whether there were any.
+    pub fn forget_unused(&mut self) -> bool {
+        let count = self.from_files.len();
+        self.from_files.retain(|_, family| {
+            family.users.retain(|user| user.strong_count() > 0);
+            !family.users.is_empty()
+        });
+        if self.from_files.len() == count {
+            return false;
+        }
+        // fontique can unregister a font but not its family's name, so all but the system's are registered anew.
+        let collection = &mut self.context.collection;
+        collection.clear();
+        register_bundled(collection);
+        for (name, family) in &self.from_files {
+            family.files.iter().for_each(|file| register(collection, name, file));
+        }
+        self.rescuers.clear();
+        true
     }
 
     /// Lists the system's fonts, and says whether that is news.

@@ -4,23 +4,22 @@
 //! the part's number.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use kurbo::{Affine, BezPath, PathEl, Rect, Shape, Size, Stroke, Vec2};
-use parking_lot::Mutex;
 use peniko::{Blob, Color, FontData};
+use ratex_font::FontId;
 use ratex_layout::layout_box::BoxContent;
 use ratex_layout::{FallbackGlyphMetrics, LayoutBox, LayoutOptions};
 use ratex_types::display_item::DisplayItem;
 use ratex_types::path_command::PathCommand;
-use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
-use super::{BUDGET, EM, Form, Mark, Markup, Page, RevealBy, Setting, Tone, cached, fonts};
-use crate::assets::lru_cache::LruCache;
+use super::{EM, Form, Mark, Markup, Page, RevealBy, Setting, Tone, cached, fonts};
 use crate::display::{Glyph, GlyphRun};
+use crate::resources::Resources;
 
 /// The red and green of the colours that stand for parts. Blue is the number.
 const PART_COLOR: [u8; 2] = [0x01, 0xfd];
@@ -45,14 +44,12 @@ pub struct LatexError {
     pub at: Option<usize>,
 }
 
-static FORMULAS: LruCache<Arc<str>, Result<Arc<Formula>, LatexError>> = LruCache::new(BUDGET);
-
 /// Sets LaTeX in display style. Formulas are cached, so this is cheap to call in every frame.
-pub fn formula(source: &Arc<str>) -> Result<Arc<Formula>, LatexError> {
-    cached(&FORMULAS, source.clone(), source.len(), || set(source).map(Arc::new))
+pub fn formula(source: &Arc<str>, resources: &Resources) -> Result<Arc<Formula>, LatexError> {
+    cached(resources, source.clone(), source.len(), || set(source, resources).map(Arc::new))
 }
 
-fn set(source: &Arc<str>) -> Result<Formula, LatexError> {
+fn set(source: &Arc<str>, resources: &Resources) -> Result<Formula, LatexError> {
     let Named { tagged, blanked, parts } = name_parts(source)?;
     // The parser counts from the first byte that is not a space.
     let skipped = blanked.len() - blanked.trim_start().len();
@@ -62,7 +59,8 @@ fn set(source: &Arc<str>) -> Result<Formula, LatexError> {
     })?;
     let [r, g] = PART_COLOR.map(|channel| f32::from(channel) / 255.0);
     let options = LayoutOptions { color: ratex_types::color::Color::rgb(r, g, 0.0), ..LayoutOptions::default() };
-    let metrics = |c| (c, FallbackGlyphMetrics { width: stand_in(c).size.width / EM, height: 0.75, depth: 0.15 });
+    let metrics =
+        |c| (c, FallbackGlyphMetrics { width: stand_in(c, resources).size.width / EM, height: 0.75, depth: 0.15 });
     let metrics: HashMap<_, _> = source.chars().filter(|c| !c.is_ascii()).map(metrics).collect();
     let tree = ratex_layout::layout_with_fallback_metrics(&nodes, &options, Arc::new(metrics));
     ratex_layout::validate_layout(&tree).map_err(|message| LatexError { message, at: None })?;
@@ -81,7 +79,7 @@ fn set(source: &Arc<str>) -> Result<Formula, LatexError> {
     let mut items: Vec<_> = list.items.iter().collect();
     items.sort_by_key(|item| row(item));
     for items in items.chunk_by(|a, b| row(a) == row(b)) {
-        add_row(items, &mut page);
+        add_row(items, &mut page, resources);
     }
     Ok(Formula { source: source.clone(), page, baseline: list.height * EM, parts })
 }
@@ -142,10 +140,10 @@ fn row_bottoms(tree: &LayoutBox) -> Vec<f64> {
 }
 
 /// A row is a line and an item. Its words are its terms, each with the operator before it.
-fn add_row(items: &[&DisplayItem], page: &mut Page) {
+fn add_row(items: &[&DisplayItem], page: &mut Page, resources: &Resources) {
     for (index, item) in items.iter().enumerate() {
         let (place, first) = (page.keys.len() as u32, page.marks.len());
-        let (symbol, color) = add_item(item, place, page);
+        let (symbol, color) = add_item(item, place, page, resources);
         let color = Color::new([color.r, color.g, color.b, color.a]).to_rgba8();
         let is_part = [color.r, color.g] == PART_COLOR;
         for mark in &mut page.marks[first..] {
@@ -165,14 +163,19 @@ fn add_row(items: &[&DisplayItem], page: &mut Page) {
 }
 
 /// Adds the marks of one item, and gives its character and its colour.
-fn add_item(item: &DisplayItem, place: u32, page: &mut Page) -> (Option<char>, ratex_types::color::Color) {
+fn add_item(
+    item: &DisplayItem,
+    place: u32,
+    page: &mut Page,
+    resources: &Resources,
+) -> (Option<char>, ratex_types::color::Color) {
     let (path, color) = match *item {
         DisplayItem::GlyphPath { x, y, scale, ref font, char_code, color } => {
             let (symbol, origin) = (char::from_u32(char_code).unwrap_or_default(), Vec2::new(x, y) * EM);
             if let Some(mark) = katex_glyph(font, symbol) {
                 page.marks.push(mark.moved(scale, origin, place));
             } else {
-                let text = stand_in(symbol);
+                let text = stand_in(symbol, resources);
                 let on_baseline =
                     |mark: &Mark| mark.moved(scale, origin - Vec2::new(0.0, mark.baseline * scale), place);
                 page.marks.extend(text.marks.iter().map(on_baseline));
@@ -216,20 +219,21 @@ fn element(command: &PathCommand) -> PathEl {
 }
 
 /// A character that the maths fonts lack, set as text.
-fn stand_in(character: char) -> Arc<Page> {
+fn stand_in(character: char, resources: &Resources) -> Arc<Page> {
     let setting = Setting { font: fonts::SERIF.into(), ..Setting::default() };
-    super::page(&character.to_string().into(), &Markup::Plain, &setting)
+    super::page(&character.to_string().into(), &Markup::Plain, &setting, resources)
 }
 
 /// A symbol with its origin at zero.
 fn katex_glyph(name: &str, symbol: char) -> Option<Mark> {
     // Renderers know a font by its blob, so each is made once.
-    static FONTS: LazyLock<Mutex<FxHashMap<String, Option<FontData>>>> = LazyLock::new(Mutex::default);
+    static FONTS: [OnceLock<Option<FontData>>; FontId::EmojiFallback as usize + 1] = [const { OnceLock::new() }; _];
+    let font_id = FontId::parse(name)?;
     let load =
         || Some(FontData::new(Blob::new(Arc::new(ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf"))?)), 0));
-    let font = FONTS.lock().entry(name.to_owned()).or_insert_with(load).clone()?;
+    let font = FONTS.get(font_id as usize)?.get_or_init(load).clone()?;
     let face = FontRef::new(font.data.data()).ok()?;
-    let id = face.charmap().map(ratex_font::katex_ttf_glyph_char(ratex_font::FontId::parse(name)?, symbol.into()))?;
+    let id = face.charmap().map(ratex_font::katex_ttf_glyph_char(font_id, symbol.into()))?;
     let advance = face.glyph_metrics(FontSize::new(EM as f32), LocationRef::default()).advance_width(id)?;
     let cluster = Cluster { place: 0, glyphs: 0..1, text: 0..symbol.len_utf8() as u32, across: 0.0..advance };
     let form = Form::glyphs(GlyphRun {
@@ -249,7 +253,7 @@ mod tests {
     use super::*;
 
     fn good(source: &str) -> Formula {
-        set(&source.into()).unwrap()
+        set(&source.into(), &Resources::default()).unwrap()
     }
 
     #[test]
@@ -270,7 +274,7 @@ mod tests {
 
     #[test]
     fn a_fault_is_placed_in_the_source() {
-        assert_eq!(set(&r"\part{a}{α} + \nope".into()).err().unwrap().at, Some(15));
+        assert_eq!(set(&r"\part{a}{α} + \nope".into(), &Resources::default()).err().unwrap().at, Some(15));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::paragraph::{Paragraph, Role, Style};
 use super::{LatexError, Tone, formula, syntax};
+use crate::resources::Resources;
 
 /// Stands in for the dollar sign of a price while the text is parsed. It is a noncharacter, so no text has it.
 const PRICE: &str = "\u{fdd0}";
@@ -64,17 +65,17 @@ fn latex(event: &Event) -> Option<Arc<str>> {
 }
 
 /// The formulas that cannot be set, each with its fault.
-pub fn bad_formulas(text: &str) -> Vec<(String, LatexError)> {
+pub fn bad_formulas(text: &str, resources: &Resources) -> Vec<(String, LatexError)> {
     let bad = |event: Event| {
         let (Event::InlineMath(source) | Event::DisplayMath(source)) = &event else { return None };
-        Some((restored(source), formula(&latex(&event)?).err()?))
+        Some((restored(source), formula(&latex(&event)?, resources).err()?))
     };
     parser(&with_dollars_settled(text)).filter_map(bad).collect()
 }
 
-pub fn paragraphs(text: &str) -> Vec<Paragraph> {
+pub fn paragraphs(text: &str, resources: &Resources) -> Vec<Paragraph> {
     let mut writer = Writer::default();
-    parser(&with_dollars_settled(text)).for_each(|event| writer.write(event));
+    parser(&with_dollars_settled(text)).for_each(|event| writer.write(event, resources));
     writer.done
 }
 
@@ -100,11 +101,11 @@ struct Writer {
 }
 
 impl Writer {
-    fn write(&mut self, event: Event) {
+    fn write(&mut self, event: Event, resources: &Resources) {
         let style = self.styles.last().copied().unwrap_or_default();
         match &event {
             Event::Start(tag) => self.start(tag, style),
-            Event::End(tag) => self.end(*tag),
+            Event::End(tag) => self.end(*tag, resources),
             Event::Text(text) if let Some((_, code)) = &mut self.excerpt => code.push_str(&restored(text)),
             Event::InlineHtml(tag) if matches!(&**tag, "<br>" | "<br/>" | "<br />") => self.is_open = false,
             Event::Text(text) | Event::InlineHtml(text) => self.text(text, style),
@@ -113,10 +114,10 @@ impl Writer {
                 self.is_open = false;
             }
             Event::Code(text) => self.text(text, Style { code: true, ..style }),
-            Event::InlineMath(source) => self.formula(&event, source, style),
+            Event::InlineMath(source) => self.formula(&event, source, style, resources),
             Event::DisplayMath(source) => {
                 self.set_apart(Role::Display, ITEM_GAP);
-                self.formula(&event, source, style);
+                self.formula(&event, source, style, resources);
                 self.set_apart(Role::Prose, ITEM_GAP);
             }
             Event::SoftBreak => self.text(" ", style),
@@ -157,7 +158,7 @@ impl Writer {
         self.styles.push(style);
     }
 
-    fn end(&mut self, tag: TagEnd) {
+    fn end(&mut self, tag: TagEnd, resources: &Resources) {
         self.styles.pop();
         match tag {
             TagEnd::List(_) | TagEnd::BlockQuote(_) => _ = self.containers.pop(),
@@ -165,7 +166,7 @@ impl Writer {
             TagEnd::Heading(_) => self.next.role = Role::Prose,
             TagEnd::CodeBlock => {
                 let (language, code) = self.excerpt.take().unwrap_or_default();
-                for line in syntax::highlighted(&code.into(), &language, &Arc::default()).iter() {
+                for line in syntax::highlighted(&code.into(), &language, &Arc::default(), resources).iter() {
                     let paragraph = self.open();
                     (paragraph.text, paragraph.spans) = (line.text.clone(), line.spans.clone());
                     self.is_open = false;
@@ -231,8 +232,8 @@ impl Writer {
     }
 
     /// A bad formula shows its source. Only one that an expression makes while the story plays gets this far.
-    fn formula(&mut self, event: &Event, source: &str, style: Style) {
-        match latex(event).and_then(|latex| formula(&latex).ok()) {
+    fn formula(&mut self, event: &Event, source: &str, style: Style, resources: &Resources) {
+        match latex(event).and_then(|latex| formula(&latex, resources).ok()) {
             Some(formula) => self.open().push_formula(formula),
             None => self.text(source, style),
         }
@@ -244,7 +245,11 @@ mod tests {
     use super::*;
 
     fn shown(text: &str) -> String {
-        paragraphs(text).iter().map(|paragraph| paragraph.text.replace('\u{fffc}', "ƒ")).collect::<Vec<_>>().join("|")
+        paragraphs(text, &Resources::default())
+            .iter()
+            .map(|paragraph| paragraph.text.replace('\u{fffc}', "ƒ"))
+            .collect::<Vec<_>>()
+            .join("|")
     }
 
     #[test]
@@ -265,7 +270,10 @@ mod tests {
 
     #[test]
     fn a_heading_is_one_item_with_what_follows() {
-        let starts: Vec<_> = paragraphs("# a\n- b\n  - c\n- d\n\n  e\n\nf").iter().map(|p| p.starts_item).collect();
+        let starts: Vec<_> = paragraphs("# a\n- b\n  - c\n- d\n\n  e\n\nf", &Resources::default())
+            .iter()
+            .map(|p| p.starts_item)
+            .collect();
         assert_eq!(starts, [true, false, true, true, false, true]);
     }
 }

@@ -12,14 +12,13 @@ mod paragraph;
 mod shaping;
 pub mod syntax;
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 pub use latex::{Formula, LatexError, formula};
 pub use markdown::bad_formulas;
 pub use page::{Form, Mark, Page, RevealBy, Tone};
 
-use super::lru_cache::LruCache;
+use crate::resources::{CacheKey, CacheValue, Resources};
 use crate::value::choice;
 
 /// The font size of a page, in its own units.
@@ -80,39 +79,46 @@ struct Key {
     numbers: [u32; 4],
 }
 
-/// The bytes that each cache holds.
-const BUDGET: usize = 64 << 20;
+/// What `make` makes of a source of `length` bytes, unless the cache has it.
+fn cached<K: CacheKey, V: CacheValue>(resources: &Resources, key: K, length: usize, make: impl FnOnce() -> V) -> V {
+    /// Text counts for several times its size: a counter makes new pages without end, and each is quick to set again.
+    const WEIGHT: usize = 4;
+    /// So that a few huge texts do not push each other out in every frame.
+    const MAX_BYTES: usize = 4 << 20;
+    resources.cache.get_or_make(key, (WEIGHT * (1000 + 60 * length)).min(MAX_BYTES), make)
+}
 
-static PAGES: LruCache<Key, Arc<Page>> = LruCache::new(BUDGET);
-
-/// What `make` makes of a source of `length` bytes, unless the cache has it. No lock is held while it is made.
-fn cached<K: Eq + Hash, V: Clone>(cache: &LruCache<K, V>, key: K, length: usize, make: impl FnOnce() -> V) -> V {
-    // An estimate. It is capped, so that a few huge texts do not push each other out in every frame.
-    let bytes = (1000 + 60 * length).min(BUDGET / 16);
-    cache.get(&key).unwrap_or_else(|| cache.keep(key, make(), bytes))
+/// Frees the font files that no story holds any more.
+pub fn forget_unused_fonts(resources: &Resources) {
+    if fonts::table(resources).lock().forget_unused() {
+        // A page holds the fonts of its glyphs.
+        resources.cache.forget::<Key, Arc<Page>>();
+    }
 }
 
 /// Pages are cached, so this is cheap to call in every frame.
-pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting) -> Arc<Page> {
+pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting, resources: &Resources) -> Arc<Page> {
     let Setting { ref font, weight, italic, tabular, align, line_height, letter_spacing, width } = *setting;
     let numbers = [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
     let key = Key { text: text.clone(), markup: markup.clone(), font: font.clone(), italic, tabular, align, numbers };
-    cached(&PAGES, key, text.len(), || {
+    cached(resources, key, text.len(), || {
         let paragraphs = match markup {
             Markup::Plain => paragraph::plain(text),
-            Markup::Markdown => markdown::paragraphs(text),
-            Markup::Code { language, theme, has_numbers } => syntax::listing(text, language, theme, *has_numbers),
+            Markup::Markdown => markdown::paragraphs(text, resources),
+            Markup::Code { language, theme, has_numbers } => {
+                syntax::listing(text, language, theme, *has_numbers, resources)
+            }
         };
-        Arc::new(shaping::set(&paragraphs, setting))
+        Arc::new(shaping::set(&paragraphs, setting, resources))
     })
 }
 
 /// The characters of `text` that no font has. Text that the built-in fonts surely cover is not even shaped.
-pub fn missing_characters(text: &str, font: Arc<str>) -> Vec<char> {
+pub fn missing_characters(text: &str, font: Arc<str>, resources: &Resources) -> Vec<char> {
     if text.is_ascii() {
         return Vec::new();
     }
-    page(&text.into(), &Markup::Plain, &Setting { font, ..Setting::default() }).missing.clone()
+    page(&text.into(), &Markup::Plain, &Setting { font, ..Setting::default() }, resources).missing.clone()
 }
 
 #[cfg(test)]
@@ -120,13 +126,15 @@ mod tests {
     use super::*;
 
     fn plain(text: &str) -> Arc<Page> {
-        page(&text.into(), &Markup::Plain, &Setting::default())
+        page(&text.into(), &Markup::Plain, &Setting::default(), &Resources::default())
     }
 
     #[test]
     fn equal_text_is_set_once() {
-        assert!(Arc::ptr_eq(&plain("once"), &plain("once")));
-        assert!(Arc::ptr_eq(&formula(&"x^2".into()).unwrap(), &formula(&"x^2".into()).unwrap()));
+        let resources = Resources::default();
+        let text = || page(&"once".into(), &Markup::Plain, &Setting::default(), &resources);
+        let square = || formula(&"x^2".into(), &resources).unwrap();
+        assert!(Arc::ptr_eq(&text(), &text()) && Arc::ptr_eq(&square(), &square()));
     }
 
     #[test]

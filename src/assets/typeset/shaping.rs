@@ -1,19 +1,20 @@
 //! Shaping paragraphs with parley, and stacking them into a page.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::EmojiPresentation;
 use parley::{
-    Alignment, BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, InlineBox,
-    InlineBoxKind, LayoutContext, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
+    Alignment, BaseDirection, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, InlineBox,
+    InlineBoxKind, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
 };
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::fonts::{self, Fonts};
 use super::marking::{self, INLINE_FORMULA};
 use super::paragraph::{Paragraph, Role, Style};
-use super::{Align, EM, Page, Setting, fonts};
+use super::{Align, EM, Page, Setting};
+use crate::resources::Resources;
 
 /// Monospaced letters look larger than proportional ones of their size.
 const CODE_IN_PROSE: f64 = 0.88;
@@ -30,13 +31,11 @@ pub struct Shaped<'a> {
     pub least_height: f64,
 }
 
-thread_local! {
-    static SCRATCH: RefCell<LayoutContext<Style>> = RefCell::default();
-}
-
-pub fn set(paragraphs: &[Paragraph], setting: &Setting) -> Page {
+pub fn set(paragraphs: &[Paragraph], setting: &Setting, resources: &Resources) -> Page {
+    let table = fonts::table(resources);
     let mut missing = Vec::new();
-    let mut shaped: Vec<_> = paragraphs.iter().map(|paragraph| shape(paragraph, setting, &mut missing)).collect();
+    let mut shaped: Vec<_> =
+        paragraphs.iter().map(|paragraph| shape(paragraph, setting, &mut table.lock(), &mut missing)).collect();
     let wrap = |shaped: &mut Shaped, width: f64| {
         shaped.layout.break_all_lines(Some(((width - shaped.paragraph.indent * EM).max(0.0) + SLACK) as f32));
     };
@@ -64,12 +63,11 @@ pub fn set(paragraphs: &[Paragraph], setting: &Setting) -> Page {
 }
 
 /// Looks further for fonts only while some character has no glyph.
-fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, missing: &mut Vec<char>) -> Shaped<'a> {
-    let marker = paragraph.marker.as_deref().map(|marker| Box::new(shape(marker, setting, missing)));
-    let mut fonts = fonts::lock();
+fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, fonts: &mut Fonts, missing: &mut Vec<char>) -> Shaped<'a> {
+    let marker = paragraph.marker.as_deref().map(|marker| Box::new(shape(marker, setting, fonts, missing)));
     let mut rescuers = None;
     loop {
-        let layout = lay_out(paragraph, setting, rescuers.as_deref().unwrap_or_default(), &mut fonts.context);
+        let layout = lay_out(paragraph, setting, rescuers.as_deref().unwrap_or_default(), fonts);
         let lacking = without_glyphs(&layout, &paragraph.text);
         if lacking.is_empty() || rescuers.is_some() {
             missing.extend(lacking);
@@ -97,7 +95,7 @@ fn font_size(role: Role) -> f64 {
     }
 }
 
-fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts: &mut FontContext) -> Layout {
+fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts: &mut Fonts) -> Layout {
     let (text, role, size) = (&paragraph.text, paragraph.role, font_size(paragraph.role));
     let families = |first, is_mono| {
         let names = fonts::stack(first, is_mono).chain(rescuers.iter().map(String::as_str));
@@ -109,59 +107,57 @@ fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts:
     let literal = || StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'calt' 0, 'liga' 0")));
     // With no height of their own, spans in other fonts leave the lines evenly spaced.
     let flat = || LineHeight::Absolute(0.0);
-    SCRATCH.with_borrow_mut(|scratch| {
-        let mut builder = scratch.ranged_builder(fonts, text, 1.0, false);
-        builder.push_default(families(if role == Role::Excerpt { "" } else { &setting.font }, role.is_code()));
-        builder.push_default(StyleProperty::FontSize(size as f32));
-        builder.push_default(weight(if matches!(role, Role::Heading(_)) { 300.0 } else { 0.0 }));
-        builder.push_default(slope(setting.italic));
-        builder.push_default(LineHeight::Absolute((setting.line_height.max(0.0) * size) as f32));
-        builder.push_default(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32));
-        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
-        if setting.tabular {
-            builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'tnum' 1"))));
+    let mut builder = fonts.scratch.ranged_builder(&mut fonts.context, text, 1.0, false);
+    builder.push_default(families(if role == Role::Excerpt { "" } else { &setting.font }, role.is_code()));
+    builder.push_default(StyleProperty::FontSize(size as f32));
+    builder.push_default(weight(if matches!(role, Role::Heading(_)) { 300.0 } else { 0.0 }));
+    builder.push_default(slope(setting.italic));
+    builder.push_default(LineHeight::Absolute((setting.line_height.max(0.0) * size) as f32));
+    builder.push_default(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32));
+    builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
+    if setting.tabular {
+        builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'tnum' 1"))));
+    }
+    if role.is_code() {
+        builder.push_default(literal());
+        builder.set_base_direction(BaseDirection::Ltr);
+    }
+    for (span, style) in &paragraph.spans {
+        builder.push(StyleProperty::Brush(*style), span.clone());
+        builder.push(slope(setting.italic != style.italic), span.clone());
+        if style.bold {
+            builder.push(weight(300.0), span.clone());
         }
-        if role.is_code() {
-            builder.push_default(literal());
-            builder.set_base_direction(BaseDirection::Ltr);
+        if style.code {
+            builder.push(families("", true), span.clone());
+            builder.push(StyleProperty::FontSize((size * CODE_IN_PROSE) as f32), span.clone());
+            builder.push(literal(), span.clone());
+            builder.push(flat(), span.clone());
         }
-        for (span, style) in &paragraph.spans {
-            builder.push(StyleProperty::Brush(*style), span.clone());
-            builder.push(slope(setting.italic != style.italic), span.clone());
-            if style.bold {
-                builder.push(weight(300.0), span.clone());
-            }
-            if style.code {
-                builder.push(families("", true), span.clone());
-                builder.push(StyleProperty::FontSize((size * CODE_IN_PROSE) as f32), span.clone());
-                builder.push(literal(), span.clone());
-                builder.push(flat(), span.clone());
-            }
-        }
-        // Text fonts have plain outlines for some emoji, and would come first.
-        for (at, emoji) in text.grapheme_indices(true).filter(|(_, grapheme)| is_emoji(grapheme)) {
-            let span = at..at + emoji.len();
-            builder.push(families(fonts::EMOJI, false), span.clone());
-            builder.push(FontWeight::NORMAL, span.clone());
-            builder.push(FontStyle::Normal, span.clone());
-            builder.push(flat(), span);
-        }
-        for (id, (index, formula)) in paragraph.formulas.iter().enumerate() {
-            let scale = INLINE_FORMULA * size / EM;
-            builder.push_inline_box(InlineBox {
-                id: id as u64,
-                kind: InlineBoxKind::InFlow,
-                index: *index,
-                width: (formula.page.size.width * scale) as f32,
-                height: (formula.page.size.height * scale) as f32,
-                baseline: Some((formula.baseline * scale) as f32),
-                vertical_align: VerticalAlign::BASELINE,
-            });
-        }
-        let mut layout = builder.build(text);
-        layout.break_all_lines(None);
-        layout
-    })
+    }
+    // Text fonts have plain outlines for some emoji, and would come first.
+    for (at, emoji) in text.grapheme_indices(true).filter(|(_, grapheme)| is_emoji(grapheme)) {
+        let span = at..at + emoji.len();
+        builder.push(families(fonts::EMOJI, false), span.clone());
+        builder.push(FontWeight::NORMAL, span.clone());
+        builder.push(FontStyle::Normal, span.clone());
+        builder.push(flat(), span);
+    }
+    for (id, (index, formula)) in paragraph.formulas.iter().enumerate() {
+        let scale = INLINE_FORMULA * size / EM;
+        builder.push_inline_box(InlineBox {
+            id: id as u64,
+            kind: InlineBoxKind::InFlow,
+            index: *index,
+            width: (formula.page.size.width * scale) as f32,
+            height: (formula.page.size.height * scale) as f32,
+            baseline: Some((formula.baseline * scale) as f32),
+            vertical_align: VerticalAlign::BASELINE,
+        });
+    }
+    let mut layout = builder.build(text);
+    layout.break_all_lines(None);
+    layout
 }
 
 fn is_emoji(grapheme: &str) -> bool {

@@ -11,8 +11,8 @@ use two_face::theme::{EmbeddedLazyThemeSet, EmbeddedThemeName};
 
 use super::marking::MARKER_GAPS;
 use super::paragraph::{Paragraph, Role, Style, lines};
-use super::{BUDGET, Tone, cached};
-use crate::assets::lru_cache::LruCache;
+use super::{Tone, cached};
+use crate::resources::Resources;
 
 /// Longer lines are generated, and some grammars take quadratic time on them. They stay plain.
 const LONGEST_LINE: usize = 2000;
@@ -37,7 +37,6 @@ const PALETTE: [(&str, [u32; 2]); 11] = [
 static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 static NAMED_THEMES: LazyLock<EmbeddedLazyThemeSet> = LazyLock::new(two_face::theme::extra);
 static OWN_THEMES: LazyLock<[Theme; 2]> = LazyLock::new(|| [0, 1].map(own_theme));
-static HIGHLIGHTED: LruCache<[Arc<str>; 3], Arc<[Paragraph]>> = LruCache::new(BUDGET);
 
 fn own_theme(background: usize) -> Theme {
     let item = |(scopes, colors): (&str, [u32; 2])| {
@@ -106,8 +105,13 @@ pub fn language_names() -> impl Iterator<Item = String> {
 }
 
 /// One paragraph for each line.
-pub(super) fn highlighted(code: &Arc<str>, language: &Arc<str>, theme: &Arc<str>) -> Arc<[Paragraph]> {
-    cached(&HIGHLIGHTED, [code, language, theme].map(Arc::clone), code.len(), || {
+pub(super) fn highlighted(
+    code: &Arc<str>,
+    language: &Arc<str>,
+    theme: &Arc<str>,
+    resources: &Resources,
+) -> Arc<[Paragraph]> {
+    cached(resources, [code, language, theme].map(Arc::clone), code.len(), || {
         let plain = |line| Paragraph::new(line, Style::default(), Role::Code);
         let Some(grammar) = grammar(language) else { return lines(code).map(plain).collect() };
         let (mut parser, highlighters) = (ParseState::new(grammar), themes(theme).map(Highlighter::new));
@@ -132,8 +136,14 @@ pub(super) fn highlighted(code: &Arc<str>, language: &Arc<str>, theme: &Arc<str>
 }
 
 /// The paragraphs of a `code` sprite. Its items are the blocks between blank lines.
-pub(super) fn listing(code: &Arc<str>, language: &Arc<str>, theme: &Arc<str>, has_numbers: bool) -> Vec<Paragraph> {
-    let mut lines = highlighted(code, language, theme).to_vec();
+pub(super) fn listing(
+    code: &Arc<str>,
+    language: &Arc<str>,
+    theme: &Arc<str>,
+    has_numbers: bool,
+    resources: &Resources,
+) -> Vec<Paragraph> {
+    let mut lines = highlighted(code, language, theme, resources).to_vec();
     let (digits, mut follows_blank) = (lines.len().to_string().len(), true);
     for (index, line) in lines.iter_mut().enumerate() {
         line.starts_item = std::mem::replace(&mut follows_blank, line.is_blank());
@@ -157,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_comment_goes_on_across_lines() {
-        let lines = highlighted(&"/* a\nb */ c".into(), &"c".into(), &"".into());
+        let lines = highlighted(&"/* a\nb */ c".into(), &"c".into(), &"".into(), &Resources::default());
         assert_eq!(lines[1].spans, [(0..4, lines[0].spans[0].1)]);
     }
 

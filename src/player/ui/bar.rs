@@ -5,7 +5,6 @@ use std::ops::Range;
 use kurbo::{Circle, Point, Rect, Triangle};
 
 use super::{ACCENT, EDGE, MUTED, Overlay, PANEL, TEXT, WARNING, counted};
-use crate::assets::label::Lettering;
 use crate::motion::Ticks;
 use crate::player::transport::span;
 use crate::player::{Revision, Transport};
@@ -99,7 +98,7 @@ impl<'a> Bar<'a> {
                 overlay.fill(Rect::new(x, y - 5.0, x + 3.0, y + 5.0).to_rounded_rect(1.0), TEXT);
             }
         }
-        let (figures, words) = (Lettering::monospaced(12.0), Lettering::new(12.0));
+        let (figures, words) = (overlay.lettering(12.0).monospaced(), overlay.lettering(12.0));
         let now = overlay.write_at(&figures.label(&clock(transport.position().ticks)), (left + 18.0, y), 0.0, TEXT);
         let whole = figures.label(&format!("/ {}", clock(timeline.duration)));
         let taken = overlay.write_at(&whole, (now.x1 + 7.0, y), 0.0, MUTED).x1;
@@ -121,7 +120,7 @@ impl<'a> Bar<'a> {
 
     fn paint_slides(&self, overlay: &mut Overlay, step: StopIndex) {
         let (current, y) = (self.revision.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
-        let lettering = Lettering::new(11.0).weighted(500.0);
+        let lettering = overlay.lettering(11.0).weighted(500.0);
         let extent = |slide| Some(self.revision.stops_of(slide)).map(|it| self.edges[it.start.0]..self.edges[it.end.0]);
         // The current slide is named even if that hides its neighbours' names.
         let named = current.and_then(|slide| {
@@ -164,7 +163,7 @@ impl<'a> Bar<'a> {
         let position = self.position_at(x);
         let slide = self.revision.slide_of(position.stop).map(|slide| self.revision.caption(slide) + "  ·  ");
         let text = slide.unwrap_or_default() + &clock(position.ticks);
-        let label = Lettering::new(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
+        let label = overlay.lettering(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
         let half = label.size().width / 2.0 + 10.0;
         let x = x.min(self.window.x1 - MARGIN - half).max(MARGIN + half);
         overlay.panel(Rect::from_center_size((x, y), (2.0 * half, 24.0)));

@@ -12,7 +12,7 @@ use crate::source::Sources;
 /// Each row has keys, with spaces between them, and what they do.
 pub fn keys(overlay: &mut Overlay, rows: &[(&str, &str)]) {
     const ROW: f64 = 30.0;
-    let (window, cap, words) = (overlay.view.rect(), Lettering::new(12.0).weighted(600.0), Lettering::new(14.0));
+    let (window, cap, words) = (overlay.view.rect(), overlay.lettering(12.0).weighted(600.0), overlay.lettering(14.0));
     let cap_width = |key: &str| (cap.label(key).size().width + 14.0).max(24.0).round();
     let widest = |width: &dyn Fn(&(&str, &str)) -> f64| rows.iter().map(width).fold(0.0, f64::max);
     let column = 24.0 + widest(&|row| row.0.split(' ').map(|key| cap_width(key) + 4.0).sum());
@@ -39,7 +39,7 @@ pub fn keys(overlay: &mut Overlay, rows: &[(&str, &str)]) {
 
 pub fn notice(overlay: &mut Overlay, message: &str) {
     let window = overlay.view.rect();
-    let label = Lettering::new(13.0).weighted(500.0).shortened(message, window.width() - 56.0);
+    let label = overlay.lettering(13.0).weighted(500.0).shortened(message, window.width() - 56.0);
     let centre = Point::new(window.center().x, 28.0);
     overlay.panel(Rect::from_center_size(centre, (label.size().width + 28.0, 32.0)));
     overlay.write_at(&label, centre, 0.5, TEXT);
@@ -56,7 +56,7 @@ pub fn laser(overlay: &mut Overlay, point: Point, height: f64) {
 }
 
 pub fn stats(overlay: &mut Overlay, stats: &Stats) {
-    let (rows, lettering) = (stats.lately(), Lettering::monospaced(11.0));
+    let (rows, lettering) = (stats.lately(), overlay.lettering(11.0).monospaced());
     let rows = rows.map(|(name, figures)| [name, &figures].map(|text| lettering.label(text)));
     let width = rows.iter().map(|[_, figures]| figures.size().width).fold(140.0, f64::max);
     overlay.panel(Rect::new(8.0, 8.0, 82.0 + width, 72.0));
@@ -68,7 +68,7 @@ pub fn stats(overlay: &mut Overlay, stats: &Stats) {
 
 /// Outlines the sprite at a point of the canvas, and describes both beside the pointer.
 pub fn inspection(overlay: &mut Overlay, picked: Option<&Picked>, fit: Affine, point: Point, sources: &Sources) {
-    let (window, figures) = (overlay.view.rect(), Lettering::monospaced(11.0));
+    let (window, figures) = (overlay.view.rect(), overlay.lettering(11.0).monospaced());
     let mut lines = Vec::new();
     let mut add = |lettering: &Lettering, text: String, color| {
         lines.push((lettering.shortened(&text, window.width() - 32.0), color));
@@ -80,7 +80,7 @@ pub fn inspection(overlay: &mut Overlay, picked: Option<&Picked>, fit: Affine, p
         overlay.outline(&outline, 1.5, ACCENT);
         let (bounds, place) = (transform.transform_rect_bbox(size.to_rect()), sources.place(*span));
         let file = place.file.file_name().unwrap_or_default().display();
-        add(&Lettering::new(13.0).weighted(600.0), name.clone(), ACCENT);
+        add(&overlay.lettering(13.0).weighted(600.0), name.clone(), ACCENT);
         add(&figures, format!("{type_name}  {file}:{}", place.line), MUTED);
         add(&figures, format!("{:.0}x{:.0} from {}", bounds.width(), bounds.height(), pair(bounds.origin())), MUTED);
     }

@@ -20,7 +20,7 @@ pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
     let most = room.height() * MAX_HEIGHT - MARGIN;
     let (mut shown, mut height) = (0, PADDING);
     for error in &errors {
-        let own = entry(&mut Overlay::new(overlay.view), error, &report.sources, width) + PADDING;
+        let own = entry(&mut Overlay::new(overlay.view, &overlay.resources), error, &report.sources, width) + PADDING;
         if shown > 0 && height + own + FOOTER > most {
             break;
         }
@@ -44,23 +44,24 @@ pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
         overlay.transformed(at(y), |overlay| y += entry(overlay, error, &report.sources, width / scale) + PADDING);
     }
     if rest > 0 {
-        let label = Lettering::new(12.0).label(&format!("and {} in the terminal", counted(rest, "more error")));
+        let label = overlay.lettering(12.0).label(&format!("and {} in the terminal", counted(rest, "more error")));
         overlay.transformed(at(y - 4.0), |overlay| _ = overlay.write(&label, (0.0, 0.0), MUTED));
     }
 }
 
 /// Paints one error from the origin, and returns its height.
 fn entry(overlay: &mut Overlay, error: &Diagnostic, sources: &Sources, width: f64) -> f64 {
+    let plain = overlay.lettering(0.0);
     let paragraph = |text: &str, size: f64, weight: f64| {
         let text: String = text.chars().take(LONGEST_MESSAGE).collect();
-        Lettering::new(size).weighted(weight).wrapped(width.max(1.0)).label(&text)
+        Lettering { size, weight, ..plain.clone() }.wrapped(width.max(1.0)).label(&text)
     };
     let place = |span: Span| {
         let place = sources.place(span);
         format!("{}:{}:{}", place.file.file_name().unwrap_or_default().display(), place.line, place.column)
     };
     let uses: String = error.trace.iter().take(3).map(|span| format!(", used at {}", place(*span))).collect();
-    let places = Lettering::monospaced(11.0).shortened(&(place(error.span) + &uses), width);
+    let places = overlay.lettering(11.0).monospaced().shortened(&(place(error.span) + &uses), width);
     let mut y = overlay.write(&places, (0.0, -2.0), ERROR).y1 + 4.0;
     y = overlay.write(&paragraph(&error.message, 15.0, 600.0), (0.0, y), TEXT).y1;
     if !sources.text(error.span.file).is_empty() {
@@ -75,7 +76,7 @@ fn entry(overlay: &mut Overlay, error: &Diagnostic, sources: &Sources, width: f6
 
 /// The line that `span` starts on, with the span marked. Of a long line, it is the part around the span's start.
 fn excerpt(overlay: &mut Overlay, span: Span, sources: &Sources, rect: Rect) {
-    let (text, lettering, y) = (sources.text(span.file), Lettering::monospaced(13.0), rect.center().y);
+    let (text, lettering, y) = (sources.text(span.file), overlay.lettering(13.0).monospaced(), rect.center().y);
     let column_width = lettering.label("0").size().width;
     overlay.fill(rect.to_rounded_rect(6.0), WELL);
     let number = lettering.label(&sources.place(span).line.to_string());

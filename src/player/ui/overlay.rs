@@ -6,9 +6,10 @@ use kurbo::{Affine, Point, Rect, Shape};
 use peniko::Color;
 
 use super::{EDGE, PANEL};
-use crate::assets::label::Label;
+use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Clip, DisplayList, Effects, Item, Stroke, transform_all};
 use crate::player::View;
+use crate::resources::Resources;
 
 const TOLERANCE: f64 = 0.02;
 
@@ -17,11 +18,16 @@ pub struct Overlay {
     /// From points to pixels.
     transform: Affine,
     items: Vec<Item>,
+    pub resources: Arc<Resources>,
 }
 
 impl Overlay {
-    pub fn new(view: View) -> Self {
-        Self { view, transform: Affine::scale(view.scale), items: Vec::new() }
+    pub fn new(view: View, resources: &Arc<Resources>) -> Self {
+        Self { view, transform: Affine::scale(view.scale), items: Vec::new(), resources: resources.clone() }
+    }
+
+    pub fn lettering(&self, size: f64) -> Lettering {
+        Lettering::new(&self.resources, size)
     }
 
     pub fn lay_over(mut self, list: &mut DisplayList) {

@@ -6,7 +6,6 @@ use kurbo::{Point, Rect, Size};
 use winit::keyboard::NamedKey;
 
 use super::{ACCENT, MUTED, Overlay, Stills, TEXT};
-use crate::assets::label::Lettering;
 use crate::player::{Playback, Revision};
 use crate::timeline::StopIndex;
 
@@ -121,7 +120,7 @@ impl Overview {
         self.shift(0, revision);
         self.grid = Grid::new(window, revision.timeline.canvas, cell_count(revision));
         let (lettering, current) =
-            (Lettering::new(13.0).weighted(500.0), cell_of(revision, playback.transport().step()));
+            (overlay.lettering(13.0).weighted(500.0), cell_of(revision, playback.transport().step()));
         for (cell, rect) in self.page(revision) {
             // A slide is best known by its last stop, where all of it shows.
             stills.paint(overlay, revision, stops_of(revision, cell).end - 1, rect);
@@ -146,7 +145,7 @@ impl Overview {
         let per_page = self.grid.cells.len();
         let (page, pages) = (self.chosen / per_page + 1, cell_count(revision).div_ceil(per_page));
         let footer = format!("Page {page} of {pages}   ·   Enter or a click goes there   ·   Esc closes");
-        let label = Lettering::new(12.0).shortened(&footer, window.width() - GAP);
+        let label = overlay.lettering(12.0).shortened(&footer, window.width() - GAP);
         overlay.write_at(&label, (window.center().x, window.y1 - 20.0), 0.5, MUTED);
     }
 }

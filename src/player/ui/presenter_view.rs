@@ -6,7 +6,6 @@ use kurbo::{Affine, Point, Rect, Size};
 use peniko::Color;
 
 use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
-use crate::assets::label::Lettering;
 use crate::player::transport::span;
 use crate::player::{Playback, Revision};
 use crate::timeline::StopIndex;
@@ -77,7 +76,7 @@ impl PresenterView {
         if status.is_black {
             overlay.fill(current.to_rounded_rect(6.0), Color::BLACK.with_alpha(0.78));
             overlay.write_at(
-                &Lettering::new(20.0).weighted(600.0).label("The screen is black"),
+                &overlay.lettering(20.0).weighted(600.0).label("The screen is black"),
                 current.center(),
                 0.5,
                 TEXT,
@@ -89,7 +88,7 @@ impl PresenterView {
             stills.paint(overlay, revision, stop + 1, next);
         } else {
             overlay.fill(next.to_rounded_rect(6.0), WELL);
-            overlay.write_at(&Lettering::new(18.0).label("The end"), next.center(), 0.5, MUTED);
+            overlay.write_at(&overlay.lettering(18.0).label("The end"), next.center(), 0.5, MUTED);
         }
         reminders(overlay, playback, status, Rect { x0: next.x1 + 18.0, x1: current.x1, ..next });
         heading(overlay, "NOTES", notes);
@@ -103,7 +102,7 @@ impl PresenterView {
             return;
         }
         let zoom = (overlay.view.rect().height() / 760.0).clamp(0.75, 1.5);
-        let set = |size: f64| Lettering::new((size * zoom).round()).wrapped(room.width()).label(&text);
+        let set = |size: f64| overlay.lettering((size * zoom).round()).wrapped(room.width()).label(&text);
         let fitting = NOTE_SIZES.into_iter().map(set).find(|label| label.size().height <= room.height());
         let label = fitting.unwrap_or_else(|| set(NOTE_SIZES[NOTE_SIZES.len() - 1]));
         let (height, is_same) = (label.size().height, std::mem::replace(&mut self.stop, stop) == stop);
@@ -126,7 +125,7 @@ fn notes(revision: &Revision, stop: StopIndex) -> String {
 }
 
 fn heading(overlay: &mut Overlay, text: &str, below: Rect) {
-    overlay.write_at(&Lettering::new(11.0).weighted(700.0).label(text), (below.x0, below.y0 - 13.0), 0.0, MUTED);
+    overlay.write_at(&overlay.lettering(11.0).weighted(700.0).label(text), (below.x0, below.y0 - 13.0), 0.0, MUTED);
 }
 
 fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &Status) {
@@ -137,7 +136,7 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &
         hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
     };
     // Figures of one width keep the timer from jittering.
-    let figures = Lettering::monospaced(32.0);
+    let figures = overlay.lettering(32.0).monospaced();
     let left = overlay.write_at(&figures.label(&timer), (MARGIN, y), 0.0, status.elapsed.map_or(MUTED, |_| TEXT)).x1;
     let clock = figures.label(&status.time.strftime("%H:%M").to_string());
     overlay.write_at(&clock, (window.x1 - MARGIN, y), 1.0, MUTED);
@@ -151,8 +150,8 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &
         None => (stops, timeline.title.as_deref().unwrap_or_default().to_owned()),
     };
     let (x, width) = (window.center().x, window.width() - 2.0 * (left + MARGIN));
-    overlay.write_at(&Lettering::new(18.0).weighted(600.0).shortened(&title, width), (x, y - 9.0), 0.5, TEXT);
-    overlay.write_at(&Lettering::new(13.0).shortened(&detail, width), (x, y + 13.0), 0.5, MUTED);
+    overlay.write_at(&overlay.lettering(18.0).weighted(600.0).shortened(&title, width), (x, y - 9.0), 0.5, TEXT);
+    overlay.write_at(&overlay.lettering(13.0).shortened(&detail, width), (x, y + 13.0), 0.5, MUTED);
     let done = stop.number() as f64 / timeline.stops.len() as f64;
     overlay.fill(Rect { y1: 3.0, ..window }, EDGE);
     overlay.fill(Rect::new(0.0, 0.0, window.width() * done, 3.0), ACCENT);
@@ -182,14 +181,14 @@ fn reminders(overlay: &mut Overlay, playback: &Playback, status: &Status, room: 
     ];
     let mut corner = Point::new(room.x0, room.y0 + 8.0);
     for (text, color) in states.into_iter().flatten() {
-        overlay.write_at(&Lettering::new(14.0).weighted(600.0).shortened(&text, room.width()), corner, 0.0, color);
+        overlay.write_at(&overlay.lettering(14.0).weighted(600.0).shortened(&text, room.width()), corner, 0.0, color);
         corner.y += 22.0;
     }
     let keys = [("?", "All keys"), ("L", "Laser"), ("B", "Black"), ("G", "Overview")];
     for ((key, meaning), y) in keys.into_iter().zip((0..).map(|row| room.y1 - 8.0 - 20.0 * f64::from(row))) {
         if y > corner.y && room.width() > 80.0 {
-            overlay.write_at(&Lettering::new(13.0).weighted(700.0).label(key), (room.x0 + 5.0, y), 0.5, TEXT);
-            overlay.write_at(&Lettering::new(13.0).label(meaning), (room.x0 + 20.0, y), 0.0, MUTED);
+            overlay.write_at(&overlay.lettering(13.0).weighted(700.0).label(key), (room.x0 + 5.0, y), 0.5, TEXT);
+            overlay.write_at(&overlay.lettering(13.0).label(meaning), (room.x0 + 20.0, y), 0.0, MUTED);
         }
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mixing::{faintest_kept, weave};
 use crate::display::{Brush, Command, Glyph, GlyphRun, Glyphs, Item, transform_all};
 use crate::motion::ColorSpace;
+use crate::resources::Resources;
 use crate::scene::SpriteView;
 use crate::scene::sample::sprite_view::SpriteProps;
 use crate::sprite::common::REVEAL;
@@ -65,6 +66,10 @@ impl Props for Arriving<'_> {
 
     fn time(&self) -> f64 {
         self.now.time()
+    }
+
+    fn resources(&self) -> &Arc<Resources> {
+        self.now.resources()
     }
 }
 

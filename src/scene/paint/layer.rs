@@ -68,7 +68,7 @@ impl SpriteView<'_> {
         }
         if let Some((axes, range)) = self.get(&AXES).zip(self.get(&RANGE)) {
             let first = out.len();
-            axes.paint(&range, size, &self.get(&COLOR), out);
+            axes.paint(&range, size, &self.get(&COLOR), &self.view.sampler.timeline.resources, out);
             transform_all(&mut out[first..], place.transform);
         }
     }

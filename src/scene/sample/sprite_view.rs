@@ -1,10 +1,13 @@
 //! The one evaluator of properties, for model and shown values alike.
 
+use std::sync::Arc;
+
 use kurbo::Affine;
 
 use super::sampler::MemoKey;
 use super::view::View;
 use crate::motion::Ticks;
+use crate::resources::Resources;
 use crate::sprite::common::{H, HEADING, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
@@ -142,5 +145,9 @@ impl Props for SpriteProps<'_> {
 
     fn time(&self) -> f64 {
         self.sprite.view.time()
+    }
+
+    fn resources(&self) -> &Arc<Resources> {
+        &self.sprite.view.sampler.timeline.resources
     }
 }

@@ -10,6 +10,7 @@ use super::Range;
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Item, Stroke};
 use crate::motion::ColorSpace;
+use crate::resources::Resources;
 use crate::source::{Node, Result};
 use crate::sprite::ticks::{Step, short_text};
 use crate::value::{Data, Paint, Unit, Value, color_text, lerp, lerp_color, read, read_color};
@@ -58,8 +59,16 @@ impl Axes {
     }
 
     /// Paints them in the coordinates of a box. They cross at the origin, or at the edge that is nearest to it.
-    pub fn paint(&self, range: &Range, size: Size, foreground: &Paint, out: &mut Vec<Item>) {
+    pub fn paint(
+        &self,
+        range: &Range,
+        size: Size,
+        foreground: &Paint,
+        resources: &Arc<Resources>,
+        out: &mut Vec<Item>,
+    ) {
         let (to_pixels, em) = (range.to_pixels(size), self.font_size);
+        let lettering = Lettering::new(resources, em);
         let foreground = if foreground.is_none() { NEUTRAL } else { foreground.plain_color() };
         let ink = self.color.unwrap_or(foreground).multiply_alpha(self.weight as f32);
         let origin = to_pixels * Point::ZERO;
@@ -70,14 +79,16 @@ impl Axes {
                 outward: Vec2::new(0.0, 1.0),
                 start: Point::new(0.0, crossing.y),
                 length: size.width,
-                ticks: ticks(range.x, size.width, em, true, |x| (to_pixels * Point::new(x, 0.0)).x),
+                ticks: ticks(range.x, size.width, &lettering, true, |x| (to_pixels * Point::new(x, 0.0)).x),
             },
             Axis {
                 along: Vec2::new(0.0, -1.0),
                 outward: Vec2::new(-1.0, 0.0),
                 start: Point::new(crossing.x, size.height),
                 length: size.height,
-                ticks: ticks(range.y, size.height, em, false, |y| size.height - (to_pixels * Point::new(0.0, y)).y),
+                ticks: ticks(range.y, size.height, &lettering, false, |y| {
+                    size.height - (to_pixels * Point::new(0.0, y)).y
+                }),
             },
         ];
         let (mut grid, mut lines) = (BezPath::new(), BezPath::new());
@@ -102,7 +113,7 @@ impl Axes {
         for (index, axis) in axes.iter().enumerate() {
             axis.paint_labels(crossing, size.to_rect(), em, ink.multiply_alpha(0.72), out);
             if let Some(title) = &self.titles[index] {
-                let label = Lettering::new(em).label(title);
+                let label = lettering.label(title);
                 let end = axis.start + axis.along * (axis.length + em * [0.6, 0.8][index]);
                 label.paint(beside(&label, end, axis.along).origin(), ink, out);
             }
@@ -111,7 +122,14 @@ impl Axes {
 }
 
 /// As many as have room: labels need more of it side by side than above one another.
-fn ticks(range: [f64; 2], length: f64, em: f64, is_across: bool, place: impl Fn(f64) -> f64) -> Vec<(f64, Label)> {
+fn ticks(
+    range: [f64; 2],
+    length: f64,
+    lettering: &Lettering,
+    is_across: bool,
+    place: impl Fn(f64) -> f64,
+) -> Vec<(f64, Label)> {
+    let em = lettering.size;
     let largest = range[0].abs().max(range[1].abs());
     let cut = |pitch: f64| Step::cutting(range, length / pitch.max(8.0));
     let text = |value: f64, step: Step| short_text(value, step.size(), largest, false);
@@ -120,7 +138,7 @@ fn ticks(range: [f64; 2], length: f64, em: f64, is_across: bool, place: impl Fn(
         let longest = step.ticks(range).map(|value| text(value, step).chars().count()).max().unwrap_or_default();
         step = cut((0.62 * longest as f64 + 1.0).max(2.8) * em);
     }
-    step.ticks(range).map(|value| (place(value), Lettering::new(em).label(&text(value, step)))).collect()
+    step.ticks(range).map(|value| (place(value), lettering.label(&text(value, step)))).collect()
 }
 
 /// The box of a label that touches a point from this direction.

@@ -104,7 +104,12 @@ fn read_theme(node: &Node) -> Result<Value> {
 
 fn page(props: &dyn Props) -> Arc<Page> {
     let (language, theme, has_numbers) = (props.get(&LANGUAGE), props.get(&THEME), props.get(&LINE_NUMBERS));
-    typeset::page(&props.get(&SOURCE), &Markup::Code { language, theme, has_numbers }, &setting(props))
+    typeset::page(
+        &props.get(&SOURCE),
+        &Markup::Code { language, theme, has_numbers },
+        &setting(props),
+        props.resources(),
+    )
 }
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
@@ -135,5 +140,8 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
         Diagnostic::warning(Code::BadValue, place(&HIGHLIGHT), format!("this code has no line {last}"))
             .hint(format!("its last line is {count}"))
     });
-    beyond.into_iter().chain(missing_glyphs(&missing_characters(&code, props.get(&FONT)), place(&SOURCE))).collect()
+    beyond
+        .into_iter()
+        .chain(missing_glyphs(&missing_characters(&code, props.get(&FONT), props.resources()), place(&SOURCE)))
+        .collect()
 }

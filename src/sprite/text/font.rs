@@ -47,10 +47,10 @@ fn read_font(node: &Node, context: &mut dyn Context) -> Result<Target> {
         }
     }
     if let Some((index, name)) = first_file {
-        families.insert(index, fonts::add_family(&name, &files));
+        families.insert(index, fonts::add_family(&name, &files, &context.sources().resources));
     }
     let list = families.join(", ");
-    if let Err(near) = fonts::find(&list)
+    if let Err(near) = fonts::find(&list, &context.sources().resources)
         && !list.is_empty()
     {
         let message = format!("there is no font family `{list}` here, so the default font is used");

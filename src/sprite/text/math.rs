@@ -56,7 +56,7 @@ fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
     let start = if is_enclosed { text.len() - text.trim_start_matches('$').len() } else { 0 };
     // What double quotes have swallowed has its own warning.
     let source = bare.replace(|c: char| c.is_ascii_control() && c != '\n', " ").into();
-    let formula = formula(&source).map_err(|error| {
+    let formula = formula(&source, &context.sources().resources).map_err(|error| {
         let hint = "check the braces and the spelling; the commands are those of KaTeX";
         let fault = node.invalid(format!("bad LaTeX: {}", error.message)).hint(hint);
         if let Some(at) = error.at { fault.inside(&node, start + at) } else { fault }
@@ -68,7 +68,7 @@ fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
 }
 
 fn shown(props: &dyn Props) -> Option<Arc<Formula>> {
-    formula(&props.get(&LATEX)).ok()
+    formula(&props.get(&LATEX), props.resources()).ok()
 }
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {

@@ -41,7 +41,7 @@ static REWRAPPING: [&Prop; 3] = [&FONT_SIZE.prop, &WEIGHT.prop, &LETTER_SPACING.
 
 /// The lettering of a sprite that has `font`.
 pub fn lettering(props: &dyn Props, size: f64) -> Lettering {
-    Lettering { font: props.get(&FONT), ..Lettering::new(size) }
+    Lettering { font: props.get(&FONT), ..Lettering::new(props.resources(), size) }
 }
 
 /// From the units of a page to pixels.

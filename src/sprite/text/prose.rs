@@ -69,7 +69,12 @@ const fn body<const IS_MARKDOWN: bool>() -> Body {
 
 fn page(props: &dyn Props, is_markdown: bool) -> Arc<Page> {
     let (content, markup) = if is_markdown { (&MARKED, Markup::Markdown) } else { (&PLAIN, Markup::Plain) };
-    typeset::page(&props.get(content), &markup, &Setting { align: props.get(&ALIGN), ..setting(props) })
+    typeset::page(
+        &props.get(content),
+        &markup,
+        &Setting { align: props.get(&ALIGN), ..setting(props) },
+        props.resources(),
+    )
 }
 
 fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
@@ -89,10 +94,10 @@ fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) -> Vec<Diagnostic> {
     let content = if is_markdown { &MARKED } else { &PLAIN };
     let (text, at) = (props.get(content), place(content));
-    let bad = if is_markdown && text.contains('$') { bad_formulas(&text) } else { Vec::new() };
+    let bad = if is_markdown && text.contains('$') { bad_formulas(&text, props.resources()) } else { Vec::new() };
     let errors = bad.into_iter().map(|(source, error)| {
         Diagnostic::error(Code::BadValue, at, format!("bad LaTeX in `${source}$`: {}", error.message))
             .hint("correct it, or write `\\$` for a dollar sign")
     });
-    errors.chain(missing_glyphs(&missing_characters(&text, props.get(&FONT)), at)).collect()
+    errors.chain(missing_glyphs(&missing_characters(&text, props.get(&FONT), props.resources()), at)).collect()
 }

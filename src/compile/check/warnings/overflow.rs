@@ -1,10 +1,13 @@
 //! Text that, at a stop, reaches past its own box, the box that it stands in, or the canvas.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Rect, Size};
 use rustc_hash::FxHashSet;
 
 use super::{instances, lineage, warning};
 use crate::display::{Command, Item};
+use crate::resources::Resources;
 use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic};
 use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBLE, W};
@@ -146,6 +149,10 @@ impl Props for Uncolored<'_> {
 
     fn time(&self) -> f64 {
         self.props.time()
+    }
+
+    fn resources(&self) -> &Arc<Resources> {
+        self.props.resources()
     }
 }
 

@@ -15,7 +15,9 @@ use smallvec::SmallVec;
 
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
-pub use morph::{Blend, CacheEntry, Faded, Glide, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing};
+pub use morph::{
+    Blend, BlendModes, CacheEntry, Faded, Glide, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing,
+};
 pub use position::{ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
 

@@ -65,6 +65,8 @@ pub enum Blend {
     Children(Vec<(InstanceId, InstanceId)>),
 }
 
+pub type BlendModes = smallvec::SmallVec<[(BlendMode, f32); 1]>;
+
 /// The two ends of a morph. An interrupted morph is flattened into the next one's, never nested in it.
 #[derive(Debug, Default)]
 pub struct MorphEnds {
@@ -72,7 +74,8 @@ pub struct MorphEnds {
     pub size: Size,
     /// The new box, as it will be at the end.
     pub own_size: Size,
-    pub blend_mode: BlendMode,
+    /// The blend modes of the old picture, each with its weight.
+    pub blend_modes: BlendModes,
     /// How visible the old side was.
     pub visibility: f64,
     /// The parts of the old picture that only fade out.

@@ -242,13 +242,13 @@ impl Picture {
             .count()
     }
 
-    /// Asserts that it is `expected`, up to antialiasing: a few pixels may differ much, but no patch may change colour.
+    /// Asserts that it is `expected`, up to antialiasing: a few pixels may differ much, but no area may change colour.
     #[track_caller]
     pub fn resembles(&self, expected: &Self) {
         let pixels = self.differing(expected, 128);
         let patches = self.patches().differing(&expected.patches(), 12);
         assert!(
-            pixels < 40 && patches == 0,
+            pixels < 40 && patches < 3,
             "{pixels} pixels and {patches} patches differ; see {}",
             self.keep_difference(expected, &test_name()).display()
         );

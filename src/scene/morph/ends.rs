@@ -6,16 +6,30 @@ use kurbo::Affine;
 
 use super::glide;
 use super::mixing::faintest_kept;
+use super::playing::Blending;
 use crate::scene::SpriteView;
 use crate::sprite::common::BLEND;
 use crate::sprite::shape::Drawing;
-use crate::timeline::{Blend, InstanceId, Morph, MorphEnds, OldParent, Side, SideContent};
+use crate::timeline::{Blend, BlendModes, InstanceId, Morph, MorphEnds, OldParent, Side, SideContent};
 use crate::value::Outline;
 
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
 const REFIT_ACCURACY: f64 = 0.01;
 
 impl SpriteView<'_> {
+    /// A blend mode has no values in between, so a morph draws its picture in each of these, by weight.
+    pub(crate) fn blend_modes(self, blending: Option<&Blending>) -> BlendModes {
+        let own = self.get(&BLEND).into();
+        let mut modes = BlendModes::new();
+        if let Some(blending) = blending {
+            let left = 1.0 - blending.playing.weight() as f32;
+            let others = blending.ends.blend_modes.iter().filter(|(mode, _)| *mode != own);
+            modes.extend(others.map(|(mode, weight)| (*mode, weight * left)));
+        }
+        modes.push((own, 1.0 - modes.iter().map(|(_, weight)| weight).sum::<f32>()));
+        modes
+    }
+
     pub(crate) fn morph_ends(self, morph: &Morph) -> Arc<MorphEnds> {
         let sampler = self.view.sampler;
         sampler.remember(&morph.ends, || {
@@ -24,7 +38,7 @@ impl SpriteView<'_> {
             let mut ends = MorphEnds {
                 size: old.size(),
                 own_size: new.size(),
-                blend_mode: old.get(&BLEND).into(),
+                blend_modes: old.blend_modes(interrupted.as_ref()),
                 visibility: old.visibility(interrupted.as_ref()),
                 ..MorphEnds::default()
             };

@@ -6,9 +6,8 @@ use super::placement::{Placement, Topmost};
 use crate::display::{Clip, Effects, Item, Shadow, transform_all};
 use crate::scene::SpriteView;
 use crate::scene::morph::mixing::{Mixer, mix};
-use crate::scene::morph::playing::Blending;
 use crate::sprite::Body;
-use crate::sprite::common::{BLEND, BLUR, OPACITY, REVEAL, SHADOW};
+use crate::sprite::common::{BLUR, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Side, SideContent};
 
 impl SpriteView<'_> {
@@ -40,25 +39,17 @@ impl SpriteView<'_> {
             blur: shadow.blur * scale / 2.0,
             color: shadow.color,
         });
-        let mut effects = Effects {
-            blur: self.get(&BLUR) * scale,
-            shadow,
-            opacity: opacity as f32,
-            blend: self.get(&BLEND).into(),
-            ..Effects::default()
-        };
-        // A blend mode has no values in between, so the picture is drawn in both.
-        if let Some(Blending { playing, ends }) = blending
-            && ends.blend_mode != effects.blend
-        {
-            let (mut old, weight) = (out[first..].to_vec(), playing.weight() as f32);
-            Effects { opacity: effects.opacity * (1.0 - weight), blend: ends.blend_mode, ..effects.clone() }
-                .apply(&mut old, 0);
-            effects.opacity *= weight;
-            effects.apply(out, first);
-            out.splice(first..first, old);
-        } else {
-            effects.apply(out, first);
+        let effects = Effects { blur: self.get(&BLUR) * scale, shadow, opacity: opacity as f32, ..Effects::default() };
+        match *self.blend_modes(blending) {
+            [(blend, _)] => Effects { blend, ..effects }.apply(out, first),
+            ref modes => {
+                let picture = out.split_off(first);
+                for &(blend, weight) in modes {
+                    let start = out.len();
+                    out.extend_from_slice(&picture);
+                    Effects { blend, opacity: effects.opacity * weight, ..effects.clone() }.apply(out, start);
+                }
+            }
         }
         if blending.is_some_and(|blending| blending.playing.morph.crosses_over) {
             mix([(self.crossing_opacity(), out.split_off(first))], topmost);

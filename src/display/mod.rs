@@ -7,6 +7,7 @@ mod group;
 mod procedural;
 mod transform;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Rect};
@@ -174,6 +175,19 @@ impl Item {
     /// Always a group, where [`Effects::apply`] makes one only if it must.
     pub fn group(items: Vec<Self>, effects: Effects) -> Self {
         Command::Group(Box::new(Group { items, effects })).into()
+    }
+}
+
+impl GlyphRun {
+    /// Some of its glyphs, which show these bytes of its text. The bounds stay those of the whole.
+    pub fn part(&self, glyphs: Range<usize>, bytes: Range<usize>) -> Self {
+        Self {
+            font: self.font.clone(),
+            variation: self.variation.clone(),
+            glyphs: self.glyphs[glyphs].to_vec(),
+            text: self.text.get(bytes).unwrap_or_default().to_owned(),
+            ..*self
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use flate2::write::GzEncoder;
 use super::output::write_whole;
 use super::{ExportError, ExportJob};
 use crate::render::vector::svg::{Film, escaped};
+use crate::render::vector::{Redactor, Showing};
 use crate::scene::{self, MorphCache, Viewport};
 
 const STYLE: &str = include_str!("deck.css");
@@ -51,8 +52,17 @@ const {{ fps, loops, stops }} = {script};
         let mut recording = GzEncoder::new(EncoderWriter::new(out, &BASE64_STANDARD), Compression::default());
         let (mut film, mut cache, mut markup) = (Film::default(), MorphCache::default(), 0);
         progress.set_length(frames.count() as u64);
-        for frame in 0..frames.count() {
-            let (pieces, shown) = film.shoot(scene::paint(timeline, frames.seek(frame), viewport, &mut cache))?;
+        let (count, stops) = (frames.count(), frames.stops());
+        let mut paint = |frame| scene::paint(timeline, frames.seek(frame), viewport, &mut cache);
+        let (mut redactor, mut showings, mut previous) = (Redactor::for_recording(), Vec::new(), None);
+        for frame in 0..count {
+            let list = paint(frame);
+            let is_still = stops.binary_search(&frame).is_ok() || previous.as_ref() == Some(&list);
+            redactor.observe(&list, *showings.push_mut(if is_still { Showing::Still } else { Showing::Passing }));
+            previous = Some(list);
+        }
+        for (frame, showing) in showings.into_iter().enumerate() {
+            let (pieces, shown) = film.shoot(redactor.redact(paint(frame), showing)?)?;
             markup += pieces.iter().map(String::len).sum::<usize>();
             if markup > MAX_MARKUP {
                 let advice = "too much moves for a browser to hold; lower `--fps` or `--size`, or export a video";

@@ -84,13 +84,13 @@ fn pdf_text_can_be_copied_even_where_it_became_pixels() {
         story:
           - slide@a: {children: {t: {text: 'The office -> naïve fjord', font: DejaVu Sans}}}
           - slide@b: {children: {t: {text: 'a -> b != c', shadow: true}}}
-          - slide@c: {children: {t: {text: Blurred, blur: 5}}}
+          - slide@c: {children: {t: {text: Added, blend: add}}}
         ",
     );
     run(&folder, "segue export story.yaml -o deck.pdf");
     let text = String::from_utf8(run(&folder, "pdftotext deck.pdf -")).unwrap();
     let pages: Vec<_> = text.split('\u{c}').map(str::trim).collect();
-    assert_eq!(pages, ["The office -> naïve fjord", "a -> b != c", "Blurred", ""]);
+    assert_eq!(pages, ["The office -> naïve fjord", "a -> b != c", "Added", ""]);
     assert!(String::from_utf8(run(&folder, "pdfinfo deck.pdf")).unwrap().contains("A (small) deck"));
 }
 

@@ -13,6 +13,7 @@ mod editor_warnings;
 mod export;
 mod export_deck;
 mod export_failure;
+mod export_redaction;
 mod export_vector;
 mod files;
 mod hostile;

@@ -8,17 +8,17 @@ use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, Imag
 
 use super::{Group, Node, glyphs};
 use crate::display::{
-    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Image, Item, MaskMode, Recipe, Shadow, Stroke,
+    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Image, Item, MaskMode, Shadow, Stroke,
     transform_all,
 };
 use crate::geometry::{as_dot, written_contours};
 use crate::render::outline::dash;
 use crate::render::pixels::is_opaque;
 use crate::render::plan::meet;
-use crate::render::{RenderError, Resolver, cpu};
+use crate::render::{RenderError, cpu};
 
 /// Pixels to a unit of the page, where they must stand in.
-pub const DENSITY: f64 = 2.0;
+const DENSITY: f64 = 2.0;
 /// The longest side of the pixels that stand in for an item.
 const MAX_SIDE: f64 = 8192.0;
 /// Most viewers give no square cap to a contour without length, so a dot becomes a line of this many pixels.
@@ -32,14 +32,11 @@ pub struct Abilities {
     pub blurs: bool,
     /// Whether it can add colours up.
     pub adds: bool,
-    /// As [`DENSITY`], for shaders.
-    pub shader_density: f64,
 }
 
 pub struct Flattener {
     abilities: Abilities,
     renderer: cpu::CpuRenderer,
-    resolver: Resolver,
 }
 
 /// A list's items on their background, and its page.
@@ -51,7 +48,7 @@ pub fn page(list: DisplayList) -> (Vec<Item>, Rect) {
 
 impl Flattener {
     pub fn new(abilities: Abilities) -> Self {
-        Self { abilities, renderer: cpu::CpuRenderer::default(), resolver: Resolver::default() }
+        Self { abilities, renderer: cpu::CpuRenderer::default() }
     }
 
     /// The nodes that show what the items do within `seen`.
@@ -93,13 +90,6 @@ impl Flattener {
                 nodes.push(Node::Text(text.clone()));
             }
             Command::Image(image) if is_tame(image.transform) => nodes.push(Node::Image(image.clone())),
-            Command::Procedural(picture) if is_tame(picture.transform) => {
-                let is_shader = matches!(picture.recipe, Recipe::Shader(_));
-                let density = if is_shader { self.abilities.shader_density } else { DENSITY };
-                if let Some(resolved) = self.resolver.resolve(picture, seen, density)? {
-                    self.add(&resolved, seen, nodes)?;
-                }
-            }
             Command::Group(group) if are_plain(&group.effects) => {
                 nodes.push(self.group(group, item.bounds, seen)?.into());
             }
@@ -240,7 +230,7 @@ fn are_plain(effects: &Effects) -> bool {
 }
 
 /// Whether a viewer can invert it, in single precision.
-fn is_tame(transform: Affine) -> bool {
+pub fn is_tame(transform: Affine) -> bool {
     transform.is_finite() && (1e-10..1e10).contains(&transform.determinant().abs())
 }
 

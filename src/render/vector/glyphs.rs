@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
-use crate::display::GlyphRun;
+use crate::display::{Glyph, GlyphRun};
 use crate::geometry::bisect;
 
 fn font(run: &GlyphRun) -> Option<FontRef<'_>> {
@@ -40,6 +40,25 @@ pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
         _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
     }
     pen.path
+}
+
+/// The box of each glyph's ink. One without an outline, such as a space or an emoji, gets the middle of its cell.
+pub fn boxes(run: &GlyphRun) -> Vec<Rect> {
+    let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
+    let metrics = font(run).map(|font| font.glyph_metrics(Size::new(run.size), &variation[..]));
+    let ink = |glyph: &Glyph| {
+        let id = GlyphId::new(glyph.id);
+        let outlined = metrics.as_ref().and_then(|metrics| metrics.bounds(id)).filter(|it| it.x_min < it.x_max);
+        let [x0, y0, x1, y1] = match outlined.filter(|it| it.y_min < it.y_max) {
+            Some(ink) => [ink.x_min, -ink.y_max, ink.x_max, -ink.y_min],
+            None => {
+                let advance = metrics.as_ref().and_then(|metrics| metrics.advance_width(id)).unwrap_or_default();
+                [0.0, -0.6 * run.size, advance.max(0.1 * run.size), 0.0]
+            }
+        };
+        Rect::new(x0.into(), y0.into(), x1.into(), y1.into()) + Vec2::new(glyph.x.into(), glyph.y.into())
+    };
+    run.glyphs.iter().map(ink).collect()
 }
 
 /// How far the glyphs advance along their baseline, from the first one's origin.
@@ -137,7 +156,6 @@ mod tests {
     use peniko::{Blob, FontData};
 
     use super::*;
-    use crate::display::Glyph;
 
     /// What each glyph stands for, when `text` is shown by the plain glyphs of `shown`.
     fn read(text: &str, shown: &str) -> Vec<String> {

@@ -1,18 +1,21 @@
 //! Display lists as SVG and PDF.
 //!
-//! A list is first [flattened](flatten) to a tree of what the format can say, with pixels in place of the rest. A writer
-//! only spells that tree out.
+//! A list is first [redacted](redact) to what it shows, and then [flattened](flatten) to a tree of what the format can say,
+//! with pixels in place of the rest. A writer only spells that tree out.
 
 mod flatten;
 mod glyphs;
 mod gradient;
 pub mod pdf;
+mod redact;
 pub mod svg;
 
 use kurbo::Rect;
 use peniko::BlendMode;
 
 use crate::display::{Clip, Fill, Glyphs, Image, Shadow, Stroke};
+
+pub use redact::{Redactor, Showing};
 
 /// Every transform can be inverted, and every gradient is linear or radial.
 enum Node {

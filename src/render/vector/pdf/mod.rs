@@ -14,14 +14,14 @@ use kurbo::Affine;
 use peniko::{BlendMode, Fill};
 use rustc_hash::FxHashMap;
 
-use super::flatten::{self, Abilities, DENSITY, Flattener};
+use super::flatten::{self, Abilities, Flattener};
 use super::{Group, Node, glyphs};
 use crate::display::{DisplayList, GlyphRun, Glyphs, Image};
 use crate::render::RenderError;
 use crate::render::codec::{Encoded, encode_compactly};
 use crate::render::plan::Cache;
 
-const ABILITIES: Abilities = Abilities { blurs: false, adds: false, shader_density: DENSITY };
+const ABILITIES: Abilities = Abilities { blurs: false, adds: false };
 /// Poppler stretches an image over every pixel that its edge touches, so it keeps this part of its own pixels back.
 const INSET: f64 = 0.01;
 

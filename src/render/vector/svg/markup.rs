@@ -110,7 +110,7 @@ impl Markup {
                     Encoded::Jpeg(file) => ("jpeg", file),
                 };
                 let (area, data) = (area(image.rect()), BASE64_STANDARD.encode(file));
-                let number = self.define(format!(r#"<image{area} href="data:image/{format};base64,{data}"/>"#));
+                let number = self.define(format!(r#"<image{area} xlink:href="data:image/{format};base64,{data}"/>"#));
                 *self.images.get_or_make(key, |_| None).insert(number)
             }
         };
@@ -160,7 +160,7 @@ impl Markup {
 }
 
 fn used(definition: usize, placement: Affine, look: &str) -> String {
-    format!(r##"<use href="#d{definition}"{}{look}/>"##, transform("transform", placement))
+    format!(r##"<use xlink:href="#d{definition}"{}{look}/>"##, transform("transform", placement))
 }
 
 fn rule(rule: peniko::Fill, even_odd: &str) -> &str {

@@ -9,29 +9,29 @@ use std::slice;
 
 use kurbo::Rect;
 
-use super::flatten::{self, Abilities, DENSITY, Flattener};
+use super::Redactor;
+use super::flatten::{self, Abilities, Flattener};
 use crate::display::{DisplayList, Item};
 use crate::render::RenderError;
 use markup::Markup;
 
 pub use notation::escaped;
 
+/// Inkscape 1.2 and other programs of SVG 1.1 know `href` only in the second.
+const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 /// Adding colours is left to browsers: other programs lack `plus-lighter`.
-const ANY_VIEWER: Abilities = Abilities { blurs: true, adds: false, shader_density: DENSITY };
-/// A shader is new in every frame of a film.
-const BROWSER: Abilities = Abilities { blurs: true, adds: true, shader_density: 1.0 };
+const ANY_VIEWER: Abilities = Abilities { blurs: true, adds: false };
+const BROWSER: Abilities = Abilities { blurs: true, adds: true };
 
 pub fn document(list: DisplayList, title: Option<&str>) -> Result<String, RenderError> {
-    let (items, page) = flatten::page(list);
+    let (items, page) = flatten::page(Redactor::single(list)?);
     let mut markup = Markup::default();
     let body = markup.nodes(&Flattener::new(ANY_VIEWER).nodes(&items, page)?)?.join("\n");
     let Rect { x1: width, y1: height, .. } = page;
     let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
     let title = title.map(|title| format!("<title>{}</title>\n", escaped(title))).unwrap_or_default();
     let definitions = markup.take_pieces().join("\n");
-    Ok(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>\n{title}<defs>\n{definitions}\n</defs>\n{body}\n</svg>\n"
-    ))
+    Ok(format!("<svg {NAMESPACES} {size}>\n{title}<defs>\n{definitions}\n</defs>\n{body}\n</svg>\n"))
 }
 
 /// Frames as lists of numbered pieces. A piece is an element, one end of a `g`, or a definition, which other pieces

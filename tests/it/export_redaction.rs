@@ -1,0 +1,117 @@
+//! An export holds no more than was shown.
+
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::export::{run, with_story};
+use crate::export_vector::assert_is_frame;
+use crate::support::{Folder, Picture};
+
+fn text_of(folder: &Folder, name: &str) -> String {
+    std::fs::read_to_string(folder.path(name)).unwrap()
+}
+
+/// All that a page holds, with its recording unpacked.
+pub fn unpacked_page(folder: &Folder) -> String {
+    let mut page = text_of(folder, "deck.html");
+    let packed = page.split(r#"type="application/gzip">"#).nth(1).unwrap().split('<').next().unwrap();
+    let packed = BASE64_STANDARD.decode(packed).unwrap();
+    flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut page).unwrap();
+    page
+}
+
+fn export_all(folder: &Folder) {
+    run(folder, "segue export story.yaml -o deck.pdf");
+    run(folder, "segue export story.yaml -o deck.html --fps 10");
+    run(folder, "segue frame story.yaml -o still.svg");
+    run(folder, "rsvg-convert still.svg -o still.png");
+    assert_is_frame(&Picture::open(&folder.path("still.png")), folder, "");
+}
+
+#[test]
+fn hidden_words_are_left_out() {
+    let folder = with_story(
+        "
+        size: 400x400
+        defaults: {text: {fontSize: 20}}
+        story:
+          - slide:
+              children:
+                line: {text: 'shown    zq1 too', font: monospace, anchor: left, x: 20, y: 20}
+                patch: {rect: 48x24, x: 146, y: 20}
+                blurred: {text: zq2, blur: 6, y: 60}
+                haze: {layer: {w: 100, h: 40}, blur: 6, y: 100, children: {t: {text: zq3}}}
+                cut: {layer: {w: 100, h: 30}, clip: true, y: 140, children: {t: {text: zq4, y: 60}}}
+                away: {text: zq5, x: 900}
+                peeking: {text: Xq6, y: 180}
+                short: {rect: 60x14, y: 180}
+                struck: {text: zq7, y: 220}
+                marker: {line: [[150, 220], [250, 220]], strokeWidth: 26}
+                halved: {text: zq8, y: 260}
+                left: {rect: 50x30, x: 175, y: 260, radius: 4}
+                right: {rect: 50x30, x: 220, y: 260, fill: 'linear-gradient(red, blue)'}
+                clear: {text: zq9, color: transparent}
+                tinted: {text: beneath, y: 320}
+                tint: {rect: 120x30, y: 320, fill: '#f008'}
+        ",
+    );
+    export_all(&folder);
+    let pdf = String::from_utf8(run(&folder, "pdftotext deck.pdf -")).unwrap();
+    assert_eq!(pdf.split_whitespace().collect::<Vec<_>>(), ["shown", "too", "beneath"]);
+    for text in [text_of(&folder, "still.svg"), unpacked_page(&folder)] {
+        let words: Vec<_> = text.split(['<', '>', ' ', '"']).filter(|word| word.len() < 9).collect();
+        assert!(words.contains(&"shown") && words.contains(&"beneath"));
+        assert_eq!(words.iter().find(|word| word.starts_with("zq") || word.starts_with("Xq")), None);
+    }
+}
+
+#[test]
+fn a_page_keeps_words_that_are_covered_only_later() {
+    let folder = with_story("- create@a: {text: early}\n- wait: 1s\n- create@b: {rect: 300, with: 0.2s}");
+    export_all(&folder);
+    assert!(!text_of(&folder, "still.svg").contains("early"));
+    assert!(unpacked_page(&folder).contains("early"));
+}
+
+#[test]
+fn hidden_pixels_are_left_out() {
+    let ways = [
+        "{a: {image: a.png, w: 100, h: 100}}",
+        "{a: {image: a.png, x: 300}}",
+        "{a: {image: a.png}, b: {rect: 50x40, x: 330, y: 160, rotation: 10}}",
+        "{a: {layer: {w: 300, h: 100}, clip: c, children: {p: {image: a.png}, c: {ellipse: 300x100}}}}",
+        "{a: {layer: {w: 300, h: 100}, mask: c, children: {p: {image: a.png}, c: {diamond: 300x100}}}}",
+        "{a: {image: a.png, blur: 12}}",
+    ];
+    for children in ways {
+        let folder = with_story(&format!("size: 400x400\nstory: [{{slide: {{children: {children}}}}}]"));
+        let secret = |x, y| image::Rgb(if x >= 280 && y < 10 { [0_u8, 255, 0] } else { [0, 0, 255] });
+        image::RgbImage::from_fn(300, 100, secret).save(folder.path("a.png")).unwrap();
+        export_all(&folder);
+        run(&folder, "pdfimages -png deck.pdf stored");
+        let in_pdf = image::open(folder.path("stored-000.png")).unwrap();
+        assert!(children.contains("blur") && in_pdf.width() < 150 || in_pdf.into_rgb8().pixels().all(|pixel| pixel[1] < 200), "{children}");
+        let mut files = Vec::new();
+        for text in [text_of(&folder, "still.svg"), unpacked_page(&folder)] {
+            let urls = text.split("data:image/png;base64,").skip(1);
+            files.extend(urls.map(|url| BASE64_STANDARD.decode(url.split(['"', '\\', '<']).next().unwrap()).unwrap()));
+        }
+        assert_eq!(files.len(), 2, "{children}: each format stores the picture once");
+        for file in files {
+            let pixels = image::load_from_memory(&file).unwrap().into_rgba8();
+            assert!(pixels.pixels().all(|pixel| pixel[1].min(pixel[3]) < 200), "{children}");
+        }
+    }
+}
+
+#[test]
+fn an_svg_links_as_older_editors_expect() {
+    let folder = with_story("- create@a: {text: Hello}");
+    run(&folder, "segue frame story.yaml -o still.svg");
+    let file = text_of(&folder, "still.svg");
+    let tree = usvg::roxmltree::Document::parse(&file).unwrap();
+    let links = tree.descendants().flat_map(|node| node.attributes()).filter(|attribute| attribute.name() == "href");
+    assert!(links.into_iter().all(|link| link.namespace() == Some("http://www.w3.org/1999/xlink")));
+    assert!(file.contains("xlink:href"));
+}

@@ -117,7 +117,16 @@ fn line_of_text() -> Arc<GlyphRun> {
     let font = FontData::new(Blob::new(Arc::new(dejavu::sans::regular())), 0);
     let glyphs = (0..70).map(|i| Glyph { id: 68 + i % 26, x: i as f32 * 22.0, y: 0.0 }).collect();
     let bounds = Rect::new(0.0, -30.0, 1560.0, 10.0);
-    Arc::new(GlyphRun { font, size: 32.0, variation: Vec::new(), slant: 0.0, glyphs, bounds, text: String::new() })
+    Arc::new(GlyphRun {
+        font,
+        size: 32.0,
+        variation: Vec::new(),
+        slant: 0.0,
+        glyphs,
+        bounds,
+        text: String::new(),
+        origin: None,
+    })
 }
 
 fn text_at(run: &Arc<GlyphRun>, x: f64, row: u32) -> Item {

@@ -4,6 +4,7 @@
 
 mod bounds;
 mod group;
+mod passage;
 mod procedural;
 mod transform;
 
@@ -15,6 +16,7 @@ use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFo
 
 pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
+pub use passage::{LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 pub use transform::transform_all;
 
@@ -33,10 +35,23 @@ pub struct DisplayList {
 }
 
 /// A command, and a rectangle of output pixels that it never draws outside of.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub bounds: Rect,
     pub command: Command,
+    /// Without one, it is that of the group around it.
+    pub owner: Option<Owner>,
+}
+
+/// The sprite that painted an item, by the number of its instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Owner(pub u32);
+
+/// Items that draw the same are equal, whoever painted them.
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.bounds == other.bounds && self.command == other.command
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +111,8 @@ pub struct GlyphRun {
     pub bounds: Rect,
     /// The text that these glyphs show.
     pub text: String,
+    /// `None` for the symbols of a formula that stands alone.
+    pub origin: Option<RunOrigin>,
 }
 
 /// A glyph and its origin on the baseline.
@@ -115,7 +132,7 @@ pub struct Image {
 
 impl From<Command> for Item {
     fn from(command: Command) -> Self {
-        Self { bounds: bounds::of(&command), command }
+        Self { bounds: bounds::of(&command), command, owner: None }
     }
 }
 
@@ -185,6 +202,7 @@ impl GlyphRun {
             font: self.font.clone(),
             variation: self.variation.clone(),
             glyphs: self.glyphs[glyphs].to_vec(),
+            origin: self.origin.as_ref().map(|origin| origin.skipping(bytes.start)),
             text: self.text.get(bytes).unwrap_or_default().to_owned(),
             ..*self
         }

@@ -91,7 +91,11 @@ fn hidden_pixels_are_left_out() {
         export_all(&folder);
         run(&folder, "pdfimages -png deck.pdf stored");
         let in_pdf = image::open(folder.path("stored-000.png")).unwrap();
-        assert!(children.contains("blur") && in_pdf.width() < 150 || in_pdf.into_rgb8().pixels().all(|pixel| pixel[1] < 200), "{children}");
+        assert!(
+            children.contains("blur") && in_pdf.width() < 150
+                || in_pdf.into_rgb8().pixels().all(|pixel| pixel[1] < 200),
+            "{children}"
+        );
         let mut files = Vec::new();
         for text in [text_of(&folder, "still.svg"), unpacked_page(&folder)] {
             let urls = text.split("data:image/png;base64,").skip(1);

@@ -244,6 +244,7 @@ fn katex_glyph(name: &str, symbol: char) -> Option<Mark> {
         glyphs: vec![Glyph { id: id.to_u32(), x: 0.0, y: 0.0 }],
         bounds: Rect::ZERO,
         text: symbol.to_string(),
+        origin: None,
     });
     Some(Mark { form, tone: Tone::Plain, owner: 0, baseline: 0.0, clusters: vec![cluster] })
 }

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::paragraph::{Paragraph, Role, Style};
 use super::{LatexError, Tone, formula, syntax};
+use crate::display::{ListMarker, ListPlace};
 use crate::resources::Resources;
 
 /// Stands in for the dollar sign of a price while the text is parsed. It is a noncharacter, so no text has it.
 const PRICE: &str = "\u{fdd0}";
 
 // Lengths are in font sizes.
-const HEADING_SIZES: [f64; 3] = [1.6, 1.3, 1.1];
+pub const HEADING_SIZES: [f64; 3] = [1.6, 1.3, 1.1];
 const BLOCK_GAP: f64 = 0.6;
 const ITEM_GAP: f64 = 0.35;
 const BULLET_INDENT: f64 = 1.05;
@@ -96,6 +97,9 @@ struct Writer {
     styles: Vec<Style>,
     /// The language and the text of the open block of code.
     excerpt: Option<(Arc<str>, String)>,
+    /// The address of the open link, and how many links there have been.
+    link: Option<Arc<str>>,
+    links: u16,
     /// What the next paragraph will be like.
     next: Paragraph,
 }
@@ -152,7 +156,12 @@ impl Writer {
             Tag::Emphasis => style.italic = !style.italic,
             Tag::Strong => style.bold = true,
             Tag::Strikethrough => style.struck = true,
-            Tag::Link { .. } => style.underlined = true,
+            Tag::Link { link_type, dest_url, .. } => {
+                let scheme = if *link_type == LinkType::Email { "mailto:" } else { "" };
+                self.link = Some(format!("{scheme}{}", restored(dest_url)).into());
+                self.links = self.links.wrapping_add(1);
+                (style.underlined, style.link) = (true, self.links);
+            }
             _ => {}
         }
         self.styles.push(style);
@@ -163,6 +172,7 @@ impl Writer {
         match tag {
             TagEnd::List(_) | TagEnd::BlockQuote(_) => _ = self.containers.pop(),
             TagEnd::Item if self.next.marker.is_some() => _ = self.open(),
+            TagEnd::Link => self.link = None,
             TagEnd::Heading(_) => self.next.role = Role::Prose,
             TagEnd::CodeBlock => {
                 let (language, code) = self.excerpt.take().unwrap_or_default();
@@ -196,13 +206,21 @@ impl Writer {
 
     fn start_item(&mut self) {
         let is_nested = self.containers.iter().rev().nth(1).is_some_and(|outer| matches!(outer.0, Container::List(_)));
-        let marker = match self.containers.last_mut() {
-            Some((Container::List(Some(number)), _)) => format!("{}.", std::mem::replace(number, *number + 1)),
-            _ => if is_nested { "–" } else { "•" }.to_owned(),
+        let (kind, marker) = match self.containers.last_mut() {
+            Some((Container::List(Some(number)), _)) => {
+                (ListMarker::Number(*number), format!("{}.", std::mem::replace(number, *number + 1)))
+            }
+            _ => (ListMarker::Bullet, if is_nested { "–" } else { "•" }.to_owned()),
         };
+        self.next.list = self.list_place(Some(kind));
         self.set_apart(Role::Prose, if is_nested { ITEM_GAP / 2.0 } else { ITEM_GAP });
         let faint = Style { tone: Tone::Faint(0.6), ..Style::default() };
         (self.next.marker, self.next.starts_item) = (Some(Box::new(Paragraph::new(&marker, faint, Role::Prose))), true);
+    }
+
+    fn list_place(&self, marker: Option<ListMarker>) -> Option<ListPlace> {
+        let lists = self.containers.iter().filter(|container| matches!(container.0, Container::List(_))).count();
+        Some(ListPlace { depth: lists.checked_sub(1)?.min(u8::MAX.into()) as u8, marker })
     }
 
     fn open(&mut self) -> &mut Paragraph {
@@ -216,6 +234,7 @@ impl Writer {
             let quote = self.containers.iter().rfind(|container| matches!(container.0, Container::Quote));
             self.done.push(Paragraph {
                 indent: self.indent(),
+                list: paragraph.list.or_else(|| self.list_place(None)),
                 bar: quote.map(|quote| quote.1 - QUOTE_INDENT),
                 ..paragraph
             });
@@ -227,7 +246,11 @@ impl Writer {
     fn text(&mut self, text: &str, style: Style) {
         let text = if self.is_open || style.code { text } else { text.trim_start_matches(' ') };
         if !text.is_empty() {
-            self.open().push(&restored(text), style);
+            let link = self.link.clone();
+            let paragraph = self.open();
+            let start = paragraph.text.len();
+            paragraph.push(&restored(text), style);
+            paragraph.links.extend(link.map(|link| (start..paragraph.text.len(), link)));
         }
     }
 

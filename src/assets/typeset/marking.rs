@@ -1,15 +1,17 @@
 //! From shaped paragraphs to the marks, units and tokens of a page.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use kurbo::{Rect, Shape, Vec2};
 use parley::PositionedLayoutItem;
 
+use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
 use super::paragraph::{Paragraph, Role, Style};
 use super::shaping::Shaped;
-use super::{EM, Form, Mark, Page, RevealBy, Tone};
-use crate::display::{Glyph, GlyphRun};
+use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, Tone};
+use crate::display::{Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 
 /// The maths font has small letters, so it is set larger to match the text around it.
 pub const INLINE_FORMULA: f64 = 1.15;
@@ -19,7 +21,7 @@ pub const MARKER_GAPS: [f64; 2] = [0.45, 1.2];
 const DOUBLE_STRIKE: f32 = 0.03;
 
 /// Stacks paragraphs that were aligned in a box `room` wide.
-pub fn page(paragraphs: &[Shaped], room: f64) -> Page {
+pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
     let (mut page, mut place) = (Page::default(), 0);
     page.is_right_to_left = paragraphs.first().is_some_and(|first| first.layout.is_rtl());
     let mut previous_bar = None;
@@ -30,9 +32,11 @@ pub fn page(paragraphs: &[Shaped], room: f64) -> Page {
         let bottom = top + f64::from(layout.height()).max(shaped.least_height);
         let origin = Vec2::new(if layout.is_rtl() { 0.0 } else { paragraph.indent * EM }, top);
         // The marker takes the paragraph's first place.
-        add_marks(shaped, origin, place + 1, &mut page.marks);
+        let frame = Rect::new(origin.x, top, origin.x + room - paragraph.indent * EM, bottom);
+        let passage = Arc::new(passage(shaped, index, frame, setting));
+        add_marks(shaped, &passage, origin, place + 1, &mut page.marks);
         add_units(shaped, place, first, &mut page);
-        add_marker(shaped, origin, place, &mut page.marks);
+        add_marker(shaped, &passage, origin, place, &mut page.marks);
         if let Some(indent) = paragraph.bar {
             let x = if layout.is_rtl() { room - (indent + 0.12) * EM } else { indent * EM };
             let bar = Rect::new(x, if previous_bar == paragraph.bar { above } else { top }, x + 0.12 * EM, bottom);
@@ -50,7 +54,55 @@ pub fn page(paragraphs: &[Shaped], room: f64) -> Page {
     page
 }
 
-fn add_marker(shaped: &Shaped, origin: Vec2, place: u32, marks: &mut Vec<Mark>) {
+fn passage(
+    Shaped { paragraph, layout, least_height, .. }: &Shaped,
+    index: usize,
+    frame: Rect,
+    setting: &Setting,
+) -> Passage {
+    let role = match paragraph.role {
+        Role::Heading(size) => PassageRole::Heading(1 + HEADING_SIZES.iter().filter(|it| **it > size).count() as u8),
+        role if role.is_code() => PassageRole::Code,
+        _ if paragraph.bar.is_some() => PassageRole::Quote,
+        _ => PassageRole::Prose,
+    };
+    let align = match (paragraph.role, setting.align) {
+        (Role::Display, _) | (_, Align::Center) => LineAlign::Center,
+        (_, Align::Start) if layout.is_rtl() => LineAlign::Right,
+        (_, Align::Start | Align::Left) => LineAlign::Left,
+        (_, Align::Right) => LineAlign::Right,
+        (_, Align::Justify) => LineAlign::Justify,
+    };
+    Passage {
+        index,
+        text: paragraph.text.clone(),
+        text_hash: key(&paragraph.text),
+        links: paragraph.links.clone(),
+        role,
+        list: paragraph.list,
+        frame,
+        align,
+        is_right_to_left: layout.is_rtl(),
+        wraps: setting.width.is_some(),
+        line_height: *least_height,
+        letter_spacing: setting.letter_spacing * EM,
+        weight: setting.weight,
+        is_italic: setting.italic,
+    }
+}
+
+fn run_origin(passage: &Arc<Passage>, part: RunPart, style: Style) -> RunOrigin {
+    let style = RunStyle {
+        is_strong: style.bold,
+        is_emphasised: style.italic,
+        is_code: style.code,
+        is_struck: style.struck,
+        is_underlined: style.underlined,
+    };
+    RunOrigin { passage: passage.clone(), part, style }
+}
+
+fn add_marker(shaped: &Shaped, passage: &Arc<Passage>, origin: Vec2, place: u32, marks: &mut Vec<Mark>) {
     let Some(marker) = &shaped.marker else { return };
     let own_baseline = marker.layout.first_baseline().unwrap_or_default();
     let line = shaped.layout.get(0).filter(|_| !shaped.paragraph.text.is_empty()).map(|line| *line.metrics());
@@ -59,9 +111,10 @@ fn add_marker(shaped: &Shaped, origin: Vec2, place: u32, marks: &mut Vec<Mark>) 
     let gap = MARKER_GAPS[usize::from(shaped.paragraph.role == Role::Code)] * EM;
     let x = if shaped.layout.is_rtl() { f64::from(right) + gap } else { f64::from(left - marker.layout.width()) - gap };
     let mut own = Vec::new();
-    add_marks(marker, Vec2::ZERO, 0, &mut own);
-    marks
-        .extend(own.iter().map(|mark| mark.moved(1.0, origin + Vec2::new(x, (baseline - own_baseline).into()), place)));
+    add_marks(marker, passage, Vec2::ZERO, 0, &mut own);
+    let offset = origin + Vec2::new(x, (baseline - own_baseline).into());
+    let as_marker = run_origin(passage, RunPart::Marker, Style::default());
+    marks.extend(own.iter().map(|mark| mark.moved(1.0, offset, place).originating(as_marker.clone())));
 }
 
 /// Notes where the paragraph's tokens and units start. Its marks are those from `first` on.
@@ -107,7 +160,13 @@ fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize
 }
 
 /// `place` is that of the first byte.
-fn add_marks(Shaped { paragraph, layout, .. }: &Shaped, origin: Vec2, place: u32, marks: &mut Vec<Mark>) {
+fn add_marks(
+    Shaped { paragraph, layout, .. }: &Shaped,
+    passage: &Arc<Passage>,
+    origin: Vec2,
+    place: u32,
+    marks: &mut Vec<Mark>,
+) {
     if paragraph.text.is_empty() {
         return;
     }
@@ -119,14 +178,21 @@ fn add_marks(Shaped { paragraph, layout, .. }: &Shaped, origin: Vec2, place: u32
                 PositionedLayoutItem::GlyphRun(run) => {
                     let Some(mark) = run_mark(&run, &mut clusters, text, origin, place) else { continue };
                     marks.extend(decorations(&run, &mark));
-                    marks.push(mark);
+                    let start = mark.clusters.iter().map(|cluster| cluster.place - place).min().unwrap_or_default();
+                    marks.push(mark.originating(run_origin(
+                        passage,
+                        RunPart::Words(start as usize),
+                        run.style().brush,
+                    )));
                 }
                 PositionedLayoutItem::InlineBox(inline) => {
                     let (at, formula) = &paragraph.formulas[inline.id as usize];
                     let scale = f64::from(inline.height) / formula.page.size.height;
                     let corner = origin + Vec2::new(inline.x.into(), inline.y.into());
                     let own = formula.page.marks.iter().filter(|_| scale.is_finite());
-                    marks.extend(own.map(|mark| mark.moved(scale, corner, place + *at as u32)));
+                    let as_formula = run_origin(passage, RunPart::Formula(*at), Style::default());
+                    let moved = own.map(|mark| mark.moved(scale, corner, place + *at as u32));
+                    marks.extend(moved.map(|mark| mark.originating(as_formula.clone())));
                 }
             }
         }
@@ -173,6 +239,7 @@ fn run_mark<'a>(
         glyphs,
         bounds: Rect::ZERO,
         text: text[start as usize..end as usize].to_owned(),
+        origin: None,
     });
     Some(Mark {
         form,

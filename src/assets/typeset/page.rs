@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, Tag};
 
-use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item};
+use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item, RunOrigin};
 use crate::motion::ColorSpace;
 use crate::value::{Paint, choice, lerp_color};
 
@@ -156,6 +156,14 @@ impl Mark {
         Self { form: Form::Path(Arc::new(path)), tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
     }
 
+    /// Says what its glyphs are in a paragraph.
+    pub(super) fn originating(mut self, origin: RunOrigin) -> Self {
+        if let Form::Glyphs(run) = &mut self.form {
+            Arc::make_mut(run).origin = Some(origin);
+        }
+        self
+    }
+
     fn is_space(&self, cluster: &Cluster) -> bool {
         let Form::Glyphs(run) = &self.form else { return false };
         run.text
@@ -177,15 +185,13 @@ impl Mark {
             return self.clone();
         }
         let (glyph, byte) = (first.glyphs.start, first.text.start.min(last.text.start));
-        let glyphs = run.glyphs[glyph as usize..last.glyphs.end as usize].to_vec();
-        let text = run.text.get(byte as usize..first.text.end.max(last.text.end) as usize).unwrap_or_default();
+        let bytes = byte as usize..first.text.end.max(last.text.end) as usize;
         let rebased = |cluster: &Cluster| Cluster {
             glyphs: cluster.glyphs.start - glyph..cluster.glyphs.end - glyph,
             text: cluster.text.start - byte..cluster.text.end - byte,
             ..cluster.clone()
         };
-        let (font, variation) = (run.font.clone(), run.variation.clone());
-        let form = Form::glyphs(GlyphRun { font, variation, glyphs, text: text.to_owned(), ..**run });
+        let form = Form::glyphs(run.part(glyph as usize..last.glyphs.end as usize, bytes));
         Self { form, clusters: clusters.iter().map(rebased).collect(), ..*self }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Formula, Tone};
+use crate::display::ListPlace;
 
 const TAB_STOP: usize = 4;
 
@@ -19,6 +20,8 @@ pub struct Style {
     pub code: bool,
     pub struck: bool,
     pub underlined: bool,
+    /// Counts the links of the text, so that two in a row are two runs.
+    pub link: u16,
 }
 
 /// Text that only wrapping breaks. Lengths are in font sizes of the page.
@@ -28,7 +31,10 @@ pub struct Paragraph {
     pub spans: Vec<(Range<usize>, Style)>,
     /// Each stands for the object replacement character at its index.
     pub formulas: Vec<(usize, Arc<Formula>)>,
+    /// Each with the address that was written for it.
+    pub links: Vec<(Range<usize>, Arc<str>)>,
     pub role: Role,
+    pub list: Option<ListPlace>,
     pub indent: f64,
     pub space_before: f64,
     /// A bullet or a number that hangs before the first line.

@@ -55,7 +55,7 @@ pub fn set(paragraphs: &[Paragraph], setting: &Setting, resources: &Resources) -
         shaped.layout.set_alignment(alignment, Default::default());
         wrap(shaped, room);
     }
-    let mut page = marking::page(&shaped, room);
+    let mut page = marking::page(&shaped, setting, room);
     missing.sort_unstable();
     missing.dedup();
     (page.size.width, page.missing) = (longest(&shaped), missing);

@@ -40,7 +40,7 @@ fn lit(item: &Item, resolve: Resolve) -> Option<Item> {
         Command::Group(group) => group.items = as_alpha(&group.items, resolve),
         Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| *items = as_alpha(items, resolve)),
     }
-    Some(Item { bounds: item.bounds, command })
+    Some(Item { command, ..*item })
 }
 
 /// The weights of SVG's masks.

@@ -102,6 +102,15 @@ fn letters(weight: i16, slant: f32, transform: Affine, brush: Brush) -> Item {
         LazyLock::new(|| FontData::new(Blob::new(Arc::new(damascene_fonts_inter::INTER_VARIABLE)), 0));
     let glyphs = [(2, 0.0), (160, 30.0), (400, 60.0)].map(|(id, x)| Glyph { id, x, y: 0.0 }).into();
     let (variation, bounds) = (vec![0, weight], Rect::new(-20.0, -50.0, 120.0, 20.0));
-    let run = GlyphRun { font: FONT.clone(), size: 40.0, variation, slant, glyphs, bounds, text: String::new() };
+    let run = GlyphRun {
+        font: FONT.clone(),
+        size: 40.0,
+        variation,
+        slant,
+        glyphs,
+        bounds,
+        text: String::new(),
+        origin: None,
+    };
     Glyphs { run: Arc::new(run), transform, brush }.into()
 }

@@ -170,6 +170,7 @@ mod tests {
             glyphs: shown.chars().map(glyph).collect(),
             bounds: kurbo::Rect::ZERO,
             text: text.to_owned(),
+            origin: None,
         };
         clusters(&run).into_iter().map(|range| text[range].to_owned()).collect()
     }

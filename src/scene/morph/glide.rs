@@ -279,6 +279,7 @@ fn lerp_glyphs(from: &Glyphs, to: &Glyphs, t: f64) -> Option<Glyphs> {
         glyphs: old.glyphs.iter().zip(&new.glyphs).map(glyph).collect(),
         bounds: back.transform_rect_bbox(lerp_rect(old_bounds, new_bounds, t)),
         text: new.text.clone(),
+        origin: new.origin.clone(),
     };
     Some(Glyphs { run: Arc::new(run), transform, brush: to.brush.clone() })
 }

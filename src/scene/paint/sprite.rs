@@ -3,7 +3,7 @@
 use kurbo::{Rect, Size};
 
 use super::placement::{Placement, Topmost};
-use crate::display::{Clip, Effects, Item, Shadow, transform_all};
+use crate::display::{Clip, Effects, Item, Owner, Shadow, transform_all};
 use crate::scene::SpriteView;
 use crate::scene::morph::mixing::{Mixer, mix};
 use crate::sprite::Body;
@@ -50,6 +50,9 @@ impl SpriteView<'_> {
                     Effects { blend, opacity: effects.opacity * weight, ..effects.clone() }.apply(out, start);
                 }
             }
+        }
+        for item in &mut out[first..] {
+            item.owner.get_or_insert(Owner(self.id.0));
         }
         if blending.is_some_and(|blending| blending.playing.morph.crosses_over) {
             mix([(self.crossing_opacity(), out.split_off(first))], topmost);

@@ -136,6 +136,7 @@ impl Walk<'_> {
                 _ => kept.extend(self.picture(item, context)?),
             }
             kept[first..].reverse();
+            kept[first..].iter_mut().for_each(|made| made.owner = item.owner);
             self.covers.add(item, &self.clips, context.opacity);
         }
         kept.reverse();

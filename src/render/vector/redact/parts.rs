@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::scan::Polygon;
 use super::sight::Scanner;
-use crate::display::{Command, GlyphRun, Glyphs, Item, stroke_reach};
+use crate::display::{Command, Glyph, GlyphRun, Glyphs, Item, stroke_reach};
 use crate::geometry::{command, written_contours};
 use crate::render::vector::glyphs;
 
@@ -45,9 +45,9 @@ impl Parts {
     pub fn keys(&self) -> Vec<u64> {
         match self {
             Self::Glyphs(run) => {
-                let key = |glyph: &crate::display::Glyph| {
-                    FxBuildHasher.hash_one((glyph.id, glyph.x.to_bits(), glyph.y.to_bits()))
-                };
+                let text = run.origin.as_ref().map(|origin| origin.passage.text_hash);
+                let key =
+                    |glyph: &Glyph| FxBuildHasher.hash_one((text, glyph.id, glyph.x.to_bits(), glyph.y.to_bits()));
                 run.glyphs.iter().map(key).collect()
             }
             Self::Contours(path) => written_contours(path).map(contour_key).collect(),

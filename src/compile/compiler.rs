@@ -13,6 +13,7 @@ use super::build::transaction::Transaction;
 use super::read::document::Document;
 use super::read::scope::Scope;
 use super::scheduler::Scheduler;
+use super::syntax::Statements;
 use crate::motion::{Animation, Ticks};
 use crate::scene::{MorphCache, Sampler, SpriteView, View};
 use crate::source::{
@@ -49,7 +50,7 @@ pub struct Compiler {
     /// Whether anything has happened since the last stop.
     pub is_dirty: bool,
     pub slide_count: Option<usize>,
-    pub is_slide_count_read: bool,
+    pub top_level: Statements,
     pub seeds: u32,
     /// The bytes of the long texts that expressions have made.
     pub made_text: usize,

@@ -7,14 +7,13 @@ mod compiler;
 mod read;
 mod root;
 mod scheduler;
+pub mod syntax;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use action::{Subject, VERBS, Verb};
-pub(crate) use action::{Written, verb_of};
-pub use read::document::HEADER_FIELDS;
-pub(crate) use read::document::is_file_name;
+pub(crate) use action::{SLIDE_CHILD_FIELDS, VERBS};
+pub(crate) use read::document::{HEADER_FIELDS, is_file_name};
 pub(crate) use read::payload::is_type;
 
 use crate::resources::Resources;

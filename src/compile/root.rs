@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kurbo::Size;
 use peniko::Color;
 
-use super::action::{Written, create_child};
+use super::action::create_child;
 use super::read::document::Document;
 use super::read::payload::{Field, Fields, Payload};
 use super::read::scope::Scope;
@@ -35,8 +35,7 @@ impl Compiler {
         let nowhere = self.sources.add(path, "");
         let document = self.open(path, nowhere);
         let scope = Scope::of_story(document.file, Timeline::ROOT);
-        let is_slide = |action: &&Node| Written::of(action).is_some_and(|action| action.verb.name == "slide");
-        self.slide_count.get_or_insert_with(|| document.story.iter().filter(is_slide).count());
+        self.top_level = document.story.clone();
         self.add_canvas(&scope, Span::new(document.file, 0..0));
         let overrides = self.override_vars(options, &scope);
         let themes = self.open_theme(&document, &scope);
@@ -56,7 +55,7 @@ impl Compiler {
         self.timeline.files = self.sources.made().collect();
         forget_unused_fonts(&options.resources);
         let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
-        (Story { timeline: self.timeline, report }, self.slide_count.filter(|_| self.is_slide_count_read))
+        (Story { timeline: self.timeline, report }, self.slide_count)
     }
 
     fn open(&mut self, path: &Path, nowhere: FileId) -> Rc<Document> {

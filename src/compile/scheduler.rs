@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 use super::Compiler;
 use super::action::{Rounds, Work};
 use super::read::scope::Scope;
+use super::syntax::Statements;
 use crate::motion::Ticks;
-use crate::source::Node;
 use crate::timeline::{Cycle, InstanceId, Stop, Timeline};
 
 /// Something that a cursor has yet to do.
 pub enum Task {
     Actions {
-        actions: Arc<[Node]>,
+        actions: Statements,
         next: usize,
         scope: Scope,
     },
@@ -33,7 +33,7 @@ pub enum Task {
 
 pub struct SpriteStory {
     pub owner: InstanceId,
-    pub actions: Arc<[Node]>,
+    pub actions: Statements,
     pub scope: Scope,
     pub period: Option<Ticks>,
 }
@@ -67,7 +67,7 @@ pub struct Scheduler {
 }
 
 impl Task {
-    pub fn actions(actions: Arc<[Node]>, scope: Scope) -> Self {
+    pub fn actions(actions: Statements, scope: Scope) -> Self {
         Self::Actions { actions, next: 0, scope }
     }
 }

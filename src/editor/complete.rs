@@ -9,12 +9,12 @@ use gen_lsp_types::{
 };
 use rustc_hash::FxHashSet;
 
-use super::grammar::{self, Form};
 use super::protocol::{offset, range, uri};
 use super::site::Site;
 use super::symbols::Library;
 use super::terms::{Class, Origin, Owner, Scope, Term};
-use crate::compile::{Subject, is_file_name, verb_of};
+use crate::compile::is_file_name;
+use crate::compile::syntax::{Form, Subject, verb_of};
 use crate::source::{Entry, Overlays, Sources, Span, real_path};
 
 /// Typed at the cursor before completing, so that there is a scalar even where nothing has been typed yet.
@@ -76,7 +76,7 @@ impl Cursor<'_> {
                 Class::Folder => "/",
                 Class::Function => "(",
                 _ if !word.is_key || has_colon => "",
-                Class::Action(Subject::Required) => "@",
+                Class::Action { needs_name: true } => "@",
                 Class::Sprite => ".",
                 _ => ": ",
             };
@@ -161,10 +161,10 @@ impl Scope {
             [sprites, self.vars("$")].concat()
         } else if let Some(verb) = verb {
             is_key = false;
-            match verb.name {
-                "for" | "slide" => Vec::new(),
-                "snapshot" | "restore" => self.values(Form::SnapshotName, &site.owner),
-                _ => self.children_at(names),
+            match verb.subject {
+                Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => self.children_at(names),
+                Subject::Optional(form) | Subject::Required(form) => self.values(form, &site.owner),
+                Subject::Never => Vec::new(),
             }
         } else if before.starts_with("./") || before.starts_with("../") || !is_key && self.takes_a_file(site) {
             let folder = before.rfind('/').map_or(0, |slash| slash + 1);
@@ -204,7 +204,7 @@ impl Scope {
 
     fn takes_a_file(&mut self, site: &Site) -> bool {
         match site.form {
-            Form::Body(verb) => matches!(grammar::operand(verb), Some(Form::FileName)),
+            Form::Body(verb) => matches!(verb.operand_form(), Some(Form::FileName)),
             Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.names_file),
             _ => false,
         }
@@ -255,7 +255,7 @@ fn excerpt(yaml: &str) -> String {
 
 fn item_kind(class: Class) -> CompletionItemKind {
     match class {
-        Class::Action(_) => CompletionItemKind::Keyword,
+        Class::Action { .. } => CompletionItemKind::Keyword,
         Class::Type => CompletionItemKind::Class,
         Class::Field => CompletionItemKind::Property,
         Class::Word => CompletionItemKind::EnumMember,

@@ -1,7 +1,7 @@
 //! Declarations in words, as Markdown.
 
 use super::grammar::words;
-use crate::compile::Verb;
+use crate::compile::syntax::Verb;
 use crate::source::number_text;
 use crate::sprite::{Kind, Primary};
 use crate::value::{Change, PairForm, Prop, Type, Unit, Value};

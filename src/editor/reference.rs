@@ -1,8 +1,9 @@
 //! The reference page, and the story that draws its picture.
 
 use super::describe::{self, quoted};
-use super::grammar::{ANIMATION, BUILTINS, FRAMING, Field, SHARED, header, verb_fields};
-use crate::compile::VERBS;
+use super::grammar::{ANIMATION, BUILTINS, FRAMING, is_shared, verb_fields};
+use crate::compile::syntax::{FieldDef, SHARED_FIELDS};
+use crate::compile::{HEADER_FIELDS, VERBS};
 use crate::motion::Easing;
 use crate::sprite::camera::CAMERA;
 use crate::sprite::{KINDS, Kind, common, shape};
@@ -45,16 +46,15 @@ pub fn shapes_story() -> String {
 
 fn files() -> Vec<String> {
     let text = "A file is a list of actions, or a mapping with these fields and the properties of a [layer](#layer).";
-    vec!["## Files".to_owned(), text.to_owned(), fields(header())]
+    vec!["## Files".to_owned(), text.to_owned(), fields(HEADER_FIELDS.iter().copied())]
 }
 
 fn actions() -> Vec<String> {
     let text =
         "An action's fields may stand inside its payload or beside it. Several actions and payloads share these:";
-    let mut blocks = vec!["## Actions".to_owned(), text.to_owned(), fields(SHARED)];
+    let mut blocks = vec!["## Actions".to_owned(), text.to_owned(), fields(SHARED_FIELDS)];
     for verb in VERBS {
-        let (shared, own): (Vec<_>, Vec<_>) =
-            verb_fields(verb).partition(|field| SHARED.iter().any(|shared| shared.name == field.name));
+        let (shared, own): (Vec<_>, Vec<_>) = verb_fields(verb).partition(is_shared);
         blocks.extend([format!("### {}", verb.name), describe::verb(verb), fields(own)]);
         if !shared.is_empty() {
             blocks.push(format!("Shared fields: {}.", quoted(shared.iter().map(|field| field.name))));
@@ -110,7 +110,7 @@ fn expressions() -> Vec<String> {
     ]
 }
 
-fn fields(fields: impl IntoIterator<Item = Field>) -> String {
+fn fields(fields: impl IntoIterator<Item = FieldDef>) -> String {
     table(["Field", "Meaning"], fields.into_iter().map(|field| [format!("`{}`", field.name), field.doc.to_owned()]))
 }
 

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::describe;
-use super::grammar::{self, ANIMATION, FRAMING, Field, Form, ON_A_SLIDE};
-use crate::compile::{Subject, VERBS, Verb};
+use super::grammar::{self, ANIMATION, FRAMING};
+use crate::compile::syntax::{FieldDef, Form, Subject, Verb};
+use crate::compile::{SLIDE_CHILD_FIELDS, VERBS};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, type_names};
@@ -62,7 +63,7 @@ impl Definitions {
                 let child = json!({"if": {"allOf": [{"type": "object"}, has_key(&any_type())]}, "then": this.of(Form::Payload(&[]))});
                 json!({"type": ["object", "null", "string"], "pattern": r"\$", "additionalProperties": child})
             }),
-            Form::Changes | Form::Extremes => self.define("changes", Self::changes),
+            Form::Changes | Form::Offstage => self.define("changes", Self::changes),
             Form::Camera => self.define("camera", |this| this.mapping(grammar::camera_fields())),
             Form::Defaults => self.define("defaults", Self::defaults),
             // A style may hold the params of a sprite file, which can have any name.
@@ -78,7 +79,7 @@ impl Definitions {
             Form::Value(prop) => self.prop(prop),
             Form::Words(["forever"]) => json!({"anyOf": [{"const": "forever"}, quantity()]}),
             Form::Words(words) => one_of(words),
-            Form::SpriteNames | Form::StyleNames | Form::SnapshotName | Form::FileName | Form::Any => json!({}),
+            Form::SpriteNames | Form::SpriteNamesOrAll | Form::StyleNames | Form::SnapshotName | Form::FileName | Form::Any => json!({}),
         }
     }
 
@@ -100,8 +101,8 @@ impl Definitions {
         })
     }
 
-    fn properties(&mut self, fields: impl IntoIterator<Item = Field>) -> Map<String, Json> {
-        let mut schema = |field: Field| match field.form {
+    fn properties(&mut self, fields: impl IntoIterator<Item = FieldDef>) -> Map<String, Json> {
+        let mut schema = |field: FieldDef| match field.form {
             Form::Value(prop) if prop.doc == field.doc => self.prop(prop),
             form => described(field.doc, self.of(form)),
         };
@@ -109,7 +110,7 @@ impl Definitions {
     }
 
     /// A mapping with only these fields. It may be left empty, or be a var.
-    fn mapping(&mut self, fields: impl IntoIterator<Item = Field>) -> Json {
+    fn mapping(&mut self, fields: impl IntoIterator<Item = FieldDef>) -> Json {
         let properties = self.properties(fields);
         json!({"type": ["object", "null", "string"], "pattern": r"\$", "properties": properties, "additionalProperties": false})
     }
@@ -120,10 +121,10 @@ impl Definitions {
             let (mut bare, mut named, mut rules) = (Map::new(), Map::new(), vec![has_key(&any_verb)]);
             for verb in VERBS {
                 let body = described(&describe::verb(verb), this.of(Form::Body(verb)));
-                if verb.subject != Subject::Required {
+                if !matches!(verb.subject, Subject::Required(_)) {
                     bare.insert(verb.name.to_owned(), body.clone());
                 }
-                if verb.subject != Subject::Never {
+                if !matches!(verb.subject, Subject::Never) {
                     named.insert(format!(r"^{}\s*@", verb.name), body);
                 }
                 let key = format!(r"^{}\s*(@|$)", verb.name);
@@ -134,7 +135,10 @@ impl Definitions {
                 });
                 rules.push(json!({"if": has_key(&key), "then": beside}));
             }
-            rules.push(json!({"if": has_key("^slide"), "then": this.typed_without_style("^slide")}));
+            for verb in grammar::styled_verbs() {
+                let key = format!("^{}", verb.name);
+                rules.push(json!({"if": has_key(&key), "then": this.typed_without_style(&key)}));
+            }
             bare.extend(documented(VERBS.iter().flat_map(|verb| grammar::verb_fields(verb))));
             json!({
                 "if": {"type": "object"},
@@ -145,9 +149,9 @@ impl Definitions {
     }
 
     fn body(&mut self, verb: &'static Verb) -> Json {
-        match grammar::operand(verb) {
+        match verb.operand_form() {
             None => self.mapping(grammar::verb_fields(verb)),
-            Some(Form::SpriteNames | Form::SnapshotName) => {
+            Some(Form::SpriteNames | Form::SpriteNamesOrAll | Form::SnapshotName) => {
                 json!({"if": {"type": "object"}, "then": self.mapping(grammar::verb_fields(verb))})
             }
             Some(form) => self.of(form),
@@ -165,7 +169,7 @@ impl Definitions {
             rules.push(json!({"if": is_the_type, "then": self.typed(kind, name)}));
             types.insert(name.to_owned(), json!({"description": describe::kind(kind)}));
         }
-        let of_files = self.properties(grammar::payload_fields(&LAYER, ON_A_SLIDE));
+        let of_files = self.properties(grammar::payload_fields(&LAYER, SLIDE_CHILD_FIELDS));
         rules.push(json!({"if": has_key(FILE), "then": {"properties": of_files}}));
         json!({
             "if": {"type": "object"},
@@ -176,7 +180,7 @@ impl Definitions {
 
     /// A payload of one type, whose fields stand beside its name or inside.
     fn typed(&mut self, kind: &'static Kind, name: &str) -> Json {
-        let mut beside = self.mapping(grammar::payload_fields(kind, ON_A_SLIDE));
+        let mut beside = self.mapping(grammar::payload_fields(kind, SLIDE_CHILD_FIELDS));
         let inside = self.define(&format!("{}-fields", kind.name()), |_| beside.clone());
         let primary = match kind.primary {
             Primary::Prop(prop) => json!({"anyOf": [{"type": "null"}, self.prop(prop)]}),
@@ -205,7 +209,7 @@ impl Definitions {
 
     /// Which sprite a key is about is known only when the story runs, so any type's property passes.
     fn changes(&mut self) -> Json {
-        let fields = || grammar::all_props().map(Field::from).chain(grammar::camera_fields()).chain(FRAMING);
+        let fields = || grammar::all_props().map(FieldDef::from).chain(grammar::camera_fields()).chain(FRAMING);
         let has_members = |prop: &&Prop| matches!(prop.ty, Type::Plain(_) | Type::Linked(_));
         let last = alternatives(fields().map(|field| field.name));
         let inner = alternatives(grammar::all_props().filter(has_members).map(|prop| prop.name));
@@ -225,7 +229,7 @@ impl Definitions {
         let mut types = Map::new();
         for kind in KINDS {
             let name = format!("{}-defaults", kind.name());
-            let fields = self.define(&name, |this| this.mapping(kind.props().map(Field::from)));
+            let fields = self.define(&name, |this| this.mapping(kind.props().map(FieldDef::from)));
             types.extend(kind.names.iter().map(|name| ((*name).to_owned(), fields.clone())));
         }
         json!({"type": ["object", "null"], "properties": types, "patternProperties": {FILE: true}, "additionalProperties": false})
@@ -238,7 +242,7 @@ fn described(doc: &str, schema: Json) -> Json {
 }
 
 /// Fields that an editor offers and explains, whatever their values.
-fn documented(fields: impl Iterator<Item = Field>) -> Map<String, Json> {
+fn documented(fields: impl Iterator<Item = FieldDef>) -> Map<String, Json> {
     let mut properties = Map::new();
     for field in fields {
         properties.entry(field.name).or_insert_with(|| json!({"description": field.doc}));

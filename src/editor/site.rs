@@ -1,9 +1,9 @@
 //! From the root of a file down to the scalar under the cursor, following the grammar.
 
-use super::grammar::{self, Form};
-use super::symbols::type_entry;
+use super::symbols::{declaration, type_entry};
 use super::terms::{Owner, Scope};
-use crate::compile::{Written, is_file_name, verb_of};
+use crate::compile::is_file_name;
+use crate::compile::syntax::{Action, Effect, Form, Subject, verb_of};
 use crate::source::{Content, Entry, Node, Span};
 
 /// The scalar under the cursor.
@@ -31,7 +31,7 @@ impl Scope {
                 let item = items.iter().find(|item| self.is_under_cursor(item.span))?;
                 let form = match form {
                     Form::File => Form::Actions,
-                    Form::Body(verb) => grammar::operand(verb).unwrap_or(form),
+                    Form::Body(verb) => verb.operand_form().unwrap_or(form),
                     Form::Primary(_) => self.primary(&owner),
                     form => form,
                 };
@@ -63,33 +63,36 @@ impl Scope {
 
     /// Brings an action's loop variables in reach, and gives the sprite that it is about.
     fn enter_action(&mut self, action: &Node) -> Owner {
-        let Some(action @ Written { verb, entry, .. }) = Written::of(action) else { return Owner::Unknown };
-        match (verb.name, action.subject()) {
-            ("for", subject) => {
-                let over = action.field("in").cloned().unwrap_or_default();
-                let index =
-                    action.field("index").and_then(|name| Some(Entry::implied(&name.text()?, Node::null(name.span))));
-                self.locals.extend(subject.map(|name| Entry { value: over, ..name }).into_iter().chain(index));
-                Owner::Unknown
+        let Some(action) = Action::peek(action) else { return Owner::Unknown };
+        let named = match action.act.effect() {
+            Effect::Repeat { item, index, over, .. } => {
+                let over = over.map(|over| over.value().clone()).unwrap_or_default();
+                self.locals.extend(item.and_then(|item| declaration(item, &over)));
+                self.locals.extend(index.and_then(|index| declaration(index.value(), &Node::null(index.value().span))));
+                None
             }
-            ("create" | "morph", Some(name)) => Owner::Sprite(name.key.to_string(), name.value),
-            ("slide", _) => Owner::Unknown,
-            (_, Some(name)) => self.resolve(Owner::Unknown, &name.key),
-            ("destroy", None) => entry.value.text().map_or(Owner::Unknown, |name| self.resolve(Owner::Unknown, &name)),
-            (_, None) => Owner::Unknown,
-        }
+            Effect::Create { name, payload } | Effect::Replace { name, payload } => {
+                return name.text().map_or(Owner::Unknown, |name| Owner::Sprite(name.into(), payload.clone()));
+            }
+            Effect::Destroy { names } => Some(names.clone()),
+            _ => match action.verb.subject {
+                Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => action.written_subject(),
+                _ => None,
+            },
+        };
+        named.as_ref().and_then(Node::text).map_or(Owner::Unknown, |name| self.resolve(Owner::Unknown, &name))
     }
 
     /// What follows a key's colon, and whose properties are named there.
     fn after(&mut self, entry: &Entry, form: Form, owner: Owner, others: &[&Entry]) -> (Form, Owner) {
         let form = match form {
-            Form::Body(verb) => grammar::operand(verb).filter(|form| matches!(form, Form::Payload(_))).unwrap_or(form),
+            Form::Body(verb) => verb.operand_form().filter(|form| matches!(form, Form::Payload(_))).unwrap_or(form),
             form => form,
         };
         match form {
             Form::Actions if let Some(verb) = verb_of(&entry.key) => return (Form::Body(verb), owner),
             Form::Styles => return (Form::Style, Owner::Unknown),
-            Form::Defaults => return (Form::Extremes, Owner::Sprite(String::new(), entry.key_node())),
+            Form::Defaults => return (Form::Offstage, Owner::Sprite(String::new(), entry.key_node())),
             Form::Payload(extras) if is_file_name(&entry.key) && type_entry(others.iter().copied()).is_none() => {
                 return (Form::Primary(extras), owner);
             }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lenient_yaml::sketch;
-use crate::compile::{Written, is_file_name, is_type};
+use crate::compile::syntax::{Action, Arg, Effect, Form, verb_of};
+use crate::compile::{is_file_name, is_type};
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
 use crate::sprite::layer::LAYER;
 use crate::sprite::{Kind, kind_named};
@@ -43,7 +44,7 @@ pub fn files_named(node: &Node, found: &mut Vec<Entry>) {
         Content::List(items) => items.iter().for_each(|item| files_named(item, found)),
         Content::Map(entries) => {
             for entry in entries.iter() {
-                match entry.value.text().filter(|name| *entry.key == *"include" || is_file_name(name)) {
+                match entry.value.text().filter(|name| takes_a_file(&entry.key) || is_file_name(name)) {
                     Some(name) => found.push(Entry { key: name.into(), ..entry.clone() }),
                     None => files_named(&entry.value, found),
                 }
@@ -52,6 +53,15 @@ pub fn files_named(node: &Node, found: &mut Vec<Entry>) {
         }
         _ => {}
     }
+}
+
+fn takes_a_file(key: &str) -> bool {
+    verb_of(key).is_some_and(|verb| matches!(verb.operand_form(), Some(Form::FileName)))
+}
+
+/// The entry that gives a name its value.
+pub fn declaration(name: &Node, value: &Node) -> Option<Entry> {
+    Some(Entry { key: name.text()?.into(), key_span: name.span, value: value.clone() })
 }
 
 impl Library {
@@ -139,18 +149,25 @@ impl Scan<'_> {
     fn actions(&mut self, list: &Node) {
         for action in list.as_list().unwrap_or_default() {
             self.actions(action);
-            let Some(action @ Written { verb, entry, .. }) = Written::of(action) else { continue };
-            match verb.name {
-                "create" | "morph" => self.found.sprites.extend(action.subject()),
-                "slide" => self.found.sprites.extend_from_slice(entries(action.field("children"))),
-                "snapshot" => self.found.snapshots.extend(action.subject()),
-                "for" => action.field("do").into_iter().for_each(|body| self.actions(body)),
-                "parallel" => self.actions(&entry.value),
-                "include" => {
-                    let root = entry.value.text().and_then(|name| self.library.open_named(&name, entry.value.span));
-                    root.iter().for_each(|root| self.file(root));
+            let Some(action) = Action::peek(action) else { continue };
+            match action.act.effect() {
+                Effect::Create { name, payload } | Effect::Replace { name, payload } => {
+                    self.found.sprites.extend(declaration(name, payload));
                 }
-                _ => {}
+                Effect::Slide { children } => self.found.sprites.extend_from_slice(entries(children.map(Arg::value))),
+                Effect::Snapshot { name, sprites } => self.found.snapshots.extend(declaration(name, sprites)),
+                Effect::Repeat { body: Some(body), .. } => self.actions(body.value()),
+                Effect::Fork { branches } => self.actions(branches),
+                Effect::Include { file } => {
+                    if let Some(root) = file.text().and_then(|name| self.library.open_named(&name, file.span)) {
+                        self.file(&root);
+                    }
+                }
+                Effect::Repeat { body: None, .. }
+                | Effect::Destroy { .. }
+                | Effect::Set { .. }
+                | Effect::Alter
+                | Effect::None => {}
             }
         }
     }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::describe;
-use super::grammar::{self, BUILTINS, Extras, Field, Form};
+use super::grammar::{self, BUILTINS, Extras};
 use super::symbols::{Declared, Library, entries, files_named, type_entry};
-use crate::compile::{Subject, VERBS, verb_of};
+use crate::compile::VERBS;
+use crate::compile::syntax::{FieldDef, Form, Subject, WITH, verb_of};
 use crate::motion::Easing;
 use crate::source::{Entry, Node, Span};
 use crate::sprite::layer::LAYER;
@@ -16,7 +17,7 @@ use crate::value::{Type, builtin_animation_names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    Action(Subject),
+    Action { needs_name: bool },
     Type,
     Field,
     Word,
@@ -81,8 +82,8 @@ impl Term {
     }
 }
 
-impl From<Field> for Term {
-    fn from(field: Field) -> Self {
+impl From<FieldDef> for Term {
+    fn from(field: FieldDef) -> Self {
         let doc = match field.form {
             Form::Value(prop) if prop.doc == field.doc => describe::prop(prop),
             _ => field.doc.to_owned(),
@@ -91,7 +92,7 @@ impl From<Field> for Term {
     }
 }
 
-fn fields(fields: impl IntoIterator<Item = impl Into<Field>>) -> Vec<Term> {
+fn fields(fields: impl IntoIterator<Item = impl Into<FieldDef>>) -> Vec<Term> {
     fields.into_iter().map(|field| field.into().into()).collect()
 }
 
@@ -114,12 +115,12 @@ impl Scope {
                 None => VERBS
                     .iter()
                     .map(|verb| {
-                        let class = Class::Action(verb.subject);
+                        let class = Class::Action { needs_name: matches!(verb.subject, Subject::Required(_)) };
                         Term::builtin(verb.name, class, describe::verb(verb)).before(Form::Body(verb))
                     })
                     .collect(),
             },
-            Form::Body(verb) => match grammar::operand(verb) {
+            Form::Body(verb) => match verb.operand_form() {
                 Some(form @ (Form::Payload(_) | Form::Changes | Form::Actions)) => self.keys(form, owner, others),
                 _ => fields(grammar::verb_fields(verb)),
             },
@@ -134,11 +135,11 @@ impl Scope {
                 terms
             }
             Form::Payload(extras) | Form::Primary(extras) => self.payload_fields(owner, extras),
-            Form::Extremes if matches!(owner, Owner::Unknown) => fields(common::ALL.iter().copied()),
-            Form::Extremes => self.members(owner),
-            Form::Changes => [self.members(owner), fields(grammar::SHARED.first().copied())].concat(),
+            Form::Offstage if matches!(owner, Owner::Unknown) => fields(common::ALL.iter().copied()),
+            Form::Offstage => self.members(owner),
+            Form::Changes => [self.members(owner), fields([WITH])].concat(),
             Form::Camera => self.members(&Owner::Camera),
-            Form::Defaults => self.types(Form::Extremes),
+            Form::Defaults => self.types(Form::Offstage),
             Form::Style => fields(grammar::style_fields()),
             Form::Animation => fields(grammar::ANIMATION),
             _ => Vec::new(),
@@ -147,10 +148,7 @@ impl Scope {
 
     pub fn values(&mut self, form: Form, owner: &Owner) -> Vec<Term> {
         match form {
-            Form::Body(verb) => {
-                let all = (verb.name == "wait").then(|| Term::builtin("all", Class::Word, "Every sprite."));
-                grammar::operand(verb).into_iter().flat_map(|form| self.values(form, owner)).chain(all).collect()
-            }
+            Form::Body(verb) => verb.operand_form().map_or_else(Vec::new, |form| self.values(form, owner)),
             Form::Primary(_) => {
                 // As in `chart: pie`.
                 let kinds = self.kind(owner).and_then(|(kind, _)| kind.prop("kind")).map(grammar::words);
@@ -172,6 +170,9 @@ impl Scope {
             Form::Animation => self.vars("$"),
             Form::Changes => words(["item"]),
             Form::SpriteNames => self.sprites(),
+            Form::SpriteNamesOrAll => {
+                [self.sprites(), vec![Term::builtin("all", Class::Word, "Every sprite.")]].concat()
+            }
             Form::StyleNames => self.declared.iter().flat_map(|file| declared(&file.styles, Class::Word)).collect(),
             Form::SnapshotName => declared(&self.declared[0].snapshots, Class::Word).collect(),
             _ => Vec::new(),

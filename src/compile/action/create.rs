@@ -2,42 +2,55 @@
 
 use std::sync::Arc;
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::build::inherit::Inherit;
 use crate::compile::read::document::check_name;
 use crate::compile::read::payload::Field;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Call, Declared, ENTER, Effect, Form, Operand, STEPS, Subject, WITH, verb};
 use crate::motion::Animation;
 use crate::source::{Code, Diagnostic, Node, Result, Span};
 use crate::timeline::{Aim, InstanceId, Timeline, Timing};
 use crate::value::{Change, read};
 
-pub static CREATE: Verb = Verb {
-    name: "create",
-    doc: "Makes a sprite. With `with`, it comes in from the values in `enter`, by default `{opacity: 0}`.",
-    example: "create@dot: {circle: 40, fill: red}",
-    subject: Subject::Required,
-    fields: &["with", "enter", "steps"],
-    run,
-};
+verb! {
+    pub struct Create {
+        name: "create",
+        doc: "Makes a sprite. With `with`, it comes in from the values in `enter`, by default `{opacity: 0}`.",
+        example: "create@dot: {circle: 40, fill: red}",
+        subject name: Node = Subject::Required(Form::SpriteNames),
+        operand sprite: Node = Operand::Payload,
+        fields {
+            with: WITH,
+            enter: ENTER,
+            steps: STEPS,
+        }
+    }
+}
 
-fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let subject = action.subject.as_ref().ok_or_else(Diagnostic::consequence)?;
-    let (layer, name) = compiler.place_for(subject, &action.scope)?;
-    let is_free = compiler.claim(layer, &name, subject.span);
-    compiler.attempt(is_free, &action.scope);
-    let scope = action.scope.in_layer(layer);
-    let mut payload = compiler.payload(&action.body, &action.beside, &scope)?;
-    let (with, enter) = (compiler.with(payload.fields.take("with")), payload.fields.take("enter"));
-    compiler.transaction.steps = Some(Vec::new());
-    let namesake = compiler.predecessor(scope.root, layer, &name, payload.kind);
-    let sprite = compiler.build(layer, &name, payload, namesake.map_or(Inherit::Nothing, Inherit::Namesake), &scope)?;
-    compiler.settle()?;
-    let steps = compiler.steps(&|_| with.clone())?;
-    compiler.enter(sprite, enter.as_ref(), with.as_ref())?;
-    Ok(compiler.latecomers().into_iter().chain(steps).collect())
+impl Act for Create {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Create { name: &self.name, payload: &self.sprite }
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let (layer, name) = compiler.place_for(&self.name, &call.scope)?;
+        let is_free = compiler.claim(layer, &name, self.name.span);
+        compiler.attempt(is_free, &call.scope);
+        let scope = call.scope.in_layer(layer);
+        let mut payload = compiler.payload(&self.sprite, self.args().map(|arg| &arg.entry), &scope)?;
+        let with = compiler.with(payload.fields.take(WITH.name));
+        let enter = payload.fields.take(ENTER.name);
+        compiler.transaction.steps = Some(Vec::new());
+        let namesake = compiler.predecessor(scope.root, layer, &name, payload.kind);
+        let sprite =
+            compiler.build(layer, &name, payload, namesake.map_or(Inherit::Nothing, Inherit::Namesake), &scope)?;
+        compiler.settle()?;
+        let steps = compiler.steps(&|_| with.clone())?;
+        compiler.enter(sprite, enter.as_ref(), with.as_ref())?;
+        Ok(compiler.latecomers().into_iter().chain(steps).collect())
+    }
 }
 
 /// Makes one of a file's `children`.

@@ -2,66 +2,105 @@
 
 use std::sync::Arc;
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::read::payload::{Field, Fields};
+use crate::compile::read::payload::Field;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Arg, Call, EXIT, Effect, Form, Operand, WITH, verb};
 use crate::motion::Animation;
-use crate::source::Result;
+use crate::source::{Node, Result};
 use crate::sprite::common::DETACHED;
 use crate::timeline::{InstanceId, Timing};
 use crate::value::Value;
 
-pub static DESTROY: Verb = Verb {
-    name: "destroy",
-    doc: "Ends sprites and frees their names. With `with`, their pictures leave toward `exit`, by default `{opacity: 0}`.",
-    example: "destroy: dot",
-    subject: Subject::Optional,
-    fields: &["with", "exit"],
-    run: destroy,
-};
-
-pub static DETACH: Verb = Verb {
-    name: "detach",
-    doc: "Takes sprites out of the picture and of layout, while their names and animations go on. With `with`, neighbours glide.",
-    example: "detach: dot",
-    subject: Subject::Optional,
-    fields: &["with"],
-    run: |compiler, action| set_detached(compiler, action, true),
-};
-
-pub static ATTACH: Verb = Verb {
-    name: "attach",
-    doc: "Puts detached sprites back.",
-    example: "attach: dot",
-    subject: Subject::Optional,
-    fields: &["with"],
-    run: |compiler, action| set_detached(compiler, action, false),
-};
-
-fn sprites(compiler: &mut Compiler, action: &Action) -> Result<(Vec<InstanceId>, Fields)> {
-    let (names, fields) = action.operands(compiler)?;
-    let sprites = compiler.sprites(&names, &action.scope)?;
-    Ok((
-        sprites.into_iter().map(|sprite| compiler.ordinary(sprite, action, names.span)).collect::<Result<_>>()?,
-        fields,
-    ))
-}
-
-fn destroy(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let (sprites, mut fields) = sprites(compiler, action)?;
-    let (with, exit) = (compiler.with(fields.take("with")), fields.take("exit"));
-    for sprite in sprites {
-        compiler.names.mean_to_destroy(sprite);
-        let left = compiler.leave(sprite, exit.as_ref(), with.as_ref());
-        compiler.attempt(left, &action.scope);
+verb! {
+    pub struct Destroy {
+        name: "destroy",
+        doc: "Ends sprites and frees their names. With `with`, their pictures leave toward `exit`, by default `{opacity: 0}`.",
+        example: "destroy: dot",
+        operand names: Node = Operand::Names(Form::SpriteNames),
+        fields {
+            with: WITH,
+            exit: EXIT,
+        }
     }
-    Ok(Vec::new())
 }
 
-fn set_detached(compiler: &mut Compiler, action: &Action, is_detached: bool) -> Result<Vec<Task>> {
-    let (sprites, mut fields) = sprites(compiler, action)?;
-    let with = compiler.with(fields.take("with"));
+verb! {
+    pub struct Detach {
+        name: "detach",
+        doc: "Takes sprites out of the picture and of layout, while their names and animations go on. With `with`, neighbours glide.",
+        example: "detach: dot",
+        operand names: Node = Operand::Names(Form::SpriteNames),
+        fields {
+            with: WITH,
+        }
+    }
+}
+
+verb! {
+    pub struct Attach {
+        name: "attach",
+        doc: "Puts detached sprites back.",
+        example: "attach: dot",
+        operand names: Node = Operand::Names(Form::SpriteNames),
+        fields {
+            with: WITH,
+        }
+    }
+}
+
+impl Act for Destroy {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Destroy { names: &self.names }
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let sprites = sprites(compiler, call, &self.names)?;
+        let with = compiler.with(call.field(&self.with));
+        let exit = call.field(&self.exit);
+        for sprite in sprites {
+            compiler.names.mean_to_destroy(sprite);
+            let left = compiler.leave(sprite, exit.as_ref(), with.as_ref());
+            compiler.attempt(left, &call.scope);
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Act for Detach {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Alter
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        set_detached(compiler, call, &self.names, &self.with, true)
+    }
+}
+
+impl Act for Attach {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Alter
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        set_detached(compiler, call, &self.names, &self.with, false)
+    }
+}
+
+fn sprites(compiler: &mut Compiler, call: &Call, names: &Node) -> Result<Vec<InstanceId>> {
+    let sprites = compiler.sprites(names, &call.scope)?;
+    sprites.into_iter().map(|sprite| compiler.ordinary(sprite, call, names.span)).collect()
+}
+
+fn set_detached(
+    compiler: &mut Compiler,
+    call: &Call,
+    names: &Node,
+    with: &Option<Arg>,
+    is_detached: bool,
+) -> Result<Vec<Task>> {
+    let sprites = sprites(compiler, call, names)?;
+    let with = compiler.with(call.field(with));
     for sprite in sprites {
         compiler.jump(sprite, &DETACHED, Value::Switch(is_detached));
         compiler.touch(sprite, with.as_ref());

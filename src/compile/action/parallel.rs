@@ -1,28 +1,33 @@
 //! `parallel`.
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::read::document::action_list;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Call, Effect, Form, Operand, branch_statements, verb};
 use crate::motion::Ticks;
-use crate::source::Result;
+use crate::source::{Node, Result};
 
-pub static PARALLEL: Verb = Verb {
-    name: "parallel",
-    doc: "Runs lists of actions side by side, and leaves the cursor at the latest of them.",
-    example: "parallel: [[{wait: 1s}], [{wait: 2s}]]",
-    subject: Subject::Never,
-    fields: &[],
-    run,
-};
-
-fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let (body, scope) = compiler.follow(&action.body, &action.scope.nested(action.span)?)?;
-    let mut branches = Vec::new();
-    for branch in body.as_list().ok_or_else(|| action.malformed(&body))? {
-        let (branch, scope) = compiler.follow(branch, &scope)?;
-        // A branch of one action needs no list around it.
-        branches.push((Ticks::ZERO, Task::actions(action_list(&branch).unwrap_or_else(|_| [branch].into()), scope)));
+verb! {
+    pub struct Parallel {
+        name: "parallel",
+        doc: "Runs lists of actions side by side, and leaves the cursor at the latest of them.",
+        example: "parallel: [[{wait: 1s}], [{wait: 2s}]]",
+        operand branches: Node = Operand::Value(Form::Actions),
+        fields {}
     }
-    Ok(vec![Task::Fork(branches)])
+}
+
+impl Act for Parallel {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Fork { branches: &self.branches }
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let (body, scope) = compiler.follow(&self.branches, &call.scope.nested(call.span())?)?;
+        let mut branches = Vec::new();
+        for branch in body.as_list().ok_or_else(|| call.action.verb.malformed(&body))? {
+            let (branch, scope) = compiler.follow(branch, &scope)?;
+            branches.push((Ticks::ZERO, Task::actions(branch_statements(&branch), scope)));
+        }
+        Ok(vec![Task::Fork(branches)])
+    }
 }

@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
-use crate::compile::read::document::{action_list, check_name};
+use crate::compile::read::document::check_name;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Call, Effect, Form, Statement, Statements, Subject, field, statements, verb};
 use crate::source::{Content, Node, Result, Span};
 use crate::value::{Unit, read};
 
-pub static FOR: Verb = Verb {
-    name: "for",
-    doc: "Repeats actions for a count, from 0, or for each item of a list. With `stagger`, the rounds run side by side.",
-    example: "for@i: {in: 3, do: [{wait: 1s}]}",
-    subject: Subject::Optional,
-    fields: &["in", "do", "index", "stagger"],
-    run,
-};
+verb! {
+    pub struct For {
+        name: "for",
+        doc: "Repeats actions for a count, from 0, or for each item of a list. With `stagger`, the rounds run side by side.",
+        example: "for@i: {in: 3, do: [{wait: 1s}]}",
+        subject item: Option<Node> = Subject::Optional(Form::Any),
+        fields {
+            over: field("in", Form::Any, "A count, or a list."),
+            body: field("do", Form::Actions, "The actions of each round."),
+            index: field("index", Form::Any, "A name for the position in the list, from 0."),
+            stagger: field("stagger", Form::Any, "Runs the rounds side by side, each starting this much later."),
+        }
+    }
+}
 
 /// The rounds of a loop that are still to come.
 pub struct Rounds {
@@ -27,7 +33,7 @@ pub struct Rounds {
     /// Those of the item and of its position.
     names: [Option<Arc<str>>; 2],
     span: Span,
-    body: Arc<[Node]>,
+    body: Statements,
     scope: Scope,
 }
 
@@ -43,45 +49,56 @@ impl Iterator for Rounds {
     }
 }
 
-fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let mut fields = action.own_fields(compiler)?;
-    let (over, body) = (
-        fields.take("in").ok_or_else(|| action.missing("`in`"))?,
-        fields.take("do").ok_or_else(|| action.missing("`do`"))?,
-    );
-    let name = |node: &Node| read::text(node).and_then(|name| check_name(&name, node.span).map(|()| name));
-    let names = [
-        action.subject.as_ref().map(name).transpose()?,
-        fields.take("index").map(|index| name(&index.entry.value)).transpose()?,
-    ];
-    let over = match over.entry.value.as_list() {
-        Some(items) => {
-            let mut item =
-                |item: &Node| match crate::value::expr::var_name(item).filter(|name| !over.scope.has_var(name)) {
-                    Some(name) if compiler.find(name, &over.scope).is_some() => Ok(Node::computed(item.span, name)),
-                    _ => compiler.once(item, &over.scope),
-                };
-            Node {
-                span: over.entry.value.span,
-                content: Content::List(items.iter().map(&mut item).collect::<Result<_>>()?),
-            }
+impl Act for For {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Repeat {
+            item: self.item.as_ref(),
+            index: self.index.as_ref(),
+            over: self.over.as_ref(),
+            body: self.body.as_ref(),
         }
-        None => over.read(compiler)?,
-    };
-    let items = if let Content::List(items) = &over.content { Some(items.clone()) } else { None };
-    let count = items
-        .as_ref()
-        .map(|items| items.len())
-        .or_else(|| whole(&over))
-        .ok_or_else(|| over.expected("a count such as `5`, or a list"))?;
-    let body = action_list(&compiler.follow(&body.entry.value, &body.scope)?.0)?;
-    compiler.expect_actions(count.saturating_mul(body.len().max(1)), over.span)?;
-    let indices = 0..if body.is_empty() { 0 } else { count };
-    let rounds = Rounds { items, indices, names, span: over.span, body, scope: action.scope.nested(action.span)? };
-    let Some(stagger) = fields.take("stagger") else { return Ok(vec![Task::Rounds(Box::new(rounds))]) };
-    let apart = read::duration(&stagger.read(compiler)?)?;
-    Compiler::within_limit(compiler.now.ticks + apart.times(count.saturating_sub(1)), stagger.entry.value.span)?;
-    Ok(vec![Task::Fork(rounds.enumerate().map(|(index, round)| (apart.times(index), round)).collect())])
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let over = call.required(&self.over, "`in`")?;
+        let body = call.required(&self.body, "`do`")?;
+        let name = |node: &Node| read::text(node).and_then(|name| check_name(&name, node.span).map(|()| name));
+        let names = [
+            self.item.as_ref().map(name).transpose()?,
+            self.index.as_ref().map(|index| name(index.value())).transpose()?,
+        ];
+        let over = match over.entry.value.as_list() {
+            Some(items) => {
+                let mut item =
+                    |item: &Node| match crate::value::expr::var_name(item).filter(|name| !over.scope.has_var(name)) {
+                        Some(name) if compiler.find(name, &over.scope).is_some() => Ok(Node::computed(item.span, name)),
+                        _ => compiler.once(item, &over.scope),
+                    };
+                Node {
+                    span: over.entry.value.span,
+                    content: Content::List(items.iter().map(&mut item).collect::<Result<_>>()?),
+                }
+            }
+            None => over.read(compiler)?,
+        };
+        let items = if let Content::List(items) = &over.content { Some(items.clone()) } else { None };
+        let count = items
+            .as_ref()
+            .map(|items| items.len())
+            .or_else(|| whole(&over))
+            .ok_or_else(|| over.expected("a count such as `5`, or a list"))?;
+        let mut body = statements(&compiler.follow(&body.entry.value, &body.scope)?.0)?;
+        compiler.expect_actions(count.saturating_mul(body.len().max(1)), over.span)?;
+        if count > 1 {
+            body = body.iter().map(Statement::read_ahead).collect();
+        }
+        let indices = 0..if body.is_empty() { 0 } else { count };
+        let rounds = Rounds { items, indices, names, span: over.span, body, scope: call.scope.nested(call.span())? };
+        let Some(stagger) = call.field(&self.stagger) else { return Ok(vec![Task::Rounds(Box::new(rounds))]) };
+        let apart = read::duration(&stagger.read(compiler)?)?;
+        Compiler::within_limit(compiler.now.ticks + apart.times(count.saturating_sub(1)), stagger.entry.value.span)?;
+        Ok(vec![Task::Fork(rounds.enumerate().map(|(index, round)| (apart.times(index), round)).collect())])
+    }
 }
 
 pub fn whole(node: &Node) -> Option<usize> {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::build::morph::MorphOptions;
 use crate::compile::build::sprite::{no_space, space_change};
@@ -13,6 +12,7 @@ use crate::compile::read::assignment::Assignment;
 use crate::compile::read::lookup::Member;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Arg, Call, Effect, Form, Operand, PAIRING, Subject, WITH, verb};
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
@@ -21,30 +21,44 @@ use crate::sprite::layer::{LAYOUT, Layout};
 use crate::timeline::{Aim, InstanceId, Timeline};
 use crate::value::{Change, FromValue, Prop, Target, Value, read};
 
-pub static SET: Verb = Verb {
-    name: "set",
-    doc: "Changes properties: at once, or with `with` from wherever they are. `+=40` and `-=40` count from the model.",
-    example: "set: {dot.x: 300, with: 1s}",
-    subject: Subject::Optional,
-    fields: &["with", "pairing"],
-    run,
-};
+verb! {
+    pub struct Set {
+        name: "set",
+        doc: "Changes properties: at once, or with `with` from wherever they are. `+=40` and `-=40` count from the model.",
+        example: "set: {dot.x: 300, with: 1s}",
+        subject sprite: Option<Node> = Subject::Optional(Form::SpriteNames),
+        operand changes: Vec<Arg> = Operand::Changes,
+        fields {
+            with: WITH,
+            pairing: PAIRING,
+        }
+    }
+}
 
-fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let mut fields = action.fields(compiler)?;
-    let with = compiler.with(fields.take("with"));
-    let pairing = compiler.pairing(fields.take("pairing"))?;
-    let subject = action.subject.as_ref().map(|subject| compiler.sprite(subject, &action.scope)).transpose()?;
-    let scope = fields.0.first().map(|field| field.scope.clone()).ok_or_else(|| action.missing("a property"))?;
-    let entries: Vec<Entry> = fields.0.into_iter().map(|field| field.entry).collect();
-    let assignments = compiler.assignments(subject, &entries, &scope);
-    compiler.assign_paired(assignments, with.as_ref(), pairing)?;
-    Ok(Vec::new())
+impl Act for Set {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Set { changes: &self.changes }
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let with = compiler.with(call.field(&self.with));
+        let pairing = compiler.pairing(call.field(&self.pairing))?;
+        let subject = self.sprite.as_ref().map(|subject| compiler.sprite(subject, &call.scope)).transpose()?;
+        let scope = self.changes.first().ok_or_else(|| call.missing("a property"))?.scope(&call.scope);
+        let assignments = compiler.assignments(subject, self.changes.iter().map(|change| &change.entry), scope);
+        compiler.assign_paired(assignments, with.as_ref(), pairing)?;
+        Ok(Vec::new())
+    }
 }
 
 impl Compiler {
     /// Reads all the entries before any is written. Their keys are relative to `subject`. Each error is reported.
-    pub fn assignments(&mut self, subject: Option<InstanceId>, entries: &[Entry], scope: &Scope) -> Vec<Assignment> {
+    pub fn assignments<'a>(
+        &mut self,
+        subject: Option<InstanceId>,
+        entries: impl IntoIterator<Item = &'a Entry>,
+        scope: &Scope,
+    ) -> Vec<Assignment> {
         let framing = |entry: &Entry| {
             let name = if subject == Some(Timeline::CAMERA) {
                 Some(&*entry.key)

@@ -5,33 +5,58 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wait::stop;
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::build::inherit::Inherit;
 use crate::compile::build::morph::MorphOptions;
 use crate::compile::read::assignment::Assignment;
 use crate::compile::read::payload::{Field, Fields};
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{
+    Act, Arg, Call, Declared, ENTER, EXIT, Effect, FieldDef, Form, Operand, PAINT, PAIRING, SIZING, STEPS, STYLE,
+    Statement, Subject, WITH, field, verb,
+};
 use crate::motion::Animation;
 use crate::scene::weave;
 use crate::source::{Node, Result};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{KEEP, RANK};
 use crate::sprite::layer::BACKGROUND;
-use crate::timeline::{Aim, InstanceId, Restack, Slide, Timeline, Timing};
+use crate::timeline::{self, Aim, InstanceId, Restack, Timeline, Timing};
 use crate::value::{Target, Value, read};
 
-pub static SLIDE: Verb = Verb {
-    name: "slide",
-    doc: "Pauses, and then says what the whole screen shows: names that are there morph, new ones enter, and the rest leave.",
-    example: "slide@intro: {children: {title: {text: Hello}}}",
-    subject: Subject::Optional,
-    fields: &["children", "notes", "camera", "background", "with", "style", "enter", "exit", "steps"],
-    run,
-};
+/// What a slide's own child takes besides the fields of its type.
+pub const CHILD_FIELDS: &[FieldDef] = &[WITH, ENTER, EXIT, SIZING, PAIRING, STEPS];
+
+verb! {
+    pub struct Slide {
+        name: "slide",
+        doc: "Pauses, and then says what the whole screen shows: names that are there morph, new ones enter, and the rest leave.",
+        example: "slide@intro: {children: {title: {text: Hello}}}",
+        subject name: Option<Node> = Subject::Optional(Form::Any),
+        operand unknown: Vec<Arg> = Operand::StyledFields,
+        fields {
+            children: field("children", Form::Children(CHILD_FIELDS), "The sprites that it shows, by name, back to front."),
+            notes: field("notes", Form::Any, "The speaker's notes."),
+            camera: field("camera", Form::Camera, "The camera's properties. Without them it returns home."),
+            background: field("background", PAINT, "The paint of the canvas during this slide."),
+            with: WITH,
+            style: STYLE,
+            enter: ENTER,
+            exit: EXIT,
+            steps: STEPS,
+        }
+    }
+}
 
 /// How a slide's child will leave.
 pub type Exit = Field;
+
+/// What the slide gives a child that does not say for itself.
+struct ChildDefaults {
+    with: Arc<Animation>,
+    enter: Option<Field>,
+    exit: Option<Field>,
+}
 
 /// A child of the slide, and how it gets there.
 struct Arrival {
@@ -41,39 +66,52 @@ struct Arrival {
     from: Option<(InstanceId, MorphOptions)>,
 }
 
-fn run(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    compiler.check_may_stop(action.span)?;
-    let action = action.clone();
-    let later = move |compiler: &mut Compiler| {
-        // It takes effect only now, after its pause.
-        compiler.timeline.actions.last_mut().into_iter().for_each(|listed| listed.moment = compiler.now);
-        let count = compiler.timeline.slides.len();
-        let tasks = compiler.transact(&action.scope, action.span, |compiler| show(compiler, &action));
-        if tasks.is_none() {
-            compiler.timeline.slides.truncate(count);
-            compiler.doubt_action(&action.node, &action.scope);
-        }
-        // Even a slide that changes nothing has its stop.
-        compiler.is_dirty = true;
-        tasks.unwrap_or_default()
-    };
-    let pause = compiler.is_dirty.then(|| stop(None)).into_iter().flatten();
-    Ok(pause.chain([Task::Later(Box::new(later))]).collect())
+impl Act for Slide {
+    fn effect(&self) -> Effect<'_> {
+        Effect::Slide { children: self.children.as_ref() }
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        compiler.check_may_stop(call.span())?;
+        let slide = self.clone();
+        let call = call.clone();
+        let later = move |compiler: &mut Compiler| {
+            // It takes effect only now, after its pause.
+            if let Some(listed) = compiler.timeline.actions.last_mut() {
+                listed.moment = compiler.now;
+            }
+            let count = compiler.timeline.slides.len();
+            let tasks = compiler.transact(&call.scope, call.span(), |compiler| show(compiler, slide, &call));
+            if tasks.is_none() {
+                compiler.timeline.slides.truncate(count);
+                compiler.recover(&Statement::Read(call.action), &call.scope);
+            }
+            // Even a slide that changes nothing has its stop.
+            compiler.is_dirty = true;
+            tasks.unwrap_or_default()
+        };
+        let pause = compiler.is_dirty.then(|| stop(None)).into_iter().flatten();
+        Ok(pause.chain([Task::Later(Box::new(later))]).collect())
+    }
 }
 
-fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let scope = &action.scope;
-    let mut fields = action.fields(compiler)?;
-    compiler.add_styles(&mut fields)?;
-    let known = action.refuse_others(&fields);
-    compiler.attempt(known, scope);
-    let name = action.subject.as_ref().map(|subject| read::text(&compiler.once(subject, scope)?)).transpose()?;
-    let notes = fields.take("notes").map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
+fn show(compiler: &mut Compiler, mut slide: Slide, call: &Call) -> Result<Vec<Task>> {
+    let scope = &call.scope;
+    let mut styled = Fields(Vec::from_iter(call.field(&slide.style)));
+    compiler.add_styles(&mut styled)?;
+    // A master's children lie under the slide's own. Of every other field, only the strongest counts.
+    let children = call.field(&slide.children).into_iter().chain(styled.take_all("children")).collect();
+    slide = slide.or(&mut styled);
+    if let Some(unknown) = slide.unknown.first().map(|arg| &arg.entry).or(styled.0.first().map(|field| &field.entry)) {
+        compiler.fail(Slide::VERB.unknown_field(unknown), scope);
+    }
+    let name = slide.name.as_ref().map(|name| read::text(&compiler.once(name, scope)?)).transpose()?;
+    let notes = call.field(&slide.notes).map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
     let notes = compiler.attempt(notes, scope).flatten();
-    compiler.timeline.slides.push(Slide { name, start: compiler.now, notes });
-    let smooth = Node::plain(action.span, "$smooth");
-    let with = compiler.with(fields.take("with")).map_or_else(|| compiler.animation(&smooth, scope), Ok)?;
-    let children = compiler.children(fields.take_all("children"))?;
+    compiler.timeline.slides.push(timeline::Slide { name, start: compiler.now, notes });
+    let smooth = Node::plain(call.span(), "$smooth");
+    let with = compiler.with(call.field(&slide.with)).map_or_else(|| compiler.animation(&smooth, scope), Ok)?;
+    let children = compiler.children(children)?;
 
     let mut before = compiler.names.children(Timeline::ROOT);
     compiler.with_view(|view| before.sort_by_cached_key(|sprite| view.sprite(*sprite).rank()));
@@ -84,16 +122,17 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
         }
     }
     compiler.transaction.steps = Some(Vec::new());
+    let defaults = ChildDefaults { enter: call.field(&slide.enter), exit: call.field(&slide.exit), with: with.clone() };
     let (mut arrivals, mut exits) = (Vec::new(), Vec::new());
     for (name, child) in &children {
         compiler.names.concern(Timeline::ROOT, name);
-        let arrival = arrive(compiler, name, child, &fields, &with, &mut exits);
+        let arrival = arrive(compiler, name, child, &defaults, &mut exits);
         arrivals.extend(compiler.attempt(arrival, scope));
     }
     compiler.settle()?;
     let animations: FxHashMap<_, _> = arrivals.iter().map(|arrival| (arrival.sprite, arrival.with.clone())).collect();
     let mut steps = compiler.steps(&|sprite| Some(animations.get(&sprite).unwrap_or(&with).clone()))?;
-    if let Some(own) = fields.take("steps") {
+    if let Some(own) = call.field(&slide.steps) {
         steps.extend(compiler.steps_of(None, &own, Some(with.clone()))?);
     }
     restack(compiler, &arrivals, before, &with);
@@ -106,7 +145,7 @@ fn show(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
             None => compiler.enter(arrival.sprite, arrival.enter.as_ref(), Some(&arrival.with))?,
         }
     }
-    set_stage(compiler, &mut fields, &with)?;
+    set_stage(compiler, call.field(&slide.camera), call.field(&slide.background), &with)?;
     compiler.await_also(Timeline::ROOT, Timing::new(compiler.now, &with).end());
     compiler.exits = exits.into_iter().collect();
     Ok(compiler.latecomers().into_iter().chain(steps).collect())
@@ -116,18 +155,18 @@ fn arrive(
     compiler: &mut Compiler,
     name: &Arc<str>,
     child: &[Field],
-    slide: &Fields,
-    with: &Arc<Animation>,
+    defaults: &ChildDefaults,
     exits: &mut Vec<(InstanceId, Exit)>,
 ) -> Result<Arrival> {
     let Some(Field { entry, scope, .. }) = child.last() else { return Err(crate::source::Diagnostic::consequence()) };
     compiler.count_action(entry.key_span)?;
     let mut payload = compiler.child_payload(child, Timeline::ROOT)?;
-    let with = compiler.with(payload.fields.take("with")).unwrap_or_else(|| with.clone());
-    let [enter, exit] = ["enter", "exit"].map(|name| {
-        payload.fields.take(name).or_else(|| slide.get(name).cloned().filter(|_| payload.kind.is_visual()))
+    let with = compiler.with(payload.fields.take(WITH.name)).unwrap_or_else(|| defaults.with.clone());
+    let [enter, exit] = [(ENTER, &defaults.enter), (EXIT, &defaults.exit)].map(|(own, default)| {
+        payload.fields.take(own.name).or_else(|| default.clone().filter(|_| payload.kind.is_visual()))
     });
-    let bridge = compiler.read_bridge(&mut payload.fields, Some(&with))?;
+    let bridge =
+        compiler.read_bridge(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), Some(&with))?;
     let mut old = compiler.names.get(Timeline::ROOT, name);
     if let Some(unlike) = old.take_if(|old| compiler.timeline[*old].kind.is_visual() != payload.kind.is_visual()) {
         compiler.leave(unlike, None, Some(&with))?;
@@ -164,7 +203,12 @@ fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId
 }
 
 /// The camera and the background are as the slide gives them, or else go home.
-fn set_stage(compiler: &mut Compiler, fields: &mut Fields, with: &Arc<Animation>) -> Result<()> {
+fn set_stage(
+    compiler: &mut Compiler,
+    camera: Option<Field>,
+    background: Option<Field>,
+    with: &Arc<Animation>,
+) -> Result<()> {
     let home = CAMERA.props().map(|prop| (Timeline::CAMERA, prop, Target::Derived));
     for (sprite, prop, target) in
         home.chain([(Timeline::ROOT, &BACKGROUND.prop, Target::Const(compiler.home_background.clone()))])
@@ -178,14 +222,14 @@ fn set_stage(compiler: &mut Compiler, fields: &mut Fields, with: &Arc<Animation>
         }
     }
     let mut assignments: Vec<Assignment> = Vec::new();
-    if let Some(camera) = fields.take("camera") {
+    if let Some(camera) = camera {
         let (node, scope) = compiler.follow(&camera.entry.value, &camera.scope)?;
         let entries = node
             .as_map()
             .ok_or_else(|| node.expected("the camera's properties, such as `{zoom: 2}` or `{fit: chart}`"))?;
         assignments = compiler.assignments(Some(Timeline::CAMERA), entries, &scope);
     }
-    if let Some(background) = fields.take("background") {
+    if let Some(background) = background {
         assignments.push(compiler.assignment(
             Timeline::ROOT,
             &BACKGROUND,

@@ -2,56 +2,71 @@
 
 use std::sync::Arc;
 
-use super::{Action, Subject, Verb};
 use crate::compile::Compiler;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::{Act, Call, Effect, Form, Operand, verb};
 use crate::source::{Code, Diagnostic, Node, Result, Span, text_trap};
 use crate::timeline::Timeline;
 use crate::value::read;
 
-pub static WAIT: Verb = Verb {
-    name: "wait",
-    doc: "Moves the cursor on: by a duration, or until the finite animations of a sprite, a list of them, or `all` have ended.",
-    example: "wait: 1s",
-    subject: Subject::Never,
-    fields: &[],
-    run: wait,
-};
-
-pub static PAUSE: Verb = Verb {
-    name: "pause",
-    doc: "Waits for all finite animations, and then holds for the presenter. Its text is the speaker's notes.",
-    example: "pause: Ask for questions",
-    subject: Subject::Never,
-    fields: &[],
-    run: pause,
-};
-
-fn wait(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    let (body, scope) = (&action.body, &action.scope);
-    if body.is_null() || body.as_map().is_some() {
-        return Err(body.expected("a duration such as `1s`, a sprite, a list of sprites, or `all`"));
+verb! {
+    pub struct Wait {
+        name: "wait",
+        doc: "Moves the cursor on: by a duration, or until the finite animations of a sprite, a list of them, or `all` have ended.",
+        example: "wait: 1s",
+        operand until: Node = Operand::Value(Form::SpriteNamesOrAll),
+        fields {}
     }
-    let value = if body.as_list().is_some() { body.clone() } else { compiler.sprite_name(body, scope)? };
-    let name = value.text().unwrap_or_default();
-    let is_sprite = name.starts_with(|c: char| !c.is_ascii_digit())
-        || body.text().is_some_and(|text| text.starts_with('$') && text[1..] == name);
-    let looks_timed = read::is_duration(&value) || name.starts_with(|c: char| c.is_ascii_digit() || ".-+".contains(c));
-    Ok(vec![match compiler.find(&name, scope) {
-        Some(sprite) if is_sprite || !read::is_duration(&value) => Task::Await(vec![sprite]),
-        None if name == "all" => Task::Await(vec![scope.root]),
-        _ if looks_timed => {
-            Task::Sleep(Compiler::within_limit(compiler.now.ticks + read::duration(&value)?, body.span)?)
-        }
-        _ => Task::Await(compiler.sprites(&value, scope)?),
-    }])
 }
 
-fn pause(compiler: &mut Compiler, action: &Action) -> Result<Vec<Task>> {
-    compiler.check_may_stop(action.span)?;
-    let notes = (!action.body.is_null()).then(|| compiler.notes(&action.body, &action.scope)).transpose()?;
-    Ok(stop(notes).into())
+verb! {
+    pub struct Pause {
+        name: "pause",
+        doc: "Waits for all finite animations, and then holds for the presenter. Its text is the speaker's notes.",
+        example: "pause: Ask for questions",
+        operand notes: Node = Operand::Value(Form::Any),
+        fields {}
+    }
+}
+
+impl Act for Wait {
+    fn effect(&self) -> Effect<'_> {
+        Effect::None
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        let (body, scope) = (&self.until, &call.scope);
+        if body.is_null() || body.as_map().is_some() {
+            return Err(body.expected("a duration such as `1s`, a sprite, a list of sprites, or `all`"));
+        }
+        let value = if body.as_list().is_some() { body.clone() } else { compiler.sprite_name(body, scope)? };
+        let name = value.text().unwrap_or_default();
+        let is_sprite = name.starts_with(|c: char| !c.is_ascii_digit())
+            || body.text().is_some_and(|text| text.starts_with('$') && text[1..] == name);
+        let looks_timed =
+            read::is_duration(&value) || name.starts_with(|c: char| c.is_ascii_digit() || ".-+".contains(c));
+        Ok(vec![match compiler.find(&name, scope) {
+            Some(sprite) if is_sprite || !read::is_duration(&value) => Task::Await(vec![sprite]),
+            None if name == "all" => Task::Await(vec![scope.root]),
+            _ if looks_timed => {
+                Task::Sleep(Compiler::within_limit(compiler.now.ticks + read::duration(&value)?, body.span)?)
+            }
+            _ => Task::Await(compiler.sprites(&value, scope)?),
+        }])
+    }
+}
+
+impl Act for Pause {
+    fn effect(&self) -> Effect<'_> {
+        Effect::None
+    }
+
+    fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
+        compiler.check_may_stop(call.span())?;
+        let notes = (!self.notes.is_null()).then(|| compiler.notes(&self.notes, &call.scope)).transpose()?;
+        Ok(stop(notes).into())
+    }
 }
 
 /// Waits for everything, and stops.

@@ -8,15 +8,16 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use crate::compile::Compiler;
-use crate::compile::action::{Written, whole};
-use crate::compile::read::document::{Document, action_list};
+use crate::compile::action::whole;
+use crate::compile::read::document::Document;
 use crate::compile::read::payload::{Field, Payload};
 use crate::compile::read::scope::Scope;
-use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Span};
+use crate::compile::syntax::{Call, Effect, Statement, branch_statements, statements};
+use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Result, Span};
 use crate::value::expr::{Expr, expand};
 use crate::value::{Input, Target};
 
-struct Census<'a> {
+struct Estimate<'a> {
     compiler: &'a mut Compiler,
     total: usize,
     depth: usize,
@@ -35,7 +36,7 @@ struct Census<'a> {
 impl Compiler {
     pub fn has_too_many_actions(&mut self, story: &Document, scope: &Scope) -> bool {
         let (before, (known, changed)) = ((self.seeds, self.made_text), Default::default());
-        let mut census = Census {
+        let mut estimate = Estimate {
             compiler: self,
             total: 0,
             depth: 0,
@@ -45,14 +46,14 @@ impl Compiler {
             changed,
             has_changed_anything: false,
         };
-        census.file(story, scope);
-        let is_over = census.is_over();
+        estimate.file(story, scope);
+        let is_over = estimate.is_over();
         (self.seeds, self.made_text) = before;
         is_over
     }
 }
 
-impl Census<'_> {
+impl Estimate<'_> {
     fn is_over(&self) -> bool {
         self.total > MAX_ACTIONS
     }
@@ -76,9 +77,9 @@ impl Census<'_> {
         part
     }
 
-    fn follow(&mut self, node: &Node, scope: &Scope) -> Option<(Node, Scope)> {
+    fn follow(&mut self, node: &Node, scope: &Scope) -> Result<(Node, Scope)> {
         self.reads_vars |= node.text().is_some_and(|text| text.contains('$'));
-        self.compiler.follow(node, scope).ok()
+        self.compiler.follow(node, scope)
     }
 
     /// The value that a node will have when the story gets there, if that is certain.
@@ -121,55 +122,52 @@ impl Census<'_> {
         self.actions(&document.story, scope);
     }
 
-    fn actions(&mut self, actions: &[Node], scope: &Scope) {
+    fn actions(&mut self, actions: &[Statement], scope: &Scope) {
         actions.iter().for_each(|action| self.one(|this| this.action(action, scope)));
     }
 
-    fn action(&mut self, action: &Node, scope: &Scope) -> Option<()> {
-        let (action, scope) = self.follow(action, scope)?;
-        let action = Written::of(&action)?;
-        let (body, scope) = self.follow(&action.entry.value, &scope)?;
-        let field = |name| body.get(name).or_else(|| action.field(name));
-        let subject = || action.subject().map(|subject| subject.key);
-        match action.verb.name {
-            "for" => {
-                let names = [subject(), field("index").and_then(Node::text).map(Into::into)];
-                self.rounds(field("in")?, field("do")?, &names, &scope)?;
+    fn action(&mut self, statement: &Statement, scope: &Scope) -> Option<()> {
+        let Call { action, scope } = statement.read(scope, &mut |node, scope| self.follow(node, scope)).ok()?;
+        match action.act.effect() {
+            Effect::Repeat { item, index, over, body } => {
+                let names = [item, index.map(|index| index.value())].map(|name| name?.text().map(Into::into));
+                let over = self.value(over?.value(), over?.scope(&scope))?;
+                let (body, _) = self.follow(body?.value(), body?.scope(&scope)).ok()?;
+                self.rounds(&over, &statements(&body).ok()?, &names, &scope)?;
             }
-            "parallel" => {
-                for branch in body.as_list()? {
-                    let (branch, scope) = self.follow(branch, &scope)?;
-                    self.actions(branch.one_or_many(), &scope);
+            Effect::Fork { branches } => {
+                let (branches, scope) = self.follow(branches, &scope).ok()?;
+                for branch in branches.as_list()? {
+                    let (branch, scope) = self.follow(branch, &scope).ok()?;
+                    self.actions(&branch_statements(&branch), &scope);
                 }
             }
-            "include" => {
-                let name = self.value(&body, &scope)?;
+            Effect::Include { file } => {
+                let name = self.value(file, &scope)?;
                 let document = self.compiler.included(&name, &scope).ok()?;
-                self.file(&document, &scope.including(&document, body.span));
+                self.file(&document, &scope.including(&document, file.span));
             }
-            "create" => self.sprite(&body, &scope, false)?,
-            "morph" => {
-                self.note_change(&subject()?);
-                self.sprite(&body, &scope, true)?;
+            Effect::Create { payload, .. } => self.sprite(payload, &scope, false)?,
+            Effect::Replace { name, payload } => {
+                self.note_change(&name.text()?);
+                self.sprite(payload, &scope, true)?;
             }
-            "set" => body.as_map()?.iter().for_each(|entry| self.note_change(&entry.key)),
-            "slide" => {
+            Effect::Set { changes } => changes.iter().for_each(|change| self.note_change(&change.entry.key)),
+            Effect::Slide { children } => {
                 self.has_changed_anything = true;
-                self.children(vec![Field::children(field("children")?, &scope)])?;
+                self.children(vec![children?.field(&scope)])?;
             }
-            "destroy" | "restore" | "motion" => self.has_changed_anything = true,
-            _ => {}
+            Effect::Destroy { .. } | Effect::Alter => self.has_changed_anything = true,
+            Effect::Snapshot { .. } | Effect::None => {}
         }
         Some(())
     }
 
-    fn rounds(&mut self, over: &Node, body: &Node, names: &[Option<Arc<str>>; 2], scope: &Scope) -> Option<()> {
-        let over = self.value(over, scope)?;
-        let count = over.as_list().map(<[_]>::len).or_else(|| whole(&over))?;
-        let body = action_list(&self.follow(body, scope)?.0).ok()?;
+    fn rounds(&mut self, over: &Node, body: &[Statement], names: &[Option<Arc<str>>; 2], scope: &Scope) -> Option<()> {
+        let count = over.as_list().map(<[_]>::len).or_else(|| whole(over))?;
         for round in 0..count {
             let scope = scope.in_round(names, over.as_list(), round, over.span);
-            let (each, may_vary) = self.part(|this| this.actions(&body, &scope));
+            let (each, may_vary) = self.part(|this| this.actions(body, &scope));
             if !may_vary || self.is_over() {
                 self.total += each.saturating_mul(count - round - 1).min(MAX_ACTIONS);
                 break;
@@ -188,7 +186,7 @@ impl Census<'_> {
 
     /// Counts a sprite's children, and what its file holds.
     fn sprite(&mut self, written: &Node, scope: &Scope, inherits: bool) -> Option<()> {
-        let (written, scope) = self.follow(written, scope)?;
+        let (written, scope) = self.follow(written, scope).ok()?;
         if let Some(known) = self.known.get(&(written.span, None)) {
             self.total += known;
             return Some(());

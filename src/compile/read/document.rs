@@ -6,25 +6,25 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use crate::compile::Compiler;
-use crate::compile::action::verb_of;
+use crate::compile::syntax::{FieldDef, Form, PAINT, SIZING, Statements, field, statements, verb_of};
 use crate::lottie;
 use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, parse_yaml, too_deep};
 use crate::sprite::layer::LAYER;
 use crate::value::expr::is_name;
 
 /// What a file may give besides the properties of a layer.
-pub const HEADER_FIELDS: [(&str, &str); 11] = [
-    ("title", "The name of the story, for windows and exports."),
-    ("size", "The canvas, such as `1280x720`. In a sprite file, the size of the sprite."),
-    ("foreground", "The colour of text, and of shapes that have no fill or stroke."),
-    ("params", "Values that each use of this file can override. The first is its primary."),
-    ("vars", "Named values, used as `$name`."),
-    ("defaults", "For each type, the fields that apply where nothing else gives them."),
-    ("styles", "Named sets of fields, taken in with `style`."),
-    ("sizing", "How this file prefers to be sized in a morph."),
-    ("loop", "Makes the story last exactly this long, and repeat."),
-    ("children", "Sprites that exist from the start, back to front."),
-    ("story", "The list of actions."),
+pub const HEADER_FIELDS: &[FieldDef] = &[
+    field("title", Form::Any, "The name of the story, for windows and exports."),
+    field("size", Form::Any, "The canvas, such as `1280x720`. In a sprite file, the size of the sprite."),
+    field("foreground", PAINT, "The colour of text, and of shapes that have no fill or stroke."),
+    field("params", Form::Any, "Values that each use of this file can override. The first is its primary."),
+    field("vars", Form::Any, "Named values, used as `$name`."),
+    field("defaults", Form::Defaults, "For each type, the fields that apply where nothing else gives them."),
+    field("styles", Form::Styles, "Named sets of fields, taken in with `style`."),
+    field("sizing", SIZING.form, "How this file prefers to be sized in a morph."),
+    field("loop", Form::Any, "Makes the story last exactly this long, and repeat."),
+    field("children", Form::Children(&[]), "Sprites that exist from the start, back to front."),
+    field("story", Form::Actions, "The list of actions."),
 ];
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Document {
     pub sizing: Option<Node>,
     pub period: Option<Node>,
     pub children: Option<Node>,
-    pub story: Arc<[Node]>,
+    pub story: Statements,
     /// Properties of the file's layer.
     pub properties: Vec<Entry>,
 }
@@ -51,7 +51,7 @@ impl Document {
         let mut document = Self { file: root.span.file, ..Self::default() };
         match &root.content {
             Content::Null => {}
-            Content::List(actions) => document.story = actions.clone(),
+            Content::List(_) => document.story = statements(root).unwrap_or_default(),
             Content::Map(entries) => errors.extend(entries.iter().filter_map(|entry| document.take(entry).err())),
             _ => errors.push(root.expected("a list of actions, each starting with `- `, or a mapping with `story`")),
         }
@@ -67,7 +67,7 @@ impl Document {
             "sizing" => self.sizing = Some(value.clone()),
             "loop" => self.period = Some(value.clone()),
             "children" => self.children = Some(value.clone()),
-            "story" => self.story = action_list(value)?,
+            "story" => self.story = statements(value)?,
             "vars" => self.vars = named(value)?,
             "styles" => self.styles = named(value)?,
             "defaults" => self.defaults = mapping(value)?,
@@ -85,7 +85,7 @@ impl Document {
             key => {
                 let error = entry.unknown(
                     "a file",
-                    HEADER_FIELDS.iter().map(|field| field.0).chain(LAYER.props().map(|prop| prop.name)),
+                    HEADER_FIELDS.iter().map(|field| field.name).chain(LAYER.props().map(|prop| prop.name)),
                 );
                 return Err(if verb_of(key).is_some() {
                     error.hint("an action is an item of a list: put `- ` before it, under `story:`")
@@ -95,14 +95,6 @@ impl Document {
             }
         }
         Ok(())
-    }
-}
-
-pub fn action_list(node: &Node) -> Result<Arc<[Node]>> {
-    match &node.content {
-        Content::List(actions) => Ok(actions.clone()),
-        Content::Null => Ok(Arc::default()),
-        _ => Err(node.expected("a list of actions, each starting with `- `")),
     }
 }
 

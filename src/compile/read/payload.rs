@@ -70,16 +70,20 @@ impl Fields {
 
     /// Refuses a field that is written both inside a mapping and beside it.
     pub fn refuse_repeats(&self) -> Result<()> {
-        let repeated = self
-            .0
-            .iter()
-            .enumerate()
-            .take(256)
-            .find(|(index, field)| self.0[..*index].iter().any(|other| other.entry.key == field.entry.key));
-        repeated.map_or(Ok(()), |(_, field)| {
-            Err(Diagnostic::error(Code::Syntax, field.entry.key_span, format!("`{}` is given twice", field.entry.key))
+        refuse_repeats(self.0.iter().map(|field| &field.entry))
+    }
+}
+
+pub fn refuse_repeats<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> Result<()> {
+    // The parser has refused repeats within one mapping, and only a verb's few fields can stand beside one.
+    const MAX_COMPARED: usize = 256;
+    let is_repeat = |(index, entry): &(usize, &Entry)| entries.clone().take(*index).any(|other| other.key == entry.key);
+    match entries.clone().enumerate().take(MAX_COMPARED).find(is_repeat) {
+        Some((_, entry)) => {
+            Err(Diagnostic::error(Code::Syntax, entry.key_span, format!("`{}` is given twice", entry.key))
                 .hint("remove one"))
-        })
+        }
+        None => Ok(()),
     }
 }
 
@@ -115,7 +119,12 @@ fn type_entry(entries: &[Entry], span: Span) -> Result<&Entry> {
 
 impl Compiler {
     /// Reads a payload. `beside` are fields that stand next to it.
-    pub fn payload(&mut self, node: &Node, beside: &[Entry], scope: &Scope) -> Result<Payload> {
+    pub fn payload<'a>(
+        &mut self,
+        node: &Node,
+        beside: impl IntoIterator<Item = &'a Entry>,
+        scope: &Scope,
+    ) -> Result<Payload> {
         let (node, inner) = self.follow(node, scope)?;
         let entries: Arc<[Entry]> = match &node.content {
             Content::Map(entries) => entries.clone(),

@@ -8,6 +8,7 @@ use super::lookup::Member;
 use super::scope::Scope;
 use super::theme::VarState;
 use crate::compile::Compiler;
+use crate::compile::syntax::{Effect, Statement};
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
 use crate::timeline::InstanceId;
@@ -218,8 +219,10 @@ impl Context for Reader<'_> {
     }
 
     fn slide_count(&mut self) -> usize {
-        self.compiler.is_slide_count_read = true;
-        self.compiler.slide_count.unwrap_or_default()
+        let Compiler { slide_count, top_level, .. } = self.compiler;
+        let actions = top_level.iter().filter_map(Statement::peek);
+        *slide_count
+            .get_or_insert_with(|| actions.filter(|action| matches!(action.act.effect(), Effect::Slide { .. })).count())
     }
 
     fn fresh_seed(&mut self) -> f64 {

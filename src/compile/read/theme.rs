@@ -11,6 +11,7 @@ use super::document::{Document, is_file_name, mapping};
 use super::payload::unknown_type;
 use super::scope::Scope;
 use crate::compile::Compiler;
+use crate::compile::syntax::{Effect, Statement};
 use crate::source::{Entry, FileId, Node, Result};
 use crate::sprite::{Kind, kind_named};
 use crate::value::{Paint, read};
@@ -94,7 +95,8 @@ impl Compiler {
     }
 
     fn add_leading_includes(&mut self, document: &Document, scope: &Scope, found: &mut Vec<Rc<Document>>) {
-        for named in document.story.iter().map_while(|action| action.get("include")) {
+        for action in document.story.iter().map_while(Statement::peek) {
+            let Effect::Include { file: named } = action.act.effect() else { break };
             // The action itself reports whatever is wrong with it.
             match self.included(named, scope) {
                 Ok(included) if found.iter().any(|known| Rc::ptr_eq(known, &included)) => {}

@@ -5,7 +5,9 @@ use std::hint::black_box;
 
 use divan::Bencher;
 use kurbo::{Affine, BezPath, Point, Size};
-use segue::geometry::{Alignment, Contours, Figure, Measure, MorphEnd, Pairing, Trim, TrimMode, parse_path, presets};
+use segue::geometry::{
+    Alignment, BoxedFigure, Contours, Figure, Measure, Pairing, Trim, TrimMode, parse_path, presets,
+};
 
 const BOX: Size = Size::new(200.0, 200.0);
 const ROUTE: &str = "M120,640 C360,120 920,120 1160,640 S1300,900 1400,300 S1500,100 1700,700";
@@ -15,7 +17,7 @@ fn main() {
 }
 
 fn align(from: &Figure, to: &Figure) -> Alignment {
-    let end = |figure| MorphEnd { figure, size: BOX, even_odd: false };
+    let end = |figure| BoxedFigure { figure, size: BOX, even_odd: false };
     Alignment::new(end(from), end(to), Pairing::Auto)
 }
 

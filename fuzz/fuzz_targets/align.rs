@@ -5,7 +5,7 @@
 use kurbo::Size;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use segue::geometry::{Alignment, Contours, Figure, MorphEnd, Pairing, presets};
+use segue::geometry::{Alignment, Contours, Figure, BoxedFigure, Pairing, presets};
 use segue_fuzz::geometry::{number, path};
 
 fn figure(input: &mut Unstructured) -> Result<(Figure, Size, bool)> {
@@ -22,7 +22,7 @@ fn figure(input: &mut Unstructured) -> Result<(Figure, Size, bool)> {
 fn align(input: &mut Unstructured) -> Result<()> {
     let (pairing, t) = (*input.choose(&[Pairing::Auto, Pairing::Points])?, number(input)?);
     let figures = [figure(input)?, figure(input)?];
-    let [from, to] = figures.each_ref().map(|&(ref figure, size, even_odd)| MorphEnd { figure, size, even_odd });
+    let [from, to] = figures.each_ref().map(|&(ref figure, size, even_odd)| BoxedFigure { figure, size, even_odd });
     let alignment = Alignment::new(from, to, pairing);
     for contours in [Contours::All, Contours::From, Contours::To] {
         let blend = alignment.blend(t, from.size, contours);

@@ -1,14 +1,14 @@
-//! Where two contours are cut so that their pieces correspond.
+//! Where two contours are cut so that their segments correspond.
 
 use std::collections::BinaryHeap;
 
 use kurbo::PathSeg;
 
-use super::outline::Outline;
-use super::warp::{Knot, Mark, Warp};
+use super::polyline::Polyline;
+use super::warp::{Knot, Landmark, Warp};
 use crate::geometry::control_length;
 
-/// Two vertices share a cut if their distances apart, as fractions of each outline, add up to less than this.
+/// Two vertices share a cut if their distances apart, as fractions of each contour, add up to less than this.
 const SNAP: f64 = 0.025;
 
 /// Two places that correspond. Each is a segment's index plus its curve parameter, and counts on past the end of a
@@ -19,26 +19,28 @@ pub(super) struct Cut {
     pub to: f64,
 }
 
-/// Cuts both outlines wherever either has a vertex, once round `warp`.
-pub(super) fn along(warp: &Warp, outlines: [&Outline; 2]) -> Vec<Cut> {
-    let mut marks = warp.marks(outlines.map(|outline| outline.vertices().map(|vertex| vertex.along)));
+/// Cuts both contours wherever either has a vertex, once round `warp`.
+pub(super) fn along(warp: &Warp, polylines: [&Polyline; 2]) -> Vec<Cut> {
+    let mut landmarks = warp.landmarks(polylines.map(|polyline| polyline.vertices().map(|vertex| vertex.along)));
     let lap = |knot: Knot| knot.map(|along| along + 1.0);
-    let mut knots = Vec::with_capacity(marks.len() + 2);
-    if outlines.iter().all(|outline| outline.is_loop()) {
-        // Break the ring at its widest gap, so that no two marks that would snap are parted.
-        let gap = |index: usize| marks[index].progress() - marks[(index + marks.len() - 1) % marks.len()].progress();
-        let widest = (0..marks.len()).max_by(|&a, &b| gap(a).rem_euclid(2.0).total_cmp(&gap(b).rem_euclid(2.0)));
+    let mut knots = Vec::with_capacity(landmarks.len() + 2);
+    if polylines.iter().all(|polyline| polyline.is_loop()) {
+        // Break the ring at its widest gap, so that no two landmarks that would snap are parted.
+        let gap = |index: usize| {
+            landmarks[index].progress() - landmarks[(index + landmarks.len() - 1) % landmarks.len()].progress()
+        };
+        let widest = (0..landmarks.len()).max_by(|&a, &b| gap(a).rem_euclid(2.0).total_cmp(&gap(b).rem_euclid(2.0)));
         let widest = widest.unwrap_or(0);
-        marks[..widest].iter_mut().for_each(|mark| mark.knot = lap(mark.knot));
-        marks.rotate_left(widest);
+        landmarks[..widest].iter_mut().for_each(|landmark| landmark.knot = lap(landmark.knot));
+        landmarks.rotate_left(widest);
     } else {
         knots.push(warp.start());
-        marks.retain(|mark| mark.knot[mark.side] != warp.start()[mark.side]);
+        landmarks.retain(|landmark| landmark.knot[landmark.side] != warp.start()[landmark.side]);
     }
-    snap(&marks, &mut knots);
+    snap(&landmarks, &mut knots);
     knots.push(lap(knots[0]));
     let place = |side: usize, knot: Knot| {
-        let place = outlines[side].at(knot[side]).place;
+        let place = polylines[side].at(knot[side]).place;
         if (place - place.round()).abs() < 1e-6 { place.round() } else { place }
     };
     let mut cuts: Vec<Cut> = knots.into_iter().map(|knot| Cut { from: place(0, knot), to: place(1, knot) }).collect();
@@ -46,17 +48,17 @@ pub(super) fn along(warp: &Warp, outlines: [&Outline; 2]) -> Vec<Cut> {
     cuts
 }
 
-/// Adds a knot for each mark, but only one for two marks of different sides that are close and each other's nearest.
-fn snap(marks: &[Mark], knots: &mut Vec<Knot>) {
-    let gap_after = |index: usize| match marks[index..] {
+/// Adds a knot for each landmark, but only one for two landmarks of different sides that are close and each other's nearest.
+fn snap(landmarks: &[Landmark], knots: &mut Vec<Knot>) {
+    let gap_after = |index: usize| match landmarks[index..] {
         [a, b, ..] if a.side != b.side => b.progress() - a.progress(),
         _ => f64::INFINITY,
     };
     let mut index = 0;
-    while let Some(&Mark { mut knot, .. }) = marks.get(index) {
+    while let Some(&Landmark { mut knot, .. }) = landmarks.get(index) {
         if gap_after(index) < SNAP && gap_after(index) <= gap_after(index + 1) {
             index += 1;
-            knot[marks[index].side] = marks[index].knot[marks[index].side];
+            knot[landmarks[index].side] = landmarks[index].knot[landmarks[index].side];
         }
         knots.push(knot);
         index += 1;
@@ -64,13 +66,13 @@ fn snap(marks: &[Mark], knots: &mut Vec<Knot>) {
 }
 
 /// Pairs segments in the order written, cutting up the longest ones of the contour that has fewer.
-pub(super) fn in_order(from: &Outline, to: &Outline) -> Vec<Cut> {
-    let [from, to] = [from, to].map(|outline| &outline.contour.segments);
+pub(super) fn in_order(from: &Polyline, to: &Polyline) -> Vec<Cut> {
+    let [from, to] = [from, to].map(|polyline| &polyline.contour.segments);
     let count = from.len().max(to.len());
     divide(from, count).zip(divide(to, count)).map(|(from, to)| Cut { from, to }).collect()
 }
 
-/// The places that divide `segments` into `count` pieces, from the very start to the very end.
+/// The places that divide `segments` into `count` segments, from the very start to the very end.
 fn divide(segments: &[PathSeg], count: usize) -> impl Iterator<Item = f64> {
     let length = |index: usize| control_length(segments[index]);
     let mut pieces = vec![1_u32; segments.len()];

@@ -1,17 +1,17 @@
-//! Matching the points of two outlines by dynamic programming, as dynamic time warping does for signals.
+//! Matching the points of two contours by dynamic programming, as dynamic time warping does for signals.
 //!
-//! A match walks once round both sketches. Each step advances on one or on both, and its cost estimates the harm that
-//! this piece does to the shapes in between.
+//! A match walks once round both lists of samples. Each step advances on one or on both, and its cost estimates the
+//! harm that this stretch does to the shapes in between.
 
 use kurbo::Vec2;
 
-use super::outline::Outline;
-use super::sample_points::{Node, SamplePoints};
+use super::polyline::Polyline;
+use super::sample_points::{SamplePoint, SamplePoints};
 use super::warp::{Knot, Warp};
 
 /// No one mix suits every pair of shapes. The first is the best all round; the others lean toward keeping directions,
 /// staying in place, and keeping area.
-pub(super) const RECIPES: [Weights; 4] = [
+pub(super) const WEIGHTINGS: [Weights; 4] = [
     Weights { travel: 2.0, sweep: 1.0, area: 0.5, direction: 1.0, pace: 0.3, corners: 0.04 },
     Weights { travel: 0.5, sweep: 0.3, area: 1.0, direction: 1.0, pace: 0.1, corners: 0.03 },
     Weights { travel: 4.0, sweep: 3.0, area: 1.0, direction: 0.5, pace: 0.3, corners: 0.03 },
@@ -35,10 +35,10 @@ pub(super) struct Weights {
     corners: f64,
 }
 
-/// A node, and the edge that leads to it. Each outline is centred and scaled to a unit size.
+/// A sample, and the edge that leads to it. Each contour is centred and scaled to a unit size.
 #[derive(Clone, Copy)]
-struct Stop {
-    node: Node,
+struct WalkPoint {
+    sample: SamplePoint,
     position: Vec2,
     edge: Vec2,
     length: f64,
@@ -48,19 +48,19 @@ struct Stop {
     turn: f64,
 }
 
-/// The two outlines of a match.
+/// The two contours of a match.
 pub(super) struct Elastic {
-    stops: [Vec<Stop>; 2],
+    points: [Vec<WalkPoint>; 2],
     is_loop: bool,
 }
 
 impl Elastic {
-    pub fn new(outlines: [&Outline; 2], sketches: [&SamplePoints; 2]) -> Self {
-        let is_loop = outlines.iter().all(|outline| outline.is_loop());
-        Self { stops: [0, 1].map(|side| stops(outlines[side], sketches[side])), is_loop }
+    pub fn new(polylines: [&Polyline; 2], sampled: [&SamplePoints; 2]) -> Self {
+        let is_loop = polylines.iter().all(|polyline| polyline.is_loop());
+        Self { points: [0, 1].map(|side| points(polylines[side], sampled[side])), is_loop }
     }
 
-    /// The cheapest warp that passes near `start`, or from it if an outline has ends.
+    /// The cheapest warp that passes near `start`, or from it if a contour has ends.
     pub fn warp(&self, start: Knot, weights: Weights) -> Warp {
         let lap_from = |start: [usize; 2]| {
             let start = [0, 1].map(|side| start[side] % self.edges(side));
@@ -78,7 +78,7 @@ impl Elastic {
     pub fn symmetric_warp(&self, axis: Knot, weights: Weights) -> Warp {
         let opposite = axis.map(|along| along + 0.5);
         let mut half = self.knots(&self.cheapest_walk(self.nearest(axis), self.nearest(opposite), weights));
-        // Its own ends are only the nodes nearest to the axis.
+        // Its own ends are only the samples nearest to the axis.
         half.pop();
         let inner =
             half.into_iter().skip(1).map(|knot| [0, 1].map(|side| knot[side].clamp(axis[side], opposite[side])));
@@ -86,29 +86,29 @@ impl Elastic {
     }
 
     fn edges(&self, side: usize) -> usize {
-        self.stops[side].len() / 2
+        self.points[side].len() / 2
     }
 
     fn nearest(&self, knot: Knot) -> [usize; 2] {
         [0, 1].map(|side| {
-            let stops = &self.stops[side];
-            let next = stops.partition_point(|stop| stop.node.along < knot[side]).clamp(1, stops.len() - 1);
-            next - usize::from(knot[side] < stops[next - 1].node.along.midpoint(stops[next].node.along))
+            let points = &self.points[side];
+            let next = points.partition_point(|point| point.sample.along < knot[side]).clamp(1, points.len() - 1);
+            next - usize::from(knot[side] < points[next - 1].sample.along.midpoint(points[next].sample.along))
         })
     }
 
     /// The ends of `walk`, and its steps onto a vertex. An even pace between those smooths its staircase away.
     fn knots(&self, walk: &[[usize; 2]]) -> Vec<Knot> {
-        let nodes = walk.iter().map(|step| [0, 1].map(|side| self.stops[side][step[side]].node));
-        let is_needed = |(index, nodes): &(usize, [Node; 2])| {
-            *index == 0 || index + 1 == walk.len() || nodes.iter().any(|node| node.turn.is_some())
+        let samples = walk.iter().map(|step| [0, 1].map(|side| self.points[side][step[side]].sample));
+        let is_needed = |(index, samples): &(usize, [SamplePoint; 2])| {
+            *index == 0 || index + 1 == walk.len() || samples.iter().any(|sample| sample.turn.is_some())
         };
-        nodes.enumerate().filter(is_needed).map(|(_, nodes)| nodes.map(|node| node.along)).collect()
+        samples.enumerate().filter(is_needed).map(|(_, samples)| samples.map(|sample| sample.along)).collect()
     }
 
-    /// The indices of the stops that are paired on the way from `start` to `end`.
+    /// The indices of the points that are paired on the way from `start` to `end`.
     fn cheapest_walk(&self, start: [usize; 2], end: [usize; 2], weights: Weights) -> Vec<[usize; 2]> {
-        let [old, new] = [0, 1].map(|side| &self.stops[side][start[side]..=end[side]]);
+        let [old, new] = [0, 1].map(|side| &self.points[side][start[side]..=end[side]]);
         let mut steps = Vec::with_capacity(old.len() * new.len());
         let mut row = vec![f64::INFINITY; new.len()];
         for (i, a) in old.iter().enumerate() {
@@ -136,7 +136,7 @@ impl Elastic {
 
 impl Weights {
     /// The costs of arriving at `a` and `b` along both their edges, along only that of `a`, and only that of `b`.
-    fn costs(&self, a: &Stop, b: &Stop) -> [f64; 3] {
+    fn costs(&self, a: &WalkPoint, b: &WalkPoint) -> [f64; 3] {
         let way = b.position - a.position;
         let travel = self.travel * way.hypot2();
         // The area lost at time t is t(1 - t) times the area that `way` encloses as the walk goes round.
@@ -153,21 +153,21 @@ impl Weights {
     }
 }
 
-/// Two laps of stops and one more, so that a lap from anywhere is a slice.
-fn stops(outline: &Outline, sketch: &SamplePoints) -> Vec<Stop> {
-    let scale = outline.bounds.size().max_side().max(1e-9).recip();
-    let stop = |previous: &Node, node: Node| {
-        let edge = (node.point - previous.point) * scale;
+/// Two laps of points and one more, so that a lap from anywhere is a slice.
+fn points(polyline: &Polyline, sampled: &SamplePoints) -> Vec<WalkPoint> {
+    let scale = polyline.bounds.size().max_side().max(1e-9).recip();
+    let point = |previous: &SamplePoint, sample: SamplePoint| {
+        let edge = (sample.point - previous.point) * scale;
         let length = edge.hypot();
         let root_length = length.sqrt();
-        let position = (node.point - outline.bounds.center()) * scale;
-        let turn = node.turn.unwrap_or(0.0).clamp(-1.0, 1.0);
-        Stop { node, position, edge, length, root_length, root_edge: edge / root_length.max(1e-9), turn }
+        let position = (sample.point - polyline.bounds.center()) * scale;
+        let turn = sample.turn.unwrap_or(0.0).clamp(-1.0, 1.0);
+        WalkPoint { sample, position, edge, length, root_length, root_edge: edge / root_length.max(1e-9), turn }
     };
-    let lap = sketch.nodes.windows(2).map(|ends| stop(&ends[0], ends[1]));
-    let mut stops: Vec<Stop> = [stop(&sketch.nodes[0], sketch.nodes[0])].into_iter().chain(lap).collect();
-    let edges = stops.len() - 1;
-    stops.extend_from_within(1..);
-    stops[edges + 1..].iter_mut().for_each(|stop| stop.node.along += 1.0);
-    stops
+    let lap = sampled.samples.windows(2).map(|ends| point(&ends[0], ends[1]));
+    let mut points: Vec<WalkPoint> = [point(&sampled.samples[0], sampled.samples[0])].into_iter().chain(lap).collect();
+    let edges = points.len() - 1;
+    points.extend_from_within(1..);
+    points[edges + 1..].iter_mut().for_each(|point| point.sample.along += 1.0);
+    points
 }

@@ -5,12 +5,12 @@ use kurbo::{BezPath, Point, Shape, Size};
 use crate::geometry::Figure;
 use crate::geometry::contour::{Contour, bounded};
 
-/// A seed that the body does not cover is sought on a grid of so many points a side.
+/// Where the body does not cover the middle of the details, their seed is sought on a grid of so many points a side.
 const SEED_GRID: u32 = 15;
 
 /// One end of a morph.
 #[derive(Clone, Copy, Debug)]
-pub struct MorphEnd<'a> {
+pub struct BoxedFigure<'a> {
     /// In the coordinates of its box, which it may stick out of.
     pub figure: &'a Figure,
     pub size: Size,
@@ -19,7 +19,7 @@ pub struct MorphEnd<'a> {
     pub even_odd: bool,
 }
 
-impl MorphEnd<'_> {
+impl BoxedFigure<'_> {
     pub(super) fn box_size(&self) -> Size {
         Size::new(bounded(self.size.width).abs(), bounded(self.size.height).abs())
     }
@@ -38,7 +38,7 @@ impl MorphEnd<'_> {
 
     /// The point of the unit box from which this end's details grow: the nearest to their middle that the body of
     /// the `other` end covers. They share it so that faces and creases keep together.
-    pub(super) fn seed_in(&self, other: &MorphEnd) -> Point {
+    pub(super) fn seed_in(&self, other: &BoxedFigure) -> Point {
         let Some(details) = &self.figure.details else { return Point::ZERO };
         let corners = details.parts().into_iter().flatten().filter_map(|element| element.end_point());
         let add = |mean: Point, (corner, count)| mean.lerp(self.in_unit_box(corner), 1.0 / f64::from(count));

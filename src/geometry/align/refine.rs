@@ -1,155 +1,161 @@
-//! Improving a plan by trying other courses for its contours, one at a time, and keeping those that look better.
+//! Improving a matching by trying other links for its contours, one at a time, and keeping those that look better.
 
 use kurbo::{Point, Vec2};
 
-use super::elastic::{Elastic, RECIPES};
-use super::plan::{Course, Plan};
-use super::score::{Critic, Faults, Film, Polygon};
+use super::elastic::{Elastic, WEIGHTINGS};
+use super::matching::{Link, Matching};
+use super::score::{Coverage, Faults, Polygon, Scorer};
 use super::symmetry::shared_axis;
-use super::warp::{Warp, best_turn};
+use super::warp::{Warp, best_start};
 
-/// Only so many of the largest courses are filmed, which bounds the work.
-const MAX_COURSES: usize = 16;
-/// A course of less bulk covers too few cells to be judged.
-const MIN_BULK: f64 = 0.01;
+/// Only so many of the largest links are scored, which bounds the work.
+const MAX_LINKS: usize = 16;
+/// A link of less prominence covers too few cells to be judged.
+const MIN_PROMINENCE: f64 = 0.01;
 /// How far the point of a lone contour is tried from where it is, in one round after another.
 const POINT_STEPS: [f64; 2] = [0.2, 0.12];
 /// What travel costs, against [`Faults::total`].
 const TRAVEL_COST: f64 = 0.3;
-/// A smaller gain than this is the grain of the film, and no reason to leave the obvious course.
+/// A smaller gain than this is noise from the coarse grid, and no reason to leave the obvious link.
 const MIN_GAIN: f64 = 0.003;
 
-/// A course, and how it plays.
-struct Take {
-    course: Course,
-    film: Box<Film>,
+/// A link, with what its score is worked out from.
+struct ScoredLink {
+    link: Link,
+    coverage: Box<Coverage>,
     /// The mean square of how far its points travel, weighted by its size.
     travel: f64,
 }
 
-struct Rehearsal<'a> {
-    plan: &'a Plan,
-    critic: Critic,
-    takes: Vec<Take>,
-    /// The sum of the takes' films.
-    film: Box<Film>,
+struct Refiner<'a> {
+    matching: &'a Matching,
+    scorer: Scorer,
+    links: Vec<ScoredLink>,
+    /// The sum of the links' coverages.
+    coverage: Box<Coverage>,
     faults: Faults,
 }
 
-/// Improves the courses of `plan`, largest first, until its faults are slight.
-pub(super) fn rehearse(plan: &mut Plan) {
-    let mut courses = std::mem::take(&mut plan.courses);
-    courses.sort_by(|a, b| plan.bulk(b).total_cmp(&plan.bulk(a)));
-    let minor = courses.split_off(courses.len().min(MAX_COURSES));
-    let mut rehearsal = Rehearsal::new(plan, courses);
-    for index in 0..rehearsal.takes.len() {
-        let course = &rehearsal.takes[index].course;
-        if rehearsal.faults.are_slight() || plan.bulk(course) < MIN_BULK {
+/// Improves the links of `matching`, largest first, until its faults are slight.
+pub(super) fn refine(matching: &mut Matching) {
+    let mut links = std::mem::take(&mut matching.links);
+    links.sort_by(|a, b| matching.prominence(b).total_cmp(&matching.prominence(a)));
+    let minor = links.split_off(links.len().min(MAX_LINKS));
+    let mut refiner = Refiner::new(matching, links);
+    for index in 0..refiner.links.len() {
+        let link = &refiner.links[index].link;
+        if refiner.faults.are_slight() || matching.prominence(link) < MIN_PROMINENCE {
             break;
         }
-        match course.clone() {
-            Course::Pair { outlines, .. } => rehearsal.try_warps(index, outlines),
-            Course::Lone { side, outlines, point } => rehearsal.try_points(index, side, &outlines, point),
+        match link.clone() {
+            Link::Pair { polylines, .. } => refiner.try_warps(index, polylines),
+            Link::Lone { side, polylines, point } => refiner.try_points(index, side, &polylines, point),
         }
     }
-    plan.courses = rehearsal.takes.into_iter().map(|take| take.course).chain(minor).collect();
+    matching.links = refiner.links.into_iter().map(|scored| scored.link).chain(minor).collect();
 }
 
-impl<'a> Rehearsal<'a> {
-    fn new(plan: &'a Plan, courses: Vec<Course>) -> Self {
-        let polygons: Vec<_> = courses.iter().map(|course| plan.polygons(course)).collect();
-        let critic = Critic::new(&polygons.concat());
-        let takes: Vec<_> = courses.into_iter().zip(&polygons).map(|(course, own)| plan.take(course, own)).collect();
-        let mut film = Box::new(Film::BLANK);
-        takes.iter().for_each(|take| film.add(&take.film));
-        Self { plan, faults: critic.faults(&film), critic, takes, film }
+impl<'a> Refiner<'a> {
+    fn new(matching: &'a Matching, links: Vec<Link>) -> Self {
+        let polygons: Vec<_> = links.iter().map(|link| matching.polygons(link)).collect();
+        let scorer = Scorer::new(&polygons.concat());
+        let links: Vec<_> = links.into_iter().zip(&polygons).map(|(link, own)| matching.scored(link, own)).collect();
+        let mut coverage = Box::new(Coverage::BLANK);
+        links.iter().for_each(|scored| coverage.add(&scored.coverage));
+        Self { matching, faults: scorer.faults(&coverage), scorer, links, coverage }
     }
 
     fn try_warps(&mut self, index: usize, pair: [usize; 2]) {
-        let outlines = self.plan.outlines(pair);
-        // The film shows fills, which say little about a line with two ends.
-        if !outlines.iter().all(|outline| outline.is_loop()) {
+        let polylines = self.matching.polylines(pair);
+        // The score measures fills, which say little about a line with two ends.
+        if !polylines.iter().all(|polyline| polyline.is_loop()) {
             return;
         }
-        let elastic = Elastic::new(outlines, self.plan.sketches(pair));
-        if let Some(axis) = shared_axis(outlines) {
-            for weights in RECIPES {
-                self.try_out(index, Course::Pair { outlines: pair, warp: elastic.symmetric_warp(axis, weights) });
+        let elastic = Elastic::new(polylines, self.matching.sampled(pair));
+        if let Some(axis) = shared_axis(polylines) {
+            for weights in WEIGHTINGS {
+                self.try_link(index, Link::Pair { polylines: pair, warp: elastic.symmetric_warp(axis, weights) });
             }
             // Only a tangle is worse than a lopsided morph.
-            if !self.takes[index].film.is_tangled() {
+            if !self.links[index].coverage.is_tangled() {
                 return;
             }
         }
-        let start = best_turn(outlines).start;
-        for weights in RECIPES {
-            self.try_out(index, Course::Pair { outlines: pair, warp: elastic.warp(start, weights) });
+        let start = best_start(polylines).start;
+        for weights in WEIGHTINGS {
+            self.try_link(index, Link::Pair { polylines: pair, warp: elastic.warp(start, weights) });
         }
     }
 
     /// A compass search for the point at which lone contours vanish.
-    fn try_points(&mut self, index: usize, side: usize, outlines: &[usize], mut point: Point) {
-        let bounds = self.plan.bounds();
+    fn try_points(&mut self, index: usize, side: usize, polylines: &[usize], mut point: Point) {
+        let bounds = self.matching.bounds();
         for way in POINT_STEPS.into_iter().flat_map(|step| [Vec2::new(step, 0.0), Vec2::new(0.0, step)]) {
             let neighbours = [point + way, point - way];
             let is_better =
-                |&point: &Point| self.try_out(index, Course::Lone { side, outlines: outlines.into(), point });
+                |&point: &Point| self.try_link(index, Link::Lone { side, polylines: polylines.into(), point });
             point = neighbours.into_iter().filter(|&point| bounds.contains(point)).find(is_better).unwrap_or(point);
         }
     }
 
-    /// Puts `course` in the place of the take at `index`, if that is an improvement.
-    fn try_out(&mut self, index: usize, course: Course) -> bool {
-        let polygons = self.plan.polygons(&course);
-        let (take, current) = (self.plan.take(course, &polygons), &self.takes[index]);
-        let mut film = self.film.clone();
-        film.remove(&current.film);
-        film.add(&take.film);
-        let faults = self.critic.faults(&film);
-        let is_better = self.faults.total() - faults.total() + TRAVEL_COST * (current.travel - take.travel) > MIN_GAIN;
+    /// Puts `link` in the place of the link at `index`, if that is an improvement.
+    fn try_link(&mut self, index: usize, link: Link) -> bool {
+        let polygons = self.matching.polygons(&link);
+        let (scored, current) = (self.matching.scored(link, &polygons), &self.links[index]);
+        let mut coverage = self.coverage.clone();
+        coverage.remove(&current.coverage);
+        coverage.add(&scored.coverage);
+        let faults = self.scorer.faults(&coverage);
+        let is_better =
+            self.faults.total() - faults.total() + TRAVEL_COST * (current.travel - scored.travel) > MIN_GAIN;
         if is_better {
-            (self.takes[index], self.film, self.faults) = (take, film, faults);
+            (self.links[index], self.coverage, self.faults) = (scored, coverage, faults);
         }
         is_better
     }
 }
 
-impl Plan {
-    fn bulk(&self, course: &Course) -> f64 {
-        match *course {
-            Course::Pair { outlines, .. } => self.outlines(outlines).iter().map(|outline| outline.bulk()).sum(),
-            Course::Lone { side, ref outlines, .. } => self.sides[side].outlines[outlines[0]].bulk(),
+impl Matching {
+    fn prominence(&self, link: &Link) -> f64 {
+        match *link {
+            Link::Pair { polylines, .. } => {
+                self.polylines(polylines).iter().map(|polyline| polyline.prominence()).sum()
+            }
+            Link::Lone { side, ref polylines, .. } => self.sides[side].polylines[polylines[0]].prominence(),
         }
     }
 
-    fn take(&self, course: Course, polygons: &[Polygon]) -> Take {
+    fn scored(&self, link: Link, polygons: &[Polygon]) -> ScoredLink {
         let ways = polygons[0].iter().map(|[from, to]| from.distance_squared(*to));
-        let travel = ways.sum::<f64>() / polygons[0].len() as f64 * self.bulk(&course).sqrt();
-        let mut film = Film::of(polygons);
+        let travel = ways.sum::<f64>() / polygons[0].len() as f64 * self.prominence(&link).sqrt();
+        let mut coverage = Coverage::of(polygons);
         // A contour that only shrinks or grows cannot tangle.
-        if let Course::Pair { outlines: [old, _], .. } = course {
-            film.count_loops(self.sides[0].roles[old].is_hole);
+        if let Link::Pair { polylines: [old, _], .. } = link {
+            coverage.count_loops(self.sides[0].nestings[old].is_hole);
         }
-        Take { course, film, travel }
+        ScoredLink { link, coverage, travel }
     }
 
-    fn polygons(&self, course: &Course) -> Vec<Polygon> {
-        match *course {
-            Course::Pair { outlines, ref warp } => vec![self.polygon(outlines, warp)],
-            Course::Lone { side, ref outlines, point } => {
+    fn polygons(&self, link: &Link) -> Vec<Polygon> {
+        match *link {
+            Link::Pair { polylines, ref warp } => vec![self.polygon(polylines, warp)],
+            Link::Lone { side, ref polylines, point } => {
                 let polygon = |&index: &usize| {
-                    let nodes = self.sides[side].sketch(index).nodes.iter();
-                    nodes.map(|node| if side == 0 { [node.point, point] } else { [point, node.point] }).collect()
+                    let samples = self.sides[side].sampled(index).samples.iter();
+                    samples
+                        .map(|sample| if side == 0 { [sample.point, point] } else { [point, sample.point] })
+                        .collect()
                 };
-                outlines.iter().take(MAX_COURSES).map(polygon).collect()
+                polylines.iter().take(MAX_LINKS).map(polygon).collect()
             }
         }
     }
 
     fn polygon(&self, pair: [usize; 2], warp: &Warp) -> Polygon {
-        let outlines = self.outlines(pair);
-        let mut marks = warp.marks(self.sketches(pair).map(|sketch| sketch.starts().iter().map(|node| node.along)));
-        marks.dedup_by(|a, b| a.progress() - b.progress() < 1e-6);
-        marks.iter().map(|mark| [0, 1].map(|side| outlines[side].at(mark.knot[side]).point)).collect()
+        let polylines = self.polylines(pair);
+        let mut landmarks =
+            warp.landmarks(self.sampled(pair).map(|sampled| sampled.starts().iter().map(|sample| sample.along)));
+        landmarks.dedup_by(|a, b| a.progress() - b.progress() < 1e-6);
+        landmarks.iter().map(|landmark| [0, 1].map(|side| polylines[side].at(landmark.knot[side]).point)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A morph as a few tiny frames, from which to judge how it looks.
+//! Scoring how a morph looks, on a few in-between frames of very low resolution.
 
 use kurbo::Point;
 
@@ -11,9 +11,9 @@ pub(super) type Polygon = Vec<[Point; 2]>;
 
 /// The winding number at each cell of a grid over the unit square.
 #[derive(Clone)]
-struct Frame([[i8; SIDE]; SIDE]);
+struct WindingGrid([[i8; SIDE]; SIDE]);
 
-impl Frame {
+impl WindingGrid {
     const BLANK: Self = Self([[0; SIDE]; SIDE]);
 
     /// Draws on a blank frame.
@@ -72,24 +72,24 @@ impl Frame {
     }
 }
 
-/// Some contours at each of the in-between times. Films add up, as winding numbers do.
+/// The winding numbers of some contours at each of the in-between times. Those of several contours add up.
 #[derive(Clone)]
-pub(super) struct Film {
-    frames: [Frame; TIMES.len()],
+pub(super) struct Coverage {
+    frames: [WindingGrid; TIMES.len()],
     /// Per frame, the cells in loops that a contour has tied in itself.
     loops: [f64; TIMES.len()],
 }
 
-impl Film {
-    pub const BLANK: Self = Self { frames: [Frame::BLANK; TIMES.len()], loops: [0.0; TIMES.len()] };
+impl Coverage {
+    pub const BLANK: Self = Self { frames: [WindingGrid::BLANK; TIMES.len()], loops: [0.0; TIMES.len()] };
 
     pub fn of(polygons: &[Polygon]) -> Box<Self> {
-        let mut film = Box::new(Self::BLANK);
-        film.frames.iter_mut().zip(TIMES).for_each(|(frame, t)| frame.draw(polygons, t));
-        film
+        let mut coverage = Box::new(Self::BLANK);
+        coverage.frames.iter_mut().zip(TIMES).for_each(|(frame, t)| frame.draw(polygons, t));
+        coverage
     }
 
-    /// Finds the loops in the film of one contour, which should wind once round its inside, or back round a hole.
+    /// Finds the loops in the coverage of one contour, which should wind once round its inside, or back round a hole.
     pub fn count_loops(&mut self, is_hole: bool) {
         let proper = if is_hole { -1 } else { 1 };
         self.loops = self.frames.each_ref().map(|frame| frame.count(|winding| (winding != 0) & (winding != proper)));
@@ -114,9 +114,9 @@ impl Film {
     }
 }
 
-/// Compares films with the two ends of their morph.
-pub(super) struct Critic {
-    ends: [Frame; 2],
+/// Compares the in-between frames with the two ends of their morph.
+pub(super) struct Scorer {
+    ends: [WindingGrid; 2],
     /// The area that each frame would have if it changed evenly.
     areas: [f64; TIMES.len()],
     /// The cells that differ between the ends, which any morph must sweep.
@@ -136,9 +136,9 @@ pub(super) struct Faults {
     pub swept: f64,
 }
 
-impl Critic {
+impl Scorer {
     pub fn new(polygons: &[Polygon]) -> Self {
-        let mut ends = [Frame::BLANK; 2];
+        let mut ends = [WindingGrid::BLANK; 2];
         ends.iter_mut().zip([0.0, 1.0]).for_each(|(frame, t)| frame.draw(polygons, t));
         let [old, new] = ends.each_ref().map(|frame| frame.count(|winding| winding != 0));
         // The floors keep a handful of cells from deciding anything.
@@ -146,10 +146,10 @@ impl Critic {
         Self { difference: ends[0].changes(&ends[1]).max(4.0 * SIDE as f64), ends, areas }
     }
 
-    pub fn faults(&self, film: &Film) -> Faults {
+    pub fn faults(&self, coverage: &Coverage) -> Faults {
         let mut faults = Faults { tangles: 0.0, strays: 0.0, collapse: 0.0, swept: 0.0 };
         let mut previous = &self.ends[0];
-        for ((frame, loops), area) in film.frames.iter().zip(film.loops).zip(self.areas) {
+        for ((frame, loops), area) in coverage.frames.iter().zip(coverage.loops).zip(self.areas) {
             let inverted = frame.count(|winding| winding < 0);
             faults.tangles += (loops / area).sqrt() / TIMES.len() as f64;
             faults.strays += inverted / area / TIMES.len() as f64;

@@ -13,8 +13,8 @@ fn figure(data: &str) -> Figure {
     path(data).into()
 }
 
-fn end(figure: &Figure) -> MorphEnd<'_> {
-    MorphEnd { figure, size: BOX, even_odd: false }
+fn end(figure: &Figure) -> BoxedFigure<'_> {
+    BoxedFigure { figure, size: BOX, even_odd: false }
 }
 
 fn align(from: &Figure, to: &Figure) -> Alignment {
@@ -120,7 +120,7 @@ fn holes_pair_with_holes_and_solids_with_their_neighbours() {
 #[test]
 fn a_nonzero_fill_covers_the_lone_holes_of_an_even_odd_end() {
     let (ring, square) = (presets::donut(BOX, 0.5), figure(SQUARE));
-    let alignment = Alignment::new(MorphEnd { even_odd: true, ..end(&ring) }, end(&square), Pairing::Auto);
+    let alignment = Alignment::new(BoxedFigure { even_odd: true, ..end(&ring) }, end(&square), Pairing::Auto);
     assert_eq!(halfway(&alignment).winding((50.0, 51.0).into()), 2);
 }
 
@@ -144,7 +144,8 @@ fn points_pair_as_written_and_extra_ones_go_to_the_longest() {
 #[test]
 fn a_box_of_no_width_opens_from_its_middle() {
     let (line, square) = (figure("M0,0 V100"), figure(SQUARE));
-    let alignment = Alignment::new(MorphEnd { size: Size::new(0.0, 100.0), ..end(&line) }, end(&square), Pairing::Auto);
+    let alignment =
+        Alignment::new(BoxedFigure { size: Size::new(0.0, 100.0), ..end(&line) }, end(&square), Pairing::Auto);
     assert_eq!(alignment.blend(0.0, BOX, Contours::All).body.control_box().x0, 50.0);
 }
 
@@ -177,7 +178,7 @@ proptest! {
         pairing in prop::sample::select(&[Pairing::Auto, Pairing::Points]),
     ) {
         let figures = paths.map(Figure::from);
-        let [from, to] = [0, 1].map(|side| MorphEnd { even_odd: even_odd[side], ..end(&figures[side]) });
+        let [from, to] = [0, 1].map(|side| BoxedFigure { even_odd: even_odd[side], ..end(&figures[side]) });
         let alignment = Alignment::new(from, to, pairing);
         for (end, t, own) in [(from, 0.0, Contours::From), (to, 1.0, Contours::To)] {
             let (written, stroked) = (&end.figure.body, alignment.blend(t, BOX, own).body);
@@ -199,7 +200,7 @@ prop_assert!(written.iter().zip(filled).filter(|&(a, b)| *a != b).count() <= 1);
     ) {
         let (size, [old, new]) = (Size::new(w, h), paths.map(Figure::from));
         for new in [new, presets::cube(BOX, 0.3), Figure::default()] {
-            let alignment = Alignment::new(MorphEnd { size, ..end(&old) }, end(&new), Pairing::Auto);
+            let alignment = Alignment::new(BoxedFigure { size, ..end(&old) }, end(&new), Pairing::Auto);
             prop_assert!(alignment.blend(t, size, Contours::All).outline().is_finite());
         }
     }

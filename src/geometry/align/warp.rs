@@ -1,33 +1,33 @@
-//! Which point of one outline goes to which point of another.
+//! Which point of one contour goes to which point of another.
 
 use kurbo::Point;
 
-use super::outline::{Outline, share};
+use super::polyline::{Polyline, share};
 
-/// Neither outline may advance more slowly than this, relative to the other. A stretch that shrank to a point would
+/// Neither contour may advance more slowly than this, relative to the other. A stretch that shrank to a point would
 /// have no direction, and the joins of its stroke would pop out as it began to grow.
 const MIN_PACE: f64 = 0.01;
 /// The number of points at which the travel of an even warp is summed.
 const PROBES: usize = 32;
 
-/// A rising, piecewise linear map between fractions of two outlines' lengths. It covers each exactly once, from
+/// A rising, piecewise linear map between fractions of two contours' lengths. It covers each exactly once, from
 /// anywhere on a loop, so fractions run on past 1.
 #[derive(Clone, Debug)]
 pub(super) struct Warp {
     knots: Vec<Knot>,
 }
 
-/// Corresponding fractions of the old and the new outline.
+/// Corresponding fractions of the old and the new contour.
 pub(super) type Knot = [f64; 2];
 
 /// A point of interest on one `side`, and the point that it corresponds to.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Landmark {
     pub knot: Knot,
     pub side: usize,
 }
 
-impl Mark {
+impl Landmark {
     /// Rises along the warp.
     pub fn progress(&self) -> f64 {
         self.knot[0] + self.knot[1]
@@ -35,7 +35,7 @@ impl Mark {
 }
 
 impl Warp {
-    /// Goes round both outlines at an even pace.
+    /// Goes round both contours at an even pace.
     pub fn even(start: Knot) -> Self {
         Self { knots: vec![start, start.map(|along| along + 1.0)] }
     }
@@ -69,15 +69,15 @@ impl Warp {
         self.knots[0]
     }
 
-    /// A mark for each of the fractions, which lie in 0..1, given for each side. They come in the order of the warp.
-    pub fn marks(&self, fractions: [impl Iterator<Item = f64>; 2]) -> Vec<Mark> {
-        let mut marks = Vec::with_capacity(128);
+    /// A landmark for each of the fractions, which lie in 0..1, given for each side. They come in the order of the warp.
+    pub fn landmarks(&self, fractions: [impl Iterator<Item = f64>; 2]) -> Vec<Landmark> {
+        let mut landmarks = Vec::with_capacity(128);
         for (side, fractions) in fractions.into_iter().enumerate() {
             let lap = |along: f64| if along < self.start()[side] { along + 1.0 } else { along };
-            marks.extend(fractions.map(|along| Mark { knot: self.knot_at(side, lap(along)), side }));
+            landmarks.extend(fractions.map(|along| Landmark { knot: self.knot_at(side, lap(along)), side }));
         }
-        marks.sort_by(|a, b| a.progress().total_cmp(&b.progress()));
-        marks
+        landmarks.sort_by(|a, b| a.progress().total_cmp(&b.progress()));
+        landmarks
     }
 
     fn knot_at(&self, side: usize, along: f64) -> Knot {
@@ -90,24 +90,25 @@ impl Warp {
 
 /// Where an even warp may start, and the mean square of how far its points then travel.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct EvenStart {
     pub start: Knot,
     pub travel: f64,
 }
 
-/// The start that makes points travel least. An outline with two ends starts at its own start.
-pub(super) fn best_turn(outlines: [&Outline; 2]) -> Turn {
-    let probes = outlines.map(|outline| -> [Point; PROBES] {
-        std::array::from_fn(|probe| outline.at((probe as f64 + 0.5) / PROBES as f64).point)
+/// The start that makes points travel least. A contour with two ends starts at its own start.
+pub(super) fn best_start(polylines: [&Polyline; 2]) -> EvenStart {
+    let probes = polylines.map(|polyline| -> [Point; PROBES] {
+        std::array::from_fn(|probe| polyline.at((probe as f64 + 0.5) / PROBES as f64).point)
     });
     let travel = |side: usize, shift: usize| {
         let turned = probes[side][shift..].iter().chain(&probes[side][..shift]);
         turned.zip(&probes[1 - side]).map(|(a, b)| a.distance_squared(*b)).sum::<f64>() / PROBES as f64
     };
-    let turnable = |side: &usize| outlines[*side].contour.closed || outlines.iter().all(|outline| outline.is_loop());
+    let turnable =
+        |side: &usize| polylines[*side].contour.closed || polylines.iter().all(|polyline| polyline.is_loop());
     let mut start = [0.0; 2];
     let Some(side) = (0..2).find(turnable) else {
-        return Turn { start, travel: travel(0, 0) };
+        return EvenStart { start, travel: travel(0, 0) };
     };
     let travels: [f64; PROBES] = std::array::from_fn(|shift| travel(side, shift));
     let best = (0..PROBES).min_by(|&a, &b| travels[a].total_cmp(&travels[b])).unwrap_or(0);
@@ -115,5 +116,5 @@ pub(super) fn best_turn(outlines: [&Outline; 2]) -> Turn {
     let [before, after] = [PROBES - 1, 1].map(|step| travels[(best + step) % PROBES] - travels[best]);
     let nudge = (before - after) / (2.0 * (before + after)).max(1e-12);
     start[side] = ((best + PROBES) as f64 + nudge) / PROBES as f64 % 1.0;
-    Turn { start, travel: travels[best] }
+    EvenStart { start, travel: travels[best] }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Alignment, MorphEnd, Pairing};
+use crate::geometry::{Alignment, BoxedFigure, Pairing};
 use crate::timeline::CacheEntry;
 use crate::value::Outline;
 
@@ -48,7 +48,7 @@ pub struct CacheCounts {
 
 impl Pair {
     fn align(&self) -> Alignment {
-        let end = |side: usize| MorphEnd {
+        let end = |side: usize| BoxedFigure {
             figure: &self.outlines[side].figure,
             size: self.outlines[side].size,
             even_odd: self.even_odd[side],

@@ -4,24 +4,24 @@ use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, Size};
 
 use super::Contours;
 use super::cuts::Cut;
-use super::outline::Outline;
+use super::polyline::Polyline;
 use crate::geometry::contour::close;
 
 /// A contour on its way from one figure to the other. At an end that does not have it, it is a point.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Track {
-    pieces: Vec<Piece>,
-    from: Option<Written>,
-    to: Option<Written>,
-    /// Whether the last piece ends where the first begins, all through the morph.
+pub(super) struct ContourBlend {
+    segments: Vec<SegmentPair>,
+    from: Option<Traversal>,
+    to: Option<Traversal>,
+    /// Whether the last segment ends where the first begins, all through the morph.
     is_loop: bool,
-    /// Whether it is filled against the direction of its pieces.
+    /// Whether it is filled against the direction of its segments.
     flipped: bool,
 }
 
 /// A segment at both ends of the morph.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Piece {
+struct SegmentPair {
     from: [Point; 4],
     to: [Point; 4],
     straight: bool,
@@ -29,38 +29,40 @@ struct Piece {
 
 /// How one end wrote the contour. Dashes and trims depend on that.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Written {
+struct Traversal {
     index: usize,
-    first_piece: usize,
+    first_segment: usize,
     reversed: bool,
     closed: bool,
 }
 
-impl Track {
-    /// Two contours, with a piece between each of the `cuts` and the next.
-    pub fn between(from: &Outline, to: &Outline, cuts: &[Cut]) -> Self {
-        let piece = |ends: &[Cut]| Piece::new(part(from, ends[0].from, ends[1].from), part(to, ends[0].to, ends[1].to));
-        let written = |outline: &Outline, place: fn(&Cut) -> f64| {
-            let count = outline.contour.segments.len() as f64;
-            let first_piece = cuts.iter().position(|cut| place(cut) % count == 0.0).unwrap_or(0);
-            Some(Written { first_piece, ..Written::of(outline) })
+impl ContourBlend {
+    /// Two contours, with a segment between each of the `cuts` and the next.
+    pub fn between(from: &Polyline, to: &Polyline, cuts: &[Cut]) -> Self {
+        let segment =
+            |ends: &[Cut]| SegmentPair::new(part(from, ends[0].from, ends[1].from), part(to, ends[0].to, ends[1].to));
+        let traversal = |polyline: &Polyline, place: fn(&Cut) -> f64| {
+            let count = polyline.contour.segments.len() as f64;
+            let first_segment = cuts.iter().position(|cut| place(cut) % count == 0.0).unwrap_or(0);
+            Some(Traversal { first_segment, ..Traversal::of(polyline) })
         };
         Self {
-            pieces: cuts.windows(2).map(piece).collect(),
-            from: written(from, |cut| cut.from),
-            to: written(to, |cut| cut.to),
+            segments: cuts.windows(2).map(segment).collect(),
+            from: traversal(from, |cut| cut.from),
+            to: traversal(to, |cut| cut.to),
             is_loop: from.is_loop() && to.is_loop(),
             flipped: false,
         }
     }
 
     /// A contour that only one `side` has, and that is `point` on the other.
-    pub fn lone(outline: &Outline, side: usize, point: Point) -> Self {
+    pub fn lone(polyline: &Polyline, side: usize, point: Point) -> Self {
         let point = PathSeg::Line(Line::new(point, point));
-        let piece = |&segment| if side == 0 { Piece::new(segment, point) } else { Piece::new(point, segment) };
-        let [from, to] = [0, 1].map(|each| (each == side).then(|| Written::of(outline)));
-        let pieces = outline.contour.segments.iter().map(piece).collect();
-        Self { pieces, from, to, is_loop: outline.is_loop(), flipped: false }
+        let segment =
+            |&segment| if side == 0 { SegmentPair::new(segment, point) } else { SegmentPair::new(point, segment) };
+        let [from, to] = [0, 1].map(|each| (each == side).then(|| Traversal::of(polyline)));
+        let segments = polyline.contour.segments.iter().map(segment).collect();
+        Self { segments, from, to, is_loop: polyline.is_loop(), flipped: false }
     }
 
     /// Reverses the direction in which it is filled, if asked to.
@@ -68,40 +70,40 @@ impl Track {
         Self { flipped: self.flipped != flip, ..self }
     }
 
-    /// Sorts tracks as the new figure has them, followed by those that only the old one has.
+    /// Sorts blends as the new figure has them, followed by those that only the old one has.
     pub fn order(&self) -> impl Ord + use<> {
         (self.to.is_none(), self.to.or(self.from).map(|end| end.index))
     }
 
     pub fn strokes_differ(&self) -> bool {
         let (Some(from), Some(to)) = (self.from, self.to) else { return true };
-        from.closed != to.closed || !from.closed && from.first_piece != to.first_piece
+        from.closed != to.closed || !from.closed && from.first_segment != to.first_segment
     }
 
-    fn written(&self, contours: Contours) -> Option<Written> {
+    fn traversal(&self, contours: Contours) -> Option<Traversal> {
         match contours {
             Contours::From => self.from,
             Contours::To => self.to,
             Contours::All => {
                 // Starting where the new figure does lets a trim carry on when the morph ends.
                 let end = self.to.or(self.from)?;
-                let first_piece = if self.is_loop { end.first_piece } else { 0 };
+                let first_segment = if self.is_loop { end.first_segment } else { 0 };
                 let closed = end.closed && self.from.is_none_or(|from| from.closed);
-                Some(Written { first_piece, reversed: self.flipped, closed, ..end })
+                Some(Traversal { first_segment, reversed: self.flipped, closed, ..end })
             }
         }
     }
 
-    fn append_to(&self, path: &mut BezPath, written: Written, place: impl Fn(Point, Point) -> Point) {
-        let (tail, head) = self.pieces.split_at(written.first_piece);
-        let runs = if written.reversed { [tail, head] } else { [head, tail] };
+    fn append_to(&self, path: &mut BezPath, traversal: Traversal, place: impl Fn(Point, Point) -> Point) {
+        let (tail, head) = self.segments.split_at(traversal.first_segment);
+        let runs = if traversal.reversed { [tail, head] } else { [head, tail] };
         let mut started = false;
         for run in runs {
             for step in 0..run.len() {
-                let piece = &run[if written.reversed { run.len() - 1 - step } else { step }];
+                let segment = &run[if traversal.reversed { run.len() - 1 - step } else { step }];
                 let control = |index: usize| {
-                    let index = if written.reversed { 3 - index } else { index };
-                    place(piece.from[index], piece.to[index])
+                    let index = if traversal.reversed { 3 - index } else { index };
+                    place(segment.from[index], segment.to[index])
                 };
                 if !started {
                     path.move_to(control(0));
@@ -110,13 +112,13 @@ impl Track {
                     // The gap that the open end pulls in this closed one.
                     path.line_to(control(0));
                 }
-                path.push(match piece.straight {
+                path.push(match segment.straight {
                     true => PathEl::LineTo(control(3)),
                     false => PathEl::CurveTo(control(1), control(2), control(3)),
                 });
             }
         }
-        match (written.closed, self.is_loop) {
+        match (traversal.closed, self.is_loop) {
             (true, true) => close(path),
             (true, false) => path.close_path(),
             (false, _) => {}
@@ -125,29 +127,29 @@ impl Track {
 }
 
 /// The contours at `t`, with the unit square stretched to `size`.
-pub(super) fn blend(tracks: &[Track], t: f64, size: Size, contours: Contours) -> BezPath {
+pub(super) fn path(blends: &[ContourBlend], t: f64, size: Size, contours: Contours) -> BezPath {
     let (old, new) = (size * (1.0 - t), size * t);
     let place = |a: Point, b: Point| Point::new(a.x * old.width + b.x * new.width, a.y * old.height + b.y * new.height);
-    let mut path = BezPath::with_capacity(tracks.iter().map(|track| track.pieces.len() + 3).sum());
-    let shown = tracks.iter().filter_map(|track| Some((track, track.written(contours)?)));
-    // Tracks are kept in the new figure's order.
+    let mut path = BezPath::with_capacity(blends.iter().map(|contour| contour.segments.len() + 3).sum());
+    let shown = blends.iter().filter_map(|contour| Some((contour, contour.traversal(contours)?)));
+    // Blends are kept in the new figure's order.
     if contours == Contours::From {
         let mut shown: Vec<_> = shown.collect();
-        shown.sort_by_key(|(_, written)| written.index);
-        shown.into_iter().for_each(|(track, written)| track.append_to(&mut path, written, place));
+        shown.sort_by_key(|(_, traversal)| traversal.index);
+        shown.into_iter().for_each(|(contour, traversal)| contour.append_to(&mut path, traversal, place));
     } else {
-        shown.for_each(|(track, written)| track.append_to(&mut path, written, place));
+        shown.for_each(|(contour, traversal)| contour.append_to(&mut path, traversal, place));
     }
     path
 }
 
-impl Written {
-    fn of(outline: &Outline) -> Self {
-        Self { index: outline.index, first_piece: 0, reversed: outline.reversed, closed: outline.contour.closed }
+impl Traversal {
+    fn of(polyline: &Polyline) -> Self {
+        Self { index: polyline.index, first_segment: 0, reversed: polyline.reversed, closed: polyline.contour.closed }
     }
 }
 
-impl Piece {
+impl SegmentPair {
     fn new(from: PathSeg, to: PathSeg) -> Self {
         let controls = |segment| match segment {
             // Evenly spaced, so that the line's points move as evenly as those of the curve it bends into.
@@ -162,10 +164,10 @@ impl Piece {
     }
 }
 
-/// The part of `outline` between two places on one segment.
-fn part(outline: &Outline, start: f64, end: f64) -> PathSeg {
-    let segments = &outline.contour.segments;
-    let last = if outline.is_loop() { f64::MAX } else { (segments.len() - 1) as f64 };
+/// The part of a contour between two places on one segment.
+fn part(polyline: &Polyline, start: f64, end: f64) -> PathSeg {
+    let segments = &polyline.contour.segments;
+    let last = if polyline.is_loop() { f64::MAX } else { (segments.len() - 1) as f64 };
     let index = start.midpoint(end).floor().min(last);
     let segment = segments[index as usize % segments.len()];
     let t = (start - index).max(0.0)..(end - index).min(1.0);

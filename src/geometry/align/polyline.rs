@@ -6,18 +6,18 @@ use crate::geometry::contour::{Contour, hugs};
 
 /// A curve whose handles are within this fraction of its length from its chord is a line.
 const STRAIGHT: f64 = 2e-4;
-/// How far the stations' polyline may stray from a curve, as a fraction of the view.
+/// How far a polyline may stray from a curve, as a fraction of the view.
 const FLATNESS: f64 = 2e-3;
 
-pub(super) struct Outline {
+pub(super) struct Polyline {
     /// In the coordinates of the moving box. All else is in those of the view.
     pub contour: Contour,
     /// Its place among the contours as written.
     pub index: usize,
     /// Whether it now runs against the direction it was written in.
     pub reversed: bool,
-    /// A polyline through every vertex, from the very start to the very end.
-    pub stations: Vec<Station>,
+    /// They include every vertex, and run from the very start to the very end.
+    pub waypoints: Vec<Waypoint>,
     pub length: f64,
     /// Positive if it runs clockwise.
     pub area: f64,
@@ -25,7 +25,7 @@ pub(super) struct Outline {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Station {
+pub(super) struct Waypoint {
     pub point: Point,
     /// The fraction of the length up to here.
     pub along: f64,
@@ -33,11 +33,11 @@ pub(super) struct Station {
     pub place: f64,
 }
 
-impl Outline {
+impl Polyline {
     pub fn new(contour: Contour, index: usize, view: Affine) -> Self {
         let start = view * contour.start();
-        let mut stations = Vec::with_capacity(2 * contour.segments.len() + 1);
-        stations.push(Station { point: start, along: 0.0, place: 0.0 });
+        let mut waypoints = Vec::with_capacity(2 * contour.segments.len() + 1);
+        waypoints.push(Waypoint { point: start, along: 0.0, place: 0.0 });
         let (mut length, mut area, mut bounds) = (0.0, 0.0, Rect::from_points(start, start));
         let mut previous = start;
         for (index, &segment) in contour.segments.iter().enumerate() {
@@ -46,24 +46,24 @@ impl Outline {
             for step in 1..=steps {
                 let t = f64::from(step) / f64::from(steps);
                 let point = segment.eval(t);
-                // The addend keeps the stations apart even where the contour stands still.
+                // The addend keeps the waypoints apart even where the contour stands still.
                 length += previous.distance(point) + 1e-9;
                 area += (previous - start).cross(point - start) / 2.0;
                 bounds = bounds.union_pt(point);
-                stations.push(Station { point, along: length, place: index as f64 + t });
+                waypoints.push(Waypoint { point, along: length, place: index as f64 + t });
                 previous = point;
             }
         }
-        stations.iter_mut().for_each(|station| station.along /= length);
-        Self { contour, index, reversed: false, stations, length, area, bounds }
+        waypoints.iter_mut().for_each(|waypoint| waypoint.along /= length);
+        Self { contour, index, reversed: false, waypoints, length, area, bounds }
     }
 
     pub fn reverse(&mut self) {
         let end = self.contour.segments.len() as f64;
         self.contour.reverse();
-        self.stations.reverse();
-        for station in &mut self.stations {
-            (station.along, station.place) = (1.0 - station.along, end - station.place);
+        self.waypoints.reverse();
+        for waypoint in &mut self.waypoints {
+            (waypoint.along, waypoint.place) = (1.0 - waypoint.along, end - waypoint.place);
         }
         self.area = -self.area;
         self.reversed = !self.reversed;
@@ -76,29 +76,30 @@ impl Outline {
 
     /// Whether it is plainly a line, which fills nothing.
     pub fn is_flat(&self) -> bool {
-        self.stations.len() == 2 || self.bounds.area() == 0.0
+        self.waypoints.len() == 2 || self.bounds.area() == 0.0
     }
 
-    /// How much it catches the eye: its area, and a little for its length so that a line counts too.
-    pub fn bulk(&self) -> f64 {
+    /// How much it stands out: its area, and a little for its length so that a line counts too.
+    pub fn prominence(&self) -> f64 {
         self.area.abs() + 0.01 * self.length
     }
 
-    /// The stations at which segments start.
-    pub fn vertices(&self) -> impl Iterator<Item = &Station> {
-        let is_vertex = |station: &&Station| station.place == f64::from(station.place as u32);
-        self.stations[..self.stations.len() - 1].iter().filter(is_vertex)
+    /// The waypoints at which segments start.
+    pub fn vertices(&self) -> impl Iterator<Item = &Waypoint> {
+        let is_vertex = |waypoint: &&Waypoint| waypoint.place == f64::from(waypoint.place as u32);
+        self.waypoints[..self.waypoints.len() - 1].iter().filter(is_vertex)
     }
 
-    /// The station at a fraction of the length, which goes round again past 1.
-    pub fn at(&self, along: f64) -> Station {
+    /// The waypoint at a fraction of the length, which goes round again past 1.
+    pub fn at(&self, along: f64) -> Waypoint {
         let laps = f64::from(along as u32 - u32::from(along == 1.0));
         let within = along - laps;
-        let next = self.stations.partition_point(|station| station.along < within).clamp(1, self.stations.len() - 1);
-        let (a, b) = (self.stations[next - 1], self.stations[next]);
+        let next =
+            self.waypoints.partition_point(|waypoint| waypoint.along < within).clamp(1, self.waypoints.len() - 1);
+        let (a, b) = (self.waypoints[next - 1], self.waypoints[next]);
         let t = share(within, a.along, b.along);
         let place = a.place + t * (b.place - a.place) + laps * self.contour.segments.len() as f64;
-        Station { point: a.point.lerp(b.point, t), along, place }
+        Waypoint { point: a.point.lerp(b.point, t), along, place }
     }
 }
 

@@ -14,7 +14,7 @@ mod simplify;
 mod testing;
 mod trim;
 
-pub use align::{Alignment, BoxedFigure, Contours, Pairing};
+pub use align::{Alignment, BoxedFigure, Contours, Pairing, lerp_in_order};
 pub use contour::contour_count;
 pub use elements::{as_dot, command, control_length, written_contours};
 pub use figure::{Details, Figure, fit_box};

@@ -2,10 +2,12 @@
 
 mod animation;
 mod easing;
+mod pace;
 mod spring;
 mod time;
 
 pub use animation::{Animation, ColorSpace, Curve, Progress, Repeat, Tween};
 pub use easing::{Easing, Jump};
+pub use pace::logarithmic_share;
 pub use spring::Spring;
 pub use time::Ticks;

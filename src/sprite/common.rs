@@ -101,6 +101,8 @@ pub static HEADING: Property<f64> =
     Property::number("heading", Unit::Degrees, 0.0, "What `orient` adds to the rotation.");
 pub static PRESENCE: Property<f64> =
     Property::number("presence", Unit::Fraction, 1.0, "The weight of a child that a morph fades in.");
+pub static IS_LIVE: Property<bool> =
+    Property::switch("isLive", false, "Whether its primary follows a sprite or `time`.");
 pub static RANK: Property<Option<f64>> =
     Property::optional("rank", Unit::Plain, "Its place in the drawing order, once a slide has changed that.");
 

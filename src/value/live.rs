@@ -48,6 +48,16 @@ pub trait Live: Debug + Send + Sync {
     fn outlasts_set(&self) -> bool {
         true
     }
+
+    /// Whether [`Self::blend_from`] gives the values between it and another of its property.
+    fn blends(&self) -> bool {
+        false
+    }
+
+    /// The value a fraction `t` of the way from an earlier value of its property to this one.
+    fn blend_from(&self, _from: &Value, _t: f64, _world: &dyn World) -> Option<Value> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

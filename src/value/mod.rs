@@ -13,6 +13,7 @@ pub mod read;
 mod shadow;
 mod types;
 mod variant;
+mod weighted;
 
 pub use animation::{builtin_animation, builtin_animation_names, read_animation};
 pub use color::{color_text, lerp_color, read_color};
@@ -24,3 +25,4 @@ pub use property::{Change, Choice, Prop, Property, Props};
 pub use shadow::Shadow;
 pub use types::{PairForm, Type, Unit};
 pub use variant::{Data, FromValue, Value, lerp, merge_members};
+pub use weighted::WeightedSum;

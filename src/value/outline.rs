@@ -1,5 +1,6 @@
 //! Outlines that remember their measurements, and path data as a value.
 
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
@@ -59,6 +60,8 @@ pub struct PathData {
     pub outline: Arc<Outline>,
     /// As it was written. A path that was worked out has no text.
     text: Option<Arc<str>>,
+    /// What it was worked out from, for a live value that blends from it.
+    source: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl PathData {
@@ -90,7 +93,16 @@ impl PathData {
         }
         let bounds = path.bounding_box();
         path.apply_affine(Affine::translate(-bounds.origin().to_vec2()));
-        Some(Self { bounds, outline: Outline::new(path.into(), bounds.size()), text: None })
+        Some(Self { bounds, outline: Outline::new(path.into(), bounds.size()), text: None, source: None })
+    }
+
+    #[must_use]
+    pub fn with_source(self, source: Arc<dyn Any + Send + Sync>) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    pub fn source<T: Any>(&self) -> Option<&T> {
+        self.source.as_deref()?.downcast_ref()
     }
 
     /// From the outline to the coordinates in which the data is written.

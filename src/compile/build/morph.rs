@@ -44,10 +44,16 @@ impl Compiler {
     }
 
     fn bridge_pair(&mut self, old: InstanceId, new: InstanceId, bridge: &MorphOptions, crosses_over: bool) {
-        let (sizing, mut blend) = self.with_view(|view| {
+        let (sizing, mut blend, blended_prop) = self.with_view(|view| {
             let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
             let sizing = if bridge.sizing == Sizing::Auto { preferred_sizing(old, new) } else { bridge.sizing };
-            (sizing, if sizing == Sizing::Resize { blend(old, new, bridge.pairing) } else { Blend::Fade })
+            let blend = if sizing == Sizing::Resize { blend(old, new, bridge.pairing) } else { Blend::Fade };
+            match (blend, blended_primary(old, new)) {
+                // The points of another parent mean something else here, so only their order can be kept.
+                (Blend::Outline(_), Some(_)) if crosses_over => (sizing, Blend::Outline(Some(Pairing::Points)), None),
+                (Blend::Outline(_), Some(primary)) => (sizing, Blend::Outline(None), Some(primary)),
+                (blend, _) => (sizing, blend, None),
+            }
         });
         let (was, kind) = (self.timeline[old].kind, self.timeline[new].kind);
         let shares_look = old != new && matches!(blend, Blend::Outline(_) | Blend::Children(_) | Blend::Same);
@@ -63,6 +69,9 @@ impl Compiler {
             if !self.is_already_there(old, new, prop, crosses_over) {
                 self.seed(new, prop, Aim::Follow(old), &bridge.animation, true);
             }
+        }
+        if let Some(primary) = blended_prop {
+            self.seed(new, primary, Aim::Follow(old), &bridge.animation, true);
         }
         if let Blend::Children(pairs) = &mut blend {
             *pairs = self.bridge_children(old, self.names.children(new), bridge);
@@ -150,6 +159,15 @@ fn have_same_content(old: SpriteView, new: SpriteView) -> bool {
     let kind = new.instance.kind;
     old.instance.kind == kind
         && kind.own.iter().filter(|prop| prop.change != Change::Interpolate).all(|prop| old.own(prop) == new.own(prop))
+}
+
+/// The primary of two sprites of one type, if it has values in between, as those of lines and plots do.
+fn blended_primary(old: SpriteView, new: SpriteView) -> Option<&'static Prop> {
+    let Primary::Prop(primary) = new.instance.kind.primary else { return None };
+    let blends = |side: SpriteView| matches!(side.target(primary), Target::Live(live) if live.blends());
+    // A picture that is on its way from another outline is not what its primary says.
+    let is_own_picture = old.playing().is_none_or(|playing| matches!(playing.morph.blend, Blend::Outline(None)));
+    (blends(old) && blends(new) && is_own_picture).then_some(primary)
 }
 
 fn preferred_sizing(old: SpriteView, new: SpriteView) -> Sizing {

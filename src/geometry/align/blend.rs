@@ -151,16 +151,20 @@ impl Traversal {
 
 impl SegmentPair {
     fn new(from: PathSeg, to: PathSeg) -> Self {
-        let controls = |segment| match segment {
-            // Evenly spaced, so that the line's points move as evenly as those of the curve it bends into.
-            PathSeg::Line(Line { p0, p1 }) => [p0, p0.lerp(p1, 1.0 / 3.0), p1.lerp(p0, 1.0 / 3.0), p1],
-            curve => {
-                let CubicBez { p0, p1, p2, p3 } = curve.to_cubic();
-                [p0, p1, p2, p3]
-            }
-        };
         let straight = matches!((from, to), (PathSeg::Line(_), PathSeg::Line(_)));
         Self { from: controls(from), to: controls(to), straight }
+    }
+}
+
+/// The control points of a segment as a cubic.
+pub(super) fn controls(segment: PathSeg) -> [Point; 4] {
+    match segment {
+        // Evenly spaced, so that the line's points move as evenly as those of the curve it bends into.
+        PathSeg::Line(Line { p0, p1 }) => [p0, p0.lerp(p1, 1.0 / 3.0), p1.lerp(p0, 1.0 / 3.0), p1],
+        curve => {
+            let CubicBez { p0, p1, p2, p3 } = curve.to_cubic();
+            [p0, p1, p2, p3]
+        }
     }
 }
 

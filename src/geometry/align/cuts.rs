@@ -73,7 +73,7 @@ pub(super) fn in_order(from: &Polyline, to: &Polyline) -> Vec<Cut> {
 }
 
 /// The places that divide `segments` into `count` segments, from the very start to the very end.
-fn divide(segments: &[PathSeg], count: usize) -> impl Iterator<Item = f64> {
+pub(super) fn divide(segments: &[PathSeg], count: usize) -> impl Iterator<Item = f64> {
     let length = |index: usize| control_length(segments[index]);
     let mut pieces = vec![1_u32; segments.len()];
     // The bits of a positive float sort as its value does.

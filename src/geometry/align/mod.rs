@@ -13,6 +13,7 @@ mod blend;
 mod cuts;
 mod elastic;
 mod end;
+mod in_order;
 mod matching;
 mod nesting;
 mod partners;
@@ -30,6 +31,7 @@ use kurbo::Size;
 
 use self::blend::ContourBlend;
 pub use self::end::BoxedFigure;
+pub use self::in_order::lerp_in_order;
 use self::path_pair::PathPair;
 use super::contour::bounded;
 use super::{Details, Figure};

@@ -1,6 +1,7 @@
 //! Reading a timeline at one moment: tracks, clocks and live values.
 
 pub mod bindings;
+mod camera;
 pub mod clock;
 pub mod sampler;
 pub mod sprite_view;

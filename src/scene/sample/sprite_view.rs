@@ -8,7 +8,8 @@ use super::sampler::MemoKey;
 use super::view::View;
 use crate::motion::Ticks;
 use crate::resources::Resources;
-use crate::sprite::common::{H, HEADING, REVEAL, ROTATION, W, X, Y};
+use crate::sprite::Primary;
+use crate::sprite::common::{H, HEADING, IS_LIVE, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
 
@@ -65,9 +66,17 @@ impl<'a> SpriteView<'a> {
 
     /// Whether a property has been given a value by now.
     pub(crate) fn is_given(self, prop: &Prop) -> bool {
-        self.instance.track(prop).is_some_and(|track| {
-            !matches!(track.target_among(self.known(&track.segments, |segment| segment.action)), Target::Derived)
-        })
+        !matches!(self.target(prop), Target::Derived)
+    }
+
+    /// Where a property is heading by now.
+    pub(crate) fn target(self, prop: &Prop) -> &'a Target {
+        let Some(track) = self.instance.track(prop) else { return &Target::Derived };
+        track.target_among(self.known(&track.segments, |segment| segment.action))
+    }
+
+    fn is_live(self) -> bool {
+        matches!(self.instance.kind.primary, Primary::Prop(primary) if !self.target(primary).inputs().is_empty())
     }
 
     /// Whether it has been made and not yet destroyed or replaced, so that its name leads to it.
@@ -135,6 +144,7 @@ impl Props for SpriteProps<'_> {
                 given => given,
             },
             () if *prop == *REVEAL => Value::Number(self.sprite.get(&REVEAL).clamp(0.0, 1.0) * self.reveal),
+            () if *prop == *IS_LIVE => Value::Switch(self.sprite.is_live()),
             () => self.sprite.own(prop),
         }
     }

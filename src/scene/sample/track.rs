@@ -21,8 +21,8 @@ use super::sampler::MemoKey;
 use crate::motion::{Curve, Ticks};
 use crate::scene::SpriteView;
 use crate::sprite::common::{OPACITY, PRESENCE};
-use crate::timeline::{ActionIndex, Aim, Moment, Motion, MotionStart, Timing, Track};
-use crate::value::{Target, Type, Unit, Value};
+use crate::timeline::{ActionIndex, Aim, Moment, Motion, MotionStart, Timeline, Timing, Track};
+use crate::value::{Change, Target, Type, Unit, Value};
 
 /// Velocity is measured over this long.
 const INSTANT: Ticks = Ticks(Ticks::PER_SECOND / 1_000_000);
@@ -59,6 +59,15 @@ impl<'a> SpriteView<'a> {
             return target;
         }
         let (start, progress) = (self.start(track, index, motion), self.view.sampler.progress(animation, elapsed));
+        if track.prop.change == Change::Morph
+            && let Target::Live(live) = track.target_among(index + 1)
+        {
+            let blend = || live.blend_from(&start.value, progress.eased, &self.view);
+            let key = MemoKey::Live(std::ptr::from_ref::<Motion>(motion).addr());
+            return self.view.once(key, blend).flatten().unwrap_or(target);
+        }
+        let is_camera = self.id == Timeline::CAMERA;
+        let progress = if is_camera { self.camera_progress(track.prop, &motion.timing, progress) } else { progress };
         let is_opacity = *track.prop == *OPACITY || *track.prop == *PRESENCE;
         let (eased, carried) = if is_opacity && motion.is_seed {
             (progress.eased.clamp(0.0, 1.0), 0.0)
@@ -104,7 +113,7 @@ impl<'a> SpriteView<'a> {
     }
 
     /// The state of a property when the motion of one of its segments begins.
-    fn start(self, track: &'a Track, index: usize, motion: &Motion) -> MotionStart {
+    pub(super) fn start(self, track: &'a Track, index: usize, motion: &Motion) -> MotionStart {
         let sampler = self.view.sampler;
         sampler.remember(&motion.start, || {
             let Timing { action, begins, animation } = &motion.timing;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _, Vec2};
 
 use super::{Geometry, Shape};
-use crate::geometry::bisect;
+use crate::geometry::{bisect, lerp_in_order};
 use crate::source::{Node, Result, Span};
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::expr::{Expr, expand, expand_var, var_name};
@@ -54,7 +54,7 @@ enum Stop {
 #[derive(Debug)]
 struct Line {
     this: SpriteId,
-    stops: Vec<Stop>,
+    stops: Arc<Vec<Stop>>,
 }
 
 fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
@@ -81,14 +81,15 @@ fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
             Stop::At(point)
         });
     }
-    Ok(Target::Live(Arc::new(Line { this: context.this(), stops })))
+    Ok(Target::Live(Arc::new(Line { this: context.this(), stops: Arc::new(stops) })))
 }
 
-impl Live for Line {
-    fn value(&self, world: &dyn World) -> Option<Value> {
+impl Line {
+    /// The path through some stops, in the pixels of this line's parent.
+    fn path(&self, stops: &[Stop], world: &dyn World) -> Option<BezPath> {
         let units = world.units(self.this);
         let (mut points, mut outlines) = (Vec::new(), Vec::new());
-        for (index, stop) in self.stops.iter().enumerate() {
+        for (index, stop) in stops.iter().enumerate() {
             let (point, outline) = match stop {
                 Stop::At(point) => {
                     (units * read::point(&point.evaluate(Span::default(), world).ok()?).ok()?.to_point(), None)
@@ -99,10 +100,10 @@ impl Live for Line {
                 }
             };
             points.push(point);
-            outlines.extend((index == 0 || index + 1 == self.stops.len()).then_some(outline));
+            outlines.extend((index == 0 || index + 1 == stops.len()).then_some(outline));
         }
         let [curve, gap] = [&CURVE, &GAP].map(|property| f64::from_value(world.property(self.this, property)));
-        let mut segments = match (&self.stops[..], &outlines[0]) {
+        let mut segments = match (stops, &outlines[0]) {
             ([Stop::On(from), Stop::On(to)], Some(outline)) if from == to => loop_above(points[0], outline),
             _ => through(&points, curve),
         };
@@ -113,14 +114,32 @@ impl Live for Line {
             // The other end is next, and after that the line is turned back.
             segments = segments.iter().rev().map(PathSeg::reverse).collect();
         }
-        let path =
-            if segments.is_empty() { vec![PathEl::MoveTo(points[0])].into_iter().collect() } else { joined(&segments) };
+        Some(if segments.is_empty() { BezPath::from_iter([PathEl::MoveTo(points[0])]) } else { joined(&segments) })
+    }
+}
+
+impl Live for Line {
+    fn value(&self, world: &dyn World) -> Option<Value> {
+        let data = PathData::new(world.units(self.this).inverse() * self.path(&self.stops, world)?)?;
+        Some(Value::data(data.with_source(self.stops.clone())))
+    }
+
+    fn blends(&self) -> bool {
+        true
+    }
+
+    /// The earlier line goes on following its stops, so that an end which both have on a sprite stays on it.
+    fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
+        let (from, units) = (from.as_data::<PathData>()?, world.units(self.this));
+        let followed = from.source::<Vec<Stop>>().and_then(|stops| self.path(stops, world));
+        let earlier = followed.unwrap_or_else(|| units * from.placement() * &*from.outline.figure.body);
+        let path = lerp_in_order(&earlier, &self.path(&self.stops, world)?, t);
         PathData::new(units.inverse() * path).map(Value::data)
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {
         found.extend([&CURVE.prop, &GAP.prop].map(|prop| Input::Property(self.this, prop)));
-        for stop in &self.stops {
+        for stop in self.stops.iter() {
             match stop {
                 Stop::At(point) => point.inputs(found),
                 Stop::On(sprite) => found.push(Input::Outline(*sprite)),

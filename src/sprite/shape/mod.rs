@@ -6,6 +6,7 @@ pub(super) mod line;
 mod look;
 pub(super) mod path;
 pub(super) mod plot;
+mod plot_blend;
 pub(super) mod presets;
 mod rules;
 

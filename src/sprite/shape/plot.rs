@@ -5,12 +5,14 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use parking_lot::Mutex;
 
+use super::plot_blend::FunctionSum;
 use super::{Geometry, Shape};
 use crate::source::{Node, Result, Span};
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::expr::{Expr, parse_function};
 use crate::value::{
-    Change, Context, Input, Live, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value, World, lerp,
+    Change, Context, Input, Live, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value, WeightedSum,
+    World, lerp,
 };
 
 /// The curve is first cut into this many spans, each of which is halved until it is flat.
@@ -47,10 +49,31 @@ pub static PLOT: Kind = Kind {
     body: Body::Shape(Shape::open(Geometry::Path(&FUNCTION))),
 };
 
+/// The expressions for x and y.
+#[derive(Clone, Debug)]
+pub(super) struct Function(Arc<[Expr; 2]>);
+
+/// What a curve was sampled from.
+struct Formula {
+    functions: WeightedSum<Function>,
+    over: Option<Vec2>,
+    /// Whether `over` is still on its way to or from a default, and so is not the sprite's own.
+    is_over_blended: bool,
+}
+
+/// Where a plot is drawn.
+#[derive(Clone, Copy)]
+struct Plane {
+    /// To the parent's pixels.
+    units: Affine,
+    /// The box of the layer that has a `range`, in those pixels.
+    ranged_box: Option<Rect>,
+}
+
 #[derive(Debug)]
 struct Plot {
     this: SpriteId,
-    coordinates: [Expr; 2],
+    function: Function,
     inputs: Vec<Input>,
     /// The latest curve and all that it was worked out from, since most plots stand still.
     latest: Mutex<Option<(Vec<Value>, Affine, Value)>>,
@@ -73,7 +96,62 @@ fn read_function(node: &Node, context: &mut dyn Context) -> Result<Target> {
     let this = context.this();
     let mut inputs = vec![Input::Property(this, &OVER)];
     coordinates.iter().for_each(|coordinate| coordinate.inputs(&mut inputs));
-    Ok(Target::Live(Arc::new(Plot { this, coordinates, inputs, latest: Mutex::default() })))
+    Ok(Target::Live(Arc::new(Plot {
+        this,
+        function: Function(Arc::new(coordinates)),
+        inputs,
+        latest: Mutex::default(),
+    })))
+}
+
+impl Function {
+    pub fn is_graph(&self) -> bool {
+        matches!(self.0[0], Expr::Argument)
+    }
+
+    /// `None` where it is not finite.
+    pub fn at(&self, u: f64, world: &dyn World) -> Option<Point> {
+        let [x, y] = self.0.each_ref().map(|coordinate| coordinate.call(u, Span::default(), world).ok());
+        Some(Point::new(x?, y?)).filter(|point| point.is_finite())
+    }
+}
+
+impl Plane {
+    fn of(plot: SpriteId, world: &dyn World) -> Self {
+        Self { units: world.units(plot), ranged_box: world.ranged_box(plot) }
+    }
+
+    /// The area that a curve is cut to, in pixels.
+    fn bounds(&self) -> Rect {
+        self.ranged_box.unwrap_or(Rect::ZERO.inflate(FARTHEST, FARTHEST))
+    }
+
+    /// The same area in units.
+    fn visible(&self) -> Rect {
+        self.units.inverse().transform_rect_bbox(self.bounds())
+    }
+
+    /// The values that `u` runs through.
+    fn over(&self, formula: &Formula) -> Vec2 {
+        let default = |function: &Function| match self.visible() {
+            Rect { x0, x1, .. } if self.ranged_box.is_some() && function.is_graph() => Vec2::new(x0, x1),
+            _ => Vec2::new(0.0, 1.0),
+        };
+        let defaults = formula.functions.terms().map(|(weight, function)| default(function) * weight);
+        formula.over.unwrap_or_else(|| defaults.sum())
+    }
+
+    fn curve(&self, at: &dyn Fn(f64) -> Option<Point>, over: Vec2) -> Option<PathData> {
+        let in_pixels = |u| Some(self.units * at(u)?).filter(|point| point.x.abs() < 1e100 && point.y.abs() < 1e100);
+        PathData::new(self.units.inverse() * sample(&in_pixels, over, self.bounds().inflate(1e-6, 1e-6)))
+    }
+}
+
+impl Plot {
+    fn formula(&self, world: &dyn World) -> Formula {
+        let over = world.property(self.this, &OVER).vector();
+        Formula { functions: WeightedSum::of(self.function.clone()), over, is_over_blended: false }
+    }
 }
 
 impl Live for Plot {
@@ -82,7 +160,7 @@ impl Live for Plot {
             Input::Property(sprite, prop) => world.property(*sprite, prop),
             Input::Time | Input::Outline(_) => Value::Number(world.time()),
         };
-        let (units, ranged_box) = (world.units(self.this), world.ranged_box(self.this));
+        let plane @ Plane { units, ranged_box } = Plane::of(self.this, world);
         let size = ranged_box.map_or(Value::None, |area| Value::Pair(area.size().to_vec2()));
         let values: Vec<_> = self.inputs.iter().map(read).chain([Value::Number(world.slide() as f64), size]).collect();
         if let Some((known, known_units, curve)) = &*self.latest.lock()
@@ -90,22 +168,28 @@ impl Live for Plot {
         {
             return Some(curve.clone());
         }
-        let at = |u: f64| {
-            let [x, y] = self
-                .coordinates
-                .each_ref()
-                .map(|coordinate| coordinate.call(u, Span::default(), world).unwrap_or(f64::NAN));
-            Some(units * Point::new(x, y)).filter(|point| point.x.abs() < 1e100 && point.y.abs() < 1e100)
-        };
-        let across = ranged_box.filter(|_| matches!(self.coordinates[0], Expr::Argument)).map(|area| {
-            let Rect { x0, x1, .. } = units.inverse().transform_rect_bbox(area);
-            Vec2::new(x0, x1)
-        });
-        let over = values[0].vector().or(across).unwrap_or(Vec2::new(0.0, 1.0));
-        let bounds = ranged_box.unwrap_or(Rect::ZERO.inflate(FARTHEST, FARTHEST)).inflate(1e-6, 1e-6);
-        let curve = Value::data(PathData::new(units.inverse() * sample(&at, over, bounds))?);
+        let formula = self.formula(world);
+        let curve = plane.curve(&|u| self.function.at(u, world), plane.over(&formula))?;
+        let curve = Value::data(curve.with_source(Arc::new(formula)));
         *self.latest.lock() = Some((values, units, curve.clone()));
         Some(curve)
+    }
+
+    fn blends(&self) -> bool {
+        true
+    }
+
+    fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
+        let (from, to) = (from.as_data::<PathData>()?.source::<Formula>()?, self.formula(world));
+        let plane = Plane::of(self.this, world);
+        // Where both have an `over`, that property is moving by itself.
+        let is_over_blended = from.is_over_blended || from.over.is_some() != to.over.is_some();
+        let over = if is_over_blended { Some(plane.over(from).lerp(plane.over(&to), t)) } else { to.over };
+        let formula = Formula { functions: from.functions.lerp(&to.functions, t), over, is_over_blended };
+        let over = plane.over(&formula);
+        let sum = FunctionSum::new(&formula.functions, over, plane.visible(), world);
+        let curve = plane.curve(&|u| sum.at(u), over)?;
+        Some(Value::data(curve.with_source(Arc::new(formula))))
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {

@@ -14,7 +14,7 @@ pub use font::FONT;
 pub use math::MATH;
 pub use prose::{MARKDOWN, TEXT};
 
-use super::common::W;
+use super::common::{IS_LIVE, W};
 use crate::assets::label::Lettering;
 pub use crate::assets::typeset::RevealBy;
 use crate::assets::typeset::{EM, Setting};
@@ -58,6 +58,8 @@ fn setting(props: &dyn Props) -> Setting {
         italic: props.get(&ITALIC),
         line_height: props.get(&LINE_HEIGHT).clamp(0.0, 1e4),
         letter_spacing: (props.get(&LETTER_SPACING) / size).clamp(-1e4, 1e4),
+        // So that a number which counts does not shake the words around it.
+        tabular: props.get(&IS_LIVE),
         width: props.get(&W).map(|width| width / size),
         ..Setting::default()
     }

@@ -38,6 +38,20 @@ impl Step {
         }
     }
 
+    /// Its place among all steps, counting from the step 1.
+    pub fn rank(self) -> i32 {
+        3 * self.exponent + self.digit as i32 / 2
+    }
+
+    pub fn of_rank(rank: i32) -> Self {
+        Self { digit: [1.0, 2.0, 5.0][rank.rem_euclid(3) as usize], exponent: rank.div_euclid(3) }
+    }
+
+    /// Whether a value is one of its ticks.
+    pub fn has(self, value: f64) -> bool {
+        self.times((value / self.size()).round()) == value
+    }
+
     pub fn size(self) -> f64 {
         self.times(1.0)
     }

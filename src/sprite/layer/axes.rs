@@ -7,12 +7,12 @@ use peniko::Color;
 use serde_json::json;
 
 use super::Range;
+use super::axis_ticks::{Tick, TickRoom, holds};
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Item, Stroke};
 use crate::motion::ColorSpace;
 use crate::resources::Resources;
 use crate::source::{Node, Result};
-use crate::sprite::ticks::{Step, short_text};
 use crate::value::{Data, Paint, Unit, Value, color_text, lerp, lerp_color, read, read_color};
 
 /// It shows on any background, for a layer that got its range too late to know its foreground.
@@ -29,16 +29,20 @@ pub struct Axes {
     weight: f64,
 }
 
-/// One axis, with x as 0 and y as 1.
+/// One axis of a range, in the coordinates of the box.
 struct Axis {
+    /// 0 for x and 1 for y.
+    index: usize,
+    range: [f64; 2],
     along: Vec2,
     /// The side on which its labels stand.
     outward: Vec2,
     /// Where it is at the low end of the box.
     start: Point,
     length: f64,
-    /// Each with its distance from `start`.
-    ticks: Vec<(f64, Label)>,
+    /// Where the other axis crosses it: at the origin, or at the edge that is nearest to that.
+    crossing: Point,
+    area: Rect,
 }
 
 impl Axes {
@@ -58,87 +62,68 @@ impl Axes {
         }))
     }
 
-    /// Paints them in the coordinates of a box. They cross at the origin, or at the edge that is nearest to it.
-    pub fn paint(
-        &self,
-        range: &Range,
-        size: Size,
-        foreground: &Paint,
-        resources: &Arc<Resources>,
-        out: &mut Vec<Item>,
-    ) {
-        let (to_pixels, em) = (range.to_pixels(size), self.font_size);
-        let lettering = Lettering::new(resources, em);
+    /// Paints them in the coordinates of a box.
+    pub fn paint(&self, range: &Range, size: Size, foreground: &Paint, resources: &Arc<Resources>, out: &mut Vec<Item>) {
+        let em = self.font_size;
         let foreground = if foreground.is_none() { NEUTRAL } else { foreground.plain_color() };
         let ink = self.color.unwrap_or(foreground).multiply_alpha(self.weight as f32);
-        let origin = to_pixels * Point::ZERO;
-        let crossing = Point::new(origin.x.clamp(0.0, size.width), origin.y.clamp(0.0, size.height));
-        let axes = [
-            Axis {
-                along: Vec2::new(1.0, 0.0),
-                outward: Vec2::new(0.0, 1.0),
-                start: Point::new(0.0, crossing.y),
-                length: size.width,
-                ticks: ticks(range.x, size.width, &lettering, true, |x| (to_pixels * Point::new(x, 0.0)).x),
-            },
-            Axis {
-                along: Vec2::new(0.0, -1.0),
-                outward: Vec2::new(-1.0, 0.0),
-                start: Point::new(crossing.x, size.height),
-                length: size.height,
-                ticks: ticks(range.y, size.height, &lettering, false, |y| {
-                    size.height - (to_pixels * Point::new(0.0, y)).y
-                }),
-            },
-        ];
-        let (mut grid, mut lines) = (BezPath::new(), BezPath::new());
-        let add = |path: &mut BezPath, from: Point, by: Vec2| {
-            path.move_to(from);
-            path.line_to(from + by);
-        };
+        let lettering = Lettering::new(resources, em);
+        let axes = [0, 1].map(|index| Axis::new(index, [range.x, range.y], size));
+        let at_rest = [0, 1].map(|index| -> Vec<_> {
+            range.at_rest.terms().map(|(weight, range)| (weight, Axis::new(index, *range, size))).collect()
+        });
+        let ticks = axes.each_ref().map(|axis| {
+            let ranges: Vec<_> = at_rest[axis.index].iter().map(|(weight, axis)| (*weight, axis.range)).collect();
+            TickRoom { length: axis.length, em, is_across: axis.index == 0 }.ticks(axis.range, &ranges)
+        });
+        let (mut grid, mut lines) = (Rules::default(), Rules::default());
         for (axis, other) in [(&axes[0], &axes[1]), (&axes[1], &axes[0])] {
-            add(&mut lines, axis.start, axis.along * axis.length);
-            for (distance, _) in &axis.ticks {
-                let along = axis.along * *distance;
-                add(&mut lines, axis.start + along, axis.outward * 0.3 * em);
-                add(&mut grid, Point::new(0.0, size.height) + along, other.along * other.length);
+            lines.add(axis.start, axis.along * axis.length, 1.0);
+            for tick in &ticks[axis.index] {
+                let along = axis.offset(tick.value);
+                lines.add(axis.start + along, axis.outward * 0.3 * em, tick.opacity);
+                grid.add(Point::new(0.0, size.height) + along, other.along * other.length, tick.opacity);
             }
         }
-        let stroke = |path, width, alpha| {
-            let (style, brush) = (kurbo::Stroke::new(width).with_caps(kurbo::Cap::Square), ink.multiply_alpha(alpha));
-            Item::from(Stroke { path: Arc::new(path), transform: Affine::IDENTITY, style, brush: Brush::Solid(brush) })
-        };
-        out.extend(self.has_grid.then(|| stroke(grid, 1.0, 0.09)));
-        out.push(stroke(lines, 1.5, 0.6));
-        for (index, axis) in axes.iter().enumerate() {
-            axis.paint_labels(crossing, size.to_rect(), em, ink.multiply_alpha(0.72), out);
-            if let Some(title) = &self.titles[index] {
+        if self.has_grid {
+            grid.paint(1.0, ink.multiply_alpha(0.09), out);
+        }
+        lines.paint(1.5, ink.multiply_alpha(0.6), out);
+        for axis in &axes {
+            for tick in &ticks[axis.index] {
+                axis.paint_label(tick, &at_rest[axis.index], &lettering, ink.multiply_alpha(0.72), out);
+            }
+            if let Some(title) = &self.titles[axis.index] {
                 let label = lettering.label(title);
-                let end = axis.start + axis.along * (axis.length + em * [0.6, 0.8][index]);
+                let end = axis.start + axis.along * (axis.length + em * [0.6, 0.8][axis.index]);
                 label.paint(beside(&label, end, axis.along).origin(), ink, out);
             }
         }
     }
 }
 
-/// As many as have room: labels need more of it side by side than above one another.
-fn ticks(
-    range: [f64; 2],
-    length: f64,
-    lettering: &Lettering,
-    is_across: bool,
-    place: impl Fn(f64) -> f64,
-) -> Vec<(f64, Label)> {
-    let em = lettering.size;
-    let largest = range[0].abs().max(range[1].abs());
-    let cut = |pitch: f64| Step::cutting(range, length / pitch.max(8.0));
-    let text = |value: f64, step: Step| short_text(value, step.size(), largest, false);
-    let mut step = cut(2.8 * em);
-    if is_across {
-        let longest = step.ticks(range).map(|value| text(value, step).chars().count()).max().unwrap_or_default();
-        step = cut((0.62 * longest as f64 + 1.0).max(2.8) * em);
+/// Straight lines of one pen. Those of one opacity are one path, so that they do not darken where they cross.
+#[derive(Default)]
+struct Rules(Vec<(f32, BezPath)>);
+
+impl Rules {
+    fn add(&mut self, from: Point, by: Vec2, opacity: f64) {
+        let opacity = (opacity as f32 * 256.0).round() / 256.0;
+        let path = match self.0.iter().position(|known| known.0 == opacity) {
+            Some(index) => &mut self.0[index].1,
+            None => &mut self.0.push_mut((opacity, BezPath::new())).1,
+        };
+        path.move_to(from);
+        path.line_to(from + by);
     }
-    step.ticks(range).map(|value| (place(value), lettering.label(&text(value, step)))).collect()
+
+    fn paint(self, width: f64, color: Color, out: &mut Vec<Item>) {
+        for (opacity, path) in self.0 {
+            let style = kurbo::Stroke::new(width).with_caps(kurbo::Cap::Square);
+            let brush = Brush::Solid(color.multiply_alpha(opacity));
+            out.push(Stroke { path: Arc::new(path), transform: Affine::IDENTITY, style, brush }.into());
+        }
+    }
 }
 
 /// The box of a label that touches a point from this direction.
@@ -148,21 +133,69 @@ fn beside(label: &Label, point: Point, direction: Vec2) -> Rect {
 }
 
 impl Axis {
-    fn paint_labels(&self, crossing: Point, area: Rect, em: f64, color: Color, out: &mut Vec<Item>) {
-        for (distance, label) in &self.ticks {
-            let at = self.start + self.along * *distance;
-            let mut frame = beside(label, at + self.outward * 0.45 * em, self.outward);
-            // Where the other axis runs on through a label, that of x steps aside and that of y yields.
-            if (at - crossing).hypot() < 1e-6 && area.inflate(1e-6, 1e-6).contains(frame.center()) {
-                if self.along.x == 0.0 {
-                    continue;
-                }
-                let aside = if crossing.x > 0.0 { -1.0 } else { 1.0 };
-                frame = frame + Vec2::new(aside * (frame.width() / 2.0 + 0.4 * em), 0.0);
-            }
-            label.paint(frame.origin(), color, out);
+    fn new(index: usize, ranges: [[f64; 2]; 2], size: Size) -> Self {
+        let [x, y] = ranges.map(|range| share(range, 0.0).clamp(0.0, 1.0));
+        let crossing = Point::new(x * size.width, (1.0 - y) * size.height);
+        let (along, outward, start, length) = match index {
+            0 => (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Point::new(0.0, crossing.y), size.width),
+            _ => (Vec2::new(0.0, -1.0), Vec2::new(-1.0, 0.0), Point::new(crossing.x, size.height), size.height),
+        };
+        Self { index, range: ranges[index], along, outward, start, length, crossing, area: size.to_rect() }
+    }
+
+    /// The way from its start to a value.
+    fn offset(&self, value: f64) -> Vec2 {
+        self.along * self.length * share(self.range, value)
+    }
+
+    fn label_frame(&self, value: f64, label: &Label, em: f64) -> Rect {
+        beside(label, self.start + self.offset(value) + self.outward * 0.45 * em, self.outward)
+    }
+
+    /// 0, unless the other axis runs on through a value's label. Then it is the side that has room: -1 or 1.
+    fn dodge(&self, value: f64, label: &Label, em: f64) -> f64 {
+        let is_crossed = (self.start + self.offset(value)).distance(self.crossing) < 1e-6
+            && self.area.inflate(1e-6, 1e-6).contains(self.label_frame(value, label, em).center());
+        match is_crossed {
+            false => 0.0,
+            true if self.crossing.x > 0.0 => -1.0,
+            true => 1.0,
         }
     }
+
+    /// A label of x steps aside for the other axis, and one of y yields. Both do so by degrees while the range moves.
+    fn paint_label(
+        &self,
+        tick: &Tick,
+        at_rest: &[(f64, Self)],
+        lettering: &Lettering,
+        ink: Color,
+        out: &mut Vec<Item>,
+    ) {
+        let em = lettering.size;
+        let holding = at_rest.iter().filter(|(_, axis)| holds(axis.range, tick.value));
+        let presence: f64 = holding.clone().map(|(weight, _)| weight).sum();
+        for (opacity, text) in &tick.texts {
+            let label = lettering.label(text);
+            let dodge = match holding.clone().map(|(weight, axis)| weight * axis.dodge(tick.value, &label, em)) {
+                dodges if presence > 0.0 => dodges.sum::<f64>() / presence,
+                _ => self.dodge(tick.value, &label, em),
+            };
+            let frame = self.label_frame(tick.value, &label, em);
+            let (aside, opacity) = match self.index {
+                0 => (dodge * (frame.width() / 2.0 + 0.4 * em), *opacity),
+                _ => (0.0, opacity * (1.0 - dodge.abs())),
+            };
+            if opacity > 1e-6 {
+                label.paint(frame.origin() + Vec2::new(aside, 0.0), ink.multiply_alpha(opacity as f32), out);
+            }
+        }
+    }
+}
+
+/// How far along a range a value is. A range that is turning round is empty for an instant.
+fn share([from, to]: [f64; 2], value: f64) -> f64 {
+    if from == to { 0.5 } else { (value - from) / (to - from) }
 }
 
 impl Data for Axes {

@@ -1,14 +1,17 @@
 //! `layer`: a small canvas or a group, which may clip, mask and lay out its children.
 
 mod axes;
+mod axis_ticks;
+mod range;
 mod rules;
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Insets, Size, Vec2};
+use kurbo::{Insets, Vec2};
 use serde_json::json;
 
 use axes::Axes;
+pub use range::Range;
 pub(super) use rules::{add_initial_values, check, inherits, own_box};
 
 use super::common::RADIUS;
@@ -195,48 +198,5 @@ impl Data for Padding {
             side(from.x1, to.x1),
             side(from.y1, to.y1),
         ))))
-    }
-}
-
-/// The values at the left and right, and at the bottom and top.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    pub x: [f64; 2],
-    pub y: [f64; 2],
-}
-
-impl Range {
-    fn read(node: &Node) -> Result<Value> {
-        const EXPECTED: &str = "two ranges that are not empty, such as `[[-5, 5], [0, 10]]`";
-        let Some([x, y]) = node.as_list() else { return Err(node.expected(EXPECTED)) };
-        let (x, y) = (read::numbers(x, Unit::Plain, EXPECTED)?, read::numbers(y, Unit::Plain, EXPECTED)?);
-        if [x, y].iter().any(|[from, to]| (to - from).abs() < 1e-15) {
-            return Err(node.invalid("this range is empty").hint(format!("write {EXPECTED}")));
-        }
-        Ok(Value::data(Self { x, y }))
-    }
-
-    /// From these units to the pixels of a box.
-    pub fn to_pixels(&self, size: Size) -> Affine {
-        let per_unit =
-            |pixels: f64, [from, to]: [f64; 2]| pixels.max(1e-6) / if to == from { 1e-15 } else { to - from };
-        Affine::scale_non_uniform(per_unit(size.width, self.x), -per_unit(size.height, self.y))
-            * Affine::translate((-self.x[0], -self.y[1]))
-    }
-}
-
-impl Data for Range {
-    fn json(&self) -> serde_json::Value {
-        json!([self.x, self.y])
-    }
-
-    fn equals(&self, other: &Value) -> bool {
-        other.as_data() == Some(self)
-    }
-
-    fn lerp(&self, to: &Value, t: f64, _: ColorSpace) -> Option<Value> {
-        let to = to.as_data::<Self>()?;
-        let between = |from: [f64; 2], to: [f64; 2]| [lerp(from[0], to[0], t), lerp(from[1], to[1], t)];
-        Some(Value::data(Self { x: between(self.x, to.x), y: between(self.y, to.y) }))
     }
 }

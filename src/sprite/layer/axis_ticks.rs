@@ -1,0 +1,94 @@
+//! The ticks of one axis, which fade in and out while its range moves.
+//!
+//! A moving range knows the ranges at rest that it is between. Those decide the steps and the texts, so that nothing
+//! switches on the way, and each end looks as it does at rest.
+
+use indexmap::IndexMap;
+
+use crate::sprite::ticks::{Step, short_text};
+
+/// In font sizes: a tick fades over this distance as it crosses an end of the axis.
+const END_FADE: f64 = 1.5;
+/// When one step gives way to the next, the ticks of each take this share of the time to fade. They hardly overlap,
+/// since a 4 and a 5 would collide.
+const STEP_FADE: f64 = 0.55;
+const INVISIBLE: f64 = 1e-3;
+
+pub(super) struct Tick {
+    pub value: f64,
+    pub opacity: f64,
+    /// Its texts with their opacities. It has several only while one notation gives way to another.
+    pub texts: Vec<(f64, String)>,
+}
+
+/// The room that an axis has for its ticks.
+#[derive(Clone, Copy)]
+pub(super) struct TickRoom {
+    pub length: f64,
+    pub em: f64,
+    /// Whether labels stand side by side, which takes more room than above one another.
+    pub is_across: bool,
+}
+
+impl TickRoom {
+    /// The ticks of a `range` that is the weighted mean of the ranges `at_rest`.
+    pub fn ticks(self, range: [f64; 2], at_rest: &[(f64, [f64; 2])]) -> Vec<Tick> {
+        let at_rest: Vec<_> = at_rest.iter().map(|&(weight, range)| (weight, range, self.step(range))).collect();
+        let rank = at_rest.iter().map(|(weight, _, step)| weight * f64::from(step.rank())).sum::<f64>() + 1e-9;
+        let steps = [0, 1].map(|more| Step::of_rank(rank.floor() as i32 + more));
+        let shares = [1.0 - (rank - rank.floor()), rank - rank.floor()];
+        let [low, high] = [range[0].min(range[1]), range[0].max(range[1])];
+        let fade = END_FADE * self.em.max(1.0) * (high - low) / self.length.max(1.0);
+        let mut ticks: IndexMap<u64, Tick> = IndexMap::new();
+        for side in (0..2).filter(|side| shares[*side] > 1e-6) {
+            let (step, share) = (steps[side], shares[side]);
+            for value in step.ticks([low - fade, high + fade]) {
+                let of_step = if steps[1 - side].has(value) { share } else { 1.0 - (1.0 - share) / STEP_FADE };
+                // A tick that is on the axis at rest fades beyond its end, and any other within it.
+                let presence: f64 = at_rest.iter().filter(|rest| holds(rest.1, value)).map(|rest| rest.0).sum();
+                let depth = (value - low).min(high - value) / fade;
+                let opacity = of_step.max(0.0) * (presence + depth).clamp(0.0, 1.0);
+                if opacity.is_nan() || opacity < INVISIBLE {
+                    continue;
+                }
+                let tick = ticks.entry(value.to_bits()).or_insert(Tick { value, opacity: 0.0, texts: Vec::new() });
+                for &(weight, range, own_step) in &at_rest {
+                    let largest = largest(range) * (step.size() / own_step.size());
+                    tick.add(opacity * weight, short_text(value, step.size(), largest, false));
+                }
+            }
+        }
+        ticks.into_values().collect()
+    }
+
+    /// The smallest step whose labels have room.
+    fn step(self, range: [f64; 2]) -> Step {
+        let cut = |pitch: f64| Step::cutting(range, self.length / pitch.max(8.0));
+        let step = cut(2.8 * self.em);
+        if !self.is_across {
+            return step;
+        }
+        let length = |value| short_text(value, step.size(), largest(range), false).chars().count();
+        let longest = step.ticks(range).map(length).max().unwrap_or_default();
+        cut((0.62 * longest as f64 + 1.0).max(2.8) * self.em)
+    }
+}
+
+impl Tick {
+    fn add(&mut self, opacity: f64, text: String) {
+        self.opacity += opacity;
+        match self.texts.iter_mut().find(|known| known.1 == text) {
+            Some(known) => known.0 += opacity,
+            None => self.texts.push((opacity, text)),
+        }
+    }
+}
+
+pub(super) fn holds([from, to]: [f64; 2], value: f64) -> bool {
+    let slack = 1e-9 * (to - from).abs();
+    (from.min(to) - slack..=from.max(to) + slack).contains(&value)
+}
+
+fn largest(range: [f64; 2]) -> f64 {
+    range[0].abs().max(range[1].abs())
+}

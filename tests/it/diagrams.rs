@@ -4,12 +4,12 @@ use kurbo::{BezPath, PathEl, Point, Shape};
 
 use crate::support::{BLACK, Story, WHITE, assert_near, attempt, story};
 
-fn outline(story: &Story, name: &str, seconds: f64) -> BezPath {
+pub fn outline(story: &Story, name: &str, seconds: f64) -> BezPath {
     BezPath::from_svg(story.sprite(name, seconds)["outline"].as_str().unwrap()).unwrap()
 }
 
 #[track_caller]
-fn assert_ends(path: &BezPath, expected: [(f64, f64); 2]) {
+pub fn assert_ends(path: &BezPath, expected: [(f64, f64); 2]) {
     let ends = [path.elements()[0].end_point().unwrap(), path.current_position().unwrap()];
     assert!(ends.iter().zip(expected).all(|(end, wanted)| end.distance(Point::from(wanted)) < 0.1), "{ends:?}");
 }
@@ -69,7 +69,7 @@ fn a_translucent_arrow_is_one_even_shape() {
     assert!((60..330).all(|x| picture.has(x, 200, [136; 3])));
 }
 
-fn graph(children: &str, then: &str) -> Story {
+pub fn graph(children: &str, then: &str) -> Story {
     let layer = "layer: 200x200, range: [[-5, 5], [-5, 5]]";
     story(&format!("- create@k: {{value: 1}}\n- create@g: {{{layer}, children: {{{children}}}}}\n{then}"))
 }
@@ -100,7 +100,10 @@ fn a_plot_follows_its_parameters_and_its_range() {
     let story = graph("p: {plot: k.value * u, over: [0, 1]}", "- set: {k.value: 3, with: $lin}");
     assert_ends(&outline(&story, "g.p", 0.5), [(200.0, 200.0), (220.0, 160.0)]);
     let story = graph("p: {plot: 1}", "- set: {g.range: [[0, 100], [-15, 15]], with: $lin}");
-    assert_ends(&outline(&story, "g.p", 0.5), [(100.0, 190.0), (300.0, 190.0)]);
+    assert_ends(
+        &outline(&story, "g.p", 0.5),
+        [(100.0, 200.0 - 100.0 / 75_f64.sqrt()), (300.0, 200.0 - 100.0 / 75_f64.sqrt())],
+    );
 }
 
 #[test]

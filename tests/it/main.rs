@@ -19,6 +19,7 @@ mod files;
 mod hostile;
 mod lottie;
 mod lottie_faults;
+mod meaning;
 mod media;
 mod morph;
 mod pictures;

@@ -63,7 +63,14 @@ impl Axes {
     }
 
     /// Paints them in the coordinates of a box.
-    pub fn paint(&self, range: &Range, size: Size, foreground: &Paint, resources: &Arc<Resources>, out: &mut Vec<Item>) {
+    pub fn paint(
+        &self,
+        range: &Range,
+        size: Size,
+        foreground: &Paint,
+        resources: &Arc<Resources>,
+        out: &mut Vec<Item>,
+    ) {
         let em = self.font_size;
         let foreground = if foreground.is_none() { NEUTRAL } else { foreground.plain_color() };
         let ink = self.color.unwrap_or(foreground).multiply_alpha(self.weight as f32);

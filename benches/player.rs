@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 use divan::Bencher;
 use segue::compile::{Options, compile};
 use segue::display::DisplayList;
-use segue::player::{Input, Key, Mode, Playback, Reloader, Revision, Role, Start, Talk, View};
+use segue::player::{InputEvent, Key, Mode, Playback, Reloader, Revision, StartAt, Talk, WindowRole, WindowView};
 use segue::render::{Backend, Renderer};
 use segue::scene::Viewport;
 use segue::timeline::StopIndex;
 use tempfile::TempDir;
 use winit::keyboard::NamedKey;
 
-const VIEW: View = View {
-    role: Role::Alone,
+const VIEW: WindowView = WindowView {
+    role: WindowRole::Alone,
     viewport: Viewport { width: 1920, height: 1080 },
     scale: 1.0,
     refresh: Duration::from_micros(16_667),
@@ -99,7 +99,7 @@ struct Session {
 
 impl Session {
     /// Opens a story, and draws its first frame.
-    fn open(folder: TempDir, text: &str, start: Start) -> Self {
+    fn open(folder: TempDir, text: &str, start: StartAt) -> Self {
         let file = folder.path().join("story.yaml");
         std::fs::write(&file, text).unwrap();
         let story = compile(&file, &Options::default());
@@ -113,7 +113,7 @@ impl Session {
     }
 
     fn of(text: &str) -> Self {
-        Self::open(TempDir::new().unwrap(), text, Start::Stop(StopIndex(0)))
+        Self::open(TempDir::new().unwrap(), text, StartAt::Stop(StopIndex(0)))
     }
 
     fn draw(&mut self) -> DisplayList {
@@ -126,7 +126,7 @@ impl Session {
     fn step(&mut self) {
         let is_returning = self.steps / (self.talk.playback().timeline().stops.len() - 1) % 2 == 1;
         let key = if is_returning { NamedKey::PageUp } else { NamedKey::PageDown };
-        self.talk.react(VIEW, Input::Key(Key::Named(key)), self.now);
+        self.talk.react(VIEW, InputEvent::Key(Key::Named(key)), self.now);
         self.steps += 1;
     }
 
@@ -163,7 +163,7 @@ fn key_to_first_frame_of_sixty_morphs(bencher: Bencher) {
 fn key_to_first_frame_of_photos_code_and_maths(bencher: Bencher) {
     let folder = TempDir::new().unwrap();
     let text = rich_deck(30, &folder);
-    key_to_frame(bencher, Session::open(folder, &text, Start::Stop(StopIndex(0))));
+    key_to_frame(bencher, Session::open(folder, &text, StartAt::Stop(StopIndex(0))));
 }
 
 #[divan::bench(args = [5, 500], sample_count = 10, sample_size = 1)]
@@ -176,7 +176,7 @@ fn open_to_first_frame(bencher: Bencher, slides: usize) {
 fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
     let folder = TempDir::new().unwrap();
     let text = rich_deck(100, &folder);
-    let mut session = Session::open(folder, &text, Start::Stop(StopIndex(51)));
+    let mut session = Session::open(folder, &text, StartAt::Stop(StopIndex(51)));
     let (sender, reloads) = mpsc::channel();
     let resources = session.talk.playback().timeline().resources.clone();
     let reloader = Reloader::new(&session.file, Options { resources, ..Options::default() }).unwrap();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Failure;
 use super::arguments::{Input, Output, Place};
-use crate::player::{self, Mode, Playback, Preview, Reloader, Revision, Seating, Settings, Start};
+use crate::player::{self, Mode, MonitorOptions, Playback, Preview, Reloader, Revision, Settings, StartAt};
 use crate::timeline::StopIndex;
 
 #[derive(clap::Args)]
@@ -37,11 +37,11 @@ impl WindowOptions {
     pub fn show<M: Mode>(
         &self,
         place: &Place,
-        seating: Option<Seating>,
+        talk: Option<MonitorOptions>,
         mode: impl FnOnce(Playback) -> M,
     ) -> Result<(), Failure> {
         let Self { input, drawing, stats } = self;
-        let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, seating };
+        let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, talk };
         // Watching comes first, so that a save during the first compile is not missed.
         let reloader = Reloader::new(&input.file, input.vars.options())?;
         let story = input.load();
@@ -52,8 +52,9 @@ impl WindowOptions {
         if !story.report.has_errors() {
             place.position(&story.timeline)?;
         }
-        let start = place.stop.map(|number| Start::Stop(StopIndex(number as usize - 1))).or(place.at.map(Start::Time));
-        let mut mode = mode(Playback::new(Revision::new(story), start.unwrap_or(Start::Beginning), *stats));
+        let start =
+            place.stop.map(|number| StartAt::Stop(StopIndex(number as usize - 1))).or(place.at.map(StartAt::Time));
+        let mut mode = mode(Playback::new(Revision::new(story), start.unwrap_or(StartAt::Beginning), *stats));
         player::run(&mut mode, reloader, settings)?;
         Ok(mode.playback().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)
     }

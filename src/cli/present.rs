@@ -3,7 +3,7 @@
 use super::Failure;
 use super::arguments::Place;
 use super::play::WindowOptions;
-use crate::player::{Seating, Talk};
+use crate::player::{MonitorOptions, Talk};
 
 #[derive(clap::Args)]
 pub struct Present {
@@ -25,7 +25,7 @@ pub struct Present {
 impl Present {
     pub(super) fn run(self) -> Result<(), Failure> {
         let presenter = self.presenter.then_some(true);
-        let seating = Seating { monitor: self.monitor, presenter, is_windowed: self.windowed, is_swapped: false };
-        self.playback.show(&self.place, Some(seating), Talk::new)
+        let talk = MonitorOptions { monitor: self.monitor, presenter, is_windowed: self.windowed, is_swapped: false };
+        self.playback.show(&self.place, Some(talk), Talk::new)
     }
 }

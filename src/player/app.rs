@@ -14,8 +14,8 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::awake::keep_awake;
 use super::monitors::Monitors;
-use super::pane::Pane;
-use super::{Input, Mode, PlayerError, Reload, Reloader, Request, Role, Seating, tell};
+use super::window::PlayerWindow;
+use super::{InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, tell};
 use crate::render::Backend;
 use crate::scene::Viewport;
 
@@ -29,7 +29,7 @@ pub struct Settings {
     pub size: Option<Viewport>,
     pub backend: Backend,
     /// Given for a talk.
-    pub seating: Option<Seating>,
+    pub talk: Option<MonitorOptions>,
 }
 
 enum Message {
@@ -41,7 +41,7 @@ struct App<'a> {
     mode: &'a mut dyn Mode,
     settings: Settings,
     /// The main window, and then the presenter's if it is open.
-    panes: Vec<Pane>,
+    windows: Vec<PlayerWindow>,
     monitors: Monitors,
     next_survey: Option<Instant>,
     modifiers: ModifiersState,
@@ -58,9 +58,9 @@ pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Resul
         // Without the handler, Ctrl-C still ends the program, but loses the figures.
         _ = ctrlc::set_handler(move || drop(interrupts.send_event(Message::Interrupt)));
     }
-    let _awake = settings.seating.is_some().then(keep_awake);
-    let (panes, monitors, modifiers) = Default::default();
-    let mut app = App { mode, settings, panes, monitors, next_survey: None, modifiers, outcome: Ok(()) };
+    let _awake = settings.talk.is_some().then(keep_awake);
+    let (windows, monitors, modifiers) = Default::default();
+    let mut app = App { mode, settings, windows, monitors, next_survey: None, modifiers, outcome: Ok(()) };
     events.run_app(&mut app).map_err(explain)?;
     app.outcome
 }
@@ -78,11 +78,11 @@ fn explain(error: EventLoopError) -> PlayerError {
 impl App<'_> {
     fn open_windows(&mut self, events: &ActiveEventLoop) -> Result<(), PlayerError> {
         self.monitors = Monitors::of(events);
-        let monitor = match &self.settings.seating {
-            Some(seating) => {
-                self.monitors.check(seating)?;
+        let monitor = match &self.settings.talk {
+            Some(talk) => {
+                self.monitors.check(talk)?;
                 self.next_survey = Some(Instant::now());
-                self.monitors.monitors.get(self.monitors.seat(seating).audience).cloned()
+                self.monitors.monitors.get(self.monitors.choose(talk).audience).cloned()
             }
             None => events.primary_monitor().or_else(|| self.monitors.monitors.first().cloned()),
         };
@@ -90,7 +90,7 @@ impl App<'_> {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => fitting(self.mode.playback().timeline().canvas, monitor.as_ref()),
         };
-        self.open(events, size, monitor.as_ref().filter(|_| self.settings.seating.is_some()))?;
+        self.open(events, size, monitor.as_ref().filter(|_| self.settings.talk.is_some()))?;
         self.arrange(events);
         Ok(())
     }
@@ -107,38 +107,39 @@ impl App<'_> {
         monitor: Option<&MonitorHandle>,
     ) -> Result<(), PlayerError> {
         let mut attributes =
-            Window::default_attributes().with_title(self.title(self.panes.len())).with_inner_size(size);
+            Window::default_attributes().with_title(self.title(self.windows.len())).with_inner_size(size);
         // The notes must not show on the audience's monitor even for a moment.
         attributes.position =
             monitor.filter(|_| self.monitors.monitors.len() > 1).map(|monitor| monitor.position().into());
-        self.panes.push_mut(Pane::open(events, attributes, self.settings.backend)?).seat = monitor.cloned();
+        self.windows.push_mut(PlayerWindow::open(events, attributes, self.settings.backend)?).monitor =
+            monitor.cloned();
         Ok(())
     }
 
     /// Gives a talk the windows that it should have, each on its monitor.
     fn arrange(&mut self, events: &ActiveEventLoop) {
-        let Some(seating) = self.settings.seating.clone() else { return };
+        let Some(talk) = self.settings.talk.clone() else { return };
         // The handle of a monitor that has just been unplugged is not safe to use.
         self.monitors = Monitors::of(events);
-        let seats = self.monitors.seat(&seating);
-        let monitors = [Some(seats.audience), seats.presenter].map(|seat| self.monitors.monitors.get(seat?).cloned());
-        if !seating.presenter.unwrap_or(seats.presenter.is_some()) {
-            self.panes.truncate(1);
-        } else if self.panes.len() == 1 {
+        let choice = self.monitors.choose(&talk);
+        let monitors = [Some(choice.audience), choice.presenter].map(|seat| self.monitors.monitors.get(seat?).cloned());
+        if !talk.presenter.unwrap_or(choice.presenter.is_some()) {
+            self.windows.truncate(1);
+        } else if self.windows.len() == 1 {
             let size = fitting(PRESENTER_SIZE, monitors.iter().flatten().next_back());
             self.open(events, size, monitors[1].as_ref()).unwrap_or_else(|error| tell(format!("warning: {error}")));
         }
         // Not every window manager moves a window that is in full screen, so where they can, the two trade parts.
-        if let ([main, _], [_, Some(presenter_view)]) = (&self.panes[..], &monitors)
+        if let ([main, _], [_, Some(presenter_view)]) = (&self.windows[..], &monitors)
             && main.window.fullscreen().is_some()
-            && main.seat.as_ref() == Some(presenter_view)
+            && main.monitor.as_ref() == Some(presenter_view)
         {
-            self.panes.swap(0, 1);
-            (0..2).for_each(|pane| self.panes[pane].window.set_title(&self.title(pane)));
+            self.windows.swap(0, 1);
+            (0..2).for_each(|pane| self.windows[pane].window.set_title(&self.title(pane)));
         }
-        for (index, (pane, monitor)) in self.panes.iter_mut().zip(monitors).enumerate() {
-            let fills = !seating.is_windowed && (index == 0 || monitor.is_some());
-            let moves = std::mem::replace(&mut pane.seat, monitor.clone()) != monitor;
+        for (index, (pane, monitor)) in self.windows.iter_mut().zip(monitors).enumerate() {
+            let fills = !talk.is_windowed && (index == 0 || monitor.is_some());
+            let moves = std::mem::replace(&mut pane.monitor, monitor.clone()) != monitor;
             if moves || !fills {
                 pane.window.set_fullscreen(None);
             }
@@ -151,42 +152,42 @@ impl App<'_> {
         }
     }
 
-    fn grant(&mut self, events: &ActiveEventLoop, request: Request) {
-        let window = &self.panes[0].window;
+    fn grant(&mut self, events: &ActiveEventLoop, request: WindowRequest) {
+        let window = &self.windows[0].window;
         let is_windowed = window.fullscreen().is_none();
-        match (request, &mut self.settings.seating) {
-            (Request::Quit, _) => events.exit(),
-            (Request::ToggleFullScreen, _) if is_windowed => self.grant(events, Request::EnterFullScreen),
-            (Request::EnterFullScreen, None) => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
-            (Request::LeaveFullScreen | Request::ToggleFullScreen, None) => window.set_fullscreen(None),
-            (Request::SwapScreens | Request::TogglePresenter, None) => {}
-            (_, Some(seating)) => {
+        match (request, &mut self.settings.talk) {
+            (WindowRequest::Quit, _) => events.exit(),
+            (WindowRequest::ToggleFullScreen, _) if is_windowed => self.grant(events, WindowRequest::EnterFullScreen),
+            (WindowRequest::EnterFullScreen, None) => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
+            (WindowRequest::LeaveFullScreen | WindowRequest::ToggleFullScreen, None) => window.set_fullscreen(None),
+            (WindowRequest::SwapScreens | WindowRequest::TogglePresenter, None) => {}
+            (_, Some(talk)) => {
                 match request {
-                    Request::SwapScreens => seating.is_swapped ^= true,
-                    Request::TogglePresenter => seating.presenter = Some(self.panes.len() == 1),
-                    _ => seating.is_windowed = request != Request::EnterFullScreen,
+                    WindowRequest::SwapScreens => talk.is_swapped ^= true,
+                    WindowRequest::TogglePresenter => talk.presenter = Some(self.windows.len() == 1),
+                    _ => talk.is_windowed = request != WindowRequest::EnterFullScreen,
                 }
                 self.arrange(events);
             }
         }
     }
 
-    fn role(&self, pane: usize) -> Role {
-        match (pane, self.panes.len()) {
-            (0, 1) => Role::Alone,
-            (0, _) => Role::Audience,
-            _ => Role::Presenter,
+    fn role(&self, pane: usize) -> WindowRole {
+        match (pane, self.windows.len()) {
+            (0, 1) => WindowRole::Alone,
+            (0, _) => WindowRole::Audience,
+            _ => WindowRole::Presenter,
         }
     }
 
     fn draw(&mut self, pane: usize) {
-        let (view, began) = (self.panes[pane].view(self.role(pane)), Instant::now());
+        let (view, began) = (self.windows[pane].view(self.role(pane)), Instant::now());
         // Windows minimises a window to nothing.
         if view.viewport.rect().is_zero_area() {
             return;
         }
-        let cost = self.panes[pane].show(&self.mode.paint(view, began), began);
-        if view.role != Role::Presenter {
+        let cost = self.windows[pane].show(&self.mode.paint(view, began), began);
+        if view.role != WindowRole::Presenter {
             self.mode.playback().count_frame(cost);
         }
     }
@@ -202,7 +203,7 @@ fn fitting(wanted: kurbo::Size, monitor: Option<&MonitorHandle>) -> Size {
 
 impl ApplicationHandler<Message> for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.panes.is_empty() {
+        if self.windows.is_empty() {
             self.outcome = self.open_windows(events).inspect_err(|_| events.exit());
         }
     }
@@ -212,27 +213,29 @@ impl ApplicationHandler<Message> for App<'_> {
             Message::Reload(reload) => self.mode.playback().reload(reload, Instant::now()),
             Message::Interrupt => events.exit(),
         }
-        self.panes.iter_mut().for_each(Pane::invalidate);
+        self.windows.iter_mut().for_each(PlayerWindow::invalidate);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(index) = self.panes.iter().position(|pane| pane.window.id() == id) else { return };
+        let Some(index) = self.windows.iter().position(|pane| pane.window.id() == id) else { return };
         let role = self.role(index);
-        let pane = &mut self.panes[index];
+        let pane = &mut self.windows[index];
         match event {
             WindowEvent::RedrawRequested => self.draw(index),
-            WindowEvent::CloseRequested if role == Role::Presenter => self.grant(events, Request::TogglePresenter),
+            WindowEvent::CloseRequested if role == WindowRole::Presenter => {
+                self.grant(events, WindowRequest::TogglePresenter)
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => pane.adapt(),
             WindowEvent::Occluded(is_occluded) => pane.set_occluded(is_occluded),
             WindowEvent::Focused(true) => pane.invalidate(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             event => {
-                let Some(input) = Input::of(&event, self.modifiers, pane.window.scale_factor()) else { return };
+                let Some(input) = InputEvent::of(&event, self.modifiers, pane.window.scale_factor()) else { return };
                 if let Some(request) = self.mode.react(pane.view(role), input, Instant::now()) {
                     self.grant(events, request);
                 }
-                self.panes.iter_mut().for_each(Pane::invalidate);
+                self.windows.iter_mut().for_each(PlayerWindow::invalidate);
             }
         }
     }
@@ -245,12 +248,12 @@ impl ApplicationHandler<Message> for App<'_> {
                 self.arrange(events);
             }
         }
-        let wake = self.panes.iter_mut().filter_map(|pane| pane.poll(now)).chain(self.next_survey).min();
+        let wake = self.windows.iter_mut().filter_map(|pane| pane.poll(now)).chain(self.next_survey).min();
         events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// Surfaces must go while the connection to the display is still there.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.panes.clear();
+        self.windows.clear();
     }
 }

@@ -11,7 +11,7 @@ const LINGER: Duration = Duration::from_millis(1200);
 const POINTS_PER_LINE: f64 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Input {
+pub enum InputEvent {
     Key(Key),
     /// A key that is being held down.
     Repeat(Key),
@@ -31,7 +31,7 @@ pub enum Key {
     Named(NamedKey),
 }
 
-impl Input {
+impl InputEvent {
     pub(super) fn of(event: &WindowEvent, modifiers: ModifiersState, scale: f64) -> Option<Self> {
         // Such keys are the desktop's, as are those that were already down when the window got the focus.
         let is_shortcut = modifiers.intersects(ModifiersState::CONTROL | ModifiersState::ALT | ModifiersState::SUPER);
@@ -84,14 +84,14 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    pub fn follow(&mut self, input: Input, window: Rect, now: Instant) {
+    pub fn follow(&mut self, input: InputEvent, window: Rect, now: Instant) {
         match input {
             // A window that opens under a pointer at rest is told where that is.
-            Input::Move(place) => {
+            InputEvent::Move(place) => {
                 let has_moved = self.place.replace(place).is_some_and(|before| before != place);
                 self.moved = (has_moved && window.contains(place)).then_some(now).or(self.moved);
             }
-            Input::Leave => self.place = None,
+            InputEvent::Leave => self.place = None,
             _ => {}
         }
     }

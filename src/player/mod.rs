@@ -10,7 +10,6 @@ mod editor;
 mod input;
 mod mode;
 mod monitors;
-mod pane;
 mod playback;
 mod prepare;
 mod preview;
@@ -21,19 +20,20 @@ mod talk;
 mod transport;
 mod ui;
 mod watch;
+mod window;
 
 use std::io::Write;
 
 pub use app::{Settings, run};
-pub use input::{Input, Key};
-pub use mode::{Frame, Mode, Request, Role, View};
-pub use monitors::Seating;
-pub use playback::{Playback, Start};
+pub use input::{InputEvent, Key};
+pub use mode::{Mode, WindowFrame, WindowRequest, WindowRole, WindowView};
+pub use monitors::MonitorOptions;
+pub use playback::{Playback, StartAt};
 pub use preview::Preview;
 pub use reload::{Reload, Reloader};
 pub use revision::Revision;
 pub use talk::Talk;
-pub use transport::{Motion, Transport};
+pub use transport::{PlayState, Transport};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlayerError {

@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 use kurbo::{Affine, Rect, Size};
 use winit::window::CursorIcon;
 
-use super::{Input, Playback};
+use super::{InputEvent, Playback};
 use crate::display::DisplayList;
 use crate::scene::Viewport;
 
 pub trait Mode {
     fn playback(&mut self) -> &mut Playback;
 
-    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request>;
+    fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest>;
 
-    fn paint(&mut self, view: View, now: Instant) -> Frame;
+    fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum WindowRole {
     /// The only window.
     Alone,
     Audience,
@@ -27,8 +27,8 @@ pub enum Role {
 
 /// A window, as far as a mode knows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    pub role: Role,
+pub struct WindowView {
+    pub role: WindowRole,
     pub viewport: Viewport,
     /// Pixels to a point. The interface and the pointer are measured in points.
     pub scale: f64,
@@ -37,7 +37,7 @@ pub struct View {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
+pub enum WindowRequest {
     Quit,
     EnterFullScreen,
     LeaveFullScreen,
@@ -46,7 +46,7 @@ pub enum Request {
     TogglePresenter,
 }
 
-pub struct Frame {
+pub struct WindowFrame {
     pub list: DisplayList,
     /// When the picture next changes by itself.
     pub again: Option<Instant>,
@@ -54,7 +54,7 @@ pub struct Frame {
     pub cursor: Option<CursorIcon>,
 }
 
-impl View {
+impl WindowView {
     /// In points.
     pub fn rect(self) -> Rect {
         self.viewport.rect().scale_from_origin(self.scale.recip())
@@ -66,7 +66,7 @@ impl View {
     }
 }
 
-impl Frame {
+impl WindowFrame {
     /// Asks for another frame no later than this.
     pub fn again_by(&mut self, instant: Option<Instant>) {
         self.again = self.again.into_iter().chain(instant).min();

@@ -8,7 +8,7 @@ use super::prepare::Preparer;
 use super::revision::step_after;
 use super::stats::Stats;
 use super::transport::span;
-use super::{Frame, Motion, Reload, Revision, Transport, View};
+use super::{PlayState, Reload, Revision, Transport, WindowFrame, WindowView};
 use crate::motion::Ticks;
 use crate::scene::{self, CacheCounts, MorphCache, Picked, Viewport};
 use crate::source::Report;
@@ -19,7 +19,7 @@ const LEAD_IN: Ticks = Ticks(Ticks::PER_SECOND / 4);
 
 /// Where a story opens. Anywhere but at the beginning, it is paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
+pub enum StartAt {
     Beginning,
     Time(Ticks),
     /// Counting from 0.
@@ -32,7 +32,7 @@ pub struct Playback {
     latest: Arc<Revision>,
     transport: Transport,
     /// Where it opened, until it is moved from there by hand.
-    start: Option<Start>,
+    start: Option<StartAt>,
     /// The instant that the transport stands for. Time begins to pass with the first frame.
     clock: Option<Instant>,
     cache: MorphCache,
@@ -46,7 +46,7 @@ pub struct Playback {
     pub stats: Option<Stats>,
 }
 
-impl Start {
+impl StartAt {
     fn transport(self, timeline: &Timeline) -> Transport {
         match self {
             Self::Beginning => Transport::default(),
@@ -57,7 +57,7 @@ impl Start {
 }
 
 impl Playback {
-    pub fn new(revision: Arc<Revision>, start: Start, keeps_stats: bool) -> Self {
+    pub fn new(revision: Arc<Revision>, start: StartAt, keeps_stats: bool) -> Self {
         let preparer = Preparer::new();
         Self {
             transport: start.transport(&revision.timeline),
@@ -135,7 +135,7 @@ impl Playback {
         }
         // What has been shown so far may have been too little to hold the place that was asked for.
         let is_empty = self.shown.is_blank() || was_broken && self.timeline().actions.is_empty();
-        match self.start.filter(|start| is_empty || was_broken && *start != Start::Beginning) {
+        match self.start.filter(|start| is_empty || was_broken && *start != StartAt::Beginning) {
             Some(start) => self.transport = start.transport(&revision.timeline),
             None => self.transport.seek(&revision.timeline, find_again(&self.transport, &self.shown, &revision)),
         }
@@ -144,14 +144,14 @@ impl Playback {
     }
 
     /// The story alone, as it will be when this frame reaches the display.
-    pub fn paint(&mut self, view: View, now: Instant) -> Frame {
+    pub fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
         self.clock.get_or_insert(now + view.refresh);
         self.catch_up(now + view.refresh);
         let painted = scene::paint_keeping(self.timeline(), self.transport.position(), view.viewport, &self.cache);
         self.cache.sweep();
         self.prepare(view.viewport);
-        let moves = self.transport.is_moving() || painted.runs_on && self.transport.motion() == Motion::Holding;
-        Frame { list: painted.list, again: moves.then_some(now), cursor: Some(Default::default()) }
+        let moves = self.transport.is_moving() || painted.runs_on && self.transport.motion() == PlayState::Holding;
+        WindowFrame { list: painted.list, again: moves.then_some(now), cursor: Some(Default::default()) }
     }
 
     /// Prepares once at each stop, and at once for a revision that is new.

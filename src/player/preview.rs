@@ -9,7 +9,7 @@ use winit::window::CursorIcon;
 use super::editor::Editor;
 use super::input::Pointer;
 use super::ui::{self, Bar, Overlay};
-use super::{Frame, Input, Key, Mode, Playback, Request, Transport, View};
+use super::{InputEvent, Key, Mode, Playback, Transport, WindowFrame, WindowRequest, WindowView};
 use crate::timeline::{Position, Timeline};
 
 const FADE: Duration = Duration::from_millis(200);
@@ -50,7 +50,7 @@ impl Preview {
         self.notice = Some((message.into(), now + NOTICE_TIME));
     }
 
-    fn press(&mut self, key: Key, now: Instant) -> Option<Request> {
+    fn press(&mut self, key: Key, now: Instant) -> Option<WindowRequest> {
         match key {
             Key::Named(NamedKey::Space) => self.playback.drive(now, Transport::toggle),
             Key::Named(NamedKey::Home) => {
@@ -78,9 +78,9 @@ impl Preview {
             Key::Character('?') | Key::Named(NamedKey::F1) => self.shows_keys ^= true,
             Key::Named(NamedKey::Escape) if self.shows_keys => self.shows_keys = false,
             Key::Named(NamedKey::Escape) if self.is_inspecting => self.is_inspecting = false,
-            Key::Named(NamedKey::Escape) => return Some(Request::LeaveFullScreen),
-            Key::Character('f') | Key::Named(NamedKey::F11) => return Some(Request::ToggleFullScreen),
-            Key::Character('q') => return Some(Request::Quit),
+            Key::Named(NamedKey::Escape) => return Some(WindowRequest::LeaveFullScreen),
+            Key::Character('f') | Key::Named(NamedKey::F11) => return Some(WindowRequest::ToggleFullScreen),
+            Key::Character('q') => return Some(WindowRequest::Quit),
             key => self.nudge(key, now),
         }
         None
@@ -98,7 +98,7 @@ impl Preview {
         self.playback.drive(now, command);
     }
 
-    fn click(&mut self, view: View, now: Instant) {
+    fn click(&mut self, view: WindowView, now: Instant) {
         if std::mem::take(&mut self.shows_keys) {
             return;
         }
@@ -113,7 +113,7 @@ impl Preview {
         }
     }
 
-    fn scrub_to(&mut self, x: f64, view: View, now: Instant) {
+    fn scrub_to(&mut self, x: f64, view: WindowView, now: Instant) {
         let position = Bar::new(self.playback.revision(), view.rect()).position_at(x);
         self.playback.drive(now, |transport, timeline| {
             transport.pause();
@@ -122,12 +122,12 @@ impl Preview {
     }
 
     /// Where the pointer is on the bar. While inspecting, that leaves as much of the canvas as it can.
-    fn bar_zone(&self, view: View) -> Rect {
+    fn bar_zone(&self, view: WindowView) -> Rect {
         if self.is_inspecting { Bar::track_zone(view.rect()) } else { Bar::zone(view.rect()) }
     }
 
     /// How strongly the bar shows, and when that next changes.
-    fn bar_opacity(&self, view: View, now: Instant) -> (f32, Option<Instant>) {
+    fn bar_opacity(&self, view: WindowView, now: Instant) -> (f32, Option<Instant>) {
         if self.scrub.is_some() || self.pointer.within(self.bar_zone(view)).is_some() {
             return (1.0, None);
         }
@@ -141,24 +141,24 @@ impl Mode for Preview {
         &mut self.playback
     }
 
-    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
+    fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest> {
         self.pointer.follow(input, view.rect(), now);
         match input {
-            Input::Key(key) => return self.press(key, now),
-            Input::Repeat(key) => self.nudge(key, now),
-            Input::Press => self.click(view, now),
-            Input::Move(point) if self.scrub.is_some() => self.scrub_to(point.x, view, now),
-            Input::Release => {
+            InputEvent::Key(key) => return self.press(key, now),
+            InputEvent::Repeat(key) => self.nudge(key, now),
+            InputEvent::Press => self.click(view, now),
+            InputEvent::Move(point) if self.scrub.is_some() => self.scrub_to(point.x, view, now),
+            InputEvent::Release => {
                 if self.scrub.take() == Some(true) {
                     self.playback.drive(now, |it, timeline| it.play_from(timeline, it.position().clone()));
                 }
             }
-            Input::Move(_) | Input::Leave | Input::Scroll(_) => {}
+            InputEvent::Move(_) | InputEvent::Leave | InputEvent::Scroll(_) => {}
         }
         None
     }
 
-    fn paint(&mut self, view: View, now: Instant) -> Frame {
+    fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
         let mut frame = self.playback.paint(view, now);
         let (playback, mut overlay) = (&self.playback, Overlay::new(view, &self.playback.timeline().resources));
         let (opacity, changes) = self.bar_opacity(view, now);

@@ -12,22 +12,22 @@ const RECENT: usize = 120;
 #[derive(Default)]
 pub struct Stats {
     /// From the start of sampling until the picture is handed over, without the wait for the display, in milliseconds.
-    pub frames: Series,
+    pub frames: Samples,
     /// From the end of a save until its picture is handed over, in milliseconds.
-    pub reloads: Series,
+    pub reloads: Samples,
     /// The entries of the morph cache after each frame.
-    pub entries: Series,
+    pub entries: Samples,
     /// How many alignments frames had to compute themselves.
     pub alignments: usize,
 }
 
 #[derive(Default)]
-pub struct Series {
+pub struct Samples {
     latest: VecDeque<f32>,
     count: usize,
 }
 
-impl Series {
+impl Samples {
     pub fn add(&mut self, value: f32) {
         self.latest.truncate(MAX_KEPT - 1);
         self.latest.push_front(value);
@@ -58,11 +58,11 @@ impl Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (name, series) in
+        for (name, samples) in
             [("frame ms", &self.frames), ("reload ms", &self.reloads), ("cache entries", &self.entries)]
         {
-            write!(out, "{name:<14} count {:<7}", series.count)?;
-            if let Some([p50, p90, p99, max]) = series.percentiles(MAX_KEPT, [50, 90, 99, 100]) {
+            write!(out, "{name:<14} count {:<7}", samples.count)?;
+            if let Some([p50, p90, p99, max]) = samples.percentiles(MAX_KEPT, [50, 90, 99, 100]) {
                 write!(out, " p50 {p50:<7.2} p90 {p90:<7.2} p99 {p99:<7.2} max {max:.2}")?;
             }
             writeln!(out)?;
@@ -77,10 +77,10 @@ mod tests {
 
     #[test]
     fn percentiles_are_of_the_latest_values() {
-        let mut series = Series::default();
-        assert_eq!(series.percentiles(10, [50]), None);
-        (1..=MAX_KEPT + 100).for_each(|value| series.add((value % 100 + 1) as f32));
-        assert_eq!(series.percentiles(100, [50, 99, 100]), Some([50.0, 99.0, 100.0]));
-        assert_eq!((series.latest.len(), series.count), (MAX_KEPT, MAX_KEPT + 100));
+        let mut samples = Samples::default();
+        assert_eq!(samples.percentiles(10, [50]), None);
+        (1..=MAX_KEPT + 100).for_each(|value| samples.add((value % 100 + 1) as f32));
+        assert_eq!(samples.percentiles(100, [50, 99, 100]), Some([50.0, 99.0, 100.0]));
+        assert_eq!((samples.latest.len(), samples.count), (MAX_KEPT, MAX_KEPT + 100));
     }
 }

@@ -11,7 +11,7 @@ use winit::window::CursorIcon;
 
 use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
-use super::{Frame, Input, Key, Mode, Playback, Request, Role, Transport, View};
+use super::{InputEvent, Key, Mode, Playback, Transport, WindowFrame, WindowRequest, WindowRole, WindowView};
 use crate::display::DisplayList;
 use crate::timeline::{StopIndex, Timeline};
 
@@ -70,17 +70,17 @@ impl Talk {
         }
     }
 
-    fn pointer(&mut self, view: View) -> &mut Pointer {
-        &mut self.pointers[usize::from(view.role == Role::Presenter)]
+    fn pointer(&mut self, view: WindowView) -> &mut Pointer {
+        &mut self.pointers[usize::from(view.role == WindowRole::Presenter)]
     }
 
     /// From the canvas to where a window shows it.
-    fn fit(&self, view: View) -> Affine {
+    fn fit(&self, view: WindowView) -> Affine {
         let canvas = self.playback.timeline().canvas;
-        if view.role == Role::Presenter { PresenterView::fit(view.rect(), canvas) } else { view.fit(canvas) }
+        if view.role == WindowRole::Presenter { PresenterView::fit(view.rect(), canvas) } else { view.fit(canvas) }
     }
 
-    fn picture_rect(&self, view: View) -> Rect {
+    fn picture_rect(&self, view: WindowView) -> Rect {
         self.fit(view).transform_rect_bbox(self.playback.timeline().canvas.to_rect())
     }
 
@@ -97,7 +97,7 @@ impl Talk {
         (self.is_black, self.overview) = (false, None);
     }
 
-    fn press(&mut self, key: Key, now: Instant) -> Option<Request> {
+    fn press(&mut self, key: Key, now: Instant) -> Option<WindowRequest> {
         use NamedKey::*;
         let typed = self.typed.take().filter(|(_, until)| *until > now).map(|(number, _)| number);
         let mut retype = |number: usize| self.typed = Some((number, now + TYPING_TIME)).filter(|_| number > 0);
@@ -117,7 +117,7 @@ impl Talk {
             (Key::Named(Enter | Space), _) if let Some(overview) = &self.overview => {
                 self.jump(overview.chosen_stop(self.playback.revision()), now);
             }
-            (Key::Named(F5), _) => return Some(Request::EnterFullScreen),
+            (Key::Named(F5), _) => return Some(WindowRequest::EnterFullScreen),
             (Key::Named(name), _) if let Some(overview) = &mut self.overview => {
                 overview.steer(name, self.playback.revision())
             }
@@ -125,46 +125,46 @@ impl Talk {
             (Key::Named(ArrowLeft | ArrowUp | PageUp | Backspace), _) => self.step(Transport::back, now),
             (Key::Named(Home), _) => self.jump(StopIndex::FIRST, now),
             (Key::Named(End), _) => self.jump(self.playback.timeline().last_stop(), now),
-            (Key::Named(Escape), _) => return Some(Request::LeaveFullScreen),
+            (Key::Named(Escape), _) => return Some(WindowRequest::LeaveFullScreen),
             (Key::Character(character), _) => return self.command(character, now),
             (Key::Named(_), _) => {}
         }
         None
     }
 
-    fn command(&mut self, character: char, now: Instant) -> Option<Request> {
+    fn command(&mut self, character: char, now: Instant) -> Option<WindowRequest> {
         match character {
             'b' | '.' => self.is_black ^= true,
             'g' => self.overview = Some(Overview::at(self.playback.revision(), self.playback.transport().step())),
             'l' => self.has_laser ^= true,
             't' => self.began = Some(now),
             '?' => self.shows_keys ^= true,
-            'f' => return Some(Request::ToggleFullScreen),
-            'p' => return Some(Request::TogglePresenter),
-            's' => return Some(Request::SwapScreens),
-            'q' => return Some(Request::Quit),
+            'f' => return Some(WindowRequest::ToggleFullScreen),
+            'p' => return Some(WindowRequest::TogglePresenter),
+            's' => return Some(WindowRequest::SwapScreens),
+            'q' => return Some(WindowRequest::Quit),
             _ => {}
         }
         None
     }
 
-    fn click(&mut self, view: View, now: Instant) {
+    fn click(&mut self, view: WindowView, now: Instant) {
         let (picture, point) = (self.picture_rect(view), self.pointer(view).within(view.rect()));
         if std::mem::take(&mut self.shows_keys) {
             return;
         }
-        match self.overview.as_ref().filter(|_| view.role != Role::Audience) {
+        match self.overview.as_ref().filter(|_| view.role != WindowRole::Audience) {
             Some(overview) => {
                 let stop = point.and_then(|point| overview.stop_at(point, self.playback.revision()));
                 stop.into_iter().for_each(|stop| self.jump(stop, now));
             }
             // Elsewhere in the presenter's window, a click is only to give it the focus.
-            None if view.role == Role::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
+            None if view.role == WindowRole::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
             None => self.step(Transport::next, now),
         }
     }
 
-    fn paint_desk(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {
+    fn paint_presenter_view(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {
         let (elapsed, wall) =
             (self.began.map(|began| now.saturating_duration_since(began)), jiff::ZonedDateTime::now());
         let typed = self.typed.filter(|(_, until)| *until > now).map(|(number, _)| number);
@@ -184,40 +184,40 @@ impl Mode for Talk {
         &mut self.playback
     }
 
-    fn react(&mut self, view: View, input: Input, now: Instant) -> Option<Request> {
+    fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest> {
         self.pointer(view).follow(input, view.rect(), now);
         match (input, &mut self.overview) {
-            (Input::Key(key), _) => return self.press(key, now),
-            (Input::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.playback.revision()),
-            (Input::Scroll(points), Some(overview)) => overview.scroll(points, self.playback.revision()),
-            (Input::Scroll(points), None) => self.presenter_view.scroll(points),
-            (Input::Press, _) => self.click(view, now),
-            (Input::Move(point), None) => {
+            (InputEvent::Key(key), _) => return self.press(key, now),
+            (InputEvent::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.playback.revision()),
+            (InputEvent::Scroll(points), Some(overview)) => overview.scroll(points, self.playback.revision()),
+            (InputEvent::Scroll(points), None) => self.presenter_view.scroll(points),
+            (InputEvent::Press, _) => self.click(view, now),
+            (InputEvent::Move(point), None) => {
                 self.aim = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
             }
-            (Input::Move(_) | Input::Leave, _) => self.aim = None,
+            (InputEvent::Move(_) | InputEvent::Leave, _) => self.aim = None,
             // A clicker's button that sticks must not run through the talk.
-            (Input::Repeat(_) | Input::Release, _) => {}
+            (InputEvent::Repeat(_) | InputEvent::Release, _) => {}
         }
         None
     }
 
-    fn paint(&mut self, view: View, now: Instant) -> Frame {
+    fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
         let (mut overlay, has_tools) =
-            (Overlay::new(view, &self.playback.timeline().resources), view.role != Role::Audience);
+            (Overlay::new(view, &self.playback.timeline().resources), view.role != WindowRole::Audience);
         let pointer = *self.pointer(view);
         let blank = |background| {
             let list =
                 DisplayList { width: view.viewport.width, height: view.viewport.height, background, items: vec![] };
-            Frame { list, again: None, cursor: Some(CursorIcon::Default) }
+            WindowFrame { list, again: None, cursor: Some(CursorIcon::Default) }
         };
         self.playback.catch_up(now);
         let mut frame = blank(ui::GROUND);
         if let Some(overview) = self.overview.as_mut().filter(|_| has_tools) {
             overview.paint(&mut overlay, &self.playback, pointer.within(view.rect()), &mut self.stills);
         } else {
-            if view.role == Role::Presenter {
-                frame.again = Some(self.paint_desk(&mut overlay, now));
+            if view.role == WindowRole::Presenter {
+                frame.again = Some(self.paint_presenter_view(&mut overlay, now));
             } else {
                 frame = if self.is_black { blank(Color::BLACK) } else { self.playback.paint(view, now) };
                 frame.again_by(pointer.rests_at(now));

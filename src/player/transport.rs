@@ -12,7 +12,7 @@ const SLOWEST_REWIND: f64 = 2.0;
 const LONGEST_REWIND_SECONDS: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Motion {
+pub enum PlayState {
     /// Nothing moves.
     Paused,
     #[default]
@@ -27,7 +27,7 @@ pub enum Motion {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transport {
     position: Position,
-    motion: Motion,
+    motion: PlayState,
     /// While the step repeats: how long it has rested at its end.
     repeat: Option<Ticks>,
 }
@@ -40,14 +40,14 @@ pub(super) fn span(timeline: &Timeline, step: StopIndex) -> Range<Ticks> {
 
 impl Transport {
     pub fn paused_at(position: Position) -> Self {
-        Self { position, motion: Motion::Paused, repeat: None }
+        Self { position, motion: PlayState::Paused, repeat: None }
     }
 
     pub fn position(&self) -> &Position {
         &self.position
     }
 
-    pub fn motion(&self) -> Motion {
+    pub fn motion(&self) -> PlayState {
         self.motion
     }
 
@@ -61,7 +61,7 @@ impl Transport {
 
     /// Whether story time is passing, in either direction.
     pub fn is_moving(&self) -> bool {
-        matches!(self.motion, Motion::Playing | Motion::Rewinding(_))
+        matches!(self.motion, PlayState::Playing | PlayState::Rewinding(_))
     }
 
     pub fn is_at_stop(&self, timeline: &Timeline) -> bool {
@@ -79,11 +79,11 @@ impl Transport {
     /// Lets time pass. However much it is, no stop is skipped.
     pub fn advance(&mut self, timeline: &Timeline, elapsed: Ticks) {
         match self.motion {
-            Motion::Paused => {}
-            Motion::Holding if elapsed == Ticks::ZERO => {}
-            Motion::Holding => self.position.holds.add(self.position.stop, elapsed),
-            Motion::Playing => self.play_on(timeline, elapsed),
-            Motion::Rewinding(speed) => {
+            PlayState::Paused => {}
+            PlayState::Holding if elapsed == Ticks::ZERO => {}
+            PlayState::Holding => self.position.holds.add(self.position.stop, elapsed),
+            PlayState::Playing => self.play_on(timeline, elapsed),
+            PlayState::Rewinding(speed) => {
                 self.position.ticks = self.position.ticks - Ticks::from_seconds(elapsed.seconds() * speed);
                 if self.position.ticks <= span(timeline, self.step()).start {
                     self.return_to_start(timeline);
@@ -104,7 +104,7 @@ impl Transport {
             self.position = Position::default();
             self.play_on(timeline, Ticks((ticks - end).0 % timeline.duration.0));
         } else {
-            (self.position.ticks, self.motion) = (end, Motion::Holding);
+            (self.position.ticks, self.motion) = (end, PlayState::Holding);
             self.advance(timeline, ticks - end);
         }
     }
@@ -114,27 +114,27 @@ impl Transport {
         self.position = position;
         self.repeat = self.repeat.and(Some(Ticks::ZERO));
         self.motion = match self.motion {
-            Motion::Holding if !self.is_at_stop(timeline) => Motion::Paused,
-            Motion::Holding if self.repeats() => Motion::Playing,
-            Motion::Rewinding(_) if self.step() == StopIndex::FIRST => Motion::Playing,
+            PlayState::Holding if !self.is_at_stop(timeline) => PlayState::Paused,
+            PlayState::Holding if self.repeats() => PlayState::Playing,
+            PlayState::Rewinding(_) if self.step() == StopIndex::FIRST => PlayState::Playing,
             motion => motion,
         };
     }
 
     pub fn play_from(&mut self, timeline: &Timeline, position: Position) {
-        self.motion = Motion::Playing;
+        self.motion = PlayState::Playing;
         self.seek(timeline, position);
         self.advance(timeline, Ticks::ZERO);
     }
 
     pub fn pause(&mut self) {
-        self.motion = Motion::Paused;
+        self.motion = PlayState::Paused;
     }
 
     /// Goes straight to a stop, and holds there unless it is paused. One past the last is the last.
     pub fn jump(&mut self, timeline: &Timeline, stop: StopIndex) {
-        if self.motion != Motion::Paused {
-            self.motion = Motion::Holding;
+        if self.motion != PlayState::Paused {
+            self.motion = PlayState::Holding;
         }
         self.seek(timeline, timeline.at_stop(stop));
     }
@@ -154,8 +154,8 @@ impl Transport {
     pub fn toggle(&mut self, timeline: &Timeline) {
         if self.is_moving() {
             self.pause();
-        } else if self.repeats() && self.motion == Motion::Paused {
-            self.motion = Motion::Playing;
+        } else if self.repeats() && self.motion == PlayState::Paused {
+            self.motion = PlayState::Playing;
         } else if self.is_at_end(timeline) {
             self.play_from(timeline, Position::default());
         } else {
@@ -168,7 +168,7 @@ impl Transport {
         if self.repeat.take().is_none() {
             // From the stop, the first round begins at once.
             let rested = if self.is_at_stop(timeline) { REST } else { Ticks::ZERO };
-            (self.repeat, self.motion) = (Some(rested), Motion::Playing);
+            (self.repeat, self.motion) = (Some(rested), PlayState::Playing);
         }
         self.advance(timeline, Ticks::ZERO);
     }
@@ -191,7 +191,7 @@ impl Transport {
     /// Plays the next step, or finishes the one that is under way.
     pub fn next(&mut self, timeline: &Timeline) {
         if self.is_moving() {
-            (self.position.ticks, self.motion) = (span(timeline, self.step()).end, Motion::Holding);
+            (self.position.ticks, self.motion) = (span(timeline, self.step()).end, PlayState::Holding);
         } else {
             self.leave_stop(timeline);
             self.play_from(timeline, self.position.clone());
@@ -205,7 +205,7 @@ impl Transport {
         } else if self.step() > StopIndex::FIRST {
             let Range { start, end } = span(timeline, self.step());
             self.carry_hold_back(timeline);
-            self.motion = Motion::Rewinding(SLOWEST_REWIND.max((end - start).seconds() / LONGEST_REWIND_SECONDS));
+            self.motion = PlayState::Rewinding(SLOWEST_REWIND.max((end - start).seconds() / LONGEST_REWIND_SECONDS));
             self.advance(timeline, Ticks::ZERO);
         }
     }
@@ -217,7 +217,7 @@ impl Transport {
     fn return_to_start(&mut self, timeline: &Timeline) {
         self.carry_hold_back(timeline);
         self.position.ticks = span(timeline, self.step()).start;
-        self.motion = if self.step() == StopIndex::FIRST { Motion::Paused } else { Motion::Holding };
+        self.motion = if self.step() == StopIndex::FIRST { PlayState::Paused } else { PlayState::Holding };
         self.position.stop = self.step() - 1;
     }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use segue::motion::Ticks;
-use segue::player::{Motion, Transport};
+use segue::player::{PlayState, Transport};
 use segue::timeline::{Position, StopIndex, Timeline};
 
 use crate::support::{Story, assert_near, story};
@@ -47,7 +47,7 @@ impl Player {
     }
 
     #[track_caller]
-    fn is(&mut self, x: f64, motion: Motion) -> &mut Self {
+    fn is(&mut self, x: f64, motion: PlayState) -> &mut Self {
         assert_near(self.shown("x"), x, 1e-6);
         assert_eq!(self.1.motion(), motion);
         self
@@ -57,45 +57,49 @@ impl Player {
 #[test]
 fn it_holds_at_every_stop_however_long_a_frame_takes() {
     let mut player = Player::new(STEPS);
-    player.wait(0.5).is(50.0, Motion::Playing).wait(60.0).is(100.0, Motion::Holding);
-    player.press(Transport::next).is(200.0, Motion::Holding);
-    player.press(Transport::next).wait(1.0).is(300.0, Motion::Playing);
-    player.press(Transport::next).is(400.0, Motion::Holding).press(Transport::next).is(400.0, Motion::Holding);
+    player.wait(0.5).is(50.0, PlayState::Playing).wait(60.0).is(100.0, PlayState::Holding);
+    player.press(Transport::next).is(200.0, PlayState::Holding);
+    player.press(Transport::next).wait(1.0).is(300.0, PlayState::Playing);
+    player.press(Transport::next).is(400.0, PlayState::Holding).press(Transport::next).is(400.0, PlayState::Holding);
 }
 
 #[test]
 fn back_plays_a_step_in_reverse_and_stays_at_the_first_stop() {
     let mut player = Player::new(STEPS);
     player.press(|transport, timeline| transport.jump(timeline, StopIndex(2))).press(Transport::back);
-    player.wait(0.25).is(300.0, Motion::Rewinding(4.0)).wait(0.25).is(200.0, Motion::Holding);
-    player.press(Transport::back).is(100.0, Motion::Holding).press(Transport::back).is(100.0, Motion::Holding);
-    player.press(Transport::next).press(Transport::next).wait(1.0).press(Transport::back).is(200.0, Motion::Holding);
+    player.wait(0.25).is(300.0, PlayState::Rewinding(4.0)).wait(0.25).is(200.0, PlayState::Holding);
+    player.press(Transport::back).is(100.0, PlayState::Holding).press(Transport::back).is(100.0, PlayState::Holding);
+    player.press(Transport::next).press(Transport::next).wait(1.0).press(Transport::back).is(200.0, PlayState::Holding);
 }
 
 #[test]
 fn space_pauses_goes_on_and_starts_again() {
     let mut player = Player::new(STEPS);
-    player.wait(0.25).press(Transport::toggle).wait(9.0).is(25.0, Motion::Paused);
-    player.press(Transport::toggle).wait(9.0).press(Transport::toggle).is(200.0, Motion::Holding);
-    player.press(Transport::toggle).wait(9.0).press(Transport::toggle).wait(0.1).is(10.0, Motion::Playing);
+    player.wait(0.25).press(Transport::toggle).wait(9.0).is(25.0, PlayState::Paused);
+    player.press(Transport::toggle).wait(9.0).press(Transport::toggle).is(200.0, PlayState::Holding);
+    player.press(Transport::toggle).wait(9.0).press(Transport::toggle).wait(0.1).is(10.0, PlayState::Playing);
 }
 
 #[test]
 fn frames_and_arrows_visit_stops_that_share_an_instant() {
     let mut player = Player::new(STEPS);
-    player.press(Transport::jump_forward).is(100.0, Motion::Holding);
-    player.press(Transport::frame_forward).is(200.0, Motion::Paused);
-    player.press(Transport::frame_forward).is(200.0 + 100.0 / 60.0, Motion::Paused);
-    player.press(Transport::frame_back).is(200.0, Motion::Paused).press(Transport::jump_back).is(100.0, Motion::Paused);
-    player.press(Transport::jump_back).press(Transport::frame_back).is(0.0, Motion::Paused);
+    player.press(Transport::jump_forward).is(100.0, PlayState::Holding);
+    player.press(Transport::frame_forward).is(200.0, PlayState::Paused);
+    player.press(Transport::frame_forward).is(200.0 + 100.0 / 60.0, PlayState::Paused);
+    player
+        .press(Transport::frame_back)
+        .is(200.0, PlayState::Paused)
+        .press(Transport::jump_back)
+        .is(100.0, PlayState::Paused);
+    player.press(Transport::jump_back).press(Transport::frame_back).is(0.0, PlayState::Paused);
 }
 
 #[test]
 fn a_step_repeats_after_a_rest_until_that_is_turned_off() {
     let mut player = Player::new(STEPS);
-    player.wait(2.0).press(Transport::toggle_repeat).wait(0.5).is(50.0, Motion::Playing);
-    player.wait(0.75).is(100.0, Motion::Playing).wait(0.5).is(25.0, Motion::Playing);
-    player.press(Transport::toggle_repeat).wait(5.0).is(100.0, Motion::Holding);
+    player.wait(2.0).press(Transport::toggle_repeat).wait(0.5).is(50.0, PlayState::Playing);
+    player.wait(0.75).is(100.0, PlayState::Playing).wait(0.5).is(25.0, PlayState::Playing);
+    player.press(Transport::toggle_repeat).wait(5.0).is(100.0, PlayState::Holding);
 }
 
 #[test]
@@ -103,7 +107,7 @@ fn a_looping_story_wraps_without_losing_time() {
     let mut player = Player::new(
         "loop: 2s\nstory:\n- create@a: {rect: 10, x: 0}\n- set: {a.x: 100, with: {tween: 1s, easing: linear}}",
     );
-    player.wait(1.5).is(100.0, Motion::Playing).wait(200.75).is(25.0, Motion::Playing);
+    player.wait(1.5).is(100.0, PlayState::Playing).wait(200.75).is(25.0, PlayState::Playing);
 }
 
 #[test]
@@ -141,7 +145,7 @@ proptest! {
             let (timeline, position) = (&story.0.timeline, transport.position());
             let start = position.stop.previous().map_or(Ticks::ZERO, |stop| timeline[stop].moment.ticks);
             prop_assert!((start..=timeline[position.stop].moment.ticks).contains(&position.ticks));
-            prop_assert!(transport.motion() != Motion::Holding || transport.is_at_stop(&story.0.timeline));
+            prop_assert!(transport.motion() != PlayState::Holding || transport.is_at_stop(&story.0.timeline));
         }
     }
 }

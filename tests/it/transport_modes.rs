@@ -9,7 +9,8 @@ use proptest::test_runner::{Config, RngSeed};
 use segue::display::DisplayList;
 use segue::motion::Ticks;
 use segue::player::{
-    Frame, Input, Key, Mode, Motion, Playback, Preview, Reload, Request, Revision, Role, Start, Talk, View,
+    InputEvent, Key, Mode, PlayState, Playback, Preview, Reload, Revision, StartAt, Talk, WindowFrame, WindowRequest,
+    WindowRole, WindowView,
 };
 use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
@@ -29,7 +30,7 @@ const SLIDER: &str =
 
 struct Rig<M> {
     mode: M,
-    view: View,
+    view: WindowView,
     now: Instant,
 }
 
@@ -37,30 +38,30 @@ fn revision(text: &str) -> Arc<Revision> {
     Revision::new(attempt(text).0)
 }
 
-fn preview(text: &str, start: Start) -> Rig<Preview> {
+fn preview(text: &str, start: StartAt) -> Rig<Preview> {
     Rig::new(Preview::new(Playback::new(revision(text), start, false)))
 }
 
 fn talk(text: &str) -> Rig<Talk> {
-    let mut rig = Rig::new(Talk::new(Playback::new(revision(text), Start::Beginning, false)));
+    let mut rig = Rig::new(Talk::new(Playback::new(revision(text), StartAt::Beginning, false)));
     rig.wait(5.0);
     rig
 }
 
-fn at(seconds: f64) -> Start {
-    Start::Time(Ticks::from_seconds(seconds))
+fn at(seconds: f64) -> StartAt {
+    StartAt::Time(Ticks::from_seconds(seconds))
 }
 
 impl<M: Mode> Rig<M> {
     fn new(mode: M) -> Self {
         let viewport = Viewport { width: 400, height: 400 };
-        let view = View { role: Role::Alone, viewport, scale: 1.0, refresh: Duration::ZERO };
+        let view = WindowView { role: WindowRole::Alone, viewport, scale: 1.0, refresh: Duration::ZERO };
         let mut rig = Self { mode, view, now: Instant::now() };
         rig.frame();
         rig
     }
 
-    fn frame(&mut self) -> Frame {
+    fn frame(&mut self) -> WindowFrame {
         self.mode.paint(self.view, self.now)
     }
 
@@ -84,21 +85,21 @@ impl<M: Mode> Rig<M> {
         self
     }
 
-    fn send(&mut self, input: Input) -> &mut Self {
+    fn send(&mut self, input: InputEvent) -> &mut Self {
         self.mode.react(self.view, input, self.now);
         self
     }
 
     fn press(&mut self, key: NamedKey) -> &mut Self {
-        self.send(Input::Key(Key::Named(key)))
+        self.send(InputEvent::Key(Key::Named(key)))
     }
 
     fn typing(&mut self, text: &str) -> &mut Self {
-        text.chars().fold(self, |rig, character| rig.send(Input::Key(Key::Character(character))))
+        text.chars().fold(self, |rig, character| rig.send(InputEvent::Key(Key::Character(character))))
     }
 
     fn point(&mut self, x: f64, y: f64) -> &mut Self {
-        self.send(Input::Move(Point::new(x + 1.0, y))).send(Input::Move(Point::new(x, y)))
+        self.send(InputEvent::Move(Point::new(x + 1.0, y))).send(InputEvent::Move(Point::new(x, y)))
     }
 
     fn save(&mut self, text: &str) -> &mut Self {
@@ -107,7 +108,7 @@ impl<M: Mode> Rig<M> {
     }
 
     /// The step, the time in seconds, and the motion.
-    fn place(&mut self) -> (usize, f64, Motion) {
+    fn place(&mut self) -> (usize, f64, PlayState) {
         let transport = self.mode.playback().transport();
         (transport.step().0, (transport.position().ticks.seconds() * 1000.0).round() / 1000.0, transport.motion())
     }
@@ -121,29 +122,29 @@ fn only_a_picture_that_moves_asks_for_frames() {
     for (text, moves) in
         [(square.to_owned(), false), (format!("{square}{spin}"), true), (format!("{crowd}{square}{spin}"), true)]
     {
-        assert_eq!(preview(&text, Start::Beginning).wait(2.0).frame().again.is_some(), moves, "{text}");
+        assert_eq!(preview(&text, StartAt::Beginning).wait(2.0).frame().again.is_some(), moves, "{text}");
         assert!(preview(&text, at(1.0)).frame().again.is_none(), "a paused story is still");
     }
     let gone = format!("{square}{spin}- pause\n- destroy: a\n");
-    assert!(preview(&gone, Start::Beginning).wait(2.0).press(Space).wait(2.0).frame().again.is_none());
+    assert!(preview(&gone, StartAt::Beginning).wait(2.0).press(Space).wait(2.0).frame().again.is_none());
 }
 
 #[test]
 fn a_reload_keeps_the_time_and_whether_it_plays() {
     assert_eq!(
         preview(SLIDER, at(4.0)).save(&SLIDER.replace("red", "blue")).wait(1.0).place(),
-        (0, 4.0, Motion::Paused)
+        (0, 4.0, PlayState::Paused)
     );
-    let mut playing = preview(SLIDER, Start::Beginning);
-    assert_eq!(playing.wait(2.0).save(&SLIDER.replace("red", "blue")).wait(1.0).place(), (0, 3.0, Motion::Playing));
+    let mut playing = preview(SLIDER, StartAt::Beginning);
+    assert_eq!(playing.wait(2.0).save(&SLIDER.replace("red", "blue")).wait(1.0).place(), (0, 3.0, PlayState::Playing));
     let longer = format!("{SLIDER}- pause\n- wait: 1s\n");
-    assert_eq!(playing.wait(9.0).save(&longer).place(), (1, 9.0, Motion::Holding));
+    assert_eq!(playing.wait(9.0).save(&longer).place(), (1, 9.0, PlayState::Holding));
 }
 
 #[test]
 fn a_story_of_children_alone_keeps_its_time_too() {
     let text = "loop: 8s\nchildren: {a: {rect: 9}}";
-    assert_eq!(preview(text, Start::Beginning).wait(3.0).save(text).place(), (0, 3.0, Motion::Playing));
+    assert_eq!(preview(text, StartAt::Beginning).wait(3.0).save(text).place(), (0, 3.0, PlayState::Playing));
 }
 
 #[test]
@@ -152,10 +153,10 @@ fn an_earlier_edit_does_not_move_the_view() {
         labels.iter().map(|label| format!("- create@{label}: {{rect: 9}}\n- wait: 1s\n- pause\n")).collect()
     };
     let mut rig = preview(&steps(&["a", "b", "c"]), at(1.25));
-    assert_eq!(rig.save(&steps(&["new", "a", "b", "c"])).place(), (2, 2.25, Motion::Paused));
-    assert_eq!(rig.save(&steps(&["new", "a", "edited", "c"])).place(), (2, 2.25, Motion::Paused));
-    assert_eq!(rig.save(&steps(&["edited", "c"])).place(), (0, 0.25, Motion::Paused));
-    assert_eq!(rig.save(&steps(&["c", "d"])).place(), (0, 0.25, Motion::Paused));
+    assert_eq!(rig.save(&steps(&["new", "a", "b", "c"])).place(), (2, 2.25, PlayState::Paused));
+    assert_eq!(rig.save(&steps(&["new", "a", "edited", "c"])).place(), (2, 2.25, PlayState::Paused));
+    assert_eq!(rig.save(&steps(&["edited", "c"])).place(), (0, 0.25, PlayState::Paused));
+    assert_eq!(rig.save(&steps(&["c", "d"])).place(), (0, 0.25, PlayState::Paused));
 }
 
 #[test]
@@ -165,10 +166,10 @@ fn a_slide_is_found_by_its_name_or_by_its_text() {
         panic!("{deck}")
     };
     let moved = [&two.replace("blue", "red"), three, one].join("\n");
-    assert_eq!(preview(DECK, Start::Stop(StopIndex(2))).save(&moved).place().0, 1);
+    assert_eq!(preview(DECK, StartAt::Stop(StopIndex(2))).save(&moved).place().0, 1);
     let unnamed = |text: &str| text.replace("@one", "").replace("@two", "").replace("@three", "");
     assert_eq!(
-        preview(&unnamed(&deck), Start::Stop(StopIndex(1))).save(&unnamed(&format!("{three}\n{deck}"))).place().0,
+        preview(&unnamed(&deck), StartAt::Stop(StopIndex(1))).save(&unnamed(&format!("{three}\n{deck}"))).place().0,
         2
     );
 }
@@ -186,18 +187,18 @@ fn errors_cover_the_lower_part_of_the_last_good_story() {
 #[test]
 fn a_story_that_opens_broken_goes_to_its_place_once_it_is_mended() {
     preview(&format!("{SLIDER}- set: {{ghost.x: 1}}"), at(4.0)).picture().shows(200, 60, RED);
-    assert_eq!(preview("- [", at(4.0)).save(SLIDER).place(), (0, 4.0, Motion::Paused));
-    assert_eq!(preview("- [", Start::Beginning).wait(1.0).save(DECK).wait(9.0).place().0, 0);
+    assert_eq!(preview("- [", at(4.0)).save(SLIDER).place(), (0, 4.0, PlayState::Paused));
+    assert_eq!(preview("- [", StartAt::Beginning).wait(1.0).save(DECK).wait(9.0).place().0, 0);
 }
 
 #[test]
 fn e_plays_from_just_before_the_changed_action() {
     let text = "- create@a: {rect: 9}\n- pause\n- wait: 3s\n- set: {a.x: 1, with: 1s}\n- pause\n- wait: 1s\n";
     let (mut rig, edited) = (preview(text, at(99.0)), text.replace("x: 1", "x: 2"));
-    assert_eq!(rig.typing("e").place(), (2, 5.0, Motion::Paused));
-    assert_eq!(rig.save(&edited).save(&edited).typing("e").place(), (1, 2.75, Motion::Playing));
-    let slide = preview(DECK, Start::Stop(StopIndex(0))).save(&DECK.replace("white", "red")).typing("e").place();
-    assert_eq!((slide.0, slide.2), (3, Motion::Playing));
+    assert_eq!(rig.typing("e").place(), (2, 5.0, PlayState::Paused));
+    assert_eq!(rig.save(&edited).save(&edited).typing("e").place(), (1, 2.75, PlayState::Playing));
+    let slide = preview(DECK, StartAt::Stop(StopIndex(0))).save(&DECK.replace("white", "red")).typing("e").place();
+    assert_eq!((slide.0, slide.2), (3, PlayState::Playing));
 }
 
 #[test]
@@ -207,8 +208,11 @@ fn the_bar_shows_for_the_pointer_and_scrubs() {
     assert!(rig.point(200.0, 100.0).picture() != plain);
     assert!(rig.wait(2.0).picture() == plain && rig.frame().again.is_none());
     assert!(rig.point(111.0, 376.0).wait(9.0).picture() != plain && rig.frame().again.is_none());
-    assert_eq!(rig.send(Input::Press).place(), (0, 2.0, Motion::Paused));
-    assert_eq!(rig.point(900.0, -5.0).send(Input::Release).point(50.0, 376.0).place(), (0, 8.0, Motion::Paused));
+    assert_eq!(rig.send(InputEvent::Press).place(), (0, 2.0, PlayState::Paused));
+    assert_eq!(
+        rig.point(900.0, -5.0).send(InputEvent::Release).point(50.0, 376.0).place(),
+        (0, 8.0, PlayState::Paused)
+    );
 }
 
 #[test]
@@ -239,11 +243,14 @@ fn a_talk_takes_numbers_and_comes_back_from_black_where_it_was() {
     rig.typing("4")
         .wait(60.0)
         .press(Enter)
-        .send(Input::Repeat(Key::Named(Enter)))
+        .send(InputEvent::Repeat(Key::Named(Enter)))
         .wait(5.0)
         .picture()
         .shows(200, 200, BLUE);
-    assert_eq!(rig.mode.react(rig.view, Input::Key(Key::Named(Escape)), rig.now), Some(Request::LeaveFullScreen));
+    assert_eq!(
+        rig.mode.react(rig.view, InputEvent::Key(Key::Named(Escape)), rig.now),
+        Some(WindowRequest::LeaveFullScreen)
+    );
 }
 
 #[test]
@@ -251,13 +258,13 @@ fn the_overview_jumps_by_slides() {
     let mut rig = talk(DECK);
     assert_eq!(rig.typing("g").wait(0.0).press(ArrowDown).press(Enter).place().0, 3);
     assert_eq!(rig.typing("g").wait(0.0).press(Home).press(Escape).place().0, 3);
-    assert_eq!(rig.typing("g").wait(0.0).press(Home).point(300.0, 150.0).send(Input::Press).place().0, 1);
+    assert_eq!(rig.typing("g").wait(0.0).press(Home).point(300.0, 150.0).send(InputEvent::Press).place().0, 1);
 }
 
 #[test]
 fn the_audience_sees_only_the_story_and_the_laser() {
     let mut rig = talk(DECK);
-    rig.view.role = Role::Audience;
+    rig.view.role = WindowRole::Audience;
     assert!(rig.save("- [").typing("g?2").frame().list == rig.stop(0));
     assert!(rig.press(Escape).press(Escape).press(Escape).point(50.0, 50.0).frame().cursor.is_some());
     assert!(rig.wait(2.0).frame().cursor.is_none());
@@ -267,7 +274,7 @@ fn the_audience_sees_only_the_story_and_the_laser() {
 #[test]
 fn pictures_of_the_presenter_view_look_as_they_did() {
     let mut rig = talk(DECK);
-    rig.view = View { role: Role::Presenter, viewport: Viewport { width: 800, height: 500 }, ..rig.view };
+    rig.view = WindowView { role: WindowRole::Presenter, viewport: Viewport { width: 800, height: 500 }, ..rig.view };
     let mut picture = rig.press(ArrowRight).wait(75.0).press(Home).wait(1.0).picture();
     // The time of day, in the top right corner, is painted out.
     for row in picture.rgba.chunks_mut(800 * 4).take(70).skip(8) {
@@ -278,7 +285,7 @@ fn pictures_of_the_presenter_view_look_as_they_did() {
 
 #[test]
 fn pictures_of_the_error_card_look_as_they_did() {
-    let mut rig = preview(DECK, Start::Stop(StopIndex(1)));
+    let mut rig = preview(DECK, StartAt::Stop(StopIndex(1)));
     rig.view.viewport = Viewport { width: 640, height: 400 };
     rig.save("- create@a: {rect: 40, fil: red}\n- set: {ghost.x: 1}").wait(5.0);
     assert_matches_reference("error-card", "two-errors", rig.picture());
@@ -287,11 +294,11 @@ fn pictures_of_the_error_card_look_as_they_did() {
 #[test]
 fn the_interface_survives_any_window_size() {
     for (width, height) in [(1, 1), (30, 900), (900, 30), (200, 120)] {
-        let (mut preview, mut talk) = (preview(DECK, Start::Stop(StopIndex(1))), talk(DECK));
+        let (mut preview, mut talk) = (preview(DECK, StartAt::Stop(StopIndex(1))), talk(DECK));
         preview.view.viewport = Viewport { width, height };
-        talk.view = View { role: Role::Presenter, scale: 1.5, ..preview.view };
+        talk.view = WindowView { role: WindowRole::Presenter, scale: 1.5, ..preview.view };
         preview.save("- set: {ghost.x: 1}").point(0.5, 0.5).typing("l?").picture();
-        preview.press(Escape).send(Input::Press).typing("i").picture();
+        preview.press(Escape).send(InputEvent::Press).typing("i").picture();
         talk.point(0.5, 0.5).typing("lb7").picture();
         talk.typing("g?").picture();
     }
@@ -322,12 +329,12 @@ proptest! {
     ) {
         let mut rig = talk(DECK);
         for (key, typed, seconds) in script {
-            if let (stop, _, Motion::Holding) = rig.typing(typed).press(key).wait(seconds).place() {
+            if let (stop, _, PlayState::Holding) = rig.typing(typed).press(key).wait(seconds).place() {
                 prop_assert!(rig.frame().list == rig.stop(stop));
             }
         }
         let (stop, _, motion) = rig.wait(5.0).place();
-        prop_assert_eq!(motion, Motion::Holding);
+        prop_assert_eq!(motion, PlayState::Holding);
         prop_assert!(rig.frame().list == rig.stop(stop));
     }
 }

@@ -11,7 +11,7 @@ const PADDING: f64 = 16.0;
 /// The share of the window's height that the panel takes at most.
 const MAX_HEIGHT: f64 = 0.46;
 const FOOTER: f64 = 22.0;
-const LONGEST_MESSAGE: usize = 400;
+const MAX_MESSAGE_CHARS: usize = 400;
 
 /// Shows as many errors as there is room for, at the bottom of `room`.
 pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
@@ -53,7 +53,7 @@ pub fn diagnostics(overlay: &mut Overlay, report: &Report, room: Rect) {
 fn entry(overlay: &mut Overlay, error: &Diagnostic, sources: &Sources, width: f64) -> f64 {
     let plain = overlay.lettering(0.0);
     let paragraph = |text: &str, size: f64, weight: f64| {
-        let text: String = text.chars().take(LONGEST_MESSAGE).collect();
+        let text: String = text.chars().take(MAX_MESSAGE_CHARS).collect();
         Lettering { size, weight, ..plain.clone() }.wrapped(width.max(1.0)).label(&text)
     };
     let place = |span: Span| {

@@ -8,13 +8,13 @@ use peniko::Color;
 use super::{EDGE, PANEL};
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Clip, DisplayList, Effects, Item, Stroke, transform_all};
-use crate::player::View;
+use crate::player::WindowView;
 use crate::resources::Resources;
 
 const TOLERANCE: f64 = 0.02;
 
 pub struct Overlay {
-    pub view: View,
+    pub view: WindowView,
     /// From points to pixels.
     transform: Affine,
     items: Vec<Item>,
@@ -22,7 +22,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(view: View, resources: &Arc<Resources>) -> Self {
+    pub fn new(view: WindowView, resources: &Arc<Resources>) -> Self {
         Self { view, transform: Affine::scale(view.scale), items: Vec::new(), resources: resources.clone() }
     }
 

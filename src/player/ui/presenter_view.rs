@@ -16,7 +16,7 @@ const HEADER: f64 = 76.0;
 const HEADING: f64 = 24.0;
 /// The notes are set in the first of these sizes in which they fit, for a window 760 points high.
 const NOTE_SIZES: [f64; 5] = [30.0, 26.0, 23.0, 20.0, 18.0];
-const LONGEST_NOTES: usize = 20_000;
+const MAX_NOTE_CHARS: usize = 20_000;
 
 /// What the view says besides the story.
 pub struct Status {
@@ -36,13 +36,13 @@ pub struct PresenterView {
     scrolled: f64,
 }
 
-struct Layout {
+struct PresenterLayout {
     current: Rect,
     next: Rect,
     notes: Rect,
 }
 
-impl Layout {
+impl PresenterLayout {
     fn new(window: Rect, canvas: Size) -> Self {
         let body = Rect::new(MARGIN, HEADER + HEADING, window.x1 - MARGIN, window.y1 - MARGIN);
         let fitted = |top: f64, width: f64, height: f64| {
@@ -59,7 +59,7 @@ impl Layout {
 impl PresenterView {
     /// From the canvas to the picture of the current stop.
     pub fn fit(window: Rect, canvas: Size) -> Affine {
-        let picture = Layout::new(window, canvas).current;
+        let picture = PresenterLayout::new(window, canvas).current;
         Affine::translate(picture.origin().to_vec2()) * Affine::scale(picture.width().max(1.0) / canvas.width)
     }
 
@@ -69,7 +69,8 @@ impl PresenterView {
 
     pub fn paint(&mut self, overlay: &mut Overlay, playback: &Playback, status: &Status, stills: &mut Stills) {
         let (revision, stop) = (playback.revision(), playback.transport().step());
-        let Layout { current, next, notes } = Layout::new(overlay.view.rect(), revision.timeline.canvas);
+        let PresenterLayout { current, next, notes } =
+            PresenterLayout::new(overlay.view.rect(), revision.timeline.canvas);
         header(overlay, revision, stop, status);
         heading(overlay, "NOW", current);
         stills.paint(overlay, revision, stop, current);
@@ -121,7 +122,7 @@ fn notes(revision: &Revision, stop: StopIndex) -> String {
     let timeline = &revision.timeline;
     let of_slide = revision.slide_of(stop).and_then(|slide| timeline.slides[slide].notes.as_deref());
     let parts: Vec<_> = of_slide.into_iter().chain(timeline[stop].notes.as_deref()).map(str::trim).collect();
-    parts.join("\n\n").chars().take(LONGEST_NOTES).collect()
+    parts.join("\n\n").chars().take(MAX_NOTE_CHARS).collect()
 }
 
 fn heading(overlay: &mut Overlay, text: &str, below: Rect) {

@@ -7,7 +7,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{CursorIcon, Window, WindowAttributes};
 
-use super::{Frame, PlayerError, Role, View, tell};
+use super::{PlayerError, WindowFrame, WindowRole, WindowView, tell};
 use crate::display::MAX_SIDE;
 use crate::render::{Backend, Screen};
 use crate::scene::Viewport;
@@ -16,11 +16,11 @@ const USUAL_MILLIHERTZ: u32 = 60_000;
 /// The time between attempts to draw on a device that has failed.
 const RETRY: Duration = Duration::from_millis(250);
 
-pub struct Pane {
+pub struct PlayerWindow {
     screen: Screen,
     pub window: Arc<Window>,
     /// The monitor that it was last sent to. On Wayland, the window itself may name any that it touches.
-    pub seat: Option<MonitorHandle>,
+    pub monitor: Option<MonitorHandle>,
     refresh: Duration,
     /// When the next frame is to be drawn.
     due: Option<Instant>,
@@ -31,14 +31,14 @@ pub struct Pane {
     is_failing: bool,
 }
 
-impl Pane {
+impl PlayerWindow {
     pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes, backend: Backend) -> Result<Self, PlayerError> {
         let window =
             Arc::new(events.create_window(attributes).map_err(|error| PlayerError::Window(error.to_string()))?);
         let mut pane = Self {
             screen: Screen::new(window.clone(), backend)?,
             window,
-            seat: None,
+            monitor: None,
             refresh: Duration::ZERO,
             due: None,
             earliest: Instant::now(),
@@ -62,10 +62,10 @@ impl Pane {
         self.invalidate();
     }
 
-    pub fn view(&self, role: Role) -> View {
+    pub fn view(&self, role: WindowRole) -> WindowView {
         let size = self.window.inner_size();
         let viewport = Viewport { width: size.width.min(MAX_SIDE), height: size.height.min(MAX_SIDE) };
-        View { role, viewport, scale: self.window.scale_factor(), refresh: self.refresh }
+        WindowView { role, viewport, scale: self.window.scale_factor(), refresh: self.refresh }
     }
 
     /// Asks for a frame as soon as the display can show one.
@@ -82,7 +82,7 @@ impl Pane {
     }
 
     /// Shows a frame that was begun at `began`, and returns the time that it cost.
-    pub fn show(&mut self, frame: &Frame, began: Instant) -> Duration {
+    pub fn show(&mut self, frame: &WindowFrame, began: Instant) -> Duration {
         if std::mem::replace(&mut self.cursor, frame.cursor) != frame.cursor {
             self.window.set_cursor_visible(frame.cursor.is_some());
             self.window.set_cursor(frame.cursor.unwrap_or_default());

@@ -1,113 +1,71 @@
-//! The compiler's state, and actions as transactions.
+//! The parts of the compiler, and how an action's success or failure reaches each.
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::action::{Exit, Snapshot};
-use super::build::names::Names;
-use super::build::transaction::Transaction;
+use super::build::{Snapshots, TimelineBuilder};
+use super::check::budget::Budget;
+use super::check::recovery::Recovery;
+use super::pending::Pending;
+use super::read::animations::Animations;
 use super::read::document::Document;
+use super::read::documents::Documents;
 use super::read::scope::Scope;
 use super::scheduler::Scheduler;
-use super::syntax::Statements;
-use crate::motion::{Animation, Ticks};
-use crate::scene::{MorphCache, Sampler, SpriteView, View};
-use crate::source::{
-    Code, Diagnostic, Diagnostics, FileId, MAX_ACTIONS, Node, Result, Sources, Span, too_many_actions,
-};
-use crate::timeline::{Holds, InstanceId, Moment, Timeline};
-use crate::value::{Prop, SpriteId, Value};
-
-/// A story that asks for this many actions is counted to its end, before it goes on.
-const CENSUS_AFTER: usize = 20_000;
+use super::slides::Slides;
+use crate::source::{Diagnostic, Diagnostics, Result, Sources, Span, too_many_actions};
+use crate::value::SpriteId;
 
 #[derive(Default)]
 pub struct Compiler {
-    pub timeline: Timeline,
-    pub sources: Sources,
-    pub diagnostics: Diagnostics,
-    /// The moment of the action that is running.
-    pub now: Moment,
-    pub names: Names,
-    pub scheduler: Scheduler,
-    /// What the running action has done so far.
-    pub transaction: Transaction,
-    /// By canonical path. `None` stands for a file that has been found to be broken.
-    pub documents: FxHashMap<PathBuf, Option<Rc<Document>>>,
-    /// By the place that names each, so that a use in a loop does not go to the disk again.
-    pub used_documents: FxHashMap<(FileId, Arc<str>), Rc<Document>>,
-    /// Actions with equal animations share one, which is then read once, and sampled once a frame.
-    pub recent_animations: VecDeque<(Node, Arc<Animation>)>,
-    pub builtin_vars: FxHashMap<&'static str, Node>,
-    pub snapshots: FxHashMap<(InstanceId, Arc<str>), Option<Rc<Snapshot>>>,
-    /// How the children of the present slide will leave.
-    pub exits: FxHashMap<InstanceId, Exit>,
-    pub home_background: Value,
-    /// Whether anything has happened since the last stop.
-    pub is_dirty: bool,
-    pub slide_count: Option<usize>,
-    pub top_level: Statements,
-    pub seeds: u32,
-    /// The bytes of the long texts that expressions have made.
-    pub made_text: usize,
+    pub(super) builder: TimelineBuilder,
+    pub(super) sources: Sources,
+    pub(super) diagnostics: Diagnostics,
+    pub(super) documents: Documents,
+    pub(super) budget: Budget,
+    pub(super) recovery: Recovery,
+    pub(super) scheduler: Scheduler,
+    pub(super) slides: Slides,
+    pub(super) snapshots: Snapshots,
+    pub(super) animations: Animations,
+    pub(super) pending: Pending,
+    /// How many calls of `random` have been given a seed.
+    pub(super) seeds: u32,
     /// Sprites that may be out of sight on purpose: something reads them, or a var decides whether they show.
-    pub excused: FxHashSet<SpriteId>,
+    pub(super) excused: FxHashSet<SpriteId>,
     /// The story's own file, until its actions have been counted ahead.
-    pub uncounted: Option<(Rc<Document>, Scope)>,
-    /// Properties that a failed action would have changed.
-    pub unsure: FxHashSet<(InstanceId, &'static Prop)>,
-    actions: usize,
-    /// The actions that have run, and those that loops have announced.
-    expected: usize,
-    holds: Holds,
-    cache: MorphCache,
+    unestimated: Option<(Rc<Document>, Scope)>,
+    /// Whether the running action has reported an error.
+    has_failed: bool,
 }
 
 impl Compiler {
     pub fn new(slide_count: Option<usize>) -> Self {
-        Self { slide_count, ..Self::default() }
+        Self { slides: Slides::new(slide_count), ..Self::default() }
     }
 
     /// Runs an action under the next index. If it fails or reports an error, all that it did is undone.
     pub fn transact<T>(&mut self, scope: &Scope, span: Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        self.now.action = self.now.action.next();
-        self.transaction.begin(InstanceId(self.timeline.instances.len() as u32), span);
-        let identities = self.timeline.identities.len();
+        self.builder.begin(span);
+        self.recovery.begin();
+        self.pending = Pending::default();
+        self.has_failed = false;
         let result = run(self);
         let result = self.attempt(result, scope);
-        if !self.transaction.has_failed {
+        if !self.has_failed {
             self.validate(scope);
         }
-        if self.transaction.has_failed {
-            self.roll_back(identities);
+        if self.has_failed {
+            self.recovery.roll_back(&self.builder);
+            self.builder.roll_back();
             return None;
         }
-        self.names.commit();
-        if !self.unsure.is_empty() {
-            self.transaction.meant.iter().for_each(|meant| _ = self.unsure.remove(meant));
-        }
-        self.is_dirty |= !self.transaction.touched.is_empty();
-        self.record_reflows();
-        self.timeline.action_times.record(self.now);
-        self.schedule_transaction();
+        self.recovery.commit(&self.builder);
+        self.builder.commit();
+        self.scheduler.schedule(&self.builder, &mut self.pending.stories);
         result
-    }
-
-    fn roll_back(&mut self, identities: usize) {
-        let (first_new, timeline) = (self.transaction.first_new, &mut self.timeline);
-        for instance in timeline.instances.drain(first_new.0 as usize..) {
-            timeline.identities[instance.identity.0 as usize].pop();
-        }
-        timeline.identities.truncate(identities);
-        for id in self.transaction.touched.iter().filter(|id| **id < first_new) {
-            timeline[*id].forget(self.now.action, first_new);
-        }
-        self.names.roll_back(first_new);
-        self.unsure.extend(self.transaction.meant.iter().filter(|(id, _)| *id < first_new));
     }
 
     /// Reports an error and fails the action, but lets it go on to find more.
@@ -116,7 +74,7 @@ impl Compiler {
     }
 
     pub fn fail(&mut self, error: Diagnostic, scope: &Scope) {
-        self.transaction.has_failed = true;
+        self.has_failed = true;
         self.report(error, scope);
     }
 
@@ -126,57 +84,31 @@ impl Compiler {
 
     /// Stops here if an error has been reported, because what comes next would only add errors that follow from it.
     pub fn checkpoint(&self) -> Result<()> {
-        if self.transaction.has_failed { Err(Diagnostic::consequence()) } else { Ok(()) }
+        if self.has_failed { Err(Diagnostic::consequence()) } else { Ok(()) }
     }
 
-    /// Refuses work that would go past the limit. That ends the story.
+    /// The file that `name`, written at `span`, means.
+    pub fn document(&mut self, name: &Arc<str>, span: Span, scope: &Scope) -> Result<Rc<Document>> {
+        self.documents.open(name, span, scope, &mut self.sources, &mut self.diagnostics)
+    }
+
+    /// Has the story's actions counted ahead, if it turns out to be large.
+    pub fn estimate_later(&mut self, story: &Rc<Document>, scope: &Scope) {
+        self.unestimated = Some((story.clone(), scope.clone()));
+    }
+
+    /// Refuses work that would go past the limit, now or later in the story. That ends the story.
     pub fn expect_actions(&mut self, count: usize, span: Span) -> Result<()> {
-        if self.is_exhausted() {
-            return Err(Diagnostic::consequence());
-        }
-        self.expected = self.expected.saturating_add(count);
-        let uncounted = self.uncounted.take_if(|_| self.expected > CENSUS_AFTER);
-        if self.actions.saturating_add(count) <= MAX_ACTIONS
-            && !uncounted.is_some_and(|(story, scope)| self.has_too_many_actions(&story, &scope))
+        self.budget.expect_actions(count, span)?;
+        if let Some((story, scope)) = self.unestimated.take_if(|_| self.budget.is_worth_an_estimate())
+            && self.has_too_many_actions(&story, &scope)
         {
-            return Ok(());
+            return Err(self.budget.give_up(too_many_actions(span)));
         }
-        Err(self.give_up(too_many_actions(span)))
-    }
-
-    /// Makes an error the story's last.
-    pub fn give_up(&mut self, error: Diagnostic) -> Diagnostic {
-        self.actions = usize::MAX;
-        error
+        Ok(())
     }
 
     pub fn count_action(&mut self, span: Span) -> Result<()> {
-        self.expect_actions(1, span).map(|()| self.actions += 1)
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.actions == usize::MAX
-    }
-
-    /// Refuses a time past the limit on a story's length.
-    pub fn within_limit(ticks: Ticks, span: Span) -> Result<Ticks> {
-        if ticks <= Ticks::LIMIT {
-            return Ok(ticks);
-        }
-        Err(Diagnostic::error(Code::Limit, span, "this makes the story longer than 24 hours")
-            .hint("a bare number is seconds; write `ms` for milliseconds"))
-    }
-
-    /// Looks at the shown values, as they are with what the action has done so far.
-    pub fn with_view<T>(&self, look: impl FnOnce(View) -> T) -> T {
-        look(Sampler::new(&self.timeline, &self.holds, &self.cache).view(self.now))
-    }
-
-    pub fn with_model<T>(&self, id: InstanceId, look: impl FnOnce(SpriteView) -> T) -> T {
-        self.with_view(|view| look(view.model().sprite(id)))
-    }
-
-    pub fn model(&self, id: InstanceId, prop: &'static Prop) -> Value {
-        self.with_model(id, |sprite| sprite.own(prop))
+        self.expect_actions(1, span).map(|()| self.budget.spend_action())
     }
 }

@@ -4,17 +4,21 @@ mod action;
 mod build;
 mod check;
 mod compiler;
+mod create;
+mod pending;
 mod read;
 mod root;
 mod scheduler;
+mod slides;
 pub mod syntax;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use action::{SLIDE_CHILD_FIELDS, VERBS};
-pub(crate) use read::document::{HEADER_FIELDS, is_file_name};
-pub(crate) use read::payload::is_type;
+pub(crate) use action::VERBS;
+pub(crate) use action::slide::CHILD_FIELDS as SLIDE_CHILD_FIELDS;
+pub(crate) use read::document::HEADER_FIELDS;
+pub(crate) use read::fields::{is_file_name, is_type};
 
 use crate::resources::Resources;
 use crate::source::{Overlays, Report};

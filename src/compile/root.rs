@@ -7,21 +7,19 @@ use std::sync::Arc;
 use kurbo::Size;
 use peniko::Color;
 
-use super::action::create_child;
+use super::build::TimelineBuilder;
 use super::read::document::Document;
-use super::read::payload::{Field, Fields, Payload};
+use super::read::fields::{Field, Fields};
 use super::read::scope::Scope;
 use super::scheduler::Task;
 use super::{Compiler, Options, Story};
 use crate::assets::typeset::forget_unused_fonts;
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
-use crate::source::{Code, Diagnostic, Entry, FileId, Node, Report, Result, Sources, Span, parse_yaml, suggest};
-use crate::sprite::camera::CAMERA;
-use crate::sprite::common::{H, W};
-use crate::sprite::layer::{BACKGROUND, CLIP, LAYER, MASK};
-use crate::timeline::{Moment, Stop, Timeline};
-use crate::value::{Paint, Value, read};
+use crate::source::{Code, Diagnostic, Entry, Node, Report, Result, Sources, Span, parse_yaml, suggest};
+use crate::sprite::layer::{BACKGROUND, CLIP, MASK};
+use crate::timeline::Timeline;
+use crate::value::{Paint, read};
 
 const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
 const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
@@ -30,16 +28,19 @@ impl Compiler {
     /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
     pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
         self.sources = Sources::over(&options.overlays, options.resources.clone());
-        self.timeline.resources = options.resources.clone();
+        self.builder = TimelineBuilder::new(options.resources.clone());
         // Errors about the file as a whole point at this empty stand-in for it.
         let nowhere = self.sources.add(path, "");
-        let document = self.open(path, nowhere);
+        let (document, is_whole) = self.documents.open_story(path, nowhere, &mut self.sources, &mut self.diagnostics);
+        if !is_whole {
+            self.recovery.taint_everything();
+        }
         let scope = Scope::of_story(document.file, Timeline::ROOT);
-        self.top_level = document.story.clone();
+        self.slides.open(&document.story);
         self.add_canvas(&scope, Span::new(document.file, 0..0));
         let overrides = self.override_vars(options, &scope);
         let themes = self.open_theme(&document, &scope);
-        self.uncounted = Some((document.clone(), scope.clone()));
+        self.estimate_later(&document, &scope);
         let period = self.read_header(&document, &themes, &scope);
         if let Some(children) = &document.children {
             self.add_children(children, &scope);
@@ -50,51 +51,23 @@ impl Compiler {
         }
         self.run_story(Task::actions(document.story.clone(), scope.clone()));
         self.check_overrides(&overrides, &document, &scope);
-        self.close(period);
+        let end = self.scheduler.busy_until(&self.builder, &[Timeline::ROOT]);
+        self.builder.close(end, period);
         self.warn_of_mistakes();
-        self.timeline.files = self.sources.made().collect();
+        let mut timeline = self.builder.into_timeline();
+        timeline.files = self.sources.made().collect();
         forget_unused_fonts(&options.resources);
         let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
-        (Story { timeline: self.timeline, report }, self.slide_count)
-    }
-
-    fn open(&mut self, path: &Path, nowhere: FileId) -> Rc<Document> {
-        let file = self.sources.read_text(path, Span::new(nowhere, 0..0));
-        let mut errors = Vec::new();
-        let root = file.and_then(|file| self.story_in(file, &[])).map_err(|error| errors.push(error)).ok();
-        let document = Rc::new(root.as_ref().map_or_else(Document::default, |root| Document::read(root, &mut errors)));
-        // An unknown field hides nothing, unless it is a misspelt section.
-        let entries = root.as_ref().and_then(Node::as_map).unwrap_or_default();
-        let sections: Vec<Span> =
-            entries.iter().filter(|entry| entry.value.as_map().is_some()).map(|entry| entry.key_span).collect();
-        self.names.doubts_everything =
-            errors.iter().any(|error| error.code != Code::UnknownField || sections.contains(&error.span));
-        errors.into_iter().for_each(|error| self.diagnostics.push(error, &self.sources));
-        self.documents.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()), Some(document.clone()));
-        document
+        (Story { timeline, report }, self.slides.assumed_count())
     }
 
     fn add_canvas(&mut self, scope: &Scope, span: Span) {
         self.transact(scope, span, |this| {
-            for (kind, name) in [(&LAYER, "self"), (&CAMERA, "camera")] {
-                let type_entry = Entry { key: kind.name().into(), key_span: span, value: Node::default() };
-                this.add_instance(
-                    &Payload { kind, document: None, type_entry, fields: Fields::default() },
-                    &name.into(),
-                    None,
-                    None,
-                );
-            }
-            this.resize_canvas(DEFAULT_CANVAS);
-            this.jump(Timeline::ROOT, &BACKGROUND, DEFAULT_BACKGROUND.into());
+            this.builder.add_canvas(span);
+            this.builder.resize_canvas(DEFAULT_CANVAS);
+            this.builder.jump(Timeline::ROOT, &BACKGROUND, DEFAULT_BACKGROUND.into());
             Ok(())
         });
-    }
-
-    fn resize_canvas(&mut self, size: Size) {
-        self.timeline.canvas = size;
-        self.jump(Timeline::ROOT, &W, Value::Number(size.width));
-        self.jump(Timeline::ROOT, &H, Value::Number(size.height));
     }
 
     /// Returns each name with its place in a stand-in file for the command line.
@@ -117,7 +90,7 @@ impl Compiler {
     }
 
     fn check_overrides(&mut self, overrides: &[(Arc<str>, Span)], own: &Rc<Document>, scope: &Scope) {
-        let documents = || self.documents.values().flatten().chain([own]);
+        let documents = || self.documents.all().chain([own]);
         let mut declared: Vec<Arc<str>> = documents()
             .flat_map(|document| document.params.iter().chain(&*document.vars))
             .map(|entry| entry.key.clone())
@@ -128,7 +101,7 @@ impl Compiler {
         for (name, span) in overrides.iter().filter(|(name, _)| !declared.contains(name) && !scope.theme.was_read(name))
         {
             let error = Diagnostic::error(Code::UnknownVar, *span, format!("the story has no param or var `{name}`"));
-            if !self.names.doubts_everything {
+            if !self.recovery.is_everything_tainted() {
                 self.report(error.hint(suggest(name, &declared, "it has")), scope);
             }
         }
@@ -142,9 +115,11 @@ impl Compiler {
             });
         };
         read_part(document.title.as_ref(), &mut |this, title| {
-            read::text(title).map(|title| this.timeline.title = Some(title))
+            read::text(title).map(|title| this.builder.set_title(title))
         });
-        read_part(document.size.as_ref(), &mut |this, size| canvas_size(size).map(|size| this.resize_canvas(size)));
+        read_part(document.size.as_ref(), &mut |this, size| {
+            canvas_size(size).map(|size| this.builder.resize_canvas(size))
+        });
         // A theme that the story starts by including gives it its colours too.
         let foreground = themes.iter().find_map(|theme| theme.foreground.as_ref());
         read_part(foreground, &mut |_, color| {
@@ -163,7 +138,7 @@ impl Compiler {
         {
             self.write_to_canvas(entry, scope);
         }
-        self.home_background = self.model(Timeline::ROOT, &BACKGROUND);
+        self.slides.set_home_background(self.builder.model(Timeline::ROOT, &BACKGROUND));
         period
     }
 
@@ -172,45 +147,6 @@ impl Compiler {
             this.write_fields(Timeline::ROOT, Fields(vec![Field::own(entry.clone(), scope)]), Vec::new());
             this.settle()
         });
-    }
-
-    /// Creates a file's `children` in the scope's layer. They may read one another, so they are first tried together.
-    pub fn add_children(&mut self, children: &Node, scope: &Scope) {
-        let list = Field::children(children, scope);
-        let Some(all) = self.transact(scope, children.span, |this| this.children(vec![list])) else {
-            self.names.doubts_everything = true;
-            return;
-        };
-        let together = self.transact(scope, children.span, |this| {
-            for (name, child) in &all {
-                let made = create_child(this, name, child, scope);
-                this.attempt(made, scope);
-            }
-            this.settle()
-        });
-        for (name, child) in all.iter().filter(|_| together.is_none()) {
-            self.transact(scope, children.span, |this| {
-                create_child(this, name, child, scope).and_then(|()| this.settle())
-            });
-        }
-    }
-
-    /// Ends the story with its last stop.
-    fn close(&mut self, period: Option<Ticks>) {
-        let end = self.busy_until(&[Timeline::ROOT]).max(self.now.ticks);
-        if period.is_none() && (self.is_dirty || end > self.now.ticks || self.timeline.stops.is_empty()) {
-            self.now.ticks = end;
-            self.stop(None);
-        }
-        let timeline = &mut self.timeline;
-        (timeline.duration, timeline.loops) = (period.unwrap_or(end), period.is_some());
-        if let Some(ticks) = period {
-            timeline.stops.retain(|stop| stop.moment.ticks < ticks);
-            timeline
-                .stops
-                .push(Stop { moment: Moment { ticks, action: timeline.action_times.at(ticks) }, notes: None });
-        }
-        timeline.seal();
     }
 }
 

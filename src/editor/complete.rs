@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::protocol::{offset, range, uri};
 use super::site::Site;
-use super::symbols::Library;
-use super::terms::{Class, Origin, Owner, Scope, Term};
+use super::symbols::Workspace;
+use super::terms::{Owner, Surroundings, Term, TermKind, TermSource};
 use crate::compile::is_file_name;
 use crate::compile::syntax::{Form, Subject, verb_of};
 use crate::source::{Entry, Overlays, Sources, Span, real_path};
@@ -22,7 +22,7 @@ const PLACEHOLDER: char = '_';
 const LONGEST_EXCERPT: usize = 12;
 
 /// A position in a file, and the stories that the file is a part of.
-pub struct Cursor<'a> {
+pub struct EditorCursor<'a> {
     pub path: &'a Path,
     pub position: Position,
     pub stories: &'a [PathBuf],
@@ -30,24 +30,24 @@ pub struct Cursor<'a> {
 }
 
 /// The part of a scalar that one term takes up.
-struct Word {
+struct TypedWord {
     bytes: Range<usize>,
     terms: Vec<Term>,
     /// Whether it ends a key.
     is_key: bool,
 }
 
-impl Cursor<'_> {
-    fn scope(&self, overlays: &Overlays) -> Option<Scope> {
-        let mut library = Library::new(overlays);
-        let root = library.open(self.path)?;
-        let at = offset(library.sources.text(root.span.file), self.position);
-        let mut declared = vec![library.declared(&root)];
+impl EditorCursor<'_> {
+    fn surroundings(&self, overlays: &Overlays) -> Option<Surroundings> {
+        let mut workspace = Workspace::new(overlays);
+        let root = workspace.open(self.path)?;
+        let at = offset(workspace.sources.text(root.span.file), self.position);
+        let mut declared = vec![workspace.declared(&root)];
         for story in self.stories.iter().filter(|story| *story != self.path) {
-            declared.extend(library.open(story).map(|story| library.declared(&story)));
+            declared.extend(workspace.open(story).map(|story| workspace.declared(&story)));
         }
         let cursor = Span::new(root.span.file, at..at);
-        Some(Scope { library, root, cursor, declared, siblings: Vec::new(), locals: Vec::new() })
+        Some(Surroundings { workspace, root, cursor, declared, siblings: Vec::new(), locals: Vec::new() })
     }
 
     pub fn completions(&self) -> Option<Vec<CompletionItem>> {
@@ -55,17 +55,17 @@ impl Cursor<'_> {
         text.insert(offset(&text, self.position), PLACEHOLDER);
         let mut overlays = self.overlays.clone();
         overlays.insert(self.path, &text);
-        let mut scope = self.scope(&overlays)?;
-        let site = scope.site()?;
-        let word = scope.word(&site);
-        let (sources, cursor) = (&scope.library.sources, scope.cursor);
+        let mut around = self.surroundings(&overlays)?;
+        let site = around.site()?;
+        let word = around.word(&site);
+        let (sources, cursor) = (&around.workspace.sources, around.cursor);
         let has_colon = sources.text(cursor.file)[site.span.end as usize..].starts_with(':');
         let typed = range(sources, Span { start: word.bytes.start as u32, ..cursor });
         // A key that the mapping has already is not offered again, nor is the name that is being declared.
         let mut seen: FxHashSet<&str> = site.others.iter().flatten().map(|entry| &*entry.key).collect();
         seen.retain(|_| word.bytes.start == site.span.start as usize);
-        let is_being_typed = |term: &&Term| match &term.origin {
-            Origin::Declared(entry) => {
+        let is_being_typed = |term: &&Term| match &term.source {
+            TermSource::Declared(entry) => {
                 entry.key_span.file == cursor.file && entry.key_span.bytes().contains(&(cursor.start as usize))
             }
             _ => false,
@@ -73,11 +73,11 @@ impl Cursor<'_> {
         let terms = word.terms.iter().filter(|term| !is_being_typed(term) && seen.insert(&term.name));
         let item = |(index, term): (usize, &Term)| {
             let ending = match term.class {
-                Class::Folder => "/",
-                Class::Function => "(",
+                TermKind::Folder => "/",
+                TermKind::Function => "(",
                 _ if !word.is_key || has_colon => "",
-                Class::Action { needs_name: true } => "@",
-                Class::Sprite => ".",
+                TermKind::Action { needs_name: true } => "@",
+                TermKind::Sprite => ".",
                 _ => ": ",
             };
             let edit = TextEdit { range: typed, new_text: format!("{}{ending}", term.name) };
@@ -94,50 +94,51 @@ impl Cursor<'_> {
     }
 
     pub fn hover(&self) -> Option<Hover> {
-        let (mut scope, span, term) = self.term()?;
-        let contents = match &term.origin {
+        let (mut around, span, term) = self.term()?;
+        let contents = match &term.source {
             // The top of a sprite file has its comment and its params.
-            Origin::File(path) => {
-                let file = scope.library.open(path)?.span.file;
-                markdown(excerpt(scope.library.sources.text(file)))
+            TermSource::File(path) => {
+                let file = around.workspace.open(path)?.span.file;
+                markdown(excerpt(around.workspace.sources.text(file)))
             }
-            _ => explain(&term, &scope.library.sources)?,
+            _ => explain(&term, &around.workspace.sources)?,
         };
-        Some(Hover { contents: Contents::MarkupContent(contents), range: Some(range(&scope.library.sources, span)) })
+        Some(Hover { contents: Contents::MarkupContent(contents), range: Some(range(&around.workspace.sources, span)) })
     }
 
     pub fn definition(&self) -> Option<Location> {
-        let (scope, _, term) = self.term()?;
-        let sources = &scope.library.sources;
-        match term.origin {
-            Origin::Builtin(_) => None,
-            Origin::Declared(Entry { key_span, .. }) => {
+        let (around, _, term) = self.term()?;
+        let sources = &around.workspace.sources;
+        match term.source {
+            TermSource::Builtin(_) => None,
+            TermSource::Declared(Entry { key_span, .. }) => {
                 Some(Location { uri: uri(sources.path(key_span.file)), range: range(sources, key_span) })
             }
-            Origin::File(path) => Some(Location { uri: uri(&real_path(&path)), range: Default::default() }),
+            TermSource::File(path) => Some(Location { uri: uri(&real_path(&path)), range: Default::default() }),
         }
     }
 
     /// The term that stands at the cursor.
-    fn term(&self) -> Option<(Scope, Span, Term)> {
-        let mut scope = self.scope(self.overlays)?;
-        let site = scope.site()?;
-        let (word, text) = (scope.word(&site), scope.library.sources.text(site.span.file).clone());
+    fn term(&self) -> Option<(Surroundings, Span, Term)> {
+        let mut around = self.surroundings(self.overlays)?;
+        let site = around.site()?;
+        let (word, text) = (around.word(&site), around.workspace.sources.text(site.span.file).clone());
         let (name, whole) = (&text[word.bytes.clone()], &text[site.span.bytes()]);
-        let is_named = |term: &Term| term.name == name && !is_file_name(whole) && term.class != Class::Folder;
+        let is_named = |term: &Term| term.name == name && !is_file_name(whole) && term.class != TermKind::Folder;
         if let Some(term) = word.terms.into_iter().find(is_named) {
-            return Some((scope, Span::new(site.span.file, word.bytes), term));
+            return Some((around, Span::new(site.span.file, word.bytes), term));
         }
-        let path = scope.library.sources.find_yaml(site.span, whole);
-        let is_file = (site.others.is_none() || is_file_name(whole)) && scope.library.sources.exists(&path);
-        let term = Term { name: whole.to_owned(), class: Class::File, origin: Origin::File(path), form: Form::Any };
-        is_file.then_some((scope, site.span, term))
+        let path = around.workspace.sources.find_yaml(site.span, whole);
+        let is_file = (site.others.is_none() || is_file_name(whole)) && around.workspace.sources.exists(&path);
+        let term =
+            Term { name: whole.to_owned(), class: TermKind::File, source: TermSource::File(path), form: Form::Any };
+        is_file.then_some((around, site.span, term))
     }
 }
 
-impl Scope {
-    fn word(&mut self, site: &Site) -> Word {
-        let text = self.library.sources.text(site.span.file).clone();
+impl Surroundings {
+    fn word(&mut self, site: &Site) -> TypedWord {
+        let text = self.workspace.sources.text(site.span.file).clone();
         let (at, scalar) = (self.cursor.start as usize, site.span.bytes());
         let (before, after) = (&text[scalar.start..at], &text[at..scalar.end]);
         let is_in_expression = before.rsplit_once("$(").is_some_and(|(_, inside)| is_unclosed(inside));
@@ -156,7 +157,7 @@ impl Scope {
             bytes.start -= 1;
             is_key = false;
             let mut sprites = self.values(site.form, &site.owner);
-            sprites.retain(|term| term.class == Class::Sprite);
+            sprites.retain(|term| term.class == TermKind::Sprite);
             sprites.iter_mut().for_each(|term| term.name.insert(0, '$'));
             [sprites, self.vars("$")].concat()
         } else if let Some(verb) = verb {
@@ -185,11 +186,11 @@ impl Scope {
         } else {
             match self.values(site.form, &site.owner) {
                 values if stem.is_empty() => values,
-                values if values.iter().any(|term| term.class == Class::Sprite) => self.children_at(stem),
+                values if values.iter().any(|term| term.class == TermKind::Sprite) => self.children_at(stem),
                 _ => Vec::new(),
             }
         };
-        Word { bytes, terms, is_key }
+        TypedWord { bytes, terms, is_key }
     }
 
     /// The sprites that can follow the start of a dotted name.
@@ -223,14 +224,14 @@ fn is_unclosed(text: &str) -> bool {
 
 /// What is built in has its documentation, and what a story declares is shown as it is written.
 fn explain(term: &Term, sources: &Sources) -> Option<MarkupContent> {
-    let value = match &term.origin {
-        Origin::Builtin(doc) => Some(doc.clone()).filter(|doc| !doc.is_empty())?,
-        Origin::Declared(Entry { key_span, value, .. }) => {
+    let value = match &term.source {
+        TermSource::Builtin(doc) => Some(doc.clone()).filter(|doc| !doc.is_empty())?,
+        TermSource::Declared(Entry { key_span, value, .. }) => {
             let text = sources.text(key_span.file);
             let end = key_span.end.max(value.span.end) as usize;
             excerpt(&text[key_span.start as usize..text.floor_char_boundary(end + quote_at(text, end))])
         }
-        Origin::File(_) => return None,
+        TermSource::File(_) => return None,
     };
     Some(markdown(value))
 }
@@ -239,7 +240,7 @@ fn markdown(value: String) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
-/// A sketch's scalar ends inside its quotes.
+/// A leniently parsed scalar ends inside its quotes.
 fn quote_at(text: &str, at: usize) -> usize {
     usize::from(text[at..].starts_with(['"', '\'']))
 }
@@ -253,16 +254,16 @@ fn excerpt(yaml: &str) -> String {
     format!("{fence}yaml\n{}\n{fence}", lines.join("\n"))
 }
 
-fn item_kind(class: Class) -> CompletionItemKind {
+fn item_kind(class: TermKind) -> CompletionItemKind {
     match class {
-        Class::Action { .. } => CompletionItemKind::Keyword,
-        Class::Type => CompletionItemKind::Class,
-        Class::Field => CompletionItemKind::Property,
-        Class::Word => CompletionItemKind::EnumMember,
-        Class::Sprite => CompletionItemKind::Reference,
-        Class::Var => CompletionItemKind::Variable,
-        Class::Function => CompletionItemKind::Function,
-        Class::File => CompletionItemKind::File,
-        Class::Folder => CompletionItemKind::Folder,
+        TermKind::Action { .. } => CompletionItemKind::Keyword,
+        TermKind::Type => CompletionItemKind::Class,
+        TermKind::Field => CompletionItemKind::Property,
+        TermKind::Word => CompletionItemKind::EnumMember,
+        TermKind::Sprite => CompletionItemKind::Reference,
+        TermKind::Var => CompletionItemKind::Variable,
+        TermKind::Function => CompletionItemKind::Function,
+        TermKind::File => CompletionItemKind::File,
+        TermKind::Folder => CompletionItemKind::Folder,
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Span, Style};
 
-pub fn sketch(text: &str, file: FileId) -> Node {
+pub fn parse_leniently(text: &str, file: FileId) -> Node {
     let mut parser = Parser { text, file, at: 0, line_start: 0, depth: 0 };
     parser.block(0)
 }
@@ -299,7 +299,7 @@ mod tests {
 
     #[track_caller]
     fn reads(text: &str, expected: &str) {
-        assert_eq!(shape(&sketch(text, FileId::default())), expected);
+        assert_eq!(shape(&parse_leniently(text, FileId::default())), expected);
     }
 
     #[test]
@@ -349,7 +349,7 @@ mod tests {
                 let (text, mut sources) = (std::fs::read_to_string(&path).unwrap(), crate::source::Sources::default());
                 let file = sources.add(&path, &text);
                 let text = sources.text(file);
-                assert_agrees(&sketch(text, file), &crate::source::parse_yaml(&sources, file).unwrap(), text);
+                assert_agrees(&parse_leniently(text, file), &crate::source::parse_yaml(&sources, file).unwrap(), text);
                 compared += 1;
             }
         }
@@ -369,7 +369,7 @@ mod tests {
 
         #[test]
         fn any_text_is_read(text in "(- |: |\n|\n  |[-:{}\\[\\],\"'#&|\\\\ \t\u{a0}aé😀]){0,40}") {
-            let node = sketch(&text, FileId::default());
+            let node = parse_leniently(&text, FileId::default());
             prop_assert!(text.get(node.span.bytes()).is_some());
         }
     }

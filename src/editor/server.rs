@@ -14,10 +14,10 @@ use gen_lsp_types::{
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use serde_json::json;
 
-use super::complete::Cursor;
+use super::complete::EditorCursor;
 use super::diagnose::{Diagnosis, diagnose};
 use super::protocol::{self, offset};
-use super::symbols::Library;
+use super::symbols::Workspace;
 use super::users::stories_of;
 use crate::compile::Options;
 use crate::source::{Overlays, real_path};
@@ -124,8 +124,8 @@ impl Server {
         self.is_stale = true;
     }
 
-    fn stories_of(&self, path: &Path, library: &mut Library) -> Vec<PathBuf> {
-        stories_of(path, self.open.keys().map(PathBuf::as_path), library)
+    fn stories_of(&self, path: &Path, workspace: &mut Workspace) -> Vec<PathBuf> {
+        stories_of(path, self.open.keys().map(PathBuf::as_path), workspace)
     }
 
     /// Compiles the stories that have changed, and gives each file's list of diagnostics.
@@ -133,8 +133,8 @@ impl Server {
         if !std::mem::take(&mut self.is_stale) {
             return Vec::new();
         }
-        let mut library = Library::new(&self.overlays);
-        let stories: BTreeSet<_> = self.open.keys().flat_map(|path| self.stories_of(path, &mut library)).collect();
+        let mut workspace = Workspace::new(&self.overlays);
+        let stories: BTreeSet<_> = self.open.keys().flat_map(|path| self.stories_of(path, &mut workspace)).collect();
         self.diagnoses.retain(|story, _| stories.contains(story));
         for story in stories {
             self.diagnoses.entry(story).or_insert_with_key(|story| diagnose(story, &self.overlays, &self.options));
@@ -158,9 +158,9 @@ impl Server {
     }
 
     fn answer(&self, request: Request) -> Response {
-        let completions = |cursor: &Cursor| Some(CompletionResponse::CompletionItemList(cursor.completions()?));
+        let completions = |cursor: &EditorCursor| Some(CompletionResponse::CompletionItemList(cursor.completions()?));
         let definition =
-            |cursor: &Cursor| Some(DefinitionResponse::Definition(Definition::Location(cursor.definition()?)));
+            |cursor: &EditorCursor| Some(DefinitionResponse::Definition(Definition::Location(cursor.definition()?)));
         reply::<CompletionRequest>(&request, |asked| self.at(&asked.text_document_position_params, completions))
             .or_else(|| {
                 reply::<HoverRequest>(&request, |asked| {
@@ -179,9 +179,9 @@ impl Server {
             })
     }
 
-    fn at<T>(&self, place: &TextDocumentPositionParams, ask: impl FnOnce(&Cursor) -> Option<T>) -> Option<T> {
+    fn at<T>(&self, place: &TextDocumentPositionParams, ask: impl FnOnce(&EditorCursor) -> Option<T>) -> Option<T> {
         let path = file(&place.text_document.uri);
-        let stories = self.stories_of(&path, &mut Library::new(&self.overlays));
-        ask(&Cursor { path: &path, position: place.position, stories: &stories, overlays: &self.overlays })
+        let stories = self.stories_of(&path, &mut Workspace::new(&self.overlays));
+        ask(&EditorCursor { path: &path, position: place.position, stories: &stories, overlays: &self.overlays })
     }
 }

@@ -1,7 +1,7 @@
 //! From the root of a file down to the scalar under the cursor, following the grammar.
 
 use super::symbols::{declaration, type_entry};
-use super::terms::{Owner, Scope};
+use super::terms::{Owner, Surroundings};
 use crate::compile::is_file_name;
 use crate::compile::syntax::{Action, Effect, Form, Subject, verb_of};
 use crate::source::{Content, Entry, Node, Span};
@@ -16,7 +16,7 @@ pub struct Site {
     pub others: Option<Vec<Entry>>,
 }
 
-impl Scope {
+impl Surroundings {
     pub fn site(&mut self) -> Option<Site> {
         self.descend(&self.root.clone(), Form::File, Owner::Unknown)
     }
@@ -53,7 +53,7 @@ impl Scope {
             Content::Text(..) if self.is_under_cursor(node.span) => {
                 // A word on a line of its own, where a mapping belongs, is its first key.
                 let before =
-                    self.library.sources.text(node.span.file)[..node.span.start as usize].trim_end_matches(' ');
+                    self.workspace.sources.text(node.span.file)[..node.span.start as usize].trim_end_matches(' ');
                 let is_key = !before.ends_with([':', '"', '\'']) && !self.keys(form, &owner, &[]).is_empty();
                 Some(Site { span: node.span, form, owner, others: is_key.then(Vec::new) })
             }
@@ -98,7 +98,7 @@ impl Scope {
             }
             Form::Children(extras) => {
                 if let Owner::Sprite(_, layer) = &owner {
-                    self.siblings.extend(self.library.children(layer));
+                    self.siblings.extend(self.workspace.children(layer));
                 }
                 self.siblings.extend(others.iter().copied().cloned());
                 return (Form::Payload(extras), Owner::Sprite(entry.key.to_string(), entry.value.clone()));

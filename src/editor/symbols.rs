@@ -1,11 +1,11 @@
-//! The names that a file can use, and where each is declared. They are read from sketches, so faults do not hide them.
+//! The names that a file can use, and where each is declared. They are parsed leniently, so faults do not hide them.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lenient_yaml::sketch;
+use super::lenient_yaml::parse_leniently;
 use crate::compile::syntax::{Action, Arg, Effect, Form, verb_of};
 use crate::compile::{is_file_name, is_type};
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
@@ -14,7 +14,7 @@ use crate::sprite::{Kind, kind_named};
 
 /// What one file declares, with the files that it includes. A sprite's value is its payload.
 #[derive(Default)]
-pub struct Declared {
+pub struct Declarations {
     pub params: Vec<Entry>,
     pub vars: Vec<Entry>,
     pub styles: Vec<Entry>,
@@ -23,10 +23,10 @@ pub struct Declared {
 }
 
 /// The files around the cursor, each read once.
-pub struct Library {
+pub struct Workspace {
     pub sources: Sources,
-    sketches: FxHashMap<PathBuf, Option<Node>>,
-    declared: FxHashMap<FileId, Rc<Declared>>,
+    parsed: FxHashMap<PathBuf, Option<Node>>,
+    declared: FxHashMap<FileId, Rc<Declarations>>,
 }
 
 /// The key of a payload that names its type.
@@ -38,7 +38,7 @@ pub fn entries(node: Option<&Node>) -> &[Entry] {
     node.and_then(Node::as_map).unwrap_or_default()
 }
 
-/// The names of the files that a sketch uses, as types or by including them.
+/// The names of the files that a file uses, as types or by including them.
 pub fn files_named(node: &Node, found: &mut Vec<Entry>) {
     match &node.content {
         Content::List(items) => items.iter().for_each(|item| files_named(item, found)),
@@ -64,11 +64,11 @@ pub fn declaration(name: &Node, value: &Node) -> Option<Entry> {
     Some(Entry { key: name.text()?.into(), key_span: name.span, value: value.clone() })
 }
 
-impl Library {
+impl Workspace {
     pub fn new(overlays: &Overlays) -> Self {
         Self {
             sources: Sources::over(overlays, Default::default()),
-            sketches: FxHashMap::default(),
+            parsed: FxHashMap::default(),
             declared: FxHashMap::default(),
         }
     }
@@ -77,9 +77,9 @@ impl Library {
         let sources = &mut self.sources;
         let read = |path: &PathBuf| {
             let file = sources.read_text(path, Span::default()).ok()?;
-            Some(sketch(sources.text(file), file))
+            Some(parse_leniently(sources.text(file), file))
         };
-        self.sketches.entry(real_path(path)).or_insert_with_key(read).clone()
+        self.parsed.entry(real_path(path)).or_insert_with_key(read).clone()
     }
 
     fn open_named(&mut self, name: &str, written_at: Span) -> Option<Node> {
@@ -87,19 +87,19 @@ impl Library {
         self.open(&path)
     }
 
-    pub fn declared(&mut self, root: &Node) -> Rc<Declared> {
+    pub fn declared(&mut self, root: &Node) -> Rc<Declarations> {
         if let Some(known) = self.declared.get(&root.span.file) {
             return known.clone();
         }
-        let mut scan = Scan { library: self, found: Declared::default(), seen: FxHashSet::default(), depth: 0 };
+        let mut scan = Scan { workspace: self, found: Declarations::default(), seen: FxHashSet::default(), depth: 0 };
         scan.file(root);
-        let declared = Rc::new(Declared { params: entries(root.get("params")).to_vec(), ..scan.found });
+        let declared = Rc::new(Declarations { params: entries(root.get("params")).to_vec(), ..scan.found });
         self.declared.insert(root.span.file, declared.clone());
         declared
     }
 
     /// A payload's type, and for a file what that declares.
-    pub fn type_of(&mut self, payload: &Node) -> Option<(&'static Kind, Option<Rc<Declared>>)> {
+    pub fn type_of(&mut self, payload: &Node) -> Option<(&'static Kind, Option<Rc<Declarations>>)> {
         let named = match payload.as_map() {
             Some(entries) => type_entry(entries)?.key_node(),
             None => payload.clone(),
@@ -124,8 +124,8 @@ impl Library {
 }
 
 struct Scan<'a> {
-    library: &'a mut Library,
-    found: Declared,
+    workspace: &'a mut Workspace,
+    found: Declarations,
     seen: FxHashSet<FileId>,
     depth: usize,
 }
@@ -159,7 +159,7 @@ impl Scan<'_> {
                 Effect::Repeat { body: Some(body), .. } => self.actions(body.value()),
                 Effect::Fork { branches } => self.actions(branches),
                 Effect::Include { file } => {
-                    if let Some(root) = file.text().and_then(|name| self.library.open_named(&name, file.span)) {
+                    if let Some(root) = file.text().and_then(|name| self.workspace.open_named(&name, file.span)) {
                         self.file(&root);
                     }
                 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::describe;
 use super::grammar::{self, BUILTINS, Extras};
-use super::symbols::{Declared, Library, entries, files_named, type_entry};
+use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
 use crate::compile::VERBS;
 use crate::compile::syntax::{FieldDef, Form, Subject, WITH, verb_of};
 use crate::motion::Easing;
@@ -16,7 +16,7 @@ use crate::value::expr::FUNCTIONS;
 use crate::value::{Type, builtin_animation_names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum TermKind {
     Action { needs_name: bool },
     Type,
     Field,
@@ -29,7 +29,7 @@ pub enum Class {
 }
 
 #[derive(Clone)]
-pub enum Origin {
+pub enum TermSource {
     Builtin(String),
     Declared(Entry),
     File(PathBuf),
@@ -38,8 +38,8 @@ pub enum Origin {
 #[derive(Clone)]
 pub struct Term {
     pub name: String,
-    pub class: Class,
-    pub origin: Origin,
+    pub class: TermKind,
+    pub source: TermSource,
     /// What follows it as a key.
     pub form: Form,
 }
@@ -57,24 +57,24 @@ pub enum Owner {
 }
 
 /// The names in reach of the cursor.
-pub struct Scope {
-    pub library: Library,
+pub struct Surroundings {
+    pub workspace: Workspace,
     pub root: Node,
     pub cursor: Span,
     /// The file's own declarations, and then those of the stories that use it.
-    pub declared: Vec<Rc<Declared>>,
+    pub declared: Vec<Rc<Declarations>>,
     /// The children of the layers around the cursor, from the outermost.
     pub siblings: Vec<Entry>,
     pub locals: Vec<Entry>,
 }
 
 impl Term {
-    fn builtin(name: impl Into<String>, class: Class, doc: impl Into<String>) -> Self {
-        Self { name: name.into(), class, origin: Origin::Builtin(doc.into()), form: Form::Any }
+    fn builtin(name: impl Into<String>, class: TermKind, doc: impl Into<String>) -> Self {
+        Self { name: name.into(), class, source: TermSource::Builtin(doc.into()), form: Form::Any }
     }
 
-    fn declared(entry: &Entry, class: Class) -> Self {
-        Self { name: entry.key.to_string(), class, origin: Origin::Declared(entry.clone()), form: Form::Any }
+    fn declared(entry: &Entry, class: TermKind) -> Self {
+        Self { name: entry.key.to_string(), class, source: TermSource::Declared(entry.clone()), form: Form::Any }
     }
 
     fn before(self, form: Form) -> Self {
@@ -88,7 +88,7 @@ impl From<FieldDef> for Term {
             Form::Value(prop) if prop.doc == field.doc => describe::prop(prop),
             _ => field.doc.to_owned(),
         };
-        Self::builtin(field.name, Class::Field, doc).before(field.form)
+        Self::builtin(field.name, TermKind::Field, doc).before(field.form)
     }
 }
 
@@ -97,15 +97,15 @@ fn fields(fields: impl IntoIterator<Item = impl Into<FieldDef>>) -> Vec<Term> {
 }
 
 fn words(words: impl IntoIterator<Item = impl Into<String>>) -> Vec<Term> {
-    words.into_iter().map(|word| Term::builtin(word, Class::Word, "")).collect()
+    words.into_iter().map(|word| Term::builtin(word, TermKind::Word, "")).collect()
 }
 
 /// The later of two declarations comes first, because it wins.
-fn declared(entries: &[Entry], class: Class) -> impl Iterator<Item = Term> {
+fn declared(entries: &[Entry], class: TermKind) -> impl Iterator<Item = Term> {
     entries.iter().rev().map(move |entry| Term::declared(entry, class))
 }
 
-impl Scope {
+impl Surroundings {
     /// The keys of a mapping that has `others` already.
     pub fn keys(&mut self, form: Form, owner: &Owner, others: &[&Entry]) -> Vec<Term> {
         match form {
@@ -115,7 +115,7 @@ impl Scope {
                 None => VERBS
                     .iter()
                     .map(|verb| {
-                        let class = Class::Action { needs_name: matches!(verb.subject, Subject::Required(_)) };
+                        let class = TermKind::Action { needs_name: matches!(verb.subject, Subject::Required(_)) };
                         Term::builtin(verb.name, class, describe::verb(verb)).before(Form::Body(verb))
                     })
                     .collect(),
@@ -171,31 +171,31 @@ impl Scope {
             Form::Changes => words(["item"]),
             Form::SpriteNames => self.sprites(),
             Form::SpriteNamesOrAll => {
-                [self.sprites(), vec![Term::builtin("all", Class::Word, "Every sprite.")]].concat()
+                [self.sprites(), vec![Term::builtin("all", TermKind::Word, "Every sprite.")]].concat()
             }
-            Form::StyleNames => self.declared.iter().flat_map(|file| declared(&file.styles, Class::Word)).collect(),
-            Form::SnapshotName => declared(&self.declared[0].snapshots, Class::Word).collect(),
+            Form::StyleNames => self.declared.iter().flat_map(|file| declared(&file.styles, TermKind::Word)).collect(),
+            Form::SnapshotName => declared(&self.declared[0].snapshots, TermKind::Word).collect(),
             _ => Vec::new(),
         }
     }
 
     fn types(&mut self, form: Form) -> Vec<Term> {
         let builtin = KINDS.iter().flat_map(|kind| {
-            kind.names.iter().map(move |name| Term::builtin(*name, Class::Type, describe::kind(kind)).before(form))
+            kind.names.iter().map(move |name| Term::builtin(*name, TermKind::Type, describe::kind(kind)).before(form))
         });
         let mut used = Vec::new();
         files_named(&self.root, &mut used);
         let used = used.iter().filter(|entry| entry.key_span.bytes().len() == entry.key.len());
         builtin
-            .chain(used.map(|entry| Term::builtin(&*entry.key, Class::Type, "A sprite file.").before(form)))
+            .chain(used.map(|entry| Term::builtin(&*entry.key, TermKind::Type, "A sprite file.").before(form)))
             .collect()
     }
 
-    fn kind(&mut self, owner: &Owner) -> Option<(&'static Kind, Option<Rc<Declared>>)> {
+    fn kind(&mut self, owner: &Owner) -> Option<(&'static Kind, Option<Rc<Declarations>>)> {
         match owner {
-            Owner::Sprite(name, payload) => self.library.type_of(payload).or_else(|| {
+            Owner::Sprite(name, payload) => self.workspace.type_of(payload).or_else(|| {
                 let namesakes = self.in_reach().into_iter().filter(|entry| *entry.key == **name);
-                namesakes.into_iter().find_map(|entry| self.library.type_of(&entry.value))
+                namesakes.into_iter().find_map(|entry| self.workspace.type_of(&entry.value))
             }),
             Owner::This => Some((&LAYER, None)),
             Owner::Camera | Owner::Unknown => None,
@@ -218,7 +218,7 @@ impl Scope {
 
     fn payload_fields(&mut self, owner: &Owner, extras: Extras) -> Vec<Term> {
         let Some((kind, file)) = self.kind(owner) else { return fields(grammar::extra_fields(extras)) };
-        let params = file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, Class::Field));
+        let params = file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
         params.chain(fields(grammar::payload_fields(kind, extras))).collect()
     }
 
@@ -228,7 +228,8 @@ impl Scope {
             (Owner::Unknown, _) => return self.sprites(),
             (Owner::Camera, _) => fields(grammar::camera_fields()),
             (_, Some((kind, file))) => {
-                let params = file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, Class::Field));
+                let params =
+                    file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
                 fields(kind.props()).into_iter().chain(params).collect()
             }
             (_, None) => fields(grammar::all_props()),
@@ -243,8 +244,8 @@ impl Scope {
                     let child = entry.key.strip_prefix(name.as_str())?.strip_prefix('.')?;
                     Some(Entry { key: child.into(), ..entry.clone() })
                 });
-                let children: Vec<_> = self.library.children(payload).into_iter().chain(added).collect();
-                declared(&children, Class::Sprite).filter(|child| !child.name.contains('.')).collect()
+                let children: Vec<_> = self.workspace.children(payload).into_iter().chain(added).collect();
+                declared(&children, TermKind::Sprite).filter(|child| !child.name.contains('.')).collect()
             }
             Owner::This | Owner::Unknown => self.sprites(),
             Owner::Camera => Vec::new(),
@@ -264,16 +265,16 @@ impl Scope {
     pub fn sprites(&self) -> Vec<Term> {
         let named = self.in_reach().into_iter().filter(|entry| !entry.key.contains(['.', '$']));
         let always = BUILTINS.iter().filter(|(name, _)| ["self", "camera"].contains(name));
-        let always = always.map(|(name, doc)| Term::builtin(*name, Class::Sprite, *doc));
-        named.map(|entry| Term::declared(&entry, Class::Sprite)).chain(always).collect()
+        let always = always.map(|(name, doc)| Term::builtin(*name, TermKind::Sprite, *doc));
+        named.map(|entry| Term::declared(&entry, TermKind::Sprite)).chain(always).collect()
     }
 
     /// The sprite that a dotted name means, starting from `owner`.
     pub fn resolve(&mut self, mut owner: Owner, path: &str) -> Owner {
         for name in path.trim_start_matches('$').split('.').take(crate::source::MAX_NESTING) {
             let full = if let Owner::Sprite(outer, _) = &owner { format!("{outer}.{name}") } else { name.to_owned() };
-            owner = match self.children(&owner).into_iter().find(|child| child.name == name).map(|child| child.origin) {
-                Some(Origin::Declared(entry)) => Owner::Sprite(full, entry.value),
+            owner = match self.children(&owner).into_iter().find(|child| child.name == name).map(|child| child.source) {
+                Some(TermSource::Declared(entry)) => Owner::Sprite(full, entry.value),
                 Some(_) if name == "camera" => Owner::Camera,
                 Some(_) => Owner::This,
                 None => Owner::Sprite(full, Node::default()),
@@ -283,9 +284,9 @@ impl Scope {
     }
 
     pub fn vars(&self, sign: &str) -> Vec<Term> {
-        let files = self.declared.iter().flat_map(|file| declared(&file.vars, Class::Var));
-        let builtin = builtin_animation_names().map(|name| Term::builtin(name, Class::Var, "A built-in animation."));
-        let all = declared(&self.locals, Class::Var).chain(files).chain(builtin);
+        let files = self.declared.iter().flat_map(|file| declared(&file.vars, TermKind::Var));
+        let builtin = builtin_animation_names().map(|name| Term::builtin(name, TermKind::Var, "A built-in animation."));
+        let all = declared(&self.locals, TermKind::Var).chain(files).chain(builtin);
         all.map(|term| Term { name: format!("{sign}{}", term.name), ..term }).collect()
     }
 
@@ -294,19 +295,19 @@ impl Scope {
         let prefix = path.map(|path| format!("{path}.")).unwrap_or_default();
         let builtin = BUILTINS
             .iter()
-            .filter_map(|(name, doc)| Some(Term::builtin(name.strip_prefix(&prefix)?, Class::Var, *doc)));
+            .filter_map(|(name, doc)| Some(Term::builtin(name.strip_prefix(&prefix)?, TermKind::Var, *doc)));
         let mut terms: Vec<_> = builtin.collect();
         let Some(path) = path else {
             let functions = FUNCTIONS.iter().map(|function| {
-                Term::builtin(function.name(), Class::Function, format!("`{}`\n\n{}", function.usage, function.doc))
+                Term::builtin(function.name(), TermKind::Function, format!("`{}`\n\n{}", function.usage, function.doc))
             });
             return [self.vars(""), self.sprites(), terms, functions.collect()].concat();
         };
         let mut names = path.split('.');
         let first = names.next();
-        match self.vars("").into_iter().find(|var| Some(&*var.name) == first).map(|var| var.origin) {
-            Some(Origin::Declared(var)) => {
-                terms.extend(declared(entries(names.try_fold(&var.value, Node::get)), Class::Var));
+        match self.vars("").into_iter().find(|var| Some(&*var.name) == first).map(|var| var.source) {
+            Some(TermSource::Declared(var)) => {
+                terms.extend(declared(entries(names.try_fold(&var.value, Node::get)), TermKind::Var));
             }
             _ if terms.is_empty() => {
                 let owner = self.resolve(Owner::Unknown, path);
@@ -320,11 +321,11 @@ impl Scope {
     /// What is in a folder, which is named as the file under the cursor would name it.
     pub fn files(&self, folder: &str) -> Vec<Term> {
         const MAX_LISTED: usize = 2000;
-        let listed = self.library.sources.beside(self.cursor, folder).read_dir().into_iter().flatten().flatten();
+        let listed = self.workspace.sources.beside(self.cursor, folder).read_dir().into_iter().flatten().flatten();
         let term = |path: PathBuf| {
             let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?.to_owned();
-            let class = if path.is_dir() { Class::Folder } else { Class::File };
-            Some(Term { name, class, origin: Origin::File(path), form: Form::Any })
+            let class = if path.is_dir() { TermKind::Folder } else { TermKind::File };
+            Some(Term { name, class, source: TermSource::File(path), form: Form::Any })
         };
         let mut terms: Vec<_> = listed.take(MAX_LISTED).filter_map(|entry| term(entry.path())).collect();
         terms.sort_by(|a, b| a.name.cmp(&b.name));

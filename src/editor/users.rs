@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::symbols::{Library, files_named};
+use super::symbols::{Workspace, files_named};
 use crate::source::{Span, real_path};
 
 /// How many folders are searched: a file's own, and those above it.
@@ -14,12 +14,12 @@ const MAX_FILES_IN_A_FOLDER: usize = 200;
 pub fn stories_of<'a>(
     file: &Path,
     open: impl Iterator<Item = &'a Path> + Clone,
-    library: &mut Library,
+    workspace: &mut Workspace,
 ) -> Vec<PathBuf> {
     let (mut stories, mut pending, mut seen) = (Vec::new(), vec![file.to_owned()], BTreeSet::from([file.to_owned()]));
     while let Some(part) = pending.pop() {
         let mut users: BTreeSet<PathBuf> = open.clone().map(Path::to_owned).chain(neighbours(&part)).collect();
-        users.retain(|user| *user != part && uses(user, &part, library));
+        users.retain(|user| *user != part && uses(user, &part, workspace));
         if users.is_empty() {
             stories.push(part);
         }
@@ -37,18 +37,22 @@ fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-fn uses(user: &Path, part: &Path, library: &mut Library) -> bool {
+fn uses(user: &Path, part: &Path, workspace: &mut Workspace) -> bool {
     let stem = part.file_stem().unwrap_or_default().to_string_lossy();
     // Most neighbours never mention it, and need no parsing.
-    if !library.sources.read_text(user, Span::default()).is_ok_and(|file| library.sources.text(file).contains(&*stem)) {
+    if !workspace
+        .sources
+        .read_text(user, Span::default())
+        .is_ok_and(|file| workspace.sources.text(file).contains(&*stem))
+    {
         return false;
     }
     let mut named = Vec::new();
-    library.open(user).iter().for_each(|root| files_named(root, &mut named));
+    workspace.open(user).iter().for_each(|root| files_named(root, &mut named));
     let names: BTreeSet<(&str, Span)> = named
         .iter()
         .filter(|entry| entry.key.contains(&*stem))
         .map(|entry| (&*entry.key, Span::new(entry.key_span.file, 0..0)))
         .collect();
-    names.into_iter().any(|(name, at)| real_path(&library.sources.find_yaml(at, name)) == part)
+    names.into_iter().any(|(name, at)| real_path(&workspace.sources.find_yaml(at, name)) == part)
 }

@@ -167,6 +167,11 @@ pub fn size(node: &Node) -> Result<Size> {
     Ok(Size::new(number(&width, Unit::Length)?, number(&height, Unit::Length)?))
 }
 
+/// A whole number from 0, however large.
+pub fn whole(node: &Node) -> Option<usize> {
+    number(node, Unit::Plain).ok().filter(|count| count.fract() == 0.0 && *count >= 0.0).map(|count| count as usize)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

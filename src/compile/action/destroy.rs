@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::Compiler;
-use crate::compile::read::payload::Field;
+use crate::compile::read::fields::Field;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Arg, Call, EXIT, Effect, Form, Operand, WITH, verb};
 use crate::motion::Animation;
@@ -59,7 +59,7 @@ impl Act for Destroy {
         let with = compiler.with(call.field(&self.with));
         let exit = call.field(&self.exit);
         for sprite in sprites {
-            compiler.names.mean_to_destroy(sprite);
+            compiler.recovery.intend_to_destroy(sprite);
             let left = compiler.leave(sprite, exit.as_ref(), with.as_ref());
             compiler.attempt(left, &call.scope);
         }
@@ -102,8 +102,8 @@ fn set_detached(
     let sprites = sprites(compiler, call, names)?;
     let with = compiler.with(call.field(with));
     for sprite in sprites {
-        compiler.jump(sprite, &DETACHED, Value::Switch(is_detached));
-        compiler.touch(sprite, with.as_ref());
+        compiler.builder.jump(sprite, &DETACHED, Value::Switch(is_detached));
+        compiler.builder.touch(sprite, with.as_ref());
     }
     Ok(Vec::new())
 }
@@ -116,19 +116,19 @@ impl Compiler {
         exit: Option<&Field>,
         with: Option<&Arc<Animation>>,
     ) -> Result<()> {
-        let (instance, mut gone) = (&self.timeline[sprite], self.now.ticks);
+        let (instance, mut gone) = (&self.builder[sprite], self.builder.now().ticks);
         let (Some(layer), None) = (instance.parent, instance.end) else { return Ok(()) };
         let name = instance.name.clone();
-        self.names.concern(layer, &name);
-        let ends = self.extremes(sprite, exit.map(Field::as_source))?;
+        self.recovery.concern(layer, &name);
+        let ends = self.offstage_values(sprite, exit.map(Field::as_source))?;
         if let Some(animation) = with {
             self.assign(ends, with)?;
-            self.touch(sprite, with);
-            gone = Timing::new(self.now, animation).end();
-            self.await_also(layer, gone);
+            self.builder.touch(sprite, with);
+            gone = Timing::new(self.builder.now(), animation).end();
+            self.builder.await_also(layer, gone);
         }
-        self.end(sprite, gone);
-        self.names.set(layer, &name, None);
+        self.builder.end(sprite, gone);
+        self.builder.free_name(layer, &name);
         Ok(())
     }
 }

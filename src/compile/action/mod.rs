@@ -1,36 +1,29 @@
 //! The verbs. Each is declared, and run, in one file.
 
-mod camera;
-mod create;
+pub mod create;
 mod destroy;
 mod include;
 mod morph;
 mod motion;
 mod parallel;
 mod repeat;
-mod set;
-mod slide;
+pub mod set;
+pub mod slide;
 mod snapshot;
 mod steps;
 mod transition;
-mod wait;
+pub mod wait;
 
 use std::sync::Arc;
 
-pub(super) use create::{Create, create_child};
-pub(super) use repeat::{Rounds, whole};
-pub use slide::CHILD_FIELDS as SLIDE_CHILD_FIELDS;
-pub(super) use slide::Exit;
-pub(super) use snapshot::Snapshot;
-
 use super::Compiler;
-use super::read::payload::Field;
+use super::read::fields::Field;
 use super::read::scope::Scope;
 use super::scheduler::Task;
 use super::syntax::{Call, Declared, Statement, Verb};
 use crate::motion::Animation;
 use crate::source::{Code, Diagnostic, Node, Result, Span};
-use crate::timeline::{self, InstanceId, Timeline};
+use crate::timeline::{InstanceId, Timeline};
 
 pub static VERBS: &[&Verb] = &[
     create::Create::VERB,
@@ -51,24 +44,20 @@ pub static VERBS: &[&Verb] = &[
     snapshot::Restore::VERB,
 ];
 
-/// What is left of an action after it has waited.
-pub(super) type Work = Box<dyn FnOnce(&mut Compiler) -> Vec<Task>>;
-
 impl Compiler {
     /// Runs one action, and returns what its cursor is to do next.
     pub(super) fn act(&mut self, statement: &Statement, scope: &Scope) -> Vec<Task> {
-        let (is_top_level, before) = (self.scheduler.may_stop, self.now.action);
+        let is_top_level = self.scheduler.may_stop();
+        let before = self.builder.now().action;
         let span = statement.span();
         let tasks = self.transact(scope, span, |this| {
             this.count_action(span)?;
             let call = statement.read(scope, &mut |node, scope| this.follow(node, scope))?;
-            this.transaction.span = call.span();
+            this.builder.set_action_span(call.span());
             call.action.act.run(this, &call)
         });
         if is_top_level && tasks.is_some() {
-            self.timeline
-                .actions
-                .push(timeline::Action { moment: timeline::Moment { action: before, ..self.now }, span });
+            self.builder.list_action(before, span);
         }
         tasks.unwrap_or_else(|| {
             self.recover(statement, scope);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::compile::Compiler;
-use crate::compile::build::inherit::Inherit;
-use crate::compile::build::morph::MorphOptions;
-use crate::compile::read::payload::Field;
+use crate::compile::build::Inherit;
+use crate::compile::build::MorphOptions;
+use crate::compile::read::fields::Field;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Declared, Effect, Form, Operand, PAIRING, SIZING, Subject, WITH, verb};
 use crate::geometry::Pairing;
@@ -38,35 +38,35 @@ impl Act for Morph {
         let old = compiler.sprite(&self.name, &call.scope)?;
         let old = compiler.ordinary(old, call, self.name.span)?;
         let (name, layer) =
-            (compiler.timeline[old].name.clone(), compiler.timeline[old].parent.unwrap_or(call.scope.root));
-        compiler.names.concern(layer, &name);
+            (compiler.builder[old].name.clone(), compiler.builder[old].parent.unwrap_or(call.scope.root));
+        compiler.recovery.concern(layer, &name);
         let scope = call.scope.in_layer(layer);
         let mut payload = compiler.payload(&self.sprite, self.args().map(|arg| &arg.entry), &scope)?;
         let with = compiler.with(payload.fields.take(WITH.name));
-        let bridge =
-            compiler.read_bridge(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), with.as_ref());
-        let bridge = compiler.attempt(bridge, &scope).flatten();
-        if payload.kind.is_visual() != compiler.timeline[old].kind.is_visual() {
+        let options =
+            compiler.morph_options(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), with.as_ref());
+        let options = compiler.attempt(options, &scope).flatten();
+        if payload.kind.is_visual() != compiler.builder[old].kind.is_visual() {
             let message = format!(
                 "`{}` cannot morph into `{}`, because only one of them is drawn",
-                compiler.timeline[old].type_name, payload.type_entry.key
+                compiler.builder[old].type_name, payload.type_entry.key
             );
             return Err(Diagnostic::error(Code::IncompatibleMorph, payload.type_entry.key_span, message)
                 .hint("destroy it, and create the other"));
         }
         let new = compiler.build(layer, &name, payload, Inherit::Everything(old), &scope)?;
         compiler.settle()?;
-        if let Some(bridge) = bridge {
-            compiler.bridge(old, new, &bridge);
+        if let Some(options) = options {
+            compiler.builder.morph(old, new, &options);
         }
-        compiler.end(old, compiler.now.ticks);
-        Ok(Vec::from_iter(compiler.latecomers()))
+        compiler.builder.end(old, compiler.builder.now().ticks);
+        Ok(Vec::from_iter(compiler.late_children_task()))
     }
 }
 
 impl Compiler {
-    /// Reads `sizing` and `pairing`. There is a bridge only with an animation.
-    pub(super) fn read_bridge(
+    /// Reads `sizing` and `pairing`. There is a morph only with an animation.
+    pub(super) fn morph_options(
         &mut self,
         sizing: Option<Field>,
         pairing: Option<Field>,
@@ -75,7 +75,7 @@ impl Compiler {
         let sizing = sizing.map_or(Ok(Sizing::Auto), |field| Sizing::read(&field.read(self)?))?;
         let pairing = self.pairing(pairing)?;
         with.map(|animation| {
-            Ok(MorphOptions { sizing, pairing, ..MorphOptions::new(animation, self.transaction.span)? })
+            Ok(MorphOptions { sizing, pairing, ..MorphOptions::new(animation, self.builder.action_span())? })
         })
         .transpose()
     }

@@ -1,7 +1,7 @@
 //! `motion`.
 
 use crate::compile::Compiler;
-use crate::compile::read::assignment::Assignment;
+use crate::compile::build::Assignment;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, SWITCH, Subject, WITH, field, verb};
 use crate::source::{Diagnostic, Node, Result};
@@ -32,11 +32,11 @@ impl Act for Motion {
     fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
         let with = compiler.with(call.field(&self.with));
         let sprite = compiler.sprite(&self.sprite, &call.scope)?;
-        if !compiler.timeline[compiler.ordinary(sprite, call, self.sprite.span)?].kind.is_visual() {
+        if !compiler.builder[compiler.ordinary(sprite, call, self.sprite.span)?].kind.is_visual() {
             return Err(self.sprite.invalid("this sprite is not drawn, so it cannot move").hint("name one that is"));
         }
-        if self.along.is_none() && !compiler.is_following(sprite) {
-            let follows_failure = compiler.is_unsure(sprite, &ALONG);
+        if self.along.is_none() && !compiler.builder.is_following(sprite) {
+            let follows_failure = compiler.recovery.is_prop_tainted(&compiler.builder, sprite, &ALONG);
             return Err(if follows_failure { Diagnostic::consequence() } else { call.missing("`along`") });
         }
         let at = |fraction| Assignment {

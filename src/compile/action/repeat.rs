@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::compile::Compiler;
-use crate::compile::read::document::check_name;
+use crate::compile::check::budget::within_limit;
+use crate::compile::read::fields::check_name;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, Statement, Statements, Subject, field, statements, verb};
 use crate::source::{Content, Node, Result, Span};
-use crate::value::{Unit, read};
+use crate::value::read;
 
 verb! {
     pub struct For {
@@ -26,7 +27,7 @@ verb! {
 }
 
 /// The rounds of a loop that are still to come.
-pub struct Rounds {
+struct Rounds {
     /// `None` when they are only counted.
     items: Option<Arc<[Node]>>,
     indices: std::ops::Range<usize>,
@@ -85,7 +86,7 @@ impl Act for For {
         let count = items
             .as_ref()
             .map(|items| items.len())
-            .or_else(|| whole(&over))
+            .or_else(|| read::whole(&over))
             .ok_or_else(|| over.expected("a count such as `5`, or a list"))?;
         let mut body = statements(&compiler.follow(&body.entry.value, &body.scope)?.0)?;
         compiler.expect_actions(count.saturating_mul(body.len().max(1)), over.span)?;
@@ -96,14 +97,7 @@ impl Act for For {
         let rounds = Rounds { items, indices, names, span: over.span, body, scope: call.scope.nested(call.span())? };
         let Some(stagger) = call.field(&self.stagger) else { return Ok(vec![Task::Rounds(Box::new(rounds))]) };
         let apart = read::duration(&stagger.read(compiler)?)?;
-        Compiler::within_limit(compiler.now.ticks + apart.times(count.saturating_sub(1)), stagger.entry.value.span)?;
+        within_limit(compiler.builder.now().ticks + apart.times(count.saturating_sub(1)), stagger.entry.value.span)?;
         Ok(vec![Task::Fork(rounds.enumerate().map(|(index, round)| (apart.times(index), round)).collect())])
     }
-}
-
-pub fn whole(node: &Node) -> Option<usize> {
-    read::number(node, Unit::Plain)
-        .ok()
-        .filter(|count| count.fract() == 0.0 && *count >= 0.0)
-        .map(|count| count as usize)
 }

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wait::stop;
 use crate::compile::Compiler;
-use crate::compile::build::inherit::Inherit;
-use crate::compile::build::morph::MorphOptions;
-use crate::compile::read::assignment::Assignment;
-use crate::compile::read::payload::{Field, Fields};
+use crate::compile::build::Assignment;
+use crate::compile::build::Inherit;
+use crate::compile::build::MorphOptions;
+use crate::compile::read::fields::{Field, Fields};
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{
     Act, Arg, Call, Declared, ENTER, EXIT, Effect, FieldDef, Form, Operand, PAINT, PAIRING, SIZING, STEPS, STYLE,
@@ -48,9 +48,6 @@ verb! {
     }
 }
 
-/// How a slide's child will leave.
-pub type Exit = Field;
-
 /// What the slide gives a child that does not say for itself.
 struct ChildDefaults {
     with: Arc<Animation>,
@@ -77,20 +74,16 @@ impl Act for Slide {
         let call = call.clone();
         let later = move |compiler: &mut Compiler| {
             // It takes effect only now, after its pause.
-            if let Some(listed) = compiler.timeline.actions.last_mut() {
-                listed.moment = compiler.now;
-            }
-            let count = compiler.timeline.slides.len();
+            compiler.builder.postpone_listed_action();
             let tasks = compiler.transact(&call.scope, call.span(), |compiler| show(compiler, slide, &call));
             if tasks.is_none() {
-                compiler.timeline.slides.truncate(count);
                 compiler.recover(&Statement::Read(call.action), &call.scope);
             }
             // Even a slide that changes nothing has its stop.
-            compiler.is_dirty = true;
+            compiler.builder.set_needs_stop(true);
             tasks.unwrap_or_default()
         };
-        let pause = compiler.is_dirty.then(|| stop(None)).into_iter().flatten();
+        let pause = compiler.builder.needs_stop().then(|| stop(None)).into_iter().flatten();
         Ok(pause.chain([Task::Later(Box::new(later))]).collect())
     }
 }
@@ -108,24 +101,26 @@ fn show(compiler: &mut Compiler, mut slide: Slide, call: &Call) -> Result<Vec<Ta
     let name = slide.name.as_ref().map(|name| read::text(&compiler.once(name, scope)?)).transpose()?;
     let notes = call.field(&slide.notes).map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
     let notes = compiler.attempt(notes, scope).flatten();
-    compiler.timeline.slides.push(timeline::Slide { name, start: compiler.now, notes });
+    compiler.builder.add_slide(timeline::Slide { name, start: compiler.builder.now(), notes });
     let smooth = Node::plain(call.span(), "$smooth");
     let with = compiler.with(call.field(&slide.with)).map_or_else(|| compiler.animation(&smooth, scope), Ok)?;
     let children = compiler.children(children)?;
 
-    let mut before = compiler.names.children(Timeline::ROOT);
-    compiler.with_view(|view| before.sort_by_cached_key(|sprite| view.sprite(*sprite).rank()));
+    let mut before = compiler.builder.names().children(Timeline::ROOT);
+    compiler.builder.with_view(|view| before.sort_by_cached_key(|sprite| view.sprite(*sprite).rank()));
     for old in &before {
-        if !children.contains_key(&compiler.timeline[*old].name) && compiler.model(*old, &KEEP) != Value::Switch(true) {
-            let exit = compiler.exits.get(old).cloned();
+        if !children.contains_key(&compiler.builder[*old].name)
+            && compiler.builder.model(*old, &KEEP) != Value::Switch(true)
+        {
+            let exit = compiler.slides.exit_of(*old);
             compiler.leave(*old, exit.as_ref(), Some(&with))?;
         }
     }
-    compiler.transaction.steps = Some(Vec::new());
+    compiler.pending.steps = Some(Vec::new());
     let defaults = ChildDefaults { enter: call.field(&slide.enter), exit: call.field(&slide.exit), with: with.clone() };
     let (mut arrivals, mut exits) = (Vec::new(), Vec::new());
     for (name, child) in &children {
-        compiler.names.concern(Timeline::ROOT, name);
+        compiler.recovery.concern(Timeline::ROOT, name);
         let arrival = arrive(compiler, name, child, &defaults, &mut exits);
         arrivals.extend(compiler.attempt(arrival, scope));
     }
@@ -138,17 +133,17 @@ fn show(compiler: &mut Compiler, mut slide: Slide, call: &Call) -> Result<Vec<Ta
     restack(compiler, &arrivals, before, &with);
     for arrival in arrivals {
         match arrival.from {
-            Some((old, bridge)) => {
-                compiler.bridge(old, arrival.sprite, &bridge);
-                compiler.end(old, compiler.now.ticks);
+            Some((old, options)) => {
+                compiler.builder.morph(old, arrival.sprite, &options);
+                compiler.builder.end(old, compiler.builder.now().ticks);
             }
             None => compiler.enter(arrival.sprite, arrival.enter.as_ref(), Some(&arrival.with))?,
         }
     }
     set_stage(compiler, call.field(&slide.camera), call.field(&slide.background), &with)?;
-    compiler.await_also(Timeline::ROOT, Timing::new(compiler.now, &with).end());
-    compiler.exits = exits.into_iter().collect();
-    Ok(compiler.latecomers().into_iter().chain(steps).collect())
+    compiler.builder.await_also(Timeline::ROOT, Timing::new(compiler.builder.now(), &with).end());
+    compiler.slides.set_exits(exits);
+    Ok(compiler.late_children_task().into_iter().chain(steps).collect())
 }
 
 fn arrive(
@@ -156,7 +151,7 @@ fn arrive(
     name: &Arc<str>,
     child: &[Field],
     defaults: &ChildDefaults,
-    exits: &mut Vec<(InstanceId, Exit)>,
+    exits: &mut Vec<(InstanceId, Field)>,
 ) -> Result<Arrival> {
     let Some(Field { entry, scope, .. }) = child.last() else { return Err(crate::source::Diagnostic::consequence()) };
     compiler.count_action(entry.key_span)?;
@@ -165,10 +160,10 @@ fn arrive(
     let [enter, exit] = [(ENTER, &defaults.enter), (EXIT, &defaults.exit)].map(|(own, default)| {
         payload.fields.take(own.name).or_else(|| default.clone().filter(|_| payload.kind.is_visual()))
     });
-    let bridge =
-        compiler.read_bridge(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), Some(&with))?;
-    let mut old = compiler.names.get(Timeline::ROOT, name);
-    if let Some(unlike) = old.take_if(|old| compiler.timeline[*old].kind.is_visual() != payload.kind.is_visual()) {
+    let options =
+        compiler.morph_options(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), Some(&with))?;
+    let mut old = compiler.builder.names().get(Timeline::ROOT, name);
+    if let Some(unlike) = old.take_if(|old| compiler.builder[*old].kind.is_visual() != payload.kind.is_visual()) {
         compiler.leave(unlike, None, Some(&with))?;
     }
     if old.is_none() {
@@ -177,7 +172,7 @@ fn arrive(
     let sprite =
         compiler.build(Timeline::ROOT, name, payload, old.map_or(Inherit::Nothing, Inherit::Identity), scope)?;
     exits.extend(exit.map(|exit| (sprite, exit)));
-    Ok(Arrival { sprite, with, enter, from: old.zip(bridge) })
+    Ok(Arrival { sprite, with, enter, from: old.zip(options) })
 }
 
 /// Draws the slide's children in the order in which it lists them, and what leaves or is kept where it was among them.
@@ -185,19 +180,21 @@ fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId
     let old_ranks = arrivals
         .iter()
         .filter_map(|arrival| arrival.from.as_ref())
-        .map(|(old, _)| compiler.with_model(*old, |old| old.rank()));
+        .map(|(old, _)| compiler.builder.with_model(*old, |old| old.rank()));
     if !old_ranks.is_sorted() {
-        compiler.restack(Timeline::ROOT, Restack { timing: Timing::new(compiler.now, with), swap: None });
+        compiler
+            .builder
+            .restack(Timeline::ROOT, Restack { timing: Timing::new(compiler.builder.now(), with), swap: None });
     }
     let listed = arrivals.iter().map(|arrival| arrival.sprite).collect();
-    let stack = weave(listed, before, |sprite| compiler.timeline[*sprite].identity);
+    let stack = weave(listed, before, |sprite| compiler.builder[*sprite].identity);
     let new: FxHashSet<_> = arrivals.iter().map(|arrival| arrival.sprite).collect();
     // There have been at least this many instances, so whatever is created later still comes out on top.
     for (sprite, rank) in stack.into_iter().zip(0..) {
         if new.contains(&sprite) {
-            compiler.timeline[sprite].rank = rank;
-        } else if compiler.with_model(sprite, |sprite| sprite.rank()) != rank {
-            compiler.jump(sprite, &RANK, Value::Number(rank.into()));
+            compiler.builder.set_rank(sprite, rank);
+        } else if compiler.builder.with_model(sprite, |sprite| sprite.rank()) != rank {
+            compiler.builder.jump(sprite, &RANK, Value::Number(rank.into()));
         }
     }
 }
@@ -211,14 +208,14 @@ fn set_stage(
 ) -> Result<()> {
     let home = CAMERA.props().map(|prop| (Timeline::CAMERA, prop, Target::Derived));
     for (sprite, prop, target) in
-        home.chain([(Timeline::ROOT, &BACKGROUND.prop, Target::Const(compiler.home_background.clone()))])
+        home.chain([(Timeline::ROOT, &BACKGROUND.prop, Target::Const(compiler.slides.home_background().clone()))])
     {
-        let is_home = match (&target, compiler.timeline[sprite].target(prop)) {
+        let is_home = match (&target, compiler.builder[sprite].target(prop)) {
             (Target::Const(home), now) => now.is_const(home) || matches!(now, Target::Live(_)),
             (_, now) => matches!(now, Target::Derived),
         };
         if !is_home {
-            compiler.aim(sprite, prop, Aim::Own(target), Some(with));
+            compiler.builder.aim(sprite, prop, Aim::Own(target), Some(with));
         }
     }
     let mut assignments: Vec<Assignment> = Vec::new();

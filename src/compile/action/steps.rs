@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::wait::stop;
 use crate::compile::Compiler;
-use crate::compile::read::payload::{Field, Fields};
+use crate::compile::read::fields::{Field, Fields};
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
 use crate::motion::Animation;
@@ -19,7 +19,7 @@ impl Compiler {
     /// The tasks for the `steps` of the sprites that the action has built. `with` gives each sprite's animation.
     pub(super) fn steps(&mut self, with: &dyn Fn(InstanceId) -> Animated) -> Result<Vec<Task>> {
         let mut tasks = Vec::new();
-        for (sprite, field) in self.transaction.steps.take().unwrap_or_default() {
+        for (sprite, field) in self.pending.steps.take().unwrap_or_default() {
             tasks.extend(self.steps_of(Some(sprite), &field, with(sprite))?);
         }
         Ok(tasks)
@@ -62,18 +62,18 @@ impl Compiler {
 
     /// Hides a sprite's items, and gives the steps that reveal them.
     fn item_by_item(&mut self, sprite: InstanceId, node: &Node) -> Result<Vec<Node>> {
-        let kind = self.timeline[sprite].kind;
+        let kind = self.builder[sprite].kind;
         if let Some((prop, by_item)) = kind.reveal_by_item() {
-            self.jump(sprite, prop, by_item);
+            self.builder.jump(sprite, prop, by_item);
         }
-        let count = self.with_model(sprite, |sprite| match kind.picture().and_then(|picture| picture.items) {
+        let count = self.builder.with_model(sprite, |sprite| match kind.picture().and_then(|picture| picture.items) {
             Some(items) => Some(items(&sprite.props())),
             None => kind.is_layer().then(|| sprite.drawn_children()),
         });
         let count = count.ok_or_else(|| {
             node.invalid(format!("`{}` has no items", kind.name())).hint("use it on text, a table or a layer")
         })?;
-        self.jump(sprite, &REVEAL, Value::Number(if count == 0 { 1.0 } else { 0.0 }));
+        self.builder.jump(sprite, &REVEAL, Value::Number(if count == 0 { 1.0 } else { 0.0 }));
         let step = |shown: usize| {
             let reveal = Entry::implied(REVEAL.name, Node::number(node.span, shown as f64 / count as f64));
             Node { span: node.span, content: Content::Map([reveal].into()) }

@@ -33,7 +33,7 @@ impl Act for Transition {
         let ends = [(&self.from, "`from`"), (&self.to, "`to`")].map(|(arg, name)| {
             let end = call.required(arg, name).and_then(|field| {
                 let (span, sprite) = (field.entry.value.span, compiler.sprite(&field.entry.value, &field.scope)?);
-                if !compiler.timeline[compiler.ordinary(sprite, call, span)?].kind.is_visual() {
+                if !compiler.builder[compiler.ordinary(sprite, call, span)?].kind.is_visual() {
                     return Err(Diagnostic::error(Code::IncompatibleMorph, span, "this sprite is not drawn")
                         .hint("a transition is between two pictures"));
                 }
@@ -41,9 +41,9 @@ impl Act for Transition {
             });
             compiler.attempt(end, &call.scope)
         });
-        let bridge = compiler.read_bridge(call.field(&self.sizing), call.field(&self.pairing), with.as_ref())?;
+        let options = compiler.morph_options(call.field(&self.sizing), call.field(&self.pairing), with.as_ref())?;
         let [Some(from), Some(to)] = ends else { return Err(Diagnostic::consequence()) };
-        let holds = |outer, inner| compiler.timeline.lineage(inner).any(|id| id == outer);
+        let holds = |outer, inner| compiler.builder.timeline().lineage(inner).any(|id| id == outer);
         if holds(from, to) || holds(to, from) {
             return Err(Diagnostic::error(
                 Code::BadValue,
@@ -52,16 +52,16 @@ impl Act for Transition {
             )
             .hint("name two separate sprites"));
         }
-        compiler.jump(from, &VISIBLE, Value::Switch(false));
-        compiler.jump(to, &VISIBLE, Value::Switch(true));
-        if let Some(bridge) = bridge {
-            compiler.bridge(from, to, &bridge);
-            let timing = Timing::new(compiler.now, &bridge.animation);
-            compiler.await_also(from, timing.end());
-            let [from, to] = [from, to].map(|end| &compiler.timeline[end]);
+        compiler.builder.jump(from, &VISIBLE, Value::Switch(false));
+        compiler.builder.jump(to, &VISIBLE, Value::Switch(true));
+        if let Some(options) = options {
+            compiler.builder.morph(from, to, &options);
+            let timing = Timing::new(compiler.builder.now(), &options.animation);
+            compiler.builder.await_also(from, timing.end());
+            let [from, to] = [from, to].map(|end| &compiler.builder[end]);
             if let Some(layer) = from.parent.filter(|layer| to.parent == Some(*layer)) {
                 let swap = Some([from.identity, to.identity]);
-                compiler.restack(layer, Restack { timing, swap });
+                compiler.builder.restack(layer, Restack { timing, swap });
             }
         }
         Ok(Vec::new())

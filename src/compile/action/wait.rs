@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::Compiler;
+use crate::compile::check::budget::within_limit;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, Operand, verb};
@@ -50,7 +51,7 @@ impl Act for Wait {
             Some(sprite) if is_sprite || !read::is_duration(&value) => Task::Await(vec![sprite]),
             None if name == "all" => Task::Await(vec![scope.root]),
             _ if looks_timed => {
-                Task::Sleep(Compiler::within_limit(compiler.now.ticks + read::duration(&value)?, body.span)?)
+                Task::Sleep(within_limit(compiler.builder.now().ticks + read::duration(&value)?, body.span)?)
             }
             _ => Task::Await(compiler.sprites(&value, scope)?),
         }])
@@ -76,7 +77,7 @@ pub(super) fn stop(notes: Option<Arc<str>>) -> [Task; 2] {
 
 impl Compiler {
     pub(super) fn check_may_stop(&self, span: Span) -> Result<()> {
-        if self.scheduler.may_stop {
+        if self.scheduler.may_stop() {
             return Ok(());
         }
         Err(Diagnostic::error(

@@ -1,13 +1,11 @@
 //! What a replacement takes from the sprite whose place it takes.
 
-use crate::compile::Compiler;
-use crate::source::Result;
+use super::TimelineBuilder;
+use crate::source::{Code, Diagnostic, Result, Span};
 use crate::sprite::Replacement;
 use crate::sprite::common::{ALONG, DETACHED, POSITION, SIZE, SPACE};
 use crate::timeline::InstanceId;
 use crate::value::{Prop, Target};
-
-use super::sprite::space_change;
 
 /// What a new sprite takes from the one whose place it takes.
 #[derive(Clone, Copy)]
@@ -27,7 +25,7 @@ impl Inherit {
     }
 }
 
-impl Compiler {
+impl TimelineBuilder {
     pub fn inherit(&mut self, id: InstanceId, old: InstanceId, given: &mut Vec<&'static Prop>) {
         let (kind, was) = (self.timeline[id].kind, &self.timeline[old]);
         let new = Replacement { given, had: &|prop| was.is_given(prop), is_file: self.timeline[id].origin.is_some() };
@@ -82,4 +80,14 @@ impl Compiler {
         }
         Ok(())
     }
+}
+
+pub fn no_space(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::UnknownField, span, "only a top-level sprite has `space`")
+        .hint("give it to the outermost layer")
+}
+
+pub fn space_change(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::SpaceChange, span, "a sprite's `space` is fixed for life")
+        .hint("destroy it, and create it again in the other space")
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::compile::Compiler;
+use super::TimelineBuilder;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::scene::SpriteView;
@@ -31,23 +31,23 @@ impl MorphOptions {
     }
 }
 
-impl Compiler {
+impl TimelineBuilder {
     /// Makes `new` start from the picture that `old` has now. The two are one instance when only its content changes.
-    pub fn bridge(&mut self, old: InstanceId, new: InstanceId, bridge: &MorphOptions) {
+    pub fn morph(&mut self, old: InstanceId, new: InstanceId, options: &MorphOptions) {
         let crosses_over = self.with_view(|view| {
             let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
             let is_on_its_way = old.playing().is_some_and(|playing| playing.morph.crosses_over);
             is_on_its_way || old.instance.parent != new.instance.parent || old.get(&SPACE) != new.get(&SPACE)
         });
-        self.touch(new, Some(&bridge.animation));
-        self.bridge_pair(old, new, bridge, crosses_over);
+        self.touch(new, Some(&options.animation));
+        self.morph_pair(old, new, options, crosses_over);
     }
 
-    fn bridge_pair(&mut self, old: InstanceId, new: InstanceId, bridge: &MorphOptions, crosses_over: bool) {
+    fn morph_pair(&mut self, old: InstanceId, new: InstanceId, options: &MorphOptions, crosses_over: bool) {
         let (sizing, mut blend, blended_prop) = self.with_view(|view| {
             let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
-            let sizing = if bridge.sizing == Sizing::Auto { preferred_sizing(old, new) } else { bridge.sizing };
-            let blend = if sizing == Sizing::Resize { blend(old, new, bridge.pairing) } else { Blend::Fade };
+            let sizing = if options.sizing == Sizing::Auto { preferred_sizing(old, new) } else { options.sizing };
+            let blend = if sizing == Sizing::Resize { blend(old, new, options.pairing) } else { Blend::Fade };
             match (blend, blended_primary(old, new)) {
                 // The points of another parent mean something else here, so only their order can be kept.
                 (Blend::Outline(_), Some(_)) if crosses_over => (sizing, Blend::Outline(Some(Pairing::Points)), None),
@@ -67,19 +67,19 @@ impl Compiler {
             .filter(|prop| shares_look && (is_look(prop) || **prop == *ORIGIN));
         for prop in placement.iter().copied().filter(|_| kind.is_visual()).chain(look) {
             if !self.is_already_there(old, new, prop, crosses_over) {
-                self.seed(new, prop, Aim::Follow(old), &bridge.animation, true);
+                self.seed(new, prop, Aim::Follow(old), &options.animation, true);
             }
         }
         if let Some(primary) = blended_prop {
-            self.seed(new, primary, Aim::Follow(old), &bridge.animation, true);
+            self.seed(new, primary, Aim::Follow(old), &options.animation, true);
         }
         if let Blend::Children(pairs) = &mut blend {
-            *pairs = self.bridge_children(old, self.names.children(new), bridge);
+            *pairs = self.morph_children(old, self.names.children(new), options);
             if self.timeline[new].track(&LAYOUT).is_some() {
-                self.transaction.reflows.insert(0, (new, old, bridge.animation.clone()));
+                self.transaction.reflows.insert(0, (new, old, options.animation.clone()));
             }
         }
-        let timing = Timing::new(self.now, &bridge.animation);
+        let timing = Timing::new(self.now, &options.animation);
         let [was_laid_out, is_laid_out] = [old, new].map(|id| self.with_model(id, |sprite| sprite.is_laid_out()));
         let is_same = self.timeline[old].identity == self.timeline[new].identity;
         let changes_layout = if is_same { was_laid_out != is_laid_out } else { was_laid_out || is_laid_out };
@@ -96,22 +96,22 @@ impl Compiler {
     }
 
     /// Pairs children by name, and fades in the rest of the new ones. The rest of the old ones are the morph's to fade.
-    pub fn bridge_children(
+    pub(super) fn morph_children(
         &mut self,
         old: InstanceId,
         children: Vec<InstanceId>,
-        bridge: &MorphOptions,
+        options: &MorphOptions,
     ) -> Vec<(InstanceId, InstanceId)> {
         let mut pairs = Vec::new();
         for child in children {
             let instance = &self.timeline[child];
             match self.namesake(old, &instance.name, instance.kind) {
                 Some(namesake) => {
-                    self.bridge_pair(namesake, child, &MorphOptions { sizing: Sizing::Auto, ..bridge.clone() }, false);
+                    self.morph_pair(namesake, child, &MorphOptions { sizing: Sizing::Auto, ..options.clone() }, false);
                     pairs.push((namesake, child));
                 }
                 None => {
-                    self.seed(child, &PRESENCE, Aim::Own(Target::Const(Value::Number(0.0))), &bridge.animation, true)
+                    self.seed(child, &PRESENCE, Aim::Own(Target::Const(Value::Number(0.0))), &options.animation, true)
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::compile::Compiler;
+use super::TimelineBuilder;
 use crate::motion::{Animation, Ticks};
 use crate::source::Span;
 use crate::sprite::common::{ALONG, BOX, GROW, HEADING, POSITION, X, Y};
@@ -13,7 +13,7 @@ use crate::value::{Change, Prop, Target, Value};
 
 pub type With<'a> = Option<&'a Arc<Animation>>;
 
-impl Compiler {
+impl TimelineBuilder {
     /// Changes a property at once, on the compiler's own behalf.
     pub fn jump(&mut self, id: InstanceId, prop: &'static Prop, value: Value) {
         self.aim(id, prop, Aim::Own(Target::Const(value)), None);
@@ -71,7 +71,7 @@ impl Compiler {
         self.timeline[layer].restacks.push(restack);
     }
 
-    pub fn record_reflows(&mut self) {
+    pub(super) fn record_reflows(&mut self) {
         for (layer, from, animation) in std::mem::take(&mut self.transaction.reflows) {
             let timing = Timing::new(self.now, &animation);
             // After a `detach`, the glide is the only animation that there is to wait for.

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use crate::compile::Compiler;
-use crate::compile::action::whole;
 use crate::compile::read::document::Document;
-use crate::compile::read::payload::{Field, Payload};
+use crate::compile::read::fields::Field;
+use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::compile::syntax::{Call, Effect, Statement, branch_statements, statements};
 use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Result, Span};
 use crate::value::expr::{Expr, expand};
-use crate::value::{Input, Target};
+use crate::value::{Input, Target, read};
 
 struct Estimate<'a> {
     compiler: &'a mut Compiler,
@@ -35,20 +35,23 @@ struct Estimate<'a> {
 
 impl Compiler {
     pub fn has_too_many_actions(&mut self, story: &Document, scope: &Scope) -> bool {
-        let (before, (known, changed)) = ((self.seeds, self.made_text), Default::default());
+        // Reading values must leave no trace on the run that follows.
+        let seeds = self.seeds;
+        let budget = self.budget.clone();
         let mut estimate = Estimate {
             compiler: self,
             total: 0,
             depth: 0,
             reads_vars: false,
             setting: 0,
-            known,
-            changed,
+            known: FxHashMap::default(),
+            changed: FxHashSet::default(),
             has_changed_anything: false,
         };
         estimate.file(story, scope);
         let is_over = estimate.is_over();
-        (self.seeds, self.made_text) = before;
+        self.seeds = seeds;
+        self.budget = budget;
         is_over
     }
 }
@@ -94,12 +97,12 @@ impl Estimate<'_> {
         let mut inputs = Vec::new();
         expr.inputs(&mut inputs);
         let is_certain = self.setting == 0 && !inputs.is_empty() && inputs.iter().all(|input| self.is_fixed(*input));
-        is_certain.then(|| self.compiler.with_view(|view| expr.evaluate(node.span, &view.model()).ok()))?
+        is_certain.then(|| self.compiler.builder.with_view(|view| expr.evaluate(node.span, &view.model()).ok()))?
     }
 
     /// Whether it is a property that has been given one constant, which nothing so far changes.
     fn is_fixed(&self, input: Input) -> bool {
-        let (Input::Property(sprite, prop), timeline) = (input, &self.compiler.timeline) else { return false };
+        let (Input::Property(sprite, prop), timeline) = (input, self.compiler.builder.timeline()) else { return false };
         let &[only] = timeline.instances_of(sprite) else { return false };
         let mut names = timeline.lineage(only).map(|id| &*timeline[id].name).chain([prop.name]);
         !self.has_changed_anything
@@ -145,7 +148,7 @@ impl Estimate<'_> {
             Effect::Include { file } => {
                 let name = self.value(file, &scope)?;
                 let document = self.compiler.included(&name, &scope).ok()?;
-                self.file(&document, &scope.including(&document, file.span));
+                self.file(&document, &scope.including(document.file, file.span));
             }
             Effect::Create { payload, .. } => self.sprite(payload, &scope, false)?,
             Effect::Replace { name, payload } => {
@@ -164,7 +167,7 @@ impl Estimate<'_> {
     }
 
     fn rounds(&mut self, over: &Node, body: &[Statement], names: &[Option<Arc<str>>; 2], scope: &Scope) -> Option<()> {
-        let count = over.as_list().map(<[_]>::len).or_else(|| whole(over))?;
+        let count = over.as_list().map(<[_]>::len).or_else(|| read::whole(over))?;
         for round in 0..count {
             let scope = scope.in_round(names, over.as_list(), round, over.span);
             let (each, may_vary) = self.part(|this| this.actions(body, &scope));
@@ -206,8 +209,8 @@ impl Estimate<'_> {
 
     fn use_of_file(&mut self, payload: &Payload, at: Span, scope: &Scope, inherits: bool) -> Option<()> {
         let document = payload.document.as_ref()?;
-        scope.check_use(document, at).ok()?;
-        let (inner, defaults) = (scope.inside(document, at, scope.root), self.compiler.defaults(payload, scope));
+        scope.check_use(document.file, at).ok()?;
+        let (inner, defaults) = (scope.inside(document.file, at, scope.root), self.compiler.defaults(payload, scope));
         let (mut setting, reads_vars) = (FxHasher::default(), self.reads_vars);
         (self.setting, document.file).hash(&mut setting);
         for param in document.params.iter() {

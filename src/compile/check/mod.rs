@@ -1,7 +1,9 @@
-//! Finding mistakes, and going on after one.
+//! Finding mistakes, going on after one, and keeping within the limits.
 
-pub mod action_estimate;
-pub mod cycles;
+mod action_estimate;
+pub mod budget;
+mod cycles;
+mod failed_action;
 pub mod recovery;
-pub mod validate;
-pub mod warnings;
+mod validate;
+mod warnings;

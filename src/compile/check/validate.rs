@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cycles::find_cycle;
 use crate::compile::Compiler;
 use crate::compile::read::scope::Scope;
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
@@ -11,23 +12,22 @@ use crate::value::{Prop, Props, Target, Value};
 
 impl Compiler {
     pub fn validate(&mut self, scope: &Scope) {
-        let mut written = std::mem::take(&mut self.transaction.written);
-        written.sort_by_key(|written| written.0);
-        let scopes: FxHashMap<_, _> = std::mem::take(&mut self.transaction.scopes).into_iter().collect();
-        let mut found: Vec<_> = self.find_cycle(&written).into_iter().collect();
+        self.builder.sort_writes();
+        let written = self.builder.writes();
+        let scopes: FxHashMap<_, _> = std::mem::take(&mut self.pending.scopes).into_iter().collect();
+        let mut found: Vec<_> = find_cycle(&self.builder, written).into_iter().collect();
         let mut places = Vec::new();
         for writes in written.chunk_by(|a, b| a.0 == b.0) {
             let id = writes[0].0;
             places.clear();
             places.extend(writes.iter().map(|(_, prop, span)| (*prop, *span)));
-            let sprite = EditedSprite { compiler: self, id, instance: &self.timeline[id], written: &places };
+            let sprite = EditedSprite { compiler: self, id, instance: &self.builder[id], written: &places };
             found.extend(sprite.instance.kind.check(&sprite).into_iter().map(|diagnostic| (id, diagnostic)));
         }
         for (id, diagnostic) in found {
-            self.transaction.has_failed |= diagnostic.is_error();
-            self.report(diagnostic, scopes.get(&id).unwrap_or(scope));
+            let scope = scopes.get(&id).unwrap_or(scope);
+            if diagnostic.is_error() { self.fail(diagnostic, scope) } else { self.report(diagnostic, scope) }
         }
-        self.transaction.written = written;
     }
 }
 
@@ -48,11 +48,11 @@ impl Edited for EditedSprite<'_> {
     }
 
     fn model(&self, prop: &'static Prop) -> Value {
-        self.compiler.model(self.id, prop)
+        self.compiler.builder.model(self.id, prop)
     }
 
     fn with_model(&self, check: &dyn Fn(&dyn Props) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
-        self.compiler.with_model(self.id, |sprite| check(&sprite.props()))
+        self.compiler.builder.with_model(self.id, |sprite| check(&sprite.props()))
     }
 
     fn has_track(&self, prop: &Prop) -> bool {
@@ -62,27 +62,28 @@ impl Edited for EditedSprite<'_> {
     fn is_morphed_by(&self, prop: &Prop) -> bool {
         let changed_at = self.instance.track(prop).and_then(|track| track.segments.last()).map(|last| last.action);
         self.instance.morphs.last().is_some_and(|morph| {
-            let is_under_way = morph.timing.end() > self.compiler.now.ticks;
+            let is_under_way = morph.timing.end() > self.compiler.builder.now().ticks;
             morph.from == self.id && Some(morph.timing.action) == changed_at && is_under_way
         })
     }
 
     fn is_unsure(&self, prop: &'static Prop) -> bool {
-        self.compiler.is_unsure(self.id, prop)
+        self.compiler.recovery.is_prop_tainted(&self.compiler.builder, self.id, prop)
     }
 
     fn has_missed(&self, prop: &'static Prop) -> bool {
-        self.compiler.unsure.contains(&(self.id, prop))
+        self.compiler.recovery.has_missed(self.id, prop)
     }
 
     fn child(&self, name: &str, span: Span) -> Result<&'static Kind> {
-        let Compiler { names, timeline, .. } = self.compiler;
+        let Compiler { builder, recovery, .. } = self.compiler;
+        let names = builder.names();
         match names.get(self.id, name) {
-            Some(child) => Ok(timeline[child].kind),
-            None if names.is_doubtful(self.id, name) => Err(Diagnostic::consequence()),
+            Some(child) => Ok(builder[child].kind),
+            None if recovery.is_name_tainted(self.id, name) => Err(Diagnostic::consequence()),
             None => {
                 let children = names.children(self.id);
-                let hint = suggest(name, children.iter().map(|child| &timeline[*child].name), "its children are");
+                let hint = suggest(name, children.iter().map(|child| &builder[*child].name), "its children are");
                 Err(Diagnostic::error(Code::UnknownSprite, span, format!("this layer has no child `{name}`"))
                     .hint(hint))
             }

@@ -1,37 +1,117 @@
 //! The values that `set`, `enter` and `exit` give, which are all read before any is written.
 
+use super::fields::is_field;
+use super::lookup::Member;
 use super::scope::Scope;
 use crate::compile::Compiler;
-use crate::compile::build::write::With;
-use crate::source::{Content, Entry, Node, Result, Span};
-use crate::sprite::common::OPACITY;
-use crate::timeline::{Aim, InstanceId};
+use crate::compile::build::{Assignment, With, no_space, space_change};
+use crate::geometry::Pairing;
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
+use crate::sprite::common::{OPACITY, SPACE};
+use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::Expr;
-use crate::value::{Prop, Target, Type, Value};
-
-/// A property's next target, read but not yet written.
-pub struct Assignment {
-    pub sprite: InstanceId,
-    pub prop: &'static Prop,
-    pub target: Target,
-    pub span: Span,
-}
-
-impl Assignment {
-    /// Adds it to those of its action. Two that give members of one value become one.
-    pub fn join(mut self, assignments: &mut Vec<Self>) {
-        if let Target::Const(given) = &mut self.target
-            && given.has_members()
-            && let Some(index) = assignments.iter().rposition(|it| (it.sprite, it.prop) == (self.sprite, self.prop))
-            && let Target::Const(earlier) = assignments.remove(index).target
-        {
-            *given = earlier.overlaid(given);
-        }
-        assignments.push(self);
-    }
-}
+use crate::value::{Prop, Target, Type, Value, read};
 
 impl Compiler {
+    /// Reads all the entries before any is written. Their keys are relative to `subject`. Each error is reported.
+    pub fn assignments<'a>(
+        &mut self,
+        subject: Option<InstanceId>,
+        entries: impl IntoIterator<Item = &'a Entry>,
+        scope: &Scope,
+    ) -> Vec<Assignment> {
+        let framing = |entry: &Entry| {
+            let name = if subject == Some(Timeline::CAMERA) {
+                Some(&*entry.key)
+            } else {
+                entry.key.strip_prefix("camera.").filter(|_| subject.is_none())
+            };
+            name.and_then(|name| ["fit", "padding"].iter().position(|known| *known == name))
+        };
+        let (mut assignments, mut frame) = (Vec::new(), [None; 2]);
+        for entry in entries {
+            match framing(entry) {
+                Some(index) => frame[index] = Some(&entry.value),
+                None => {
+                    let assignment = self.assignment_by_key(subject, entry, scope);
+                    if let Some(assignment) = self.attempt(assignment, scope) {
+                        assignment.join(&mut assignments);
+                    }
+                }
+            }
+        }
+        if frame.iter().any(Option::is_some) {
+            let fitted = self.fit(frame, &assignments, scope);
+            assignments.extend(self.attempt(fitted, scope).into_iter().flatten());
+        }
+        assignments
+    }
+
+    fn assignment_by_key(&mut self, subject: Option<InstanceId>, entry: &Entry, scope: &Scope) -> Result<Assignment> {
+        let key = if entry.key.contains('$') {
+            read::text(&self.sprite_path(&entry.key_node(), scope)?)?
+        } else {
+            entry.key.clone()
+        };
+        let path: Vec<&str> = subject.map(|_| "self").into_iter().chain(key.split('.')).collect();
+        if let [name] = path[..]
+            && self.find(name, scope).is_none()
+            && is_field(name)
+        {
+            let hint = format!("write `NAME.{name}`, or name the sprite after the action, as in `set@NAME`");
+            return Err(
+                Diagnostic::error(Code::UnknownSprite, entry.key_span, format!("whose `{name}` is this?")).hint(hint)
+            );
+        }
+        let names = subject.map_or_else(|| scope.clone(), |subject| scope.rooted_at(subject));
+        let (sprite, member, members) = self.property(&path, entry.key_span, &names)?;
+        let Member::Prop(prop) = member else {
+            let hint = "a param is constant: change it with `morph`";
+            return Err(Diagnostic::error(
+                Code::UnknownField,
+                entry.key_span,
+                format!("`{key}` is a param, which `set` cannot change"),
+            )
+            .hint(hint));
+        };
+        if sprite == Timeline::CAMERA {
+            scope.check_may_move_camera(entry.key_span)?;
+        }
+        // `a.uniforms.speed: 2` is `a.uniforms: {speed: 2}`.
+        let nest = |value: Node, key: &&str| Node {
+            span: value.span,
+            content: Content::Map([Entry { key: (*key).into(), key_span: entry.key_span, value }].into()),
+        };
+        let assignment = self.assignment(sprite, prop, &members.iter().rev().fold(entry.value.clone(), nest), scope)?;
+        match &assignment.target {
+            _ if *prop == *SPACE && self.builder[sprite].parent != Some(Timeline::ROOT) => {
+                Err(no_space(entry.key_span))
+            }
+            Target::Const(space) if *prop == *SPACE && *space != self.builder.model(sprite, prop) => {
+                Err(space_change(assignment.span))
+            }
+            _ => Ok(assignment),
+        }
+    }
+
+    /// A key such as `dot$(i).x` or `$name.x`, with its first part replaced.
+    fn sprite_path(&mut self, key: &Node, scope: &Scope) -> Result<Node> {
+        let text = read::text(key)?;
+        let Some((first, rest)) =
+            text.split_once('.').filter(|(first, _)| first.starts_with('$') && !first.contains('('))
+        else {
+            return self.once(key, scope);
+        };
+        let first = self.sprite_name(&Node::plain(key.span, first), scope)?;
+        Ok(Node::computed(key.span, format!("{}.{rest}", read::text(&first)?)))
+    }
+
+    /// Writes assignments, unless reading one of them has failed.
+    pub fn assign(&mut self, assignments: Vec<Assignment>, with: With) -> Result<()> {
+        self.checkpoint()?;
+        self.builder.assign(assignments, with, Pairing::Auto)
+    }
+
     /// Reads a value for a `set`: once, from model values, and perhaps relative to them.
     pub fn assignment(
         &mut self,
@@ -40,11 +120,11 @@ impl Compiler {
         node: &Node,
         scope: &Scope,
     ) -> Result<Assignment> {
-        self.transaction.meant.push((sprite, prop));
+        self.recovery.intend(sprite, prop);
         let target = match &prop.ty {
             Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
                 Target::Live(live) if !live.outlasts_set() => {
-                    Target::Const(self.with_view(|view| live.value(&view.model())).unwrap_or_default())
+                    Target::Const(self.builder.with_view(|view| live.value(&view.model())).unwrap_or_default())
                 }
                 target => target,
             },
@@ -53,7 +133,9 @@ impl Compiler {
                 match relative(&value).filter(|_| matches!(ty, Type::Number(_) | Type::Count { .. } | Type::Pair(_))) {
                     Some((sign, amount)) => {
                         let by = ty.read_difference(&amount)?.vector().unwrap_or_default();
-                        Target::Const(ty.read(&ty.node(&self.model(sprite, prop).shifted(by * sign), node.span))?)
+                        Target::Const(
+                            ty.read(&ty.node(&self.builder.model(sprite, prop).shifted(by * sign), node.span))?,
+                        )
                     }
                     None => ty.bind(Expr::Const(value), node.span, &mut self.reader(scope, sprite))?,
                 }
@@ -62,36 +144,16 @@ impl Compiler {
         Ok(Assignment { sprite, prop, target, span: node.span })
     }
 
-    /// A target with the members that it does not give kept as the model has them.
-    pub fn completed(&self, sprite: InstanceId, prop: &'static Prop, target: Target) -> Target {
-        match target {
-            Target::Const(given) if given.has_members() => Target::Const(self.model(sprite, prop).overlaid(&given)),
-            whole => whole,
-        }
-    }
-
-    /// Writes an assignment. Members that it does not give go on as they were.
-    pub fn write_assigned(&mut self, Assignment { sprite, prop, target, span }: Assignment, with: With) {
-        let aim = match (&target, self.timeline[sprite].track(prop)) {
-            (Target::Const(given), Some(track)) if given.has_members() => {
-                track.members_aim(given.clone(), self.completed(sprite, prop, target), self.now.ticks)
-            }
-            _ => Aim::Own(target),
-        };
-        self.transaction.written.push((sprite, prop, span));
-        self.aim(sprite, prop, aim, with);
-    }
-
     /// Reads `enter` or `exit`, whose default is to fade. Each entry that is wrong is reported.
-    pub fn extremes(&mut self, sprite: InstanceId, field: Option<(&Node, &Scope)>) -> Result<Vec<Assignment>> {
+    pub fn offstage_values(&mut self, sprite: InstanceId, field: Option<(&Node, &Scope)>) -> Result<Vec<Assignment>> {
         let Some((node, scope)) = field else {
             let faded = Assignment {
                 sprite,
                 prop: &OPACITY,
                 target: Target::Const(Value::Number(0.0)),
-                span: self.transaction.span,
+                span: self.builder.action_span(),
             };
-            return Ok(Vec::from_iter(self.timeline[sprite].kind.is_visual().then_some(faded)));
+            return Ok(Vec::from_iter(self.builder[sprite].kind.is_visual().then_some(faded)));
         };
         let (node, scope) = self.follow(node, scope)?;
         let entries: &[Entry] = node

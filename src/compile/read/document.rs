@@ -1,16 +1,11 @@
 //! The parts of a file. One format serves stories, sprites and themes.
 
-use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::scope::Scope;
-use crate::compile::Compiler;
+use super::fields::{STRUCTURAL_FIELDS, check_name, mapping};
 use crate::compile::syntax::{FieldDef, Form, PAINT, SIZING, Statements, field, statements, verb_of};
-use crate::lottie;
-use crate::source::{Code, Content, Diagnostic, Entry, FileId, MAX_NESTING, Node, Result, Span, parse_yaml, too_deep};
+use crate::source::{Content, Diagnostic, Entry, FileId, Node, Result};
 use crate::sprite::layer::LAYER;
-use crate::value::expr::is_name;
 
 /// What a file may give besides the properties of a layer.
 pub const HEADER_FIELDS: &[FieldDef] = &[
@@ -73,8 +68,7 @@ impl Document {
             "defaults" => self.defaults = mapping(value)?,
             "params" => {
                 self.params = named(value)?;
-                let is_taken =
-                    |name: &str| LAYER.prop(name).is_some() || super::payload::STRUCTURAL_FIELDS.contains(&name);
+                let is_taken = |name: &str| LAYER.prop(name).is_some() || STRUCTURAL_FIELDS.contains(&name);
                 if let Some(param) = self.params.iter().find(|param| is_taken(&param.key)) {
                     let message =
                         format!("a param cannot be named `{}`, which every use of a file has already", param.key);
@@ -98,96 +92,8 @@ impl Document {
     }
 }
 
-/// A mapping's entries. A section that is left empty has none.
-pub fn mapping(node: &Node) -> Result<Arc<[Entry]>> {
-    match &node.content {
-        Content::Map(entries) => Ok(entries.clone()),
-        Content::Null => Ok(Arc::default()),
-        _ => Err(node.expected("a mapping, with a `name: value` on each line")),
-    }
-}
-
 fn named(node: &Node) -> Result<Arc<[Entry]>> {
     let entries = mapping(node)?;
     entries.iter().try_for_each(|entry| check_name(&entry.key, entry.key_span))?;
     Ok(entries)
-}
-
-pub fn check_name(name: &str, span: Span) -> Result<()> {
-    if is_name(name) {
-        return Ok(());
-    }
-    Err(Diagnostic::error(Code::BadValue, span, format!("`{name}` cannot be a name"))
-        .hint("use only letters, digits, `_` and `-`"))
-}
-
-/// Whether a type is a file.
-pub fn is_file_name(name: &str) -> bool {
-    let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
-    has_start
-        || Path::new(name)
-            .extension()
-            .is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
-}
-
-impl Compiler {
-    /// The file that `name`, written at `span`, means. A file's errors are reported when it is first read.
-    pub fn document(&mut self, name: &Arc<str>, span: Span, scope: &Scope) -> Result<Rc<Document>> {
-        if let Some(known) = self.used_documents.get(&(span.file, name.clone())) {
-            return Ok(known.clone());
-        }
-        let path = self.sources.find_yaml(span, name);
-        let key = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if !self.documents.contains_key(&key) {
-            let file = self
-                .sources
-                .read_text(&path, span)
-                .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
-            let mut errors = Vec::new();
-            let trace: Vec<Span> = std::iter::once(span).chain(scope.trace()).collect();
-            let document = self
-                .story_in(file, &trace)
-                .map(|root| Document::read(&root, &mut errors))
-                .map_err(|error| errors.push(error));
-            self.documents.insert(key.clone(), document.ok().filter(|_| errors.is_empty()).map(Rc::new));
-            for error in errors {
-                self.diagnostics.push(error.traced(trace.iter().copied()), &self.sources);
-            }
-        }
-        self.sources.want(&path);
-        let document = self.documents[&key].clone().ok_or_else(Diagnostic::consequence)?;
-        self.used_documents.insert((span.file, name.clone()), document.clone());
-        Ok(document)
-    }
-
-    /// What a file says, or the story that it becomes if it is a Lottie animation. `trace` is where it was used.
-    pub fn story_in(&mut self, file: FileId, trace: &[Span]) -> Result<Node> {
-        let mut path = self.sources.path(file).to_owned();
-        let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-        // JSON is YAML too, so a program may well write a story in it. A story that is opened has no `layers`.
-        if !is_json || trace.is_empty() {
-            let written = parse_yaml(&self.sources, file);
-            if !is_json || written.as_ref().is_ok_and(|root| root.get("layers").is_none()) {
-                return written;
-            }
-        }
-        path.as_mut_os_string().push(" (imported)");
-        let imported = lottie::import(&mut self.sources, file, &path)?;
-        for warning in imported.warnings {
-            self.diagnostics.push(warning.traced(trace.iter().copied()), &self.sources);
-        }
-        let story = self.sources.add(&path, &imported.story);
-        parse_yaml(&self.sources, story)
-    }
-}
-
-impl Scope {
-    /// Refuses a file that is already being used here, or one too many.
-    pub fn check_use(&self, document: &Document, span: Span) -> Result<()> {
-        if self.files().any(|file| file == document.file) {
-            return Err(Diagnostic::error(Code::Cycle, span, "this file uses itself")
-                .hint("remove this use, or move the shared part to a third file"));
-        }
-        if self.files().count() > MAX_NESTING { Err(too_deep(span, "files are nested")) } else { Ok(()) }
-    }
 }

@@ -11,7 +11,7 @@ impl Compiler {
     /// The layers in which a name is looked up, from the innermost.
     fn layers_in_reach(&self, scope: &Scope) -> impl Iterator<Item = InstanceId> {
         let root = scope.root;
-        std::iter::successors(Some(scope.layer), move |layer| self.timeline[*layer].parent.filter(|_| *layer != root))
+        std::iter::successors(Some(scope.layer), move |layer| self.builder[*layer].parent.filter(|_| *layer != root))
     }
 
     /// Follows a dotted name as far as it goes, and says how many parts that was.
@@ -20,11 +20,11 @@ impl Compiler {
             "self" => scope.root,
             name => self
                 .layers_in_reach(scope)
-                .find_map(|layer| self.names.get(layer, name))
+                .find_map(|layer| self.builder.names().get(layer, name))
                 .or((name == "camera").then_some(Timeline::CAMERA))?,
         };
         let mut used = 1;
-        while let Some(child) = path.get(used).and_then(|name| self.names.get(sprite, name)) {
+        while let Some(child) = path.get(used).and_then(|name| self.builder.names().get(sprite, name)) {
             (sprite, used) = (child, used + 1);
         }
         Some((sprite, used))
@@ -35,30 +35,25 @@ impl Compiler {
         self.descend(&path, scope).filter(|(_, used)| *used == path.len()).map(|(sprite, _)| sprite)
     }
 
-    /// Whether a failed action may have left this sprite, or a layer around it, other than the story means it to be.
-    pub fn is_doubtful(&self, sprite: InstanceId) -> bool {
-        let instance = &self.timeline[sprite];
-        instance.parent.is_some_and(|parent| self.names.is_doubtful(parent, &instance.name) || self.is_doubtful(parent))
-    }
-
     pub fn unknown_sprite(&self, name: &str, span: Span, scope: &Scope) -> Diagnostic {
         let path: Vec<&str> = name.split('.').collect();
         let (layers, used) = self
             .descend(&path, scope)
             .map_or_else(|| (self.layers_in_reach(scope).collect(), 0), |(layer, used)| (vec![layer], used));
         let missing = path.get(used).copied().unwrap_or_default();
-        if self.names.doubts_everything
-            || layers
-                .iter()
-                .any(|layer| self.names.is_doubtful(*layer, missing) || used > 0 && self.is_doubtful(*layer))
+        if self.recovery.is_everything_tainted()
+            || layers.iter().any(|layer| {
+                self.recovery.is_name_tainted(*layer, missing)
+                    || used > 0 && self.recovery.is_sprite_tainted(&self.builder, *layer)
+            })
         {
             return Diagnostic::consequence();
         }
         let was_ended = |layer: &InstanceId| {
-            let latest = self.timeline[*layer].children.iter().flat_map(|children| children.all.iter().rev().take(500));
-            latest.map(|child| &self.timeline[*child]).any(|child| child.end.is_some() && *child.name == *missing)
+            let latest = self.builder[*layer].children.iter().flat_map(|children| children.all.iter().rev().take(500));
+            latest.map(|child| &self.builder[*child]).any(|child| child.end.is_some() && *child.name == *missing)
         };
-        let hint = match nearest(missing, layers.iter().flat_map(|layer| self.names.in_layer(*layer))) {
+        let hint = match nearest(missing, layers.iter().flat_map(|layer| self.builder.names().in_layer(*layer))) {
 _ if layers.iter().any(was_ended) => {
 "it has been destroyed, or left out of a slide, which frees its name at once; `wait: all` waits for its exit".into()
 }
@@ -111,7 +106,7 @@ _ if layers.iter().any(was_ended) => {
                 None => self.unknown_sprite(&path[..parents.len().max(1)].join("."), span, scope),
             });
         };
-        let (instance, name, rest) = (&self.timeline[sprite], path[used], &path[used + 1..]);
+        let (instance, name, rest) = (&self.builder[sprite], path[used], &path[used + 1..]);
         let param = || {
             instance
                 .origin
@@ -126,7 +121,7 @@ _ if layers.iter().any(was_ended) => {
             None if !rest.is_empty() && instance.kind.is_layer() => {
                 Err(self.unknown_sprite(&parents.join("."), span, scope))
             }
-            None => Err(match self.names.get(sprite, name) {
+            None => Err(match self.builder.names().get(sprite, name) {
                 Some(child) => self.not_a_property(child, &path.join("."), span),
                 None => self.unknown_field(sprite, name, span),
             }),
@@ -134,15 +129,15 @@ _ if layers.iter().any(was_ended) => {
     }
 
     fn not_a_property(&self, sprite: InstanceId, name: &str, span: Span) -> Diagnostic {
-        let example = if self.timeline[sprite].kind.is_visual() { "x" } else { self.timeline[sprite].kind.own[0].name };
+        let example = if self.builder[sprite].kind.is_visual() { "x" } else { self.builder[sprite].kind.own[0].name };
         Diagnostic::error(Code::UnknownField, span, format!("`{name}` is a sprite, not a property"))
             .hint(format!("name one of its properties, as in `{name}.{example}`"))
     }
 
     pub fn unknown_field(&self, sprite: InstanceId, name: &str, span: Span) -> Diagnostic {
-        let instance = &self.timeline[sprite];
-        if sprite < self.transaction.first_new
-            && self.is_doubtful(sprite)
+        let instance = &self.builder[sprite];
+        if !self.builder.is_new(sprite)
+            && self.recovery.is_sprite_tainted(&self.builder, sprite)
             && crate::sprite::KINDS.iter().any(|kind| kind.prop(name).is_some())
         {
             return Diagnostic::consequence();

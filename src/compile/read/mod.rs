@@ -1,9 +1,14 @@
 //! Files, and what the names and values in them mean at a place.
 
-pub mod assignment;
+pub mod animations;
+mod assignment;
+mod camera;
 pub mod document;
-pub mod lookup;
+pub mod documents;
+pub mod fields;
+mod includes;
+mod lookup;
 pub mod payload;
-pub mod reader;
+mod reader;
 pub mod scope;
 pub mod theme;

@@ -5,28 +5,16 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::document::{Document, check_name, is_file_name, mapping};
+use super::document::Document;
+use super::fields::{Field, Fields, check_name, is_field, is_type, mapping, unknown_type};
 use super::scope::Scope;
 use crate::compile::Compiler;
 use crate::source::{Code, Content, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, suggest, text_trap};
 use crate::sprite::layer::LAYER;
-use crate::sprite::{KINDS, Kind, Primary, kind_named, type_names};
+use crate::sprite::{Kind, Primary, kind_named};
 use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, var_name};
 use crate::value::{Prop, read};
-
-/// A value, and where to read it.
-#[derive(Clone)]
-pub struct Field {
-    pub entry: Entry,
-    pub scope: Scope,
-    /// Whether it came from a style, which may hold fields for other types too.
-    pub is_styled: bool,
-}
-
-/// Fields from the strongest to the weakest. Only the first of each name counts.
-#[derive(Default)]
-pub struct Fields(pub Vec<Field>);
 
 pub struct Payload {
     pub kind: &'static Kind,
@@ -38,66 +26,6 @@ pub struct Payload {
 
 /// A child, and the payloads of the same name that a master or a sprite file has under it.
 pub type Child = Vec<Field>;
-
-impl Field {
-    /// One that is written where it applies, rather than in a style.
-    pub fn own(entry: Entry, scope: &Scope) -> Self {
-        Self { entry, scope: scope.clone(), is_styled: false }
-    }
-
-    pub fn children(list: &Node, scope: &Scope) -> Self {
-        Self::own(Entry::implied("children", list.clone()), scope)
-    }
-}
-
-impl Fields {
-    pub fn extend<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>, scope: &Scope, is_styled: bool) {
-        self.0.extend(entries.into_iter().map(|entry| Field { entry: entry.clone(), scope: scope.clone(), is_styled }));
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Field> {
-        self.0.iter().find(|field| *field.entry.key == *name)
-    }
-
-    /// Removes all the fields of a name, strongest first.
-    pub fn take_all(&mut self, name: &str) -> Vec<Field> {
-        self.0.extract_if(.., |field| *field.entry.key == *name).collect()
-    }
-
-    pub fn take(&mut self, name: &str) -> Option<Field> {
-        self.take_all(name).into_iter().next()
-    }
-
-    /// Refuses a field that is written both inside a mapping and beside it.
-    pub fn refuse_repeats(&self) -> Result<()> {
-        refuse_repeats(self.0.iter().map(|field| &field.entry))
-    }
-}
-
-pub fn refuse_repeats<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> Result<()> {
-    // The parser has refused repeats within one mapping, and only a verb's few fields can stand beside one.
-    const MAX_COMPARED: usize = 256;
-    let is_repeat = |(index, entry): &(usize, &Entry)| entries.clone().take(*index).any(|other| other.key == entry.key);
-    match entries.clone().enumerate().take(MAX_COMPARED).find(is_repeat) {
-        Some((_, entry)) => {
-            Err(Diagnostic::error(Code::Syntax, entry.key_span, format!("`{}` is given twice", entry.key))
-                .hint("remove one"))
-        }
-        None => Ok(()),
-    }
-}
-
-pub fn is_type(key: &str) -> bool {
-    kind_named(key).is_some() || is_file_name(key)
-}
-
-/// The fields of a sprite that are not properties.
-pub const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
-
-/// Whether any type has a field of this name.
-pub fn is_field(name: &str) -> bool {
-    STRUCTURAL_FIELDS.contains(&name) || KINDS.iter().any(|kind| kind.prop(name).is_some())
-}
 
 fn type_entry(entries: &[Entry], span: Span) -> Result<&Entry> {
     let mut types = entries.iter().filter(|entry| is_type(&entry.key));
@@ -229,7 +157,7 @@ impl Compiler {
     }
 
     fn unknown_style(&self, name: &str, at: &Node, scope: &Scope) -> Diagnostic {
-        if self.names.doubts_everything {
+        if self.recovery.is_everything_tainted() {
             return Diagnostic::consequence();
         }
         let known: Vec<_> =
@@ -286,14 +214,4 @@ impl Compiler {
         }
         Ok(payload)
     }
-}
-
-pub fn unknown_type(key: &Node) -> Diagnostic {
-    let name = if let Content::Text(name, _) = &key.content { &**name } else { "" };
-    let hint = if name.contains('/') {
-        format!("a file is named with `./` first: `./{name}`")
-    } else {
-        suggest(name, type_names(), "the types are")
-    };
-    Diagnostic::error(Code::UnknownType, key.span, format!("there is no type `{name}`")).hint(hint)
 }

@@ -8,25 +8,17 @@ use super::lookup::Member;
 use super::scope::Scope;
 use super::theme::VarState;
 use crate::compile::Compiler;
-use crate::compile::syntax::{Effect, Statement};
+use crate::compile::check::budget::within_limit;
 use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
 use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, is_name, var_name};
-use crate::value::{
-    Context, Outline, Prop, SpriteId, Target, Type, Value, World, builtin_animation, builtin_animation_names,
-    read_animation,
-};
+use crate::value::{Context, Outline, Prop, SpriteId, Target, Type, Value, World, builtin_animation_names};
 
 /// How many parts a value may have with its vars written out, as a file may with its aliases.
 const MAX_PARTS: usize = 8_000_000;
 /// A live var is written out at each use, so that a chain of them could double at each link.
 const MAX_LIVE_USES: usize = 10_000;
-
-const MAX_MADE_TEXT: usize = 512 << 20;
-/// Shorter texts are in step with the actions that make them, and are not counted.
-const LONG_TEXT: usize = 1024;
-const RECENT_ANIMATIONS: usize = 4;
 
 pub struct Reader<'a> {
     compiler: &'a mut Compiler,
@@ -47,21 +39,10 @@ impl Compiler {
         match expand(node, &mut self.reader(scope, scope.root))? {
             Expr::Const(node) => Ok(node),
             live => {
-                let result = self.with_view(|view| live.evaluate(node.span, &view.model()))?;
-                self.account(&result).map(|()| result)
+                let result = self.builder.with_view(|view| live.evaluate(node.span, &view.model()))?;
+                self.budget.add_text(&result).map(|()| result)
             }
         }
-    }
-
-    /// Texts that double one another would fill the memory from a file of a few lines. That ends the story.
-    fn account(&mut self, result: &Node) -> Result<()> {
-        self.made_text += new_text(result);
-        if self.made_text <= MAX_MADE_TEXT {
-            return Ok(());
-        }
-        let error =
-            Diagnostic::error(Code::Limit, result.span, "this story's expressions make more than 512 MiB of text");
-        Err(self.give_up(error.hint("make the texts shorter, or use one var for those that are equal")))
     }
 
     /// The node that a `$name` stands for, as it was written, and the scope in which to read it.
@@ -83,34 +64,10 @@ impl Compiler {
 
     pub fn animation(&mut self, node: &Node, scope: &Scope) -> Result<Arc<Animation>> {
         let written = self.once(node, scope)?;
-        let animation = match self.recent_animations.iter().find(|(recent, _)| recent.is_like(&written)) {
-            Some((_, animation)) => animation.clone(),
-            None => {
-                let animation = Arc::new(read_animation(&written)?);
-                self.recent_animations.truncate(RECENT_ANIMATIONS - 1);
-                self.recent_animations.push_front((written, animation.clone()));
-                animation
-            }
-        };
+        let animation = self.animations.read(written)?;
         let length = if animation.is_endless() { Default::default() } else { animation.length() };
-        Self::within_limit(self.now.ticks + animation.delay + length, node.span)?;
+        within_limit(self.builder.now().ticks + animation.delay + length, node.span)?;
         Ok(animation)
-    }
-}
-
-impl Scope {
-    pub fn has_var(&self, name: &str) -> bool {
-        self.locals().any(|local| *local.name == *name)
-            || self.themes().any(|theme| theme.vars.borrow().contains_key(name))
-    }
-}
-
-/// The bytes of long text that only this node holds.
-fn new_text(node: &Node) -> usize {
-    match &node.content {
-        Content::Text(text, _) if text.len() > LONG_TEXT && Arc::strong_count(text) == 1 => text.len(),
-        Content::List(items) if Arc::strong_count(items) == 1 => items.iter().map(new_text).sum(),
-        _ => 0,
     }
 }
 
@@ -145,10 +102,8 @@ impl Context for Reader<'_> {
         let Some((theme, var)) =
             self.scope.themes().find_map(|theme| Some((theme.clone(), theme.vars.borrow().get(name)?.clone())))
         else {
-            let Some(name) = builtin_animation_names().find(|builtin| *builtin == name) else { return Ok(None) };
-            let Compiler { builtin_vars, sources, .. } = self.compiler;
-            let node = builtin_vars.entry(name).or_insert_with(|| builtin_animation(name, sources).unwrap_or_default());
-            return Ok(Some(Expr::Const(Node { span: at, ..node.clone() })));
+            let builtin = self.compiler.animations.builtin(name, &mut self.compiler.sources);
+            return Ok(builtin.map(|node| Expr::Const(Node { span: at, ..node })));
         };
         match var.state {
             VarState::Constant(node) | VarState::Fixed(node) => return Ok(Some(Expr::Const(node))),
@@ -180,7 +135,7 @@ impl Context for Reader<'_> {
     }
 
     fn unknown_var(&self, name: &str, at: Span) -> Diagnostic {
-        if self.compiler.names.doubts_everything {
+        if self.compiler.recovery.is_everything_tainted() {
             return Diagnostic::consequence();
         }
         let mut known: Vec<Arc<str>> = self.scope.locals().map(|local| local.name.clone()).collect();
@@ -211,18 +166,15 @@ impl Context for Reader<'_> {
     }
 
     fn this(&self) -> SpriteId {
-        self.compiler.timeline[self.this].identity
+        self.compiler.builder[self.this].identity
     }
 
     fn account(&mut self, result: &Node) -> Result<()> {
-        self.compiler.account(result)
+        self.compiler.budget.add_text(result)
     }
 
     fn slide_count(&mut self) -> usize {
-        let Compiler { slide_count, top_level, .. } = self.compiler;
-        let actions = top_level.iter().filter_map(Statement::peek);
-        *slide_count
-            .get_or_insert_with(|| actions.filter(|action| matches!(action.act.effect(), Effect::Slide { .. })).count())
+        self.compiler.slides.count()
     }
 
     fn fresh_seed(&mut self) -> f64 {
@@ -247,7 +199,7 @@ impl Context for Reader<'_> {
 /// Constant model values, with a stand-in of the right type for the rest, so that a trial never follows a chain.
 impl World for Reader<'_> {
     fn property(&self, sprite: SpriteId, prop: &'static Prop) -> Value {
-        let timeline = &self.compiler.timeline;
+        let timeline = self.compiler.builder.timeline();
         match (timeline.instances_of(sprite).last().map(|id| timeline[*id].target(prop)), &prop.ty) {
             (Some(Target::Const(value)), _) => value.clone(),
             (_, Type::Text) => Value::Text("1".into()),
@@ -265,10 +217,10 @@ impl World for Reader<'_> {
     }
 
     fn time(&self) -> f64 {
-        self.compiler.now.ticks.seconds()
+        self.compiler.builder.now().ticks.seconds()
     }
 
     fn slide(&self) -> usize {
-        self.compiler.timeline.slides.len().max(1)
+        self.compiler.builder.timeline().slides.len().max(1)
     }
 }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::document::Document;
 use super::theme::Theme;
 use crate::source::{Code, Diagnostic, FileId, MAX_NESTING, Node, Result, Span, too_deep};
 use crate::timeline::{InstanceId, Timeline};
@@ -49,18 +48,14 @@ impl Scope {
     }
 
     /// The scope of an included file's story, which shares all of this one.
-    pub fn including(&self, document: &Document, at: Span) -> Self {
-        Self {
-            used: Some(Rc::new(Use { file: document.file, at: Some(at), outer: self.used.clone() })),
-            nesting: 0,
-            ..self.clone()
-        }
+    pub fn including(&self, file: FileId, at: Span) -> Self {
+        Self { used: Some(Rc::new(Use { file, at: Some(at), outer: self.used.clone() })), nesting: 0, ..self.clone() }
     }
 
     /// The scope inside one use of a sprite file.
-    pub fn inside(&self, document: &Document, at: Span, layer: InstanceId) -> Self {
+    pub fn inside(&self, file: FileId, at: Span, layer: InstanceId) -> Self {
         let theme = Rc::new(Theme { outer: Some(self.theme.clone()), ..Theme::default() });
-        Self { theme, locals: None, root: layer, layer, ..self.including(document, at) }
+        Self { theme, locals: None, root: layer, layer, ..self.including(file, at) }
     }
 
     /// This scope with a sprite as `self`, to look up names within that sprite.
@@ -91,6 +86,20 @@ impl Scope {
             return Err(too_deep(at, "loops and branches are nested"));
         }
         Ok(Self { nesting: self.nesting + 1, ..self.clone() })
+    }
+
+    /// Refuses a file that is already being used here, or one too many.
+    pub fn check_use(&self, file: FileId, span: Span) -> Result<()> {
+        if self.files().any(|used| used == file) {
+            return Err(Diagnostic::error(Code::Cycle, span, "this file uses itself")
+                .hint("remove this use, or move the shared part to a third file"));
+        }
+        if self.files().count() > MAX_NESTING { Err(too_deep(span, "files are nested")) } else { Ok(()) }
+    }
+
+    pub fn has_var(&self, name: &str) -> bool {
+        self.locals().any(|local| *local.name == *name)
+            || self.themes().any(|theme| theme.vars.borrow().contains_key(name))
     }
 
     pub fn check_may_move_camera(&self, at: Span) -> Result<()> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{Declared, Verb};
 use crate::compile::Compiler;
-use crate::compile::read::payload::Field;
+use crate::compile::read::fields::Field;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
 use crate::source::{Code, Diagnostic, Entry, Node, Result, Span};

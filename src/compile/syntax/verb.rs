@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Act, Action, Arg, FieldDef, Form};
-use crate::compile::read::payload::Fields;
+use crate::compile::read::fields::Fields;
 use crate::source::{Diagnostic, Entry, Node, Span};
 
 /// What [`verb!`] declares.
@@ -205,7 +205,7 @@ macro_rules! verb {
                     std::iter::empty()$(.chain(&self.$field))*
                 }
 
-                fn or(mut self, weaker: &mut $crate::compile::read::payload::Fields) -> Self {
+                fn or(mut self, weaker: &mut $crate::compile::read::fields::Fields) -> Self {
                     $(self.$field = self.$field.or(weaker.take(const { $def.name }).map(syntax::Arg::from));)*
                     self
                 }

@@ -20,7 +20,7 @@ impl Compiler {
             return;
         }
         let (holds, cache) = (Holds::default(), MorphCache::default());
-        let sampler = Sampler::new(&self.timeline, &holds, &cache);
+        let sampler = Sampler::new(self.builder.timeline(), &holds, &cache);
         for warning in unseen::find(&sampler, &self.excused).into_iter().chain(overflow::find(&sampler)) {
             self.diagnostics.push(warning, &self.sources);
         }
@@ -28,7 +28,7 @@ impl Compiler {
 
     /// Notes that a sprite has a use even if it is never seen.
     pub fn excuse(&mut self, sprite: InstanceId) -> SpriteId {
-        let identity = self.timeline[sprite].identity;
+        let identity = self.builder[sprite].identity;
         self.excused.insert(identity);
         identity
     }

@@ -3,17 +3,18 @@
 use std::rc::Rc;
 
 use crate::compile::Compiler;
+use crate::compile::check::budget::within_limit;
 use crate::compile::read::document::Document;
-use crate::compile::read::payload::{Field, Fields};
+use crate::compile::read::fields::{Field, Fields};
 use crate::compile::read::scope::Scope;
-use crate::compile::scheduler::SpriteStory;
+use crate::compile::scheduler::{SpriteStory, Task};
 use crate::motion::Ticks;
 use crate::source::{Entry, Node, Result};
 use crate::sprite::Sizing;
 use crate::timeline::{FileOrigin, InstanceId};
 use crate::value::{Choice, Paint, read};
 
-use super::inherit::Inherit;
+use crate::compile::build::Inherit;
 
 impl Compiler {
     /// Starts one use of a sprite file: fixes its params, and puts its own fields under the payload's.
@@ -26,11 +27,11 @@ impl Compiler {
         inherit: Inherit,
         scope: &Scope,
     ) -> Result<()> {
-        let span = self.timeline[id].span;
-        scope.check_use(document, span)?;
-        let inner = scope.inside(document, span, id);
+        let span = self.builder[id].span;
+        scope.check_use(document.file, span)?;
+        let inner = scope.inside(document.file, span, id);
         let same_file = match inherit {
-            Inherit::Everything(old) => self.timeline[old]
+            Inherit::Everything(old) => self.builder[old]
                 .origin
                 .as_ref()
                 .filter(|origin| origin.file == document.file)
@@ -72,7 +73,7 @@ impl Compiler {
         }
         let sizing =
             document.sizing.as_ref().map_or(Ok(Sizing::Auto), |sizing| Sizing::read(&self.once(sizing, inner)?))?;
-        self.timeline[id].origin = Some(Box::new(FileOrigin { file: document.file, params, sizing }));
+        self.builder.set_origin(id, FileOrigin { file: document.file, params, sizing });
         fields.extend(&document.properties, inner, false);
         if let Some(size) = &document.size {
             let [width, height] = self.sides(size, inner)?;
@@ -81,7 +82,7 @@ impl Compiler {
         fields.0.extend(document.children.as_ref().map(|children| Field::children(children, inner)));
         let period = document.period.as_ref().map(|period| self.period(period, inner)).transpose()?;
         if !document.story.is_empty() {
-            self.transaction.stories.push(SpriteStory {
+            self.pending.stories.push(SpriteStory {
                 owner: id,
                 actions: document.story.clone(),
                 scope: inner.clone(),
@@ -91,10 +92,25 @@ impl Compiler {
         Ok(())
     }
 
+    /// The task that lets the first children that the new files' stories make join the running action's morphs.
+    pub fn late_children_task(&self) -> Option<Task> {
+        let scope = self.pending.stories.first()?.scope.clone();
+        let open = self.builder.open_morphs()?;
+        let span = self.builder.action_span();
+        let join = move |this: &mut Self| {
+            this.transact(&scope, span, |this| {
+                this.builder.join_late_children(open);
+                Ok(())
+            });
+            Vec::new()
+        };
+        Some(Task::Later(Box::new(join)))
+    }
+
     pub fn period(&mut self, node: &Node, scope: &Scope) -> Result<Ticks> {
         match read::duration(&self.once(node, scope)?)? {
             Ticks::ZERO => Err(node.invalid("a loop cannot be empty").hint("give it a duration, such as `2s`")),
-            period => Self::within_limit(period, node.span),
+            period => within_limit(period, node.span),
         }
     }
 }

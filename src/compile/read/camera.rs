@@ -2,9 +2,9 @@
 
 use kurbo::{Affine, Size};
 
+use super::scope::Scope;
 use crate::compile::Compiler;
-use crate::compile::read::assignment::Assignment;
-use crate::compile::read::scope::Scope;
+use crate::compile::build::Assignment;
 use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::camera::ZOOM;
 use crate::sprite::common::{ROTATION, X, Y};
@@ -32,16 +32,17 @@ impl Compiler {
         let given = |prop| given.iter().find(|given| given.sprite == Timeline::CAMERA && given.prop == prop);
         let rotation = match given(&ROTATION.prop).map(|given| &given.target) {
             Some(Target::Const(degrees)) => degrees.clone(),
-            _ => self.model(Timeline::CAMERA, &ROTATION),
+            _ => self.builder.model(Timeline::CAMERA, &ROTATION),
         };
         let turn = Affine::rotate(-f64::from_value(rotation).to_radians());
-        let visual = sprites.into_iter().filter(|sprite| self.timeline[*sprite].kind.is_visual());
-        let bounds = visual
-            .map(|sprite| self.with_model(sprite, |sprite| sprite.box_bounds(turn * sprite.parent_to_canvas(false))));
+        let visual = sprites.into_iter().filter(|sprite| self.builder[*sprite].kind.is_visual());
+        let bounds = visual.map(|sprite| {
+            self.builder.with_model(sprite, |sprite| sprite.box_bounds(turn * sprite.parent_to_canvas(false)))
+        });
         let bounds = bounds
             .reduce(|a, b| a.union(b))
             .ok_or_else(|| fit.invalid("there is nothing here to frame").hint("name a sprite that is drawn"))?;
-        let room = (self.timeline.canvas - Size::new(2.0, 2.0) * padding).max(Size::new(1.0, 1.0));
+        let room = (self.builder.timeline().canvas - Size::new(2.0, 2.0) * padding).max(Size::new(1.0, 1.0));
         let (centre, zoom) =
             (turn.inverse() * bounds.center(), (room.width / bounds.width()).min(room.height / bounds.height()));
         let values = [(&X.prop, centre.x), (&Y.prop, centre.y), (&ZOOM.prop, zoom)];

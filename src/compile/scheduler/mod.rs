@@ -1,5 +1,7 @@
 //! A queue of resumable cursors. Branches and the stories of sprite files interleave in time, with ties in file order.
 
+mod waiting;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
@@ -7,11 +9,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Compiler;
-use super::action::{Rounds, Work};
+use super::build::TimelineBuilder;
 use super::read::scope::Scope;
 use super::syntax::Statements;
 use crate::motion::Ticks;
-use crate::timeline::{Cycle, InstanceId, Stop, Timeline};
+use crate::timeline::{InstanceId, Timeline};
 
 /// Something that a cursor has yet to do.
 pub enum Task {
@@ -20,7 +22,8 @@ pub enum Task {
         next: usize,
         scope: Scope,
     },
-    Rounds(Box<Rounds>),
+    /// Tasks that run one after another, and are made as they are needed.
+    Rounds(Box<dyn Iterator<Item = Task>>),
     Sleep(Ticks),
     /// Waits for the finite animations of these sprites and of all that is in them.
     Await(Vec<InstanceId>),
@@ -30,6 +33,8 @@ pub enum Task {
     /// The part of an action that comes after a stop.
     Later(Work),
 }
+
+pub type Work = Box<dyn FnOnce(&mut Compiler) -> Vec<Task>>;
 
 pub struct SpriteStory {
     pub owner: InstanceId,
@@ -62,8 +67,7 @@ pub struct Scheduler {
     busy: BinaryHeap<(Ticks, InstanceId)>,
     /// Stories that the latest action began.
     begun: Vec<SpriteStory>,
-    /// Whether the running cursor is the story's own, which alone may stop.
-    pub may_stop: bool,
+    may_stop: bool,
 }
 
 impl Task {
@@ -83,6 +87,24 @@ impl Scheduler {
             awaited: 0,
         }));
         self.cursors.len() - 1
+    }
+
+    /// Whether the running cursor is the story's own, which alone may stop.
+    pub fn may_stop(&self) -> bool {
+        self.may_stop
+    }
+
+    /// Takes over the animations and the stories that a committed action has begun and ended.
+    pub fn schedule(&mut self, builder: &TimelineBuilder, stories: &mut Vec<SpriteStory>) {
+        let now = builder.now().ticks;
+        for id in builder.touched() {
+            let instance = &builder[*id];
+            self.busy.extend(Some((instance.busy_until(), *id)).filter(|(until, _)| *until > now));
+            if let Some(story) = self.stories.get(id).filter(|_| instance.end.is_some()) {
+                self.finish(*story, now);
+            }
+        }
+        self.begun.append(stories);
     }
 
     fn finish(&mut self, index: usize, now: Ticks) {
@@ -106,16 +128,15 @@ impl Compiler {
     pub fn run_story(&mut self, story: Task) {
         self.scheduler.spawn(story, Ticks::ZERO, [1].into_iter().collect(), Timeline::ROOT, None);
         self.begin_stories(&[0]);
-        self.is_dirty = false;
+        self.builder.set_needs_stop(false);
         self.run_until(Ticks::NEVER);
     }
 
     fn run_until(&mut self, last: Ticks) {
         while let Some(Reverse((ticks, _, index))) = self.scheduler.queue.pop().filter(|next| next.0.0 <= last) {
             match &self.scheduler.cursors[index] {
-                Some(cursor) if self.timeline[cursor.owner].end.is_none() && !self.is_exhausted() => {
-                    self.is_dirty |= ticks > self.now.ticks;
-                    self.now.ticks = ticks;
+                Some(cursor) if self.builder[cursor.owner].end.is_none() && !self.budget.is_exhausted() => {
+                    self.builder.advance_to(ticks);
                     self.resume(index);
                 }
                 _ => {}
@@ -125,10 +146,10 @@ impl Compiler {
 
     /// Runs a cursor until it has to wait.
     fn resume(&mut self, index: usize) {
-        while !self.is_exhausted()
+        while !self.budget.is_exhausted()
             && let Some(cursor) = &mut self.scheduler.cursors[index]
         {
-            let Some(task) = cursor.tasks.pop() else { return self.scheduler.finish(index, self.now.ticks) };
+            let Some(task) = cursor.tasks.pop() else { return self.scheduler.finish(index, self.builder.now().ticks) };
             if let Some(count) = cursor.order.last_mut() {
                 *count += 1;
             }
@@ -147,14 +168,18 @@ impl Compiler {
                 }
                 Task::Later(work) => tasks = work(self),
                 Task::Sleep(until) => wakes_at = Some(until),
-                Task::Stop(notes) => self.stop(notes),
+                Task::Stop(notes) => self.builder.stop(notes),
                 Task::Await(sprites) => {
-                    match self.running_story(&sprites, owner).and_then(|story| self.scheduler.cursors[story].as_mut()) {
+                    match self
+                        .scheduler
+                        .running_story(&self.builder, &sprites, owner)
+                        .and_then(|story| self.scheduler.cursors[story].as_mut())
+                    {
                         Some(story) => {
                             story.waiters.push(index);
                             (tasks, awaited) = (vec![Task::Await(sprites)], 1);
                         }
-                        None => wakes_at = Some(self.busy_until(&sprites)),
+                        None => wakes_at = Some(self.scheduler.busy_until(&self.builder, &sprites)),
                     }
                 }
                 Task::Fork(branches) => {
@@ -162,7 +187,7 @@ impl Compiler {
                     for ((delay, task), branch) in branches.into_iter().zip(0..) {
                         self.scheduler.spawn(
                             task,
-                            self.now.ticks + delay,
+                            self.builder.now().ticks + delay,
                             branched(&order, branch),
                             owner,
                             Some(index),
@@ -172,90 +197,18 @@ impl Compiler {
             }
             // A sprite's story gets its turn before the action that follows its creation.
             if self.begin_stories(&order) {
-                wakes_at = Some(self.now.ticks);
+                wakes_at = Some(self.builder.now().ticks);
             }
             let Some(cursor) = &mut self.scheduler.cursors[index] else { return };
             cursor.tasks.extend(tasks.into_iter().rev());
             cursor.awaited = awaited;
             if let Some(ticks) = wakes_at {
-                return self.scheduler.queue.push(Reverse((ticks.max(self.now.ticks), order, index)));
+                return self.scheduler.queue.push(Reverse((ticks.max(self.builder.now().ticks), order, index)));
             }
             if awaited > 0 {
                 return;
             }
         }
-    }
-
-    pub fn stop(&mut self, notes: Option<Arc<str>>) {
-        self.now.action = self.now.action.next();
-        self.timeline.action_times.record(self.now);
-        self.timeline.stops.push(Stop { moment: self.now, notes });
-        self.is_dirty = false;
-    }
-
-    /// Takes over what a committed action has begun and ended.
-    pub fn schedule_transaction(&mut self) {
-        for (id, until) in self.transaction.awaited.drain(..) {
-            self.timeline[id].awaited_until = self.timeline[id].awaited_until.max(until);
-        }
-        self.transaction.touched.sort_unstable();
-        self.transaction.touched.dedup();
-        for id in &self.transaction.touched {
-            let instance = &self.timeline[*id];
-            self.scheduler.busy.extend(Some((instance.busy_until(), *id)).filter(|(until, _)| *until > self.now.ticks));
-            if let Some(story) = self.scheduler.stories.get(id).filter(|_| instance.end.is_some()) {
-                self.scheduler.finish(*story, self.now.ticks);
-            }
-        }
-        self.scheduler.begun.append(&mut self.transaction.stories);
-    }
-
-    /// The cursor of a sprite file's story that has to end before these sprites are still.
-    fn running_story(&self, sprites: &[InstanceId], waiter: InstanceId) -> Option<usize> {
-        let stories = &self.scheduler.stories;
-        if stories.is_empty() || sprites == [Timeline::ROOT] {
-            return stories.values().next().copied();
-        }
-        if self.are_crowded(sprites) {
-            return stories
-                .iter()
-                .find(|(owner, _)| **owner != waiter && self.is_within(**owner, sprites))
-                .map(|story| *story.1);
-        }
-        let mut members = sprites.iter().flat_map(|sprite| self.names.family(*sprite));
-        members.find_map(|member| stories.get(&member).copied().filter(|_| member != waiter))
-    }
-
-    /// Whether it is quicker to ask of all that is moving whether it is in these sprites, than to visit all that is.
-    fn are_crowded(&self, sprites: &[InstanceId]) -> bool {
-        const CROWD: usize = 256;
-        matches!(sprites, [layer] if self.names.in_layer(*layer).nth(CROWD).is_some())
-    }
-
-    fn is_within(&self, inner: InstanceId, sprites: &[InstanceId]) -> bool {
-        self.timeline[inner].end.is_none() && self.timeline.lineage(inner).any(|id| sprites.contains(&id))
-    }
-
-    pub fn busy_until(&mut self, sprites: &[InstanceId]) -> Ticks {
-        if sprites != [Timeline::ROOT] {
-            let members: Vec<_> = if self.are_crowded(sprites) {
-                self.scheduler.busy.retain(|(until, _)| *until > self.now.ticks);
-                self.scheduler.busy.iter().map(|(_, id)| *id).filter(|id| self.is_within(*id, sprites)).collect()
-            } else {
-                sprites.iter().flat_map(|sprite| self.names.family(*sprite)).collect()
-            };
-            return members.into_iter().map(|member| self.timeline[member].busy_until()).max().unwrap_or_default();
-        }
-        // An entry is too late if a later action has cut the animation short.
-        while let Some((until, id)) = self.scheduler.busy.peek().copied() {
-            let actual = self.timeline[id].busy_until();
-            if actual >= until {
-                return actual;
-            }
-            self.scheduler.busy.pop();
-            self.scheduler.busy.extend((actual > self.now.ticks).then_some((actual, id)));
-        }
-        Ticks::ZERO
     }
 
     /// Starts the stories of the sprite files that the latest action used, and says whether there were any.
@@ -267,7 +220,7 @@ impl Compiler {
             let Some(period) = period else {
                 let cursor = self.scheduler.spawn(
                     Task::actions(story.actions, story.scope),
-                    self.now.ticks,
+                    self.builder.now().ticks,
                     branched(order, branch),
                     owner,
                     None,
@@ -275,7 +228,7 @@ impl Compiler {
                 self.scheduler.stories.insert(owner, cursor);
                 continue;
             };
-            let is_inside = |inner: InstanceId| self.timeline.lineage(inner).any(|id| id == owner);
+            let is_inside = |inner: InstanceId| self.builder.timeline().lineage(inner).any(|id| id == owner);
             let mut looped: Vec<_> = std::iter::from_fn(|| stories.next_if(|(next, _)| is_inside(next.owner)))
                 .map(|(inner, _)| inner)
                 .collect();
@@ -287,29 +240,13 @@ impl Compiler {
 
     /// Runs one period of a looping story ahead of time. The scene replays it on a clock of its own.
     fn run_loop(&mut self, owner: InstanceId, period: Ticks, stories: Vec<SpriteStory>) {
-        let start = self.now;
+        let start = self.builder.now();
         let outer = std::mem::replace(&mut self.scheduler, Scheduler { begun: stories, ..Scheduler::default() });
-        let outer_times = std::mem::take(&mut self.timeline.action_times);
+        let open = self.builder.begin_cycle();
         self.begin_stories(&[0]);
         self.run_until(start.ticks + period);
-        let action_times = std::mem::replace(&mut self.timeline.action_times, outer_times);
-        let (cycle, last_action) = (self.timeline.cycles.len(), self.now.action);
-        self.timeline.cycles.push(Cycle { start, last_action, period, action_times, outer: None });
-        let mut members = vec![owner];
-        while let Some(member) = members.pop() {
-            let Timeline { instances, cycles, .. } = &mut self.timeline;
-            let instance = &mut instances[member.0 as usize];
-            members.extend(instance.children.iter().flat_map(|children| &children.all));
-            instance.replay(start.action.next()..last_action.next());
-            let outermost =
-                std::iter::successors(Some(*instance.cycle.get_or_insert(cycle)), |inner| cycles[*inner].outer).last();
-            if let Some(inner) = outermost.filter(|inner| *inner != cycle) {
-                cycles[inner].outer = Some(cycle);
-            }
-        }
+        self.builder.end_cycle(open, owner, period);
         self.scheduler = outer;
-        (self.now.ticks, self.now.action) = (start.ticks, last_action.next());
-        self.timeline.action_times.record(self.now);
     }
 }
 

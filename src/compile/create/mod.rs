@@ -1,0 +1,5 @@
+//! From payloads to sprites.
+
+mod children;
+mod sprite;
+mod sprite_file;

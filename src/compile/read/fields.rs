@@ -1,0 +1,118 @@
+//! Fields with the scopes in which to read them, and what a key can name.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::scope::Scope;
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, suggest};
+use crate::sprite::{KINDS, kind_named, type_names};
+use crate::value::expr::is_name;
+
+/// A value, and where to read it.
+#[derive(Clone)]
+pub struct Field {
+    pub entry: Entry,
+    pub scope: Scope,
+    /// Whether it came from a style, which may hold fields for other types too.
+    pub is_styled: bool,
+}
+
+/// Fields from the strongest to the weakest. Only the first of each name counts.
+#[derive(Default)]
+pub struct Fields(pub Vec<Field>);
+
+impl Field {
+    /// One that is written where it applies, rather than in a style.
+    pub fn own(entry: Entry, scope: &Scope) -> Self {
+        Self { entry, scope: scope.clone(), is_styled: false }
+    }
+
+    pub fn children(list: &Node, scope: &Scope) -> Self {
+        Self::own(Entry::implied("children", list.clone()), scope)
+    }
+}
+
+impl Fields {
+    pub fn extend<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>, scope: &Scope, is_styled: bool) {
+        self.0.extend(entries.into_iter().map(|entry| Field { entry: entry.clone(), scope: scope.clone(), is_styled }));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Field> {
+        self.0.iter().find(|field| *field.entry.key == *name)
+    }
+
+    /// Removes all the fields of a name, strongest first.
+    pub fn take_all(&mut self, name: &str) -> Vec<Field> {
+        self.0.extract_if(.., |field| *field.entry.key == *name).collect()
+    }
+
+    pub fn take(&mut self, name: &str) -> Option<Field> {
+        self.take_all(name).into_iter().next()
+    }
+
+    /// Refuses a field that is written both inside a mapping and beside it.
+    pub fn refuse_repeats(&self) -> Result<()> {
+        refuse_repeats(self.0.iter().map(|field| &field.entry))
+    }
+}
+
+pub fn refuse_repeats<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> Result<()> {
+    // The parser has refused repeats within one mapping, and only a verb's few fields can stand beside one.
+    const MAX_COMPARED: usize = 256;
+    let is_repeat = |(index, entry): &(usize, &Entry)| entries.clone().take(*index).any(|other| other.key == entry.key);
+    match entries.clone().enumerate().take(MAX_COMPARED).find(is_repeat) {
+        Some((_, entry)) => {
+            Err(Diagnostic::error(Code::Syntax, entry.key_span, format!("`{}` is given twice", entry.key))
+                .hint("remove one"))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn is_type(key: &str) -> bool {
+    kind_named(key).is_some() || is_file_name(key)
+}
+
+/// The fields of a sprite that are not properties.
+pub const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
+
+/// Whether any type has a field of this name.
+pub fn is_field(name: &str) -> bool {
+    STRUCTURAL_FIELDS.contains(&name) || KINDS.iter().any(|kind| kind.prop(name).is_some())
+}
+
+/// A mapping's entries. A section that is left empty has none.
+pub fn mapping(node: &Node) -> Result<Arc<[Entry]>> {
+    match &node.content {
+        Content::Map(entries) => Ok(entries.clone()),
+        Content::Null => Ok(Arc::default()),
+        _ => Err(node.expected("a mapping, with a `name: value` on each line")),
+    }
+}
+
+pub fn check_name(name: &str, span: Span) -> Result<()> {
+    if is_name(name) {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Code::BadValue, span, format!("`{name}` cannot be a name"))
+        .hint("use only letters, digits, `_` and `-`"))
+}
+
+/// Whether a type is a file.
+pub fn is_file_name(name: &str) -> bool {
+    let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
+    has_start
+        || Path::new(name)
+            .extension()
+            .is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+pub fn unknown_type(key: &Node) -> Diagnostic {
+    let name = if let Content::Text(name, _) = &key.content { &**name } else { "" };
+    let hint = if name.contains('/') {
+        format!("a file is named with `./` first: `./{name}`")
+    } else {
+        suggest(name, type_names(), "the types are")
+    };
+    Diagnostic::error(Code::UnknownType, key.span, format!("there is no type `{name}`")).hint(hint)
+}

@@ -1,4 +1,4 @@
-//! Short plain texts, for charts and for the player's own interface.
+//! Short texts, for charts, tables and for the player's own interface.
 
 use std::sync::Arc;
 
@@ -6,9 +6,10 @@ use kurbo::{Affine, Point, Size};
 use peniko::Color;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::typeset::{EM, Markup, Page, Setting, fonts, page};
+use super::typeset::{EM, Mark, Markup, Page, Setting, fonts, page};
 use crate::display::{Brush, Item};
 use crate::resources::Resources;
+use crate::value::Paint;
 
 #[derive(Clone, Debug)]
 pub struct Lettering {
@@ -49,6 +50,21 @@ impl Lettering {
 
     /// Shaping is cached, so this is cheap to call in every frame.
     pub fn label(&self, text: &str) -> Label {
+        self.set(text, &Markup::Plain)
+    }
+
+    /// Text with emphasis, code and maths, but no lists or headings.
+    pub fn inline_markdown(&self, text: &str) -> Label {
+        if !text.contains(['*', '_', '`', '$', '~', '[']) {
+            return self.label(text);
+        }
+        // No block starts at a character that is neither a space nor a sign, and this one has no width.
+        let starts_block = |line: &str| !line.starts_with(['*', '_', '`', '$', '~', '[']) || line.starts_with("* ");
+        let line = |line: &str| format!("{}{line}", if starts_block(line) { "\u{2060}" } else { "" });
+        self.set(&text.lines().map(line).collect::<Vec<_>>().join("\\\n"), &Markup::Markdown)
+    }
+
+    fn set(&self, text: &str, markup: &Markup) -> Label {
         let width = self.width.map(|width| width / self.size);
         let setting = Setting {
             font: self.font.clone(),
@@ -57,7 +73,7 @@ impl Lettering {
             width,
             ..Setting::default()
         };
-        Label { page: page(&text.into(), &Markup::Plain, &setting, &self.resources), scale: self.size / EM }
+        Label { page: page(&text.into(), markup, &setting, &self.resources), scale: self.size / EM }
     }
 
     /// Text on one line, cut short with an ellipsis if it is wider than `room`.
@@ -83,6 +99,7 @@ impl Label {
 
     pub fn paint(&self, top_left: Point, color: Color, out: &mut Vec<Item>) {
         let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2());
-        out.extend(self.page.marks.iter().map(|mark| mark.form.item(transform, Brush::Solid(color))));
+        let brush = |mark: &Mark| Brush::Solid(mark.tone.paint(&Paint::Solid(color)).plain_color());
+        out.extend(self.page.marks.iter().map(|mark| mark.form.item(transform, brush(mark))));
     }
 }

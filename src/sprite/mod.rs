@@ -9,6 +9,7 @@ mod image;
 mod kind;
 pub mod layer;
 mod number;
+mod qr;
 pub mod route;
 mod rules;
 mod shader;
@@ -53,6 +54,7 @@ pub static KINDS: &[&Kind] = &[
     &image::SVG,
     &chart::CHART,
     &table::TABLE,
+    &qr::QR,
     &shader::SHADER,
     &layer::LAYER,
     &number::VALUE,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod data;
+mod data_axes;
 mod data_csv;
 mod diagnostics;
 mod diagrams;
@@ -23,6 +24,7 @@ mod meaning;
 mod media;
 mod morph;
 mod pictures;
+mod qr;
 mod random;
 mod shapes;
 mod slides;

@@ -1,11 +1,13 @@
 //! Rows and columns, written in a story or saved by a spreadsheet.
 
 mod column;
+mod dates;
 mod inline;
 mod number;
 mod saved;
 
 pub use column::{Decimal, Numbers, has_decimal_point};
+pub use dates::Dates;
 pub use number::{Signs, is_number};
 
 use crate::source::{Code, Diagnostic, Result, Span, suggest};

@@ -50,11 +50,17 @@ impl Captions {
         style: &Style,
     ) -> Self {
         let largest = range[0].abs().max(range[1].abs());
-        let caption = |at: f64| {
-            let label = style.plain.label(&numerals.text(at, step.size(), largest));
-            Caption { at, key: at.to_bits(), lines: vec![label] }
+        Self::texts(ticks.map(|at| (at, vec![numerals.text(at, step.size(), largest)])), style)
+    }
+
+    /// Each with its place, and its lines of text.
+    pub fn texts(texts: impl IntoIterator<Item = (f64, Vec<String>)>, style: &Style) -> Self {
+        let caption = |(at, lines): (f64, Vec<String>)| Caption {
+            at,
+            key: at.to_bits(),
+            lines: lines.iter().map(|line| style.plain.label(line)).collect(),
         };
-        Self::upright(ticks.map(caption).collect(), style)
+        Self::upright(texts.into_iter().map(caption).collect(), style)
     }
 
     /// Every `stride`th row's label.

@@ -9,6 +9,7 @@ mod plane;
 mod plots;
 mod series;
 mod style;
+mod time_ticks;
 mod trace;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::source::{Diagnostic, Result, Span};
 use crate::value::{Change, Prop, Property, Props, Type, Unit, Value, choice};
 use marks::Marks;
-use options::{Colors, Limits};
+use options::{Colors, Limits, Titles};
 use series::Selection;
 use style::Style;
 
@@ -61,6 +62,13 @@ static STACKED: Property<bool> =
     Property::switch("stacked", false, "Whether the series of bars or areas stand on one another.").morphs();
 static HORIZONTAL: Property<bool> =
     Property::switch("horizontal", false, "Whether bars run from left to right, which suits long labels.").morphs();
+static LOG: Property<bool> = Property::switch("log", false, "Whether the axis of values is logarithmic.").morphs();
+static TITLES: Property<Option<Arc<Titles>>> = Property::data(
+    "titles",
+    Type::Plain(Titles::read),
+    Change::Morph,
+    "The names of the axis along the bottom and of the one up the side, as `[x, y]`. They take inline markdown.",
+);
 static VALUES: Property<Wish> =
     Property::choice("values", "Whether marks show their values. By default, bars and wedges do where they fit.")
         .morphs();
@@ -105,6 +113,8 @@ pub static CHART: Kind = Kind {
         &FORMAT.prop,
         &STACKED.prop,
         &HORIZONTAL.prop,
+        &LOG.prop,
+        &TITLES.prop,
         &VALUES.prop,
         &LEGEND.prop,
         &INNER.prop,
@@ -124,7 +134,8 @@ pub static CHART: Kind = Kind {
 };
 
 fn selection(source: &Source, props: &dyn Props) -> Arc<Result<Selection>> {
-    let inputs = [&KIND.prop, &LABEL.prop, &SERIES.prop, &STACKED.prop, &DECIMAL.prop].map(|prop| props.value(prop));
+    let inputs = [&KIND.prop, &LABEL.prop, &SERIES.prop, &STACKED.prop, &HORIZONTAL.prop, &LOG.prop, &DECIMAL.prop]
+        .map(|prop| props.value(prop));
     source.remember(inputs.into(), || Selection::pick(&source.data, props))
 }
 

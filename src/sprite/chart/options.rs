@@ -44,6 +44,27 @@ impl Data for Limits {
     }
 }
 
+/// Those of x and of y. An empty one is left out.
+#[derive(Debug, PartialEq)]
+pub struct Titles(pub [Arc<str>; 2]);
+
+impl Titles {
+    pub fn read(node: &Node) -> Result<Value> {
+        let Some([x, y]) = node.as_list() else { return Err(node.expected("two titles, such as `[Year, Users]`")) };
+        Ok(Value::data(Self([read::text(x)?, read::text(y)?])))
+    }
+}
+
+impl Data for Titles {
+    fn json(&self) -> serde_json::Value {
+        self.0.iter().map(|title| &**title).collect()
+    }
+
+    fn equals(&self, other: &Value) -> bool {
+        other.as_data() == Some(self)
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Colors {
     InTurn(Vec<Color>),

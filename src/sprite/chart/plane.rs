@@ -6,7 +6,9 @@ use super::captions::{Captions, Labels, add_legend};
 use super::marks::{EARLY, Marks, Shape};
 use super::series::{Selection, Series};
 use super::style::{Numerals, Style};
-use super::{Form, HORIZONTAL, KIND, LEGEND, RANGE};
+use super::time_ticks::time_ticks;
+use super::{Form, HORIZONTAL, KIND, LEGEND, LOG, RANGE, TITLES};
+use crate::assets::label::Label;
 use crate::sprite::ticks::Step;
 use crate::value::lerp;
 
@@ -19,12 +21,13 @@ pub struct Plane {
     pub turn: Affine,
     rows: [f64; 2],
     values: [f64; 2],
+    is_logarithmic: bool,
 }
 
 struct Axis {
     range: [f64; 2],
     captions: Captions,
-    /// Between its ticks, if it has numbers.
+    /// Between its ticks, if they are evenly spaced numbers.
     step: Option<Step>,
 }
 
@@ -39,7 +42,13 @@ impl Plane {
     }
 
     pub fn y(&self, value: f64) -> f64 {
-        lerp(self.bounds.y1, self.bounds.y0, fraction(self.values, value))
+        let scaled = |value: f64| if self.is_logarithmic { value.max(0.0).ln() } else { value };
+        lerp(self.bounds.y1, self.bounds.y0, fraction(self.values.map(scaled), scaled(value)))
+    }
+
+    /// In pixels, of a distance along the rows.
+    pub fn width_of(&self, distance: f64) -> f64 {
+        self.bounds.width() * distance / (self.rows[1] - self.rows[0])
     }
 
     /// Where a value is, or the edge beyond which it is.
@@ -56,22 +65,26 @@ impl Plane {
         let (props, em, form) = (style.props, style.em, style.props.get(&KIND));
         let (is_horizontal, limits) = (form == Form::Bar && props.get(&HORIZONTAL), props.get(&RANGE));
         let mut room = style.size.to_rect();
-        let names_axes = form == Form::Scatter && selection.x.is_some() && selection.has_header;
-        if props.get(&LEGEND).or(selection.series.len() > 1 && selection.has_header) {
+        let has_legend = props.get(&LEGEND).or(selection.series.len() > 1 && selection.has_header);
+        if has_legend {
             room.y0 = add_legend(selection, style, marks);
-        } else if let Some(only) = selection.series.first().filter(|_| names_axes) {
-            let title = Shape::text(style.fitted(&only.name, room.width()), Point::ZERO, [0.0, 0.0], em);
-            marks.add("y title", title, style.ink, EARLY);
-            room.y0 = 1.8 * em;
         }
-        if let Some(x) = selection.x.as_ref().filter(|_| names_axes) {
-            let title = Shape::text(style.fitted(&x.name, room.width()), (room.x1, room.y1).into(), [1.0, 1.0], em);
-            marks.add("x title", title, style.ink, EARLY);
+        let [x_title, y_title] = titles(selection, has_legend, style);
+        if let Some(title) = y_title {
+            marks.add("y title", Shape::text(title, room.origin(), [0.0, 0.0], em), style.ink, EARLY);
+            room.y0 += 1.8 * em;
+        }
+        if let Some(title) = x_title {
+            marks.add("x title", Shape::text(title, (room.x1, room.y1).into(), [1.0, 1.0], em), style.ink, EARLY);
             room.y1 -= 1.5 * em;
         }
         let reach = Reach::of_values(selection, form, is_horizontal, style);
         let given = limits.as_ref().map(|limits| limits.values);
-        let values = |parts| Axis::of_numbers(reach, given, parts, &selection.series, &style.values, style);
+        let is_logarithmic = props.get(&LOG);
+        let values = |parts| match is_logarithmic {
+            true => Axis::of_powers(selection, given, parts, style),
+            false => Axis::of_numbers(reach, given, parts, &selection.series, &style.values, style),
+        };
         let slots = [-0.5, selection.rows.max(1) as f64 - 0.5];
         let (left, bottom) = if is_horizontal {
             let space = Size::new(0.33 * room.width(), (room.height() - 2.4 * em).max(1.0));
@@ -83,6 +96,9 @@ impl Plane {
             let left = values(((room.height() - 2.5 * em) / (2.6 * em)).min(7.0));
             let width = (room.width() - left.captions.widest() - 0.6 * em).max(1.0);
             let bottom = match &selection.x {
+                Some(x) if let Some(has_days) = selection.time_has_days => {
+                    Axis::of_time(x, has_days, selection.least_gap().unwrap_or(1.0), width, style)
+                }
                 Some(x) => Axis::of_x(x, limits.and_then(|limits| limits.x), form, width, style),
                 None => {
                     let (count, is_run) = (selection.rows, matches!(form, Form::Line | Form::Area));
@@ -96,7 +112,7 @@ impl Plane {
             };
             (left, bottom)
         };
-        let plane = Self::within(room, &left, &bottom, is_horizontal, em);
+        let plane = Self { is_logarithmic, ..Self::within(room, &left, &bottom, is_horizontal, em) };
         let (values, rows) = if is_horizontal { (bottom, left) } else { (left, bottom) };
         plane.add_axes(values, rows.captions, selection.x.is_some() && form == Form::Scatter, style, marks);
         plane
@@ -113,9 +129,21 @@ impl Plane {
         let (x1, y1) = (x1.max(x0 + 1.0), y1.max(y0 + 1.0));
         if is_horizontal {
             let turn = Affine::new([0.0, 1.0, -1.0, 0.0, 0.0, 0.0]);
-            Self { bounds: Rect::new(y0, -x1, y1, -x0), turn, rows: left.range, values: bottom.range }
+            Self {
+                bounds: Rect::new(y0, -x1, y1, -x0),
+                turn,
+                rows: left.range,
+                values: bottom.range,
+                is_logarithmic: false,
+            }
         } else {
-            Self { bounds: Rect::new(x0, y0, x1, y1), turn: Affine::IDENTITY, rows: bottom.range, values: left.range }
+            Self {
+                bounds: Rect::new(x0, y0, x1, y1),
+                turn: Affine::IDENTITY,
+                rows: bottom.range,
+                values: left.range,
+                is_logarithmic: false,
+            }
         }
     }
 
@@ -139,6 +167,16 @@ impl Plane {
         }
         rows.add(!is_horizontal, |at| self.turn * Point::new(self.x(at), y1 + gap), style.muted(), marks);
     }
+}
+
+/// Those of x and of y. Without `titles`, a scatter chart takes them from the data's header.
+fn titles(selection: &Selection, has_legend: bool, style: &Style) -> [Option<Label>; 2] {
+    if let Some(titles) = style.props.get(&TITLES) {
+        return titles.0.each_ref().map(|title| (!title.is_empty()).then(|| style.plain.inline_markdown(title)));
+    }
+    let x = selection.x.as_ref().filter(|_| style.props.get(&KIND) == Form::Scatter && selection.has_header);
+    let y = selection.series.first().filter(|_| x.is_some() && !has_legend);
+    [x, y].map(|series| series.map(|series| style.fitted(&series.name, style.size.width)))
 }
 
 fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
@@ -215,7 +253,8 @@ impl Axis {
 
     /// The ticks that it lacks but a nearby scale would have. Unseen, they give those somewhere to glide from and to.
     fn understudies(&self, style: &Style) -> Captions {
-        let ([low, high], step) = (self.range, self.step.unwrap_or(Step::at_least(1.0)));
+        let Some(step) = self.step else { return Captions::texts([], style) };
+        let [low, high] = self.range;
         let (fine, coarse) = (Step::at_least(0.35 * step.size()), step.next());
         let wider = |times: f64| [low - times * (high - low), high + times * (high - low)];
         let mut ticks: Vec<f64> = [(fine, 0.0), (step, 0.6), (coarse, 2.0), (coarse.next(), 4.0)]
@@ -226,6 +265,46 @@ impl Axis {
         ticks.sort_by(f64::total_cmp);
         ticks.dedup();
         Captions::ticks(ticks.into_iter(), self.range, fine, &style.values, style)
+    }
+
+    /// Powers of ten, with the twos and the fives between them where there is room.
+    fn of_powers(selection: &Selection, given: Option<[f64; 2]>, parts: f64, style: &Style) -> Self {
+        let ends = || selection.series.iter().flat_map(Series::ends);
+        let [least, most] = [ends().reduce(f64::min), ends().reduce(f64::max)].map(|end| end.unwrap_or(1.0).log10());
+        // The shortest bar needs a length, and a value needs room above the longest.
+        let is_bar = style.props.get(&KIND) == Form::Bar;
+        let low = if is_bar { (least - 0.1).floor() } else { least.floor() };
+        let high = most.ceil().max(low + 1.0).max(most + if style.has_texts { 0.08 * (most - low) } else { 0.0 });
+        let range = given
+            .filter(|[low, _]| *low > 0.0)
+            .unwrap_or([low, high].map(|power| 10_f64.powf(power.clamp(-300.0, 300.0))));
+        let [low, high] = range.map(f64::log10);
+        let digits: &[f64] = if 3.0 * (high - low) <= parts { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let stride = ((high - low) / parts.max(1.0)).ceil().max(1.0) as i32;
+        let powers = (low.floor() as i32..=high.ceil() as i32).filter(|power| power % stride == 0);
+        let ticks = powers.flat_map(|power| digits.iter().map(move |digit| digit * 10_f64.powi(power)));
+        let held = ticks.filter(|at| (range[0] * 0.999..=range[1] * 1.001).contains(at));
+        Self {
+            range,
+            captions: Captions::texts(held.map(|at| (at, vec![style.values.text(at, at, at)])), style),
+            step: None,
+        }
+    }
+
+    /// A line runs from edge to edge, while bars and dots need room at the ends.
+    fn of_time(x: &Series, has_days: bool, least_gap: f64, width: f64, style: &Style) -> Self {
+        let [first, last] = [x.values[0], x.values[x.values.len() - 1]];
+        let margin = match style.props.get(&KIND) {
+            Form::Bar => (least_gap / 2.0).max(0.01 * (last - first)),
+            Form::Scatter => DOT_MARGIN * (last - first),
+            _ => 0.0,
+        };
+        let range = [first - margin, last + margin];
+        Self::spaced(width, style.em, |parts| Self {
+            range,
+            captions: Captions::texts(time_ticks(range, parts, has_days), style),
+            step: None,
+        })
     }
 
     /// As many ticks as fit side by side.

@@ -76,7 +76,10 @@ impl Plot<'_> {
 
     /// The room that one row has.
     fn slot(&self) -> f64 {
-        self.plane.bounds.width() / self.selection.rows.max(1) as f64
+        let even = self.plane.bounds.width() / self.selection.rows.max(1) as f64;
+        // Bars on a time axis must not reach their nearest neighbours.
+        let gap = self.selection.least_gap().filter(|_| self.style.props.get(&KIND) == Form::Bar);
+        gap.map_or(even, |gap| self.plane.width_of(gap).max(THINNEST_BAR / 0.69).min(even))
     }
 
     /// How far across the chart `x` is, from 0 to 1.
@@ -203,6 +206,8 @@ impl Plot<'_> {
             let ends = rows.clone().filter_map(|row| series.span(row)).flatten().map(|value| self.plane.y(value));
             let Some((y, base)) = ends.clone().reduce(f64::min).zip(ends.reduce(f64::max)) else { return Vec::new() };
             let sides = [rows.start, rows.end].map(|row| self.plane.x(row as f64 - 0.5));
+            let middle = self.x(rows.start);
+            let sides = if self.selection.x.is_some() { [middle - 0.5, middle + 0.5] } else { sides };
             sides.map(|x| Sample { x, y, base, key: rows.start as u64 }).into()
         })
     }

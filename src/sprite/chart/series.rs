@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Form, KIND, LABEL, SERIES, STACKED};
-use crate::assets::data::{Dataset, Decimal, Numbers, Signs, is_number};
+use super::{Form, HORIZONTAL, KIND, LABEL, LOG, SERIES, STACKED};
+use crate::assets::data::{Dataset, Dates, Decimal, Numbers, Signs, is_number};
 use crate::source::{Code, Diagnostic, Result};
 use crate::sprite::data::DECIMAL;
 use crate::value::Props;
@@ -11,6 +11,8 @@ use crate::value::Props;
 const MAX_SERIES: usize = 100;
 /// A line with no more rows than this, at even distances, shows their labels as they are written.
 const MAX_LISTED: usize = 24;
+/// Dates are evenly spaced if no gap is more than this many times another, as with months.
+const EVEN_GAPS: f64 = 1.15;
 const TOTALS: [&str; 8] = ["total", "totals", "totale", "totaal", "sum", "summe", "gesamt", "gesamtergebnis"];
 
 pub struct Series {
@@ -29,6 +31,10 @@ pub struct Selection {
     label: Option<usize>,
     /// Where the rows stand, if they are not simply one after another.
     pub x: Option<Series>,
+    /// If x is in seconds since 1970: whether the labels have days, and not only times of day.
+    pub time_has_days: Option<bool>,
+    /// The data's row for each of the chart's. Empty unless dates have been sorted.
+    order: Vec<usize>,
     /// Whether the rows have names besides their x.
     pub has_named_points: bool,
     pub series: Vec<Series>,
@@ -72,7 +78,15 @@ impl Selection {
             picked.series.push(series);
         }
         picked.drop_total(data);
-        picked.place_rows(data, form, decimal)?;
+        if props.get(&LOG) && form != Form::Pie {
+            picked.drop_unless_positive(data, &columns);
+        }
+        if form != Form::Pie && !(form == Form::Bar && props.get(&HORIZONTAL)) {
+            picked.place_dates(data, form);
+        }
+        if picked.x.is_none() {
+            picked.place_rows(data, form, decimal)?;
+        }
         if props.get(&STACKED) && matches!(form, Form::Bar | Form::Area) {
             picked.stack();
         }
@@ -81,6 +95,7 @@ impl Selection {
 
     /// A row's label, or else its number.
     pub fn label<'a>(&self, data: &'a Dataset, row: usize) -> Cow<'a, str> {
+        let row = self.order.get(row).copied().unwrap_or(row);
         self.label.map_or_else(|| (row + 1).to_string().into(), |column| data.cell(row, column).into())
     }
 
@@ -123,6 +138,56 @@ impl Selection {
         }
     }
 
+    fn drop_unless_positive(&mut self, data: &Dataset, columns: &[usize]) {
+        for (series, column) in self.series.iter_mut().zip(columns) {
+            if let Some(row) = series.values.iter().position(|value| *value <= 0.0) {
+                let (span, cell) = data.locate(row, *column);
+                let message = format!("{cell} has no place on a logarithmic axis, so it is left out");
+                self.warnings.push(Diagnostic::warning(Code::BadValue, span, message).hint("use `log: false`"));
+            }
+            for value in series.values.iter_mut().filter(|value| **value <= 0.0) {
+                *value = f64::NAN;
+            }
+        }
+    }
+
+    /// Puts the rows in the order of their dates, at their times. Bars that are evenly spaced keep a label each.
+    fn place_dates(&mut self, data: &Dataset, form: Form) {
+        let Some(column) = self.label.filter(|_| self.rows > 1) else { return };
+        let mut readings = data.dates(column, self.rows);
+        if readings.len() > 1 && readings.iter().any(|dates| !is_even(&dates.seconds)) {
+            let (span, cell) = data.locate(0, column);
+            let message = format!("{cell} could have the day or the month first, so the rows are spaced evenly");
+            let warning = Diagnostic::warning(Code::BadValue, span, message);
+            self.warnings.push(warning.hint("write dates with the year first, as in `2024-12-31`"));
+        }
+        let Some(Dates { seconds, have_days }) = readings.pop().filter(|_| readings.is_empty()) else { return };
+        // Times of day that run past midnight, and bars of one date, have only their order to go by.
+        let gaps = || seconds.array_windows().map(|[a, b]| b - a);
+        let is_unordered = !have_days && gaps().any(|gap| gap < 0.0);
+        if is_unordered
+            || gaps().all(|gap| gap == 0.0)
+            || form == Form::Bar && (is_even(&seconds) || gaps().any(|gap| gap == 0.0))
+        {
+            return;
+        }
+        self.order = (0..self.rows).collect();
+        self.order.sort_by(|a, b| seconds[*a].total_cmp(&seconds[*b]));
+        let sorted = |values: &[f64]| self.order.iter().map(|row| values[*row]).collect();
+        for series in &mut self.series {
+            series.values = sorted(&series.values);
+        }
+        let values = sorted(&seconds);
+        self.x = Some(Series { name: data.name(column), values, bases: Vec::new(), signs: Signs::default() });
+        self.time_has_days = Some(have_days);
+    }
+
+    /// The least distance between two rows on a time axis.
+    pub fn least_gap(&self) -> Option<f64> {
+        let times = &self.x.as_ref().filter(|_| self.time_has_days.is_some())?.values;
+        times.array_windows().map(|[a, b]| b - a).filter(|gap| *gap > 0.0).reduce(f64::min)
+    }
+
     /// Gives the rows an x, where their labels are numbers that matter as such.
     fn place_rows(&mut self, data: &Dataset, form: Form, decimal: Decimal) -> Result<()> {
         let Some(label) = self.label else { return Ok(()) };
@@ -158,6 +223,11 @@ impl Selection {
         }
         self.is_stacked = true;
     }
+}
+
+fn is_even(times: &[f64]) -> bool {
+    let gaps = || times.array_windows().map(|[a, b]| (b - a).abs());
+    gaps().fold(0.0, f64::max) <= EVEN_GAPS * gaps().fold(f64::INFINITY, f64::min)
 }
 
 fn has_only_words(data: &Dataset, column: usize) -> bool {

@@ -75,7 +75,13 @@ impl Surroundings {
                 return name.text().map_or(Owner::Unknown, |name| Owner::Sprite(name.into(), payload.clone()));
             }
             Effect::Destroy { names } => Some(names.clone()),
-            _ => match action.verb.subject {
+            Effect::Set { .. }
+            | Effect::Alter
+            | Effect::Slide { .. }
+            | Effect::Snapshot { .. }
+            | Effect::Include { .. }
+            | Effect::Fork { .. }
+            | Effect::None => match action.verb.subject {
                 Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => action.written_subject(),
                 _ => None,
             },

@@ -230,7 +230,7 @@ impl Surroundings {
             (_, Some((kind, file))) => {
                 let params =
                     file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
-                fields(kind.props()).into_iter().chain(params).collect()
+                params.chain(fields(kind.props())).collect()
             }
             (_, None) => fields(grammar::all_props()),
         };

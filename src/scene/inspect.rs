@@ -83,8 +83,14 @@ fn values(sprite: SpriteView, fields: &mut Map<String, Json>) {
             .iter()
             .flat_map(|origin| &origin.params)
             .map(|(name, node)| (&**name, node_json(node)));
-        let props = sprite.instance.kind.props().map(|prop| (prop.name, prop.ty.json(&sprite.value(prop))));
-        fields.insert(key.to_owned(), params.chain(props).map(owned).collect());
+        // A param hides a property of the same name.
+        let props = sprite
+            .instance
+            .kind
+            .props()
+            .filter(|prop| params.clone().all(|(name, _)| name != prop.name))
+            .map(|prop| (prop.name, prop.ty.json(&sprite.value(prop))));
+        fields.insert(key.to_owned(), params.clone().chain(props).map(owned).collect());
     }
 }
 

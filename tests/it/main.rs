@@ -23,6 +23,7 @@ mod lottie_faults;
 mod meaning;
 mod media;
 mod morph;
+mod old_names;
 mod pictures;
 mod qr;
 mod random;

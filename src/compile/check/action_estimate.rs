@@ -214,7 +214,7 @@ impl Estimate<'_> {
         let (mut setting, reads_vars) = (FxHasher::default(), self.reads_vars);
         (self.setting, document.file).hash(&mut setting);
         for param in document.params.iter() {
-            let value = match payload.fields.get(&param.key).or(defaults.get(&param.key).filter(|_| !inherits)) {
+            let value = match payload.params.get(&param.key).or(defaults.get(&param.key).filter(|_| !inherits)) {
                 Some(given) => self.value(&given.entry.value, &given.scope).unwrap_or_default(),
                 None if inherits => Node::default(),
                 None => continue,

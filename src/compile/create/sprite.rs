@@ -36,9 +36,9 @@ impl Compiler {
         if let Some(steps) = &mut self.pending.steps {
             steps.extend(payload.fields.take("steps").map(|field| (id, field)));
         }
-        let defaults = self.defaults(&payload, scope);
+        let mut defaults = self.defaults(&payload, scope);
         if let Some(document) = payload.document.clone() {
-            self.open_file(id, &document, &mut payload.fields, &defaults, inherit, scope)?;
+            self.open_file(id, &document, &mut payload, &mut defaults, inherit, scope)?;
         }
         let children = if payload.kind.is_layer() { payload.fields.take_all("children") } else { Vec::new() };
         let mut given = self.write_fields(id, payload.fields, Vec::new());
@@ -110,11 +110,7 @@ impl Compiler {
         for field in fields.0 {
             let Entry { key, key_span, value } = &field.entry;
             let Some(prop) = kind.prop(key) else {
-                let is_param = self.builder[id]
-                    .origin
-                    .as_ref()
-                    .is_some_and(|origin| origin.params.iter().any(|param| param.0 == *key));
-                if !(field.is_styled && (is_param || is_field(key))) {
+                if !(field.is_styled && is_field(key)) {
                     self.fail(self.unknown_field(id, key, *key_span), &field.scope);
                 }
                 continue;

@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use crate::compile::Compiler;
+use crate::compile::build::Inherit;
 use crate::compile::check::budget::within_limit;
 use crate::compile::read::document::Document;
 use crate::compile::read::fields::{Field, Fields};
+use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::{SpriteStory, Task};
 use crate::motion::Ticks;
@@ -14,16 +16,14 @@ use crate::sprite::Sizing;
 use crate::timeline::{FileOrigin, InstanceId};
 use crate::value::{Choice, Paint, read};
 
-use crate::compile::build::Inherit;
-
 impl Compiler {
     /// Starts one use of a sprite file: fixes its params, and puts its own fields under the payload's.
     pub fn open_file(
         &mut self,
         id: InstanceId,
         document: &Rc<Document>,
-        fields: &mut Fields,
-        defaults: &Fields,
+        payload: &mut Payload,
+        defaults: &mut Fields,
         inherit: Inherit,
         scope: &Scope,
     ) -> Result<()> {
@@ -41,7 +41,7 @@ impl Compiler {
         for (index, param) in document.params.iter().enumerate() {
             // The first param is the primary, which is never inherited.
             let inherited = same_file.as_ref().filter(|_| index > 0).map(|params| params[index].1.clone());
-            let value = match (fields.take(&param.key).as_ref(), inherited, defaults.get(&param.key)) {
+            let value = match (payload.params.get(&param.key), inherited, defaults.take(&param.key).as_ref()) {
                 (None, Some(inherited), _) => inherited,
                 (Some(field), ..) | (None, None, Some(field)) if field.entry.value.is_null() => {
                     return Err(field.entry.value.expected("a value"));
@@ -52,7 +52,7 @@ impl Compiler {
             inner.theme.fix(&param.key, value);
         }
         self.open_theme(document, &inner);
-        let opened = self.read_file_header(id, document, fields, &inner);
+        let opened = self.read_file_header(id, document, &mut payload.fields, &inner);
         opened.map_err(|error| error.traced(inner.trace()))
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::fields::{STRUCTURAL_FIELDS, check_name, mapping};
+use super::fields::{check_name, mapping};
+use super::version1;
 use crate::compile::syntax::{FieldDef, Form, PAINT, SIZING, Statements, field, statements, verb_of};
 use crate::source::{Content, Diagnostic, Entry, FileId, Node, Result};
 use crate::sprite::layer::LAYER;
@@ -53,6 +54,10 @@ impl Document {
         document
     }
 
+    pub fn has_param(&self, name: &str) -> bool {
+        self.params.iter().any(|param| *param.key == *name)
+    }
+
     fn take(&mut self, entry: &Entry) -> Result<()> {
         let value = &entry.value;
         match &*entry.key {
@@ -68,8 +73,7 @@ impl Document {
             "defaults" => self.defaults = mapping(value)?,
             "params" => {
                 self.params = named(value)?;
-                let is_taken = |name: &str| LAYER.prop(name).is_some() || STRUCTURAL_FIELDS.contains(&name);
-                if let Some(param) = self.params.iter().find(|param| is_taken(&param.key)) {
+                if let Some(param) = self.params.iter().find(|param| version1::is_reserved(&param.key)) {
                     let message =
                         format!("a param cannot be named `{}`, which every use of a file has already", param.key);
                     return Err(param.key_node().invalid(message).hint("give it another name"));

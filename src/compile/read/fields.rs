@@ -74,7 +74,7 @@ pub fn is_type(key: &str) -> bool {
 }
 
 /// The fields of a sprite that are not properties.
-pub const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
+const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
 
 /// Whether any type has a field of this name.
 pub fn is_field(name: &str) -> bool {

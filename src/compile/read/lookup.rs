@@ -116,7 +116,7 @@ _ if layers.iter().any(was_ended) => {
                 .find(|param| *param.0 == *name)
                 .map(|param| Member::Param(param.1.clone()))
         };
-        match instance.kind.prop(name).map(Member::Prop).or_else(param) {
+        match param().or_else(|| instance.kind.prop(name).map(Member::Prop)) {
             Some(member) => Ok((sprite, member, rest)),
             None if !rest.is_empty() && instance.kind.is_layer() => {
                 Err(self.unknown_sprite(&parents.join("."), span, scope))

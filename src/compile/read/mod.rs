@@ -12,3 +12,4 @@ pub mod payload;
 mod reader;
 pub mod scope;
 pub mod theme;
+mod version1;

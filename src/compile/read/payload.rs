@@ -6,8 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::document::Document;
-use super::fields::{Field, Fields, check_name, is_field, is_type, mapping, unknown_type};
+use super::fields::{Field, Fields, check_name, is_field, is_file_name, is_type, mapping, unknown_type};
 use super::scope::Scope;
+use super::version1;
 use crate::compile::Compiler;
 use crate::source::{Code, Content, Diagnostic, Entry, MAX_NESTING, Node, Result, Span, suggest, text_trap};
 use crate::sprite::layer::LAYER;
@@ -22,12 +23,20 @@ pub struct Payload {
     /// The key that names the type.
     pub type_entry: Entry,
     pub fields: Fields,
+    /// The fields that name a param of the file. They are kept apart, so that nothing else can take them for its own.
+    pub params: Fields,
+}
+
+impl Payload {
+    fn new(kind: &'static Kind, document: Option<Rc<Document>>, type_entry: Entry) -> Self {
+        Self { kind, document, type_entry, fields: Fields::default(), params: Fields::default() }
+    }
 }
 
 /// A child, and the payloads of the same name that a master or a sprite file has under it.
 pub type Child = Vec<Field>;
 
-fn type_entry(entries: &[Entry], span: Span) -> Result<&Entry> {
+fn type_entry(entries: &[Entry], span: Span, is_type: impl Fn(&str) -> bool) -> Result<&Entry> {
     let mut types = entries.iter().filter(|entry| is_type(&entry.key));
     match (entries.first(), types.next(), types.next()) {
         (Some(first), Some(found), second) if second.is_none() || first.key == found.key => Ok(found),
@@ -59,19 +68,39 @@ impl Compiler {
             Content::Text(name, _) if is_type(name) => [Entry::implied(name, Node::null(node.span))].into(),
             _ => return Err(node.expected("a type and its fields, indented under this line: `{rect: 100, fill: red}`")),
         };
-        let named = type_entry(&entries, node.span)?;
+        let named = self.type_entry(&entries, node.span, &inner)?;
         let mut payload = self.bare_payload(named, &inner)?;
         payload.fields.extend(entries.iter().filter(|entry| entry.key != named.key), &inner, false);
         payload.fields.extend(beside, scope, false);
         self.add_primary(&mut payload, &named.value, &inner)?;
+        self.finish_payload(payload)
+    }
+
+    /// The key that names the type. Beside a sprite file, one that names a param of that file does not.
+    fn type_entry<'a>(&mut self, entries: &'a [Entry], span: Span, scope: &Scope) -> Result<&'a Entry> {
+        let file = entries.iter().find(|entry| is_file_name(&entry.key));
+        let has_rival = || entries.iter().any(|entry| kind_named(&entry.key).is_some());
+        let document =
+            file.filter(|_| has_rival()).and_then(|file| self.document(&file.key, file.key_span, scope).ok());
+        type_entry(entries, span, |key| {
+            is_type(key) && !document.as_ref().is_some_and(|document| document.has_param(key))
+        })
+    }
+
+    /// Takes in the styles, and sorts out the params.
+    fn finish_payload(&mut self, mut payload: Payload) -> Result<Payload> {
         self.add_styles(&mut payload.fields)?;
+        if let Some(document) = &payload.document {
+            payload.params.0.extend(payload.fields.0.extract_if(.., |field| document.has_param(&field.entry.key)));
+        }
+        version1::pass_over_styled(payload.kind, &mut payload.fields);
         Ok(payload)
     }
 
     fn bare_payload(&mut self, named: &Entry, scope: &Scope) -> Result<Payload> {
         let kind = kind_named(&named.key);
         let document = if kind.is_none() { Some(self.document(&named.key, named.key_span, scope)?) } else { None };
-        Ok(Payload { kind: kind.unwrap_or(&LAYER), document, type_entry: named.clone(), fields: Fields::default() })
+        Ok(Payload::new(kind.unwrap_or(&LAYER), document, named.clone()))
     }
 
     /// Turns the value beside the type into fields.
@@ -196,21 +225,20 @@ impl Compiler {
         }
         let base = self.child_payload(under, layer)?;
         let value = &top.entry.value;
-        let mut payload = if value.as_map().is_some_and(|entries| entries.iter().any(|entry| is_type(&entry.key))) {
+        let is_param = |key: &str| base.document.as_ref().is_some_and(|document| document.has_param(key));
+        let names_type =
+            |entry: &Entry| is_type(&entry.key) && (version1::had_type(&entry.key) || !is_param(&entry.key));
+        let mut payload = if value.as_map().is_some_and(|entries| entries.iter().any(names_type)) {
             self.payload(value, &[], &scope)?
         } else {
-            let mut payload = Payload {
-                document: base.document.clone(),
-                type_entry: Entry { key_span: top.entry.key_span, ..base.type_entry.clone() },
-                fields: Fields::default(),
-                ..base
-            };
+            let type_entry = Entry { key_span: top.entry.key_span, ..base.type_entry.clone() };
+            let mut payload = Payload::new(base.kind, base.document.clone(), type_entry);
             self.add_primary(&mut payload, value, &scope)?;
-            self.add_styles(&mut payload.fields)?;
-            payload
+            self.finish_payload(payload)?
         };
         if payload.type_entry.key == base.type_entry.key {
             payload.fields.0.extend(base.fields.0);
+            payload.params.0.extend(base.params.0);
         }
         Ok(payload)
     }

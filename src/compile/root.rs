@@ -92,7 +92,7 @@ impl Compiler {
     fn check_overrides(&mut self, overrides: &[(Arc<str>, Span)], own: &Rc<Document>, scope: &Scope) {
         let documents = || self.documents.all().chain([own]);
         let mut declared: Vec<Arc<str>> = documents()
-            .flat_map(|document| document.params.iter().chain(&*document.vars))
+            .flat_map(|document| document.params.iter().chain(&*document.vars).chain(&*document.data))
             .map(|entry| entry.key.clone())
             .collect();
         declared.extend(crate::value::builtin_animation_names().map(Arc::from));

@@ -80,6 +80,7 @@ impl Surroundings {
             | Effect::Slide { .. }
             | Effect::Snapshot { .. }
             | Effect::Include { .. }
+            | Effect::Choose { .. }
             | Effect::Fork { .. }
             | Effect::None => match action.verb.subject {
                 Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => action.written_subject(),

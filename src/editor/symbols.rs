@@ -140,15 +140,21 @@ impl Scan<'_> {
         let masters = styles.iter().flat_map(|style| entries(style.value.get("children")));
         self.found.sprites.extend(masters.chain(entries(root.get("children"))).cloned());
         self.depth += 1;
-        stacker::maybe_grow(256 << 10, 2 << 20, || self.actions(root.get("story").unwrap_or(root)));
+        stacker::maybe_grow(256 << 10, 2 << 20, || {
+            self.actions(root.get("story").or(root.as_list().map(|_| root)).unwrap_or(&Node::default()))
+        });
         self.depth -= 1;
-        self.found.vars.extend(entries(root.get("params")).iter().chain(entries(root.get("vars"))).cloned());
+        self.found
+            .vars
+            .extend(["params", "vars", "data"].into_iter().flat_map(|section| entries(root.get(section))).cloned());
         self.found.styles.extend_from_slice(styles);
     }
 
     fn actions(&mut self, list: &Node) {
-        for action in list.as_list().unwrap_or_default() {
-            self.actions(action);
+        for action in list.one_or_many() {
+            if action.as_list().is_some() {
+                self.actions(action);
+            }
             let Some(action) = Action::peek(action) else { continue };
             match action.act.effect() {
                 Effect::Create { name, payload } | Effect::Replace { name, payload } => {
@@ -157,6 +163,9 @@ impl Scan<'_> {
                 Effect::Slide { children } => self.found.sprites.extend_from_slice(entries(children.map(Arg::value))),
                 Effect::Snapshot { name, sprites } => self.found.snapshots.extend(declaration(name, sprites)),
                 Effect::Repeat { body: Some(body), .. } => self.actions(body.value()),
+                Effect::Choose { branches, .. } => {
+                    branches.into_iter().flatten().for_each(|branch| self.actions(branch.value()))
+                }
                 Effect::Fork { branches } => self.actions(branches),
                 Effect::Include { file } => {
                     if let Some(root) = file.text().and_then(|name| self.workspace.open_named(&name, file.span)) {

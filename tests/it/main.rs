@@ -1,6 +1,7 @@
 //! The product's tests, in one binary because each would take long to link.
 
 mod commands;
+mod conditions;
 mod data;
 mod data_axes;
 mod data_csv;

@@ -1,5 +1,6 @@
 //! The verbs. Each is declared, and run, in one file.
 
+mod condition;
 pub mod create;
 mod destroy;
 mod include;
@@ -38,6 +39,7 @@ pub static VERBS: &[&Verb] = &[
     wait::Pause::VERB,
     slide::Slide::VERB,
     repeat::For::VERB,
+    condition::If::VERB,
     parallel::Parallel::VERB,
     include::Include::VERB,
     snapshot::TakeSnapshot::VERB,

@@ -14,7 +14,7 @@ use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::compile::syntax::{Call, Effect, Statement, branch_statements, statements};
 use crate::source::{Content, MAX_ACTIONS, MAX_NESTING, Node, Result, Span};
-use crate::value::expr::{Expr, expand};
+use crate::value::expr::{Expr, expand, is_true};
 use crate::value::{Input, Target, read};
 
 struct Estimate<'a> {
@@ -137,6 +137,15 @@ impl Estimate<'_> {
                 let over = self.value(over?.value(), over?.scope(&scope))?;
                 let (body, _) = self.follow(body?.value(), body?.scope(&scope)).ok()?;
                 self.rounds(&over, &statements(&body).ok()?, &names, &scope)?;
+            }
+            Effect::Choose { condition, branches: [then, otherwise] } => {
+                let Some(value) = self.value(condition, &scope) else {
+                    self.has_changed_anything = true;
+                    return None;
+                };
+                let branch = if is_true(&value) { then? } else { otherwise? };
+                let (actions, scope) = self.follow(branch.value(), branch.scope(&scope)).ok()?;
+                self.actions(&branch_statements(&actions), &scope);
             }
             Effect::Fork { branches } => {
                 let (branches, scope) = self.follow(branches, &scope).ok()?;

@@ -33,6 +33,11 @@ impl Compiler {
                 self.taint_slide(children.and_then(|children| children.value().as_map()).unwrap_or_default(), &scope);
             }
             Effect::Repeat { body: Some(body), .. } => self.taint_actions(body.value(), &scope),
+            Effect::Choose { branches, .. } => {
+                for branch in branches.into_iter().flatten() {
+                    self.taint_actions(branch.value(), &scope);
+                }
+            }
             Effect::Fork { branches } => {
                 let followed = self.follow(branches, &scope).ok();
                 self.taint_actions(followed.as_ref().map_or(branches, |(node, _)| node), &scope);

@@ -15,6 +15,7 @@ pub const HEADER_FIELDS: &[FieldDef] = &[
     field("foreground", PAINT, "The colour of text, and of shapes that have no fill or stroke."),
     field("params", Form::Any, "Values that each use of this file can override. The first is its primary."),
     field("vars", Form::Any, "Named values, used as `$name`."),
+    field("data", Form::Any, "Names for JSON, YAML or CSV files, whose content is used as vars are."),
     field("defaults", Form::Defaults, "For each type, the fields that apply where nothing else gives them."),
     field("styles", Form::Styles, "Named sets of fields, taken in with `style`."),
     field("sizing", SIZING.form, "How this file prefers to be sized in a morph."),
@@ -31,6 +32,8 @@ pub struct Document {
     pub foreground: Option<Node>,
     pub params: Arc<[Entry]>,
     pub vars: Arc<[Entry]>,
+    /// The names of vars, and of the files that hold their values.
+    pub data: Arc<[Entry]>,
     pub defaults: Arc<[Entry]>,
     pub styles: Arc<[Entry]>,
     pub sizing: Option<Node>,
@@ -51,6 +54,15 @@ impl Document {
             Content::Map(entries) => errors.extend(entries.iter().filter_map(|entry| document.take(entry).err())),
             _ => errors.push(root.expected("a list of actions, each starting with `- `, or a mapping with `story`")),
         }
+        let declared = || document.params.iter().chain(&*document.vars);
+        for twice in document.data.iter().filter(|data| declared().any(|var| var.key == data.key)) {
+            errors.push(
+                twice
+                    .key_node()
+                    .invalid(format!("`{}` is a var or a param already", twice.key))
+                    .hint("rename one of them"),
+            );
+        }
         document
     }
 
@@ -69,6 +81,7 @@ impl Document {
             "children" => self.children = Some(value.clone()),
             "story" => self.story = statements(value)?,
             "vars" => self.vars = named(value)?,
+            "data" => self.data = named(value)?,
             "styles" => self.styles = named(value)?,
             "defaults" => self.defaults = mapping(value)?,
             "params" => {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::data;
 use super::document::Document;
 use super::fields::{is_file_name, mapping, unknown_type};
 use super::scope::Scope;
@@ -51,7 +52,13 @@ impl Compiler {
 
     pub fn add_theme(&mut self, document: &Document, scope: &Scope, is_own: bool) {
         scope.theme.add(document.params.iter().chain(&*document.vars), &document.styles, is_own);
-        if !document.vars.is_empty() {
+        for entry in document.data.iter() {
+            if let Err(error) = self.add_data(entry, scope, is_own) {
+                self.report(error, scope);
+                self.recovery.taint_everything();
+            }
+        }
+        if !document.vars.is_empty() || !document.data.is_empty() {
             scope.theme.forget_values();
         }
         for entry in document.defaults.iter() {
@@ -60,6 +67,16 @@ impl Compiler {
                 Err(error) => self.report(error, scope),
             }
         }
+    }
+
+    fn add_data(&mut self, entry: &Entry, scope: &Scope, is_own: bool) -> Result<()> {
+        let name = self.once(&entry.value, scope)?;
+        let file = data::load(&name, &mut self.sources)?;
+        for warning in &file.warnings {
+            self.report(warning.clone().named_at(name.span), scope);
+        }
+        scope.theme.add_data(&entry.key, file.value.clone(), is_own);
+        Ok(())
     }
 
     fn defaults_entry(&mut self, entry: &Entry, scope: &Scope) -> Result<(Type, Arc<[Entry]>)> {

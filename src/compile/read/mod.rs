@@ -3,6 +3,7 @@
 pub mod animations;
 mod assignment;
 mod camera;
+mod data;
 pub mod document;
 pub mod documents;
 pub mod fields;

@@ -80,7 +80,7 @@ impl Scope {
         }
     }
 
-    /// The scope inside a `for` or a `parallel`. Through a var, one of those could hold itself.
+    /// The scope inside a `for`, an `if` or a `parallel`. Through a var, one of those could hold itself.
     pub fn nested(&self, at: Span) -> Result<Self> {
         if usize::from(self.nesting) == MAX_NESTING {
             return Err(too_deep(at, "loops and branches are nested"));

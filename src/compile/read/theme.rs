@@ -42,7 +42,7 @@ pub enum VarState {
     Unread,
     Reading,
     Constant(Node),
-    /// A param's value, which is not read again.
+    /// A param's value or a file's data, which is not read again.
     Fixed(Node),
 }
 
@@ -83,6 +83,17 @@ impl Theme {
             if known.get(&entry.key).is_none_or(|style| !style.is_own) {
                 known.insert(entry.key.clone(), layered(entry));
             }
+        }
+    }
+
+    /// Takes in a var whose value has nothing in it to be read.
+    pub fn add_data(&self, name: &Arc<str>, value: Node, is_own: bool) {
+        let mut known = self.vars.borrow_mut();
+        if known.get(name).is_none_or(|var| !var.written.is_own) {
+            known.insert(
+                name.clone(),
+                Var { written: Layered { node: value.clone(), is_own }, state: VarState::Fixed(value) },
+            );
         }
     }
 

@@ -79,6 +79,11 @@ pub enum Effect<'a> {
         over: Option<&'a Arg>,
         body: Option<&'a Arg>,
     },
+    /// It runs the first branch if the condition holds, and otherwise the second.
+    Choose {
+        condition: &'a Node,
+        branches: [Option<&'a Arg>; 2],
+    },
     /// Each item of the list is an action, or a list of them.
     Fork {
         branches: &'a Node,

@@ -48,7 +48,8 @@ pub(super) fn number(node: &Node, span: Span) -> Result<f64> {
     as_number(node).ok_or_else(|| Node { span, ..node.clone() }.expected("a number there"))
 }
 
-fn is_true(node: &Node) -> bool {
+/// Whether a value holds as a condition. Zero and what is empty do not.
+pub fn is_true(node: &Node) -> bool {
     match &node.content {
         Content::Null => false,
         Content::Bool(truth) => *truth,

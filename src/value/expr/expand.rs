@@ -17,6 +17,27 @@ pub fn var_name(node: &Node) -> Option<&str> {
     text.strip_prefix('$').filter(|name| name.starts_with(parse::starts_name) && is_name(name))
 }
 
+/// Whether a scalar is exactly one var or one `$(…)`, and so is not text that has those in it.
+pub fn is_one_value(node: &Node) -> bool {
+    let Content::Text(text, _) = &node.content else { return false };
+    let Some(inside) = text.trim_end().strip_prefix("$(") else { return var_name(node).is_some() };
+    let (mut depth, mut quote) = (1, None);
+    let mut characters = inside.chars();
+    while let Some(c) = characters.next() {
+        match (quote, c) {
+            (Some(_), '\\') => _ = characters.next(),
+            (Some(open), _) => quote = Some(open).filter(|open| *open != c),
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '(') => depth += 1,
+            (None, ')') if depth == 1 => return characters.as_str().is_empty(),
+            (None, ')') => depth -= 1,
+            (None, _) => {}
+        }
+    }
+    // It is not closed, which the parser will say.
+    true
+}
+
 /// Replaces a node that is exactly `$name`, and looks no further.
 pub fn expand_var(node: &Node, context: &mut dyn Context) -> Result<Expr> {
     node.refuse_split()?;

@@ -8,7 +8,8 @@ mod parse;
 
 use std::sync::Arc;
 
-pub use expand::{constant, expand, expand_var, is_name, var_name};
+pub use evaluate::is_true;
+pub use expand::{constant, expand, expand_var, is_name, is_one_value, var_name};
 pub use format::NumberFormat;
 pub use functions::ALL as FUNCTIONS;
 pub use parse::parse_function;

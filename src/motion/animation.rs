@@ -1,6 +1,7 @@
 //! What `with` describes: a curve, after a delay.
 
 use super::{Easing, Spring, Ticks};
+use crate::geometry::bisect;
 
 #[derive(Clone, Debug)]
 pub struct Animation {
@@ -81,13 +82,41 @@ impl Animation {
             _ if elapsed < Ticks::ZERO => 0.0,
             _ if elapsed >= self.length() => f64::from(!self.returns()),
             Curve::Spring(spring) => return spring.at(elapsed),
-            Curve::Tween(tween) => {
-                let period = tween.duration.0.max(1);
-                let t = (elapsed.0 % period) as f64 / period as f64;
-                tween.easing.at(if tween.yoyo && elapsed.0 / period % 2 == 1 { 1.0 - t } else { t })
-            }
+            Curve::Tween(tween) => tween.easing.at(tween.fraction(elapsed)),
         };
         Progress { eased, carried: 0.0 }
+    }
+
+    /// How much of one play is over, before easing, for a change that has phases. It goes in steps if the easing does.
+    pub fn fraction(&self, elapsed: Ticks) -> f64 {
+        match &self.curve {
+            Curve::Tween(Tween { easing: Easing::Steps(..), .. }) => self.at(elapsed).eased,
+            Curve::Tween(tween) => tween.fraction(elapsed),
+            Curve::Spring(spring) => elapsed.0 as f64 / spring.length.0.max(1) as f64,
+        }
+    }
+
+    /// The progress at a [`fraction`](Self::fraction) from 0 to 1.
+    pub fn eased_at(&self, fraction: f64) -> f64 {
+        match &self.curve {
+            Curve::Tween(Tween { easing: Easing::Steps(..), .. }) => fraction,
+            Curve::Tween(tween) => tween.easing.at(fraction),
+            Curve::Spring(spring) => spring.at(Ticks::from_seconds(fraction * spring.length.seconds())).eased,
+        }
+    }
+
+    /// The [`fraction`](Self::fraction) at which what leaves gives way to what enters. That is half way, as long as
+    /// it leaves each enough time.
+    pub fn turning_point(&self) -> f64 {
+        bisect(0.3, 0.5, 12, |fraction| self.eased_at(fraction) < 0.5)
+    }
+}
+
+impl Tween {
+    fn fraction(&self, elapsed: Ticks) -> f64 {
+        let period = self.duration.0.max(1);
+        let t = (elapsed.0 % period) as f64 / period as f64;
+        if self.yoyo && elapsed.0 / period % 2 == 1 { 1.0 - t } else { t }
     }
 }
 

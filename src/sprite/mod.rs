@@ -21,7 +21,7 @@ mod ticks;
 
 pub use kind::{Body, Extent, Kind, Picture, Primary, Sizing, proportional};
 pub use rules::{Edited, Initial, NewSprite, OwnBox, Replacement};
-pub use sheet::{Piece, Sheet};
+pub use sheet::{Piece, PieceKind, Sheet, key_of};
 
 use shape::presets;
 

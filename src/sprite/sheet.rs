@@ -5,19 +5,72 @@ use std::hash::{BuildHasher, Hash};
 use kurbo::{Point, Rect};
 use rustc_hash::FxBuildHasher;
 
+use crate::assets::typeset::TokenKind;
 use crate::display::Item;
 
-/// A word, a token or a mark. In a morph it glides to the piece that has the same key.
+/// A word, a label or a mark. In a morph it glides to a piece that has the same key.
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub key: Option<u64>,
-    /// Where both sides have this group, the piece pairs only inside it, and else travels with it.
+    pub kind: PieceKind,
+    /// Where both sides have this group, such as a named part or a series, the piece pairs only inside it.
     pub group: Option<u64>,
+    /// The paragraph, or the row of a table or a formula, that a token is in.
+    pub line: u32,
+    /// The font size of the text that it is a part of, or 0.
+    pub em: f64,
     /// It is mapped onto the partner's frame. A frame with no width scales both ways by its height.
     pub frame: Rect,
     /// If its partner has one too, it travels around this point, never past the top, as a wedge does.
     pub pivot: Option<Point>,
     pub items: Vec<Item>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    /// A shape that the picture is about, such as a bar. Pictures with no mark in common pair nothing at all.
+    Mark,
+    /// Any other shape, such as a grid line.
+    Guide,
+    /// A text that stands by itself. It keeps to its partner's way even if it says something else there.
+    Label,
+    /// A part of running text, which pairs only as far as the text around it does.
+    Token(TokenKind),
+}
+
+impl PieceKind {
+    /// Whether a morph must keep other text from printing over it.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Label | Self::Token(_))
+    }
+}
+
+pub fn key_of(key: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(key)
+}
+
+impl Piece {
+    /// A piece with no items yet. Pieces with equal keys pair in their order.
+    pub fn new(kind: PieceKind, key: impl Hash, frame: Rect) -> Self {
+        Self { key: Some(key_of(key)), kind, group: None, line: 0, em: 0.0, frame, pivot: None, items: Vec::new() }
+    }
+
+    /// A text at a point. Its frame has the font's size rather than the text's, so that it is never stretched.
+    pub fn text(kind: PieceKind, key: impl Hash, at: Point, em: f64) -> Self {
+        Self { em, ..Self::new(kind, key, Rect::from_center_size(at, (em, em))) }
+    }
+
+    /// Whether two tokens stand side by side. All of a formula's row does, and so do the symbols of an inline one.
+    pub fn is_in_row_with(&self, other: &Self) -> bool {
+        let is_formula = matches!(self.kind, PieceKind::Token(kind) if kind.is_in_formula());
+        let is_level = (self.frame.center().y - other.frame.center().y).abs() < 0.7 * self.em;
+        self.line == other.line
+            && (is_formula || is_level || self.key.is_some() && self.key == other.key && self.is_near(other))
+    }
+
+    fn is_near(&self, other: &Self) -> bool {
+        self.frame.center().distance(other.frame.center()) < 2.0 * self.em
+    }
 }
 
 /// Collects items in the coordinates of the sprite's box.
@@ -39,32 +92,14 @@ impl Sheet {
     /// Where to add items that never pair.
     pub fn items(&mut self) -> &mut Vec<Item> {
         if self.pieces.last().is_none_or(|last| last.key.is_some()) {
-            self.pieces.push(Piece { key: None, group: None, frame: Rect::ZERO, pivot: None, items: Vec::new() });
+            self.pieces.push(Piece { key: None, ..Piece::new(PieceKind::Guide, (), Rect::ZERO) });
         }
         let last = self.pieces.len() - 1;
         &mut self.pieces[last].items
     }
 
-    /// Where to add the items of one piece. Pieces with equal keys pair in their order.
-    pub fn piece(&mut self, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(None, key, frame, None)
-    }
-
-    /// A piece that may have a [pivot](Piece::pivot).
-    pub fn piece_around(&mut self, pivot: Option<Point>, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(None, key, frame, pivot)
-    }
-
-    /// A piece that may belong to a named [group](Piece::group).
-    pub fn member(&mut self, group: Option<&str>, key: impl Hash, frame: Rect) -> &mut Vec<Item> {
-        self.add_piece(group, key, frame, None)
-    }
-
-    fn add_piece(&mut self, group: Option<&str>, key: impl Hash, frame: Rect, pivot: Option<Point>) -> &mut Vec<Item> {
-        if !self.wants_pieces {
-            return self.items();
-        }
-        let (key, group) = (Some(FxBuildHasher.hash_one(key)), group.map(|name| FxBuildHasher.hash_one(name)));
-        &mut self.pieces.push_mut(Piece { key, group, frame, pivot, items: Vec::new() }).items
+    /// Where to add the items of a piece.
+    pub fn add(&mut self, piece: Piece) -> &mut Vec<Item> {
+        if self.wants_pieces { &mut self.pieces.push_mut(piece).items } else { self.items() }
     }
 }

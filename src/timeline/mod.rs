@@ -1,6 +1,7 @@
 //! The compiled story: every sprite that ever exists, how its properties move, and where the story stops.
 
 mod children;
+mod glide;
 mod index;
 mod instance;
 mod morph;
@@ -13,11 +14,10 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Size;
 use smallvec::SmallVec;
 
+pub use glide::{Cue, Faded, Glide, Tempo, Travel, Zoom};
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
-pub use morph::{
-    Blend, BlendModes, CacheEntry, Faded, Glide, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing,
-};
+pub use morph::{Blend, BlendModes, CacheEntry, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing};
 pub use position::{ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
 

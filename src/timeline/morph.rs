@@ -7,11 +7,11 @@ use kurbo::{Affine, Point, Rect, Size, Vec2};
 use parking_lot::Mutex;
 use peniko::BlendMode;
 
-use super::{ActionIndex, InstanceId, Memo, Moment};
+use super::{ActionIndex, Faded, Glide, InstanceId, Memo, Moment};
 use crate::geometry::{Alignment, Pairing};
 use crate::motion::{Animation, Ticks};
+use crate::sprite::Sizing;
 use crate::sprite::shape::Drawing;
-use crate::sprite::{Piece, Sizing};
 
 /// An animation, placed in the story.
 #[derive(Clone, Debug)]
@@ -96,21 +96,6 @@ pub struct CacheEntry {
     pub even_odd: [bool; 2],
     pub alignment: Arc<OnceLock<Alignment>>,
     pub is_used: AtomicBool,
-}
-
-#[derive(Debug)]
-pub struct Glide {
-    pub old: Arc<[Faded]>,
-    /// The keys of the new pieces, and for each the old piece that it pairs with.
-    pub partners: Vec<(Option<u64>, Option<usize>)>,
-}
-
-/// A piece that may be fading. Pieces of one weight and generation fade as one picture.
-#[derive(Clone, Debug)]
-pub struct Faded {
-    pub weight: f64,
-    pub generation: ActionIndex,
-    pub piece: Piece,
 }
 
 /// Where a picture that comes from another parent was.

@@ -18,6 +18,7 @@ mod export_failure;
 mod export_redaction;
 mod export_vector;
 mod files;
+mod glide;
 mod hostile;
 mod lottie;
 mod lottie_faults;

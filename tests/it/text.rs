@@ -138,16 +138,16 @@ fn a_word_glides_as_one_from_the_end_of_a_line_to_its_middle() {
 }
 
 #[test]
-fn a_word_that_a_larger_font_wraps_glides_to_its_line() {
+fn a_word_that_a_larger_font_wraps_fades_over_to_its_line() {
     let story = story(
         "
         - create@a: {markdown: 'HH **H**', fontSize: 40, w: 120, anchor: top-left, x: 20, y: 20}
         - set: {a.fontSize: 60, with: $lin}
         ",
     );
-    let [start, quarter, end] = [0.0, 0.25, 1.0].map(|at| story.frame(at).ink_box()[3] as f64);
-    assert!(end > start + 75.0);
-    assert_near(quarter, start + (end - start) / 4.0, 1.5);
+    assert_eq!([0.25, 0.5, 0.75].map(|at| shown_text(&story, at)), ["HHH", "HH", "HHH"]);
+    let [start, early, late] = [0.0, 0.25, 0.75].map(|at| story.frame(at).ink_box()[3]);
+    assert!(start < early && early < start + 10 && late > start + 75);
     assert_eq!(story.shown("a.fontSize", 0.25), 45.0);
 }
 
@@ -174,9 +174,9 @@ fn a_named_part_is_coloured_and_pairs_by_name() {
         ",
     );
     assert_eq!(red(&story.frame(0.0)).ink(), 0.0);
-    let [start, quarter, end] = [1.0, 1.25, 2.0].map(|at| red(&story.frame(at)).ink_box()[0] as f64);
+    let [start, half, end] = [1.0, 1.5, 2.0].map(|at| red(&story.frame(at)).ink_box()[0] as f64);
     assert!(end > start + 100.0);
-    assert_near(quarter, start + (end - start) / 4.0, 2.0);
+    assert_near(half, start.midpoint(end), 2.0);
 }
 
 #[test]

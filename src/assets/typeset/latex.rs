@@ -17,7 +17,7 @@ use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
-use super::{EM, Form, Mark, Markup, Page, RevealBy, Setting, Tone, cached, fonts};
+use super::{EM, Form, Mark, Markup, Page, RevealBy, Setting, TokenKind, Tone, cached, fonts};
 use crate::display::{Glyph, GlyphRun};
 use crate::resources::Resources;
 
@@ -150,7 +150,14 @@ fn add_row(items: &[&DisplayItem], page: &mut Page, resources: &Resources) {
             (mark.tone, mark.owner) =
                 if is_part { (Tone::Plain, color.b.into()) } else { (Tone::Colored([color; 2]), 0) };
         }
-        page.keys.push((place, key(symbol)));
+        let kind = match symbol {
+            Some('(' | '[' | '{' | '⟨' | '⌊' | '⌈') => TokenKind::Bracket { opens: true },
+            Some(')' | ']' | '}' | '⟩' | '⌋' | '⌉') => TokenKind::Bracket { opens: false },
+            Some('|' | '∣' | '∥' | '.' | ',' | ';' | ':' | '!' | '′') => TokenKind::Delimiter,
+            Some(symbol) if symbol.is_alphanumeric() => TokenKind::Symbol,
+            _ => TokenKind::Operator,
+        };
+        page.keys.push((place, key(symbol), kind));
         page.start(RevealBy::Glyph, place);
         if index == 0 || symbol.is_some_and(|symbol| "=+−±∓<>≤≥≈≡⇒⟹⇔→".contains(symbol)) {
             page.start(RevealBy::Word, place);

@@ -10,13 +10,15 @@ use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
 use super::paragraph::{Paragraph, Role, Style};
 use super::shaping::Shaped;
-use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, Tone};
+use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, TokenKind, Tone};
 use crate::display::{Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 
 /// The maths font has small letters, so it is set larger to match the text around it.
 pub const INLINE_FORMULA: f64 = 1.15;
 /// Between a marker and its paragraph, in font sizes, for prose and for code.
 pub const MARKER_GAPS: [f64; 2] = [0.45, 1.2];
+/// The common marks beyond those of ASCII.
+const PUNCTUATION: &str = "‘’“”„«»–—…·¿¡、。，：；！？（）「」،؛؟";
 /// A font with no bold face is drawn twice, this many font sizes apart.
 const DOUBLE_STRIKE: f32 = 0.03;
 
@@ -121,7 +123,8 @@ fn add_marker(shaped: &Shaped, passage: &Arc<Passage>, origin: Vec2, place: u32,
 fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize, page: &mut Page) {
     let Paragraph { text, formulas, marker, .. } = paragraph;
     let place_of = |at: usize| place + 1 + at as u32;
-    page.keys.push((place, key(("marker", marker.as_ref().map(|marker| &marker.text)))));
+    let kind = if paragraph.role == Role::Code { TokenKind::LineNumber } else { TokenKind::Punctuation };
+    page.keys.push((place, key(("marker", marker.as_ref().map(|marker| &marker.text))), kind));
     if paragraph.is_blank() {
         return;
     }
@@ -135,7 +138,8 @@ fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize
             // A word that moves to the start of a sentence is still that word.
             None => key(token.to_lowercase()),
         };
-        page.keys.push((place_of(at), key));
+        let is_punctuation = token.chars().all(|c| c.is_ascii_punctuation() || PUNCTUATION.contains(c));
+        page.keys.push((place_of(at), key, if is_punctuation { TokenKind::Punctuation } else { TokenKind::Word }));
         // Punctuation clings to its word. In scripts without spaces, one word follows another at once.
         let is_wordy = token.starts_with(char::is_alphanumeric);
         let is_spaceless = is_wordy && token.starts_with(|c| c >= '\u{e00}');

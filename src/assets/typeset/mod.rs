@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use latex::{Formula, LatexError, formula};
 pub use markdown::bad_formulas;
-pub use page::{Form, Mark, Page, RevealBy, Tone};
+pub use page::{Form, Mark, Page, RevealBy, TokenKind, Tone};
 
 use crate::resources::{CacheKey, CacheValue, Resources};
 use crate::value::choice;

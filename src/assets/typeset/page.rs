@@ -11,8 +11,8 @@ use kurbo::{Affine, BezPath, Point, Rect, Size, Vec2};
 use peniko::Color;
 use peniko::color::Rgba8;
 use rustc_hash::FxBuildHasher;
+use skrifa::FontRef;
 use skrifa::raw::TableProvider;
-use skrifa::{FontRef, Tag};
 
 use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item, RunOrigin};
 use crate::motion::ColorSpace;
@@ -35,8 +35,8 @@ pub struct Page {
     pub missing: Vec<char>,
     /// For each way to reveal it, the place at which each unit starts.
     pub(super) units: [Vec<u32>; 4],
-    /// The place at which each token starts, and the hash of its text.
-    pub(super) keys: Vec<(u32, u64)>,
+    /// The place at which each token starts, the hash of its text, and its kind.
+    pub(super) keys: Vec<(u32, u64, TokenKind)>,
     tokens: OnceLock<Vec<Token>>,
 }
 
@@ -83,9 +83,40 @@ pub enum Tone {
 /// A word, a token of code or a symbol, which glides in a morph.
 pub struct Token {
     pub key: u64,
+    pub kind: TokenKind,
+    /// Its paragraph, or its row in a formula.
+    pub line: u32,
     /// For glyphs, an upright line one font size long, so that they are scaled and never stretched.
     pub frame: Rect,
     pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    /// Brackets, dots, bullets and rules, which mean nothing away from their words.
+    Punctuation,
+    LineNumber,
+    /// A letter or a digit of a formula.
+    Symbol,
+    /// A sign or a rule of a formula.
+    Operator,
+    /// A dot, a comma or a bar of a formula.
+    Delimiter,
+    /// A bracket of a formula.
+    Bracket {
+        opens: bool,
+    },
+}
+
+impl TokenKind {
+    pub fn is_in_formula(self) -> bool {
+        matches!(self, Self::Symbol | Self::Operator | Self::Delimiter | Self::Bracket { .. })
+    }
+
+    pub fn is_punctuation(self) -> bool {
+        matches!(self, Self::Punctuation | Self::Delimiter | Self::Bracket { .. })
+    }
 }
 
 pub(super) fn key(of: impl Hash) -> u64 {
@@ -106,24 +137,26 @@ impl Page {
         self.units[by as usize].push(place);
     }
 
-    /// The marks, cut into tokens.
+    /// The marks, cut into tokens, in reading order.
     pub fn tokens(&self) -> &[Token] {
         self.tokens.get_or_init(|| {
             let index_of = |cluster: &Cluster| self.keys.partition_point(|key| key.0 <= cluster.place);
             let (mut tokens, mut open): (Vec<Token>, _) = (Vec::new(), None);
             // A word has a space after it or none, as its line ends, and is the same word either way.
-            let parts = self
-                .marks
-                .iter()
-                .flat_map(|mark| mark.split(move |cluster| (index_of(cluster), mark.is_space(cluster))));
+            let mut parts: Vec<_> = (self.marks.iter())
+                .flat_map(|mark| mark.split(move |cluster| (index_of(cluster), mark.is_space(cluster))))
+                .collect();
+            parts.sort_by_key(|((index, _), _)| *index);
             for ((index, _), mark) in parts {
-                let text = index.checked_sub(1).map_or(0, |index| self.keys[index].1);
+                let (place, text, kind) = index.checked_sub(1).map_or((0, 0, TokenKind::Word), |at| self.keys[at]);
+                let line = if kind.is_in_formula() { self.unit(RevealBy::Item, place) as u32 } else { mark.owner };
                 let run = match &mark.form {
                     Form::Glyphs(run) if run.text.trim().is_empty() => continue,
                     Form::Glyphs(run) => run,
                     Form::Path(path) => {
                         let (key, frame) = (key((text, path.elements().len())), path.control_box());
-                        tokens.push(Token { key, frame, marks: vec![mark] });
+                        let kind = if kind.is_in_formula() { kind } else { TokenKind::Punctuation };
+                        tokens.push(Token { key, kind, line, frame, marks: vec![mark] });
                         open = None;
                         continue;
                     }
@@ -135,7 +168,7 @@ impl Page {
                 // A change of style or font cuts a word into several marks.
                 match tokens.last_mut().filter(|_| open == Some((index, mark.baseline))) {
                     Some(token) => token.frame = token.frame.union(frame),
-                    None => tokens.push(Token { key: text, frame, marks: Vec::new() }),
+                    None => tokens.push(Token { key: text, kind, line, frame, marks: Vec::new() }),
                 }
                 open = Some((index, mark.baseline));
                 let last = tokens.len() - 1;
@@ -239,11 +272,8 @@ impl Form {
         }
     }
 
-    /// Whether it brings its own colours, as emoji do, and so ignores a brush's opacity.
     pub fn is_colored(&self) -> bool {
-        let Self::Glyphs(run) = self else { return false };
-        FontRef::from_index(run.font.data.data(), run.font.index)
-            .is_ok_and(|font| [b"CBDT", b"COLR", b"sbix"].iter().any(|tag| font.table_data(Tag::new(tag)).is_some()))
+        matches!(self, Self::Glyphs(run) if run.is_colored())
     }
 }
 

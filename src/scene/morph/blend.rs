@@ -1,7 +1,5 @@
 //! The picture of a morph, as a weighted list of sides.
 
-use std::sync::Arc;
-
 use kurbo::{Affine, Rect, Size, Vec2};
 use smallvec::{SmallVec, smallvec};
 
@@ -53,10 +51,11 @@ impl SpriteView<'_> {
                 own(SideContent::Drawing(self.blended_drawing(playing, ends, size, reveal)), size)
             }
             (_, Some(glide)) => {
-                let into_box = |from: Size| fit(own(SideContent::Pieces(Arc::default()), from), from).transform;
                 let new = self.arriving_pieces(morph, ends.own_size, reveal);
-                let placed = [ends.size, ends.own_size].map(into_box);
-                own(SideContent::Pieces(glide::blend(glide, new, placed, progress, &morph.timing)), size)
+                let time = morph.timing.animation.fraction(self.elapsed(&morph.timing));
+                let pieces = glide::play(glide, new, &morph.timing, time, playing.weight());
+                let transform = glide.zoom.map_or(Affine::IDENTITY, |zoom| zoom.at(progress, size - ends.own_size));
+                Side { transform, ..own(SideContent::Pieces(pieces), size) }
             }
             _ => fit(own(itself, ends.own_size), ends.own_size),
         };

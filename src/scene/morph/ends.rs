@@ -64,9 +64,7 @@ impl SpriteView<'_> {
                     }
                     ends.drawings = Some([drawing, new.own_drawing(ends.own_size, 1.0)].map(unlit_if_flat));
                 }
-                (Blend::Pieces, last) => {
-                    ends.glide = Some(glide::prepare(old, last, &new.pieces(ends.own_size, 1.0, true)))
-                }
+                (Blend::Pieces, last) => ends.glide = Some(glide::prepare(old, last, new, &morph.timing.animation)),
                 (Blend::Children(pairs), Some(_)) => ends.children = old.leftovers(pairs),
                 (Blend::Children(_) | Blend::Same | Blend::Fade, _) => {}
             }

@@ -4,8 +4,9 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fade_through::{fade_rival_texts, fade_text};
 use crate::display::{Command, Effects, Item};
-use crate::timeline::ActionIndex;
+use crate::timeline::{ActionIndex, Faded};
 
 /// However often a morph is interrupted, it keeps only this many fading pictures.
 const MAX_PICTURES: usize = 8;
@@ -62,6 +63,27 @@ impl Mixer {
             mix(self.pictures.drain(..).map(|(weight, _, items)| (weight, items)), out);
         }
     }
+}
+
+/// Paints the pieces of a glide.
+pub(crate) fn mix_pieces(pieces: &[Faded], out: &mut Vec<Item>) {
+    let mut mixer = Mixer::default();
+    for Faded { weight, generation, piece } in pieces.iter().filter(|faded| faded.weight > 0.0) {
+        // Nothing overlaps a text, so there is nothing to mix it with.
+        let (mixed, faded) = if piece.kind.is_text() { (1.0, *weight) } else { (*weight, 1.0) };
+        let target = mixer.target(mixed, *generation, out);
+        for item in &piece.items {
+            fade_text(target.push_mut(item.clone()), faded);
+        }
+    }
+    mixer.finish(out);
+}
+
+/// Adds the weighted sum of the sides of a morph, in which one side's text gives way to another's.
+pub(crate) fn cross_fade(sides: impl Iterator<Item = (f64, Vec<Item>)>, out: &mut Vec<Item>) {
+    let mut pictures: Vec<_> = sides.collect();
+    fade_rival_texts(&mut pictures);
+    mix(pictures, out);
 }
 
 /// Adds the weighted sum of pictures.

@@ -3,6 +3,7 @@
 pub mod blend;
 pub mod cache;
 pub mod ends;
+pub mod fade_through;
 pub mod glide;
 pub mod mixing;
 pub mod outline;

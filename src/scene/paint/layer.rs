@@ -10,6 +10,7 @@ use super::stacking::{Orders, StackEntry};
 use crate::display::{Clip, Effects, Item, transform_all};
 use crate::geometry::presets;
 use crate::scene::SpriteView;
+use crate::scene::morph::fade_through::fade_lone_text;
 use crate::scene::morph::mixing::{Mixer, mix, weave};
 use crate::sprite::common::{COLOR, RADIUS, REVEAL, SPACE, Space};
 use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RANGE};
@@ -185,6 +186,7 @@ impl SpriteView<'_> {
                 entry.left_at.map_or(ActionIndex::START, |moment| moment.action.next()),
                 out,
             );
+            let first = target.len();
             match entry.left_at.zip(child.instance.parent) {
                 None => child.paint(place, target, topmost),
                 Some((moment, parent)) => self
@@ -194,6 +196,7 @@ impl SpriteView<'_> {
                     .sprite(entry.id)
                     .paint(place, target, topmost),
             }
+            fade_lone_text(&mut target[first..], entry.weight);
         }
         mixer.finish(out);
     }

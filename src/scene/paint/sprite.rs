@@ -5,7 +5,7 @@ use kurbo::{Rect, Size};
 use super::placement::{Placement, Topmost};
 use crate::display::{Clip, Effects, Item, Owner, Shadow, transform_all};
 use crate::scene::SpriteView;
-use crate::scene::morph::mixing::{Mixer, mix};
+use crate::scene::morph::mixing::{cross_fade, mix, mix_pieces};
 use crate::sprite::Body;
 use crate::sprite::common::{BLUR, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Side, SideContent};
@@ -30,7 +30,7 @@ impl SpriteView<'_> {
                     self.paint_side(side, place, &mut items, topmost);
                     (side.weight, items)
                 };
-                mix(sides.iter().filter(|side| side.weight > 0.0).map(picture), out);
+                cross_fade(sides.iter().filter(|side| side.weight > 0.0).map(picture), out);
             }
         }
         let scale = place.transform.determinant().abs().sqrt();
@@ -68,11 +68,7 @@ impl SpriteView<'_> {
                 view.resizing(&view.resize(*id, side.size)).sprite(*id).paint_body(side.size, place, out, topmost);
             }
             SideContent::Pieces(pieces) => {
-                let mut mixer = Mixer::default();
-                for faded in pieces.iter().filter(|faded| faded.weight > 0.0) {
-                    mixer.target(faded.weight, faded.generation, out).extend(faded.piece.items.iter().cloned());
-                }
-                mixer.finish(out);
+                mix_pieces(pieces, out);
                 transform_all(&mut out[first..], place.transform);
             }
         }

@@ -5,10 +5,11 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use kurbo::{Circle, Point, Size, Vec2};
 use peniko::Color;
 
-use super::marks::{EARLY, Marks, Shape, key_of};
+use super::marks::{EARLY, Marks, Shape};
 use super::series::Selection;
 use super::style::{Numerals, Style};
 use crate::assets::label::Label;
+use crate::sprite::key_of;
 use crate::sprite::ticks::Step;
 
 /// From one line of a label to the next, in font sizes.

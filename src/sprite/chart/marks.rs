@@ -1,17 +1,16 @@
 //! A chart that is laid out, and how each of its marks paints and grows.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
 use kurbo::{Affine, BezPath, Cap, Circle, Line, Point, Rect, Shape as _, Size};
 use peniko::Color;
-use rustc_hash::FxBuildHasher;
 
 use super::outlines;
 use super::trace::{Sample, Trace};
 use crate::assets::label::Label;
 use crate::display::{Brush, Item, Stroke, transform_all};
-use crate::sprite::Sheet;
+use crate::sprite::{Piece, PieceKind, Sheet, key_of};
 use crate::value::lerp;
 
 /// The part of `reveal` in which axes and the legend come in.
@@ -64,6 +63,8 @@ pub enum Shape {
 
 struct Mark {
     key: u64,
+    /// The key of the series that it shows, unless it belongs to the axes or the legend.
+    series: Option<u64>,
     shape: Shape,
     color: Color,
     /// The values of `reveal` at which it starts to show and is whole.
@@ -78,10 +79,6 @@ pub struct Marks {
     pub pivot: Option<Point>,
     /// The picture at rest.
     whole: OnceLock<Vec<Item>>,
-}
-
-pub fn key_of(key: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(key)
 }
 
 impl Shape {
@@ -99,7 +96,12 @@ impl Shape {
 
 impl Marks {
     pub fn add(&mut self, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
-        self.list.push(Mark { key: key_of(key), shape, color, window });
+        self.list.push(Mark { key: key_of(key), series: None, shape, color, window });
+    }
+
+    /// In a morph it pairs within its series. If the other chart lacks that, it pairs with a mark of one that is new.
+    pub fn add_to(&mut self, series: &str, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
+        self.list.push(Mark { key: key_of(key), series: Some(key_of(series)), shape, color, window });
     }
 
     pub fn paint(&self, reveal: f64, sheet: &mut Sheet) {
@@ -117,6 +119,11 @@ impl Marks {
 }
 
 impl Mark {
+    fn piece(&self, key: u64, frame: Rect, pivot: Option<Point>) -> Piece {
+        let kind = if self.series.is_some() { PieceKind::Mark } else { PieceKind::Guide };
+        Piece { group: self.series, pivot, ..Piece::new(kind, key, frame) }
+    }
+
     fn paint(&self, reveal: f64, pivot: Option<Point>, sheet: &mut Sheet) {
         let [start, end] = self.window;
         let grown = if reveal >= end { 1.0 } else { (reveal - start) / (end - start) };
@@ -125,8 +132,9 @@ impl Mark {
             return;
         }
         let faded = self.color.multiply_alpha(grown as f32);
-        let mut fill =
-            |path: BezPath| sheet.piece_around(pivot, self.key, path.control_box()).push(Item::solid(path, self.color));
+        let mut fill = |path: BezPath| {
+            sheet.add(self.piece(self.key, path.control_box(), pivot)).push(Item::solid(path, self.color))
+        };
         match self.shape {
             Shape::Bar { across, base, tip, zero, radius, turn } => {
                 fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
@@ -136,15 +144,14 @@ impl Mark {
                 fill(outlines::wedge(center, radii, angles.map(|angle| angle * grown), gap));
             }
             Shape::Text { ref label, placement, em } => {
-                // A frame of the font's size rather than the text's, so that changing text is not stretched.
-                let items =
-                    sheet.piece_around(pivot, self.key, Rect::from_center_size(placement * Point::ZERO, (em, em)));
+                let piece = Piece::text(PieceKind::Label, self.key, placement * Point::ZERO, em);
+                let items = sheet.add(Piece { group: self.series, pivot, ..piece });
                 let first = items.len();
                 label.paint((label.size().to_vec2() / -2.0).to_point(), faded, items);
                 transform_all(&mut items[first..], placement);
             }
             Shape::Rule { line, width } => {
-                sheet.piece_around(pivot, self.key, line.bounding_box()).push(stroked(
+                sheet.add(self.piece(self.key, line.bounding_box(), pivot)).push(stroked(
                     line.to_path(1.0),
                     width,
                     Cap::Butt,
@@ -162,7 +169,7 @@ impl Mark {
             Shape::Cloud { ref centers, radius, bounds } => {
                 let shown = &centers[..(centers.len() as f64 * grown) as usize];
                 let path = shown.iter().flat_map(|center| Circle::new(*center, radius).path_elements(0.1)).collect();
-                sheet.piece(self.key, bounds).push(Item::solid(path, self.color));
+                sheet.add(self.piece(self.key, bounds, None)).push(Item::solid(path, self.color));
             }
         }
     }
@@ -179,7 +186,7 @@ impl Mark {
         let is_apart = sheet.wants_pieces() && trace.runs.iter().map(Vec::len).sum::<usize>() <= MAX_STEPS_APART;
         let mut piece = |key: u64, path: BezPath| {
             if !path.is_empty() {
-                sheet.piece(key, trace.bounds).push(item(path));
+                sheet.add(self.piece(key, trace.bounds, None)).push(item(path));
             }
         };
         if !is_apart {

@@ -5,13 +5,14 @@ use std::f64::consts::{PI, TAU};
 use kurbo::{Circle, Line, Point, Vec2};
 use peniko::Color;
 
-use super::marks::{Marks, Shape, key_of};
+use super::marks::{Marks, Shape};
 use super::outlines::heading;
 use super::series::{Selection, Series};
 use super::style::Style;
 use super::{INNER, LEGEND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::Label;
+use crate::sprite::key_of;
 
 /// Past this many, the smallest are shown as one.
 const MAX_WEDGES: usize = 12;
@@ -69,7 +70,7 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
     let gap = if wedges.iter().filter(|wedge| wedge.value > 0.0).count() > 1 { 0.07 * style.em } else { 0.0 };
     for Wedge { name, color, angles, .. } in &wedges {
         let shape = Shape::Wedge { center, radii, angles: *angles, gap };
-        marks.add(key_of((&series.name, name)), shape, *color, [0.0, 1.0]);
+        marks.add_to(&series.name, key_of(name), shape, *color, [0.0, 1.0]);
     }
     marks.pivot = Some(center);
     pie.add_notes(marks);

@@ -7,7 +7,7 @@ use peniko::Color;
 use rustc_hash::FxHashSet;
 
 use super::captions::Labels;
-use super::marks::{Marks, Shape, key_of};
+use super::marks::{Marks, Shape};
 use super::plane::Plane;
 use super::series::{Selection, Series};
 use super::style::{Style, is_light};
@@ -15,6 +15,7 @@ use super::trace::{Sample, Trace};
 use super::{Form, KIND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::{Label, Lettering};
+use crate::sprite::key_of;
 
 /// In pixels. Thinner bars are drawn as the area that they cover.
 const THINNEST_BAR: f64 = 1.5;
@@ -33,10 +34,11 @@ struct Plot<'a> {
     /// For the values of bars, which shrink a little to fit between their neighbours.
     bar_lettering: Lettering,
     /// These go on top, once it is known which of them fit.
-    texts: Vec<Text>,
+    texts: Vec<Text<'a>>,
 }
 
-struct Text {
+struct Text<'a> {
+    series: &'a str,
     key: u64,
     label: Label,
     frame: Rect,
@@ -69,7 +71,7 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
     plot.add_texts();
 }
 
-impl Plot<'_> {
+impl<'a> Plot<'a> {
     fn x(&self, row: usize) -> f64 {
         self.plane.x(self.selection.x.as_ref().map_or(row as f64, |x| x.values[row]))
     }
@@ -107,7 +109,7 @@ impl Plot<'_> {
         style.props.get(&VALUES).or(share >= SMALLEST_TEXT)
     }
 
-    fn bars(&mut self, index: usize, series: &Series, color: Color, has_texts: bool) {
+    fn bars(&mut self, index: usize, series: &'a Series, color: Color, has_texts: bool) {
         let (Selection { rows, is_stacked, series: all, .. }, em) = (self.selection, self.style.em);
         let ((abreast, pitch), place) = (self.pitch(), if *is_stacked { 0.0 } else { index as f64 });
         if pitch < THINNEST_BAR {
@@ -124,17 +126,23 @@ impl Plot<'_> {
             let is_covered = *is_stacked && all[index + 1..].iter().any(|later| later.values[row] * value > 0.0);
             let radius = if is_covered { 0.0 } else { (0.25 * em).min(half / 3.0) };
             let (across, zero, turn) = ([x - half, x + half], self.plane.y_within(0.0), self.plane.turn);
-            let (key, start) = (key_of((&series.name, &label)), 0.3 * row as f64 / *rows as f64);
+            let (key, start) = (key_of(&label), 0.3 * row as f64 / *rows as f64);
             let color = self.style.named_color(&label).unwrap_or(color);
-            self.marks.add(key, Shape::Bar { across, base, tip, zero, radius, turn }, color, [start, start + 0.7]);
+            self.marks.add_to(
+                &series.name,
+                key,
+                Shape::Bar { across, base, tip, zero, radius, turn },
+                color,
+                [start, start + 0.7],
+            );
             if has_texts {
-                self.bar_text(key, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
+                self.bar_text(&series.name, key, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
             }
         }
     }
 
     /// A value beyond the tip of its bar, or inside a stacked one. `bar` runs from its base, `y0`, to its tip.
-    fn bar_text(&mut self, key: u64, value: f64, bar: Rect, fill: Color, from: f64) {
+    fn bar_text(&mut self, series: &'a str, key: u64, value: f64, bar: Rect, fill: Color, from: f64) {
         let label = self.bar_lettering.label(&self.style.values.value(value));
         let size = label.size();
         let upright = if self.plane.is_horizontal() { Size::new(size.height, size.width) } else { size };
@@ -153,6 +161,7 @@ impl Plot<'_> {
             return;
         };
         self.texts.push(Text {
+            series,
             key,
             label,
             frame: Rect::from_center_size(self.plane.turn * center, size),
@@ -213,14 +222,13 @@ impl Plot<'_> {
     }
 
     fn area(&mut self, series: &Series, trace: Arc<Trace>, color: Color) {
-        let key = ("area", &series.name);
-        self.marks.add(key, Shape::Area { trace, turn: self.plane.turn }, color, THROUGHOUT);
+        self.marks.add_to(&series.name, "area", Shape::Area { trace, turn: self.plane.turn }, color, THROUGHOUT);
     }
 
-    fn line(&mut self, series: &Series, trace: Arc<Trace>, color: Color, form: Form) {
+    fn line(&mut self, series: &'a Series, trace: Arc<Trace>, color: Color, form: Form) {
         let (em, slot) = (self.style.em, self.slot());
         let width = em * (0.07 + 0.04 * slot).min(0.16);
-        self.marks.add(("line", &series.name), Shape::Line { trace, width }, color, THROUGHOUT);
+        self.marks.add_to(&series.name, "line", Shape::Line { trace, width }, color, THROUGHOUT);
         let has_dots = form == Form::Line && slot >= 1.2 * em || self.style.has_texts;
         let is_given = |row: Option<usize>| row.and_then(|row| series.values.get(row)).is_some_and(|it| !it.is_nan());
         for row in (0..self.selection.rows).filter(|_| slot >= THINNEST_BAR || has_dots) {
@@ -236,12 +244,12 @@ impl Plot<'_> {
         self.plane.bounds.inflate(0.01, 0.01).contains(point).then_some(point)
     }
 
-    fn dot(&mut self, series: &Series, row: usize, radius: f64, color: Color) {
+    fn dot(&mut self, series: &'a Series, row: usize, radius: f64, color: Color) {
         let Some(center) = self.point(series, row) else { return };
         let (name, reached) = ((self.labels)(row), self.progress(center.x));
-        let (key, from) = (key_of((&series.name, &name)), (reached - 0.02).clamp(0.0, 0.94));
+        let (key, from) = (key_of(&name), (reached - 0.02).clamp(0.0, 0.94));
         let color = self.style.named_color(&name).unwrap_or(color);
-        self.marks.add(key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
+        self.marks.add_to(&series.name, key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
         if self.style.has_texts {
             let label = match self.selection.has_named_points {
                 true => self.style.fitted(&name, 9.0 * self.style.em),
@@ -252,6 +260,7 @@ impl Plot<'_> {
             let y = if center.y - lift < size.height / 2.0 { center.y + lift } else { center.y - lift };
             let x = center.x.min(room - size.width / 2.0).max(self.plane.bounds.x0 + size.width / 2.0);
             self.texts.push(Text {
+                series: &series.name,
                 key,
                 label,
                 frame: Rect::from_center_size((x, y), size),
@@ -261,7 +270,7 @@ impl Plot<'_> {
         }
     }
 
-    fn scatter(&mut self, series: &Series, color: Color) {
+    fn scatter(&mut self, series: &'a Series, color: Color) {
         let (rows, em) = (self.selection.rows, self.style.em);
         let count = rows * self.selection.series.len();
         let radius = em * (2.4 / (count as f64).sqrt()).powf(0.6).clamp(0.11, 0.4);
@@ -275,7 +284,7 @@ impl Plot<'_> {
         let mut centers: Vec<Point> = points.filter(|point| taken.insert(cell(point))).collect();
         centers.sort_by(|a, b| a.x.total_cmp(&b.x));
         let cloud = Shape::Cloud { centers, radius, bounds: self.plane.bounds };
-        self.marks.add(("cloud", &series.name), cloud, color.multiply_alpha(0.8), THROUGHOUT);
+        self.marks.add_to(&series.name, "cloud", cloud, color.multiply_alpha(0.8), THROUGHOUT);
     }
 
     /// A text that would overlap an earlier one is left out.
@@ -287,9 +296,9 @@ impl Plot<'_> {
                 kept.push(text);
             }
         }
-        for Text { key, label, frame, color, from } in kept {
+        for Text { series, key, label, frame, color, from } in kept {
             let shape = Shape::text(label, frame.center(), [0.5, 0.5], frame.height());
-            self.marks.add(("text", key), shape, color, [from, (from + 0.08).min(1.0)]);
+            self.marks.add_to(series, ("text", key), shape, color, [from, (from + 0.08).min(1.0)]);
         }
     }
 }

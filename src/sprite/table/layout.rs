@@ -7,9 +7,10 @@ use super::FONT_SIZE;
 use super::content::{Column, Content};
 use crate::assets::data::{has_decimal_point, is_number};
 use crate::assets::label::{Label, Lettering};
+use crate::assets::typeset::TokenKind;
 use crate::display::Item;
-use crate::sprite::Sheet;
 use crate::sprite::text::lettering;
+use crate::sprite::{Piece, PieceKind, Sheet};
 use crate::value::Props;
 
 // In font sizes.
@@ -122,7 +123,7 @@ impl Layout {
 }
 
 impl Layout {
-    /// Cells pair by their column and by the first cell of their row.
+    /// In a morph, rows are lines, and cells pair by their column and by the first cell of their row.
     pub fn paint(&self, content: &Content, ink: Color, reveal: f64, sheet: &mut Sheet) {
         let (em, header) = (self.em, usize::from(content.has_header));
         for (index, row) in self.rows.iter().enumerate() {
@@ -131,15 +132,18 @@ impl Layout {
                 break;
             }
             let (ink, is_header) = (ink.multiply_alpha(shown.min(1.0) as f32), index < header);
+            let line = index as u32;
             let name = content.columns.first().and_then(|first| first.cells.get(index)).filter(|_| !is_header);
             for ((label, corner), column) in row.cells.iter().zip(&content.columns) {
                 let edge = if column.is_numeric { label.size().width } else { 0.0 };
-                let frame = Rect::from_center_size(*corner + (edge, 0.0), (em, em));
-                label.paint(*corner, ink, sheet.piece((name, &column.name), frame));
+                let cell =
+                    Piece::text(PieceKind::Token(TokenKind::Word), (name, &column.name), *corner + (edge, 0.0), em);
+                label.paint(*corner, ink, sheet.add(Piece { line, ..cell }));
             }
             let (thickness, alpha) = if is_header { (em / 14.0, 0.6) } else { (em / 28.0, 0.16) };
             let rule = Rect::new(0.0, row.bottom - thickness, self.size.width, row.bottom);
-            sheet.piece(name, rule).push(Item::solid(rule.to_path(1.0), ink.multiply_alpha(alpha)));
+            let piece = Piece::new(PieceKind::Token(TokenKind::Punctuation), name, rule);
+            sheet.add(Piece { line, em, ..piece }).push(Item::solid(rule.to_path(1.0), ink.multiply_alpha(alpha)));
         }
     }
 }

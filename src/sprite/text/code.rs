@@ -13,7 +13,7 @@ use super::{
 use crate::assets::typeset::{self, EM, Form, Markup, Page, RevealBy, Tone, missing_characters, syntax};
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
 use crate::sprite::common::{COLOR, REVEAL};
-use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
+use crate::sprite::{Body, Kind, Picture, Piece, PieceKind, Primary, Sheet};
 use crate::value::expr::constant;
 use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Value, lerp, read};
 
@@ -121,7 +121,7 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
         let form = Form::Path(Arc::new(area.to_rounded_rect(0.2 * EM).to_path(0.01)));
         let paint = Tone::Faint((BAND * band.strength * props.get(&REVEAL)) as f32).paint(&printer.color);
         let item = paint.draw(printer.area, &|brush| form.item(printer.transform, brush));
-        sheet.piece("highlight", printer.transform.transform_rect_bbox(area)).extend(item);
+        sheet.add(Piece::new(PieceKind::Guide, "highlight", printer.transform.transform_rect_bbox(area))).extend(item);
     }
     printer.print(sheet, |line| Accent { opacity: lerp(1.0, DIMMED, highlight.dimming_of(line)), ..printer.plain() });
 }

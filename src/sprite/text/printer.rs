@@ -3,10 +3,10 @@
 use kurbo::{Affine, Rect, Size, Vec2};
 
 use super::{REVEAL_BY, scale};
-use crate::assets::typeset::{Mark, Page, RevealBy};
+use crate::assets::typeset::{EM, Mark, Page, RevealBy, TokenKind};
 use crate::display::{Effects, Item};
-use crate::sprite::Sheet;
 use crate::sprite::common::{ANCHOR, COLOR, REVEAL};
+use crate::sprite::{Piece, PieceKind, Sheet, key_of};
 use crate::value::{Paint, Props};
 
 /// How the marks of one paragraph, or of one part of a formula, differ from the rest.
@@ -54,13 +54,15 @@ impl<'a> Printer<'a> {
         if !sheet.wants_pieces() {
             return draw(&self.page.marks, sheet.items());
         }
+        let em = EM * self.transform.as_coeffs()[0];
+        // What is not revealed yet has its piece too, so that a morph sees the same ones in every frame.
         for token in self.page.tokens() {
-            let mut items = Vec::new();
-            draw(&token.marks, &mut items);
-            if !items.is_empty() {
-                let name = accent(token.marks[0].owner as usize).name;
-                *sheet.member(name, token.key, self.transform.transform_rect_bbox(token.frame)) = items;
-            }
+            // A line number stays where it is when lines come and go.
+            let kind =
+                if token.kind == TokenKind::LineNumber { PieceKind::Label } else { PieceKind::Token(token.kind) };
+            let group = accent(token.marks[0].owner as usize).name.map(key_of);
+            let piece = Piece::new(kind, token.key, self.transform.transform_rect_bbox(token.frame));
+            draw(&token.marks, sheet.add(Piece { group, line: token.line, em, ..piece }));
         }
     }
 

@@ -1,0 +1,114 @@
+//! One frame of a planned morph.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::between::{Between, are_alike};
+use super::lines::common_runs;
+use super::travel::{Phase, mapping};
+use crate::scene::morph::fade_through::{fade_in, fade_out};
+use crate::scene::morph::mixing::mix;
+use crate::sprite::{Piece, PieceKind};
+use crate::timeline::{Cue, Faded, Glide, Timing};
+use crate::value::lerp;
+
+/// Anything fainter is left out.
+const INVISIBLE: f64 = 1.0 / 1024.0;
+
+struct GlideFrame<'a> {
+    timing: &'a Timing,
+    /// A fraction of the animation's length.
+    time: f64,
+    phase: Phase,
+    /// Of the new side, in what changes over the whole time.
+    weight: f64,
+    pieces: Vec<Faded>,
+}
+
+/// The pieces at `time`, which is a fraction of the animation's length. `new` is what the new side paints now.
+pub fn play(glide: &Glide, new: Vec<Piece>, timing: &Timing, time: f64, weight: f64) -> Arc<[Faded]> {
+    let phase = glide.tempo.phase(&timing.animation, time);
+    let mut frame = GlideFrame { timing, time, phase, weight, pieces: Vec::with_capacity(glide.cues.len()) };
+    let (mut planned, unplanned) = as_planned(&glide.keys, new);
+    for cue in &glide.cues {
+        let fade = if cue.pieces.contains(&None) { cue.fade } else { glide.tempo.turn };
+        match (cue.pieces[0].map(|at| &glide.old[at]), cue.pieces[1].and_then(|at| planned[at].take())) {
+            (Some(old), Some(new)) => frame.add_pair(cue, old, new, fade),
+            (Some(old), None) => frame.add_leaving(old, frame.carrying(cue, 0), fade),
+            (None, Some(new)) => frame.add_arriving(new, frame.carrying(cue, 1), fade),
+            (None, None) => {}
+        }
+    }
+    unplanned.into_iter().for_each(|new| frame.add_arriving(new, Affine::IDENTITY, glide.tempo.turn));
+    frame.pieces.into()
+}
+
+/// The piece that there is for each planned one, and the others. They differ while a text is live.
+fn as_planned(keys: &[Option<u64>], new: Vec<Piece>) -> (Vec<Option<Piece>>, Vec<Piece>) {
+    let mut new: Vec<Option<Piece>> = new.into_iter().map(Some).collect();
+    if new.len() == keys.len() {
+        return (new, Vec::new());
+    }
+    let sides = [keys.to_vec(), new.iter().flatten().map(|piece| piece.key).collect()];
+    let mut planned = vec![None; keys.len()];
+    for run in common_runs(&sides, [0..keys.len(), 0..new.len()]) {
+        planned[run.range(0)].swap_with_slice(&mut new[run.range(1)]);
+    }
+    (planned, new.into_iter().flatten().collect())
+}
+
+impl GlideFrame<'_> {
+    /// From where a cue's piece is on one side to where it is now.
+    fn carrying(&self, cue: &Cue, side: usize) -> Affine {
+        mapping(cue.travel.ends[side], cue.travel.at(self.phase))
+    }
+
+    fn add_leaving(&mut self, old: &Faded, transform: Affine, gone_at: f64) {
+        let weight = old.weight * fade_out(self.time / gone_at);
+        if weight > INVISIBLE {
+            let mut piece = old.piece.clone();
+            piece.transform(transform);
+            // The lines of a later morph are those of the new text, in which this has no place.
+            piece.key = piece.key.filter(|_| !matches!(piece.kind, PieceKind::Token(_)));
+            self.pieces.push(Faded { weight, piece, ..*old });
+        }
+    }
+
+    fn add_arriving(&mut self, mut piece: Piece, transform: Affine, shows_at: f64) {
+        let weight = fade_in((self.time - shows_at) / (1.0 - shows_at));
+        if weight > INVISIBLE {
+            piece.transform(transform);
+            self.pieces.push(Faded { weight, generation: self.timing.action, piece });
+        }
+    }
+
+    fn add_pair(&mut self, cue: &Cue, old: &Faded, mut new: Piece, turn: f64) {
+        let (along, weight) = (self.phase.along, lerp(old.weight, 1.0, self.weight));
+        let generation = if old.weight < 1.0 { self.timing.action } else { old.generation };
+        let between = Between { cue, phase: self.phase, weight: self.weight, space: self.timing.animation.color_space };
+        if let Some(items) = between.items(&old.piece, &new) {
+            let (frame, em) = (cue.travel.at(self.phase), lerp(old.piece.em, new.em, along));
+            let pivot = cue.travel.pivots.map(|[from, to]| from.lerp(to, along));
+            return self.pieces.push(Faded { weight, generation, piece: Piece { frame, em, pivot, items, ..new } });
+        }
+        let carrying = [0, 1].map(|side| self.carrying(cue, side));
+        if new.kind.is_text() && !are_alike(&old.piece, &new) {
+            self.add_leaving(old, carrying[0], turn);
+            return self.add_arriving(new, carrying[1], turn);
+        }
+        // Its paints have nothing in between, so it is mixed.
+        let mut piece = old.piece.clone();
+        piece.transform(carrying[0]);
+        new.transform(carrying[1]);
+        let left = old.weight * (1.0 - self.weight);
+        if new.kind.is_text() {
+            let pictures = [(left, piece.items), (self.weight, std::mem::take(&mut new.items))];
+            mix(pictures, &mut new.items);
+            self.pieces.push(Faded { weight: 1.0, generation, piece: new });
+        } else {
+            self.pieces.push(Faded { weight: left, piece, ..*old });
+            self.pieces.push(Faded { weight: self.weight, generation: self.timing.action, piece: new });
+        }
+    }
+}

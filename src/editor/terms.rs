@@ -158,7 +158,7 @@ impl Surroundings {
             Form::Value(prop) => {
                 let more = match (&prop.ty, prop.name) {
                     (Type::Paint, _) => self.vars("$"),
-                    (_, "along" | "line") => self.sprites(),
+                    _ if prop.names_targets => self.sprites(),
                     (_, "clip" | "mask") => self.children(owner),
                     _ => Vec::new(),
                 };

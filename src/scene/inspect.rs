@@ -1,5 +1,7 @@
 //! The state of a scene as JSON.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Rect, Shape, Size};
 use serde_json::{Map, Value as Json, json};
 
@@ -67,8 +69,19 @@ fn describe(sprite: SpriteView, space: &str) -> Json {
             None => transform.transform_rect_bbox(size.to_rect()),
         };
         fields.insert("bounds".to_owned(), json!([x0, y0, x1, y1]));
+        if instance.kind.part_hook().is_some() {
+            fields.insert("parts".to_owned(), describe_parts(sprite, size, transform));
+        }
     }
     fields.into()
+}
+
+fn describe_parts(sprite: SpriteView, size: Size, transform: Affine) -> Json {
+    let describe = |name: &Arc<str>| {
+        let Rect { x0, y0, x1, y1 } = transform.transform_rect_bbox(sprite.part(name, size)?.bounds);
+        Some((name.to_string(), json!({"bounds": [x0, y0, x1, y1]})))
+    };
+    sprite.own_parts(size).map.keys().filter_map(describe).collect::<Map<_, _>>().into()
 }
 
 fn owned((key, value): (&str, Json)) -> (String, Json) {

@@ -1,5 +1,6 @@
 //! The camera, through which the world is seen.
 
+use super::attachment::FOLLOW;
 use super::common::{ROTATION, X, Y};
 use super::{Body, Kind, Primary};
 use crate::value::{Property, Unit};
@@ -10,6 +11,6 @@ pub static CAMERA: Kind = Kind {
     names: &["camera"],
     doc: "It always exists. `x` and `y` are the point of the world at the centre of the canvas.",
     primary: Primary::Prop(&ZOOM.prop),
-    own: &[&X.prop, &Y.prop, &ZOOM.prop, &ROTATION.prop],
+    own: &[&X.prop, &Y.prop, &ZOOM.prop, &ROTATION.prop, &FOLLOW.prop],
     body: Body::Nothing,
 };

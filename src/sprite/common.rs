@@ -5,8 +5,9 @@ use std::sync::Arc;
 use kurbo::Vec2;
 use peniko::{BlendMode, Compose, Mix};
 
-use super::route::read_route;
-use crate::value::{Change, Paint, PairForm, Prop, Property, Shadow, Type, Unit, Value, choice};
+use super::attachment::{ABOVE, AROUND, BELOW, LEFT_OF, MARGIN, RIGHT_OF};
+use super::route::{ALONG, AT, ORIENT};
+use crate::value::{Change, Paint, PairForm, Prop, Property, Shadow, Type, Unit, choice};
 
 pub static X: Property<Option<f64>> =
     Property::optional("x", Unit::Pixels, "Where the anchor is, from the left. Until set, the centre of the parent.");
@@ -51,17 +52,6 @@ pub static SPACE: Property<Space> = Property::choice(
 );
 pub static REVEAL: Property<f64> =
     Property::number("reveal", Unit::Fraction, 1.0, "How much of it has been drawn on, from 0 to 1.");
-pub static ALONG: Property<Value> = Property::new(
-    "along",
-    Type::Linked(read_route),
-    Value::None,
-    Change::Switch,
-    "A shape or path data that the anchor follows, until `x` or `y` is set.",
-);
-pub static AT: Property<f64> =
-    Property::number("at", Unit::Fraction, 0.0, "How far `along` it is, as a fraction of the arc length.");
-pub static ORIENT: Property<bool> =
-    Property::switch("orient", false, "Whether the direction of the route is added to the rotation.");
 pub static GROW: Property<f64> =
     Property::number("grow", Unit::Length, 0.0, "Its share of the spare room in a row or column.");
 
@@ -83,6 +73,12 @@ pub static ALL: &[&Prop] = &[
     &SHADOW.prop,
     &SPACE.prop,
     &REVEAL.prop,
+    &AROUND.prop,
+    &ABOVE.prop,
+    &BELOW.prop,
+    &LEFT_OF.prop,
+    &RIGHT_OF.prop,
+    &MARGIN.prop,
     &ALONG.prop,
     &AT.prop,
     &ORIENT.prop,

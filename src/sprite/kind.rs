@@ -2,6 +2,7 @@
 
 use kurbo::{Point, Size};
 
+use super::parts::{PARTS, PartHook};
 use super::shape::{self, Shape};
 use super::{Sheet, common};
 use crate::source::{Diagnostic, Span};
@@ -58,6 +59,7 @@ pub struct Picture {
     pub takes_text_defaults: bool,
     /// How many items `steps: item` reveals.
     pub items: Option<fn(&dyn Props) -> usize>,
+    pub parts: Option<PartHook>,
     pub check: Option<Check>,
 }
 
@@ -89,6 +91,7 @@ impl Picture {
             sizing: Sizing::Auto,
             takes_text_defaults: false,
             items: None,
+            parts: None,
             check: None,
         }
     }
@@ -116,12 +119,14 @@ impl Kind {
     }
 
     pub fn props(&self) -> impl Iterator<Item = &'static Prop> + Clone + use<> {
-        let (visual, shape): (&[_], &[_]) = match self.body {
+        static OF_PARTS: &[&Prop] = &[&PARTS.prop];
+        let (visual, shared): (&[_], &[_]) = match self.body {
             Body::Nothing => (&[], &[]),
             Body::Shape(_) => (common::ALL, shape::ALL),
+            Body::Picture(Picture { parts: Some(_), .. }) => (common::ALL, OF_PARTS),
             Body::Layer | Body::Picture(_) => (common::ALL, &[]),
         };
-        self.own.iter().chain(shape).chain(visual).copied()
+        self.own.iter().chain(shared).chain(visual).copied()
     }
 
     pub fn prop(&self, name: &str) -> Option<&'static Prop> {

@@ -1,5 +1,6 @@
 //! The types of sprite: their properties, their natural size, and how they paint.
 
+pub mod attachment;
 pub mod camera;
 mod chart;
 pub mod common;
@@ -9,6 +10,7 @@ mod image;
 mod kind;
 pub mod layer;
 mod number;
+pub mod parts;
 mod qr;
 pub mod route;
 mod rules;
@@ -16,6 +18,7 @@ mod shader;
 pub mod shape;
 mod sheet;
 mod table;
+mod targets;
 mod text;
 mod ticks;
 

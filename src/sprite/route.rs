@@ -1,60 +1,64 @@
 //! Following an outline.
 
+use std::sync::Arc;
+
 use kurbo::{PathEl, Point, Vec2};
 
-use super::common::{ALONG, AT, ORIENT};
+use super::common::{HEADING, X, Y};
+use super::targets::Targets;
 use crate::source::{Node, Result};
 use crate::value::expr::{Expr, expand, is_name, var_name};
-use crate::value::{Context, Data, FromValue, Input, Live, PathData, Route, SpriteId, Target, Type, Value, World};
+use crate::value::{
+    Change, Context, FromValue, Input, Live, PathData, Prop, Property, Route, SpriteId, Target, Type, Unit, Value,
+    World,
+};
 
-/// The value of `along` when it names a sprite.
-#[derive(Debug)]
-pub struct SpriteRoute {
-    pub sprite: SpriteId,
-    name: String,
+pub static ALONG: Property<Value> = Property::new(
+    "along",
+    Type::Linked(read_route),
+    Value::None,
+    Change::Switch,
+    "A shape, a part or path data that the anchor follows, until `x` or `y` is set.",
+)
+.naming_targets();
+pub static AT: Property<f64> =
+    Property::number("at", Unit::Fraction, 0.0, "How far `along` it is, as a fraction of the arc length.");
+pub static ORIENT: Property<bool> =
+    Property::switch("orient", false, "Whether the direction of the route is added to the rotation.");
+
+/// Whether a text is the name of a target rather than path data. Only the label of a part has quotes.
+fn is_target(text: &str) -> bool {
+    text.contains(".\"") || text.trim_start_matches('$').split('.').all(is_name)
 }
 
-impl Data for SpriteRoute {
-    fn json(&self) -> serde_json::Value {
-        self.name.as_str().into()
-    }
-
-    fn equals(&self, other: &Value) -> bool {
-        other.as_data::<Self>().is_some_and(|other| other.sprite == self.sprite)
-    }
-}
-
-pub(super) fn read_route(node: &Node, context: &mut dyn Context) -> Result<Target> {
+fn read_route(node: &Node, context: &mut dyn Context) -> Result<Target> {
     static PATH_DATA: Type = Type::Plain(PathData::read);
     let named = match var_name(node).or(node.text().as_deref().and_then(|text| text.strip_prefix('$'))) {
         Some(name) if context.has_sprite(name) => Node::computed(node.span, name),
         _ => match expand(node, context)? {
-            Expr::Const(named)
-                if named.text().is_some_and(|text| text.trim_start_matches('$').split('.').all(is_name)) =>
-            {
-                named
-            }
+            Expr::Const(named) if named.text().is_some_and(|text| is_target(&text)) => named,
             data => return PATH_DATA.bind(data, node.span, context),
         },
     };
-    let name = named.text().unwrap_or_default().into_owned();
-    Ok(Target::Const(if name == "none" {
-        Value::None
-    } else {
-        Value::data(SpriteRoute { sprite: context.sprite(&named)?, name })
-    }))
+    Targets::read(&named, context)
+}
+
+/// The live values that `along` gives a sprite.
+pub(super) fn followers(sprite: SpriteId, route: &Target) -> [(&'static Prop, Arc<dyn Live>); 3] {
+    [(&X.prop, Coordinate::X), (&Y.prop, Coordinate::Y), (&HEADING.prop, Coordinate::Heading)]
+        .map(|(prop, reads)| (prop, Arc::new(Follower { sprite, route: route.clone(), reads }) as Arc<dyn Live>))
 }
 
 /// One coordinate of a sprite that has `along`.
 #[derive(Debug)]
-pub struct Follower {
-    pub sprite: SpriteId,
-    pub route: Target,
-    pub reads: Coordinate,
+struct Follower {
+    sprite: SpriteId,
+    route: Target,
+    reads: Coordinate,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Coordinate {
+enum Coordinate {
     X,
     Y,
     Heading,
@@ -68,8 +72,8 @@ impl Follower {
             Target::Derived => return None,
         };
         let units = world.units(self.sprite);
-        let routes = match route.as_data::<SpriteRoute>() {
-            Some(route) => world.routes(route.sprite, self.sprite),
+        let routes = match route.as_data::<Targets>() {
+            Some(route) => world.routes(route.all.first()?, self.sprite),
             None => route.as_data::<PathData>().map(|data| {
                 vec![Route { weight: 1.0, outline: data.outline.clone(), transform: units * data.placement() }]
             })?,
@@ -107,8 +111,14 @@ impl Live for Follower {
 
     fn inputs(&self, found: &mut Vec<Input>) {
         found.extend([&AT.prop, &ALONG.prop, &ORIENT.prop].map(|prop| Input::Property(self.sprite, prop)));
-        if let Target::Const(route) = &self.route {
-            found.extend(route.as_data::<SpriteRoute>().map(|route| Input::Outline(route.sprite)));
+        if let Target::Const(route) = &self.route
+            && let Some(route) = route.as_data::<Targets>()
+        {
+            route.inputs(found);
         }
+    }
+
+    fn is_from_attachment(&self) -> bool {
+        true
     }
 }

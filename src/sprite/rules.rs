@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::attachment::{self, ATTACHMENTS};
 use super::common::{COLOR, H, W};
+use super::parts::PARTS;
 use super::text::{REVEAL_BY, RevealBy};
 use super::{Body, Kind, Picture, Primary, layer};
 use crate::source::{Diagnostic, Entry, Result, Span};
@@ -136,12 +138,20 @@ impl Kind {
 
     /// The faults that show only in a sprite as a whole.
     pub fn check(&self, sprite: &dyn Edited) -> Vec<Diagnostic> {
-        match &self.body {
+        let mut faults = match &self.body {
             Body::Shape(shape) => Vec::from_iter(shape.check(sprite).err()),
             Body::Layer => Vec::from_iter(layer::check(sprite).err()),
             Body::Picture(picture) => self.check_picture(picture, sprite),
             Body::Nothing => Vec::new(),
+        };
+        if sprite.place(|prop| ATTACHMENTS.contains(&prop)).is_some() {
+            faults.extend(attachment::conflict(sprite));
         }
+        let styles: Vec<Span> = sprite.written().iter().filter(|it| *it.0 == *PARTS).map(|it| it.1).collect();
+        if !styles.is_empty() && !self.own.iter().any(|prop| sprite.is_unsure(prop)) {
+            faults.extend(sprite.with_model(&|props| self.check_part_styles(props, &styles)));
+        }
+        faults
     }
 
     fn check_picture(&self, picture: &Picture, sprite: &dyn Edited) -> Vec<Diagnostic> {

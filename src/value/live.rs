@@ -3,10 +3,10 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 
 use super::expr::Expr;
-use super::{Outline, Prop, Value};
+use super::{Outline, Prop, SpriteRef, Value};
 use crate::source::{Diagnostic, Node, Result, Sources, Span};
 
 /// A sprite's identity, which outlasts its morphs.
@@ -49,6 +49,11 @@ pub trait Live: Debug + Send + Sync {
         true
     }
 
+    /// Whether `along`, `around` or the like has made it, rather than the story's own expression.
+    fn is_from_attachment(&self) -> bool {
+        false
+    }
+
     /// Whether [`Self::blend_from`] gives the values between it and another of its property.
     fn blends(&self) -> bool {
         false
@@ -71,11 +76,28 @@ pub enum Input {
 pub trait World {
     fn property(&self, sprite: SpriteId, prop: &'static Prop) -> Value;
 
-    /// A sprite's outline (or else its box), and the transform from it to the pixels of the parent of `seen_from`.
-    fn outline(&self, sprite: SpriteId, seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)>;
+    /// A target's outline (or else its box), and the transform from it to the pixels of the parent of `seen_from`.
+    fn outline(&self, _target: &SpriteRef, _seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)> {
+        None
+    }
 
-    /// What a follower of that outline takes its place from: the weighted sum of its places on these.
-    fn routes(&self, _sprite: SpriteId, _seen_from: SpriteId) -> Vec<Route> {
+    /// The upright box that holds a target, in those pixels.
+    fn bounds(&self, _target: &SpriteRef, _seen_from: SpriteId) -> Option<Rect> {
+        None
+    }
+
+    /// The centre of a target's own box, in those pixels.
+    fn center(&self, _target: &SpriteRef, _seen_from: SpriteId) -> Option<Point> {
+        None
+    }
+
+    /// The upright box that holds a sprite when its anchor is at the origin of its parent's pixels.
+    fn bounds_from_anchor(&self, _sprite: SpriteId) -> Rect {
+        Rect::ZERO
+    }
+
+    /// What a follower of a target's outline takes its place from: the weighted sum of its places on these.
+    fn routes(&self, _target: &SpriteRef, _seen_from: SpriteId) -> Vec<Route> {
         Vec::new()
     }
 
@@ -110,8 +132,8 @@ pub trait Context {
     /// Whether a name, which may be dotted, is a sprite's.
     fn has_sprite(&self, name: &str) -> bool;
 
-    /// The sprite that a node names, with or without its `$`.
-    fn sprite(&mut self, node: &Node) -> Result<SpriteId>;
+    /// The sprite or the part that a node names, with or without its `$`.
+    fn sprite(&mut self, node: &Node) -> Result<SpriteRef>;
 
     /// Reads the property that starts a dotted path, such as `card.title.x`. Also says how many parts that took.
     fn sprite_property(&mut self, path: &[&str], at: Span) -> Result<(Expr, usize)>;

@@ -19,6 +19,8 @@ pub struct Prop {
     pub inherited: bool,
     /// Whether its text is the name of a file, which an editor can complete.
     pub names_file: bool,
+    /// Whether it points at sprites or their parts, which an editor can complete.
+    pub names_targets: bool,
     pub doc: &'static str,
     /// One bit picked by the name. A sprite keeps the union of its properties' bits, to rule others out quickly.
     pub bit: u64,
@@ -70,7 +72,18 @@ impl<T> Property<T> {
             index += 1;
         }
         Self {
-            prop: Prop { name, ty, default, change, inherited: true, names_file: false, doc, bit: 1 << (hash >> 58) },
+            prop: Prop {
+                name,
+                ty,
+                default,
+                change,
+                inherited: true,
+                names_file: false,
+                names_targets: false,
+
+                doc,
+                bit: 1 << (hash >> 58),
+            },
             read_as: PhantomData,
         }
     }
@@ -84,6 +97,12 @@ impl<T> Property<T> {
     #[must_use]
     pub const fn naming_a_file(mut self) -> Self {
         self.prop.names_file = true;
+        self
+    }
+
+    #[must_use]
+    pub const fn naming_targets(mut self) -> Self {
+        self.prop.names_targets = true;
         self
     }
 

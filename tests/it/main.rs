@@ -1,5 +1,6 @@
 //! The product's tests, in one binary because each would take long to link.
 
+mod attachments;
 mod commands;
 mod conditions;
 mod data;

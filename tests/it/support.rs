@@ -5,6 +5,7 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use kurbo::Rect;
 use segue::compile::{Options, compile};
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
@@ -172,6 +173,16 @@ impl Story {
         self.sprite(name, seconds)["shown"][prop].as_f64().expect("no such number")
     }
 
+    /// The bounds of a sprite, or of a part such as `eq.lhs`.
+    #[track_caller]
+    pub fn bounds(&self, target: &str, seconds: f64) -> Rect {
+        let sprites = &self.state(seconds)["sprites"];
+        let part = || target.split_once('.').map(|(sprite, part)| &sprites[sprite]["parts"][part]);
+        let sides = sprites.get(target).or_else(part).expect("no such sprite")["bounds"].clone();
+        let [x0, y0, x1, y1] = serde_json::from_value(sides).expect("no such part");
+        Rect::new(x0, y0, x1, y1)
+    }
+
     pub fn picture(&self, position: &Position, backend: Backend) -> Picture {
         let timeline = &self.0.timeline;
         let list = scene::paint(timeline, position, Viewport::of(timeline), &mut MorphCache::default());
@@ -305,4 +316,11 @@ fn keep(pictures: &[&Picture], name: &str) -> PathBuf {
 #[track_caller]
 pub fn assert_near(got: f64, wanted: f64, within: f64) {
     assert!((got - wanted).abs() <= within, "{got} is not within {within} of {wanted}");
+}
+
+/// Asserts the left, top, right and bottom of a box, to a twentieth of a pixel.
+#[track_caller]
+pub fn assert_box(got: Rect, wanted: [f64; 4]) {
+    let sides = [got.x0, got.y0, got.x1, got.y1];
+    assert!(sides.iter().zip(wanted).all(|(got, wanted)| (got - wanted).abs() < 0.05), "{sides:?} is not {wanted:?}");
 }

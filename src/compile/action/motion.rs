@@ -5,7 +5,7 @@ use crate::compile::build::Assignment;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, SWITCH, Subject, WITH, field, verb};
 use crate::source::{Diagnostic, Node, Result};
-use crate::sprite::common::{ALONG, AT, ORIENT};
+use crate::sprite::route::{ALONG, AT, ORIENT};
 use crate::value::{Target, Value};
 
 verb! {
@@ -35,7 +35,7 @@ impl Act for Motion {
         if !compiler.builder[compiler.ordinary(sprite, call, self.sprite.span)?].kind.is_visual() {
             return Err(self.sprite.invalid("this sprite is not drawn, so it cannot move").hint("name one that is"));
         }
-        if self.along.is_none() && !compiler.builder.is_following(sprite) {
+        if self.along.is_none() && !compiler.builder.is_attached_by(sprite, &ALONG) {
             let follows_failure = compiler.recovery.is_prop_tainted(&compiler.builder, sprite, &ALONG);
             return Err(if follows_failure { Diagnostic::consequence() } else { call.missing("`along`") });
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::TimelineBuilder;
@@ -10,10 +11,11 @@ use super::write::With;
 use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::source::{Result, Span};
-use crate::sprite::common::{ALONG, POSITION, SIZE, W};
+use crate::sprite::attachment::ATTACHMENTS;
+use crate::sprite::common::{POSITION, SIZE, W};
 use crate::sprite::layer::{LAYOUT, Layout};
 use crate::timeline::{Aim, InstanceId};
-use crate::value::{Change, FromValue, Prop, Target, Value};
+use crate::value::{Change, FromValue, Prop, Target};
 
 /// A property's next target, read but not yet written.
 pub struct Assignment {
@@ -92,12 +94,18 @@ impl TimelineBuilder {
 
     /// Writes the assignments of one action. `pairing` is for the outlines that change.
     pub fn assign(&mut self, assignments: Vec<Assignment>, with: With, pairing: Pairing) -> Result<()> {
-        for Assignment { sprite, prop, target, .. } in &assignments {
-            if POSITION.contains(prop) || **prop == *ALONG && matches!(target, Target::Const(Value::None)) {
-                self.leave_route(*sprite, with);
+        let (mut placed, mut attached) = (FxHashSet::default(), IndexMap::new());
+        for &Assignment { sprite, prop, span, .. } in &assignments {
+            if POSITION.contains(&prop) {
+                placed.insert((sprite, prop));
+            } else if ATTACHMENTS.contains(&prop) {
+                attached.insert(sprite, span);
+            } else {
+                continue;
             }
+            self.release(sprite, with);
         }
-        let (mut routed, mut changed, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let (mut changed, mut seen) = (Vec::new(), FxHashSet::default());
         for assignment @ Assignment { sprite, prop, .. } in assignments {
             let morphs = prop.change == Change::Morph || self.rewraps(sprite, prop, with);
             let stays =
@@ -105,14 +113,15 @@ impl TimelineBuilder {
             if morphs && !stays && seen.insert(sprite) {
                 changed.push(sprite);
             }
-            routed.extend((*prop == *ALONG).then_some(sprite));
             let had_layout = (*prop == *LAYOUT).then(|| self.has_layout(sprite));
             self.write_assigned(assignment, with);
             if let Some(animation) = with.filter(|_| had_layout.is_some_and(|had| had != self.has_layout(sprite))) {
                 self.glide_from_places(sprite, animation);
             }
         }
-        routed.into_iter().for_each(|sprite| self.follow_route(sprite, with));
+        for (sprite, span) in attached {
+            self.attach(sprite, |prop| placed.contains(&(sprite, prop)), with, span);
+        }
         if let Some(animation) = with.filter(|_| !changed.is_empty()) {
             let options = MorphOptions { pairing, ..MorphOptions::new(animation, self.transaction.span)? };
             changed.into_iter().for_each(|sprite| self.morph(sprite, sprite, &options));

@@ -3,7 +3,8 @@
 use super::TimelineBuilder;
 use crate::source::{Code, Diagnostic, Result, Span};
 use crate::sprite::Replacement;
-use crate::sprite::common::{ALONG, DETACHED, POSITION, SIZE, SPACE};
+use crate::sprite::attachment::ATTACHMENTS;
+use crate::sprite::common::{DETACHED, POSITION, SIZE, SPACE};
 use crate::timeline::InstanceId;
 use crate::value::{Prop, Target};
 
@@ -31,18 +32,21 @@ impl TimelineBuilder {
         let new = Replacement { given, had: &|prop| was.is_given(prop), is_file: self.timeline[id].origin.is_some() };
         let own_box = kind.own_box(&new);
         let is_moved = own_box.is_placed || POSITION.iter().any(|prop| new.is_given(prop));
-        let follows = self.is_following(old);
+        let is_attached_anew = ATTACHMENTS.iter().any(|prop| new.is_given(prop));
+        let stays_attached = !is_moved && !is_attached_anew;
         let was_placed_by_content = self.with_model(old, |old| old.is_placed_by_content());
         let as_it_is = |prop| Some(Target::Const(self.model(old, prop)));
         let position = |prop, target: &Target| match target {
-            _ if own_box.is_placed => None,
-            _ if follows => as_it_is(prop),
+            _ if own_box.is_placed || is_attached_anew => None,
+            _ if self.is_driven(old, prop) && stays_attached => None,
+            _ if self.is_driven(old, prop) => as_it_is(prop),
             Target::Derived if was_placed_by_content => as_it_is(prop),
             Target::Derived => None,
             target => Some(target.clone()),
         };
         let side = |prop, target: &Target| match target {
             _ if own_box.is_placed || own_box.is_sized => None,
+            _ if self.is_driven(old, prop) => as_it_is(prop),
             Target::Derived if own_box.hugs => None,
             Target::Derived => as_it_is(prop),
             target => Some(target.clone()),
@@ -53,7 +57,7 @@ impl TimelineBuilder {
                 target if POSITION.contains(&prop) => position(prop, target),
                 target if SIZE.contains(&prop) => side(prop, target),
                 Target::Derived => None,
-                _ if *prop == *ALONG && is_moved => None,
+                _ if ATTACHMENTS.contains(&prop) && !stays_attached => None,
                 target => kind.inherits(prop, target, &new).then(|| target.clone()),
             };
             inherited.extend(target.map(|target| (prop, target)));

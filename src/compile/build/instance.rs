@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect};
-
 use super::TimelineBuilder;
 use crate::source::{Entry, Span};
 use crate::sprite::Kind;
 use crate::sprite::camera::CAMERA;
-use crate::sprite::common::ALONG;
-use crate::sprite::layer::{LAYER, ORIGIN, UNION};
+use crate::sprite::common::POSITION;
+use crate::sprite::layer::{LAYER, UNION};
 use crate::timeline::{FileOrigin, Instance, InstanceId};
-use crate::value::{SpriteId, Value};
+use crate::value::SpriteId;
 
 impl TimelineBuilder {
     /// Adds the two instances that every story has: its canvas and its camera.
@@ -81,25 +79,25 @@ impl TimelineBuilder {
 
     /// Gives the new sprites what follows from all of their properties and children.
     pub fn finish_new_sprites(&mut self) {
-        // Children come first, because a group's box is their union.
-        while let Some(id) = self.transaction.unfinished.pop() {
-            if self.timeline[id].is_given(&ALONG) {
-                self.follow_route(id, None);
+        let new = std::mem::take(&mut self.transaction.unfinished);
+        for &id in &new {
+            if self.is_attached(id) {
+                let instance = &self.timeline[id];
+                let given = POSITION.map(|prop| instance.is_given(prop).then_some(prop));
+                self.attach(id, |prop| given.contains(&Some(prop)), None, instance.span);
             }
-            if self.timeline[id].is_given(&UNION) {
-                let union = self.with_model(id, |group| {
-                    let boxes = group
-                        .children()
-                        .into_iter()
-                        .filter(|child| child.instance.kind.is_visual())
-                        .map(|child| child.box_bounds(Affine::IDENTITY));
-                    boxes
-                        .reduce(|a, b| a.union(b))
-                        .unwrap_or_else(|| Rect::from_origin_size(group.centre_for_children(), (0.0, 0.0)))
-                });
-                self.jump(id, &ORIGIN, Value::Pair(union.origin().to_vec2()));
-                self.jump(id, &UNION, Value::Pair(union.size().to_vec2()));
+        }
+        // A group is measured after its children, and after the earlier sprites that those may be attached to.
+        let mut open: Vec<InstanceId> = Vec::new();
+        for next in new.into_iter().map(Some).chain([None]) {
+            let parent = next.and_then(|id| self.timeline[id].parent);
+            while let Some(done) = open.pop_if(|last| Some(*last) != parent) {
+                if self.timeline[done].is_given(&UNION) {
+                    self.measure_group(done);
+                }
+                self.grow_groups(done);
             }
+            open.extend(next);
         }
     }
 }

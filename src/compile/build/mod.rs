@@ -1,6 +1,8 @@
 //! Writing the timeline. Nothing here reads YAML: it is given instances, properties and values.
 
 mod assign;
+mod attach;
+mod group;
 mod inherit;
 mod instance;
 mod late_children;

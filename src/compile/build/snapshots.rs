@@ -22,6 +22,7 @@ struct Stored {
     prop: &'static Prop,
     value: Value,
     was_given: bool,
+    was_driven: bool,
 }
 
 impl Snapshots {
@@ -40,6 +41,7 @@ impl Snapshots {
                     prop,
                     value: model.own(prop),
                     was_given: model.instance.is_given(prop),
+                    was_driven: builder.is_driven(sprite, prop),
                 };
                 props().filter(move |prop| model.instance.kind.has(prop)).map(stored)
             };
@@ -62,9 +64,13 @@ impl Snapshots {
         let (mut assignments, mut unchanged) = (Vec::new(), Vec::new());
         builder.with_view(|view| {
             let timeline = builder.timeline();
-            for Stored { sprite: then, prop, value, was_given } in snapshot {
+            for Stored { sprite: then, prop, value, was_given, was_driven } in snapshot {
                 let present = timeline.instances_of(timeline[*then].identity).last().copied();
                 let Some(sprite) = present.filter(|now| timeline[*now].end.is_none()) else { continue };
+                // What is still attached goes back with its target.
+                if *was_driven && builder.is_driven(sprite, prop) {
+                    continue;
+                }
                 if view.model().sprite(sprite).own(prop) == *value {
                     let is_moving =
                         timeline[sprite].track(prop).is_some_and(|track| !track.is_settled(builder.now().ticks));

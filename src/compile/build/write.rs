@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::TimelineBuilder;
 use crate::motion::{Animation, Ticks};
 use crate::source::Span;
-use crate::sprite::common::{ALONG, BOX, GROW, HEADING, POSITION, X, Y};
+use crate::sprite::common::{BOX, GROW};
 use crate::sprite::layer::{ALIGN, COLUMNS, JUSTIFY, LAYOUT};
-use crate::sprite::route::{Coordinate, Follower};
 use crate::timeline::{Aim, End, InstanceId, Memo, Moment, Reflow, Restack, Timing};
 use crate::value::{Change, Prop, Target, Value};
 
@@ -95,39 +94,10 @@ impl TimelineBuilder {
         }
     }
 
-    pub fn is_following(&self, id: InstanceId) -> bool {
-        !matches!(self.timeline[id].target(&ALONG), Target::Const(Value::None) | Target::Derived)
-    }
-
     /// Makes waiting for a sprite last until a time, unless that never comes.
     pub fn await_also(&mut self, id: InstanceId, until: Ticks) {
         self.touch(id, None);
         self.transaction.awaited.extend((until < Ticks::NEVER).then_some((id, until)));
-    }
-
-    /// Starts following, after `along` has been written.
-    pub fn follow_route(&mut self, id: InstanceId, with: With) {
-        let (route, sprite) = (self.timeline[id].target(&ALONG).clone(), self.timeline[id].identity);
-        if !self.is_following(id) {
-            return;
-        }
-        for (prop, reads) in [(&X.prop, Coordinate::X), (&Y.prop, Coordinate::Y), (&HEADING.prop, Coordinate::Heading)]
-        {
-            let follower = Follower { sprite, route: route.clone(), reads };
-            self.write(id, prop, Target::Live(Arc::new(follower)), with, self.written_at(id, &ALONG));
-        }
-    }
-
-    /// Leaves a follower where its model has it. Later writes of this action may then move it.
-    pub fn leave_route(&mut self, id: InstanceId, with: With) {
-        if !self.is_following(id) {
-            return;
-        }
-        for (prop, value) in POSITION.map(|prop| (prop, self.model(id, prop))) {
-            self.aim(id, prop, Aim::Own(Target::Const(value)), with);
-        }
-        self.aim(id, &HEADING, Aim::Own(Target::Derived), with);
-        self.jump(id, &ALONG, Value::None);
     }
 
     /// Ends a sprite and all that is in it. Its picture stays until `gone`.

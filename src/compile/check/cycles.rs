@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::compile::build::{TimelineBuilder, Write};
 use crate::source::{Code, Diagnostic, Span};
-use crate::sprite::common::{ANCHOR, BOX, H, HEADING, POSITION, ROTATION, SCALE, SIZE, SKEW, W, X};
+use crate::sprite::common::{ANCHOR, BOX, H, HEADING, POSITION, ROTATION, SCALE, SIZE, SKEW, SPACE, Space, W, X};
 use crate::sprite::layer::{LAYOUT, RANGE, UNION};
-use crate::timeline::InstanceId;
-use crate::value::{Input, Prop, SpriteId, Target};
+use crate::timeline::{InstanceId, Timeline};
+use crate::value::{Input, Prop, SpriteId, Target, Value};
 
 type Vertex = (InstanceId, &'static Prop);
 
@@ -56,6 +56,20 @@ fn cycle_error(builder: &TimelineBuilder, ring: impl Iterator<Item = Vertex>, sp
         .hint("give one of these a constant; in a `set`, an expression is read only once")
 }
 
+/// What decides where a target is for a reader: its own box, and those of the layers that the two do not share.
+fn placement_seen_from(builder: &TimelineBuilder, target: InstanceId, reader: InstanceId) -> Vec<Vertex> {
+    let timeline = builder.timeline();
+    let is_shared =
+        |layer: &InstanceId| *layer == Timeline::ROOT || timeline.lineage(reader).skip(1).any(|own| own == *layer);
+    let layers = timeline.lineage(target).skip(1).take_while(|layer| !is_shared(layer));
+    let is_on_screen =
+        |id| timeline.lineage(id).any(|id| builder[id].target(&SPACE).is_const(&Value::Choice(Space::Screen as u8)));
+    let camera = (is_on_screen(target) != is_on_screen(reader)).then_some(Timeline::CAMERA);
+    let placing = BOX.into_iter().chain([&ANCHOR.prop, &ROTATION.prop, &SCALE.prop, &SKEW.prop, &HEADING.prop]);
+    let sprites = std::iter::once(target).chain(layers).chain(camera);
+    sprites.flat_map(|id| placing.clone().map(move |prop| (id, prop))).collect()
+}
+
 /// What a property's value is worked out from.
 fn inputs_of(builder: &TimelineBuilder, (id, prop): Vertex) -> Vec<Vertex> {
     let instance = &builder[id];
@@ -72,25 +86,16 @@ fn inputs_of(builder: &TimelineBuilder, (id, prop): Vertex) -> Vec<Vertex> {
                         reads.extend(present(sprite).and_then(|id| Some((id, builder[id].kind.prop(prop.name)?))))
                     }
                     Input::Outline(sprite) => {
-                        let placing = BOX.into_iter().chain([
-                            &ANCHOR.prop,
-                            &ROTATION.prop,
-                            &SCALE.prop,
-                            &SKEW.prop,
-                            &HEADING.prop,
-                        ]);
-                        reads.extend(
-                            present(sprite)
-                                .into_iter()
-                                .flat_map(|id| placing.clone().map(move |prop| (id, prop)).chain(content(id))),
-                        );
+                        let Some(target) = present(sprite) else { continue };
+                        reads.extend(content(target).chain(placement_seen_from(builder, target, id)));
                     }
                     Input::Time => {}
                 }
             }
         }
         Target::Derived if SIZE.contains(&prop) && instance.is_given(&LAYOUT) => {
-            reads.extend(builder.names().children(id).into_iter().map(|child| (child, prop)));
+            let flows = |child: &InstanceId| !POSITION.iter().all(|prop| builder[*child].is_given(prop));
+            reads.extend(builder.names().children(id).into_iter().filter(flows).map(|child| (child, prop)));
         }
         Target::Derived if SIZE.contains(&prop) && instance.kind.picture().is_some() => {
             let shapes_it = |(_, prop): &Vertex| !matches!(prop.ty, crate::value::Type::Paint);

@@ -6,4 +6,4 @@ mod cycles;
 mod failed_action;
 pub mod recovery;
 mod validate;
-mod warnings;
+pub mod warnings;

@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::cycles::find_cycle;
+use super::warnings::mixed_units;
 use crate::compile::Compiler;
 use crate::compile::read::scope::Scope;
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
+use crate::sprite::common::POSITION;
 use crate::sprite::{Edited, Kind};
 use crate::timeline::{Instance, InstanceId};
 use crate::value::{Prop, Props, Target, Value};
@@ -23,6 +25,11 @@ impl Compiler {
             places.extend(writes.iter().map(|(_, prop, span)| (*prop, *span)));
             let sprite = EditedSprite { compiler: self, id, instance: &self.builder[id], written: &places };
             found.extend(sprite.instance.kind.check(&sprite).into_iter().map(|diagnostic| (id, diagnostic)));
+            // What is inherited has the sprite's own span, and was warned of where it was written.
+            let placing = places.iter().filter(|(prop, span)| POSITION.contains(prop) && *span != sprite.instance.span);
+            let warnings =
+                placing.filter_map(|(prop, span)| mixed_units(&self.builder, id, &sprite.target(prop).inputs(), *span));
+            found.extend(warnings.take(1).map(|warning| (id, warning)));
         }
         for (id, diagnostic) in found {
             let scope = scopes.get(&id).unwrap_or(scope);

@@ -10,6 +10,7 @@ use crate::compile::read::scope::Scope;
 use crate::compile::read::theme::{Defaults, Type};
 use crate::source::{Entry, MAX_NESTING, Result, too_deep};
 use crate::sprite::NewSprite;
+use crate::sprite::attachment::{ATTACHMENTS, can_combine};
 use crate::sprite::common::SPACE;
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::{Prop, Target};
@@ -116,6 +117,11 @@ impl Compiler {
                 continue;
             };
             if given.contains(&prop) || *prop == *SPACE && !is_top_level && field.is_styled {
+                continue;
+            }
+            // The attachment that a sprite has for itself comes before that of a style.
+            let rules_out = |earlier: &&Prop| ATTACHMENTS.contains(earlier) && !can_combine(earlier, prop);
+            if field.is_styled && ATTACHMENTS.contains(&prop) && given.iter().any(rules_out) {
                 continue;
             }
             if *prop == *SPACE && !is_top_level {

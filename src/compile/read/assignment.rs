@@ -5,11 +5,13 @@ use super::lookup::Member;
 use super::scope::Scope;
 use crate::compile::Compiler;
 use crate::compile::build::{Assignment, With, no_space, space_change};
+use crate::compile::check::warnings::mixed_units;
 use crate::geometry::Pairing;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
-use crate::sprite::common::{OPACITY, SPACE};
+use crate::sprite::common::{OPACITY, POSITION, SPACE};
+use crate::sprite::parts::PARTS;
 use crate::timeline::{InstanceId, Timeline};
-use crate::value::expr::Expr;
+use crate::value::expr::{Expr, expand};
 use crate::value::{Prop, Target, Type, Value, read};
 
 impl Compiler {
@@ -64,7 +66,12 @@ impl Compiler {
             );
         }
         let names = subject.map_or_else(|| scope.clone(), |subject| scope.rooted_at(subject));
-        let (sprite, member, members) = self.property(&path, entry.key_span, &names)?;
+        let part = self.styled_part(&path, &names);
+        let (sprite, member, members) = match &part {
+            // `eq.lhs.color: gold` is `eq.parts.lhs.color: gold`.
+            Some((sprite, part)) => (*sprite, Member::Prop(&PARTS), &[&**part, path[path.len() - 1]][..]),
+            None => self.property(&path, entry.key_span, &names)?,
+        };
         let Member::Prop(prop) = member else {
             let hint = "a param is constant: change it with `morph`";
             return Err(Diagnostic::error(
@@ -129,7 +136,15 @@ impl Compiler {
                 target => target,
             },
             ty => {
-                let value = self.once(node, scope)?;
+                let expr = expand(node, &mut self.reader(scope, scope.root))?;
+                if POSITION.contains(&prop) {
+                    let mut inputs = Vec::new();
+                    expr.inputs(&mut inputs);
+                    if let Some(warning) = mixed_units(&self.builder, sprite, &inputs, node.span) {
+                        self.report(warning, scope);
+                    }
+                }
+                let value = self.evaluate_once(expr, node.span)?;
                 match relative(&value).filter(|_| matches!(ty, Type::Number(_) | Type::Count { .. } | Type::Pair(_))) {
                     Some((sign, amount)) => {
                         let by = ty.read_difference(&amount)?.vector().unwrap_or_default();

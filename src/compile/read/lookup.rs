@@ -1,11 +1,14 @@
 //! Finding sprites and their properties by name, and saying what is wrong when there is none.
 
+use std::sync::Arc;
+
 use super::scope::Scope;
 use crate::compile::Compiler;
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
+use crate::sprite::parts::part_name;
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::var_name;
-use crate::value::{Prop, read};
+use crate::value::{Prop, Type, read};
 
 impl Compiler {
     /// The layers in which a name is looked up, from the innermost.
@@ -81,15 +84,54 @@ _ if layers.iter().any(was_ended) => {
         }
     }
 
-    /// The sprites that a name, a list or a var with a list names. Each that is missing is reported.
-    pub fn sprites(&mut self, node: &Node, scope: &Scope) -> Result<Vec<InstanceId>> {
+    /// The sprite or the part that a node names.
+    pub fn target(&mut self, node: &Node, scope: &Scope) -> Result<(InstanceId, Option<Arc<str>>)> {
+        let name = self.sprite_name(node, scope)?;
+        let text = name.text().unwrap_or_default();
+        let path: Vec<&str> = text.trim_start_matches('$').split('.').collect();
+        let has_part =
+            |(sprite, used): &(InstanceId, usize)| *used < path.len() && !self.builder[*sprite].kind.is_layer();
+        let Some((sprite, used)) = self.descend(&path, scope).filter(has_part) else {
+            return Ok((self.sprite(&name, scope)?, None));
+        };
+        let (kind, part) = (self.builder[sprite].kind, part_name(&path[used..]));
+        match self.builder.with_model(sprite, |sprite| kind.unknown_part(&sprite.props(), &part, node.span)) {
+            None => Ok((sprite, Some(part))),
+            Some(_) if kind.own.iter().any(|prop| self.recovery.is_prop_tainted(&self.builder, sprite, prop)) => {
+                Err(Diagnostic::consequence())
+            }
+            Some(error) => Err(error),
+        }
+    }
+
+    /// What `find` makes of each name in a name, a list or a var with a list. Each that is missing is reported.
+    pub fn each_named<T>(
+        &mut self,
+        node: &Node,
+        scope: &Scope,
+        find: fn(&mut Self, &Node, &Scope) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let named = if node.as_list().is_some() { node.clone() } else { self.sprite_name(node, scope)? };
         let mut found = Vec::new();
         for item in named.one_or_many() {
-            let sprite = self.sprite(item, scope);
-            found.extend(self.attempt(sprite, scope));
+            let one = find(self, item, scope);
+            found.extend(self.attempt(one, scope));
         }
         Ok(found)
+    }
+
+    pub fn sprites(&mut self, node: &Node, scope: &Scope) -> Result<Vec<InstanceId>> {
+        self.each_named(node, scope, Self::sprite)
+    }
+
+    /// The sprite and the part that a dotted name such as `eq.lhs.color` sets something of, if it is such a name.
+    pub fn styled_part(&self, path: &[&str], scope: &Scope) -> Option<(InstanceId, Arc<str>)> {
+        let owner = &path[..path.len() - 1];
+        let (sprite, used) = self.descend(owner, scope)?;
+        let (kind, first) = (self.builder[sprite].kind, owner.get(used)?);
+        // A part may well be named `x`. Only a property with members, such as `colors`, comes before it.
+        let has_members = kind.prop(first).is_some_and(|prop| matches!(prop.ty, Type::Plain(_)));
+        (kind.part_hook().is_some() && !has_members).then(|| (sprite, part_name(&owner[used..])))
     }
 
     /// The property that a dotted name such as `card.title.x` means, and the members that follow it.

@@ -13,7 +13,7 @@ use crate::motion::Animation;
 use crate::source::{Code, Content, Diagnostic, MAX_NESTING, Node, Result, Sources, Span, nearest, too_deep};
 use crate::timeline::InstanceId;
 use crate::value::expr::{Expr, expand, is_name, var_name};
-use crate::value::{Context, Outline, Prop, SpriteId, Target, Type, Value, World, builtin_animation_names};
+use crate::value::{Context, Prop, SpriteId, SpriteRef, Target, Type, Value, World, builtin_animation_names};
 
 /// How many parts a value may have with its vars written out, as a file may with its aliases.
 const MAX_PARTS: usize = 8_000_000;
@@ -36,10 +36,16 @@ impl Compiler {
 
     /// The value of a node now. Whatever is live in it is read once, from model values.
     pub fn once(&mut self, node: &Node, scope: &Scope) -> Result<Node> {
-        match expand(node, &mut self.reader(scope, scope.root))? {
+        let expr = expand(node, &mut self.reader(scope, scope.root))?;
+        self.evaluate_once(expr, node.span)
+    }
+
+    /// As [`Self::once`], for a node at `span` that has been expanded.
+    pub fn evaluate_once(&mut self, expr: Expr, span: Span) -> Result<Node> {
+        match expr {
             Expr::Const(node) => Ok(node),
             live => {
-                let result = self.builder.with_view(|view| live.evaluate(node.span, &view.model()))?;
+                let result = self.builder.with_view(|view| live.evaluate(span, &view.model()))?;
                 self.budget.add_text(&result).map(|()| result)
             }
         }
@@ -152,8 +158,9 @@ impl Context for Reader<'_> {
         name.split('.').all(is_name) && self.compiler.find(name, &self.scope).is_some()
     }
 
-    fn sprite(&mut self, node: &Node) -> Result<SpriteId> {
-        self.compiler.sprite(node, &self.scope).map(|sprite| self.compiler.excuse(sprite))
+    fn sprite(&mut self, node: &Node) -> Result<SpriteRef> {
+        let (sprite, part) = self.compiler.target(node, &self.scope)?;
+        Ok(SpriteRef { sprite: self.compiler.excuse(sprite), part })
     }
 
     fn sprite_property(&mut self, path: &[&str], at: Span) -> Result<(Expr, usize)> {
@@ -206,10 +213,6 @@ impl World for Reader<'_> {
             (_, Type::Number(_)) if prop.default == Value::None => Value::Number(1.0),
             _ => prop.default.clone(),
         }
-    }
-
-    fn outline(&self, _: SpriteId, _: SpriteId) -> Option<(Arc<Outline>, Affine)> {
-        None
     }
 
     fn units(&self, _: SpriteId) -> Affine {

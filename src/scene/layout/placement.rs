@@ -83,6 +83,7 @@ impl SpriteView<'_> {
     pub fn units(self) -> Affine {
         let Some(parent) = self.parent() else { return Affine::IDENTITY };
         match parent.get(&RANGE) {
+            Some(_) if self.get(&SPACE) == Space::Screen => Affine::IDENTITY,
             Some(range) => Affine::translate(parent.get(&ORIGIN)) * range.to_pixels(parent.size()),
             None if parent.is_group() => parent.units(),
             None => Affine::IDENTITY,
@@ -93,6 +94,7 @@ impl SpriteView<'_> {
     pub(crate) fn ranged_box(self) -> Option<Rect> {
         let parent = self.parent()?;
         match parent.get(&RANGE) {
+            Some(_) if self.get(&SPACE) == Space::Screen => None,
             Some(_) => Some(parent.size().to_rect() + parent.get(&ORIGIN)),
             None => parent.is_group().then(|| parent.ranged_box())?,
         }
@@ -101,8 +103,13 @@ impl SpriteView<'_> {
     /// From its box, which has this size, to its parent's pixels.
     pub fn transform(self, size: Size) -> Affine {
         let anchor = self.units() * self.coordinates();
-        let (rotation, skew, scale) = (self.get(&ROTATION) + self.get(&HEADING), self.get(&SKEW), self.get(&SCALE));
-        let mut transform = self.carry(anchor) * Affine::translate(anchor.to_vec2());
+        self.about_anchor(self.carry(anchor) * Affine::translate(anchor.to_vec2()), size)
+    }
+
+    /// Its rotation, skew and scale about its anchor, followed by a transform that takes the origin to that.
+    pub(crate) fn about_anchor(self, mut transform: Affine, size: Size) -> Affine {
+        let rotation = self.get(&ROTATION) + self.get(&HEADING);
+        let (skew, scale) = (self.get(&SKEW), self.get(&SCALE));
         if rotation != 0.0 {
             transform *= Affine::rotate(rotation.to_radians());
         }

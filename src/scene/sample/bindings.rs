@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect, Size};
+use kurbo::{Affine, Point, Rect, Shape, Size};
 
 use crate::geometry::{Alignment, Contours};
 use crate::scene::morph::glide::mapping;
 use crate::scene::{SpriteView, View};
 use crate::sprite::common::SPACE;
 use crate::timeline::{Blend, InstanceId};
-use crate::value::{Outline, Prop, Route, SpriteId, Value, World};
+use crate::value::{Outline, Part, Prop, Route, SpriteId, SpriteRef, Value, World};
 
 /// How far back a follower looks through morphs that interrupted one another.
 const MAX_INTERRUPTIONS: usize = 8;
@@ -48,6 +48,20 @@ impl<'a> View<'a> {
 }
 
 impl SpriteView<'_> {
+    /// The part of it that a target names. Where there is none, the whole sprite stands in.
+    fn targeted_part(self, target: &SpriteRef, size: Size) -> Option<Part> {
+        self.part(target.part.as_ref()?, size)
+    }
+
+    /// The upright box that holds its outline, or else its box, after a transform.
+    fn drawn_bounds(self, size: Size, transform: Affine) -> Rect {
+        if self.instance.kind.shape().is_none() {
+            return transform.transform_rect_bbox(size.to_rect());
+        }
+        let outline = transform * &*self.outline(size).figure.body;
+        if outline.is_empty() { transform.transform_rect_bbox(size.to_rect()) } else { outline.bounding_box() }
+    }
+
     /// In a morph, the two sides' outlines may start at other points and run other ways. A follower goes by the new one,
     /// and the gap to where the old one had it closes.
     fn routes(self, size: Size, depth: usize) -> Vec<Route> {
@@ -83,14 +97,40 @@ impl World for View<'_> {
         self.history(sprite).find_map(read).unwrap_or_else(|| prop.default.clone())
     }
 
-    fn outline(&self, sprite: SpriteId, seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)> {
-        let (sprite, size, transform) = self.seen(sprite, seen_from)?;
-        Some((sprite.outline(size), transform))
+    fn outline(&self, target: &SpriteRef, seen_from: SpriteId) -> Option<(Arc<Outline>, Affine)> {
+        let (sprite, size, outer) = self.seen(target.sprite, seen_from)?;
+        let (outline, inner) = match sprite.targeted_part(target, size) {
+            Some(part) => part.outline(),
+            None => (sprite.outline(size), Affine::IDENTITY),
+        };
+        Some((outline, outer * inner))
     }
 
-    fn routes(&self, sprite: SpriteId, seen_from: SpriteId) -> Vec<Route> {
-        let Some((sprite, size, outer)) = self.seen(sprite, seen_from) else { return Vec::new() };
-        let mut routes = sprite.routes(size, MAX_INTERRUPTIONS);
+    fn bounds(&self, target: &SpriteRef, seen_from: SpriteId) -> Option<Rect> {
+        let (sprite, size, outer) = self.seen(target.sprite, seen_from)?;
+        Some(match sprite.targeted_part(target, size) {
+            Some(part) => outer.transform_rect_bbox(part.bounds),
+            None => sprite.drawn_bounds(size, outer),
+        })
+    }
+
+    fn center(&self, target: &SpriteRef, seen_from: SpriteId) -> Option<Point> {
+        let (sprite, size, outer) = self.seen(target.sprite, seen_from)?;
+        Some(outer * sprite.targeted_part(target, size).map_or(size.to_rect(), |part| part.bounds).center())
+    }
+
+    fn bounds_from_anchor(&self, sprite: SpriteId) -> Rect {
+        let Some(sprite) = self.history(sprite).next() else { return Rect::ZERO };
+        let size = sprite.size();
+        sprite.about_anchor(Affine::IDENTITY, size).transform_rect_bbox(size.to_rect())
+    }
+
+    fn routes(&self, target: &SpriteRef, seen_from: SpriteId) -> Vec<Route> {
+        let Some((sprite, size, outer)) = self.seen(target.sprite, seen_from) else { return Vec::new() };
+        let mut routes = match sprite.targeted_part(target, size).map(|part| part.outline()) {
+            Some((outline, transform)) => vec![Route { weight: 1.0, outline, transform }],
+            None => sprite.routes(size, MAX_INTERRUPTIONS),
+        };
         routes.iter_mut().for_each(|route| route.transform = outer * route.transform);
         routes
     }

@@ -9,6 +9,7 @@ use super::view::View;
 use crate::motion::Ticks;
 use crate::resources::Resources;
 use crate::sprite::Primary;
+use crate::sprite::attachment::{AROUND, MARGIN, default_margin};
 use crate::sprite::common::{H, HEADING, IS_LIVE, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
@@ -114,6 +115,7 @@ impl<'a> SpriteView<'a> {
             () if *prop == *Y => Value::Number(self.natural_position().y),
             () if *prop == *W => Value::Number(self.natural_size().width),
             () if *prop == *H => Value::Number(self.natural_size().height),
+            () if *prop == *MARGIN => Value::Number(default_margin(self.get(&AROUND).is_some())),
             () => Value::None,
         }
     }

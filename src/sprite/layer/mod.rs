@@ -90,6 +90,8 @@ pub static UNION: Property<Value> = Property::new(
     Change::Switch,
     "The size of a group.",
 );
+pub static AWAITS_CHILDREN: Property<bool> =
+    Property::switch("awaitsChildren", false, "Whether it is a group that began empty, and grows with each child.");
 
 pub static LAYER: Kind = Kind {
     names: &["layer"],

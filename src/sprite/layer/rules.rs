@@ -4,13 +4,14 @@ use kurbo::Vec2;
 
 use super::{AXES, CLIP, LAYER, LAYOUT, Layout, MASK, RANGE, UNION};
 use crate::source::{Code, Diagnostic, Result};
+use crate::sprite::attachment::AROUND;
 use crate::sprite::common::{COLOR, H, W};
 use crate::sprite::{Edited, Initial, NewSprite, OwnBox, Replacement};
 use crate::value::{FromValue, Prop, Target, Value};
 
 pub fn add_initial_values(new: &NewSprite, initial: &mut Initial) -> Result<()> {
     let refuse = |message, hint| Err(new.type_entry.key_node().invalid(message).hint(hint));
-    if Layout::from_value((new.model)(&LAYOUT)) == Layout::None {
+    if Layout::from_value((new.model)(&LAYOUT)) == Layout::None && new.lacks(&AROUND) {
         match (new.lacks(&W), new.lacks(&H)) {
             (true, true) if new.lacks(&RANGE) => initial.push((&UNION, Value::Pair(Vec2::ZERO))),
             (false, false) => {}
@@ -35,7 +36,8 @@ pub fn own_box(new: &Replacement) -> OwnBox {
     let is_canvas = if lays_out {
         (new.had)(&LAYOUT)
     } else {
-        new.is_given(&W) || !new.is_file && (new.is_given(&H) || new.is_given(&RANGE) || (new.had)(&RANGE))
+        let has = |prop: &Prop| new.is_given(prop) || (new.had)(prop);
+        new.is_given(&W) || !new.is_file && (new.is_given(&H) || has(&RANGE) || has(&AROUND))
     };
     OwnBox { is_placed: !lays_out && !is_canvas, is_sized: new.is_file || !is_canvas, hugs: lays_out }
 }

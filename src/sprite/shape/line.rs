@@ -6,9 +6,9 @@ use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _, Vec2};
 
 use super::{Geometry, Shape};
 use crate::geometry::{bisect, lerp_in_order};
-use crate::source::{Node, Result, Span};
+use crate::source::{Node, Result};
+use crate::sprite::targets::Waypoint;
 use crate::sprite::{Body, Kind, Primary};
-use crate::value::expr::{Expr, expand, expand_var, var_name};
 use crate::value::{
     Change, Context, FromValue, Input, Live, PathData, Property, SpriteId, Target, Type, Unit, Value, World, read,
 };
@@ -17,8 +17,9 @@ static POINTS: Property<Option<Arc<PathData>>> = Property::data(
     "line",
     Type::Linked(read_points),
     Change::Morph,
-    "A list of points, each `[x, y]` or a sprite. An end on a sprite follows it and stops at its outline.",
+    "A list of points, each `[x, y]` or a target. An end on a target follows it and stops at its outline.",
 )
+.naming_targets()
 .never_inherited();
 static CURVE: Property<f64> = Property::new(
     "curve",
@@ -46,15 +47,9 @@ fn read_curve(node: &Node) -> Result<Value> {
 }
 
 #[derive(Debug)]
-enum Stop {
-    At(Expr),
-    On(SpriteId),
-}
-
-#[derive(Debug)]
 struct Line {
     this: SpriteId,
-    stops: Arc<Vec<Stop>>,
+    waypoints: Arc<Vec<Waypoint>>,
 }
 
 fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
@@ -64,47 +59,22 @@ fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
         None => crate::value::expr::constant(node, context)?,
     };
     let items = whole.as_list().filter(|items| items.len() >= 2).ok_or_else(|| whole.expected(EXPECTED))?;
-    let mut stops = Vec::new();
-    for item in items {
-        let is_sprite = match var_name(item) {
-            Some(name) if context.has_sprite(name) || context.var(name, item.span)?.is_none() => true,
-            _ => {
-                matches!(expand_var(item, context)?, Expr::Const(_))
-                    && matches!(expand(item, context)?, Expr::Const(named) if named.text().is_some())
-            }
-        };
-        stops.push(if is_sprite {
-            Stop::On(context.sprite(item)?)
-        } else {
-            let point = expand(item, context)?;
-            read::point(&point.evaluate(item.span, context.trial())?)?;
-            Stop::At(point)
-        });
-    }
-    Ok(Target::Live(Arc::new(Line { this: context.this(), stops: Arc::new(stops) })))
+    let waypoints = items.iter().map(|item| Waypoint::read(item, context)).collect::<Result<_>>()?;
+    Ok(Target::Live(Arc::new(Line { this: context.this(), waypoints: Arc::new(waypoints) })))
 }
 
 impl Line {
-    /// The path through some stops, in the pixels of this line's parent.
-    fn path(&self, stops: &[Stop], world: &dyn World) -> Option<BezPath> {
-        let units = world.units(self.this);
-        let (mut points, mut outlines) = (Vec::new(), Vec::new());
-        for (index, stop) in stops.iter().enumerate() {
-            let (point, outline) = match stop {
-                Stop::At(point) => {
-                    (units * read::point(&point.evaluate(Span::default(), world).ok()?).ok()?.to_point(), None)
-                }
-                Stop::On(sprite) => {
-                    let (outline, transform) = world.outline(*sprite, self.this)?;
-                    (transform * outline.size.to_rect().center(), Some(transform * &*outline.figure.body))
-                }
-            };
-            points.push(point);
-            outlines.extend((index == 0 || index + 1 == stops.len()).then_some(outline));
-        }
+    /// The path through some waypoints, in the pixels of this line's parent.
+    fn path(&self, waypoints: &[Waypoint], world: &dyn World) -> Option<BezPath> {
+        let points: Vec<Point> =
+            waypoints.iter().map(|waypoint| waypoint.point(self.this, world)).collect::<Option<_>>()?;
+        let outlines = [waypoints.first()?, waypoints.last()?].map(|end| {
+            let Waypoint::On(target) = end else { return None };
+            world.outline(target, self.this).map(|(outline, transform)| transform * &*outline.figure.body)
+        });
         let [curve, gap] = [&CURVE, &GAP].map(|property| f64::from_value(world.property(self.this, property)));
-        let mut segments = match (stops, &outlines[0]) {
-            ([Stop::On(from), Stop::On(to)], Some(outline)) if from == to => loop_above(points[0], outline),
+        let mut segments = match (waypoints, &outlines[0]) {
+            ([Waypoint::On(from), Waypoint::On(to)], Some(outline)) if from == to => loop_above(points[0], outline),
             _ => through(&points, curve),
         };
         for outline in outlines {
@@ -120,31 +90,26 @@ impl Line {
 
 impl Live for Line {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let data = PathData::new(world.units(self.this).inverse() * self.path(&self.stops, world)?)?;
-        Some(Value::data(data.with_source(self.stops.clone())))
+        let data = PathData::new(world.units(self.this).inverse() * self.path(&self.waypoints, world)?)?;
+        Some(Value::data(data.with_source(self.waypoints.clone())))
     }
 
     fn blends(&self) -> bool {
         true
     }
 
-    /// The earlier line goes on following its stops, so that an end which both have on a sprite stays on it.
+    /// The earlier line goes on following its waypoints, so that an end which both have on a sprite stays on it.
     fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
         let (from, units) = (from.as_data::<PathData>()?, world.units(self.this));
-        let followed = from.source::<Vec<Stop>>().and_then(|stops| self.path(stops, world));
+        let followed = from.source::<Vec<Waypoint>>().and_then(|waypoints| self.path(waypoints, world));
         let earlier = followed.unwrap_or_else(|| units * from.placement() * &*from.outline.figure.body);
-        let path = lerp_in_order(&earlier, &self.path(&self.stops, world)?, t);
+        let path = lerp_in_order(&earlier, &self.path(&self.waypoints, world)?, t);
         PathData::new(units.inverse() * path).map(Value::data)
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {
         found.extend([&CURVE.prop, &GAP.prop].map(|prop| Input::Property(self.this, prop)));
-        for stop in self.stops.iter() {
-            match stop {
-                Stop::At(point) => point.inputs(found),
-                Stop::On(sprite) => found.push(Input::Outline(*sprite)),
-            }
-        }
+        self.waypoints.iter().for_each(|waypoint| waypoint.inputs(found));
     }
 }
 

@@ -1,7 +1,10 @@
 //! What is valid but probably a mistake. Where the author may well mean it, there is no warning.
 
 mod overflow;
+mod units;
 mod unseen;
+
+pub use units::mixed_units;
 
 use crate::compile::Compiler;
 use crate::scene::{MorphCache, Sampler};

@@ -1,0 +1,67 @@
+//! Where a sprite's named parts are, through morphs too.
+
+use kurbo::{Affine, Rect, Size};
+
+use crate::scene::SpriteView;
+use crate::sprite::parts::{PARTS, Parts};
+use crate::timeline::Moment;
+use crate::value::{Change, Part};
+
+/// How many changes of content back a part is looked for.
+const MAX_CHANGES: usize = 32;
+
+impl SpriteView<'_> {
+    /// Its own parts in a box of this size, whatever morph it is in.
+    pub(crate) fn own_parts(self, size: Size) -> Parts {
+        self.instance.kind.parts(&self.props(), size)
+    }
+
+    /// A part in the coordinates of its box, which has this size. In a morph it glides from its namesake, and one that
+    /// the content has lost stays where it last was.
+    pub(crate) fn part(self, name: &str, size: Size) -> Option<Part> {
+        self.part_within(name, size, MAX_CHANGES)
+    }
+
+    /// Its box or that of one of its parts, as far as it reaches after `outer`, which starts from its parent's pixels.
+    pub(crate) fn target_bounds(self, part: Option<&str>, outer: Affine) -> Rect {
+        let size = self.size();
+        let bounds = part.and_then(|name| self.part(name, size)).map_or(size.to_rect(), |part| part.bounds);
+        (outer * self.transform(size)).transform_rect_bbox(bounds)
+    }
+
+    fn part_within(self, name: &str, size: Size, changes: usize) -> Option<Part> {
+        let own = |size| self.own_parts(size).placed(name, self.get(&PARTS).as_deref());
+        let earlier = |earlier: Self| {
+            let size = earlier.size();
+            Some((earlier.part_within(name, size, changes.checked_sub(1)?)?, size))
+        };
+        // What is on one side only keeps its distance from the anchor, as its picture does.
+        let on_anchor = |(part, from): (Part, Size)| part.transformed(Affine::translate(self.anchor_in(size - from)));
+        let Some(playing) = self.playing() else {
+            return own(size).or_else(|| earlier(self.before_content_changed()?).map(on_anchor));
+        };
+        let old = earlier(self.old_side(playing.morph));
+        let own_size = self.morph_ends(playing.morph).own_size;
+        match (old, own(own_size)) {
+            (Some((old, _)), Some(new)) if !playing.is_waiting => Some(old.lerp(new, playing.progress)),
+            (Some(old), _) => Some(on_anchor(old)),
+            (None, new) => Some(on_anchor((new?, own_size))),
+        }
+    }
+
+    /// This sprite just before the latest `set` of its content, or else the instance that it replaced.
+    fn before_content_changed(self) -> Option<Self> {
+        let (instance, timeline) = (self.instance, self.view.sampler.timeline);
+        let content = instance.kind.own.iter().filter(|prop| prop.change == Change::Morph);
+        let changes = content.filter_map(|prop| {
+            let segments = &instance.track(prop)?.segments;
+            segments[..self.known(segments, |segment| segment.action)].last()
+        });
+        if let Some(set) = changes.max_by_key(|segment| segment.action).filter(|last| last.action > instance.born) {
+            return Some(self.view.at(Moment { ticks: set.start, action: set.action }.before()).sprite(self.id));
+        }
+        let all = timeline.instances_of(instance.identity);
+        let replaced = *all[..all.partition_point(|id| *id < self.id)].last()?;
+        Some(self.view.at(timeline[replaced].end?.last).sprite(replaced))
+    }
+}

@@ -113,10 +113,11 @@ pub fn time(text: &str) -> Result<Ticks, String> {
 }
 
 pub fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
+    let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
+    let fps = || Some(frames.trim().parse::<f64>().ok()? / seconds.trim().parse::<f64>().ok()?);
+    fps()
         .filter(|fps| (0.001..=10_000.0).contains(fps))
-        .ok_or("write frames per second, from 0.001 to 10000")
+        .ok_or("write frames per second, from 0.001 to 10000, such as 60 or 30000/1001")
 }
 
 fn pixels(text: &str) -> Result<[u32; 2], &'static str> {

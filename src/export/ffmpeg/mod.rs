@@ -1,5 +1,7 @@
 //! Video, encoded by the `ffmpeg` program.
 
+mod encoder;
+
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -16,15 +18,11 @@ use super::{ExportError, ExportJob};
 use crate::display::DisplayList;
 use crate::render::{Renderer, Yuv};
 use crate::scene::Viewport;
+use encoder::VideoEncoder;
 
 /// How many of ffmpeg's lines are quoted when it fails. The first name the cause.
 const QUOTED_LINES: usize = 8;
 
-/// A constant quantiser keeps still text as sharp as it first was, and needs no look-ahead, which would take x264 as
-/// long again as all the rest. The other options turn off what else looks ahead.
-const H264: &str = "-c:v libx264 -preset veryfast -qp 21 -b_strategy 0 -sc_threshold 0 -weightp 0";
-/// On flat artwork the `good` deadline takes eight times as long for the same size and quality.
-const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1";
 const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,13 +34,27 @@ pub enum Video {
 
 pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), ExportError> {
     let has_alpha = video != Video::Mp4 && may_be_transparent(job.frames.timeline);
-    let arguments = arguments(video, job.viewport, job.frames.fps, has_alpha);
+    let arguments = |encoder: &VideoEncoder| arguments(video, encoder, job.viewport, job.frames.fps, has_alpha);
     let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
+    let not_started = |error: io::Error| match error.kind() {
+        ErrorKind::NotFound => ExportError::NoFfmpeg,
+        _ => failed(format!("could not be started: {error}")),
+    };
+    let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), job.viewport);
+    let encoder = VideoEncoder::choose(video, has_alpha, works).map_err(not_started)?.ok_or_else(|| {
+        let names: Vec<_> = VideoEncoder::suiting(video, has_alpha).map(|encoder| encoder.name).collect();
+        failed(format!(
+            "has no working encoder for this format{}; install a build that has one of {}, or export another format",
+            if has_alpha { " with transparency" } else { "" },
+            names.join(", ")
+        ))
+    })?;
+    if let Some(caveat) = encoder.caveat {
+        eprintln!("warning: {caveat}");
+    }
+    let arguments = arguments(encoder);
     make_whole(path, |draft, _| {
-        let (ffmpeg, mut input) = Ffmpeg::start(&arguments, draft).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => ExportError::NoFfmpeg,
-            _ => failed(format!("could not be started: {error}")),
-        })?;
+        let (ffmpeg, mut input) = Ffmpeg::start(&arguments, draft).map_err(not_started)?;
         let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
         let fed = match video {
             Video::Mp4 | Video::WebM => job.run(&Yuv::new(has_alpha), feed),
@@ -56,6 +68,18 @@ pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), Expo
     })
 }
 
+/// Whether ffmpeg, given these arguments, encodes a blank frame.
+fn can_encode(arguments: &str, Viewport { width, height }: Viewport) -> bool {
+    // The last `-f` counts, and `null` writes nothing.
+    let arguments = format!("{} -frames:v 1 -f null", arguments.replace("-movflags +faststart", ""));
+    let Ok((ffmpeg, mut input)) = Ffmpeg::start(&arguments, Path::new("-")) else { return false };
+    // No format has more than four bytes a pixel. ffmpeg stops reading after one frame.
+    let [width, height] = Yuv::padded(width, height).map(u64::from);
+    _ = io::copy(&mut io::repeat(0).take(4 * width * height), &mut input);
+    drop(input);
+    ffmpeg.finish(true).is_ok()
+}
+
 impl Encoding for Yuv {
     fn encode<'a>(&'a mut self, list: &DisplayList, renderer: &'a mut Renderer) -> Result<&'a [u8], ExportError> {
         Ok(self.draw(list, renderer)?)
@@ -63,23 +87,30 @@ impl Encoding for Yuv {
 }
 
 /// Everything but the output, separated by spaces. None of it is the user's text.
-fn arguments(video: Video, Viewport { width, height }: Viewport, fps: f64, has_alpha: bool) -> String {
+fn arguments(
+    video: Video,
+    encoder: &VideoEncoder,
+    Viewport { width, height }: Viewport,
+    fps: f64,
+    has_alpha: bool,
+) -> String {
     let [even_width, even_height] = Yuv::padded(width, height);
+    let codec = encoder.arguments(f64::from(width) * f64::from(height) * fps);
     let planes = |output: &str| {
         let format = if has_alpha { "yuva420p" } else { "yuv420p" };
         let input = format!("-pixel_format {format} -video_size {even_width}x{even_height}");
         (input, format!("-vf {TAGS} -chroma_sample_location center {output}"))
     };
     let (input, output) = match video {
-        Video::Mp4 => planes(&format!("{H264} -movflags +faststart -f mp4")),
-        Video::WebM => planes(&format!("{VP9} -f webm")),
+        Video::Mp4 => planes(&format!("{codec} -movflags +faststart -f mp4")),
+        Video::WebM => planes(&format!("{codec} -f webm")),
         // ProRes keeps more colour than 8-bit 4:2:0 has, so ffmpeg converts for it.
         Video::Mov => {
             let (profile, format) = if has_alpha { ("4", "yuva444p10le") } else { ("3", "yuv422p10le") };
             let (right, bottom) = (even_width - width, even_height - height);
             let pad = format!("pad={even_width}:{even_height},fillborders=right={right}:bottom={bottom}:mode=smear");
             let convert = format!("scale=out_color_matrix=bt709:out_range=tv,format={format}");
-            let output = format!("-vf {pad},{convert},{TAGS} -c:v prores -profile:v {profile} -f mov");
+            let output = format!("-vf {pad},{convert},{TAGS} {codec} -profile:v {profile} -f mov");
             (format!("-pixel_format rgba -video_size {width}x{height}"), output)
         }
     };
@@ -100,7 +131,7 @@ impl Ffmpeg {
     /// `output` is absolute, so it is taken neither for an option nor for a protocol.
     fn start(arguments: &str, output: &Path) -> io::Result<(Self, ChildStdin)> {
         let mut command = Command::new("ffmpeg");
-        command.args(arguments.split(' ')).arg(output);
+        command.args(arguments.split_whitespace()).arg(output);
         let mut unfinished = unfinished();
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let (input, errors) = process.stdin.take().zip(process.stderr.take()).ok_or(ErrorKind::BrokenPipe)?;

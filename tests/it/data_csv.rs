@@ -32,8 +32,8 @@ fn every_way_of_saving_draws_the_same_chart() {
 
 #[test]
 fn a_cell_that_is_no_number_is_named_and_placed() {
-    let error = chart("Sales\n\nregion,cost,revenue\n\"North, far\",1,10\n\n\"South, near\",2,n/a\n", "").error();
-    assert!(error["message"].as_str().unwrap().starts_with("`n/a` in row 6, column `revenue`, is not a number"));
+    let error = chart("Sales\n\nregion,cost,revenue\n\"North, far\",1,10\n\n\"South, near\",2,tbd\n", "").error();
+    assert!(error["message"].as_str().unwrap().starts_with("`tbd` in row 6, column `revenue`, is not a number"));
     assert!(error["file"].as_str().unwrap().ends_with("data.csv"));
     assert_eq!([&error["line"], &error["column"]], [6, 17]);
     assert_eq!(chart("region,revenue\nNorth,lots\n", "").codes(), ["bad-value"]);
@@ -77,6 +77,41 @@ fn faults_name_their_cause() {
         assert!(report.contains(cause), "{cause}: {report}");
     }
     assert_eq!(Folder::default().attempt("- create@c: {chart: gone.csv}").codes(), ["missing-file"]);
+}
+
+#[test]
+fn the_usual_words_for_no_value_are_gaps() {
+    let with = |cell: &str| chart(format!("k,n,m\nNA,{cell},1\nb,4,2\nc,{cell},3\n"), "");
+    let expected = with("").valid().frame(0.0);
+    for cell in ["NA", "n/a", "#N/A", "NaN", "null", "None", "<NA>", "#DIV/0!", "-", "—", "..", ":", " NA "] {
+        let story = with(cell);
+        assert_eq!(story.report(), "", "{cell}");
+        assert!(story.frame(0.0) == expected, "{cell}");
+    }
+    assert_eq!(with("NA").sprite("c", 0.0)["model"]["data"][1][0], "NA");
+}
+
+#[test]
+fn a_second_table_is_named() {
+    let (small, large) = ("team,size\nRed,4\nBlue,5\n", "city,2023,2024\nOslo,1,2\nRome,3,4\nBern,5,6\n");
+    let long = "team,size\nRed,4\nBlue,5\nTan,6\nPink,7\nJade,8\n";
+    for (csv, shown, line) in [
+        (format!("{small}\n{large}"), large, 1),
+        (format!("{large}\n{small}"), large, 6),
+        (format!("{long}\n{large}"), long, 8),
+        (format!("{small}\nCosts\nitem,price\nTea,2\n"), small, 6),
+        (format!("{large},,\ntown,2023,2024\nLyon,7,8\n"), large, 6),
+    ] {
+        let story = chart(&csv, "").valid();
+        let warning = &story.diagnostics("warning")[0];
+        assert!(warning["message"].as_str().unwrap().contains("more than one table"), "{csv}");
+        assert_eq!(warning["line"], line, "{csv}");
+        assert!(story.frame(0.0) == chart(shown, "").frame(0.0), "{csv}");
+    }
+    assert!(chart("team,size,,city,people\nRed,4,,Oslo,1\n", "series: size").report().contains("another table"));
+    for one in ["Source,Census\nYear,2024\n\nk,a,b\nx,1,2\ny,3,4\nz,5,6\n", "k,a\nx,1\n\ny,NA\nz,3\n\nw,2024\nv,5\n"] {
+        assert_eq!(chart(one, "").report(), "");
+    }
 }
 
 #[test]

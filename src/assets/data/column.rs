@@ -1,7 +1,7 @@
 //! A column as numbers. Its cells decide together whether the decimal mark is a point or a comma.
 
-use super::number::{Signs, is_number, spelled};
-use super::{Dataset, Origin};
+use super::number::{Signs, is_gap, is_number, spelled};
+use super::{DataOrigin, Dataset};
 use crate::source::{Code, Diagnostic, Result, number_text};
 use crate::value::choice;
 
@@ -16,7 +16,7 @@ choice! {
 
 #[derive(Clone, Debug)]
 pub struct Numbers {
-    /// NaN stands for an empty cell.
+    /// NaN stands for a gap.
     pub values: Vec<f64>,
     pub signs: Signs,
     pub warning: Option<Diagnostic>,
@@ -25,7 +25,7 @@ pub struct Numbers {
 impl Dataset {
     /// Whether a column is meant to have numbers, though a few of its cells may be none.
     pub fn is_numeric(&self, column: usize) -> bool {
-        let filled = self.cells(column).filter(|cell| !cell.is_empty()).take(100);
+        let filled = self.cells(column).filter(|cell| !is_gap(cell)).take(100);
         filled.map(|cell| if is_number(cell) { 2 } else { -1 }).sum::<i32>() > 0
     }
 
@@ -33,7 +33,7 @@ impl Dataset {
         let mut readings = Vec::with_capacity(self.rows());
         let mut signed: Option<(usize, Signs)> = None;
         for (row, cell) in self.cells(column).enumerate() {
-            if cell.is_empty() {
+            if is_gap(cell) {
                 readings.push([Some(f64::NAN); 2]);
                 continue;
             }
@@ -112,7 +112,7 @@ impl Dataset {
     }
 
     pub(super) fn delimiter(&self) -> Option<u8> {
-        if let Origin::File(file) = &self.origin { Some(file.delimiter) } else { None }
+        if let DataOrigin::File(file) = &self.origin { Some(file.delimiter) } else { None }
     }
 
     /// The error for a cell, whose message goes on with `fault`.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Dataset, FirstRow, Origin};
+use super::{DataOrigin, Dataset, FirstRow};
 use crate::source::{Content, Diagnostic, Entry, Node, Result, Span};
 
 const FORMS: &str = "a CSV file's name, rows under a header, a list of mappings, or a mapping of labels to numbers";
@@ -30,7 +30,7 @@ impl Dataset {
 }
 
 fn from_rows(width: usize, rows: impl Iterator<Item = Vec<Node>>, has_header: bool, at: Span) -> Result<Dataset> {
-    let (mut data, mut spans) = (Dataset::new(width, Origin::Story(Vec::new())), Vec::new());
+    let (mut data, mut spans) = (Dataset::new(width, DataOrigin::Story(Vec::new())), Vec::new());
     for mut row in rows {
         row.resize(width, Node::null(at));
         let texts = row.iter().map(|cell| match cell.content {
@@ -41,7 +41,7 @@ fn from_rows(width: usize, rows: impl Iterator<Item = Vec<Node>>, has_header: bo
         data.push(texts.collect::<Result<Vec<_>>>()?, at)?;
         spans.extend(row.iter().map(|cell| cell.span));
     }
-    data.origin = Origin::Story(spans);
+    data.origin = DataOrigin::Story(spans);
     Ok(data.finish(has_header))
 }
 

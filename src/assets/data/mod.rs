@@ -5,10 +5,11 @@ mod dates;
 mod inline;
 mod number;
 mod saved;
+mod tables;
 
 pub use column::{Decimal, Numbers, has_decimal_point};
 pub use dates::Dates;
-pub use number::{Signs, is_number};
+pub use number::{Signs, is_gap, is_number};
 
 use crate::source::{Code, Diagnostic, Result, Span, suggest};
 
@@ -25,18 +26,18 @@ pub struct Dataset {
     /// All but the empty ones that a spreadsheet saves around a table.
     columns: Vec<usize>,
     has_header: bool,
-    origin: Origin,
+    origin: DataOrigin,
 }
 
 #[derive(Debug)]
-enum Origin {
+enum DataOrigin {
     /// The place of every cell.
     Story(Vec<Span>),
-    File(saved::File),
+    File(saved::CsvFile),
 }
 
 impl Dataset {
-    fn new(width: usize, origin: Origin) -> Self {
+    fn new(width: usize, origin: DataOrigin) -> Self {
         Self { text: String::new(), ends: Vec::new(), width, columns: Vec::new(), has_header: true, origin }
     }
 
@@ -116,8 +117,8 @@ impl Dataset {
     pub fn locate(&self, row: usize, column: usize) -> (Span, String) {
         let stored = row + usize::from(self.has_header);
         let (span, number) = match &self.origin {
-            Origin::Story(spans) => (spans[stored * self.width + column], row + 1),
-            Origin::File(file) => file.locate(stored, column),
+            DataOrigin::Story(spans) => (spans[stored * self.width + column], row + 1),
+            DataOrigin::File(file) => file.locate(stored, column),
         };
         let (cell, name) = (self.cell(row, column), self.name(column));
         let shown = &cell[..cell.floor_char_boundary(60)];
@@ -145,7 +146,7 @@ enum FirstRow {
 impl FirstRow {
     fn of(cells: &[&str]) -> Self {
         let after_label = cells.iter().skip(usize::from(cells.len() > 1));
-        let values: Vec<&str> = after_label.map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+        let values: Vec<&str> = after_label.map(|cell| cell.trim()).filter(|cell| !is_gap(cell)).collect();
         let is_year = |cell: &&str| cell.parse().is_ok_and(|year: u16| (1800..2200).contains(&year));
         match values.len() {
             _ if cells.first().is_none_or(|corner| corner.trim().is_empty()) => Self::Header,

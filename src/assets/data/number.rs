@@ -5,6 +5,12 @@ const CURRENCY_WORDS: [&str; 18] = [
     "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "BRL", "kr", "kr.",
     "zł", "Kč",
 ];
+/// What R, pandas, databases, spreadsheets in several languages and statistical offices write for no value.
+const GAPS: [&str; 36] = [
+    "", "NA", "N/A", "N.A.", "<NA>", "NaN", "-NaN", ".nan", "NaT", "null", "(null)", "nil", "None", "missing", "\\N",
+    "#N/A", "#NA", "#NV", "#N/D", "#N/B", "#DIV/0!", "#VALUE!", "#NUM!", "#NULL!", "n.d.", "k.A.", "-", "--", "–", "—",
+    ".", "..", "...", "…", ":", "?",
+];
 const MINUSES: [char; 3] = ['-', '−', '–'];
 
 /// What is written before and after the digits, such as `$` or `%`.
@@ -24,6 +30,11 @@ pub(super) struct Spelled {
     /// What it is worth if the decimal mark is a point, and if it is a comma. At least one is given.
     pub values: [Option<f64>; 2],
     pub signs: Signs,
+}
+
+/// Whether a cell says that it has no value.
+pub fn is_gap(text: &str) -> bool {
+    !text.ends_with(|c: char| c.is_ascii_digit()) && GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text))
 }
 
 pub fn is_number(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Form, HORIZONTAL, KIND, LABEL, LOG, SERIES, STACKED};
-use crate::assets::data::{Dataset, Dates, Decimal, Numbers, Signs, is_number};
+use crate::assets::data::{Dataset, Dates, Decimal, Numbers, Signs, is_gap, is_number};
 use crate::source::{Code, Diagnostic, Result};
 use crate::sprite::data::DECIMAL;
 use crate::value::Props;
@@ -231,7 +231,7 @@ fn is_even(times: &[f64]) -> bool {
 }
 
 fn has_only_words(data: &Dataset, column: usize) -> bool {
-    data.cells(column).any(|cell| !cell.is_empty()) && !data.cells(column).any(is_number)
+    data.cells(column).any(|cell| !is_gap(cell)) && !data.cells(column).any(is_number)
 }
 
 /// The first column, unless that has the only numbers or is one of the series.

@@ -6,11 +6,11 @@ use super::Failure;
 use super::export::watch_for_interrupts;
 use crate::export::write_bytes;
 use crate::lottie;
-use crate::source::{Code, Report, Sources, Span, real_path};
+use crate::source::{Report, Sources, Span, real_path};
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// The Lottie animation
+    /// The Lottie animation: `.json`, `.lottie` or `.tgs`
     #[arg(value_name = "IN.json")]
     input: PathBuf,
     /// The story to write
@@ -31,11 +31,7 @@ impl Import {
         }
         let mut sources = Sources::default();
         let nowhere = Span::new(sources.add(&self.input, ""), 0..0);
-        let is_packed = self.input.extension().is_some_and(|end| end == "lottie" || end == "tgs");
-        let file = sources.read_text(&self.input, nowhere).map_err(|error| match error.code {
-            Code::Syntax if is_packed => error.hint("it is compressed: unpack it, and import the JSON inside"),
-            _ => error,
-        });
+        let file = lottie::read_text(&mut sources, &self.input, nowhere);
         let (story, diagnostics) = match file.and_then(|file| lottie::import(&mut sources, file, &self.output)) {
             Ok(imported) => (Some(imported.story), imported.warnings),
             Err(error) => (None, vec![error]),

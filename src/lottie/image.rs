@@ -2,10 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use kurbo::Size;
 
 use super::job::{ITEM, Reader};
 use super::json::Json;
+use super::package::FOLDERS;
 use super::sprite::{Frame, Sprite};
 use super::value::{PIXELS, number, quoted};
 use crate::source::{Result, real_path};
@@ -15,7 +18,7 @@ impl Reader<'_> {
         let asset = self.job.asset(layer)?;
         let written = asset.need("p", "the file of an image")?;
         let file = written.as_text().ok_or_else(|| written.malformed("this should be the name of a file"))?;
-        self.job.spend(4 * asset.weight() + 10 * ITEM, layer)?;
+        self.job.spend(asset.weight() + 10 * ITEM, layer)?;
         let source = match self.image_source(asset, file) {
             Ok(source) => source,
             Err((what, hint)) => {
@@ -23,6 +26,7 @@ impl Reader<'_> {
                 return Ok(None);
             }
         };
+        self.job.spend(4 * source.len(), layer)?;
         let size =
             Size::new(asset.need("w", "the width")?.number()?.abs(), asset.need("h", "the height")?.number()?.abs());
         let kind = if file.starts_with("data:image/svg") || file.ends_with(".svg") { "svg" } else { "image" };
@@ -37,14 +41,25 @@ impl Reader<'_> {
         if file.starts_with("data:") {
             return Ok(file.to_owned());
         }
+        if let Some(bytes) = self.job.archive.borrow_mut().as_mut().and_then(|archive| archive.image(file)) {
+            // Pictures are told apart by their content.
+            return Ok(format!("data:;base64,{}", BASE64_STANDARD.encode(bytes)));
+        }
         let name = format!("{}/{file}", asset.text("u").unwrap_or_default().trim_end_matches('/'));
         if name.contains("://") {
             return Err(("an image from the network", "save it beside the animation, or embed it when exporting"));
         }
         // Exporters write `/images/` for the folder beside the animation.
-        let path = self.job.sources.beside(asset.span, name.trim_start_matches(['/', '\\']));
-        self.job.wanted.borrow_mut().insert(path.clone());
-        let found = path.canonicalize().ok().filter(|path| path.is_file());
+        let mut names = vec![name.trim_start_matches(['/', '\\']).to_owned()];
+        // An archive that was unpacked has its images beside the folder of its animations.
+        let own = real_path(self.job.sources.path(asset.span.file));
+        let unpacked = FOLDERS.iter().filter(|[animations, _]| own.parent().is_some_and(|it| it.ends_with(animations)));
+        names.extend(unpacked.map(|[_, images]| format!("../{images}/{}", file.rsplit('/').next().unwrap_or(file))));
+        let found = names.iter().find_map(|name| {
+            let path = self.job.sources.beside(asset.span, name);
+            self.job.wanted.borrow_mut().insert(path.clone());
+            path.canonicalize().ok().filter(|path| path.is_file())
+        });
         let found =
             found.ok_or(("an image whose file is missing", "put it where the animation says, relative to it"))?;
         Ok(seen_from(self.job.story_path, &found))

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::json::Json;
 use super::keyframes::{Clock, frame};
+use super::package::DotLottie;
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
 use crate::source::{Code, Diagnostic, MAX_NESTING, Result, Sources, Span, too_deep};
@@ -28,6 +29,8 @@ pub struct Job<'a> {
     pub frames: f64,
     pub story_path: &'a Path,
     pub sources: &'a Sources,
+    /// The archive that holds the animation and its images.
+    pub archive: RefCell<Option<DotLottie>>,
     /// The image files that it has looked for.
     pub wanted: RefCell<BTreeSet<PathBuf>>,
     in_point: f64,
@@ -38,7 +41,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(root: &'a Json, sources: &'a Sources, story_path: &'a Path) -> Result<Self> {
+    pub fn new(root: &'a Json, archive: Option<DotLottie>, sources: &'a Sources, story_path: &'a Path) -> Result<Self> {
         if root.get("layers").is_none() {
             return Err(root
                 .malformed("this is not a Lottie animation: it has no `layers`")
@@ -64,7 +67,20 @@ impl<'a> Job<'a> {
         let assets = root.list("assets")?.iter().filter_map(|asset| Some((asset.text("id")?, asset))).collect();
         let budget = Cell::new(BUDGET + BUDGET_PER_BYTE * sources.text(root.span.file).len());
         let (wanted, warnings) = Default::default();
-        Ok(Self { root, size, fps, frames, story_path, sources, wanted, in_point, assets, budget, warnings })
+        Ok(Self {
+            root,
+            size,
+            fps,
+            frames,
+            story_path,
+            sources,
+            archive: archive.into(),
+            wanted,
+            in_point,
+            assets,
+            budget,
+            warnings,
+        })
     }
 
     /// The asset that a layer refers to.

@@ -62,10 +62,16 @@ impl Json {
     }
 
     pub fn number(&self) -> Result<f64> {
-        match self.value {
-            Value::Number(number) if number.abs() <= LARGEST => Ok(number),
-            Value::Number(_) => Err(self.malformed("this number is too large")),
-            _ => Err(self.malformed("this should be a number")),
+        let number = match &self.value {
+            Value::Number(number) => Some(*number),
+            // Some exporters put numbers in quotes, and players in JavaScript do not notice.
+            Value::Text(text) if text.len() < 32 => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        };
+        match number {
+            Some(number) if number.abs() <= LARGEST => Ok(number),
+            Some(_) => Err(self.malformed("this number is too large")),
+            None => Err(self.malformed("this should be a number")),
         }
     }
 

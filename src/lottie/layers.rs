@@ -193,11 +193,20 @@ impl<'a> Reader<'a> {
 
     fn solid(&self, layer: &Json) -> Result<Sprite> {
         let side = |key, what| Ok::<_, Diagnostic>(layer.need(key, what)?.number()?.max(0.0));
-        let (size, written) =
-            (Size::new(side("sw", "the width")?, side("sh", "the height")?), layer.need("sc", "the colour")?);
-        self.job.spend(8 * written.weight(), written)?;
-        let color = read_color(&Node::computed(written.span, written.as_text().unwrap_or_default()));
-        let color = color.map_err(|_| written.malformed("this should be a colour such as \"#38bdf8\""))?;
+        let size = Size::new(side("sw", "the width")?, side("sh", "the height")?);
+        let written = layer.get("sc").unwrap_or(layer);
+        let text = written.as_text().unwrap_or_default();
+        self.job.spend(8 * text.len(), written)?;
+        let read = |text: &str| read_color(&Node::computed(written.span, text)).ok();
+        // Players draw a solid without a colour in black.
+        let color = read(text).or_else(|| read(&format!("#{text}"))).unwrap_or_else(|| {
+            self.leave_out(
+                written,
+                "a colour that cannot be read",
+                "the solid is black; write one such as \"#38bdf8\"",
+            );
+            peniko::Color::BLACK
+        });
         Ok(Sprite::boxed(name(layer), "rect", size).with("fill", Value::Color(color).yaml()))
     }
 }

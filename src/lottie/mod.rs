@@ -14,6 +14,7 @@ mod keyframes;
 mod layers;
 mod masks;
 mod outline;
+mod package;
 mod paint;
 mod shapes;
 mod signal;
@@ -26,8 +27,10 @@ mod yaml;
 
 use std::path::Path;
 
-use crate::source::{Diagnostic, FileId, Result, Sources};
+use crate::source::{Code, Diagnostic, FileId, Result, Sources};
 use job::{Job, Reader};
+use package::DotLottie;
+pub use package::{is_package, read_text};
 
 pub struct Imported {
     /// As YAML.
@@ -39,10 +42,19 @@ pub struct Imported {
 /// Translates the animation in `file`. The story names its images as seen from `story_path`.
 pub fn import(sources: &mut Sources, file: FileId, story_path: &Path) -> Result<Imported> {
     let root = json::parse(sources.text(file), file)?;
-    let job = Job::new(&root, sources, story_path)?;
+    let mut archive = DotLottie::of(file, sources);
+    let extras = archive.as_mut().and_then(DotLottie::extras).map(|extras| {
+        Diagnostic::warning(
+            Code::LeftOut,
+            root.span,
+            format!("only one animation of this archive is read, without {extras}"),
+        )
+        .hint("export the animation that you want as Lottie JSON")
+    });
+    let job = Job::new(&root, archive, sources, story_path)?;
     let sprites = stacker::maybe_grow(4 << 20, 16 << 20, || Reader::new(&job).composition(&root))?;
     let story = yaml::write(&job, &sprites)?;
-    let (warnings, wanted) = (job.take_warnings(), job.wanted.take());
+    let (warnings, wanted) = (extras.into_iter().chain(job.take_warnings()).collect(), job.wanted.take());
     wanted.iter().for_each(|path| sources.want(path));
     Ok(Imported { story, warnings })
 }

@@ -1,5 +1,6 @@
 //! Files, their YAML nodes, and diagnostics that point into them.
 
+mod compressed;
 mod diagnostic;
 mod files;
 mod limits;
@@ -8,6 +9,7 @@ mod report;
 mod traps;
 mod yaml;
 
+pub use compressed::{gunzipped, is_gzip, unpacked, unpacking_error};
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Result, Severity, nearest, suggest};
 pub use files::{FileId, Made, Overlays, Place, Sources, Span, real_path};
 pub use limits::{MAX_ACTIONS, MAX_FILE_BYTES, MAX_NESTING, too_deep, too_many_actions};

@@ -29,7 +29,7 @@ impl Documents {
         sources: &mut Sources,
         diagnostics: &mut Diagnostics,
     ) -> (Rc<Document>, bool) {
-        let file = sources.read_text(path, Span::new(nowhere, 0..0));
+        let file = lottie::read_text(sources, path, Span::new(nowhere, 0..0));
         let mut errors = Vec::new();
         let root =
             file.and_then(|file| parse(file, &[], sources, diagnostics)).map_err(|error| errors.push(error)).ok();
@@ -61,8 +61,7 @@ impl Documents {
         let path = sources.find_yaml(span, name);
         let key = canonical(&path);
         if !self.by_path.contains_key(&key) {
-            let file = sources
-                .read_text(&path, span)
+            let file = lottie::read_text(sources, &path, span)
                 .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
             let mut errors = Vec::new();
             let trace: Vec<Span> = std::iter::once(span).chain(scope.trace()).collect();
@@ -92,7 +91,7 @@ fn canonical(path: &Path) -> PathBuf {
 /// What a file says, or the story that it becomes if it is a Lottie animation. `trace` is where it was used.
 fn parse(file: FileId, trace: &[Span], sources: &mut Sources, diagnostics: &mut Diagnostics) -> Result<Node> {
     let mut path = sources.path(file).to_owned();
-    let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    let is_json = lottie::is_package(&path) || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
     // JSON is YAML too, so a program may well write a story in it. A story that is opened has no `layers`.
     if !is_json || trace.is_empty() {
         let written = parse_yaml(sources, file);

@@ -102,6 +102,7 @@ pub fn check_name(name: &str, span: Span) -> Result<()> {
 pub fn is_file_name(name: &str) -> bool {
     let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
     has_start
+        || crate::lottie::is_package(Path::new(name))
         || Path::new(name)
             .extension()
             .is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))

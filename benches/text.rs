@@ -32,7 +32,7 @@ fn set(kind: &str, content: &Arc<str>, resources: &Resources) -> usize {
         "text" => Markup::Plain,
         "markdown" => Markup::Markdown,
         "code" => Markup::Code { language: "rust".into(), theme: Arc::default(), has_numbers: true },
-        _ => return formula(content, resources).unwrap().page.marks.len(),
+        _ => return formula(content, &Default::default(), resources).unwrap().page.marks.len(),
     };
     page(content, &markup, &Setting::default(), resources).marks.len()
 }

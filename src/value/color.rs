@@ -1,13 +1,19 @@
 //! Colours.
 
 use peniko::Color;
-use peniko::color::{Oklab, Srgb, palette, parse_color};
+use peniko::color::{DynamicColor, Oklab, Srgb, palette, parse_color};
 
 use crate::motion::ColorSpace;
 use crate::source::{Node, Result, nearest};
 
+/// A CSS colour, in the space in which it is written.
+pub fn css_color(text: &str) -> Option<DynamicColor> {
+    // The parser has only the spellings with `gray`.
+    parse_color(text).or_else(|_| parse_color(&text.to_ascii_lowercase().replace("grey", "gray"))).ok()
+}
+
 pub(super) fn parse(text: &str) -> Option<Color> {
-    let color = parse_color(text.trim()).ok()?.to_alpha_color::<Srgb>();
+    let color = css_color(text.trim())?.to_alpha_color::<Srgb>();
     color.components.iter().all(|part| part.is_finite()).then(|| in_gamut(color))
 }
 

@@ -238,7 +238,7 @@ fn a_linked_picture_is_watched_and_never_stale() {
 
 #[test]
 fn what_an_svg_cannot_show_is_a_warning() {
-    for body in ["<image href='https://a.invalid/b.png'/>", "<foreignObject/>"] {
+    for body in ["<image href='https://a.invalid/b.png'/>", "<foreignObject><video/></foreignObject>"] {
         assert_eq!(svg_story(body).valid().diagnostics("warning")[0]["line"], 2);
     }
 }

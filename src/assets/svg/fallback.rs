@@ -17,7 +17,7 @@ use crate::resources::Resources;
 const MAX_TILE_AREA: f64 = 32e6;
 
 #[derive(Debug)]
-struct Part {
+struct RasterPart {
     id: u64,
     finest: f64,
     node: Node,
@@ -35,11 +35,12 @@ pub fn item(node: Node, transform: Affine, resources: &Arc<Resources>) -> Option
     // With a margin, the edge of the picture does not soften the edge of what is in it.
     let margin = bounds.size().max_side() / 32.0;
     let finest = (MAX_TILE_AREA / largest_tile(&node)).sqrt();
-    let recipe = Recipe::Raster(Arc::new(Part { id: fresh_id(), finest, node, resources: Arc::downgrade(resources) }));
+    let recipe =
+        Recipe::Raster(Arc::new(RasterPart { id: fresh_id(), finest, node, resources: Arc::downgrade(resources) }));
     Some(Procedural { recipe, rect: bounds.inflate(margin, margin), transform }.into())
 }
 
-impl Raster for Part {
+impl Raster for RasterPart {
     fn finest_scale(&self) -> f64 {
         self.finest
     }

@@ -6,18 +6,18 @@ use super::MAX_DEPTH;
 use crate::geometry::{MAX_SEGMENTS, PathError, parse_path};
 use crate::source::{Code, Diagnostic, FileId, MAX_FILE_BYTES, Result, Span};
 
+/// Why a file cannot be drawn at all.
+#[derive(Debug, thiserror::Error)]
+pub enum SvgFault {
+    #[error(transparent)]
+    Usvg(#[from] usvg::Error),
+    #[error("matching the style rules of this SVG to its elements takes more than 50 million steps")]
+    TooManyRules,
+}
+
 /// Where `needle` first stands in a file, or else the file's start.
 pub fn place_of(needle: &str, text: &str, file: FileId) -> Span {
     Span::new(file, text.find(needle).map_or(0..0, |at| at..at + needle.len()))
-}
-
-/// Diagram tools set labels in HTML. Some add plain text to fall back on, in a `switch`.
-pub fn html_labels(text: &str, file: FileId) -> Option<Diagnostic> {
-    const TAG: &str = "<foreignObject";
-    (text.contains(TAG) && !text.contains("<switch")).then(|| {
-        Diagnostic::warning(Code::BadValue, place_of(TAG, text, file), "HTML inside an SVG is not drawn")
-            .hint("export the picture with its labels as SVG text; in Mermaid, set `htmlLabels: false`")
-    })
 }
 
 /// The XML parser bounds how deep entities nest, but not how often a long one is used.
@@ -51,8 +51,11 @@ pub fn refuse_long_paths(text: &str, file: FileId) -> Result<()> {
     Err(Diagnostic::error(Code::Limit, at, PathError::TooManySegments.to_string()).hint("simplify it, or export a PNG"))
 }
 
-pub fn explain(error: &usvg::Error, text: &str, file: FileId) -> Diagnostic {
+pub fn explain(fault: &SvgFault, text: &str, file: FileId) -> Diagnostic {
     let root = place_of("<svg", text, file);
+    let SvgFault::Usvg(error) = fault else {
+        return Diagnostic::error(Code::Limit, root, fault.to_string()).hint("export it with its styles as attributes");
+    };
     match error {
         usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
             let message =

@@ -2,11 +2,8 @@
 
 use usvg::{Node, Paint};
 
-use super::MAX_DEPTH;
 use super::convert::{affine, masks};
-
-/// As many as usvg allows where it counts for itself.
-const MAX_NODES: usize = 1_000_000;
+use super::{MAX_DEPTH, MAX_ELEMENTS};
 
 /// Whether the picture stays small with every mask, clip and pattern drawn anew for each use, as they are.
 pub fn is_drawable(tree: &usvg::Tree) -> bool {
@@ -15,7 +12,7 @@ pub fn is_drawable(tree: &usvg::Tree) -> bool {
         let depth = depth + masks(group).count() + clips(group).count();
         let node_fits = |node: &Node| {
             *count += 1;
-            let mut all = *count <= MAX_NODES;
+            let mut all = *count <= MAX_ELEMENTS;
             for_each_inner(node, |inner| all = all && fits(inner, depth + 1, count));
             all
         };

@@ -1,12 +1,17 @@
-//! SVG files as display items. usvg resolves the document, and resvg draws what the display list cannot express.
+//! SVG files as display items. A file is rewritten without its CSS, usvg resolves that, and resvg draws what the display
+//! list cannot express.
 
 mod convert;
+mod css;
+mod document;
 mod fallback;
 mod faults;
 mod fonts;
 mod links;
 mod measure;
+mod omissions;
 mod paint;
+mod rewrite;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,17 +19,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use kurbo::Size;
 use peniko::Color;
-use usvg::{ImageHrefResolver, roxmltree};
 
 use crate::display::Item;
 use crate::resources::Resources;
-use crate::source::{Code, Diagnostic, Result, Sources, Span};
+use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span, gunzipped, unpacking_error};
+use document::{SvgDocument, with_stack};
+use fonts::{EmbeddedFace, SvgFonts};
 use links::{Linked, Links};
+use omissions::Omission;
 
 /// Groups are drawn by recursion.
 const MAX_DEPTH: u32 = 128;
-/// usvg follows a chain of references by recursion, however long it is.
-const PARSER_STACK: usize = 256 << 20;
+/// As many as usvg allows where it counts for itself.
+const MAX_ELEMENTS: usize = 1_000_000;
 /// About how many times the room of its text a picture's items take.
 const GROWTH: usize = 8;
 
@@ -32,14 +39,15 @@ pub struct Drawing {
     pub size: Size,
     items: Arc<[Item]>,
     template: Option<Template>,
+    omissions: Vec<Omission>,
 }
 
 /// What it takes to read a picture again with another `currentColor`, which usvg resolves as it parses.
 struct Template {
     id: u64,
-    text: Arc<str>,
-    /// Where an attribute can be added to the root.
-    gap: usize,
+    /// The rewritten file, after its opening `<svg`.
+    rest: String,
+    faces: Arc<[EmbeddedFace]>,
     linked: Linked,
 }
 
@@ -50,27 +58,46 @@ impl Drawing {
         sources: &mut Sources,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Arc<Self>> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svgz")) {
-            return Err(Diagnostic::error(Code::BadValue, named_at, "a compressed SVG cannot be read")
-                .hint("save it as a plain `.svg`, or unpack it with gzip"));
-        }
-        let file = sources.read_text(path, named_at)?;
+        let bytes = sources.read_bytes(path, named_at)?;
+        let bytes = gunzipped(&bytes).map_err(|error| unpacking_error(path, named_at, &error))?;
+        let (text, is_malformed) = document::decode(&bytes);
+        let file = sources.add(path, &text);
         let text = sources.text(file).clone();
-        warnings.extend(faults::html_labels(&text, file));
-        let resources = sources.resources.clone();
-        if let Some(known) = resources.cache.get(&text) {
-            return Ok(known);
+        if is_malformed {
+            let at = faults::place_of("\u{fffd}", &text, file);
+            return Err(Diagnostic::error(
+                Code::Syntax,
+                at,
+                "this file is not UTF-8 text, nor in an encoding that it declares",
+            )
+            .hint("save it again with the encoding UTF-8"));
         }
+        let drawing = match sources.resources.cache.get(&text) {
+            Some(known) => known,
+            None => Self::read(file, sources, warnings)?,
+        };
+        warnings.extend(drawing.omissions.iter().map(|omission| omission.warning(&text, file)));
+        Ok(drawing)
+    }
+
+    fn read(file: FileId, sources: &mut Sources, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
+        let (text, resources) = (sources.text(file).clone(), sources.resources.clone());
         faults::refuse_entity_flood(&text, file)?;
         faults::refuse_long_paths(&text, file)?;
         let links = Links::new(sources, file);
-        let parsed = parse(&text, links.resolver(), &resources);
+        let parsed = with_stack(|| {
+            let SvgDocument { tree, rewritten, faces, omissions } =
+                SvgDocument::parse(&text, &|link| links.font(link), links.resolver())?;
+            let items = convert::items(&tree, &resources).into();
+            Ok((Self { size: convert::size(&tree), items, template: None, omissions }, rewritten, faces))
+        });
         let linked = links.finish(warnings)?;
-        let (size, items) = parsed.map_err(|error| faults::explain(&error, &text, file))?;
-        let (is_alone, bytes) = (linked.is_empty(), GROWTH * text.len());
-        let template = color_gap(&text).map(|gap| Template { id: fresh_id(), text: text.clone(), gap, linked });
-        let drawing = Arc::new(Self { size, items, template });
+        let (mut drawing, rewritten, faces) = parsed.map_err(|fault| faults::explain(&fault, &text, file))?;
+        let is_alone = linked.is_empty();
+        drawing.template = Template::new(&rewritten, faces, linked);
+        let drawing = Arc::new(drawing);
         // A file that links others is not kept, since those could change without it.
+        let bytes = GROWTH * rewritten.len() + text.len();
         Ok(if is_alone { resources.cache.keep(text, drawing, bytes) } else { drawing })
     }
 
@@ -84,42 +111,24 @@ impl Drawing {
 }
 
 impl Template {
+    /// `None` unless the picture uses `currentColor` and its root does not say what that is.
+    fn new(rewritten: &str, faces: Arc<[EmbeddedFace]>, linked: Linked) -> Option<Self> {
+        let rest = rewritten.strip_prefix("<svg").filter(|rest| rest.contains("currentColor"))?;
+        let (root, content) = rest.split_once('>')?;
+        let root = root.replace(" color='inherit'", "");
+        (!root.contains(" color='")).then(|| Self { id: fresh_id(), rest: format!("{root}>{content}"), faces, linked })
+    }
+
     fn colored(&self, color: Color, resources: &Arc<Resources>) -> Option<Arc<[Item]>> {
         let key = (self.id, color.to_rgba8().to_u32());
         resources.cache.get(&key).or_else(|| {
-            let (before, after) = self.text.split_at(self.gap);
-            let text = format!("{before} color='{:x}'{after}", color.to_rgba8());
-            let (_, items) = parse(&text, self.linked.resolver(resources), resources).ok()?;
-            Some(resources.cache.keep(key, items, GROWTH * text.len()))
+            let text = format!("<svg color='{:x}'{}", color.to_rgba8(), self.rest);
+            let fonts = SvgFonts::new(self.faces.clone());
+            let resolvers = usvg::Resolvers { image_href: self.linked.resolver(resources), font: &fonts };
+            let items = with_stack(|| Some(convert::items(&document::tree(&text, &resolvers).ok()?, resources)))?;
+            Some(resources.cache.keep(key, items.into(), GROWTH * text.len()))
         })
     }
-}
-
-fn parse(
-    text: &str,
-    image_href: ImageHrefResolver,
-    resources: &Arc<Resources>,
-) -> Result<(Size, Arc<[Item]>), usvg::Error> {
-    let font_family = fonts::SANS.to_owned();
-    let options = usvg::Options { font_family, font_size: 16.0, max_depth: MAX_DEPTH, ..Default::default() };
-    stacker::grow(PARSER_STACK, || {
-        let tree = usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href, font: fonts::resolver() })?;
-        if !measure::is_drawable(&tree) {
-            return Err(usvg::Error::ElementsLimitReached);
-        }
-        Ok((convert::size(&tree), convert::items(&tree, resources).into()))
-    })
-}
-
-/// The end of the root's name, if the picture uses `currentColor` and the root does not say what that is.
-fn color_gap(text: &str) -> Option<usize> {
-    if !text.contains("currentColor") {
-        return None;
-    }
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = roxmltree::Document::parse_with_options(text, options).ok()?;
-    let start = Some(document.root_element()).filter(|root| !root.has_attribute("color"))?.range().start;
-    Some(start + text[start..].find([' ', '\t', '\n', '>'])?)
 }
 
 fn fresh_id() -> u64 {

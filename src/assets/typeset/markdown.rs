@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::paragraph::{Paragraph, Role, Style};
-use super::{LatexError, Tone, formula, syntax};
+use super::dollars::{restored, with_dollars_settled};
+use super::paragraph::{Paragraph, Role, Style, share_direction};
+use super::{Formula, LatexError, Tone, formula, syntax};
 use crate::display::{ListMarker, ListPlace};
 use crate::resources::Resources;
-
-/// Stands in for the dollar sign of a price while the text is parsed. It is a noncharacter, so no text has it.
-const PRICE: &str = "\u{fdd0}";
 
 // Lengths are in font sizes.
 pub const HEADING_SIZES: [f64; 3] = [1.6, 1.3, 1.1];
@@ -24,38 +22,6 @@ fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH)
 }
 
-/// Settles what each dollar sign is before the parser sees it, which would take `$5-$10` for a formula.
-fn with_dollars_settled(text: &str) -> String {
-    let mut settled = String::new();
-    for line in text.split_inclusive('\n') {
-        let parts: Vec<&str> = line.split('$').collect();
-        // Before a letter, the story's own escape has made one dollar sign of the two that open `$$x$$`.
-        if let [before, formula, "", after] = parts[..]
-            && formula.starts_with(|c: char| c.is_alphabetic() || c == '(')
-            && !before.ends_with('`')
-        {
-            settled.extend([before, "$$", formula, "$$", after]);
-            continue;
-        }
-        settled.push_str(parts[0]);
-        for (index, part) in parts.iter().enumerate().skip(1) {
-            let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-            let is_closed = parts.get(index + 1).is_some_and(|next| !is_number(next) && !part.ends_with(' '));
-            let is_word =
-                |word: &str| matches!(word, "to" | "or") || word.len() > 2 && word.chars().all(char::is_alphabetic);
-            let is_prose = !part.contains('\\') && part.split(' ').any(is_word);
-            let is_doubled = index > 1 && parts[index - 1].is_empty();
-            let is_price = is_number(part) && !is_doubled && (!is_closed || is_prose);
-            settled.extend([if is_price { PRICE } else { "$" }, part]);
-        }
-    }
-    settled
-}
-
-fn restored(text: &str) -> String {
-    text.replace(PRICE, "$")
-}
-
 /// The LaTeX of an event, if it is a formula.
 fn latex(event: &Event) -> Option<Arc<str>> {
     match event {
@@ -65,17 +31,21 @@ fn latex(event: &Event) -> Option<Arc<str>> {
     }
 }
 
-/// The formulas that cannot be set, each with its fault.
-pub fn bad_formulas(text: &str, resources: &Resources) -> Vec<(String, LatexError)> {
-    let bad = |event: Event| {
+/// The source of each formula, and what it comes to.
+pub fn formulas_in(
+    text: &str,
+    macros: &Arc<str>,
+    resources: &Resources,
+) -> Vec<(String, Result<Arc<Formula>, LatexError>)> {
+    let set = |event: Event| {
         let (Event::InlineMath(source) | Event::DisplayMath(source)) = &event else { return None };
-        Some((restored(source), formula(&latex(&event)?, resources).err()?))
+        Some((restored(source), formula(&latex(&event)?, macros, resources)))
     };
-    parser(&with_dollars_settled(text)).filter_map(bad).collect()
+    parser(&with_dollars_settled(text)).filter_map(set).collect()
 }
 
-pub fn paragraphs(text: &str, resources: &Resources) -> Vec<Paragraph> {
-    let mut writer = Writer::default();
+pub fn paragraphs(text: &str, macros: &Arc<str>, resources: &Resources) -> Vec<Paragraph> {
+    let mut writer = ParagraphWriter { macros: macros.clone(), ..ParagraphWriter::default() };
     parser(&with_dollars_settled(text)).for_each(|event| writer.write(event, resources));
     writer.done
 }
@@ -87,8 +57,11 @@ enum Container {
 }
 
 #[derive(Default)]
-struct Writer {
+struct ParagraphWriter {
+    macros: Arc<str>,
     done: Vec<Paragraph>,
+    /// The index of the first paragraph in the outermost container.
+    contained_from: usize,
     /// Whether text goes on in the last paragraph.
     is_open: bool,
     /// Each with the indent of what is in it.
@@ -104,7 +77,7 @@ struct Writer {
     next: Paragraph,
 }
 
-impl Writer {
+impl ParagraphWriter {
     fn write(&mut self, event: Event, resources: &Resources) {
         let style = self.styles.last().copied().unwrap_or_default();
         match &event {
@@ -144,7 +117,8 @@ impl Writer {
             }
             Tag::CodeBlock(kind) => {
                 let info = if let CodeBlockKind::Fenced(info) = kind { &**info } else { "" };
-                self.excerpt = Some((info.split([' ', ',']).next().unwrap_or_default().into(), String::new()));
+                self.excerpt =
+                    Some((info.split([' ', ',', '{', ':']).next().unwrap_or_default().into(), String::new()));
                 self.start_block(Role::Excerpt, BLOCK_GAP);
             }
             Tag::List(first) => self.nest(Container::List(*first), first.map_or(BULLET_INDENT, |_| NUMBER_INDENT)),
@@ -170,7 +144,12 @@ impl Writer {
     fn end(&mut self, tag: TagEnd, resources: &Resources) {
         self.styles.pop();
         match tag {
-            TagEnd::List(_) | TagEnd::BlockQuote(_) => _ = self.containers.pop(),
+            TagEnd::List(_) | TagEnd::BlockQuote(_) => {
+                self.containers.pop();
+                if self.containers.is_empty() {
+                    share_direction(&mut self.done[self.contained_from..]);
+                }
+            }
             TagEnd::Item if self.next.marker.is_some() => _ = self.open(),
             TagEnd::Link => self.link = None,
             TagEnd::Heading(_) => self.next.role = Role::Prose,
@@ -192,6 +171,9 @@ impl Writer {
     }
 
     fn nest(&mut self, container: Container, indent: f64) {
+        if self.containers.is_empty() {
+            self.contained_from = self.done.len();
+        }
         self.containers.push((container, self.indent() + indent));
     }
 
@@ -256,7 +238,7 @@ impl Writer {
 
     /// A bad formula shows its source. Only one that an expression makes while the story plays gets this far.
     fn formula(&mut self, event: &Event, source: &str, style: Style, resources: &Resources) {
-        match latex(event).and_then(|latex| formula(&latex, resources).ok()) {
+        match latex(event).and_then(|latex| formula(&latex, &self.macros, resources).ok()) {
             Some(formula) => self.open().push_formula(formula),
             None => self.text(source, style),
         }
@@ -268,7 +250,7 @@ mod tests {
     use super::*;
 
     fn shown(text: &str) -> String {
-        paragraphs(text, &Resources::default())
+        paragraphs(text, &Arc::default(), &Resources::default())
             .iter()
             .map(|paragraph| paragraph.text.replace('\u{fffc}', "ƒ"))
             .collect::<Vec<_>>()
@@ -293,7 +275,7 @@ mod tests {
 
     #[test]
     fn a_heading_is_one_item_with_what_follows() {
-        let starts: Vec<_> = paragraphs("# a\n- b\n  - c\n- d\n\n  e\n\nf", &Resources::default())
+        let starts: Vec<_> = paragraphs("# a\n- b\n  - c\n- d\n\n  e\n\nf", &Arc::default(), &Resources::default())
             .iter()
             .map(|p| p.starts_item)
             .collect();

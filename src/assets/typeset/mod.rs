@@ -3,6 +3,8 @@
 //! Every page is set at one font size, [`EM`], and scaled when it is drawn. So a page serves every size, and a change
 //! of size is as smooth as a change of scale.
 
+mod columns;
+mod dollars;
 pub mod fonts;
 mod latex;
 mod markdown;
@@ -14,9 +16,10 @@ pub mod syntax;
 
 use std::sync::Arc;
 
-pub use latex::{Formula, LatexError, formula};
-pub use markdown::bad_formulas;
+pub use latex::{Formula, LatexError, check_macros, formula};
+pub use markdown::formulas_in;
 pub use page::{Form, Mark, Page, RevealBy, TokenKind, Tone};
+pub use shaping::is_emoji;
 
 use crate::resources::{CacheKey, CacheValue, Resources};
 use crate::value::choice;
@@ -51,6 +54,8 @@ pub struct Setting {
     pub letter_spacing: f64,
     /// Where it wraps.
     pub width: Option<f64>,
+    /// The LaTeX definitions that its formulas can use.
+    pub macros: Arc<str>,
 }
 
 impl Default for Setting {
@@ -64,15 +69,17 @@ impl Default for Setting {
             line_height: 1.25,
             letter_spacing: 0.0,
             width: None,
+            macros: Arc::default(),
         }
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+struct PageKey {
     text: Arc<str>,
     markup: Markup,
     font: Arc<str>,
+    macros: Arc<str>,
     italic: bool,
     tabular: bool,
     align: Align,
@@ -92,19 +99,28 @@ fn cached<K: CacheKey, V: CacheValue>(resources: &Resources, key: K, length: usi
 pub fn forget_unused_fonts(resources: &Resources) {
     if fonts::table(resources).lock().forget_unused() {
         // A page holds the fonts of its glyphs.
-        resources.cache.forget::<Key, Arc<Page>>();
+        resources.cache.forget::<PageKey, Arc<Page>>();
     }
 }
 
 /// Pages are cached, so this is cheap to call in every frame.
 pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting, resources: &Resources) -> Arc<Page> {
-    let Setting { ref font, weight, italic, tabular, align, line_height, letter_spacing, width } = *setting;
+    let Setting { ref font, ref macros, weight, italic, tabular, align, line_height, letter_spacing, width } = *setting;
     let numbers = [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
-    let key = Key { text: text.clone(), markup: markup.clone(), font: font.clone(), italic, tabular, align, numbers };
+    let key = PageKey {
+        text: text.clone(),
+        markup: markup.clone(),
+        font: font.clone(),
+        macros: macros.clone(),
+        italic,
+        tabular,
+        align,
+        numbers,
+    };
     cached(resources, key, text.len(), || {
         let paragraphs = match markup {
             Markup::Plain => paragraph::plain(text),
-            Markup::Markdown => markdown::paragraphs(text, resources),
+            Markup::Markdown => markdown::paragraphs(text, macros, resources),
             Markup::Code { language, theme, has_numbers } => {
                 syntax::listing(text, language, theme, *has_numbers, resources)
             }
@@ -133,7 +149,7 @@ mod tests {
     fn equal_text_is_set_once() {
         let resources = Resources::default();
         let text = || page(&"once".into(), &Markup::Plain, &Setting::default(), &resources);
-        let square = || formula(&"x^2".into(), &resources).unwrap();
+        let square = || formula(&"x^2".into(), &Arc::default(), &resources).unwrap();
         assert!(Arc::ptr_eq(&text(), &text()) && Arc::ptr_eq(&square(), &square()));
     }
 

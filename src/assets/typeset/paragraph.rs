@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use unicode_bidi::{BidiClass, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use super::{Formula, Tone};
 use crate::display::ListPlace;
@@ -42,6 +44,8 @@ pub struct Paragraph {
     /// The indent at which a bar runs beside it.
     pub bar: Option<f64>,
     pub starts_item: bool,
+    /// Its direction, unless its first letter decides that.
+    pub is_right_to_left: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,7 +81,9 @@ impl Paragraph {
         let start = self.text.len();
         for (index, piece) in text.split('\t').enumerate() {
             if index > 0 {
-                let since_stop = self.text.chars().rev().take(1000).count() % TAB_STOP;
+                // Columns no longer line up in a very long line, so there it is enough to measure its end.
+                let from = self.text.floor_char_boundary(self.text.len().saturating_sub(1000));
+                let since_stop = self.text[from..].width() % TAB_STOP;
                 self.text.extend(std::iter::repeat_n(' ', TAB_STOP - since_stop));
             }
             self.text.extend(piece.chars().filter(|c| !c.is_control()));
@@ -117,6 +123,28 @@ impl Paragraph {
         }
         tokens.retain(|(_, token)| !token.trim().is_empty());
         tokens
+    }
+}
+
+/// Gives the paragraphs of one list or quote one direction: that in which they all start, or else that of most of
+/// their letters.
+pub fn share_direction(paragraphs: &mut [Paragraph]) {
+    fn directions(paragraph: &Paragraph) -> impl Iterator<Item = bool> {
+        let letters = paragraph.text.chars().filter(|_| !paragraph.role.is_code());
+        letters.filter_map(|letter| match bidi_class(letter) {
+            BidiClass::L => Some(false),
+            BidiClass::R | BidiClass::AL => Some(true),
+            _ => None,
+        })
+    }
+    let starts = || paragraphs.iter().filter_map(|paragraph| directions(paragraph).next());
+    let balance = || paragraphs.iter().flat_map(directions).map(|is_rtl| if is_rtl { 1 } else { -1 }).sum::<i64>();
+    let is_right_to_left = starts().any(|is_rtl| is_rtl) && (starts().all(|is_rtl| is_rtl) || balance() > 0);
+    for paragraph in paragraphs {
+        paragraph.is_right_to_left = Some(is_right_to_left);
+        if let Some(marker) = &mut paragraph.marker {
+            marker.is_right_to_left = Some(is_right_to_left);
+        }
     }
 }
 

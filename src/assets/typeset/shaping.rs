@@ -1,6 +1,7 @@
 //! Shaping paragraphs with parley, and stacking them into a page.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::EmojiPresentation;
@@ -13,7 +14,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::fonts::{self, Fonts};
 use super::marking::{self, INLINE_FORMULA};
 use super::paragraph::{Paragraph, Role, Style};
-use super::{Align, EM, Page, Setting};
+use super::{Align, EM, Page, Setting, columns};
 use crate::resources::Resources;
 
 /// Monospaced letters look larger than proportional ones of their size.
@@ -67,10 +68,15 @@ fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, fonts: &mut Fonts, mis
     let marker = paragraph.marker.as_deref().map(|marker| Box::new(shape(marker, setting, fonts, missing)));
     let mut rescuers = None;
     loop {
-        let layout = lay_out(paragraph, setting, rescuers.as_deref().unwrap_or_default(), fonts);
+        let families = rescuers.as_deref().unwrap_or_default();
+        let mut layout = lay_out(paragraph, setting, families, &[], fonts);
         let lacking = without_glyphs(&layout, &paragraph.text);
         if lacking.is_empty() || rescuers.is_some() {
             missing.extend(lacking);
+            if let Some(column) = column_width(paragraph, setting, fonts) {
+                let paddings = columns::paddings(&paragraph.text, &layout, column);
+                layout = lay_out(paragraph, setting, families, &paddings, fonts);
+            }
             let least_height = setting.line_height.max(0.0) * font_size(paragraph.role);
             return Shaped { paragraph, layout, marker, least_height };
         }
@@ -78,6 +84,17 @@ fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, fonts: &mut Fonts, mis
             rescuers = Some(fonts.covering(&lacking));
         }
     }
+}
+
+/// The width of a column, in a line of monospaced code whose characters may come from several fonts.
+fn column_width(paragraph: &Paragraph, setting: &Setting, fonts: &mut Fonts) -> Option<f32> {
+    if !paragraph.role.is_code() || paragraph.text.is_ascii() {
+        return None;
+    }
+    let [narrow, wide] = ["i", "W"].map(|letter| {
+        lay_out(&Paragraph::new(letter, Style::default(), paragraph.role), setting, &[], &[], fonts).full_width()
+    });
+    ((wide - narrow).abs() < wide / 100.0).then_some(wide)
 }
 
 fn without_glyphs(layout: &Layout, text: &str) -> Vec<char> {
@@ -95,7 +112,14 @@ fn font_size(role: Role) -> f64 {
     }
 }
 
-fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts: &mut Fonts) -> Layout {
+/// `paddings` are stretches of the text, and the extra room after each of their characters.
+fn lay_out(
+    paragraph: &Paragraph,
+    setting: &Setting,
+    rescuers: &[String],
+    paddings: &[(Range<usize>, f32)],
+    fonts: &mut Fonts,
+) -> Layout {
     let (text, role, size) = (&paragraph.text, paragraph.role, font_size(paragraph.role));
     let families = |first, is_mono| {
         let names = fonts::stack(first, is_mono).chain(rescuers.iter().map(String::as_str));
@@ -121,6 +145,11 @@ fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts:
     if role.is_code() {
         builder.push_default(literal());
         builder.set_base_direction(BaseDirection::Ltr);
+    } else if let Some(is_right_to_left) = paragraph.is_right_to_left {
+        builder.set_base_direction(if is_right_to_left { BaseDirection::Rtl } else { BaseDirection::Ltr });
+    }
+    for (span, extra) in paddings {
+        builder.push(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32 + extra), span.clone());
     }
     for (span, style) in &paragraph.spans {
         builder.push(StyleProperty::Brush(*style), span.clone());
@@ -160,7 +189,7 @@ fn lay_out(paragraph: &Paragraph, setting: &Setting, rescuers: &[String], fonts:
     layout
 }
 
-fn is_emoji(grapheme: &str) -> bool {
+pub fn is_emoji(grapheme: &str) -> bool {
     const AS_TEXT: char = '\u{fe0e}';
     const AS_EMOJI: char = '\u{fe0f}';
     let pictures = CodePointSetData::new::<EmojiPresentation>();

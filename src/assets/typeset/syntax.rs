@@ -86,14 +86,24 @@ fn is_plain(language: &str) -> bool {
 fn grammar(language: &str) -> Option<&'static SyntaxReference> {
     let token = match &*language.to_lowercase() {
         _ if is_plain(language) => return None,
-        "shell" | "console" => "sh",
+        "shell" | "console" | "shell-session" | "shellscript" => "sh",
         "csharp" => "cs",
         "golang" => "go",
+        "jsonc" | "json5" | "jsonl" => "json",
+        "objc" => "objective-c",
+        "python3" => "py",
         "jsx" => "tsx",
         "docker" => "dockerfile",
         _ => language,
     };
     GRAMMARS.find_syntax_by_token(token)
+}
+
+/// PHP's usual grammar is that of a page, in which code starts only after `<?php`.
+fn grammar_of(code: &str, language: &str) -> Option<&'static SyntaxReference> {
+    let usual = grammar(language)?;
+    let is_bare_php = usual.name == "PHP" && !code.contains("<?");
+    is_bare_php.then(|| GRAMMARS.find_syntax_by_scope("source.php".parse().ok()?)).flatten().or(Some(usual))
 }
 
 pub fn is_language(name: &str) -> bool {
@@ -113,7 +123,7 @@ pub(super) fn highlighted(
 ) -> Arc<[Paragraph]> {
     cached(resources, [code, language, theme].map(Arc::clone), code.len(), || {
         let plain = |line| Paragraph::new(line, Style::default(), Role::Code);
-        let Some(grammar) = grammar(language) else { return lines(code).map(plain).collect() };
+        let Some(grammar) = grammar_of(code, language) else { return lines(code).map(plain).collect() };
         let (mut parser, highlighters) = (ParseState::new(grammar), themes(theme).map(Highlighter::new));
         let mut states = highlighters.each_ref().map(|highlighter| HighlightState::new(highlighter, ScopeStack::new()));
         let mut colored = |line: &str| {

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::printer::{Accent, Printer};
 use super::{FONT_SIZE, REVEAL_BY, constant_text, missing_glyphs, read_verbatim, scale};
-use crate::assets::typeset::{Formula, RevealBy, formula};
+use crate::assets::typeset::{Formula, LatexError, RevealBy, check_macros, formula};
 use crate::motion::ColorSpace;
 use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
 use crate::sprite::common::COLOR;
@@ -27,6 +27,13 @@ static LATEX: Property<Arc<str>> = Property::new(
     "LaTeX, without dollar signs. `\\part{name}{…}` names a part of it.",
 )
 .never_inherited();
+pub(super) static MACROS: Property<Arc<str>> = Property::new(
+    "macros",
+    Type::Linked(read_macros),
+    Value::None,
+    Change::Morph,
+    "LaTeX definitions that its formulas can use, such as `\\newcommand{\\R}{\\mathbb{R}}`.",
+);
 static COLORS: Property<Option<Arc<PartColors>>> = Property::data(
     "colors",
     Type::Plain(PartColors::read),
@@ -38,7 +45,7 @@ pub static MATH: Kind = Kind {
     names: &["math"],
     doc: "A formula, written in LaTeX and set in display style.",
     primary: Primary::Prop(&LATEX.prop),
-    own: &[&LATEX.prop, &COLOR.prop, &COLORS.prop, &FONT_SIZE.prop, &REVEAL_BY.prop],
+    own: &[&LATEX.prop, &MACROS.prop, &COLOR.prop, &COLORS.prop, &FONT_SIZE.prop, &REVEAL_BY.prop],
     body: Body::Picture(Picture {
         rigid: true,
         reveals: true,
@@ -50,25 +57,42 @@ pub static MATH: Kind = Kind {
 };
 
 fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
-    let (node, text) = read_verbatim(node, true, context)?;
+    let (_, text) = read_verbatim(node, true, context)?;
     let is_enclosed = text.starts_with('$') && text.trim_end().ends_with('$');
-    let bare = if is_enclosed { text.trim_end().trim_matches('$') } else { &text };
-    let start = if is_enclosed { text.len() - text.trim_start_matches('$').len() } else { 0 };
-    // What double quotes have swallowed has its own warning.
-    let source = bare.replace(|c: char| c.is_ascii_control() && c != '\n', " ").into();
-    let formula = formula(&source, &context.sources().resources).map_err(|error| {
-        let hint = "check the braces and the spelling; the commands are those of KaTeX";
-        let fault = node.invalid(format!("bad LaTeX: {}", error.message)).hint(hint);
-        if let Some(at) = error.at { fault.inside(&node, start + at) } else { fault }
-    })?;
-    if let Some(warning) = missing_glyphs(&formula.page.missing, node.span) {
-        context.warn(warning.hint("it is drawn as a box; install a font that has it"));
-    }
-    Ok(constant_text(source))
+    Ok(constant_text(without_controls(if is_enclosed { text.trim_end().trim_matches('$') } else { &text })))
+}
+
+fn read_macros(node: &Node, context: &mut dyn Context) -> Result<Target> {
+    let (node, text) = read_verbatim(node, true, context)?;
+    let macros = without_controls(&text);
+    let hint = r"write definitions such as `\newcommand{\norm}[1]{\lVert #1 \rVert}`, without optional arguments";
+    check_macros(&macros).map_err(|error| latex_error(&node, &error).hint(hint))?;
+    Ok(constant_text(macros))
+}
+
+/// What double quotes have swallowed has its own warning.
+fn without_controls(text: &str) -> Arc<str> {
+    text.replace(|c: char| c.is_ascii_control() && c != '\n', " ").into()
+}
+
+fn latex_error(node: &Node, error: &LatexError) -> Diagnostic {
+    let fault = node.invalid(format!("bad LaTeX: {}", error.message));
+    if let Some(at) = error.at { fault.inside(node, at) } else { fault }
+}
+
+/// The warnings for a formula that is written at `at`.
+pub(super) fn formula_warnings(formula: &Formula, at: Span) -> Vec<Diagnostic> {
+    let color = formula.unknown_colors.first().map(|name| {
+        let hint = "write a CSS name such as `gold`, or `#38bdf8`";
+        Diagnostic::warning(Code::BadValue, at, format!("there is no colour `{name}`, so it colours nothing"))
+            .hint(hint)
+    });
+    let glyphs = missing_glyphs(&formula.page.missing, at);
+    color.into_iter().chain(glyphs.map(|it| it.hint("it is drawn as a box; install a font that has it"))).collect()
 }
 
 fn shown(props: &dyn Props) -> Option<Arc<Formula>> {
-    formula(&props.get(&LATEX), props.resources()).ok()
+    formula(&props.get(&LATEX), &props.get(&MACROS), props.resources()).ok()
 }
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
@@ -82,10 +106,28 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     });
 }
 
+/// A formula can be read only once its macros are known.
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
-    let (Some(formula), Some(colors), written) = (shown(props), props.get(&COLORS), place(&COLORS)) else {
-        return Vec::new();
-    };
+    let (source, at) = (props.get(&LATEX), place(&LATEX));
+    match formula(&source, &props.get(&MACROS), props.resources()) {
+        Ok(formula) => [formula_warnings(&formula, at), stray_colors(&formula, props, place(&COLORS))].concat(),
+        Err(error) => {
+            let hint = if error.message.contains("'$'") {
+                "`math` is not scanned for expressions, but all of it can be one var: put the formula in `vars`, and \
+                 write `math: $name`. A dollar sign is `\\$`"
+            } else if error.message.starts_with("Undefined control sequence") {
+                "check the spelling; the commands are those of KaTeX, and any that `macros` defines"
+            } else {
+                "check the braces and the spelling; the commands are those of KaTeX"
+            };
+            vec![latex_error(&Node::plain(at, source), &error).hint(hint)]
+        }
+    }
+}
+
+/// The warnings for `colors` that name no part.
+fn stray_colors(formula: &Formula, props: &dyn Props, written: Span) -> Vec<Diagnostic> {
+    let Some(colors) = props.get(&COLORS) else { return Vec::new() };
     // A colour that is left over from an earlier formula is no mistake.
     let is_new = |tint: &Tint| tint.span.file == written.file && written.bytes().contains(&tint.span.bytes().start);
     let strays = colors.0.iter().filter(|(name, tint)| is_new(tint) && !formula.parts.contains(name));

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
+use super::math::{MACROS, formula_warnings};
 use super::printer::Printer;
 use super::{
     FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, missing_glyphs, scale, setting,
 };
-use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, bad_formulas, missing_characters};
+use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, formulas_in, missing_characters};
 use crate::source::{Code, Diagnostic, Span};
 use crate::sprite::common::{COLOR, W};
 use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
@@ -32,7 +33,7 @@ pub static MARKDOWN: Kind = Kind {
     names: &["markdown"],
     doc: "Text with emphasis, code, maths, headings and lists. It wraps at `w` when given one.",
     primary: Primary::Prop(&MARKED.prop),
-    own: &own(&MARKED.prop),
+    own: &with_macros(own(&MARKED.prop)),
     body: body::<true>(),
 };
 
@@ -49,6 +50,12 @@ const fn own(content: &'static Prop) -> [&'static Prop; 10] {
         &LETTER_SPACING.prop,
         &REVEAL_BY.prop,
     ]
+}
+
+const fn with_macros(own: [&'static Prop; 10]) -> [&'static Prop; 11] {
+    let mut all = [&MACROS.prop; 11];
+    all.split_at_mut(own.len()).0.copy_from_slice(&own);
+    all
 }
 
 const fn body<const IS_MARKDOWN: bool>() -> Body {
@@ -69,10 +76,11 @@ const fn body<const IS_MARKDOWN: bool>() -> Body {
 
 fn page(props: &dyn Props, is_markdown: bool) -> Arc<Page> {
     let (content, markup) = if is_markdown { (&MARKED, Markup::Markdown) } else { (&PLAIN, Markup::Plain) };
+    let macros = if is_markdown { props.get(&MACROS) } else { Arc::default() };
     typeset::page(
         &props.get(content),
         &markup,
-        &Setting { align: props.get(&ALIGN), ..setting(props) },
+        &Setting { align: props.get(&ALIGN), macros, ..setting(props) },
         props.resources(),
     )
 }
@@ -94,10 +102,14 @@ fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) -> Vec<Diagnostic> {
     let content = if is_markdown { &MARKED } else { &PLAIN };
     let (text, at) = (props.get(content), place(content));
-    let bad = if is_markdown && text.contains('$') { bad_formulas(&text, props.resources()) } else { Vec::new() };
-    let errors = bad.into_iter().map(|(source, error)| {
-        Diagnostic::error(Code::BadValue, at, format!("bad LaTeX in `${source}$`: {}", error.message))
-            .hint("correct it, or write `\\$` for a dollar sign")
+    let has_formulas = is_markdown && text.contains('$');
+    let formulas = if has_formulas { formulas_in(&text, &props.get(&MACROS), props.resources()) } else { Vec::new() };
+    let errors = formulas.into_iter().flat_map(|(source, formula)| match formula {
+        Ok(formula) => formula_warnings(&formula, at),
+        Err(error) => {
+            let message = format!("bad LaTeX in `${source}$`: {}", error.message);
+            vec![Diagnostic::error(Code::BadValue, at, message).hint("correct it, or write `\\$` for a dollar sign")]
+        }
     });
     errors.chain(missing_glyphs(&missing_characters(&text, props.get(&FONT), props.resources()), at)).collect()
 }

@@ -99,7 +99,10 @@ fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str
         let hint = "make the box larger, the font smaller, or the text shorter";
         return Some((format!("overflows its box by {by:.0} pixels"), hint));
     }
-    let hint = "move it, give it a `w` to wrap at, or make the font smaller";
+    let hint = match picture.rewrapped_by {
+        [] => "move it, make the font smaller, or break it into rows with `\\begin{aligned}` and `\\\\`",
+        _ => "move it, give it a `w` to wrap at, or make the font smaller",
+    };
     let (mut inner, mut transform, mut is_moved) = (text, Affine::IDENTITY, false);
     while let Some(layer) = inner.parent() {
         is_moved |= POSITION.into_iter().any(|prop| changes(inner.instance, prop));

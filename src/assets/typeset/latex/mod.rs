@@ -1,7 +1,8 @@
 //! LaTeX to a page, with ratex and KaTeX's fonts.
-//!
-//! ratex knows no names, but it passes colours on to every symbol. So `\part{name}{…}` becomes a colour that stands for
-//! the part's number.
+
+mod prepare;
+mod source;
+mod words;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -17,14 +18,14 @@ use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
-use super::{EM, Form, Mark, Markup, Page, RevealBy, Setting, TokenKind, Tone, cached, fonts};
+use super::{EM, Form, Mark, Page, RevealBy, TokenKind, Tone, cached};
 use crate::display::{Glyph, GlyphRun};
 use crate::resources::Resources;
+use prepare::Preparation;
+use source::PART_COLOR;
+pub use source::check_macros;
+use words::{FormulaWord, FormulaWords, WORD_SCALE};
 
-/// The red and green of the colours that stand for parts. Blue is the number.
-const PART_COLOR: [u8; 2] = [0x01, 0xfd];
-/// The empty groups give an operator at either end of a part the space that it would have without the name.
-const PART_MACRO: &str = r"\def\part#1#2#3{\textcolor{#1}{#2#3{}}}";
 /// The width of the paths that are stroked, in font sizes.
 const PEN: f64 = 0.04;
 
@@ -35,6 +36,8 @@ pub struct Formula {
     pub baseline: f64,
     /// The names of its parts. A mark's `owner` is an index here plus 1, or 0 outside any part.
     pub parts: Vec<String>,
+    /// The names in it that are no colours. What they colour is left as it was.
+    pub unknown_colors: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,24 +47,24 @@ pub struct LatexError {
     pub at: Option<usize>,
 }
 
-/// Sets LaTeX in display style. Formulas are cached, so this is cheap to call in every frame.
-pub fn formula(source: &Arc<str>, resources: &Resources) -> Result<Arc<Formula>, LatexError> {
-    cached(resources, source.clone(), source.len(), || set(source, resources).map(Arc::new))
+/// Sets LaTeX in display style, with the definitions in `macros`. Formulas are cached, so this is cheap to call in
+/// every frame.
+pub fn formula(source: &Arc<str>, macros: &Arc<str>, resources: &Resources) -> Result<Arc<Formula>, LatexError> {
+    cached(resources, (source.clone(), macros.clone()), source.len(), || set(source, macros, resources).map(Arc::new))
 }
 
-fn set(source: &Arc<str>, resources: &Resources) -> Result<Formula, LatexError> {
-    let Named { tagged, blanked, parts } = name_parts(source)?;
-    // The parser counts from the first byte that is not a space.
-    let skipped = blanked.len() - blanked.trim_start().len();
-    let nodes = ratex_parser::parse(&tagged).map_err(|error| match ratex_parser::parse(&blanked) {
-        Err(placed) => LatexError { message: placed.message, at: placed.loc.map(|place| skipped + place.start) },
-        Ok(_) => LatexError { message: error.message, at: None },
-    })?;
+fn set(source: &Arc<str>, macros: &str, resources: &Resources) -> Result<Formula, LatexError> {
+    let (mut nodes, parts) = source::parse(source, macros)?;
+    let mut preparation = Preparation::default();
+    preparation.formula(&mut nodes);
+    let Preparation { words, unknown_colors } = preparation;
     let [r, g] = PART_COLOR.map(|channel| f32::from(channel) / 255.0);
     let options = LayoutOptions { color: ratex_types::color::Color::rgb(r, g, 0.0), ..LayoutOptions::default() };
-    let metrics =
-        |c| (c, FallbackGlyphMetrics { width: stand_in(c, resources).size.width / EM, height: 0.75, depth: 0.15 });
-    let metrics: HashMap<_, _> = source.chars().filter(|c| !c.is_ascii()).map(metrics).collect();
+    let measure = |(symbol, word): (char, &FormulaWord)| {
+        let width = WORD_SCALE * word.page(resources).size.width / EM;
+        (symbol, FallbackGlyphMetrics { width, height: 0.72, depth: 0.2 })
+    };
+    let metrics: HashMap<_, _> = words.all().map(measure).collect();
     let tree = ratex_layout::layout_with_fallback_metrics(&nodes, &options, Arc::new(metrics));
     ratex_layout::validate_layout(&tree).map_err(|message| LatexError { message, at: None })?;
     let list = ratex_layout::to_display_list(&tree);
@@ -79,47 +82,9 @@ fn set(source: &Arc<str>, resources: &Resources) -> Result<Formula, LatexError> 
     let mut items: Vec<_> = list.items.iter().collect();
     items.sort_by_key(|item| row(item));
     for items in items.chunk_by(|a, b| row(a) == row(b)) {
-        add_row(items, &mut page, resources);
+        add_row(items, &words, &mut page, resources);
     }
-    Ok(Formula { source: source.clone(), page, baseline: list.height * EM, parts })
-}
-
-struct Named {
-    /// With colours for names.
-    tagged: String,
-    /// With spaces for names, so that a fault is at the same byte as in the source.
-    blanked: String,
-    parts: Vec<String>,
-}
-
-fn name_parts(source: &str) -> Result<Named, LatexError> {
-    const COMMAND: &str = r"\part";
-    let (mut tagged, mut blanked, mut parts) = (PART_MACRO.to_owned(), source.to_owned(), Vec::new());
-    let mut copied = 0;
-    for (at, _) in source.match_indices(COMMAND) {
-        let (before, after) = (&source[..at], &source[at + COMMAND.len()..]);
-        if after.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            continue;
-        }
-        let fault = |message: &str| LatexError { message: message.to_owned(), at: Some(at) };
-        let named = after.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        let (name, rest) = named
-            .filter(|(name, rest)| crate::value::expr::is_name(name) && rest.trim_start().starts_with('{'))
-            .ok_or_else(|| fault(r"a part needs a name and a formula, as in `\part{lhs}{a + b}`"))?;
-        let index = parts.iter().position(|known| known == name).unwrap_or(parts.len());
-        parts.extend((index == parts.len()).then(|| name.to_owned()));
-        let number = u8::try_from(index + 1).map_err(|_| fault("a formula has at most 255 names"))?;
-        // After an operand a leading minus is a subtraction, and anywhere else a sign.
-        let last_word = before.trim_end().trim_end_matches(|c: char| c.is_ascii_alphabetic());
-        let follows_operand = !last_word.ends_with('\\')
-            && before.trim_end().ends_with(|c: char| c.is_alphanumeric() || ")]}".contains(c));
-        let ([r, g], lead) = (PART_COLOR, if follows_operand { "{}" } else { "" });
-        tagged.extend([&source[copied..at], &format!("{COMMAND}{{{r:02x}{g:02x}{number:02x}}}{{{lead}}}")]);
-        copied = source.len() - rest.len();
-        blanked.replace_range(at..copied, &" ".repeat(copied - at));
-    }
-    tagged.push_str(&source[copied..]);
-    Ok(Named { tagged, blanked, parts })
+    Ok(Formula { source: source.clone(), page, baseline: list.height * EM, parts, unknown_colors })
 }
 
 /// Where all rows but the last end, if the formula is a table such as `aligned`.
@@ -140,24 +105,25 @@ fn row_bottoms(tree: &LayoutBox) -> Vec<f64> {
 }
 
 /// A row is a line and an item. Its words are its terms, each with the operator before it.
-fn add_row(items: &[&DisplayItem], page: &mut Page, resources: &Resources) {
+fn add_row(items: &[&DisplayItem], words: &FormulaWords, page: &mut Page, resources: &Resources) {
     for (index, item) in items.iter().enumerate() {
         let (place, first) = (page.keys.len() as u32, page.marks.len());
-        let (symbol, color) = add_item(item, place, page, resources);
+        let (symbol, color) = add_item(item, place, words, page, resources);
         let color = Color::new([color.r, color.g, color.b, color.a]).to_rgba8();
         let is_part = [color.r, color.g] == PART_COLOR;
         for mark in &mut page.marks[first..] {
             (mark.tone, mark.owner) =
                 if is_part { (Tone::Plain, color.b.into()) } else { (Tone::Colored([color; 2]), 0) };
         }
+        let word = symbol.and_then(|symbol| words.get(symbol));
         let kind = match symbol {
             Some('(' | '[' | '{' | '⟨' | '⌊' | '⌈') => TokenKind::Bracket { opens: true },
             Some(')' | ']' | '}' | '⟩' | '⌋' | '⌉') => TokenKind::Bracket { opens: false },
             Some('|' | '∣' | '∥' | '.' | ',' | ';' | ':' | '!' | '′') => TokenKind::Delimiter,
-            Some(symbol) if symbol.is_alphanumeric() => TokenKind::Symbol,
+            Some(symbol) if symbol.is_alphanumeric() || word.is_some() => TokenKind::Symbol,
             _ => TokenKind::Operator,
         };
-        page.keys.push((place, key(symbol), kind));
+        page.keys.push((place, word.map_or_else(|| key(symbol), |word| key(&word.text)), kind));
         page.start(RevealBy::Glyph, place);
         if index == 0 || symbol.is_some_and(|symbol| "=+−±∓<>≤≥≈≡⇒⟹⇔→".contains(symbol)) {
             page.start(RevealBy::Word, place);
@@ -173,6 +139,7 @@ fn add_row(items: &[&DisplayItem], page: &mut Page, resources: &Resources) {
 fn add_item(
     item: &DisplayItem,
     place: u32,
+    words: &FormulaWords,
     page: &mut Page,
     resources: &Resources,
 ) -> (Option<char>, ratex_types::color::Color) {
@@ -182,7 +149,11 @@ fn add_item(
             if let Some(mark) = katex_glyph(font, symbol) {
                 page.marks.push(mark.moved(scale, origin, place));
             } else {
-                let text = stand_in(symbol, resources);
+                let text = match words.get(symbol) {
+                    Some(word) => word.page(resources),
+                    None => FormulaWord::new(&symbol.to_string(), None).page(resources),
+                };
+                let scale = scale * WORD_SCALE;
                 let on_baseline =
                     |mark: &Mark| mark.moved(scale, origin - Vec2::new(0.0, mark.baseline * scale), place);
                 page.marks.extend(text.marks.iter().map(on_baseline));
@@ -225,12 +196,6 @@ fn element(command: &PathCommand) -> PathEl {
     }
 }
 
-/// A character that the maths fonts lack, set as text.
-fn stand_in(character: char, resources: &Resources) -> Arc<Page> {
-    let setting = Setting { font: fonts::SERIF.into(), ..Setting::default() };
-    super::page(&character.to_string().into(), &Markup::Plain, &setting, resources)
-}
-
 /// A symbol with its origin at zero.
 fn katex_glyph(name: &str, symbol: char) -> Option<Mark> {
     // Renderers know a font by its blob, so each is made once.
@@ -261,7 +226,7 @@ mod tests {
     use super::*;
 
     fn good(source: &str) -> Formula {
-        set(&source.into(), &Resources::default()).unwrap()
+        set(&source.into(), "", &Resources::default()).unwrap()
     }
 
     #[test]
@@ -272,17 +237,8 @@ mod tests {
     }
 
     #[test]
-    fn names_change_no_spacing() {
-        for (named, bare) in
-            [(r"a \part{p}{+} b", "a + b"), (r"a \part{p}{- b}", "a - b"), (r"a = \part{p}{-b}", "a = -b")]
-        {
-            assert!((good(named).page.size.width - good(bare).page.size.width).abs() < 1e-6, "{named}");
-        }
-    }
-
-    #[test]
     fn a_fault_is_placed_in_the_source() {
-        assert_eq!(set(&r"\part{a}{α} + \nope".into(), &Resources::default()).err().unwrap().at, Some(15));
+        assert_eq!(set(&r"\part{a}{α} + \nope".into(), "", &Resources::default()).err().unwrap().at, Some(15));
     }
 
     #[test]

@@ -1,0 +1,209 @@
+//! Changes to ratex's nodes before they are laid out.
+//!
+//! ratex treats a coloured group as one ordinary symbol, which changes the spaces around it and moves the limits of a
+//! sum. It also forgets a font such as `\textbf` inside anything but plain symbols. So colours are put on each node by
+//! itself, in a wrapper that layout looks through, and fonts on each letter.
+
+use std::collections::HashMap;
+
+use peniko::color::Srgb;
+use ratex_parser::parse_node::{ArrayTag, Measurement, ProofBranch};
+use ratex_parser::{Mode, ParseNode};
+
+use super::source::PART_COLOR;
+use super::words::FormulaWords;
+use crate::value::css_color;
+
+/// Between a formula and its `\tag`, in font sizes.
+const TAG_GAP: f64 = 2.0;
+
+#[derive(Default)]
+pub struct Preparation {
+    pub words: FormulaWords,
+    pub unknown_colors: Vec<String>,
+}
+
+/// What a node inherits.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    color: &'a str,
+    /// A command such as `\textbf`, and the mode in which it holds.
+    font: Option<(&'a str, Mode)>,
+}
+
+impl Preparation {
+    pub fn formula(&mut self, nodes: &mut Vec<ParseNode>) {
+        // A tag may be written anywhere, and stands at the end.
+        let tags: Vec<_> = nodes.extract_if(.., |node| matches!(node, ParseNode::Tag { .. })).collect();
+        nodes.extend(tags);
+        let [r, g] = PART_COLOR;
+        self.list(nodes, Surroundings { color: &format!("#{r:02x}{g:02x}00"), font: None });
+    }
+
+    fn list(&mut self, nodes: &mut Vec<ParseNode>, around: Surroundings) {
+        self.words.replace_in(nodes, around.font.map(|font| font.0));
+        for node in std::mem::take(nodes) {
+            self.add(node, around, nodes);
+        }
+    }
+
+    /// Adds what a node becomes.
+    fn add(&mut self, mut node: ParseNode, around: Surroundings, out: &mut Vec<ParseNode>) {
+        match node {
+            ParseNode::Color { color, mut body, .. } => {
+                let color = self.color(&color).unwrap_or_else(|| around.color.to_owned());
+                self.list(&mut body, Surroundings { color: &color, ..around });
+                out.extend(body.into_iter().map(|node| colored(node, &color)));
+            }
+            // The scripts belong to the last node of a coloured base, as if it had no colour.
+            ParseNode::SupSub { mode, base: Some(base), sup, sub, loc } if matches!(*base, ParseNode::Color { .. }) => {
+                let ParseNode::Color { color, mut body, .. } = *base else { return };
+                let as_before = |script: Box<ParseNode>| {
+                    Box::new(ParseNode::Color { mode, color: around.color.to_owned(), body: vec![*script], loc: None })
+                };
+                let base = body.pop().map(|last| match last {
+                    // It has scripts of its own.
+                    ParseNode::SupSub { .. } => Box::new(group(vec![last], mode)),
+                    _ => Box::new(last),
+                });
+                body.push(ParseNode::SupSub { mode, base, sup: sup.map(as_before), sub: sub.map(as_before), loc });
+                self.add(ParseNode::Color { mode, color, body, loc: None }, around, out);
+            }
+            ParseNode::MathOrd { mode, .. } | ParseNode::TextOrd { mode, .. }
+                if let Some((font, _)) = around.font.filter(|font| font.1 == mode) =>
+            {
+                out.push(ParseNode::Font { mode, font: font.to_owned(), body: Box::new(node), loc: None });
+            }
+            _ => {
+                if let ParseNode::Tag { mode, .. } = node {
+                    let dimension = Measurement { number: TAG_GAP, unit: "em".to_owned() };
+                    out.push(ParseNode::Kern { mode, dimension, loc: None });
+                }
+                self.inside(&mut node, around);
+                out.push(node);
+            }
+        }
+    }
+
+    fn inside(&mut self, node: &mut ParseNode, around: Surroundings) {
+        let font = match &*node {
+            ParseNode::Font { font, mode, .. } => Some((font.clone(), *mode)),
+            ParseNode::Text { font: Some(font), .. } if font != "\\text" => Some((font.clone(), Mode::Text)),
+            ParseNode::Text { mode: Mode::Math, .. } | ParseNode::OperatorName { .. } | ParseNode::Op { .. } => None,
+            _ => around.font.map(|(font, mode)| (font.to_owned(), mode)),
+        };
+        let around = Surroundings { font: font.as_ref().map(|(font, mode)| (font.as_str(), *mode)), ..around };
+        if let ParseNode::Enclose { background_color, border_color, .. } = node {
+            for color in [background_color, border_color] {
+                *color = color.as_deref().and_then(|name| self.color(name));
+            }
+        }
+        let (singles, lists) = children(node);
+        for list in lists {
+            self.list(list, around);
+        }
+        for single in singles {
+            let mode = single.mode();
+            let mut nodes = vec![std::mem::replace(single, group(Vec::new(), mode))];
+            self.list(&mut nodes, around);
+            *single = if nodes.len() == 1 { nodes.swap_remove(0) } else { group(nodes, mode) };
+        }
+    }
+
+    /// A colour in hexadecimal, which is all that ratex reads everywhere.
+    fn color(&mut self, name: &str) -> Option<String> {
+        let css = css_color(name).map(|color| color.to_alpha_color::<Srgb>());
+        let modelled = || ratex_types::color::Color::parse(name).map(|it| peniko::Color::new([it.r, it.g, it.b, it.a]));
+        let color = css.or_else(modelled).map(|color| format!("{:x}", color.to_rgba8()));
+        if color.is_none() && !self.unknown_colors.iter().any(|known| known == name) {
+            self.unknown_colors.push(name.to_owned());
+        }
+        color
+    }
+}
+
+fn group(body: Vec<ParseNode>, mode: Mode) -> ParseNode {
+    ParseNode::OrdGroup { mode, body, semisimple: None, loc: None }
+}
+
+fn colored(node: ParseNode, color: &str) -> ParseNode {
+    match &node {
+        // These draw nothing, or have a colour of their own.
+        ParseNode::Cr { .. } | ParseNode::Kern { .. } | ParseNode::SpacingNode { .. } => node,
+        ParseNode::Html { attributes, .. } if attributes.get("style").is_some_and(|it| it.starts_with("color:")) => {
+            node
+        }
+        _ => {
+            let attributes = HashMap::from([("style".to_owned(), format!("color:{color}"))]);
+            ParseNode::Html { mode: node.mode(), attributes, body: vec![node], loc: None }
+        }
+    }
+}
+
+/// The nodes that are right inside a node: those that stand alone, and lists.
+fn children(node: &mut ParseNode) -> (Vec<&mut ParseNode>, Vec<&mut Vec<ParseNode>>) {
+    use ParseNode::*;
+    let (mut singles, mut lists) = (Vec::new(), Vec::new());
+    match node {
+        OrdGroup { body, .. }
+        | OperatorName { body, .. }
+        | Text { body, .. }
+        | Color { body, .. }
+        | Styling { body, .. }
+        | Sizing { body, .. }
+        | LeftRight { body, .. }
+        | Phantom { body, .. }
+        | MClass { body, .. }
+        | Href { body, .. }
+        | HBox { body, .. }
+        | Pmb { body, .. }
+        | Html { body, .. }
+        | HtmlMathMl { html: body, .. }
+        | Tag { tag: body, .. }
+        | Op { body: Some(body), .. } => lists.push(body),
+        Accent { base: body, .. }
+        | AccentUnder { base: body, .. }
+        | HorizBrace { base: body, .. }
+        | Font { body, .. }
+        | Overline { body, .. }
+        | Underline { body, .. }
+        | VPhantom { body, .. }
+        | Smash { body, .. }
+        | Enclose { body, .. }
+        | Lap { body, .. }
+        | RaiseBox { body, .. }
+        | VCenter { body, .. }
+        | CdLabel { label: body, .. }
+        | CdLabelParent { fragment: body, .. } => singles.push(&mut **body),
+        GenFrac { numer, denom, .. } => singles.extend([&mut **numer, &mut **denom]),
+        Sqrt { body, index: other, .. } | XArrow { body, below: other, .. } => {
+            singles.extend([Some(&mut **body), other.as_deref_mut()].into_iter().flatten());
+        }
+        SupSub { base, sup, sub, .. } => {
+            singles.extend([base, sup, sub].into_iter().filter_map(|it| it.as_deref_mut()))
+        }
+        CdArrow { label_above, label_below, .. } => {
+            singles.extend([label_above, label_below].into_iter().filter_map(|it| it.as_deref_mut()));
+        }
+        MathChoice { display, text, script, scriptscript, .. } => lists.extend([display, text, script, scriptscript]),
+        Array { body, tags, .. } => {
+            singles.extend(body.iter_mut().flatten());
+            for tag in tags.iter_mut().flatten() {
+                if let ArrayTag::Explicit(nodes) = tag {
+                    lists.push(nodes);
+                }
+            }
+        }
+        ProofTree { tree, .. } => add_proof(tree, &mut lists),
+        _ => {}
+    }
+    (singles, lists)
+}
+
+fn add_proof<'a>(branch: &'a mut ProofBranch, lists: &mut Vec<&'a mut Vec<ParseNode>>) {
+    lists.push(&mut branch.conclusion);
+    lists.extend(branch.left_label.iter_mut().chain(&mut branch.right_label));
+    for premise in &mut branch.premises {
+        add_proof(premise, lists);
+    }
+}

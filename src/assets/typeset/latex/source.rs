@@ -1,0 +1,82 @@
+//! Parsing LaTeX, with its macros and the names of its parts.
+//!
+//! ratex knows no names, but it passes colours on to every symbol. So `\part{name}{…}` becomes a colour that stands for
+//! the part's number.
+
+use ratex_parser::ParseNode;
+
+use super::LatexError;
+use super::words::shielded;
+
+/// The red and green of the colours that stand for parts. Blue is the number.
+pub const PART_COLOR: [u8; 2] = [0x01, 0xfd];
+
+/// `\part`, and what papers use that KaTeX lacks. KaTeX also has names that LaTeX leaves to authors, such as `\R`, so
+/// a new command may replace one.
+const PRELUDE: &str = concat!(
+    r"\def\part#1#2{\@ifnextchar\limits{\part@limits{#1}{#2}}{\textcolor{#1}{#2}}}",
+    r"\def\part@limits#1#2#3{\textcolor{#1}{#2#3}}",
+    r"\def\newcommand{\@ifstar\providecommand\providecommand}\def\renewcommand{\newcommand}",
+    r"\def\DeclareMathOperator{\@ifstar\declare@limits\declare@operator}",
+    r"\def\declare@limits#1#2{\def#1{\operatorname*{#2}}}\def\declare@operator#1#2{\def#1{\operatorname{#2}}}",
+    r"\def\mbox{\text}\def\ensuremath#1{#1}\def\label#1{}",
+);
+
+/// The nodes of a formula, and the names of its parts.
+pub fn parse(source: &str, macros: &str) -> Result<(Vec<ParseNode>, Vec<String>), LatexError> {
+    let NamedSource { tagged, blanked, parts } = name_parts(source)?;
+    let before = format!("{PRELUDE}{}\n", shielded(macros));
+    let parse = |source: &str| ratex_parser::parse(&format!("{before}{source}"));
+    let nodes = parse(&shielded(&tagged)).map_err(|error| match parse(&blanked) {
+        // A fault before the source is in a macro that it uses.
+        Err(placed) => {
+            LatexError { message: placed.message, at: placed.loc.and_then(|it| it.start.checked_sub(before.len())) }
+        }
+        Ok(_) => LatexError { message: error.message, at: None },
+    })?;
+    Ok((nodes, parts))
+}
+
+/// Checks that `macros` defines commands, and does nothing else.
+pub fn check_macros(macros: &str) -> Result<(), LatexError> {
+    let (nodes, _) = parse(macros, "")?;
+    let is_silent = |node: &ParseNode| matches!(node, ParseNode::Internal { .. });
+    if nodes.iter().all(is_silent) {
+        return Ok(());
+    }
+    Err(LatexError { message: "there is more here than definitions".to_owned(), at: None })
+}
+
+struct NamedSource {
+    /// With colours for names.
+    tagged: String,
+    /// With spaces for names, so that a fault is at the same byte as in the source.
+    blanked: String,
+    parts: Vec<String>,
+}
+
+fn name_parts(source: &str) -> Result<NamedSource, LatexError> {
+    const COMMAND: &str = r"\part";
+    let (mut tagged, mut blanked, mut parts) = (String::new(), source.to_owned(), Vec::new());
+    let mut copied = 0;
+    for (at, _) in source.match_indices(COMMAND) {
+        let after = &source[at + COMMAND.len()..];
+        if after.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            continue;
+        }
+        let fault = |message: &str| LatexError { message: message.to_owned(), at: Some(at) };
+        let named = after.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let (name, rest) = named
+            .filter(|(name, rest)| crate::value::expr::is_name(name) && rest.trim_start().starts_with('{'))
+            .ok_or_else(|| fault(r"a part needs a name and a formula, as in `\part{lhs}{a + b}`"))?;
+        let index = parts.iter().position(|known| known == name).unwrap_or(parts.len());
+        parts.extend((index == parts.len()).then(|| name.to_owned()));
+        let number = u8::try_from(index + 1).map_err(|_| fault("a formula has at most 255 names"))?;
+        let [r, g] = PART_COLOR;
+        tagged.extend([&source[copied..at], &format!("{COMMAND}{{{r:02x}{g:02x}{number:02x}}}")]);
+        copied = source.len() - rest.len();
+        blanked.replace_range(at..copied, &" ".repeat(copied - at));
+    }
+    tagged.push_str(&source[copied..]);
+    Ok(NamedSource { tagged, blanked, parts })
+}

@@ -3,25 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use url::Url;
 
 use crate::source::{Sources, Span};
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-
-/// A document that has never been saved has another scheme, and is taken to be in the working folder.
+/// A document that is no file here, such as one that has never been saved, is taken to be in the working folder.
 pub fn path(uri: &Uri) -> PathBuf {
-    let Some(path) = uri.0.strip_prefix("file://") else { return uri.0.replace(['/', ':'], "-").into() };
-    let path = percent_decode_str(path).decode_utf8_lossy();
-    // On Windows the drive follows the slash.
-    if cfg!(windows) { path.trim_start_matches('/').into() } else { path.into_owned().into() }
+    let file = Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
+    file.unwrap_or_else(|| uri.0.replace(['/', ':'], "-").into())
 }
 
+/// `path` is absolute.
 pub fn uri(path: &Path) -> Uri {
-    let path = path.to_string_lossy();
-    let path =
-        if cfg!(windows) { format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/")).into() } else { path };
-    Uri(format!("file://{}", utf8_percent_encode(&path, ESCAPED)))
+    Uri(Url::from_file_path(path).map(String::from).unwrap_or_default())
 }
 
 /// The byte at a position. Past the end of its line, that is the end.
@@ -68,5 +62,30 @@ mod tests {
         let file = Path::new("/my talks/100% #1/é.yaml");
         assert_eq!(uri(file).0, "file:///my%20talks/100%25%20%231/%C3%A9.yaml");
         assert_eq!(path(&uri(file)), file);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn every_spelling_of_a_local_file_leads_to_it() {
+        for spelling in
+            ["file:///a%20b/c.yaml", "file://localhost/a%20b/c.yaml", "file:/a%20b/c.yaml", "FILE:///a b/c.yaml"]
+        {
+            assert_eq!(path(&Uri(spelling.into())), Path::new("/a b/c.yaml"), "{spelling}");
+        }
+        // Another machine's file must not be mistaken for one of this one.
+        assert_eq!(path(&Uri("file://server/share/c.yaml".into())), Path::new("file---server-share-c.yaml"));
+        assert_eq!(path(&Uri("untitled:Untitled-1".into())), Path::new("untitled-Untitled-1"));
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn drives_and_shares_survive_their_uris() {
+        for (spelling, file) in
+            [("file:///c%3A/a/b.yaml", r"c:\a\b.yaml"), ("file://server/share/b.yaml", r"\\server\share\b.yaml")]
+        {
+            assert_eq!(path(&Uri(spelling.into())), Path::new(file));
+        }
+        assert_eq!(uri(Path::new(r"\\?\UNC\server\share\b.yaml")).0, "file://server/share/b.yaml");
+        assert_eq!(uri(Path::new(r"\\?\C:\a\b.yaml")).0, "file:///C:/a/b.yaml");
     }
 }

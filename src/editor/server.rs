@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use gen_lsp_types::{
     CompletionRequest, CompletionResponse, Definition, DefinitionRequest, DefinitionResponse, Diagnostic,
-    DidChangeTextDocumentNotification, DidCloseTextDocumentNotification, DidOpenTextDocumentNotification, HoverRequest,
-    Notification as Announcement, PublishDiagnosticsNotification, PublishDiagnosticsParams, Request as Question,
+    DidChangeTextDocumentNotification, DidChangeWatchedFilesNotification, DidCloseTextDocumentNotification,
+    DidOpenTextDocumentNotification, ExitNotification, HoverRequest, Notification as NotificationType,
+    PublishDiagnosticsNotification, PublishDiagnosticsParams, Request as RequestType, ShutdownRequest,
     TextDocumentContentChangeEvent, TextDocumentPositionParams, Uri,
 };
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
@@ -18,7 +19,7 @@ use super::complete::EditorCursor;
 use super::diagnose::{Diagnosis, diagnose};
 use super::protocol::{self, offset};
 use super::symbols::Workspace;
-use super::users::stories_of;
+use super::users::{is_story_file, stories_of};
 use crate::compile::Options;
 use crate::source::{Overlays, real_path};
 
@@ -28,7 +29,7 @@ const PAUSE: Duration = Duration::from_millis(40);
 /// Serves on standard input and output until the editor says to stop, or goes away.
 pub fn serve() -> Result<(), Box<dyn Error>> {
     let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
+    let (id, client) = connection.initialize_start()?;
     let capabilities = json!({
         "positionEncoding": "utf-16",
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
@@ -38,16 +39,26 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
     });
     let about = json!({"name": "segue", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": about}))?;
+    if client["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
+        connection.sender.send(watch_files().into())?;
+    }
     let mut server = Server::default();
     loop {
         let early = server.is_stale.then(|| connection.receiver.recv_timeout(PAUSE).ok()).flatten();
         if early.is_none() {
-            for news in server.refresh() {
-                connection.sender.send(news.into())?;
+            for update in server.refresh() {
+                connection.sender.send(update.into())?;
             }
         }
         match early.or_else(|| connection.receiver.recv().ok()) {
-            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => break,
+            Some(Message::Request(request)) if request.method == ShutdownRequest::METHOD.as_str() => {
+                connection.sender.send(Response::new_ok(request.id, ()).into())?;
+                await_exit(&connection)?;
+                break;
+            }
+            Some(Message::Notification(notification)) if is_exit(&notification) => {
+                return Err("the editor sent `exit` without `shutdown`".into());
+            }
             Some(Message::Request(request)) => connection.sender.send(server.answer(request).into())?,
             Some(Message::Notification(notification)) => server.note(&notification),
             Some(Message::Response(_)) => {}
@@ -56,6 +67,37 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
     }
     drop(connection);
     Ok(threads.join()?)
+}
+
+/// After `shutdown`, the protocol has every request refused and every notification but `exit` dropped.
+fn await_exit(connection: &Connection) -> Result<(), Box<dyn Error>> {
+    for message in &connection.receiver {
+        match message {
+            Message::Request(request) => {
+                let refusal = Response::new_err(
+                    request.id,
+                    ErrorCode::InvalidRequest as i32,
+                    "the server has shut down".to_owned(),
+                );
+                connection.sender.send(refusal.into())?;
+            }
+            Message::Notification(notification) if is_exit(&notification) => break,
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+    }
+    Ok(())
+}
+
+fn is_exit(notification: &Notification) -> bool {
+    notification.method == ExitNotification::METHOD.as_str()
+}
+
+/// Asks the editor to report changes on the disk. A story can read a file of any kind.
+fn watch_files() -> Request {
+    let method = DidChangeWatchedFilesNotification::METHOD;
+    let registration =
+        json!({"id": "files", "method": method.as_str(), "registerOptions": {"watchers": [{"globPattern": "**/*"}]}});
+    Request::new(0.into(), "client/registerCapability".to_owned(), json!({"registrations": [registration]}))
 }
 
 /// Files go by their real paths.
@@ -72,11 +114,11 @@ struct Server {
     is_stale: bool,
 }
 
-fn read<N: Announcement>(notification: &Notification) -> Option<N::Params> {
+fn read<N: NotificationType>(notification: &Notification) -> Option<N::Params> {
     (notification.method == N::METHOD.as_str()).then(|| serde::Deserialize::deserialize(&notification.params).ok())?
 }
 
-fn reply<R: Question>(request: &Request, answer: impl FnOnce(R::Params) -> R::Result) -> Option<Response> {
+fn reply<R: RequestType>(request: &Request, answer: impl FnOnce(R::Params) -> R::Result) -> Option<Response> {
     let id = request.id.clone();
     (request.method == R::METHOD.as_str()).then(|| match serde::Deserialize::deserialize(&request.params) {
         Ok(params) => Response::new_ok(id, answer(params)),
@@ -100,12 +142,22 @@ impl Server {
             self.open.remove(&path);
         } else if let Some(changed) = read::<DidChangeTextDocumentNotification>(notification) {
             return self.edit(&file(&changed.text_document.text_document_identifier.uri), changed.content_changes);
-        } else if !["textDocument/didSave", "workspace/didChangeWatchedFiles"].contains(&&*notification.method) {
+        } else if let Some(changed) = read::<DidChangeWatchedFilesNotification>(notification) {
+            return changed.changes.iter().for_each(|change| self.note_change_on_disk(&file(&change.uri)));
+        } else if notification.method != "textDocument/didSave" {
             return;
         }
         // Any file may have changed on the disk by now.
         self.diagnoses.clear();
         self.is_stale = true;
+    }
+
+    /// `path` may be a folder. Most changes in a project concern no story, and cost no run.
+    fn note_change_on_disk(&mut self, path: &Path) {
+        let before = self.diagnoses.len();
+        self.diagnoses.retain(|_, diagnosis| !diagnosis.inputs.iter().any(|input| input.starts_with(path)));
+        // Another story may have begun to use an open file.
+        self.is_stale |= self.diagnoses.len() < before || is_story_file(path);
     }
 
     fn edit(&mut self, path: &Path, changes: Vec<TextDocumentContentChangeEvent>) {
@@ -148,13 +200,13 @@ impl Server {
             }
         }
         let gone = self.published.iter().filter(|uri| !lists.contains_key(*uri)).map(|uri| (uri, Vec::new()));
-        let news = gone.chain(lists.iter().map(|(uri, list)| (uri, list.clone()))).map(|(uri, diagnostics)| {
+        let updates = gone.chain(lists.iter().map(|(uri, list)| (uri, list.clone()))).map(|(uri, diagnostics)| {
             let params = PublishDiagnosticsParams { uri: Uri(uri.clone()), version: None, diagnostics };
             Notification::new(PublishDiagnosticsNotification::METHOD.as_str().to_owned(), params)
         });
-        let news = news.collect();
+        let updates = updates.collect();
         self.published = lists.into_keys().collect();
-        news
+        updates
     }
 
     fn answer(&self, request: Request) -> Response {

@@ -29,11 +29,14 @@ pub fn stories_of<'a>(
     if stories.is_empty() { vec![file.to_owned()] } else { stories }
 }
 
+pub fn is_story_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "yaml" || end == "yml")
+}
+
 fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_yaml = |path: &PathBuf| path.extension().is_some_and(|end| end == "yaml" || end == "yml");
     file.ancestors().skip(1).take(FOLDERS).flat_map(move |folder| {
         let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(is_yaml).take(MAX_FILES_IN_A_FOLDER).map(|path| real_path(&path))
+        paths.filter(|path| is_story_file(path)).take(MAX_FILES_IN_A_FOLDER).map(|path| real_path(&path))
     })
 }
 

@@ -11,6 +11,7 @@ mod diagrams;
 mod diagrams_layout;
 mod docs;
 mod editor;
+mod editor_protocol;
 mod editor_server;
 mod editor_warnings;
 mod export;

@@ -45,7 +45,7 @@ impl<'a> Job<'a> {
         if root.get("layers").is_none() {
             return Err(root
                 .malformed("this is not a Lottie animation: it has no `layers`")
-                .hint("name a file that was exported as Lottie JSON"));
+                .hint("other JSON needs no import: a story reads it with `data: {name: FILE}` in its header"));
         }
         let positive = |key, what| {
             let json = root.need(key, what)?;

@@ -119,6 +119,9 @@ pub fn parse(text: &str, file: FileId) -> Result<Json> {
         if error.is_data() || fault.starts_with("recursion") {
             Diagnostic::error(Code::Limit, span, "this JSON has too many values, or is nested too deeply")
                 .hint("simplify the animation, or split it")
+        } else if !text.trim_start().starts_with(['{', '[']) {
+            Diagnostic::error(Code::Syntax, span, "this is not JSON, so it is no Lottie animation")
+                .hint("only Lottie animations are imported; a story is opened as it is, with `segue FILE`")
         } else {
             Diagnostic::error(Code::Syntax, span, format!("this is not valid JSON: {fault}"))
                 .hint("export the animation again, as Lottie JSON")

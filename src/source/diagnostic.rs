@@ -176,19 +176,37 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
     // Bounded, so that many errors among many names do not take quadratic time.
     const MAX_CANDIDATES: usize = 500;
     let fold = |text: &str| text.chars().take(64).filter(|c| !"-_".contains(*c)).collect::<String>().to_lowercase();
-    let name = fold(name);
+    let (typed, name) = (name, fold(name));
     let score = |candidate: &str| {
-        let candidate = fold(candidate);
-        let alike = strsim::normalized_damerau_levenshtein(&name, &candidate);
-        let shorter = name.len().min(candidate.len());
-        let contained = shorter >= 3 && (candidate.contains(&name) || name.contains(&candidate));
-        if contained { 0.6 + 0.4 * alike } else { alike }
+        let folded = fold(candidate);
+        let distance = strsim::damerau_levenshtein(&name, &folded);
+        let lengths = [&name, &folded].map(|text| text.chars().count());
+        let alike = 1.0 - distance as f64 / lengths[0].max(lengths[1]).max(1) as f64;
+        let shared_start = name.chars().zip(folded.chars()).take_while(|(a, b)| a == b).count();
+        if is_part(&name, candidate, &folded) || is_part(&folded, typed, &name) {
+            0.6 + 0.4 * alike
+        } else if distance <= (lengths[0] / 3).max(1) || shared_start >= 4 {
+            // A slip or two, or another ending, as in `rotate` for `rotation`.
+            alike
+        } else {
+            0.0
+        }
     };
     let scored = candidates.into_iter().take(MAX_CANDIDATES).map(|candidate| (score(candidate.as_ref()), candidate));
     scored
         .filter(|(score, _)| *score >= 0.6)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|best| best.1)
+}
+
+/// Whether `part` is a telling part of a name: `font` and `size` of `fontSize`, but not `ring` of `spring`.
+/// `folded` is the name in lower case and without dashes, as `part` is.
+fn is_part(part: &str, name: &str, folded: &str) -> bool {
+    let starts_word = |(at, c): &(usize, char)| c.is_uppercase() || name[..*at].ends_with(['-', '_', ' ']);
+    let mut words = name.char_indices().filter(starts_word).map(|(at, _)| &name[at..]);
+    part.len() >= 3
+        && folded.contains(part)
+        && (part.len() >= 5 || folded.starts_with(part) || words.any(|word| word.to_lowercase().starts_with(part)))
 }
 
 /// A hint with the nearest candidate, or else a list of them that begins with `listing`.

@@ -23,6 +23,7 @@ mod export_vector;
 mod files;
 mod formulas;
 mod glide;
+mod hints;
 mod hostile;
 mod lottie;
 mod lottie_faults;

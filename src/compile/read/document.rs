@@ -24,6 +24,10 @@ pub const HEADER_FIELDS: &[FieldDef] = &[
     field("story", Form::Actions, "The list of actions."),
 ];
 
+pub fn is_header_field(name: &str) -> bool {
+    HEADER_FIELDS.iter().any(|field| field.name == name)
+}
+
 #[derive(Default)]
 pub struct Document {
     pub file: FileId,

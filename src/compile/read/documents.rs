@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::document::Document;
+use super::document::{Document, is_header_field};
 use super::scope::Scope;
+use crate::compile::syntax::Action;
 use crate::lottie;
 use crate::source::{Code, Diagnostic, Diagnostics, FileId, Node, Result, Sources, Span, parse_yaml};
 
@@ -92,11 +93,16 @@ fn canonical(path: &Path) -> PathBuf {
 fn parse(file: FileId, trace: &[Span], sources: &mut Sources, diagnostics: &mut Diagnostics) -> Result<Node> {
     let mut path = sources.path(file).to_owned();
     let is_json = lottie::is_package(&path) || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-    // JSON is YAML too, so a program may well write a story in it. A story that is opened has no `layers`.
-    if !is_json || trace.is_empty() {
-        let written = parse_yaml(sources, file);
-        if !is_json || written.as_ref().is_ok_and(|root| root.get("layers").is_none()) {
-            return written;
+    if !is_json {
+        return parse_yaml(sources, file);
+    }
+    // JSON is YAML too, so a program may well write a story in it. Only a Lottie animation has `layers`.
+    let may_be_lottie = sources.text(file).contains("\"layers\"");
+    if !may_be_lottie || trace.is_empty() {
+        match parse_yaml(sources, file) {
+            Ok(root) if root.get("layers").is_none() => return refuse_data(root),
+            Err(error) if !may_be_lottie => return Err(error),
+            _ => {}
         }
     }
     path.as_mut_os_string().push(" (imported)");
@@ -106,4 +112,19 @@ fn parse(file: FileId, trace: &[Span], sources: &mut Sources, diagnostics: &mut 
     }
     let story = sources.add(&path, &imported.story);
     parse_yaml(sources, story)
+}
+
+/// Says in one error that JSON which has nothing of a story is probably data.
+fn refuse_data(root: Node) -> Result<Node> {
+    let is_data = match (root.as_map(), root.as_list()) {
+        (Some(entries), _) => !entries.is_empty() && !entries.iter().any(|entry| is_header_field(&entry.key)),
+        (_, Some(items)) => !items.is_empty() && items.iter().all(|item| Action::peek(item).is_none()),
+        _ => false,
+    };
+    if !is_data {
+        return Ok(root);
+    }
+    let start = Span { end: root.span.start, ..root.span };
+    Err(Diagnostic::error(Code::BadValue, start, "this JSON is neither a story nor a Lottie animation")
+        .hint("to read it as data, name it in a story's header: `data: {name: FILE}`"))
 }

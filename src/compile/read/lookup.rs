@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::missing_sprite;
 use super::scope::Scope;
 use crate::compile::Compiler;
-use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
+use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
 use crate::sprite::parts::part_name;
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::var_name;
@@ -52,17 +53,7 @@ impl Compiler {
         {
             return Diagnostic::consequence();
         }
-        let was_ended = |layer: &InstanceId| {
-            let latest = self.builder[*layer].children.iter().flat_map(|children| children.all.iter().rev().take(500));
-            latest.map(|child| &self.builder[*child]).any(|child| child.end.is_some() && *child.name == *missing)
-        };
-        let hint = match nearest(missing, layers.iter().flat_map(|layer| self.builder.names().in_layer(*layer))) {
-_ if layers.iter().any(was_ended) => {
-"it has been destroyed, or left out of a slide, which frees its name at once; `wait: all` waits for its exit".into()
-}
-            Some(near) => format!("did you mean `{}`?", [&path[..used], &[near]].concat().join(".")),
-            None => format!("make it first, with `create@{name}`"),
-        };
+        let hint = missing_sprite::hint(&self.builder, &path, used, &layers, scope.root);
         Diagnostic::error(Code::UnknownSprite, span, format!("there is no sprite `{name}` at this point")).hint(hint)
     }
 

@@ -9,6 +9,7 @@ pub mod documents;
 pub mod fields;
 mod includes;
 mod lookup;
+mod missing_sprite;
 pub mod payload;
 mod reader;
 pub mod scope;

@@ -210,6 +210,13 @@ impl Compiler {
                     entry.key.clone()
                 };
                 check_name(&name, entry.key_span)?;
+                // `null` removes a weaker list's child, unless it is only what is left of an unquoted `#`.
+                if entry.value.is_null()
+                    && text_trap(&entry.value, false, &self.sources).is_none()
+                    && children.shift_remove(&name).is_some()
+                {
+                    continue;
+                }
                 children.entry(name).or_default().push(Field::own(entry.clone(), &scope));
             }
         }

@@ -242,7 +242,19 @@ impl<'a> Parser<'a> {
             (_, ["tau"]) => constant(Content::Number(TAU)),
             (_, ["e"]) => constant(Content::Number(E)),
             (_, [truth @ ("true" | "false")]) => constant(Content::Bool(*truth == "true")),
-            (_, [_]) if !is_sprite => Err(self.context.unknown_var(name, span)),
+            (_, [_]) if !is_sprite => {
+                let error = self.context.unknown_var(name, span);
+                Err(match self.argument {
+                    Some(argument) if name.chars().count() == 1 || name == "theta" => error.hint(format!(
+                        "the variable here is `{argument}`: write that for `{name}`, or add `{name}` to `vars`"
+                    )),
+                    Some(argument) => {
+                        let hint = format!("the variable here is `{argument}`; for a var, {}", error.hint);
+                        error.hint(hint)
+                    }
+                    None => error,
+                })
+            }
             _ => self.of_sprite(path),
         }
     }

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use divan::Bencher;
 use kurbo::{Affine, BezPath, Point, Size};
 use segue::geometry::{
-    Alignment, BoxedFigure, Contours, Figure, Measure, Pairing, Trim, TrimMode, parse_path, presets,
+    Alignment, BoxedFigure, Contours, Figure, Measure, PointOrder, Trim, TrimMode, parse_path, presets,
 };
 
 const BOX: Size = Size::new(200.0, 200.0);
@@ -18,7 +18,7 @@ fn main() {
 
 fn align(from: &Figure, to: &Figure) -> Alignment {
     let end = |figure| BoxedFigure { figure, size: BOX, even_odd: false };
-    Alignment::new(end(from), end(to), Pairing::Auto)
+    Alignment::new(end(from), end(to), PointOrder::Best)
 }
 
 /// A closed line that is rough at every scale, as a coast is.

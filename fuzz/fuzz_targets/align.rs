@@ -5,7 +5,7 @@
 use kurbo::Size;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use segue::geometry::{Alignment, Contours, Figure, BoxedFigure, Pairing, presets};
+use segue::geometry::{Alignment, Contours, Figure, BoxedFigure, PointOrder, presets};
 use segue_fuzz::geometry::{number, path};
 
 fn figure(input: &mut Unstructured) -> Result<(Figure, Size, bool)> {
@@ -20,10 +20,10 @@ fn figure(input: &mut Unstructured) -> Result<(Figure, Size, bool)> {
 }
 
 fn align(input: &mut Unstructured) -> Result<()> {
-    let (pairing, t) = (*input.choose(&[Pairing::Auto, Pairing::Points])?, number(input)?);
+    let (order, t) = (*input.choose(&[PointOrder::Best, PointOrder::Written])?, number(input)?);
     let figures = [figure(input)?, figure(input)?];
     let [from, to] = figures.each_ref().map(|&(ref figure, size, even_odd)| BoxedFigure { figure, size, even_odd });
-    let alignment = Alignment::new(from, to, pairing);
+    let alignment = Alignment::new(from, to, order);
     for contours in [Contours::All, Contours::From, Contours::To] {
         let blend = alignment.blend(t, from.size, contours);
         assert!(blend.outline().is_finite() && blend.simplified(0.01).outline().is_finite(), "{figures:?} at {t}");

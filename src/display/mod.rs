@@ -3,6 +3,7 @@
 //! Every transform leads straight to output pixels, and every item knows its bounds there.
 
 mod bounds;
+mod glyphs;
 mod group;
 mod passage;
 mod procedural;

@@ -1,6 +1,6 @@
 //! A path taken apart into contours, which is how measuring and aligning read it.
 
-use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, QuadBez, Rect, Shape, Vec2};
+use kurbo::{BezPath, CubicBez, Line, ParamCurve, ParamCurveArea, PathEl, PathSeg, Point, QuadBez, Rect, Shape, Vec2};
 
 /// Coordinates are held within this, far off any screen, so that their squares and cubes stay finite.
 pub(super) const FAR: f64 = 1e100;
@@ -74,6 +74,11 @@ impl Contour {
         self.segments.iter().map(Shape::bounding_box).fold(start, |a, b| a.union(b))
     }
 
+    /// Positive if it is closed and runs clockwise.
+    pub fn area(&self) -> f64 {
+        self.segments.iter().map(ParamCurveArea::signed_area).sum()
+    }
+
     pub fn reverse(&mut self) {
         self.segments.reverse();
         self.segments.iter_mut().for_each(|segment| *segment = segment.reverse());
@@ -108,6 +113,17 @@ pub(super) fn start_direction(segment: PathSeg) -> Vec2 {
 /// The unit direction in which `segment` arrives.
 pub(super) fn end_direction(segment: PathSeg) -> Vec2 {
     -start_direction(segment.reverse())
+}
+
+/// How many even steps, up to `most`, flatten `segment`. A chord strays from its curve by at most an eighth of the
+/// second derivative.
+pub(super) fn flattening_steps(segment: PathSeg, flatness: f64, most: u32) -> u32 {
+    if let PathSeg::Line(_) = segment {
+        return 1;
+    }
+    let CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
+    let bend = 6.0 * ((p2 - p1) - (p1 - p0)).hypot2().max(((p3 - p2) - (p2 - p1)).hypot2()).sqrt();
+    ((bend / (8.0 * flatness)).sqrt() as u32).clamp(1, most - 1) + 1
 }
 
 /// The squared distance from `point` to the nearest point of `line`.

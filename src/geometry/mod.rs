@@ -8,17 +8,20 @@ mod figure;
 mod measure;
 mod path_data;
 pub mod presets;
+mod region;
 mod search;
 mod simplify;
 #[cfg(test)]
 mod testing;
 mod trim;
 
-pub use align::{Alignment, BoxedFigure, Contours, Pairing, lerp_in_order};
+pub use align::{Alignment, BoxedFigure, Contours, PointOrder, lerp_in_order};
 pub use contour::contour_count;
 pub use elements::{as_dot, command, control_length, written_contours};
 pub use figure::{Details, Figure, fit_box};
 pub use measure::Measure;
 pub use path_data::{MAX_SEGMENTS, PathError, parse_path, to_path_data};
+pub use region::{Direction, Envelope, Region, Winding};
 pub use search::bisect;
+pub use simplify::simplify;
 pub use trim::{Trim, TrimMode};

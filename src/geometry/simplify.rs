@@ -18,7 +18,7 @@ struct Sample {
 
 /// Replaces runs of segments with single ones that stay within `accuracy`, and drops contours smaller than that.
 /// A contour that is exactly a point stays, since it is drawn as a dot.
-pub(super) fn simplify(path: &BezPath, accuracy: f64) -> BezPath {
+pub fn simplify(path: &BezPath, accuracy: f64) -> BezPath {
     let mut simple = BezPath::new();
     for contour in Contour::all(path) {
         let extent = contour.bounds().size().max_side();

@@ -1,6 +1,6 @@
 //! Helpers and strategies that the geometry tests share.
 
-use kurbo::{BezPath, Line, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point};
+use kurbo::{BezPath, Line, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point, Shape};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -30,6 +30,21 @@ pub fn separation(a: &BezPath, b: &BezPath) -> f64 {
         points.map(distance).fold(0.0, f64::max).sqrt()
     };
     reach(a, b).max(reach(b, a))
+}
+
+/// Which points of a grid over a box of 100 a side are filled.
+pub fn coverage(path: &BezPath, even_odd: bool) -> Vec<bool> {
+    let mut closed = BezPath::new();
+    for contour in Contour::all(path) {
+        closed.move_to(contour.start());
+        closed.extend(contour.segments.iter().map(PathSeg::as_path_el));
+        closed.close_path();
+    }
+    let mut flat = BezPath::new();
+    kurbo::flatten(closed, 1e-3, |element| flat.push(element));
+    let point = |cell: u32| Point::new(f64::from(cell % 14) * 7.1 + 3.13, f64::from(cell / 14) * 7.1 + 3.57);
+    let winding = (0..14 * 14).map(|cell| flat.winding(point(cell)));
+    winding.map(|winding| if even_odd { winding % 2 != 0 } else { winding != 0 }).collect()
 }
 
 /// The length by kurbo, on cubics because it has none for a quadratic that is a point.

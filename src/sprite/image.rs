@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size};
 
+use super::artwork::Outlines;
 use super::common::{COLOR, RADIUS};
 use super::file::{Asset, File};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
-use crate::assets::svg::Drawing;
+use crate::assets::svg::{Drawing, PlainPaths};
 use crate::display::{Clip, Image, Item, transform_all};
 use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
@@ -56,7 +57,11 @@ pub static SVG: Kind = Kind {
     doc: "An SVG file. Given only `w` or `h`, it keeps its proportions. `color` is its `currentColor`.",
     primary: Primary::Prop(&DRAWING.prop),
     own: &[&DRAWING.prop, &DRAWING_FIT.prop, &RADIUS.prop, &COLOR.prop],
-    body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(drawing_size, paint_drawing) }),
+    body: Body::Picture(Picture {
+        sizing: Sizing::Scale,
+        outlines: Some(drawing_outlines),
+        ..Picture::new(drawing_size, paint_drawing)
+    }),
 };
 
 fn photo_size(props: &dyn Props) -> Size {
@@ -65,6 +70,13 @@ fn photo_size(props: &dyn Props) -> Size {
 
 fn drawing_size(props: &dyn Props) -> Size {
     props.get(&DRAWING).map_or(Size::ZERO, |file| proportional(file.content.size, props))
+}
+
+fn drawing_outlines(props: &dyn Props) -> Option<Outlines> {
+    /// About as many paths as a detailed icon has.
+    const FEW_PATHS: usize = 64;
+    let PlainPaths { ids, segments } = props.get(&DRAWING)?.content.plain.clone()?;
+    Some(Outlines { ids: ids.clone(), ..Outlines::counted(ids.len(), FEW_PATHS, segments)? })
 }
 
 fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {

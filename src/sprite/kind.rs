@@ -2,6 +2,7 @@
 
 use kurbo::{Point, Size};
 
+use super::artwork::Outlines;
 use super::parts::{PARTS, PartHook};
 use super::shape::{self, Shape};
 use super::{Sheet, common};
@@ -37,6 +38,9 @@ pub enum Body {
 /// Finds faults that involve several properties. The function that it is given says where each was written.
 pub type Check = fn(&dyn Props, &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic>;
 
+/// Says whether a sprite has outlines as it is now, which depends on its content.
+pub type OutlinesHook = fn(&dyn Props) -> Option<Outlines>;
+
 /// A sprite that paints its own box. Its `Props` give `w` and `h` only where the story does.
 pub struct Picture {
     /// Its size where `w` or `h` is not given.
@@ -54,6 +58,8 @@ pub struct Picture {
     pub reveals: bool,
     /// Two pictures of one family pair their pieces in a morph.
     pub family: Option<&'static str>,
+    /// For a picture of painted paths or glyphs, which can morph by outline. Unless it `reveals`, it is drawn on.
+    pub outlines: Option<OutlinesHook>,
     pub sizing: Sizing,
     /// Whether the `defaults` for `text` reach it.
     pub takes_text_defaults: bool,
@@ -66,6 +72,11 @@ pub struct Picture {
 choice! {
     /// How a morph's picture gets from the old box to the new.
     pub enum Sizing { Auto = "auto", Resize = "resize", Scale = "scale", Clip = "clip", None = "none" }
+}
+
+choice! {
+    /// What finds a partner in a morph.
+    pub enum Pairing { Auto = "auto", Outline = "outline", Points = "points", None = "none" }
 }
 
 /// The box that a sprite's content asks for, in its parent's pixels.
@@ -88,6 +99,7 @@ impl Picture {
             colored_by: &[],
             reveals: false,
             family: None,
+            outlines: None,
             sizing: Sizing::Auto,
             takes_text_defaults: false,
             items: None,
@@ -135,6 +147,19 @@ impl Kind {
 
     pub fn has(&self, prop: &Prop) -> bool {
         self.props().any(|own| own == prop)
+    }
+
+    /// Whether sprites of this type can have outlines at all.
+    pub fn may_have_outlines(&self) -> bool {
+        self.shape().is_some() || self.picture().is_some_and(|picture| picture.outlines.is_some())
+    }
+
+    pub fn outlines(&self, props: &dyn Props) -> Option<Outlines> {
+        match &self.body {
+            Body::Shape(shape) => shape.outlines(props),
+            Body::Picture(picture) => picture.outlines?(props),
+            Body::Layer | Body::Nothing => None,
+        }
     }
 
     pub fn extent(&self, props: &dyn Props) -> Extent {

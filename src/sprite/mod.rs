@@ -1,5 +1,6 @@
 //! The types of sprite: their properties, their natural size, and how they paint.
 
+pub mod artwork;
 pub mod attachment;
 pub mod camera;
 mod chart;
@@ -22,7 +23,7 @@ mod targets;
 mod text;
 mod ticks;
 
-pub use kind::{Body, Extent, Kind, Picture, Primary, Sizing, proportional};
+pub use kind::{Body, Extent, Kind, Pairing, Picture, Primary, Sizing, proportional};
 pub use rules::{Edited, Initial, NewSprite, OwnBox, Replacement};
 pub use sheet::{Piece, PieceKind, Sheet, key_of};
 

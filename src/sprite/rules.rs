@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::attachment::{self, ATTACHMENTS};
 use super::common::{COLOR, H, W};
 use super::parts::PARTS;
+use super::shape::{FILL, STROKE};
 use super::text::{REVEAL_BY, RevealBy};
 use super::{Body, Kind, Picture, Primary, layer};
 use crate::source::{Diagnostic, Entry, Result, Span};
@@ -134,6 +135,18 @@ impl Kind {
             Body::Layer => layer::inherits(prop, old, new),
             Body::Picture(_) | Body::Nothing => true,
         }
+    }
+
+    /// A shape's `fill` and the `color` of a picture of outlines stand for each other. This is the one of them that an
+    /// `old` sprite has, and the one of this type that takes it on. A shape that is given only a stroke stays unfilled.
+    pub fn paint_from(&self, old: &Self, new: &Replacement) -> Option<(&'static Prop, &'static Prop)> {
+        let has_color = |kind: &Self| kind.may_have_outlines() && kind.has(&COLOR);
+        let pair = match self.shape() {
+            Some(shape) if has_color(old) && !shape.is_open && !new.is_given(&STROKE) => (&COLOR.prop, &FILL.prop),
+            None if has_color(self) && old.has(&FILL) => (&FILL.prop, &COLOR.prop),
+            _ => return None,
+        };
+        (!new.is_given(pair.1)).then_some(pair)
     }
 
     /// The faults that show only in a sprite as a whole.

@@ -17,7 +17,9 @@ use smallvec::SmallVec;
 pub use glide::{Cue, Faded, Glide, Tempo, Travel, Zoom};
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
-pub use morph::{Blend, BlendModes, CacheEntry, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing};
+pub use morph::{
+    Aligned, Blend, BlendModes, CacheEntry, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing,
+};
 pub use position::{ActionTimes, Holds, Moment, Position};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
 

@@ -8,9 +8,11 @@ use parking_lot::Mutex;
 use peniko::BlendMode;
 
 use super::{ActionIndex, Faded, Glide, InstanceId, Memo, Moment};
-use crate::geometry::{Alignment, Pairing};
+use crate::display::Item;
+use crate::geometry::{Alignment, PointOrder};
 use crate::motion::{Animation, Ticks};
 use crate::sprite::Sizing;
+use crate::sprite::artwork::{Artwork, ArtworkBlend};
 use crate::sprite::shape::Drawing;
 
 /// An animation, placed in the story.
@@ -57,8 +59,10 @@ pub enum Blend {
     Fade,
     /// The two sides differ only in properties that interpolate.
     Same,
-    /// Two shapes become one. One preset needs no pairing, because its adjust values interpolate.
-    Outline(Option<Pairing>),
+    /// Two shapes become one. One preset needs no alignment, because its adjust values interpolate.
+    Outline(Option<PointOrder>),
+    /// Two pictures of paths or glyphs, or one and a shape, morph by their outlines.
+    Artwork,
     /// Equal pieces glide.
     Pieces,
     /// These old and new children morph, each pair by itself.
@@ -82,7 +86,9 @@ pub struct MorphEnds {
     pub fading: Vec<Side>,
     /// The old drawing, and the new one as it will be at the end.
     pub drawings: Option<[Drawing; 2]>,
-    /// The morph cache's entry for those two. It does not keep the entry alive.
+    /// Likewise for [`Blend::Artwork`].
+    pub artworks: Option<[Arc<Artwork>; 2]>,
+    /// The morph cache's entry for either pair. It does not keep the entry alive.
     pub aligned: Mutex<Weak<CacheEntry>>,
     pub glide: Option<Glide>,
     /// The old layer's children, back to front.
@@ -94,8 +100,14 @@ pub struct MorphEnds {
 pub struct CacheEntry {
     pub cache: usize,
     pub even_odd: [bool; 2],
-    pub alignment: Arc<OnceLock<Alignment>>,
+    pub alignment: Arc<OnceLock<Aligned>>,
     pub is_used: AtomicBool,
+}
+
+#[derive(Debug)]
+pub enum Aligned {
+    Shapes(Alignment),
+    Artworks(ArtworkBlend),
 }
 
 /// Where a picture that comes from another parent was.
@@ -131,6 +143,8 @@ pub enum SideContent {
     /// An instance's own picture at a moment.
     Instance(InstanceId, Moment),
     Drawing(Drawing),
+    /// A picture between two artworks.
+    Artwork(Arc<[Item]>),
     Pieces(Arc<[Faded]>),
 }
 

@@ -11,6 +11,7 @@ mod links;
 mod measure;
 mod omissions;
 mod paint;
+mod plain;
 mod rewrite;
 
 use std::path::Path;
@@ -27,6 +28,7 @@ use document::{SvgDocument, with_stack};
 use fonts::{EmbeddedFace, SvgFonts};
 use links::{Linked, Links};
 use omissions::Omission;
+pub use plain::PlainPaths;
 
 /// Groups are drawn by recursion.
 const MAX_DEPTH: u32 = 128;
@@ -38,6 +40,8 @@ const GROWTH: usize = 8;
 pub struct Drawing {
     pub size: Size,
     items: Arc<[Item]>,
+    /// `None` if it has more than paths.
+    pub plain: Option<PlainPaths>,
     template: Option<Template>,
     omissions: Vec<Omission>,
 }
@@ -89,7 +93,11 @@ impl Drawing {
             let SvgDocument { tree, rewritten, faces, omissions } =
                 SvgDocument::parse(&text, &|link| links.font(link), links.resolver())?;
             let items = convert::items(&tree, &resources).into();
-            Ok((Self { size: convert::size(&tree), items, template: None, omissions }, rewritten, faces))
+            Ok((
+                Self { size: convert::size(&tree), items, plain: PlainPaths::of(&tree), template: None, omissions },
+                rewritten,
+                faces,
+            ))
         });
         let linked = links.finish(warnings)?;
         let (mut drawing, rewritten, faces) = parsed.map_err(|fault| faults::explain(&fault, &text, file))?;

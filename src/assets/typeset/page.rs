@@ -19,7 +19,7 @@ use crate::motion::ColorSpace;
 use crate::value::{Paint, choice, lerp_color};
 
 choice! {
-    pub enum RevealBy { Glyph = "glyph", Word = "word", Line = "line", Item = "item" }
+    pub enum RevealBy { Glyph = "glyph", Word = "word", Line = "line", Item = "item", Stroke = "stroke" }
 }
 
 #[derive(Default)]
@@ -124,13 +124,17 @@ pub(super) fn key(of: impl Hash) -> u64 {
 }
 
 impl Page {
+    fn starts(&self, by: RevealBy) -> &[u32] {
+        &self.units[if by == RevealBy::Stroke { RevealBy::Glyph } else { by } as usize]
+    }
+
     pub fn count(&self, by: RevealBy) -> usize {
-        self.units[by as usize].len()
+        self.starts(by).len()
     }
 
     /// The index of the unit that a place is in.
     pub fn unit(&self, by: RevealBy, place: u32) -> usize {
-        self.units[by as usize].partition_point(|start| *start <= place).saturating_sub(1)
+        self.starts(by).partition_point(|start| *start <= place).saturating_sub(1)
     }
 
     pub(super) fn start(&mut self, by: RevealBy, place: u32) {

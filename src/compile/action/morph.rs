@@ -8,11 +8,11 @@ use crate::compile::build::MorphOptions;
 use crate::compile::read::fields::Field;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Declared, Effect, Form, Operand, PAIRING, SIZING, Subject, WITH, verb};
-use crate::geometry::Pairing;
 use crate::motion::Animation;
 use crate::source::{Code, Diagnostic, Node, Result};
+use crate::sprite::Pairing;
 use crate::sprite::Sizing;
-use crate::value::{Choice, read};
+use crate::value::Choice;
 
 verb! {
     pub struct Morph {
@@ -81,7 +81,6 @@ impl Compiler {
     }
 
     pub(super) fn pairing(&mut self, field: Option<Field>) -> Result<Pairing> {
-        let index = field.map_or(Ok(0), |field| read::choice(&field.read(self)?, Pairing::NAMES))?;
-        Ok([Pairing::Auto, Pairing::Points][index])
+        field.map_or(Ok(Pairing::Auto), |field| Pairing::read(&field.read(self)?))
     }
 }

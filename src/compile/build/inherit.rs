@@ -6,7 +6,7 @@ use crate::sprite::Replacement;
 use crate::sprite::attachment::ATTACHMENTS;
 use crate::sprite::common::{DETACHED, POSITION, SIZE, SPACE};
 use crate::timeline::InstanceId;
-use crate::value::{Prop, Target};
+use crate::value::{Paint, Prop, Target, Value};
 
 /// What a new sprite takes from the one whose place it takes.
 #[derive(Clone, Copy)]
@@ -61,6 +61,12 @@ impl TimelineBuilder {
                 target => kind.inherits(prop, target, &new).then(|| target.clone()),
             };
             inherited.extend(target.map(|target| (prop, target)));
+        }
+        if let Some((from, to)) = kind.paint_from(was.kind, &new)
+            && let paint @ (Target::Const(_) | Target::Live(_)) = was.target(from)
+            && !paint.is_const(&Value::Paint(Paint::None))
+        {
+            inherited.push((to, paint.clone()));
         }
         for (prop, target) in inherited {
             given.push(prop);

@@ -2,7 +2,7 @@
 
 use super::TimelineBuilder;
 use super::morph::MorphOptions;
-use crate::geometry::Pairing;
+use crate::sprite::Pairing;
 use crate::sprite::common::SIZE;
 use crate::sprite::layer::LAYOUT;
 use crate::sprite::{Kind, Sizing};

@@ -7,6 +7,7 @@ mod inherit;
 mod instance;
 mod late_children;
 mod morph;
+mod morph_method;
 mod names;
 mod snapshots;
 mod time;

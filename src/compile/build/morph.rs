@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::TimelineBuilder;
-use crate::geometry::Pairing;
+use super::morph_method::MorphMethod;
 use crate::motion::Animation;
-use crate::scene::SpriteView;
 use crate::source::{Code, Diagnostic, Result, Span};
 use crate::sprite::common::{BOX, PLACEMENT, POSITION, PRESENCE, SPACE};
-use crate::sprite::layer::{LAYOUT, ORIGIN, RANGE};
-use crate::sprite::shape::{TRIM, trim_of};
-use crate::sprite::{Body, Kind, Primary, Sizing};
+use crate::sprite::layer::{LAYOUT, ORIGIN};
+use crate::sprite::shape::TRIM;
+use crate::sprite::{Kind, Pairing, Sizing};
 use crate::timeline::{Aim, Blend, InstanceId, Memo, Morph, Timing};
 use crate::value::{Change, Prop, Target, Value};
 
@@ -44,16 +43,8 @@ impl TimelineBuilder {
     }
 
     fn morph_pair(&mut self, old: InstanceId, new: InstanceId, options: &MorphOptions, crosses_over: bool) {
-        let (sizing, mut blend, blended_prop) = self.with_view(|view| {
-            let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
-            let sizing = if options.sizing == Sizing::Auto { preferred_sizing(old, new) } else { options.sizing };
-            let blend = if sizing == Sizing::Resize { blend(old, new, options.pairing) } else { Blend::Fade };
-            match (blend, blended_primary(old, new)) {
-                // The points of another parent mean something else here, so only their order can be kept.
-                (Blend::Outline(_), Some(_)) if crosses_over => (sizing, Blend::Outline(Some(Pairing::Points)), None),
-                (Blend::Outline(_), Some(primary)) => (sizing, Blend::Outline(None), Some(primary)),
-                (blend, _) => (sizing, blend, None),
-            }
+        let MorphMethod { sizing, mut blend, blended_prop } = self.with_view(|view| {
+            MorphMethod::between(view.at(self.now.before()).sprite(old), view.sprite(new), options, crosses_over)
         });
         let (was, kind) = (self.timeline[old].kind, self.timeline[new].kind);
         let shares_look = old != new && matches!(blend, Blend::Outline(_) | Blend::Children(_) | Blend::Same);
@@ -151,66 +142,5 @@ impl TimelineBuilder {
         let aim = track.resumed(now.ticks);
         track.jump(now.action, now.ticks, from);
         track.animate(now, aim, animation, in_morph);
-    }
-}
-
-/// Whether two sprites of one type agree in the properties that have no values in between.
-fn have_same_content(old: SpriteView, new: SpriteView) -> bool {
-    let kind = new.instance.kind;
-    old.instance.kind == kind
-        && kind.own.iter().filter(|prop| prop.change != Change::Interpolate).all(|prop| old.own(prop) == new.own(prop))
-}
-
-/// The primary of two sprites of one type, if it has values in between, as those of lines and plots do.
-fn blended_primary(old: SpriteView, new: SpriteView) -> Option<&'static Prop> {
-    let Primary::Prop(primary) = new.instance.kind.primary else { return None };
-    let blends = |side: SpriteView| matches!(side.target(primary), Target::Live(live) if live.blends());
-    // A picture that is on its way from another outline is not what its primary says.
-    let is_own_picture = old.playing().is_none_or(|playing| matches!(playing.morph.blend, Blend::Outline(None)));
-    (blends(old) && blends(new) && is_own_picture).then_some(primary)
-}
-
-fn preferred_sizing(old: SpriteView, new: SpriteView) -> Sizing {
-    let preference = |sprite: SpriteView| match (&sprite.instance.origin, sprite.instance.kind.picture()) {
-        (Some(origin), _) => origin.sizing,
-        (None, picture) => picture.map_or(Sizing::Auto, |picture| picture.sizing),
-    };
-    let kind = new.instance.kind;
-    let is_one_picture = old.instance.kind == kind
-        && matches!(kind.primary, Primary::Prop(primary) if old.own(primary) == new.own(primary));
-    let preferred = [new, old].map(preference).into_iter().find(|sizing| *sizing != Sizing::Auto && !is_one_picture);
-    preferred.unwrap_or(Sizing::Resize)
-}
-
-/// How two sprites blend under `resize`.
-fn blend(old: SpriteView, new: SpriteView, pairing: Pairing) -> Blend {
-    let under_way = old.playing().map(|playing| &playing.morph.blend);
-    match (&old.instance.kind.body, &new.instance.kind.body) {
-        (Body::Shape(_), Body::Shape(_)) => {
-            let is_trimmed = [old, new].iter().any(|side| !trim_of(&side.props()).is_whole());
-            let is_live =
-                |side: SpriteView| {
-                    side.instance.kind.own.iter().any(|prop| {
-                        prop.change == Change::Morph && matches!(side.instance.target(prop), Target::Live(_))
-                    })
-                };
-            let needs_pairing = matches!(under_way, Some(Blend::Outline(Some(_))))
-                || old.instance.kind != new.instance.kind
-                || is_live(new)
-                || !have_same_content(old, new);
-            if is_trimmed && old.id != new.id { Blend::Fade } else { Blend::Outline(needs_pairing.then_some(pairing)) }
-        }
-        // Children could not travel between pixels and other units.
-        (Body::Layer, Body::Layer) if old.get(&RANGE).is_some() == new.get(&RANGE).is_some() => {
-            Blend::Children(Vec::new())
-        }
-        (Body::Picture(from), Body::Picture(to)) if from.family.is_some() && from.family == to.family => Blend::Pieces,
-        (Body::Picture(_), Body::Picture(_))
-            if matches!(under_way, None | Some(Blend::Same)) && have_same_content(old, new) =>
-        {
-            Blend::Same
-        }
-        (Body::Nothing, Body::Nothing) => Blend::Same,
-        _ => Blend::Fade,
     }
 }

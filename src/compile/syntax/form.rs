@@ -1,7 +1,7 @@
 //! What may stand where in a file. Editors, the schema and the reference page are derived from this.
 
 use super::Verb;
-use crate::geometry::Pairing;
+use crate::sprite::Pairing;
 use crate::sprite::Sizing;
 use crate::sprite::layer::BACKGROUND;
 use crate::value::{Choice, Prop};
@@ -72,8 +72,11 @@ pub const STEPS: FieldDef = field(
 );
 pub const SIZING: FieldDef =
     field("sizing", Form::Words(Sizing::NAMES), "How the picture gets from the old box to the new.");
-pub const PAIRING: FieldDef =
-    field("pairing", Form::Words(Pairing::NAMES), "`points` pairs two outlines' points in the order written.");
+pub const PAIRING: FieldDef = field(
+    "pairing",
+    Form::Words(Pairing::NAMES),
+    "`outline` morphs by outline whatever has one, `points` pairs two shapes' points in the order written, and `none` only fades.",
+);
 pub const STYLE: FieldDef =
     field("style", Form::StyleNames, "The style, or the list of styles, whose fields are taken in. A later one wins.");
 

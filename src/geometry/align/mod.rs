@@ -38,17 +38,12 @@ use super::{Details, Figure};
 
 /// How the contours and points of two figures find their partners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Pairing {
+pub enum PointOrder {
     /// So that the shapes in between look their best.
     #[default]
-    Auto,
+    Best,
     /// In the order written.
-    Points,
-}
-
-impl Pairing {
-    /// In the order of the variants.
-    pub const NAMES: &[&str] = &["auto", "points"];
+    Written,
 }
 
 /// Which contours a blend has.
@@ -70,15 +65,15 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    pub fn new(from: BoxedFigure, to: BoxedFigure, pairing: Pairing) -> Self {
+    pub fn new(from: BoxedFigure, to: BoxedFigure, order: PointOrder) -> Self {
         let ends = [from, to];
-        let bodies = PathPair::new(ends, ends.map(|end| &*end.figure.body), pairing);
+        let bodies = PathPair::new(ends, ends.map(|end| &*end.figure.body), order);
         let body = bodies.align_bodies(ends.map(|end| end.even_odd));
         let details = ends.iter().any(|end| end.figure.details.is_some()).then(|| {
             let none = Details::default();
             let [old, new] = ends.map(|end| end.figure.details.as_deref().unwrap_or(&none).parts());
             let seeds = [from.seed_in(&to), to.seed_in(&from)];
-            Box::new([0, 1, 2].map(|part| PathPair::new(ends, [old[part], new[part]], pairing).align_details(seeds)))
+            Box::new([0, 1, 2].map(|part| PathPair::new(ends, [old[part], new[part]], order).align_details(seeds)))
         });
         Self { body, details }
     }

@@ -6,32 +6,32 @@ use super::blend::ContourBlend;
 use super::matching::{Link, Matching, NestedContours};
 use super::polyline::{Polyline, tidy};
 use super::refine::refine;
-use super::{BoxedFigure, Pairing, cuts};
+use super::{BoxedFigure, PointOrder, cuts};
 use crate::geometry::contour::Contour;
 
 /// The body, or one kind of detail, of both ends.
 pub(super) struct PathPair {
     polylines: [Vec<Polyline>; 2],
-    pairing: Pairing,
+    order: PointOrder,
     /// Maps the moving box to where both ends just fit the unit square, in their halfway proportions.
     view: Affine,
 }
 
 impl PathPair {
-    pub fn new(ends: [BoxedFigure; 2], paths: [&BezPath; 2], pairing: Pairing) -> Self {
+    pub fn new(ends: [BoxedFigure; 2], paths: [&BezPath; 2], order: PointOrder) -> Self {
         let mut contours = [0, 1].map(|side| ends[side].contours(paths[side]));
-        if pairing == Pairing::Auto {
+        if order == PointOrder::Best {
             contours.iter_mut().flatten().for_each(tidy);
         }
         let bounds = contours.iter().flatten().map(Contour::bounds).reduce(|a, b| a.union(b));
         let view = view(ends, bounds.unwrap_or_default());
         let polyline = |(index, contour)| Polyline::new(contour, index, view);
-        Self { polylines: contours.map(|side| side.into_iter().enumerate().map(polyline).collect()), pairing, view }
+        Self { polylines: contours.map(|side| side.into_iter().enumerate().map(polyline).collect()), order, view }
     }
 
     pub fn align_bodies(self, even_odd: [bool; 2]) -> Vec<ContourBlend> {
         let unview = self.view.inverse();
-        if self.pairing == Pairing::Points {
+        if self.order == PointOrder::Written {
             return self.in_order(|polyline, _| unview * polyline.bounds.center());
         }
         let mut matching = self.matching(even_odd);
@@ -41,7 +41,7 @@ impl PathPair {
 
     /// Details with no partner vanish at the seed of their side.
     pub fn align_details(self, seeds: [Point; 2]) -> Vec<ContourBlend> {
-        if self.pairing == Pairing::Points {
+        if self.order == PointOrder::Written {
             return self.in_order(|_, side| seeds[side]);
         }
         let view = self.view;

@@ -1,8 +1,8 @@
 //! A contour made ready for aligning: flattened, and measured as it looks halfway through the morph.
 
-use kurbo::{Affine, CubicBez, Line, ParamCurve, PathSeg, Point, Rect};
+use kurbo::{Affine, Line, ParamCurve, PathSeg, Point, Rect};
 
-use crate::geometry::contour::{Contour, hugs};
+use crate::geometry::contour::{Contour, flattening_steps, hugs};
 
 /// A curve whose handles are within this fraction of its length from its chord is a line.
 const STRAIGHT: f64 = 2e-4;
@@ -42,7 +42,7 @@ impl Polyline {
         let mut previous = start;
         for (index, &segment) in contour.segments.iter().enumerate() {
             let segment = view * segment;
-            let steps = steps(segment);
+            let steps = flattening_steps(segment, FLATNESS, 16);
             for step in 1..=steps {
                 let t = f64::from(step) / f64::from(steps);
                 let point = segment.eval(t);
@@ -121,14 +121,4 @@ pub(super) fn tidy(contour: &mut Contour) {
     if contour.segments.is_empty() {
         contour.segments.push(Line::new(start, start).into());
     }
-}
-
-/// How many even steps flatten `segment`. A chord strays from its curve by at most an eighth of the second derivative.
-fn steps(segment: PathSeg) -> u32 {
-    if let PathSeg::Line(_) = segment {
-        return 1;
-    }
-    let CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
-    let bend = 6.0 * ((p2 - p1) - (p1 - p0)).hypot2().max(((p3 - p2) - (p2 - p1)).hypot2()).sqrt();
-    ((bend / (8.0 * FLATNESS)).sqrt() as u32).clamp(1, 15) + 1
 }

@@ -1,9 +1,9 @@
-use kurbo::{Affine, BezPath, ParamCurve, PathSeg, Point, Shape, Size};
+use kurbo::{Affine, BezPath, ParamCurve, Shape, Size};
 use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::contour::Contour;
-use crate::geometry::testing::{any_path, extreme, ordinary, path, seeded, separation};
+use crate::geometry::testing::{any_path, coverage, extreme, ordinary, path, seeded, separation};
 use crate::geometry::{contour_count, presets, to_path_data};
 
 const BOX: Size = Size::new(100.0, 100.0);
@@ -18,7 +18,7 @@ fn end(figure: &Figure) -> BoxedFigure<'_> {
 }
 
 fn align(from: &Figure, to: &Figure) -> Alignment {
-    Alignment::new(end(from), end(to), Pairing::Auto)
+    Alignment::new(end(from), end(to), PointOrder::Best)
 }
 
 fn halfway(alignment: &Alignment) -> BezPath {
@@ -27,21 +27,6 @@ fn halfway(alignment: &Alignment) -> BezPath {
 
 fn data(alignment: &Alignment, t: f64, contours: Contours) -> String {
     to_path_data(&alignment.blend(t, BOX, contours).body)
-}
-
-/// Which points of a grid over the box are filled.
-fn coverage(path: &BezPath, even_odd: bool) -> Vec<bool> {
-    let mut closed = BezPath::new();
-    for contour in Contour::all(path) {
-        closed.move_to(contour.start());
-        closed.extend(contour.segments.iter().map(PathSeg::as_path_el));
-        closed.close_path();
-    }
-    let mut flat = BezPath::new();
-    kurbo::flatten(closed, 1e-3, |element| flat.push(element));
-    let point = |cell: u32| Point::new(f64::from(cell % 14) * 7.1 + 3.13, f64::from(cell / 14) * 7.1 + 3.57);
-    let winding = (0..14 * 14).map(|cell| flat.winding(point(cell)));
-    winding.map(|winding| if even_odd { winding % 2 != 0 } else { winding != 0 }).collect()
 }
 
 #[test]
@@ -120,7 +105,7 @@ fn holes_pair_with_holes_and_solids_with_their_neighbours() {
 #[test]
 fn a_nonzero_fill_covers_the_lone_holes_of_an_even_odd_end() {
     let (ring, square) = (presets::donut(BOX, 0.5), figure(SQUARE));
-    let alignment = Alignment::new(BoxedFigure { even_odd: true, ..end(&ring) }, end(&square), Pairing::Auto);
+    let alignment = Alignment::new(BoxedFigure { even_odd: true, ..end(&ring) }, end(&square), PointOrder::Best);
     assert_eq!(halfway(&alignment).winding((50.0, 51.0).into()), 2);
 }
 
@@ -137,7 +122,7 @@ fn faces_grow_from_inside_the_other_body() {
 #[test]
 fn points_pair_as_written_and_extra_ones_go_to_the_longest() {
     let (old, new) = (figure("M0,0 H10 H90 M0,50 H20"), figure("M100,20 H70 H50 H0"));
-    let alignment = Alignment::new(end(&old), end(&new), Pairing::Points);
+    let alignment = Alignment::new(end(&old), end(&new), PointOrder::Written);
     assert_eq!(data(&alignment, 0.5, Contours::All), "M50,10 L40,10 L50,10 L45,10 M5,50 L15,50");
 }
 
@@ -145,7 +130,7 @@ fn points_pair_as_written_and_extra_ones_go_to_the_longest() {
 fn a_box_of_no_width_opens_from_its_middle() {
     let (line, square) = (figure("M0,0 V100"), figure(SQUARE));
     let alignment =
-        Alignment::new(BoxedFigure { size: Size::new(0.0, 100.0), ..end(&line) }, end(&square), Pairing::Auto);
+        Alignment::new(BoxedFigure { size: Size::new(0.0, 100.0), ..end(&line) }, end(&square), PointOrder::Best);
     assert_eq!(alignment.blend(0.0, BOX, Contours::All).body.control_box().x0, 50.0);
 }
 
@@ -175,11 +160,11 @@ proptest! {
     fn both_ends_keep_their_outline_and_their_fill(
         paths in [any_path(ordinary()), any_path(ordinary())],
         even_odd in any::<[bool; 2]>(),
-        pairing in prop::sample::select(&[Pairing::Auto, Pairing::Points]),
+        order in prop::sample::select(&[PointOrder::Best, PointOrder::Written]),
     ) {
         let figures = paths.map(Figure::from);
         let [from, to] = [0, 1].map(|side| BoxedFigure { even_odd: even_odd[side], ..end(&figures[side]) });
-        let alignment = Alignment::new(from, to, pairing);
+        let alignment = Alignment::new(from, to, order);
         for (end, t, own) in [(from, 0.0, Contours::From), (to, 1.0, Contours::To)] {
             let (written, stroked) = (&end.figure.body, alignment.blend(t, BOX, own).body);
             prop_assert!(separation(written, &stroked) < 0.05);
@@ -200,7 +185,7 @@ prop_assert!(written.iter().zip(filled).filter(|&(a, b)| *a != b).count() <= 1);
     ) {
         let (size, [old, new]) = (Size::new(w, h), paths.map(Figure::from));
         for new in [new, presets::cube(BOX, 0.3), Figure::default()] {
-            let alignment = Alignment::new(BoxedFigure { size, ..end(&old) }, end(&new), Pairing::Auto);
+            let alignment = Alignment::new(BoxedFigure { size, ..end(&old) }, end(&new), PointOrder::Best);
             prop_assert!(alignment.blend(t, size, Contours::All).outline().is_finite());
         }
     }

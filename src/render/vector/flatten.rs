@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Cap, PathEl, Rect, Shape, Vec2};
 use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, ImageData, ImageFormat, Mix};
 
-use super::{Group, Node, glyphs};
+use super::{Group, Node};
 use crate::display::{
     self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Image, Item, MaskMode, Shadow, Stroke,
     transform_all,
@@ -86,7 +86,7 @@ impl Flattener {
         match &item.command {
             Command::Fill(fill) if is_plain(fill.transform, &fill.brush) => nodes.push(Node::Fill(fill.clone())),
             Command::Stroke(stroke) if is_plain(stroke.transform, &stroke.brush) => nodes.extend(pen(stroke, seen)),
-            Command::Glyphs(text) if is_plain(text.transform, &text.brush) && glyphs::are_outlines(&text.run) => {
+            Command::Glyphs(text) if is_plain(text.transform, &text.brush) && text.run.has_only_outlines() => {
                 nodes.push(Node::Text(text.clone()));
             }
             Command::Image(image) if is_tame(image.transform) => nodes.push(Node::Image(image.clone())),

@@ -2,50 +2,23 @@
 
 use std::ops::Range;
 
-use kurbo::{Affine, BezPath, Point, Rect, Vec2};
+use kurbo::{BezPath, Point, Rect, Vec2};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
-use skrifa::outline::{DrawSettings, OutlinePen};
-use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
+use skrifa::{GlyphId, MetadataProvider, Tag};
 
 use crate::display::{Glyph, GlyphRun};
 use crate::geometry::bisect;
 
-fn font(run: &GlyphRun) -> Option<FontRef<'_>> {
-    FontRef::from_index(run.font.data.data(), run.font.index).ok()
-}
-
-/// Whether no glyph has colours of its own.
-pub fn are_outlines(run: &GlyphRun) -> bool {
-    font(run).is_some_and(|font| {
-        let (colored, bitmaps) = (font.color_glyphs(), font.bitmap_strikes());
-        let is_picture = |id| colored.get(id).is_some() || bitmaps.glyph_for_size(Size::new(run.size), id).is_some();
-        !run.glyphs.iter().any(|glyph| is_picture(GlyphId::new(glyph.id)))
-    })
-}
-
 /// All the glyphs as one path. `place` may adjust each one's origin.
 pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
-    let mut pen = Pen { path: BezPath::new(), transform: Affine::IDENTITY };
-    let Some(font) = font(run) else { return pen.path };
-    // The font would round its own scaling to a 64th, which shows when small text is magnified.
-    let em = font.metrics(Size::unscaled(), LocationRef::default()).units_per_em.max(1);
-    let (outlines, scale) = (font.outline_glyphs(), f64::from(run.size) / f64::from(em));
-    let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
-    for glyph in &run.glyphs {
-        let origin = place(Point::new(glyph.x.into(), glyph.y.into()));
-        pen.transform = Affine::new([1.0, 0.0, run.slant.into(), -1.0, origin.x, origin.y]).pre_scale(scale);
-        // As on screen, a glyph that the font cannot draw is left out.
-        let settings = DrawSettings::unhinted(Size::unscaled(), &variation[..]);
-        _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
-    }
-    pen.path
+    run.glyph_outlines(place).into_iter().flatten().collect()
 }
 
 /// The box of each glyph's ink. One without an outline, such as a space or an emoji, gets the middle of its cell.
 pub fn boxes(run: &GlyphRun) -> Vec<Rect> {
     let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
-    let metrics = font(run).map(|font| font.glyph_metrics(Size::new(run.size), &variation[..]));
+    let metrics = run.font_ref().map(|font| font.glyph_metrics(Size::new(run.size), &variation[..]));
     let ink = |glyph: &Glyph| {
         let id = GlyphId::new(glyph.id);
         let outlined = metrics.as_ref().and_then(|metrics| metrics.bounds(id)).filter(|it| it.x_min < it.x_max);
@@ -63,14 +36,16 @@ pub fn boxes(run: &GlyphRun) -> Vec<Rect> {
 
 /// How far the glyphs advance along their baseline, from the first one's origin.
 pub fn advance(run: &GlyphRun) -> f32 {
-    let (Some(font), Some(first), Some(last)) = (font(run), run.glyphs.first(), run.glyphs.last()) else { return 0.0 };
+    let (Some(font), Some(first), Some(last)) = (run.font_ref(), run.glyphs.first(), run.glyphs.last()) else {
+        return 0.0;
+    };
     let metrics = font.glyph_metrics(Size::new(run.size), LocationRef::default());
     last.x - first.x + metrics.advance_width(GlyphId::new(last.id)).unwrap_or_default()
 }
 
 /// The run's variation in the font's own units. The font maps those one way only, so they are found by bisection.
 pub fn axis_values(run: &GlyphRun) -> Vec<(Tag, f32)> {
-    let Some(axes) = font(run).map(|font| font.axes()) else { return Vec::new() };
+    let Some(axes) = run.font_ref().map(|font| font.axes()) else { return Vec::new() };
     let varied = axes.iter().zip(&run.variation).filter(|(_, wanted)| **wanted != 0);
     let value = |(axis, wanted): (skrifa::Axis, &i16)| {
         let falls_short =
@@ -85,7 +60,7 @@ pub fn axis_values(run: &GlyphRun) -> Vec<(Tag, f32)> {
 /// Most glyphs are the font's plain one for their character. Between those, ligatures and other substitutes share the
 /// characters that are left.
 pub fn clusters(run: &GlyphRun) -> Vec<Range<usize>> {
-    let charmap = font(run).map(|font| font.charmap());
+    let charmap = run.font_ref().map(|font| font.charmap());
     let plain = |character: char| charmap.as_ref().and_then(|map| map.map(character)).map(GlyphId::to_u32);
     let mut characters: Vec<_> = run.text.char_indices().collect();
     let shown: Vec<_> = run.glyphs.iter().map(|glyph| Some(glyph.id)).collect();
@@ -116,44 +91,12 @@ fn is_right_to_left(character: char) -> bool {
     character.is_alphabetic() && blocks.iter().any(|block| block.contains(&u32::from(character)))
 }
 
-struct Pen {
-    path: BezPath,
-    transform: Affine,
-}
-
-impl Pen {
-    fn at(&self, x: f32, y: f32) -> Point {
-        self.transform * Point::new(x.into(), y.into())
-    }
-}
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.path.move_to(self.at(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.path.line_to(self.at(x, y));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.path.quad_to(self.at(x1, y1), self.at(x, y));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.path.curve_to(self.at(x1, y1), self.at(x2, y2), self.at(x, y));
-    }
-
-    fn close(&mut self) {
-        self.path.close_path();
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
     use peniko::{Blob, FontData};
+    use skrifa::FontRef;
 
     use super::*;
 

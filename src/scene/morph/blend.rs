@@ -50,6 +50,7 @@ impl SpriteView<'_> {
             (Blend::Outline(_), _) => {
                 own(SideContent::Drawing(self.blended_drawing(playing, ends, size, reveal)), size)
             }
+            (Blend::Artwork, _) => own(SideContent::Artwork(self.blended_artwork(playing, ends, size, reveal)), size),
             (_, Some(glide)) => {
                 let new = self.arriving_pieces(morph, ends.own_size, reveal);
                 let time = morph.timing.animation.fraction(self.elapsed(&morph.timing));

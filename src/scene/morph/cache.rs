@@ -6,8 +6,9 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Alignment, BoxedFigure, Pairing};
-use crate::timeline::CacheEntry;
+use crate::geometry::{Alignment, BoxedFigure, PointOrder};
+use crate::sprite::artwork::{Artwork, ArtworkBlend};
+use crate::timeline::{Aligned, CacheEntry};
 use crate::value::Outline;
 
 /// Equal pairs share one entry, and an entry lasts only while each frame uses it.
@@ -33,10 +34,9 @@ impl Default for MorphCache {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Pair {
-    pub outlines: [Arc<Outline>; 2],
-    pub even_odd: [bool; 2],
-    pub pairing: Pairing,
+pub(crate) enum Pair {
+    Shapes { outlines: [Arc<Outline>; 2], even_odd: [bool; 2], order: PointOrder },
+    Artworks([Arc<Artwork>; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -47,13 +47,18 @@ pub struct CacheCounts {
 }
 
 impl Pair {
-    fn align(&self) -> Alignment {
-        let end = |side: usize| BoxedFigure {
-            figure: &self.outlines[side].figure,
-            size: self.outlines[side].size,
-            even_odd: self.even_odd[side],
-        };
-        Alignment::new(end(0), end(1), self.pairing)
+    fn align(&self) -> Aligned {
+        match self {
+            Self::Shapes { outlines, even_odd, order } => {
+                let end = |side: usize| BoxedFigure {
+                    figure: &outlines[side].figure,
+                    size: outlines[side].size,
+                    even_odd: even_odd[side],
+                };
+                Aligned::Shapes(Alignment::new(end(0), end(1), *order))
+            }
+            Self::Artworks([old, new]) => Aligned::Artworks(ArtworkBlend::new([old, new])),
+        }
     }
 }
 
@@ -78,7 +83,7 @@ impl MorphCache {
             .upgrade()
             .filter(|entry| (entry.cache, entry.even_odd) == (self.id, even_odd))
             .unwrap_or_else(|| {
-                let entry = self.look_up(pair(), kept);
+                let entry = self.look_up(pair(), even_odd, kept);
                 *latest = if kept { Arc::downgrade(&entry) } else { Weak::new() };
                 entry
             });
@@ -95,7 +100,7 @@ impl MorphCache {
         entry
     }
 
-    fn look_up(&self, pair: Pair, kept: bool) -> Arc<CacheEntry> {
+    fn look_up(&self, pair: Pair, even_odd: [bool; 2], kept: bool) -> Arc<CacheEntry> {
         let mut entries = self.entries.lock();
         if let Some(entry) = entries.get(&pair) {
             return entry.clone();
@@ -104,7 +109,7 @@ impl MorphCache {
             self.reserve.as_ref().and_then(|reserve| Some(reserve.entries.lock().get(&pair)?.alignment.clone()));
         let entry = Arc::new(CacheEntry {
             cache: self.id,
-            even_odd: pair.even_odd,
+            even_odd,
             alignment: reserved.unwrap_or_default(),
             is_used: AtomicBool::new(kept),
         });

@@ -14,7 +14,7 @@ use crate::timeline::{Blend, BlendModes, InstanceId, Morph, MorphEnds, OldParent
 use crate::value::Outline;
 
 /// An interrupted outline is refitted to within this many pixels, so that its segments do not pile up.
-const REFIT_ACCURACY: f64 = 0.01;
+pub(super) const REFIT_ACCURACY: f64 = 0.01;
 
 impl SpriteView<'_> {
     /// A blend mode has no values in between, so a morph draws its picture in each of these, by weight.
@@ -44,7 +44,11 @@ impl SpriteView<'_> {
             };
             let mut sides = old.sides(interrupted.as_ref(), ends.size, 1.0).into_vec();
             // Only a side that fills the box can go on as part of the blend. Any other fades out.
-            let last = sides.pop_if(|side| !matches!(morph.blend, Blend::Fade) && side.is_from(morph.from));
+            let last = sides.pop_if(|side| match morph.blend {
+                Blend::Fade => false,
+                Blend::Artwork => true,
+                _ => side.is_from(morph.from),
+            });
             match (&morph.blend, last) {
                 (Blend::Outline(_), last) => {
                     let mut drawing = match last.as_ref().map(|side| &side.content) {
@@ -63,6 +67,12 @@ impl SpriteView<'_> {
                         }
                     }
                     ends.drawings = Some([drawing, new.own_drawing(ends.own_size, 1.0)].map(unlit_if_flat));
+                }
+                (Blend::Artwork, last) => {
+                    let arriving = new.sides(None, ends.own_size, 1.0);
+                    ends.artworks = last
+                        .zip(arriving.last())
+                        .map(|(from, to)| [old.artwork(&from, ends.size), new.artwork(to, ends.own_size)]);
                 }
                 (Blend::Pieces, last) => ends.glide = Some(glide::prepare(old, last, new, &morph.timing.animation)),
                 (Blend::Children(pairs), Some(_)) => ends.children = old.leftovers(pairs),
@@ -110,6 +120,7 @@ impl Side {
                 id == old && (self.is_rigid || self.transform == Affine::IDENTITY && self.clip.is_none())
             }
             SideContent::Drawing(_) | SideContent::Pieces(_) => true,
+            SideContent::Artwork(_) => false,
         }
     }
 }

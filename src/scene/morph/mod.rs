@@ -1,5 +1,6 @@
 //! The picture of a sprite while it turns into another.
 
+mod artwork;
 pub mod blend;
 pub mod cache;
 pub mod ends;

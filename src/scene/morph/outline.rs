@@ -12,7 +12,7 @@ use crate::scene::SpriteView;
 use crate::scene::sample::sprite_view::SpriteProps;
 use crate::sprite::common::RADIUS;
 use crate::sprite::shape::{Drawing, Earlier, Look};
-use crate::timeline::{Blend, Morph, MorphEnds};
+use crate::timeline::{Aligned, Blend, Morph, MorphEnds};
 use crate::value::{Outline, Props, lerp};
 
 /// A blended outline, and what each side strokes of it if that differs.
@@ -100,7 +100,7 @@ impl SpriteView<'_> {
         ends: &MorphEnds,
         read: impl FnOnce(&Alignment) -> T,
     ) -> Option<T> {
-        let (Blend::Outline(Some(pairing)), Some(drawings)) = (&morph.blend, &ends.drawings) else {
+        let (Blend::Outline(Some(order)), Some(drawings)) = (&morph.blend, &ends.drawings) else {
             return None;
         };
         // With no fill to keep, contours are as free to be reversed as under the even-odd rule.
@@ -108,10 +108,10 @@ impl SpriteView<'_> {
         let even_odd =
             fill_rules(drawings.each_ref(), drawings[1].look.rule).map(|rule| is_unfilled || rule == Fill::EvenOdd);
         let pair =
-            || Pair { outlines: drawings.each_ref().map(|end| end.outline.clone()), even_odd, pairing: *pairing };
+            || Pair::Shapes { outlines: drawings.each_ref().map(|end| end.outline.clone()), even_odd, order: *order };
         let sampler = self.view.sampler;
         let entry = sampler.cache.entry(&ends.aligned, even_odd, pair, !sampler.in_memo());
-        entry.alignment.get().map(read)
+        if let Some(Aligned::Shapes(alignment)) = entry.alignment.get() { Some(read(alignment)) } else { None }
     }
 }
 

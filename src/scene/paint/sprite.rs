@@ -1,14 +1,16 @@
 //! Painting one sprite: its body, or the sides of its morph, under its effects.
 
-use kurbo::{Rect, Size};
+use kurbo::{Affine, Rect, Size};
 
 use super::placement::{Placement, Topmost};
 use crate::display::{Clip, Effects, Item, Owner, Shadow, transform_all};
 use crate::scene::SpriteView;
 use crate::scene::morph::mixing::{cross_fade, mix, mix_pieces};
 use crate::sprite::Body;
+use crate::sprite::artwork::Stylus;
 use crate::sprite::common::{BLUR, OPACITY, REVEAL, SHADOW};
 use crate::timeline::{Side, SideContent};
+use crate::value::Props;
 
 impl SpriteView<'_> {
     /// Paints it as a whole. `parent` starts from its parent's pixels.
@@ -59,10 +61,26 @@ impl SpriteView<'_> {
         }
     }
 
+    /// One side of its picture, in the coordinates of its box.
+    pub(crate) fn side_items(self, side: &Side) -> Vec<Item> {
+        let mut items = Vec::new();
+        self.paint_side(
+            side,
+            Placement { transform: Affine::IDENTITY, reveal: 1.0, doubled: 0 },
+            &mut items,
+            &mut Topmost::default(),
+        );
+        items
+    }
+
     fn paint_side(self, side: &Side, whole: Placement, out: &mut Vec<Item>, topmost: &mut Topmost) {
         let (first, place) = (out.len(), whole.then(side.transform));
         match &side.content {
             SideContent::Drawing(drawing) => drawing.paint(place.transform, out),
+            SideContent::Artwork(items) => {
+                out.extend_from_slice(items);
+                transform_all(&mut out[first..], place.transform);
+            }
             SideContent::Instance(id, moment) => {
                 let view = if *moment == self.view.moment { self.view } else { self.view.sampler.view(*moment) };
                 view.resizing(&view.resize(*id, side.size)).sprite(*id).paint_body(side.size, place, out, topmost);
@@ -86,13 +104,24 @@ impl SpriteView<'_> {
             Body::Picture(picture) => {
                 let first = out.len();
                 out.extend(self.pieces(size, place.reveal, false).into_iter().flat_map(|piece| piece.items));
-                transform_all(&mut out[first..], place.transform);
                 let reveal = self.get(&REVEAL).clamp(0.0, 1.0) * place.reveal;
                 if reveal < 1.0 && !picture.reveals {
-                    let wiped = Rect::new(0.0, -size.height, size.width * reveal, 2.0 * size.height);
-                    Clip::to_rect(wiped, place.transform).apply(out, first);
+                    self.reveal_items(reveal, size, out, first);
                 }
+                transform_all(&mut out[first..], place.transform);
             }
+        }
+    }
+
+    /// Draws `items[first..]` on if they are outlines, and else wipes them in.
+    fn reveal_items(self, reveal: f64, size: Size, items: &mut Vec<Item>, first: usize) {
+        let props = self.props();
+        if self.instance.kind.outlines(&props).is_some() {
+            let whole = items.split_off(first);
+            items.extend(Stylus::for_picture(size, props.resources()).draw_on(&whole, reveal));
+        } else {
+            let wiped = Rect::new(0.0, -size.height, size.width * reveal, 2.0 * size.height);
+            Clip::to_rect(wiped, Affine::IDENTITY).apply(items, first);
         }
     }
 }

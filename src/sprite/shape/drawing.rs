@@ -32,7 +32,29 @@ pub struct Earlier {
     pub outlines: Option<[Arc<Outline>; 2]>,
 }
 
+/// How much of a path's stroke and of its fill shows while it is drawn on.
+#[derive(Clone, Copy)]
+pub struct Revealed {
+    pub stroked: f64,
+    pub filled: f64,
+}
+
+impl Revealed {
+    pub fn at(reveal: f64, is_filled: bool) -> Self {
+        let stroked = if is_filled { reveal / STROKE_DONE } else { reveal };
+        Self { stroked, filled: ((reveal - FILL_BEGINS) / (1.0 - FILL_BEGINS)).max(0.0) }
+    }
+
+    pub fn stroked_part(self, whole: &Measure) -> Arc<BezPath> {
+        Arc::new(whole.trim(Trim { start: 0.0, end: self.stroked, offset: 0.0 }, TrimMode::Sequential))
+    }
+}
+
 impl Drawing {
+    fn revealed(&self) -> Revealed {
+        Revealed::at(self.look.reveal, !self.look.fill.is_none())
+    }
+
     /// The part of the outline that is stroked.
     pub fn stroked(&self) -> Arc<BezPath> {
         let own =
@@ -41,20 +63,18 @@ impl Drawing {
     }
 
     fn part_of(&self, outline: &Outline) -> Arc<BezPath> {
-        let Look { trim, trim_mode, reveal, .. } = self.look;
-        let end = if self.look.fill.is_none() { reveal } else { reveal / STROKE_DONE };
-        let revealed =
-            |measure: &Measure| Arc::new(measure.trim(Trim { start: 0.0, end, offset: 0.0 }, TrimMode::Sequential));
-        match (trim.is_whole(), end >= 1.0) {
+        let Look { trim, trim_mode, .. } = self.look;
+        let revealed = self.revealed();
+        match (trim.is_whole(), revealed.stroked >= 1.0) {
             (true, true) => outline.figure.stroked(),
-            (true, false) => revealed(outline.measure()),
+            (true, false) => revealed.stroked_part(outline.measure()),
             (false, true) => Arc::new(outline.measure().trim(trim, trim_mode)),
-            (false, false) => revealed(&Measure::new(&outline.measure().trim(trim, trim_mode))),
+            (false, false) => revealed.stroked_part(&Measure::new(&outline.measure().trim(trim, trim_mode))),
         }
     }
 
     pub fn paint(&self, transform: Affine, out: &mut Vec<Item>) {
-        let Look { rule, pen, reveal, .. } = &self.look;
+        let Look { rule, pen, .. } = &self.look;
         let mixed = |old: Vec<Item>, new: Vec<Item>, weight: f64| {
             Command::Mix(vec![(weight as f32, old), (1.0 - weight as f32, new)]).into()
         };
@@ -71,7 +91,7 @@ impl Drawing {
             }
             None => self.fill(*rule, transform, out),
         }
-        let filled = ((reveal - FILL_BEGINS) / (1.0 - FILL_BEGINS)).max(0.0);
+        let filled = self.revealed().filled;
         if filled < 1.0 {
             Effects::fading(filled as f32).apply(out, first);
             // With no stroke to draw on, a passing one in the colour of the fill stands in.

@@ -14,9 +14,10 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Size};
 
-pub use drawing::{Drawing, Earlier};
+pub use drawing::{Drawing, Earlier, Revealed};
 pub use look::{ALL, FILL, Look, Pen, STROKE, STROKE_WIDTH, TRIM, trim_of};
 
+use super::artwork::Outlines;
 use super::{Edited, Extent, Initial, NewSprite, proportional};
 use crate::geometry::{Figure, fit_box};
 use crate::source::Result;
@@ -62,6 +63,12 @@ impl Shape {
                 Extent { size: bounds.size(), origin: Some(bounds.origin()) }
             }
         }
+    }
+
+    /// A shape that is partly trimmed has none, since a trim does not interpolate across a morph.
+    pub(super) fn outlines(&self, props: &dyn Props) -> Option<Outlines> {
+        let segments = self.outline(props, self.extent(props).size).figure.body.elements().len();
+        Outlines::counted(1, 1, segments).filter(|_| trim_of(props).is_whole())
     }
 
     pub fn outline(&self, props: &dyn Props, size: Size) -> Arc<Outline> {

@@ -79,6 +79,7 @@ pub static CODE: Kind = Kind {
         colored_by: &[&LANGUAGE.prop],
         reveals: true,
         family: Some("code"),
+        outlines: Some(|props| super::outlines(&page(props))),
         items: Some(|props| page(props).count(RevealBy::Item)),
         check: Some(check),
         ..Picture::new(|props| page(props).size * scale(props), paint)

@@ -50,6 +50,7 @@ pub static MATH: Kind = Kind {
         rigid: true,
         reveals: true,
         family: Some("math"),
+        outlines: Some(|props| super::outlines(&shown(props)?.page)),
         items: Some(|props| shown(props).map_or(0, |formula| formula.page.count(RevealBy::Item))),
         check: Some(check),
         ..Picture::new(|props| shown(props).map_or(Size::ZERO, |formula| formula.page.size * scale(props)), paint)

@@ -14,10 +14,11 @@ pub use font::FONT;
 pub use math::MATH;
 pub use prose::{MARKDOWN, TEXT};
 
+use super::artwork::Outlines;
 use super::common::{IS_LIVE, W};
 use crate::assets::label::Lettering;
 pub use crate::assets::typeset::RevealBy;
-use crate::assets::typeset::{EM, Setting};
+use crate::assets::typeset::{EM, Page, Setting};
 use crate::source::{Code, Diagnostic, Node, Result, Span, text_trap};
 use crate::value::expr::{Expr, expand_var};
 use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Unit, Value, read};
@@ -35,13 +36,24 @@ static LINE_HEIGHT: Property<f64> =
     Property::number("lineHeight", Unit::Fraction, 1.25, "From one line to the next, in font sizes.");
 static LETTER_SPACING: Property<f64> =
     Property::number("letterSpacing", Unit::Pixels, 0.0, "Extra room after each letter, in pixels.");
-pub static REVEAL_BY: Property<RevealBy> = Property::choice("revealBy", "What `reveal` brings in, one after another.");
+pub static REVEAL_BY: Property<RevealBy> = Property::choice(
+    "revealBy",
+    "What `reveal` brings in, one after another. `stroke` writes each glyph: its outline, then its fill.",
+);
 
 static REWRAPPING: [&Prop; 3] = [&FONT_SIZE.prop, &WEIGHT.prop, &LETTER_SPACING.prop];
 
 /// The lettering of a sprite that has `font`.
 pub fn lettering(props: &dyn Props, size: f64) -> Lettering {
     Lettering { font: props.get(&FONT), ..Lettering::new(props.resources(), size) }
+}
+
+/// Emoji are pictures, so a text that holds one has no outlines.
+fn outlines(page: &Page) -> Option<Outlines> {
+    /// A word or two, or a short formula.
+    const FEW_GLYPHS: usize = 16;
+    Outlines::counted(page.count(RevealBy::Glyph), FEW_GLYPHS, 0)
+        .filter(|_| !page.marks.iter().any(|mark| mark.form.is_colored()))
 }
 
 /// From the units of a page to pixels.

@@ -5,9 +5,13 @@ use kurbo::{Affine, Rect, Size, Vec2};
 use super::{REVEAL_BY, scale};
 use crate::assets::typeset::{EM, Mark, Page, RevealBy, TokenKind};
 use crate::display::{Effects, Item};
+use crate::sprite::artwork::{Stylus, staggered};
 use crate::sprite::common::{ANCHOR, COLOR, REVEAL};
 use crate::sprite::{Piece, PieceKind, Sheet, key_of};
 use crate::value::{Paint, Props};
+
+/// The width of the stroke that writes a glyph, in font sizes.
+const STYLUS_WIDTH: f64 = 0.02;
 
 /// How the marks of one paragraph, or of one part of a formula, differ from the rest.
 pub struct Accent<'a> {
@@ -27,6 +31,7 @@ pub struct Printer<'a> {
     by: RevealBy,
     /// How many units are shown, unless all are.
     shown: Option<f64>,
+    stylus: Stylus,
 }
 
 impl<'a> Printer<'a> {
@@ -39,7 +44,8 @@ impl<'a> Printer<'a> {
         // Rounded, so that a third of three items is exactly one.
         let shown = (reveal < 1.0).then(|| (reveal * page.count(by).max(1) as f64 * 1e4).round() / 1e4);
         let area = transform.inverse().transform_rect_bbox(size.to_rect());
-        (scale > 0.0).then(|| Self { page, transform, area, color: props.get(&COLOR), by, shown })
+        let stylus = Stylus::new(STYLUS_WIDTH * EM * scale, props.resources());
+        (scale > 0.0).then(|| Self { page, transform, area, color: props.get(&COLOR), by, shown, stylus })
     }
 
     pub fn plain(&self) -> Accent<'_> {
@@ -68,10 +74,23 @@ impl<'a> Printer<'a> {
 
     fn reveal(&self, mark: &Mark, accent: &Accent, out: &mut Vec<Item>) {
         let Some(shown) = self.shown else { return self.draw(mark, accent.color, accent.opacity, out) };
+        if self.by == RevealBy::Stroke {
+            return self.write(mark, accent, shown, out);
+        }
         for (part, mark) in
             mark.split(|cluster| (shown - self.page.unit(self.by, cluster.place) as f64).clamp(0.0, 1.0))
         {
             self.draw(&mark, accent.color, accent.opacity * part, out);
+        }
+    }
+
+    fn write(&self, mark: &Mark, accent: &Accent, shown: f64, out: &mut Vec<Item>) {
+        let count = self.page.count(self.by).max(1);
+        let share = |place| staggered(shown / count as f64, self.page.unit(self.by, place), count);
+        for (share, mark) in mark.split(|cluster| share(cluster.place)).filter(|(share, _)| *share > 0.0) {
+            let mut items = Vec::new();
+            self.draw(&mark, accent.color, accent.opacity, &mut items);
+            out.extend(self.stylus.draw_paths(&items, &mut || share));
         }
     }
 

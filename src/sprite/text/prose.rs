@@ -64,6 +64,7 @@ const fn body<const IS_MARKDOWN: bool>() -> Body {
         rewrapped_by: &REWRAPPING,
         reveals: true,
         family: Some("text"),
+        outlines: Some(|props| super::outlines(&page(props, IS_MARKDOWN))),
         takes_text_defaults: IS_MARKDOWN,
         items: Some(|props| page(props, IS_MARKDOWN).count(RevealBy::Item)),
         check: Some(|props, place| check(props, place, IS_MARKDOWN)),

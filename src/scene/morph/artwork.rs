@@ -1,0 +1,41 @@
+//! Outline morphs of words, formulas and SVGs, with one another and with shapes.
+
+use std::sync::Arc;
+
+use kurbo::Size;
+
+use super::cache::Pair;
+use super::ends::REFIT_ACCURACY;
+use super::playing::Playing;
+use crate::display::Item;
+use crate::scene::SpriteView;
+use crate::sprite::artwork::{Artwork, Stylus};
+use crate::timeline::{Aligned, MorphEnds, Side, SideContent};
+use crate::value::Props;
+
+impl SpriteView<'_> {
+    /// One side of its picture, as paths in a box of this size.
+    pub(super) fn artwork(self, side: &Side, size: Size) -> Arc<Artwork> {
+        let items = self.side_items(side);
+        Arc::new(match side.content {
+            SideContent::Instance(id, moment) => {
+                let sprite = self.view.sampler.view(moment).sprite(id);
+                let ids = sprite.instance.kind.outlines(&sprite.props()).map(|outlines| outlines.ids);
+                Artwork::read(items, size, &ids.unwrap_or_default())
+            }
+            _ => Artwork::read(items, size, &[]).simplified(REFIT_ACCURACY),
+        })
+    }
+
+    /// `reveal` is what the layers around it let through.
+    pub(super) fn blended_artwork(self, playing: Playing, ends: &MorphEnds, size: Size, reveal: f64) -> Arc<[Item]> {
+        let Some(artworks) = &ends.artworks else { return Arc::default() };
+        let sampler = self.view.sampler;
+        let pair = || Pair::Artworks(artworks.clone());
+        let entry = sampler.cache.entry(&ends.aligned, [false; 2], pair, !sampler.in_memo());
+        let Some(Aligned::Artworks(blend)) = entry.alignment.get() else { return Arc::default() };
+        let items = blend.items(playing.progress, size, playing.morph.timing.animation.color_space);
+        if reveal < 1.0 { Stylus::for_picture(size, self.props().resources()).draw_on(&items, reveal) } else { items }
+            .into()
+    }
+}

@@ -1,0 +1,98 @@
+//! Two artworks with their outlines aligned, and the picture between them.
+
+use std::sync::Arc;
+
+use kurbo::{Rect, Size};
+
+use super::Artwork;
+use super::pairing::{Change, changes};
+use super::patch::Patches;
+use super::patch_blend::PatchBlend;
+use crate::display::{Brush, Command, Item, transform_all};
+use crate::geometry::{Winding, fit_box};
+use crate::motion::ColorSpace;
+use crate::value::lerp;
+
+/// Details that leave are gone after this share of the way, and those that arrive take as long, so that the middle is
+/// not crowded with both.
+const LONE_SPAN: f64 = 0.8;
+/// Where the paths do not give an end's very picture, that picture fades in over this last share of the way.
+const HANDOVER: f64 = 0.08;
+
+#[derive(Debug)]
+pub struct ArtworkBlend {
+    sizes: [Size; 2],
+    /// Back to front.
+    patches: Vec<PatchBlend>,
+    /// The pictures of the ends that the patches do not give exactly.
+    originals: [Option<Vec<Item>>; 2],
+}
+
+impl ArtworkBlend {
+    pub fn new(ends: [&Artwork; 2]) -> Self {
+        let sides = ends.map(Patches::of);
+        let (changes, is_in_order) = changes(&sides);
+        // Bending would pull layers that lie on one another apart.
+        let is_shape_and_word =
+            |side: usize| sides[side].silhouette().count() == 1 && sides[1 - side].hosts.iter().all(Option::is_none);
+        let blend = |change| match change {
+            Change::Pair(pair) => {
+                let is_cut =
+                    |&side: &usize| sides[side].all[pair[side].0].region.area > 1.01 * pair[side].1.region.area;
+                let cut_shape = (0..2).filter(is_cut).find(|&side| is_shape_and_word(side));
+                PatchBlend::between(pair.map(|(_, patch)| patch), cut_shape)
+            }
+            Change::Lone(lone) => {
+                let span = if lone.is_detail && sides[1 - lone.side].all.len() > 1 { LONE_SPAN } else { 1.0 };
+                PatchBlend::lone(*lone, span)
+            }
+        };
+        let patches: Vec<PatchBlend> = changes.into_iter().map(blend).collect();
+        let original = |side: usize| {
+            // A cut has no border in the original, and a region that is not simple is drawn by one rule throughout.
+            let is_exact = ends[side].is_exact
+                && is_in_order
+                && sides[side].all.iter().all(|patch| patch.border.is_none())
+                && patches.iter().all(|patch| patch.winding == Winding::Simple);
+            if is_exact { None } else { ends[side].original.clone() }
+        };
+        Self { sizes: ends.map(|end| end.size), originals: [0, 1].map(original), patches }
+    }
+
+    /// The picture at `progress`, in a box of `size`. Past either end it keeps that end's outlines, and only stretches.
+    pub fn items(&self, progress: f64, size: Size, space: ColorSpace) -> Vec<Item> {
+        let t = progress.clamp(0.0, 1.0);
+        let mut items = Vec::with_capacity(self.patches.len());
+        for patch in &self.patches {
+            patch.paint(t, space, &mut items);
+        }
+        let mut items = merged(items);
+        let [old, new] = self.sizes.map(Size::to_rect);
+        transform_all(&mut items, fit_box(lerp_rect(old, new, t), size));
+        let side = usize::from(t > 0.5);
+        let weight = 1.0 - t.min(1.0 - t) / HANDOVER;
+        let Some(mut original) = self.originals[side].clone().filter(|_| weight > 0.0) else { return items };
+        transform_all(&mut original, fit_box([old, new][side], size));
+        let weight = (weight * weight) as f32;
+        vec![Command::Mix(vec![(weight, original), (1.0 - weight, items)]).into()]
+    }
+}
+
+pub(super) fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
+    Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
+}
+
+/// Neighbours of one opaque colour become one fill, so that no seam shows where the shares of a shape meet.
+fn merged(mut items: Vec<Item>) -> Vec<Item> {
+    items.dedup_by(|next, kept| {
+        let (Command::Fill(added), Command::Fill(fill)) = (&next.command, &mut kept.command) else { return false };
+        let is_opaque = matches!(fill.brush, Brush::Solid(color) if color.components[3] >= 1.0);
+        let merges = is_opaque && added.brush == fill.brush && [added.rule, fill.rule] == [peniko::Fill::NonZero; 2];
+        if merges {
+            Arc::make_mut(&mut fill.path).extend(added.path.iter());
+            kept.bounds = kept.bounds.union(next.bounds);
+        }
+        merges
+    });
+    items
+}

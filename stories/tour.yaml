@@ -11,8 +11,8 @@ vars:
 styles:
   caption: {fontSize: 40, weight: 600, y: 620}
 story:
-  - create@title: {text: Segue, fontSize: 150, weight: 700, y: 320, enter: {opacity: 0, y: +=30}, with: 800ms}
-  - wait: 300ms
+  - create@title: {text: Segue, fontSize: 150, weight: 700, y: 320, revealBy: stroke, enter: {reveal: 0}, with: 1.6s}
+  - wait: 900ms
   - create@caption: {text: Stories that never cut, style: caption, color: $muted, weight: 400, y: 440, with: 800ms}
   - wait: 1.7s
 
@@ -43,6 +43,15 @@ story:
   - destroy: route
   - morph@hero: {star: 420, inner: 0.45, fill: $amber, with: $glide}
   - wait: 1.7s
+
+  - morph@hero: {text: Hello, fontSize: 240, weight: 700, with: $glide}
+  - morph@caption: {text: Outlines turn into words, with: $glide}
+  - wait: 1.7s
+  - morph@hero: {math: 'e^{i\pi} = -1', fontSize: 190, color: $sky, pairing: outline, with: $glide}
+  - morph@caption: {text: Outlines turn into formulas, with: $glide}
+  - wait: 1.7s
+  - morph@hero: {circle: 360, with: $glide}
+  - wait: hero
 
   - morph@hero: {donut: 360, inner: 0.6, fill: $rose, with: $glide}
   - morph@caption: {text: Holes open, with: $glide}

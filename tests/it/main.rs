@@ -32,6 +32,7 @@ mod meaning;
 mod media;
 mod morph;
 mod old_names;
+mod outlines;
 mod pictures;
 mod qr;
 mod random;

@@ -10,6 +10,8 @@ use crate::geometry::contour::{Contour, end_direction, start_direction};
 const POSITIONS: usize = 32;
 /// Each is tried this share of the size further on, so that it passes through no vertex.
 const OFFSET: f64 = 1.234e-6;
+/// A line that crosses more arms than this cuts them all.
+const MAX_ARMS: usize = 6;
 const HALVINGS: u32 = 36;
 /// What the length of a cut costs, in sides of a square of the same area, against a share that is wrong by 1.
 const LENGTH_COST: f64 = 0.06;
@@ -71,9 +73,12 @@ impl Region {
             let chords = chords(&contours, direction, position);
             let parts_solid = |chord: &&[Chord]| {
                 let [first, second] = chord[0].map(|crossing| crossing.contour);
-                is_one_solid && chords.len() > 1 && first == second && contours[first].area() > 0.0
+                is_one_solid
+                    && (2..=MAX_ARMS).contains(&chords.len())
+                    && first == second
+                    && contours[first].area() > 0.0
             };
-            for chosen in chords.chunks(1).filter(parts_solid).take(POSITIONS).chain([&chords[..]]) {
+            for chosen in chords.chunks(1).filter(parts_solid).chain([&chords[..]]) {
                 let (mut parts, whole) = trace(&contours, chosen);
                 let second = (chosen.len() < chords.len()).then(|| Self::of(&parts[1], self.winding));
                 for contour in whole {

@@ -41,7 +41,11 @@ pub enum Winding {
 impl Region {
     /// Where contours overlap, as they do in the glyphs of a variable font, only the edge of their union is kept.
     pub fn new(path: &BezPath, even_odd: bool) -> Self {
-        let contours: Vec<Contour> = Contour::all(path).into_iter().map(|open| closed(open.segments)).collect();
+        let mut contours: Vec<Contour> = Contour::all(path).into_iter().map(|open| closed(open.segments)).collect();
+        // A line there and back fills nothing, and no nudge would part its two edges.
+        contours.retain(|contour| {
+            contour.segments.len() > 2 || contour.segments.iter().any(|it| !matches!(it, PathSeg::Line(_)))
+        });
         match union::edges(&contours, even_odd) {
             Some(edges) => Self::of(&edges, Winding::Simple),
             None => Self::of(&contours, if even_odd { Winding::EvenOdd } else { Winding::NonZero }),

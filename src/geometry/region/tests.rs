@@ -2,7 +2,7 @@ use kurbo::Size;
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::testing::{any_path, coverage, extreme, ordinary, path, seeded};
+use crate::geometry::testing::{any_path, coverage, extreme, ordinary, path, seeded, separation};
 use crate::geometry::{contour_count, presets};
 
 const BOX: Size = Size::new(100.0, 100.0);
@@ -35,6 +35,21 @@ fn a_cut_gives_about_its_share_and_leaves_no_fragments() {
             assert_eq!([first, second].map(|part| part.islands(9).len()), [1, 1]);
         }
     }
+}
+
+#[test]
+fn a_box_is_bent_into_the_envelope_of_a_wedge() {
+    let mut bent = path("M0,0 H100 V100 H0 Z");
+    Region::new(&path("M0,25 L100,0 V100 L0,75 Z"), false).envelope().bend(&mut bent, BOX, 1.0);
+    assert!(separation(&bent, &path("M0,25 L100,0 V100 L0,75 Z")) < 1e-6);
+}
+
+#[test]
+fn a_hole_opens_where_there_is_room() {
+    let corner = Region::new(&path("M0,0 H100 V30 H30 V100 H0 Z"), false);
+    let ring = Region::new(&presets::donut(BOX, 0.5).body, false);
+    let pinhole = Contour::all(&corner.path_with_holes_of(&ring))[1].bounds();
+    assert!(pinhole.width() < 0.1 && corner.contains(pinhole.center() + (5.0, 5.0)));
 }
 
 proptest! {

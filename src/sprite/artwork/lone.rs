@@ -50,7 +50,6 @@ pub(super) fn lone_patches(sides: &[Patches; 2], side: usize, pairs: &[[Share; 2
                 let point = carried(centre, from.region.bounds, to.region.bounds);
                 (to.region.nearest_inside(point), Some(plain_color(&to.brush)))
             }
-            None if other.all.is_empty() => (centre, None),
             None => (carried(centre, own.bounds, other.bounds), None),
         };
         let anchor = Anchor { points: if side == 0 { [centre, point] } else { [point, centre] }, color };

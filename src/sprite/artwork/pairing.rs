@@ -106,13 +106,10 @@ impl<'a> Pairer<'a> {
     /// alike first, unless that would upset the order of others.
     fn pair_likest(&mut self, most: f64, is_wanted: impl Fn(&Traits) -> bool) {
         let candidate = |old: &Traits, new: &Traits| {
-            let (cost, is_named) = (old.cost(new), old.patch.id.is_some() && old.patch.id == new.patch.id);
+            let is_named = old.patch.id.is_some() && old.patch.id == new.patch.id;
+            let cost = (is_named || is_wanted(old) && is_wanted(new)).then(|| old.cost(new))?;
             let merit = (old.size * new.size).ln() / 2.0 - cost;
-            (is_named || cost < most && is_wanted(old) && is_wanted(new)).then_some((
-                is_named,
-                merit,
-                [old.index, new.index],
-            ))
+            (is_named || cost < most).then_some((is_named, merit, [old.index, new.index]))
         };
         let [old, new] = &self.free;
         let mut candidates: Vec<_> =

@@ -32,6 +32,7 @@ pub(super) struct Patches {
     pub hosts: Vec<Option<usize>>,
     /// For each, the earlier patches that it lies on at all.
     pub beneath: Vec<Vec<usize>>,
+    /// Of all of them, or of the box if there are none.
     pub bounds: Rect,
 }
 
@@ -43,7 +44,8 @@ impl Patches {
         }
         all.retain(|patch| patch.region.area > 1e-6 && patch.region.area.is_finite());
         let (hosts, beneath) = (0..all.len()).map(|index| support(&all[index], &all[..index])).unzip();
-        let bounds = all.iter().map(|patch| patch.region.bounds).reduce(|a, b| a.union(b)).unwrap_or_default();
+        let bounds = all.iter().map(|patch| patch.region.bounds).reduce(|a, b| a.union(b));
+        let bounds = bounds.unwrap_or(artwork.size.to_rect());
         Self { all, hosts, beneath, bounds }
     }
 

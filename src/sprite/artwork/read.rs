@@ -92,6 +92,8 @@ impl<'a> Reader<'a> {
 
     fn add_stroke(&mut self, stroke: &'a Stroke, brush: Brush) {
         let (id, follows_fill) = self.id(&stroke.path);
+        // The finest dashes are left out of a stroke's outline.
+        self.is_exact &= stroke.style.dash_pattern.is_empty();
         let Some(style) = scaled(&stroke.style, stroke.transform) else {
             let outline = stroke.transform * stroke_outline(&stroke.path, &stroke.style);
             return self.add_fill(id, outline, brush, peniko::Fill::NonZero);

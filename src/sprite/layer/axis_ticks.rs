@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use crate::sprite::ticks::{Step, short_text};
 
 /// In font sizes: a tick fades over this distance as it crosses an end of the axis.
-const END_FADE: f64 = 1.5;
-/// When one step gives way to the next, the ticks of each take this share of the time to fade. They hardly overlap,
-/// since a 4 and a 5 would collide.
-const STEP_FADE: f64 = 0.55;
+const END_FADE: f64 = 2.5;
+/// When one step gives way to the next, the ticks of each fade between these shares of it. They hardly overlap, since
+/// a 4 and a 5 would collide.
+const STEP_FADE: [f64; 2] = [0.42, 0.68];
 const INVISIBLE: f64 = 1e-3;
 
 pub(super) struct Tick {
@@ -43,11 +43,15 @@ impl TickRoom {
         for side in (0..2).filter(|side| shares[*side] > 1e-6) {
             let (step, share) = (steps[side], shares[side]);
             for value in step.ticks([low - fade, high + fade]) {
-                let of_step = if steps[1 - side].has(value) { share } else { 1.0 - (1.0 - share) / STEP_FADE };
-                // A tick that is on the axis at rest fades beyond its end, and any other within it.
+                let of_step = if steps[1 - side].has(value) {
+                    share
+                } else {
+                    (share - STEP_FADE[0]) / (STEP_FADE[1] - STEP_FADE[0])
+                };
+                // A tick fades within the ends of the axis, but close to a rest it has to be whole on the very end.
                 let presence: f64 = at_rest.iter().filter(|rest| holds(rest.1, value)).map(|rest| rest.0).sum();
                 let depth = (value - low).min(high - value) / fade;
-                let opacity = of_step.max(0.0) * (presence + depth).clamp(0.0, 1.0);
+                let opacity = of_step.clamp(0.0, 1.0) * (presence.powi(3) + depth).clamp(0.0, 1.0);
                 if opacity.is_nan() || opacity < INVISIBLE {
                     continue;
                 }

@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, PathEl, Point, Shape, Vec2};
 
 use super::travel::{Phase, lerp_rect};
 use crate::display::{Brush, Command, Fill, Glyph, GlyphRun, Glyphs, Item, Stroke, transform_all};
-use crate::geometry::{Alignment, BoxedFigure, Contours, Figure, Pairing};
+use crate::geometry::{Alignment, BoxedFigure, Contours, Figure, PointOrder};
 use crate::motion::ColorSpace;
 use crate::scene::morph::fade_through::{fade_in, fade_out};
 use crate::sprite::Piece;
@@ -79,7 +79,7 @@ pub fn alignments([old, new]: [&Piece; 2]) -> Vec<Option<Alignment>> {
             .map(|(path, bounds)| (Figure::from(Affine::translate(-bounds.origin().to_vec2()) * path), bounds.size()));
         let even_odd = matches!(to.command, Command::Stroke(_));
         let [from, to] = figures.each_ref().map(|(figure, size)| BoxedFigure { figure, size: *size, even_odd });
-        Some(Alignment::new(from, to, Pairing::Auto))
+        Some(Alignment::new(from, to, PointOrder::Best))
     };
     let found: Vec<_> = old.items.iter().zip(&new.items).map(align).collect();
     if found.iter().any(Option::is_some) { found } else { Vec::new() }

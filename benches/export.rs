@@ -61,7 +61,7 @@ fn gif(bencher: Bencher) {
 
 #[divan::bench(sample_count = 5)]
 fn numbered(bencher: Bencher) {
-    measure(bencher, |job, folder| export::write_numbered(job, &Numbering::new(&folder.join("%d.png")).unwrap()));
+    measure(bencher, |job, folder| export::write_numbered(job, &Numbering::new(&folder.join("%d.png")).unwrap(), &[]));
 }
 
 #[divan::bench(sample_count = 20)]

@@ -17,10 +17,19 @@ use crate::timeline::{Position, StopIndex, Timeline};
 use crate::value::read;
 
 #[derive(Args)]
+pub struct Allow {
+    /// Let the story read from this folder too, as from those that SEGUE_ALLOW lists
+    #[arg(long = "allow", value_name = "DIR")]
+    folders: Vec<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Vars {
     /// Override a param or var
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
     vars: Vec<(String, String)>,
+    #[command(flatten)]
+    allow: Allow,
     #[arg(skip)]
     resources: Arc<Resources>,
 }
@@ -53,9 +62,22 @@ pub struct Output {
     pub renderer: Backend,
 }
 
+impl Allow {
+    pub fn options(&self) -> Options {
+        let listed = std::env::var_os("SEGUE_ALLOW").unwrap_or_default();
+        // An empty entry would be the current folder.
+        let listed = std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty());
+        Options {
+            allowed: self.folders.iter().cloned().chain(listed).collect(),
+            defers_decoding: true,
+            ..Options::default()
+        }
+    }
+}
+
 impl Vars {
     pub fn options(&self) -> Options {
-        Options { vars: self.vars.clone(), resources: self.resources.clone(), ..Options::default() }
+        Options { vars: self.vars.clone(), resources: self.resources.clone(), ..self.allow.options() }
     }
 }
 
@@ -67,8 +89,8 @@ impl Input {
         story
     }
 
-    pub fn load_valid(&self) -> Result<Timeline, Failure> {
-        Some(self.load()).filter(|story| !story.report.has_errors()).map(|story| story.timeline).ok_or(Failure::Story)
+    pub fn load_valid(&self) -> Result<Story, Failure> {
+        Some(self.load()).filter(|story| !story.report.has_errors()).ok_or(Failure::Story)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Failure;
 use super::arguments::Vars;
-use crate::compile::compile;
+use crate::compile::{Options, compile};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -31,7 +31,7 @@ impl Check {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (mut has_errors, mut found) = (false, Vec::new());
         for file in &self.files {
-            let report = compile(file, &self.vars.options()).report;
+            let report = compile(file, &Options { defers_decoding: false, ..self.vars.options() }).report;
             has_errors |= report.has_errors();
             match self.format {
                 Format::Text => report.print(),

@@ -9,8 +9,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
 use super::arguments::{Input, Output, rate, time};
+use crate::compile::Story;
 use crate::export::{self, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
 use crate::motion::Ticks;
+use crate::scene::Viewport;
+use crate::source::Sources;
 
 const FPS: f64 = 60.0;
 const GIF_FPS: f64 = 25.0;
@@ -36,6 +39,9 @@ pub struct Export {
     /// Print the number of frames, and write nothing
     #[arg(long)]
     count: bool,
+    /// Remove the numbered pictures that a longer export has left after the last frame
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     drawing: Output,
 }
@@ -67,6 +73,48 @@ fn target(path: PathBuf) -> Result<Target, &'static str> {
     })
 }
 
+impl Target {
+    fn check_size(&self, Viewport { width, height }: Viewport) -> Result<(), Failure> {
+        let holds_frames = matches!(self, Self::Raw | Self::Video(..) | Self::Gif(_));
+        if holds_frames && u64::from(width) * u64::from(height) > export::MAX_WHOLE_AREA {
+            return Err(Failure::Other(format!(
+                "frames of {width}x{height} take too much memory for this format, which holds as many pixels as \
+                 8192x8192; give a smaller `--size`, or export numbered .png files"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Refuses to harm any file. Returns the numbered pictures past all `count` frames, which are to be removed.
+    fn check_files(
+        &self,
+        range: Range<usize>,
+        count: usize,
+        force: bool,
+        sources: &Sources,
+    ) -> Result<Vec<PathBuf>, Failure> {
+        let names = match self {
+            Self::Raw => return Ok(Vec::new()),
+            Self::Numbered(names) => names,
+            Self::Video(_, path) | Self::Gif(path) | Self::Pdf(path) | Self::Html(path) => {
+                return Ok(export::check_targets([path.clone()], sources).map(|()| Vec::new())?);
+            }
+        };
+        // The parts of a split export all know the whole count, so none takes another's frames for leftovers.
+        let leftovers = names.files_from(count);
+        export::check_targets(range.map(|frame| names.path(frame)).chain(leftovers.iter().cloned()), sources)?;
+        match leftovers.last().filter(|_| !force) {
+            Some(last) => Err(Failure::Other(format!(
+                "this export ends at `{}`, but the numbers there go on to `{}`; name another folder, or add `--force` to \
+                 remove the higher ones",
+                names.path(count - 1).display(),
+                last.display()
+            ))),
+            None => Ok(leftovers),
+        }
+    }
+}
+
 fn range(text: &str) -> Result<Range<usize>, &'static str> {
     let bound = |text: &str, default| if text.is_empty() { Some(default) } else { text.parse().ok() };
     let range = text.split_once("..").and_then(|(start, end)| Some(bound(start, 0)?..bound(end, usize::MAX)?));
@@ -79,7 +127,7 @@ impl Export {
             let message = "`--frames` cannot split a PDF or an HTML file, which always has every stop\n";
             clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
         }
-        let timeline = self.input.load_valid()?;
+        let Story { timeline, report } = self.input.load_valid()?;
         let fps = self.fps();
         let hold = if let Some(Target::Html(_)) = self.output { Ticks(1) } else { self.hold.min(Ticks::LIMIT) };
         let frames = Frames::new(&timeline, fps, hold);
@@ -88,11 +136,13 @@ impl Export {
             return Ok(writeln!(io::stdout(), "{}", range.len())?);
         };
         let (viewport, backend) = (self.drawing.viewport(&timeline)?, self.drawing.renderer);
+        target.check_size(viewport)?;
+        let leftovers = target.check_files(range.clone(), frames.count(), self.force, &report.sources)?;
         let job = ExportJob { frames, range, viewport, backend, progress: progress_bar() };
         watch_for_interrupts()?;
         Ok(match target {
             Target::Raw => export::write_raw(job, &mut unbuffered_stdout()?),
-            Target::Numbered(names) => export::write_numbered(job, &names),
+            Target::Numbered(names) => export::write_numbered(job, &names, &leftovers),
             Target::Video(video, path) => export::write_video(job, video, &path),
             Target::Gif(path) => export::write_gif(job, &path),
             Target::Pdf(path) => export::write_pages(job, &path),

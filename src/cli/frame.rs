@@ -7,7 +7,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::Failure;
 use super::arguments::{Input, Output, Place};
 use super::export::watch_for_interrupts;
-use crate::export::{write_png, write_svg};
+use crate::compile::Story;
+use crate::export::{check_targets, write_png, write_svg};
 use crate::scene::{self, MorphCache};
 
 #[derive(clap::Args)]
@@ -40,7 +41,9 @@ fn picture(path: PathBuf) -> Result<Picture, &'static str> {
 
 impl Frame {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let timeline = self.input.load_valid()?;
+        let Story { timeline, report } = self.input.load_valid()?;
+        let (Picture::Png(path) | Picture::Svg(path)) = &self.output;
+        check_targets([path.clone()], &report.sources)?;
         let position = self.place.position(&timeline)?.unwrap_or_else(|| timeline.end());
         let list = scene::paint(&timeline, &position, self.drawing.viewport(&timeline)?, &mut MorphCache::default());
         watch_for_interrupts()?;

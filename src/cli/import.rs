@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::Failure;
+use super::arguments::Allow;
 use super::export::watch_for_interrupts;
-use crate::export::write_bytes;
+use crate::export::{check_targets, write_bytes};
 use crate::lottie;
-use crate::source::{Report, Sources, Span, real_path};
+use crate::source::{Report, Span};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -19,6 +20,8 @@ pub struct Import {
     /// Overwrite the story if it exists
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    allow: Allow,
 }
 
 impl Import {
@@ -26,18 +29,17 @@ impl Import {
         if !self.force && self.output.symlink_metadata().is_ok() {
             return Err(Failure::Other(format!("`{}` exists; add `--force` to overwrite it", self.output.display())));
         }
-        if real_path(&self.output) == real_path(&self.input) {
-            return Err(Failure::Other("the story would replace its own animation; name another output".to_owned()));
-        }
-        let mut sources = Sources::default();
+        let mut sources = self.allow.options().sources();
         let nowhere = Span::new(sources.add(&self.input, ""), 0..0);
         let file = lottie::read_text(&mut sources, &self.input, nowhere);
         let (story, diagnostics) = match file.and_then(|file| lottie::import(&mut sources, file, &self.output)) {
             Ok(imported) => (Some(imported.story), imported.warnings),
             Err(error) => (None, vec![error]),
         };
-        Report { diagnostics, sources }.print();
+        let report = Report { diagnostics, sources };
+        report.print();
         let story = story.ok_or(Failure::Story)?;
+        check_targets([self.output.clone()], &report.sources)?;
         watch_for_interrupts()?;
         Ok(write_bytes(&self.output, story.as_bytes())?)
     }

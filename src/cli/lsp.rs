@@ -1,16 +1,20 @@
 //! `segue lsp`.
 
 use super::Failure;
+use super::arguments::Allow;
 
 #[derive(clap::Args)]
 pub struct Lsp {
     /// Talk on standard input and output. It always does, but some editors insist on saying so
     #[arg(long)]
     stdio: bool,
+    #[command(flatten)]
+    allow: Allow,
 }
 
 impl Lsp {
     pub(super) fn run(self) -> Result<(), Failure> {
-        crate::editor::serve().map_err(|error| Failure::Other(format!("the language server stopped: {error}")))
+        crate::editor::serve(self.allow.options())
+            .map_err(|error| Failure::Other(format!("the language server stopped: {error}")))
     }
 }

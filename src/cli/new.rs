@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::Failure;
-use crate::export::write_bytes;
+use super::export::watch_for_interrupts;
+use crate::export::{check_targets, write_bytes};
+use crate::source::Sources;
 
 macro_rules! starter {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../stories/starter/", $name)))),+] };
@@ -31,6 +33,8 @@ impl New {
                 taken.display()
             )));
         }
+        check_targets(files.iter().map(|(path, _)| path.clone()), &Sources::default())?;
+        watch_for_interrupts()?;
         // The story comes last, so that it never stands without its parts.
         for (path, text) in files.iter().rev() {
             write_bytes(path, text.as_bytes())?;

@@ -109,6 +109,8 @@ impl Compiler {
     }
 
     pub fn count_action(&mut self, span: Span) -> Result<()> {
-        self.expect_actions(1, span).map(|()| self.budget.spend_action())
+        self.expect_actions(1, span)?;
+        self.budget.spend_action();
+        self.budget.check_memory(self.builder.memory_estimate(), span)
     }
 }

@@ -12,7 +12,7 @@ mod scheduler;
 mod slides;
 pub mod syntax;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use action::VERBS;
@@ -21,7 +21,7 @@ pub(crate) use read::document::HEADER_FIELDS;
 pub(crate) use read::fields::{is_file_name, is_type};
 
 use crate::resources::Resources;
-use crate::source::{Overlays, Report};
+use crate::source::{Overlays, Report, Sources};
 use crate::timeline::Timeline;
 use compiler::Compiler;
 
@@ -32,6 +32,19 @@ pub struct Options {
     pub overlays: Overlays,
     /// Compile again with the same ones, and what has not changed is not made again.
     pub resources: Arc<Resources>,
+    /// Folders that the story may read from, beside the root of each of its files.
+    pub allowed: Vec<PathBuf>,
+    /// Whether only the headers of photos are read. That is far quicker, but damage inside one shows only when it is drawn.
+    pub defers_decoding: bool,
+}
+
+impl Options {
+    pub(crate) fn sources(&self) -> Sources {
+        let mut sources = Sources::over(&self.overlays, self.resources.clone());
+        sources.allow(&self.allowed);
+        sources.defers_decoding = self.defers_decoding;
+        sources
+    }
 }
 
 /// A compiled story. If the report has errors, the timeline leaves out the actions that failed.

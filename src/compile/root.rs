@@ -16,7 +16,7 @@ use super::{Compiler, Options, Story};
 use crate::assets::typeset::forget_unused_fonts;
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
-use crate::source::{Code, Diagnostic, Entry, Node, Report, Result, Sources, Span, parse_yaml, suggest};
+use crate::source::{Code, Diagnostic, Entry, Node, Report, Result, Span, parse_yaml, suggest};
 use crate::sprite::layer::{BACKGROUND, CLIP, MASK};
 use crate::timeline::Timeline;
 use crate::value::{Paint, read};
@@ -27,7 +27,7 @@ const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
 impl Compiler {
     /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
     pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
-        self.sources = Sources::over(&options.overlays, options.resources.clone());
+        self.sources = options.sources();
         self.builder = TimelineBuilder::new(options.resources.clone());
         // Errors about the file as a whole point at this empty stand-in for it.
         let nowhere = self.sources.add(path, "");
@@ -75,7 +75,7 @@ impl Compiler {
         let mut overrides = Vec::new();
         for (name, value) in &options.vars {
             let source = format!("--var {name}");
-            let file = self.sources.add(source.as_ref(), value);
+            let file = self.sources.add_argument(&source, value);
             let span = Span::new(file, 0..self.sources.text(file).len());
             // Only a list or a mapping is YAML, so that `#38bdf8` and `a: b` need no quotes.
             let text = Node::computed(span, value.as_str());

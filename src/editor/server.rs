@@ -27,7 +27,7 @@ use crate::source::{Overlays, real_path};
 const PAUSE: Duration = Duration::from_millis(40);
 
 /// Serves on standard input and output until the editor says to stop, or goes away.
-pub fn serve() -> Result<(), Box<dyn Error>> {
+pub fn serve(options: Options) -> Result<(), Box<dyn Error>> {
     let (connection, threads) = Connection::stdio();
     let (id, client) = connection.initialize_start()?;
     let capabilities = json!({
@@ -42,7 +42,7 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
     if client["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
         connection.sender.send(watch_files().into())?;
     }
-    let mut server = Server::default();
+    let mut server = Server { options, ..Server::default() };
     loop {
         let early = server.is_stale.then(|| connection.receiver.recv_timeout(PAUSE).ok()).flatten();
         if early.is_none() {

@@ -76,7 +76,7 @@ impl Workspace {
     pub fn open(&mut self, path: &Path) -> Option<Node> {
         let sources = &mut self.sources;
         let read = |path: &PathBuf| {
-            let file = sources.read_text(path, Span::default()).ok()?;
+            let file = sources.read_story(path, Span::default()).ok()?;
             Some(parse_leniently(sources.text(file), file))
         };
         self.parsed.entry(real_path(path)).or_insert_with_key(read).clone()

@@ -45,7 +45,7 @@ fn uses(user: &Path, part: &Path, workspace: &mut Workspace) -> bool {
     // Most neighbours never mention it, and need no parsing.
     if !workspace
         .sources
-        .read_text(user, Span::default())
+        .read_story(user, Span::default())
         .is_ok_and(|file| workspace.sources.text(file).contains(&*stem))
     {
         return false;

@@ -42,16 +42,14 @@ impl Unfinished {
     }
 }
 
-/// From now on, Ctrl-C or a request to terminate removes all unfinished files before it ends the program.
+/// From now on, a signal such as Ctrl-C's or a hang-up removes all unfinished files before it ends the program.
 #[cfg(unix)]
 pub fn clean_up_on_interrupt() -> io::Result<()> {
-    use std::io::IsTerminal;
+    use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-
-    // `nohup` takes the terminal away, and its export must outlive a hang-up.
-    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))?;
+    // An export under `nohup` must outlive a hang-up. Job runners send the others, as a warning or at a time limit.
+    let heeded = [SIGHUP, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(|signal| !is_ignored(*signal));
+    let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGINT, SIGQUIT, SIGTERM, SIGXFSZ]))?;
     std::thread::spawn(move || {
         // Merely by being caught, the limit on file sizes becomes an error from `write`.
         if let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) {
@@ -62,6 +60,16 @@ pub fn clean_up_on_interrupt() -> io::Result<()> {
         }
     });
     Ok(())
+}
+
+/// Whether the program was started with this signal ignored.
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: signal-hook cannot ask this. Zeros are a valid `sigaction`, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 /// From now on, Ctrl-C removes all unfinished files before it ends the program.

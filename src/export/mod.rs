@@ -19,9 +19,9 @@ pub use deck::write_deck;
 pub use ffmpeg::{Video, write_video};
 pub use frames::Frames;
 pub use interrupt::clean_up_on_interrupt;
-pub use output::write_bytes;
+pub use output::{check_targets, write_bytes};
 pub use pages::write_pages;
-pub use picture::{Numbering, write_numbered, write_png, write_svg};
+pub use picture::{MAX_WHOLE_AREA, Numbering, write_numbered, write_png, write_svg};
 pub use pipeline::ExportJob;
 
 use crate::render::RenderError;
@@ -33,6 +33,10 @@ pub enum ExportError {
     Render(#[from] RenderError),
     #[error("cannot write `{}`: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
+    #[error("the story reads `{}`, so no output may take its place; name another", .0.display())]
+    IsInput(PathBuf),
+    #[error("`{}` is read-only, so no output may take its place; name another, or remove it", .0.display())]
+    ReadOnly(PathBuf),
     #[error("cannot write to standard output: {0}")]
     Stream(io::Error),
     #[error(

@@ -4,11 +4,31 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::ExportError;
 use super::interrupt::unfinished;
+use crate::source::{Sources, real_path};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
+
+/// Refuses, before any work is done, to replace a file that the story reads or one that is read-only.
+pub fn check_targets(targets: impl IntoIterator<Item = PathBuf>, sources: &Sources) -> Result<(), ExportError> {
+    let inputs: FxHashSet<PathBuf> = sources.wanted().map(real_path).collect();
+    for target in targets {
+        let Some(found) = target.metadata().ok().filter(|found| found.is_file()) else { continue };
+        if inputs.contains(&real_path(&target)) {
+            return Err(ExportError::IsInput(target));
+        }
+        // A rename needs no right to the file that it replaces, and an administrator has every right.
+        let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
+        if found.permissions().readonly() || File::options().write(true).open(&target).is_err_and(is_denied) {
+            return Err(ExportError::ReadOnly(target));
+        }
+    }
+    Ok(())
+}
 
 /// A hidden folder for unfinished files. It is removed when dropped, and by an interrupt.
 pub struct Drafts(PathBuf);
@@ -44,8 +64,13 @@ impl Drafts {
         File::create_new(self.path(draft))
     }
 
-    /// Moves each draft to its target, making any missing folders. An interrupt comes before all of them or after.
-    pub fn publish(self, targets: impl IntoIterator<Item = (usize, PathBuf)>) -> Result<(), ExportError> {
+    /// Moves each draft to its target, making any missing folders, and then removes the `leftovers`. An interrupt comes
+    /// before all of that or after.
+    pub fn publish(
+        self,
+        targets: impl IntoIterator<Item = (usize, PathBuf)>,
+        leftovers: &[PathBuf],
+    ) -> Result<(), ExportError> {
         let mut held = None;
         for (draft, target) in targets {
             let (draft, place) = (self.path(draft), through_links(&target));
@@ -64,7 +89,7 @@ impl Drafts {
             };
             published.map_err(ExportError::writing(&target))?;
         }
-        Ok(())
+        leftovers.iter().try_for_each(|leftover| fs::remove_file(leftover).map_err(ExportError::writing(leftover)))
     }
 }
 
@@ -98,7 +123,7 @@ pub fn make_whole(
     // Some file systems only now find that they are full.
     file.sync_data().map_err(failed)?;
     drop(file);
-    drafts.publish([(0, target.to_owned())])
+    drafts.publish([(0, target.to_owned())], &[])
 }
 
 pub fn write_whole(

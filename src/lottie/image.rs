@@ -8,10 +8,9 @@ use kurbo::Size;
 
 use super::job::{ITEM, Reader};
 use super::json::Json;
-use super::package::FOLDERS;
 use super::sprite::{Frame, Sprite};
 use super::value::{PIXELS, number, quoted};
-use crate::source::{Result, real_path};
+use crate::source::{DOT_LOTTIE_FOLDERS, Result, real_path};
 
 impl Reader<'_> {
     pub fn image(&self, name: &str, layer: &Json) -> Result<Option<Sprite>> {
@@ -20,7 +19,7 @@ impl Reader<'_> {
         let file = written.as_text().ok_or_else(|| written.malformed("this should be the name of a file"))?;
         self.job.spend(asset.weight() + 10 * ITEM, layer)?;
         let source = match self.image_source(asset, file) {
-            Ok(source) => source,
+            Ok(source) => source?,
             Err((what, hint)) => {
                 self.leave_out(written, what, hint);
                 return Ok(None);
@@ -36,14 +35,14 @@ impl Reader<'_> {
         ))
     }
 
-    /// How the story names an image, or else what is wrong with it and the way out.
-    fn image_source(&self, asset: &Json, file: &str) -> Result<String, (&'static str, &'static str)> {
+    /// How the story names an image, or else what is wrong with it and the way out. The inner error refuses the file.
+    fn image_source(&self, asset: &Json, file: &str) -> Result<Result<String>, (&'static str, &'static str)> {
         if file.starts_with("data:") {
-            return Ok(file.to_owned());
+            return Ok(Ok(file.to_owned()));
         }
         if let Some(bytes) = self.job.archive.borrow_mut().as_mut().and_then(|archive| archive.image(file)) {
             // Pictures are told apart by their content.
-            return Ok(format!("data:;base64,{}", BASE64_STANDARD.encode(bytes)));
+            return Ok(Ok(format!("data:;base64,{}", BASE64_STANDARD.encode(bytes))));
         }
         let name = format!("{}/{file}", asset.text("u").unwrap_or_default().trim_end_matches('/'));
         if name.contains("://") {
@@ -53,7 +52,8 @@ impl Reader<'_> {
         let mut names = vec![name.trim_start_matches(['/', '\\']).to_owned()];
         // An archive that was unpacked has its images beside the folder of its animations.
         let own = real_path(self.job.sources.path(asset.span.file));
-        let unpacked = FOLDERS.iter().filter(|[animations, _]| own.parent().is_some_and(|it| it.ends_with(animations)));
+        let unpacked =
+            DOT_LOTTIE_FOLDERS.iter().filter(|[animations, _]| own.parent().is_some_and(|it| it.ends_with(animations)));
         names.extend(unpacked.map(|[_, images]| format!("../{images}/{}", file.rsplit('/').next().unwrap_or(file))));
         let found = names.iter().find_map(|name| {
             let path = self.job.sources.beside(asset.span, name);
@@ -62,7 +62,7 @@ impl Reader<'_> {
         });
         let found =
             found.ok_or(("an image whose file is missing", "put it where the animation says, relative to it"))?;
-        Ok(seen_from(self.job.story_path, &found))
+        Ok(self.job.sources.check_root(&found, asset.span).map(|()| seen_from(self.job.story_path, &found)))
     }
 }
 

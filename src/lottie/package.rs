@@ -5,10 +5,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use crate::source::{FileId, Result, Sources, Span, gunzipped, unpacked, unpacking_error};
-
-/// Where a dotLottie archive has its animations and its images, in the first version of the format and in the second.
-pub const FOLDERS: [[&str; 2]; 2] = [["animations", "images"], ["a", "i"]];
+use crate::source::{DOT_LOTTIE_FOLDERS, FileId, Result, Sources, Span, gunzipped, unpacked, unpacking_error};
 
 pub struct DotLottie(ZipArchive<Cursor<Vec<u8>>>);
 
@@ -17,12 +14,12 @@ pub fn is_package(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("lottie") || end.eq_ignore_ascii_case("tgs"))
 }
 
-/// Reads a text file. The text of a package is the JSON of its animation.
+/// Reads a story or an animation. The text of a package is the JSON of its animation.
 pub fn read_text(sources: &mut Sources, path: &Path, named_at: Span) -> Result<FileId> {
     if !is_package(path) {
-        return sources.read_text(path, named_at);
+        return sources.read_story(path, named_at);
     }
-    let bytes = sources.read_bytes(path, named_at)?;
+    let bytes = sources.read_story_bytes(path, named_at)?;
     let json = match bytes.starts_with(b"PK") {
         true => DotLottie::new(bytes).and_then(|mut archive| archive.animation()),
         false => gunzipped(&bytes).map(Into::into),
@@ -39,7 +36,7 @@ impl DotLottie {
     /// The archive that the animation in `file` came from, if it did.
     pub fn of(file: FileId, sources: &mut Sources) -> Option<Self> {
         let path = Some(sources.path(file).to_owned()).filter(|path| is_package(path))?;
-        Self::new(sources.read_bytes(&path, Span::new(file, 0..0)).ok()?).ok()
+        Self::new(sources.read_story_bytes(&path, Span::new(file, 0..0)).ok()?).ok()
     }
 
     fn read(&mut self, name: &str) -> io::Result<Vec<u8>> {
@@ -60,7 +57,7 @@ impl DotLottie {
         let names = named
             .iter()
             .filter_map(|id| id.as_str())
-            .flat_map(|id| FOLDERS.map(|[folder, _]| format!("{folder}/{id}.json")));
+            .flat_map(|id| DOT_LOTTIE_FOLDERS.map(|[folder, _]| format!("{folder}/{id}.json")));
         let name = names.into_iter().find(|name| self.0.index_for_name(name).is_some());
         self.read(&name.ok_or_else(|| io::Error::other("it does not hold the animation that its manifest names"))?)
     }
@@ -80,6 +77,6 @@ impl DotLottie {
 
     pub fn image(&mut self, name: &str) -> Option<Vec<u8>> {
         let name = name.rsplit(['/', '\\']).next()?;
-        FOLDERS.iter().find_map(|[_, folder]| self.read(&format!("{folder}/{name}")).ok())
+        DOT_LOTTIE_FOLDERS.iter().find_map(|[_, folder]| self.read(&format!("{folder}/{name}")).ok())
     }
 }

@@ -18,14 +18,19 @@ pub(super) enum Encoded {
     Jpeg(Vec<u8>),
 }
 
-/// Takes rows of RGBA8 with straight alpha.
-pub fn encode_png(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, RenderError> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
+/// For rows of RGBA8 with straight alpha.
+pub fn png_encoder<W: std::io::Write>(out: W, width: u32, height: u32) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().map_err(RenderError::encoding)?;
+    encoder
+}
+
+/// Takes rows of RGBA8 with straight alpha.
+pub fn encode_png(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, RenderError> {
+    let mut file = Vec::new();
+    let mut writer = png_encoder(&mut file, width, height).write_header().map_err(RenderError::encoding)?;
     writer.write_image_data(pixels).and_then(|()| writer.finish()).map_err(RenderError::encoding)?;
     Ok(file)
 }

@@ -18,7 +18,7 @@ mod video;
 
 use crate::display::{DisplayList, MAX_SIDE};
 
-pub use codec::encode_png;
+pub use codec::{encode_png, png_encoder};
 pub use pixels::over_black;
 pub use plan::ImagesAhead;
 pub use resolver::Resolver;

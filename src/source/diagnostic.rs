@@ -18,6 +18,7 @@ pub enum Severity {
 pub enum Code {
     Syntax,
     MissingFile,
+    OutsideRoot,
     UnknownAction,
     UnknownType,
     UnknownField,

@@ -10,9 +10,10 @@ use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::root::{Root, real_path};
 use super::{Code, Diagnostic, MAX_FILE_BYTES, Result, nearest};
 use crate::resources::Resources;
 
@@ -56,6 +57,8 @@ struct Source {
     path: PathBuf,
     text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
+    /// `None` for what the user typed in the command, which may name any file.
+    root: OnceLock<Option<Root>>,
 }
 
 /// Texts that stand in for files, which then need not exist: an editor's unsaved changes.
@@ -82,27 +85,23 @@ impl Overlays {
     }
 }
 
-/// The one spelling of a path, without links or `..`, also for a file that does not exist yet.
-pub fn real_path(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let through = |known: &Path| {
-        let rest = absolute.strip_prefix(known).ok()?;
-        Some(known.canonicalize().ok()?.components().chain(rest.components()).collect())
-    };
-    absolute.ancestors().find_map(through).unwrap_or_else(|| absolute.clone())
-}
-
 /// The text of every file read for one story.
 #[derive(Debug, Default)]
 pub struct Sources {
     pub resources: Arc<Resources>,
+    /// Whether a photo is left to be decoded when it is drawn, so that damage inside it shows only then.
+    pub defers_decoding: bool,
+    /// The real paths of the folders that every file may read from.
+    allowed: Vec<PathBuf>,
+    /// The paths that each file has been found to have the right to read.
+    admitted: FxHashSet<(FileId, PathBuf)>,
     texts: Vec<Source>,
     wanted: IndexSet<PathBuf>,
     /// What has been made from files, and where each was first named.
-    made: FxHashMap<(TypeId, PathBuf), (Span, Result<Made>)>,
+    made: IndexMap<(TypeId, PathBuf), (Span, Result<Made>), FxBuildHasher>,
     overlays: Overlays,
-    /// The content of `data:` URLs, under the paths that stand for them.
-    embedded: FxHashMap<PathBuf, Vec<u8>>,
+    /// The content of `data:` URLs, and the files that hold them, under the paths that stand for them.
+    embedded: FxHashMap<PathBuf, (Vec<u8>, FileId)>,
 }
 
 /// Something that has been made from a file.
@@ -117,14 +116,54 @@ impl Sources {
     pub fn add(&mut self, path: &Path, text: &str) -> FileId {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        self.texts.push(Source { path: path.to_owned(), text, line_starts: OnceLock::new() });
+        self.texts.push(Source { path: path.to_owned(), text, line_starts: OnceLock::new(), root: OnceLock::new() });
         FileId(self.texts.len() as u32 - 1)
+    }
+
+    /// Adds the value of a command's argument, under a label.
+    pub fn add_argument(&mut self, label: &str, text: &str) -> FileId {
+        let file = self.add(label.as_ref(), text);
+        self.texts[file.0 as usize].root = None.into();
+        file
+    }
+
+    /// Lets every file read from these folders too.
+    pub fn allow(&mut self, folders: &[PathBuf]) {
+        self.allowed.extend(folders.iter().map(|folder| real_path(folder)));
+    }
+
+    /// Refuses a path that is outside the root of the file that names it.
+    pub fn check_root(&self, path: &Path, named_at: Span) -> Result<()> {
+        let source = &self.texts[self.holder(named_at.file).0 as usize];
+        let root = source.root.get_or_init(|| Some(Root::of(&source.path)));
+        root.as_ref().map_or(Ok(()), |root| root.check(path, &self.allowed, named_at))
+    }
+
+    /// Checks the root and watches the path. Reading does this itself; so must whatever opens a file in another way.
+    pub fn admit(&mut self, path: &Path, named_at: Span) -> Result<()> {
+        let key = (named_at.file, path.to_owned());
+        if !self.admitted.contains(&key) && !self.embedded.contains_key(path) {
+            self.want(path);
+            self.check_root(path, named_at)?;
+            self.admitted.insert(key);
+        }
+        Ok(())
     }
 
     /// Reads a text file. `named_at` is where the story names it.
     pub fn read_text(&mut self, path: &Path, named_at: Span) -> Result<FileId> {
         let bytes = self.read_bytes(path, named_at)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        self.add_bytes(path, &bytes)
+    }
+
+    /// Reads a story, a sprite file or a theme. These may be anywhere, since no other file passes for one.
+    pub fn read_story(&mut self, path: &Path, named_at: Span) -> Result<FileId> {
+        let bytes = self.read_story_bytes(path, named_at)?;
+        self.add_bytes(path, &bytes)
+    }
+
+    fn add_bytes(&mut self, path: &Path, bytes: &[u8]) -> Result<FileId> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let file = self.add(path, &text);
         // UTF-16 without its byte-order mark can pass for UTF-8 that is full of NULs.
         let unreadable = |c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER;
@@ -136,23 +175,20 @@ impl Sources {
     }
 
     pub fn read_bytes(&mut self, path: &Path, named_at: Span) -> Result<Vec<u8>> {
-        if let Some(bytes) = self.embedded.get(path) {
-            return Ok(bytes.clone());
+        self.admit(path, named_at)?;
+        match self.embedded.get(path) {
+            Some((bytes, _)) => Ok(bytes.clone()),
+            None => self.read_story_bytes(path, named_at),
         }
+    }
+
+    /// Reads a file wherever it is, so only for one that is then parsed as a story.
+    pub fn read_story_bytes(&mut self, path: &Path, named_at: Span) -> Result<Vec<u8>> {
         self.want(path);
-        let read = || -> io::Result<Vec<u8>> {
-            if let Some(text) = self.overlays.get(path) {
-                return Ok(text.as_bytes().to_vec());
-            }
-            // Opening a pipe or a device could block for ever.
-            if !path.metadata()?.is_file() {
-                return Err(io::Error::other("it is not a file"));
-            }
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            Ok(bytes)
+        let bytes = match self.overlays.get(path) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => read_file(path).map_err(|error| unreadable(path, named_at, &error))?,
         };
-        let bytes = read().map_err(|error| unreadable(path, named_at, &error))?;
         if bytes.len() > MAX_FILE_BYTES {
             let message = format!("`{}` is larger than 64 MiB", path.display());
             return Err(Diagnostic::error(Code::Limit, named_at, message).hint("make it smaller, or split it"));
@@ -167,8 +203,8 @@ impl Sources {
             Diagnostic::error(Code::BadValue, named_at, "this `data:` URL does not hold base64")
                 .hint("write `data:image/png;base64,` and then the encoded file")
         })?;
-        let path = PathBuf::from(format!("data:{:016x}", FxBuildHasher.hash_one(&bytes)));
-        self.embedded.insert(path.clone(), bytes);
+        let path = PathBuf::from(format!("data:{:016x}", FxBuildHasher.hash_one((&bytes, named_at.file))));
+        self.embedded.insert(path.clone(), (bytes, named_at.file));
         Ok(path)
     }
 
@@ -179,6 +215,7 @@ impl Sources {
         named_at: Span,
         make: impl FnOnce(&mut Self) -> Result<Arc<T>>,
     ) -> Result<Arc<T>> {
+        self.admit(path, named_at)?;
         let key = (TypeId::of::<T>(), path.to_owned());
         // An error may point at the name, so it answers only for that place.
         let made = match self.made.get(&key).filter(|(at, made)| made.is_ok() || *at == named_at) {
@@ -192,6 +229,7 @@ impl Sources {
         Ok(made?.downcast().expect("the key holds the type"))
     }
 
+    /// In the order in which the story first named the files.
     pub fn made(&self) -> impl Iterator<Item = Made> {
         self.made.values().filter_map(|(_, made)| made.as_ref().ok().cloned())
     }
@@ -225,11 +263,16 @@ impl Sources {
 
     /// The file that `name` means where it is written: relative to the file that holds it.
     pub fn beside(&self, written_at: Span, name: &str) -> PathBuf {
-        let file = self.path(written_at.file);
+        let file = self.path(self.holder(written_at.file));
         // A story that is opened through a link finds its files beside the real one.
         let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
         let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
         folder.join(name.replace('\\', "/").trim_start_matches("./"))
+    }
+
+    /// The file itself, or for the content of a `data:` URL the file that has the URL.
+    fn holder(&self, file: FileId) -> FileId {
+        self.embedded.get(self.path(file)).map_or(file, |(_, holder)| self.holder(*holder))
     }
 
     pub fn path(&self, file: FileId) -> &Path {
@@ -254,6 +297,17 @@ impl Sources {
         let number = starts.partition_point(|&start| start <= span.start as usize);
         (number, starts[number - 1]..starts.get(number).map_or(text.len(), |next| next - 1))
     }
+}
+
+/// At most one byte more than a file may have.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe or a device could block for ever.
+    let found =
+        Some(path.metadata()?).filter(|found| found.is_file()).ok_or_else(|| io::Error::other("it is not a file"))?;
+    let most = MAX_FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(found.len().min(most) as usize);
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn unreadable(path: &Path, named_at: Span, error: &io::Error) -> Diagnostic {

@@ -28,7 +28,7 @@ fn schema_faults(files: &[PathBuf]) -> Vec<String> {
     let schema = folder.bytes("schema.json", folder.run(&["schema"]).stdout);
     let as_json = |(index, path): (usize, &PathBuf)| {
         let mut sources = Sources::default();
-        let file = sources.read_text(path, Span::default()).unwrap();
+        let file = sources.read_story(path, Span::default()).unwrap();
         let name = format!("{index}/{}.json", path.file_stem().unwrap().display());
         folder.bytes(&name, json(&parse_yaml(&sources, file).unwrap()).to_string())
     };

@@ -91,6 +91,12 @@ fn a_loop_or_a_branch_that_holds_itself_is_too_deep() {
 }
 
 #[test]
+fn more_sprites_than_the_memory_holds_are_refused() {
+    let error = attempt("- for@i: {in: 900000, do: [{create@a$(i): {rect: }}]}").error();
+    assert!(error["code"] == "limit" && error["message"].as_str().unwrap().contains("memory"), "{error}");
+}
+
+#[test]
 fn counting_ahead_takes_a_params_value_and_not_its_default() {
     let folder = Folder::default();
     folder.file("dots.yaml", "params: {count: 1000000}\nstory: [{for: {in: $count, do: [{wait: 1s}]}}]");

@@ -352,6 +352,8 @@ fn images_are_embedded_or_found_from_the_story() {
         json!([{"id": "a", "w": 40, "h": 20, "u": "/images/", "p": "$a.png"}, {"id": "b", "w": 20, "h": 20, "p": url}]);
     let layers = json!([{"ty": 2, "refId": "a"}, {"ty": 2, "refId": "b", "ks": {"p": still(json!([50, 50]))}}]);
     folder.bytes("in.json", and(animation(layers), json!({"assets": assets})).to_string());
+    // Only in a repository may `new/out.yaml` read from beside its folder.
+    folder.bytes(".git", "");
     assert!(folder.run(&["import", "in.json", "-o", "new/out.yaml"]).status.success());
     for kind in ["./new/out.yaml", "in.json"] {
         let frame = folder.story(&format!("- create@a: {{{kind}: , x: 50, y: 50}}")).frame(0.0);

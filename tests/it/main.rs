@@ -36,6 +36,7 @@ mod outlines;
 mod pictures;
 mod qr;
 mod random;
+mod root;
 mod shapes;
 mod slides;
 pub mod support;

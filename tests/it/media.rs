@@ -18,7 +18,7 @@ fn flag() -> RgbImage {
     RgbImage::from_fn(40, 20, |x, _| Rgb(if x < 20 { RED } else { BLUE }))
 }
 
-fn encoded(image: &RgbImage, format: ImageFormat) -> Vec<u8> {
+pub fn encoded(image: &RgbImage, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     image.write_to(&mut file, format).unwrap();
     file.into_inner()

@@ -178,6 +178,7 @@ impl Fonts {
             family.files.iter().for_each(|file| register(collection, name, file));
         }
         self.rescuers.clear();
+        self.scratch = LayoutContext::default();
         true
     }
 

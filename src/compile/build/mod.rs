@@ -42,6 +42,8 @@ pub struct TimelineBuilder {
     names: Names,
     transaction: Transaction,
     needs_stop: bool,
+    /// How many segments have been written.
+    changes: usize,
     holds: Holds,
     cache: MorphCache,
 }
@@ -49,6 +51,14 @@ pub struct TimelineBuilder {
 impl TimelineBuilder {
     pub fn new(resources: Arc<Resources>) -> Self {
         Self { timeline: Timeline { resources, ..Timeline::default() }, ..Self::default() }
+    }
+
+    /// About how many bytes it takes to hold the timeline so far, and to draw all of its sprites at once.
+    pub fn memory_estimate(&self) -> usize {
+        const DRAWN_SPRITE: usize = 3500;
+        const INSTANCE: usize = 800;
+        const CHANGE: usize = 250;
+        DRAWN_SPRITE * self.timeline.identities.len() + INSTANCE * self.timeline.instances.len() + CHANGE * self.changes
     }
 
     pub fn timeline(&self) -> &Timeline {

@@ -138,6 +138,7 @@ impl TimelineBuilder {
     pub fn seed(&mut self, id: InstanceId, prop: &'static Prop, from: Aim, animation: &Arc<Animation>, in_morph: bool) {
         let now = self.now;
         self.touch(id, None);
+        self.changes += 1;
         let track = self.timeline[id].track_mut(prop);
         let aim = track.resumed(now.ticks);
         track.jump(now.action, now.ticks, from);

@@ -29,6 +29,7 @@ impl TimelineBuilder {
         // The glide itself holds the children back through a delay.
         let is_rule = [&LAYOUT.prop, &ALIGN.prop, &JUSTIFY.prop, &COLUMNS.prop].contains(&prop);
         let with = with.filter(|_| !is_rule || prop.change == Change::Interpolate);
+        self.changes += 1;
         let track = self.timeline[id].track_mut(prop);
         match with {
             Some(animation) if prop.change == Change::Interpolate => track.animate(now, aim, animation, false),

@@ -7,6 +7,8 @@ use crate::source::{Code, Content, Diagnostic, MAX_ACTIONS, Node, Result, Span, 
 
 /// A story that asks for this many actions is counted to its end, before it goes on.
 const ESTIMATE_AFTER: usize = 20_000;
+/// With the program itself and a frame, this fits in 1 GiB.
+const MAX_MEMORY: usize = 850_000_000;
 const MAX_MADE_TEXT: usize = 512 << 20;
 /// Shorter texts are in step with the actions that make them, and are not counted.
 const LONG_TEXT: usize = 1024;
@@ -37,6 +39,20 @@ impl Budget {
 
     pub fn spend_action(&mut self) {
         self.actions += 1;
+    }
+
+    /// Refuses a story that has come to need too many `bytes`.
+    pub fn check_memory(&mut self, bytes: usize, span: Span) -> Result<()> {
+        if bytes <= MAX_MEMORY {
+            return Ok(());
+        }
+        let error = Diagnostic::error(
+            Code::Limit,
+            span,
+            "this story has too many sprites and changes for 1 GiB of memory",
+        )
+        .hint("there is room for about 150,000 sprites or 3,000,000 changes; many points fit in one `path` or `chart`");
+        Err(self.give_up(error))
     }
 
     pub fn is_worth_an_estimate(&self) -> bool {

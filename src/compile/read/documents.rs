@@ -105,6 +105,10 @@ fn parse(file: FileId, trace: &[Span], sources: &mut Sources, diagnostics: &mut 
             _ => {}
         }
     }
+    // The story has the root of the animation, also where that was named through a link.
+    if path.is_symlink() {
+        path = canonical(&path);
+    }
     path.as_mut_os_string().push(" (imported)");
     let imported = lottie::import(sources, file, &path)?;
     for warning in imported.warnings {

@@ -20,7 +20,7 @@ const VIEW: WindowView = WindowView {
     role: WindowRole::Alone,
     viewport: Viewport { width: 1920, height: 1080 },
     scale: 1.0,
-    refresh: Duration::from_micros(16_667),
+    latency: Duration::from_micros(16_667),
 };
 /// The shortest that a speaker stays at a stop.
 const BREATH: Duration = Duration::from_millis(500);
@@ -179,7 +179,7 @@ fn save_to_picture_of_a_hundred_slides(bencher: Bencher) {
     let mut session = Session::open(folder, &text, StartAt::Stop(StopIndex(51)));
     let (sender, reloads) = mpsc::channel();
     let resources = session.talk.playback().timeline().resources.clone();
-    let reloader = Reloader::new(&session.file, Options { resources, ..Options::default() }).unwrap();
+    let reloader = Reloader::new(&session.file, Options { resources, ..Options::default() });
     reloader.spawn(session.talk.playback().revision().clone(), move |reload| sender.send(reload).is_ok());
     let mut edits = (0..).map(|edit| text.replace("Point 51 ", &format!("Edit {edit} ")));
     let next_edit = RefCell::new(|| {

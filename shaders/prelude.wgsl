@@ -13,9 +13,20 @@ struct SegueFrame {
     pixel: vec2f,
     size: vec2f,
     time: f32,
+    // How often all the loops of one pixel may go round.
+    max_rounds: f32,
 }
 
 @group(1) @binding(0) var<uniform> segue_frame: SegueFrame;
+// Raised by the first pixel that loops for too long, so that the others need not find that out for themselves.
+@group(1) @binding(1) var<storage, read_write> segue_is_endless: atomic<u32>;
+var<private> segue_rounds: f32;
+
+// The renderer makes each loop ask this before every round.
+fn segue_must_stop() -> bool {
+    segue_rounds += 1.0;
+    return segue_rounds > segue_frame.max_rounds;
+}
 
 // One triangle that is large enough to cover the target.
 @vertex
@@ -28,7 +39,12 @@ fn segue_fragment(@builtin(position) at: vec4f) -> @location(0) vec4f {
     time = segue_frame.time;
     size = segue_frame.size;
     pixel = segue_frame.pixel;
+    segue_rounds = select(0.0, segue_frame.max_rounds, atomicLoad(&segue_is_endless) != 0u);
     // A pixel that the edge of the box cuts may have its centre outside.
     let color = saturate(paint(saturate(segue_frame.corner + at.xy * pixel)));
+    if segue_rounds > segue_frame.max_rounds {
+        atomicStore(&segue_is_endless, 1u);
+        return vec4f();
+    }
     return vec4f(color.rgb * color.a, color.a);
 }

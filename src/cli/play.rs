@@ -43,7 +43,7 @@ impl WindowOptions {
         let Self { input, drawing, stats } = self;
         let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, talk };
         // Watching comes first, so that a save during the first compile is not missed.
-        let reloader = Reloader::new(&input.file, input.vars.options())?;
+        let reloader = Reloader::new(&input.file, input.vars.options());
         let story = input.load();
         if !input.file.is_file() {
             return Err(Failure::Story);

@@ -42,6 +42,8 @@ pub trait Raster: Debug + Send + Sync {
 /// A fragment shader, and what it is given in one frame.
 #[derive(Debug, PartialEq)]
 pub struct Shading {
+    /// The name that the story gives its file, for messages.
+    pub file: Arc<str>,
     /// A valid WGSL module that ends with `shaders/prelude.wgsl`.
     pub module: Arc<str>,
     pub size: Size,
@@ -121,7 +123,7 @@ mod tests {
     const OUTPUT: Rect = Rect::new(0.0, 0.0, 1920.0, 1080.0);
 
     fn grid(transform: Affine) -> Grid {
-        let shading = Shading { module: "".into(), size: Size::ZERO, time: 0.0, uniforms: Vec::new() };
+        let shading = Shading { file: "".into(), module: "".into(), size: Size::ZERO, time: 0.0, uniforms: Vec::new() };
         let recipe = Recipe::Shader(Arc::new(shading));
         Procedural { recipe, rect: Rect::new(0.0, 0.0, 100.0, 50.0), transform }.grid(OUTPUT, 1.0).unwrap()
     }

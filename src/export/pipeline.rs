@@ -18,9 +18,8 @@ use crate::scene::{self, MorphCache, Viewport};
 
 /// Sampling and writing take a lane at a time, so more would only wait.
 const MAX_CPU_LANES: usize = 8;
-const MAX_GPU_LANES: usize = 3;
-/// Opening the GPU once more takes as long as drawing this many frames.
-const FRAMES_PER_GPU_LANE: usize = 100;
+/// They share one device: while it draws one's frame, the next is encoded and the one before is read back and written.
+const GPU_LANES: usize = 3;
 /// Very large frames get fewer lanes.
 const MAX_PIXELS_IN_FLIGHT: usize = 1 << 26;
 
@@ -84,6 +83,7 @@ impl ExportJob<'_> {
         let (backend, progress) = (first.backend(), self.progress.clone());
         let lanes = self.lanes(backend);
         progress.set_length(self.range.len() as u64);
+        progress.set_message(first.describe());
         let (start, writer) = channel();
         _ = start.send(write);
         let source = Mutex::new(FrameSource { job: self, cache: MorphCache::default(), writer });
@@ -100,9 +100,8 @@ impl ExportJob<'_> {
             Ok(())
         };
         thread::scope(|scope| {
-            // A GPU without room for another renderer leaves the work to the first.
             let others: Vec<_> =
-                (1..lanes).map(|_| scope.spawn(|| Renderer::new(backend).map_or(Ok(()), lane))).collect();
+                (1..lanes).map(|_| first.sibling()).map(|other| scope.spawn(move || lane(other))).collect();
             let own = lane(first);
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -113,7 +112,7 @@ impl ExportJob<'_> {
     fn lanes(&self, backend: Backend) -> usize {
         let worthwhile = match backend {
             Backend::Cpu => thread::available_parallelism().map_or(1, NonZero::get).clamp(2, MAX_CPU_LANES),
-            Backend::Gpu | Backend::Auto => self.range.len().div_ceil(FRAMES_PER_GPU_LANE).min(MAX_GPU_LANES),
+            Backend::Gpu | Backend::Auto => GPU_LANES,
         };
         let pixels = self.viewport.width as usize * self.viewport.height as usize;
         worthwhile.min(self.range.len()).min(MAX_PIXELS_IN_FLIGHT / pixels.max(1))

@@ -10,17 +10,20 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::monitor::MonitorHandle;
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, WindowId};
 
 use super::awake::keep_awake;
+use super::input::is_close_shortcut;
 use super::monitors::Monitors;
 use super::window::PlayerWindow;
-use super::{InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, tell};
-use crate::render::Backend;
+use super::{
+    InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, desktop, tell,
+};
+use crate::render::{Backend, Graphics};
 use crate::scene::Viewport;
 
 /// winit has no event for a monitor that comes or goes, so a talk looks this often.
-const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
+const MONITOR_POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PRESENTER_SIZE: kurbo::Size = kurbo::Size::new(1280.0, 760.0);
 
 pub struct Settings {
@@ -32,18 +35,23 @@ pub struct Settings {
     pub talk: Option<MonitorOptions>,
 }
 
-enum Message {
+enum AppEvent {
     Reload(Reload),
+    /// Drawing has met a fault, and goes on.
+    Warning(String),
     Interrupt,
 }
 
 struct App<'a> {
     mode: &'a mut dyn Mode,
     settings: Settings,
+    graphics: Graphics,
+    /// What the terminal was last told about what draws.
+    renderer: String,
     /// The main window, and then the presenter's if it is open.
     windows: Vec<PlayerWindow>,
     monitors: Monitors,
-    next_survey: Option<Instant>,
+    next_monitor_poll: Option<Instant>,
     modifiers: ModifiersState,
     outcome: Result<(), PlayerError>,
 }
@@ -51,16 +59,27 @@ struct App<'a> {
 /// Shows a mode until it is told to quit.
 pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Result<(), PlayerError> {
     let events = EventLoop::with_user_event().build().map_err(explain)?;
-    let (reloads, interrupts) = (events.create_proxy(), events.create_proxy());
+    let [reloads, warnings, interrupts] = [(); 3].map(|()| events.create_proxy());
     reloader
-        .spawn(mode.playback().revision().clone(), move |reload| reloads.send_event(Message::Reload(reload)).is_ok());
+        .spawn(mode.playback().revision().clone(), move |reload| reloads.send_event(AppEvent::Reload(reload)).is_ok());
     if mode.playback().stats.is_some() {
         // Without the handler, Ctrl-C still ends the program, but loses the figures.
-        _ = ctrlc::set_handler(move || drop(interrupts.send_event(Message::Interrupt)));
+        _ = ctrlc::set_handler(move || drop(interrupts.send_event(AppEvent::Interrupt)));
     }
     let _awake = settings.talk.is_some().then(keep_awake);
-    let (windows, monitors, modifiers) = Default::default();
-    let mut app = App { mode, settings, windows, monitors, next_survey: None, modifiers, outcome: Ok(()) };
+    let mut app = App {
+        mode,
+        graphics: Graphics::for_windows(settings.backend, move |message| {
+            drop(warnings.send_event(AppEvent::Warning(message)))
+        }),
+        settings,
+        renderer: String::new(),
+        windows: Vec::new(),
+        monitors: Monitors::default(),
+        next_monitor_poll: None,
+        modifiers: ModifiersState::empty(),
+        outcome: Ok(()),
+    };
     events.run_app(&mut app).map_err(explain)?;
     app.outcome
 }
@@ -77,11 +96,12 @@ fn explain(error: EventLoopError) -> PlayerError {
 
 impl App<'_> {
     fn open_windows(&mut self, events: &ActiveEventLoop) -> Result<(), PlayerError> {
+        desktop::prepare(events);
         self.monitors = Monitors::of(events);
         let monitor = match &self.settings.talk {
             Some(talk) => {
                 self.monitors.check(talk)?;
-                self.next_survey = Some(Instant::now());
+                self.next_monitor_poll = Some(Instant::now());
                 self.monitors.monitors.get(self.monitors.choose(talk).audience).cloned()
             }
             None => events.primary_monitor().or_else(|| self.monitors.monitors.first().cloned()),
@@ -90,14 +110,22 @@ impl App<'_> {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => fitting(self.mode.playback().timeline().canvas, monitor.as_ref()),
         };
-        self.open(events, size, monitor.as_ref().filter(|_| self.settings.talk.is_some()))?;
+        let is_full_screen = self.settings.talk.as_ref().is_some_and(|talk| !talk.is_windowed);
+        self.open(events, size, monitor.as_ref().filter(|_| self.settings.talk.is_some()), is_full_screen)?;
         self.arrange(events);
         Ok(())
     }
 
-    fn title(&self, pane: usize) -> String {
-        let name = self.settings.file.file_name().unwrap_or_default().display();
-        format!("{name} - {}", if pane == 0 { "Segue" } else { "Presenter" })
+    fn title(&mut self, index: usize) -> String {
+        let title = self.mode.playback().timeline().title.as_deref();
+        desktop::window_title(title, &self.settings.file, if index == 0 { "Segue" } else { "Presenter" })
+    }
+
+    fn update_titles(&mut self) {
+        for index in 0..self.windows.len() {
+            let title = self.title(index);
+            self.windows[index].handle.set_title(&title);
+        }
     }
 
     fn open(
@@ -105,14 +133,23 @@ impl App<'_> {
         events: &ActiveEventLoop,
         size: Size,
         monitor: Option<&MonitorHandle>,
+        is_full_screen: bool,
     ) -> Result<(), PlayerError> {
-        let mut attributes =
-            Window::default_attributes().with_title(self.title(self.windows.len())).with_inner_size(size);
         // The notes must not show on the audience's monitor even for a moment.
-        attributes.position =
-            monitor.filter(|_| self.monitors.monitors.len() > 1).map(|monitor| monitor.position().into());
-        self.windows.push_mut(PlayerWindow::open(events, attributes, self.settings.backend)?).monitor =
-            monitor.cloned();
+        let attributes =
+            desktop::window_attributes(monitor.filter(|_| self.monitors.monitors.len() > 1), is_full_screen);
+        let attributes = attributes.with_title(self.title(self.windows.len())).with_inner_size(size);
+        self.windows.push_mut(PlayerWindow::open(events, attributes, &self.graphics)?).monitor = monitor.cloned();
+        Ok(())
+    }
+
+    fn replace_unusable_windows(&mut self, events: &ActiveEventLoop) -> Result<(), PlayerError> {
+        for index in 0..self.windows.len() {
+            if self.windows[index].is_unusable() {
+                let title = self.title(index);
+                self.windows[index].replace(events, title, &self.graphics)?;
+            }
+        }
         Ok(())
     }
 
@@ -122,42 +159,49 @@ impl App<'_> {
         // The handle of a monitor that has just been unplugged is not safe to use.
         self.monitors = Monitors::of(events);
         let choice = self.monitors.choose(&talk);
-        let monitors = [Some(choice.audience), choice.presenter].map(|seat| self.monitors.monitors.get(seat?).cloned());
+        let monitors =
+            [Some(choice.audience), choice.presenter].map(|index| self.monitors.monitors.get(index?).cloned());
         if !talk.presenter.unwrap_or(choice.presenter.is_some()) {
             self.windows.truncate(1);
         } else if self.windows.len() == 1 {
             let size = fitting(PRESENTER_SIZE, monitors.iter().flatten().next_back());
-            self.open(events, size, monitors[1].as_ref()).unwrap_or_else(|error| tell(format!("warning: {error}")));
+            if let Err(error) =
+                self.open(events, size, monitors[1].as_ref(), !talk.is_windowed && monitors[1].is_some())
+            {
+                tell(format!("warning: {error}"));
+            }
         }
-        // Not every window manager moves a window that is in full screen, so where they can, the two trade parts.
-        if let ([main, _], [_, Some(presenter_view)]) = (&self.windows[..], &monitors)
-            && main.window.fullscreen().is_some()
-            && main.monitor.as_ref() == Some(presenter_view)
+        // Not every window manager moves a window that is in full screen, so where they can, the two swap roles.
+        if let ([main, _], [_, Some(presenter_monitor)]) = (&self.windows[..], &monitors)
+            && main.handle.fullscreen().is_some()
+            && main.monitor.as_ref() == Some(presenter_monitor)
         {
             self.windows.swap(0, 1);
-            (0..2).for_each(|pane| self.windows[pane].window.set_title(&self.title(pane)));
+            self.update_titles();
         }
-        for (index, (pane, monitor)) in self.windows.iter_mut().zip(monitors).enumerate() {
+        for (index, (window, monitor)) in self.windows.iter_mut().zip(monitors).enumerate() {
             let fills = !talk.is_windowed && (index == 0 || monitor.is_some());
-            let moves = std::mem::replace(&mut pane.monitor, monitor.clone()) != monitor;
+            let moves = std::mem::replace(&mut window.monitor, monitor.clone()) != monitor;
             if moves || !fills {
-                pane.window.set_fullscreen(None);
+                window.handle.set_fullscreen(None);
             }
             match monitor {
-                monitor if fills => pane.window.set_fullscreen(Some(Fullscreen::Borderless(monitor))),
-                Some(monitor) if moves => pane.window.set_outer_position(monitor.position()),
+                monitor if fills => window.handle.set_fullscreen(Some(Fullscreen::Borderless(monitor))),
+                Some(monitor) if moves => window.handle.set_outer_position(desktop::corner_of(&monitor)),
                 _ => {}
             }
-            pane.adapt();
+            window.adapt();
         }
     }
 
-    fn grant(&mut self, events: &ActiveEventLoop, request: WindowRequest) {
-        let window = &self.windows[0].window;
+    fn carry_out(&mut self, events: &ActiveEventLoop, request: WindowRequest) {
+        let window = &self.windows[0].handle;
         let is_windowed = window.fullscreen().is_none();
         match (request, &mut self.settings.talk) {
             (WindowRequest::Quit, _) => events.exit(),
-            (WindowRequest::ToggleFullScreen, _) if is_windowed => self.grant(events, WindowRequest::EnterFullScreen),
+            (WindowRequest::ToggleFullScreen, _) if is_windowed => {
+                self.carry_out(events, WindowRequest::EnterFullScreen)
+            }
             (WindowRequest::EnterFullScreen, None) => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
             (WindowRequest::LeaveFullScreen | WindowRequest::ToggleFullScreen, None) => window.set_fullscreen(None),
             (WindowRequest::SwapScreens | WindowRequest::TogglePresenter, None) => {}
@@ -172,24 +216,32 @@ impl App<'_> {
         }
     }
 
-    fn role(&self, pane: usize) -> WindowRole {
-        match (pane, self.windows.len()) {
+    fn role(&self, index: usize) -> WindowRole {
+        match (index, self.windows.len()) {
             (0, 1) => WindowRole::Alone,
             (0, _) => WindowRole::Audience,
             _ => WindowRole::Presenter,
         }
     }
 
-    fn draw(&mut self, pane: usize) {
-        let (view, began) = (self.windows[pane].view(self.role(pane)), Instant::now());
-        // Windows minimises a window to nothing.
-        if view.viewport.rect().is_zero_area() {
+    fn draw(&mut self, index: usize) {
+        let (role, began) = (self.role(index), Instant::now());
+        let window = &mut self.windows[index];
+        let Some(view) = window.begin_frame(role, began) else { return };
+        let cost = window.show(&self.mode.paint(view, began), began);
+        if role == WindowRole::Presenter {
             return;
         }
-        let cost = self.windows[pane].show(&self.mode.paint(view, began), began);
-        if view.role != WindowRole::Presenter {
-            self.mode.playback().count_frame(cost);
+        self.mode.playback().count_frame(cost);
+        if window.screen.description() != self.renderer {
+            self.renderer = window.screen.description().to_owned();
+            tell(format!("drawing on {}", self.renderer));
         }
+    }
+
+    fn close(&mut self, events: &ActiveEventLoop, role: WindowRole) {
+        let request = if role == WindowRole::Presenter { WindowRequest::TogglePresenter } else { WindowRequest::Quit };
+        self.carry_out(events, request);
     }
 }
 
@@ -201,39 +253,48 @@ fn fitting(wanted: kurbo::Size, monitor: Option<&MonitorHandle>) -> Size {
     LogicalSize::new(size.width, size.height).into()
 }
 
-impl ApplicationHandler<Message> for App<'_> {
+impl ApplicationHandler<AppEvent> for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.windows.is_empty() {
             self.outcome = self.open_windows(events).inspect_err(|_| events.exit());
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, message: Message) {
+    fn user_event(&mut self, events: &ActiveEventLoop, message: AppEvent) {
         match message {
-            Message::Reload(reload) => self.mode.playback().reload(reload, Instant::now()),
-            Message::Interrupt => events.exit(),
+            AppEvent::Reload(reload) => {
+                if reload.saved.is_some() {
+                    self.graphics.retry_shaders();
+                }
+                self.mode.playback().reload(reload, Instant::now());
+                self.update_titles();
+            }
+            AppEvent::Warning(message) => {
+                tell(format!("warning: {message}"));
+                self.mode.playback().warn(message, Instant::now());
+            }
+            AppEvent::Interrupt => events.exit(),
         }
         self.windows.iter_mut().for_each(PlayerWindow::invalidate);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(index) = self.windows.iter().position(|pane| pane.window.id() == id) else { return };
+        let Some(index) = self.windows.iter().position(|window| window.handle.id() == id) else { return };
         let role = self.role(index);
-        let pane = &mut self.windows[index];
+        let window = &mut self.windows[index];
         match event {
             WindowEvent::RedrawRequested => self.draw(index),
-            WindowEvent::CloseRequested if role == WindowRole::Presenter => {
-                self.grant(events, WindowRequest::TogglePresenter)
-            }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => pane.adapt(),
-            WindowEvent::Occluded(is_occluded) => pane.set_occluded(is_occluded),
-            WindowEvent::Focused(true) => pane.invalidate(),
+            WindowEvent::CloseRequested => self.close(events, role),
+            event if is_close_shortcut(&event, self.modifiers) => self.close(events, role),
+            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => window.adapt(),
+            WindowEvent::Occluded(is_occluded) => window.set_occluded(is_occluded),
+            WindowEvent::Focused(true) => window.invalidate(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             event => {
-                let Some(input) = InputEvent::of(&event, self.modifiers, pane.window.scale_factor()) else { return };
-                if let Some(request) = self.mode.react(pane.view(role), input, Instant::now()) {
-                    self.grant(events, request);
+                let Some(input) = InputEvent::of(&event, self.modifiers, window.handle.scale_factor()) else { return };
+                if let Some(request) = self.mode.react(window.view(role), input, Instant::now()) {
+                    self.carry_out(events, request);
                 }
                 self.windows.iter_mut().for_each(PlayerWindow::invalidate);
             }
@@ -242,13 +303,17 @@ impl ApplicationHandler<Message> for App<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let now = Instant::now();
-        if self.next_survey.is_some_and(|due| due <= now) {
-            self.next_survey = Some(now + SURVEY_INTERVAL);
+        if self.next_monitor_poll.is_some_and(|due| due <= now) {
+            self.next_monitor_poll = Some(now + MONITOR_POLL_INTERVAL);
             if Monitors::of(events) != self.monitors {
                 self.arrange(events);
             }
         }
-        let wake = self.windows.iter_mut().filter_map(|pane| pane.poll(now)).chain(self.next_survey).min();
+        let wake = self.windows.iter_mut().filter_map(|window| window.poll(now)).chain(self.next_monitor_poll).min();
+        if let Err(error) = self.replace_unusable_windows(events) {
+            self.outcome = Err(error);
+            events.exit();
+        }
         events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -14,6 +14,7 @@ mod platform {
 #[cfg(all(unix, not(target_os = "macos")))]
 mod platform {
     use std::error::Error;
+    use std::os::fd::AsRawFd;
     use std::process::{Command, Stdio};
     use std::time::Duration;
 
@@ -24,11 +25,15 @@ mod platform {
         if std::env::var_os("WAYLAND_DISPLAY").is_none() {
             std::thread::spawn(|| _ = keep_x_server_awake());
         }
-        // Each of these holds off idling while `cat` runs, which is until its input closes, however Segue ends.
         let [program, options @ ..] = inhibitor(&std::env::var("XDG_CURRENT_DESKTOP").ok()?) else { return None };
-        let child = Command::new(program).args(options).arg("cat").stdin(Stdio::piped()).stdout(Stdio::null()).spawn();
         let warn = |error: &_| crate::player::tell(format!("warning: the screen may go to sleep: {program}: {error}"));
-        child.inspect_err(warn).ok()
+        // Each of these holds off idling while `cat` runs, which is until this pipe closes, however Segue ends. KDE's
+        // gives its command an input of its own that never closes, so `cat` opens the pipe by name where it has one.
+        let (reader, writer) = std::io::pipe().inspect_err(warn).ok()?;
+        let name = cfg!(target_os = "linux").then(|| format!("/proc/{}/fd/{}", std::process::id(), writer.as_raw_fd()));
+        let mut command = Command::new(program);
+        command.args(options).arg("cat").args(name).stdin(reader).stdout(Stdio::null());
+        Some((command.spawn().inspect_err(warn).ok()?, writer))
     }
 
     /// The desktop's own command for staying awake.

@@ -10,7 +10,7 @@ use super::{Revision, Transport};
 use crate::timeline::{Position, StopIndex};
 
 /// Past this, the steps of two stories that have little in common are paired roughly.
-const LONGEST_COMPARISON: Duration = Duration::from_millis(10);
+const MAX_DIFF_TIME: Duration = Duration::from_millis(10);
 
 /// The position in `new` that stands for where the transport is in `old`: as far into the same step.
 pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Position {
@@ -51,7 +51,7 @@ fn same_step(
     let StopIndex(step) = step;
     let [among_old, among_new] = among.map(|steps| steps.start.0..steps.end.0);
     let last = among_new.end - 1;
-    let deadline = Some(Instant::now() + LONGEST_COMPARISON);
+    let deadline = Some(Instant::now() + MAX_DIFF_TIME);
     let changes = capture_diff_deadline(Algorithm::Myers, &old.steps, among_old, &new.steps, among_new, deadline);
     let found = changes.iter().map(|change| change.as_tag_tuple()).find(|(_, old, _)| old.contains(&step));
     let paired = found.map(|(tag, old, new)| match tag {

@@ -3,8 +3,10 @@
 use std::time::{Duration, Instant};
 
 use kurbo::{Point, Rect};
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::ModifiersState;
+
+use super::Key;
 
 /// How long the pointer counts as moving after it has stopped.
 const LINGER: Duration = Duration::from_millis(1200);
@@ -24,13 +26,6 @@ pub enum InputEvent {
     Scroll(f64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    /// In lower case.
-    Character(char),
-    Named(NamedKey),
-}
-
 impl InputEvent {
     pub(super) fn of(event: &WindowEvent, modifiers: ModifiersState, scale: f64) -> Option<Self> {
         // Such keys are the desktop's, as are those that were already down when the window got the focus.
@@ -39,7 +34,11 @@ impl InputEvent {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() && !is_shortcut =>
             {
-                Key::of(event).map(if event.repeat { Self::Repeat } else { Self::Key })?
+                Key::of(&event.logical_key, event.physical_key).map(if event.repeat {
+                    Self::Repeat
+                } else {
+                    Self::Key
+                })?
             }
             WindowEvent::CursorMoved { position, .. } => Self::Move(Point::new(position.x / scale, position.y / scale)),
             WindowEvent::CursorLeft { .. } => Self::Leave,
@@ -54,26 +53,15 @@ impl InputEvent {
     }
 }
 
-impl Key {
-    fn of(event: &KeyEvent) -> Option<Self> {
-        match &event.logical_key {
-            keyboard::Key::Named(name) => Some(Self::Named(*name)),
-            keyboard::Key::Character(text) if text.is_ascii() => {
-                text.chars().next().map(|character| Self::Character(character.to_ascii_lowercase()))
-            }
-            _ => latin_letter(event.physical_key).map(Self::Character),
-        }
-    }
-}
-
-/// The letter that a key has on an American keyboard, for layouts in other alphabets.
-fn latin_letter(key: PhysicalKey) -> Option<char> {
-    use KeyCode::*;
-    let keys = [
-        KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR,
-        KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
-    ];
-    keys.into_iter().zip('a'..).find(|(code, _)| key == *code).map(|(_, letter)| letter)
+/// Whether the event is Ctrl+W or Cmd+W, which closes a window in most programs.
+pub fn is_close_shortcut(event: &WindowEvent, modifiers: ModifiersState) -> bool {
+    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return false };
+    let command = if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
+    // Held down, it must not go on to close the window that gets the focus next.
+    event.state.is_pressed()
+        && !event.repeat
+        && modifiers == command
+        && Key::of(&event.logical_key, event.physical_key) == Some(Key::Character('w'))
 }
 
 /// Where the pointer is in a window, and when it last moved there.

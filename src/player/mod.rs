@@ -6,8 +6,11 @@
 mod app;
 mod awake;
 mod bookmark;
+mod desktop;
 mod editor;
+mod frame_clock;
 mod input;
+mod keyboard;
 mod mode;
 mod monitors;
 mod playback;
@@ -15,6 +18,7 @@ mod prepare;
 mod preview;
 mod reload;
 mod revision;
+mod stamps;
 mod stats;
 mod talk;
 mod transport;
@@ -25,7 +29,8 @@ mod window;
 use std::io::Write;
 
 pub use app::{Settings, run};
-pub use input::{InputEvent, Key};
+pub use input::InputEvent;
+pub use keyboard::Key;
 pub use mode::{Mode, WindowFrame, WindowRequest, WindowRole, WindowView};
 pub use monitors::MonitorOptions;
 pub use playback::{Playback, StartAt};
@@ -43,8 +48,7 @@ pub enum PlayerError {
     Window(String),
     #[error("there is no monitor `{wanted}`; give the number or the name of one of these:{known}")]
     NoSuchMonitor { wanted: String, known: String },
-    #[error("cannot watch the story for changes: {0}")]
-    Watch(#[from] notify::Error),
+
     #[error(transparent)]
     Render(#[from] crate::render::RenderError),
 }

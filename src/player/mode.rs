@@ -32,8 +32,8 @@ pub struct WindowView {
     pub viewport: Viewport,
     /// Pixels to a point. The interface and the pointer are measured in points.
     pub scale: f64,
-    /// The time between the display's frames.
-    pub refresh: Duration,
+    /// How long from now until a frame reaches the display.
+    pub latency: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ use crate::timeline::{Moment, Position, StopIndex, Timeline};
 
 /// How much is played before a change, so that the eye is ready for it.
 const LEAD_IN: Ticks = Ticks(Ticks::PER_SECOND / 4);
+const WARNING_TIME: Duration = Duration::from_secs(10);
 
 /// Where a story opens. Anywhere but at the beginning, it is paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,8 @@ pub struct Playback {
     change: Option<Moment>,
     /// The end of a save whose picture is yet to be shown.
     saved: Option<Instant>,
+    /// What has gone wrong with drawing, and until when that is shown.
+    warning: Option<(String, Instant)>,
     pub stats: Option<Stats>,
 }
 
@@ -70,6 +73,7 @@ impl Playback {
             prepared: None,
             change: None,
             saved: None,
+            warning: None,
             stats: keeps_stats.then(Stats::default),
         }
     }
@@ -91,6 +95,16 @@ impl Playback {
         &self.latest.report
     }
 
+    /// Has a message shown for a while to the author or the speaker, and never to an audience.
+    pub fn warn(&mut self, message: String, now: Instant) {
+        self.warning = Some((message, now + WARNING_TIME));
+    }
+
+    /// The message to show now, and when it goes.
+    pub fn warning(&self, now: Instant) -> Option<&(String, Instant)> {
+        self.warning.as_ref().filter(|(_, until)| *until > now)
+    }
+
     /// The counts of the morph cache, and of the alignments that are prepared.
     pub fn cache_counts(&self) -> [CacheCounts; 2] {
         [self.cache.counts(), self.preparer.reserve.counts()]
@@ -103,7 +117,7 @@ impl Playback {
         *clock = now.max(*clock);
     }
 
-    /// Works the transport.
+    /// Gives the transport a command.
     pub fn drive(&mut self, now: Instant, command: impl FnOnce(&mut Transport, &Timeline)) {
         self.catch_up(now);
         // The clock may be a frame ahead. What starts now is to have moved by the next frame.
@@ -128,7 +142,9 @@ impl Playback {
 
     pub fn reload(&mut self, Reload { revision, saved }: Reload, now: Instant) {
         self.catch_up(now);
-        (self.latest, self.saved) = (revision.clone(), saved);
+        self.latest = revision.clone();
+        self.saved = saved;
+        self.warning.take_if(|_| saved.is_some());
         let was_broken = self.shown.report.has_errors();
         if revision.report.has_errors() && !was_broken {
             return;
@@ -145,8 +161,8 @@ impl Playback {
 
     /// The story alone, as it will be when this frame reaches the display.
     pub fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
-        self.clock.get_or_insert(now + view.refresh);
-        self.catch_up(now + view.refresh);
+        self.clock.get_or_insert(now + view.latency);
+        self.catch_up(now + view.latency);
         let painted = scene::paint_keeping(self.timeline(), self.transport.position(), view.viewport, &self.cache);
         self.cache.sweep();
         self.prepare(view.viewport);
@@ -175,6 +191,8 @@ impl Playback {
         stats.frames.add_time(took);
         stats.entries.add(counts.entries as f32);
         stats.alignments = counts.alignments;
-        saved.into_iter().for_each(|saved| stats.reloads.add_time(saved.elapsed()));
+        if let Some(saved) = saved {
+            stats.reloads.add_time(saved.elapsed());
+        }
     }
 }

@@ -46,7 +46,7 @@ impl Preview {
         Self { playback, pointer, scrub: None, is_inspecting: false, shows_keys: false, notice: None, editor }
     }
 
-    fn say(&mut self, message: impl Into<String>, now: Instant) {
+    fn show_notice(&mut self, message: impl Into<String>, now: Instant) {
         self.notice = Some((message.into(), now + NOTICE_TIME));
     }
 
@@ -61,16 +61,19 @@ impl Preview {
             }
             Key::Character('l') => {
                 self.playback.drive(now, Transport::toggle_repeat);
-                self.say(if self.playback.transport().repeats() { "Looping this step" } else { "Not looping" }, now);
+                self.show_notice(
+                    if self.playback.transport().repeats() { "Looping this step" } else { "Not looping" },
+                    now,
+                );
             }
             Key::Character('e') => {
                 if !self.playback.replay_change(now) {
-                    self.say("No save has changed an action yet", now);
+                    self.show_notice("No save has changed an action yet", now);
                 }
             }
             Key::Character('i') => {
                 self.is_inspecting ^= true;
-                self.say(
+                self.show_notice(
                     if self.is_inspecting { "Point at a sprite; click for its line" } else { "Not inspecting" },
                     now,
                 );
@@ -81,13 +84,13 @@ impl Preview {
             Key::Named(NamedKey::Escape) => return Some(WindowRequest::LeaveFullScreen),
             Key::Character('f') | Key::Named(NamedKey::F11) => return Some(WindowRequest::ToggleFullScreen),
             Key::Character('q') => return Some(WindowRequest::Quit),
-            key => self.nudge(key, now),
+            key => self.press_repeatable(key, now),
         }
         None
     }
 
     /// The keys that may be held down.
-    fn nudge(&mut self, key: Key, now: Instant) {
+    fn press_repeatable(&mut self, key: Key, now: Instant) {
         let command: fn(&mut Transport, &Timeline) = match key {
             Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => Transport::jump_forward,
             Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => Transport::jump_back,
@@ -109,7 +112,7 @@ impl Preview {
             && let Some(picked) = self.playback.pick(view.fit(self.playback.timeline().canvas).inverse() * point)
         {
             let message = self.editor.open(&self.playback.revision().report.sources.place(picked.span));
-            self.say(message, now);
+            self.show_notice(message, now);
         }
     }
 
@@ -145,7 +148,7 @@ impl Mode for Preview {
         self.pointer.follow(input, view.rect(), now);
         match input {
             InputEvent::Key(key) => return self.press(key, now),
-            InputEvent::Repeat(key) => self.nudge(key, now),
+            InputEvent::Repeat(key) => self.press_repeatable(key, now),
             InputEvent::Press => self.click(view, now),
             InputEvent::Move(point) if self.scrub.is_some() => self.scrub_to(point.x, view, now),
             InputEvent::Release => {
@@ -181,9 +184,11 @@ impl Mode for Preview {
             let bar = Bar::new(playback.revision(), view.rect());
             overlay.faded(opacity, |overlay| bar.paint(overlay, playback.transport(), playback.report(), on_bar));
         }
-        playback.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+        if let Some(stats) = &playback.stats {
+            ui::stats(&mut overlay, stats);
+        }
         self.notice.take_if(|(_, until)| *until <= now);
-        if let Some((message, until)) = &self.notice {
+        if let Some((message, until)) = self.notice.as_ref().or(playback.warning(now)) {
             ui::notice(&mut overlay, message);
             frame.again_by(Some(*until));
         }

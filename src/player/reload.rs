@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::watch::Watch;
-use super::{PlayerError, Revision, tell};
+use super::watch::FileWatcher;
+use super::{Revision, tell};
 use crate::compile::{Options, compile};
 
 pub struct Reloader {
     file: PathBuf,
     options: Options,
-    watch: Watch,
+    /// The path of the working folder, which may come to name another folder than the one that the program is in.
+    working_folder: PathBuf,
+    watch: FileWatcher,
 }
 
 #[derive(Debug)]
@@ -23,8 +25,9 @@ pub struct Reload {
 
 impl Reloader {
     /// Begins to watch the story's own file.
-    pub fn new(file: &Path, options: Options) -> Result<Self, PlayerError> {
-        Ok(Self { file: file.to_owned(), options, watch: Watch::new(file)? })
+    pub fn new(file: &Path, options: Options) -> Self {
+        let working_folder = std::env::current_dir().unwrap_or_default();
+        Self { file: file.to_owned(), options, watch: FileWatcher::new(&working_folder.join(file)), working_folder }
     }
 
     /// Delivers the revisions after `first`, until `deliver` says that nobody wants any more.
@@ -36,13 +39,15 @@ impl Reloader {
         let mut is_overdue = false;
         loop {
             // A file may have changed between being read and being watched.
-            let save = if self.watch.follow(latest.report.sources.wanted()) && !self.watch.is_saving() {
-                None
-            } else {
-                Some(self.watch.next_save()?)
-            };
+            let is_unsure =
+                self.watch.follow(latest.report.sources.wanted().map(|path| self.working_folder.join(path)));
+            let save = (!is_unsure || self.watch.is_saving()).then(|| self.watch.next_save());
             if save.as_ref().is_some_and(|save| save.has_only_emptied()) && !latest.report.has_errors() {
                 continue;
+            }
+            if self.file.is_relative() {
+                // While the folder is gone, its path is watched for.
+                _ = std::env::set_current_dir(&self.working_folder);
             }
             let revision = Revision::new(compile(&self.file, &self.options));
             // It may have read half of the next save. But files that never rest must be shown some time.

@@ -42,7 +42,7 @@ pub struct Talk {
     is_black: bool,
     has_laser: bool,
     /// Where on the canvas the pointer is, in either window.
-    aim: Option<Point>,
+    laser_point: Option<Point>,
     /// The number of a stop, and when it is forgotten.
     typed: Option<(usize, Instant)>,
     overview: Option<Overview>,
@@ -60,7 +60,7 @@ impl Talk {
             pointers: Default::default(),
             is_black: false,
             has_laser: false,
-            aim: None,
+            laser_point: None,
             typed: None,
             overview: None,
             shows_keys: false,
@@ -155,8 +155,9 @@ impl Talk {
         }
         match self.overview.as_ref().filter(|_| view.role != WindowRole::Audience) {
             Some(overview) => {
-                let stop = point.and_then(|point| overview.stop_at(point, self.playback.revision()));
-                stop.into_iter().for_each(|stop| self.jump(stop, now));
+                if let Some(stop) = point.and_then(|point| overview.stop_at(point, self.playback.revision())) {
+                    self.jump(stop, now);
+                }
             }
             // Elsewhere in the presenter's window, a click is only to give it the focus.
             None if view.role == WindowRole::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
@@ -193,9 +194,9 @@ impl Mode for Talk {
             (InputEvent::Scroll(points), None) => self.presenter_view.scroll(points),
             (InputEvent::Press, _) => self.click(view, now),
             (InputEvent::Move(point), None) => {
-                self.aim = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
+                self.laser_point = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
             }
-            (InputEvent::Move(_) | InputEvent::Leave, _) => self.aim = None,
+            (InputEvent::Move(_) | InputEvent::Leave, _) => self.laser_point = None,
             // A clicker's button that sticks must not run through the talk.
             (InputEvent::Repeat(_) | InputEvent::Release, _) => {}
         }
@@ -223,15 +224,21 @@ impl Mode for Talk {
                 frame.again_by(pointer.rests_at(now));
                 frame.cursor = pointer.rests_at(now).and(frame.cursor);
             }
-            if let Some(aim) = self.aim.filter(|_| self.has_laser && !self.is_black) {
+            if let Some(laser_point) = self.laser_point.filter(|_| self.has_laser && !self.is_black) {
                 let picture = self.picture_rect(view);
-                ui::laser(&mut overlay, self.fit(view) * aim, picture.height());
+                ui::laser(&mut overlay, self.fit(view) * laser_point, picture.height());
                 frame.cursor = frame.cursor.filter(|_| pointer.within(picture).is_none());
             }
         }
         if has_tools {
             self.stills.sweep();
-            self.playback.stats.iter().for_each(|stats| ui::stats(&mut overlay, stats));
+        }
+        if let Some(stats) = self.playback.stats.as_ref().filter(|_| has_tools) {
+            ui::stats(&mut overlay, stats);
+        }
+        if let Some((message, until)) = self.playback.warning(now).filter(|_| view.role == WindowRole::Presenter) {
+            ui::notice(&mut overlay, message);
+            frame.again_by(Some(*until));
         }
         if has_tools && self.shows_keys {
             ui::keys(&mut overlay, KEYS);

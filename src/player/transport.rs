@@ -8,8 +8,8 @@ use crate::timeline::{ActionIndex, Position, StopIndex, Timeline};
 const FRAME: Ticks = Ticks(Ticks::PER_SECOND / 60);
 /// How long a repeating step shows its last picture.
 const REST: Ticks = Ticks(Ticks::PER_SECOND / 2);
-const SLOWEST_REWIND: f64 = 2.0;
-const LONGEST_REWIND_SECONDS: f64 = 0.5;
+const MIN_REWIND_SPEED: f64 = 2.0;
+const MAX_REWIND_SECONDS: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PlayState {
@@ -205,7 +205,7 @@ impl Transport {
         } else if self.step() > StopIndex::FIRST {
             let Range { start, end } = span(timeline, self.step());
             self.carry_hold_back(timeline);
-            self.motion = PlayState::Rewinding(SLOWEST_REWIND.max((end - start).seconds() / LONGEST_REWIND_SECONDS));
+            self.motion = PlayState::Rewinding(MIN_REWIND_SPEED.max((end - start).seconds() / MAX_REWIND_SECONDS));
             self.advance(timeline, Ticks::ZERO);
         }
     }

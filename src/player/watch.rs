@@ -1,28 +1,38 @@
 //! Noticing that a file was saved, however that was done.
 //!
 //! A watch on a file dies when the file is replaced, so folders are watched, and their events filtered by name.
+//! Watching is only the quick way: what it misses, or cannot watch at all, [`FileStamps`] finds within a second.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, ModifyKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::stamps::FileStamps;
+
 /// Only Linux says when a writer closes its file. Elsewhere a pause is the only sign that a save is over.
 const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 /// The pause that ends a save that looks whole.
-const QUIET: Duration = Duration::from_millis(if REPORTS_CLOSING { 2 } else { 10 });
+const WHOLE_PAUSE: Duration = Duration::from_millis(if REPORTS_CLOSING { 2 } else { 10 });
+/// The same for a save that only a scan has found.
+const SCANNED_PAUSE: Duration = Duration::from_millis(100);
 /// The pause after which a file that is still open, gone or empty is taken as it is.
-const PATIENCE: Duration = Duration::from_millis(600);
+const UNFINISHED_PAUSE: Duration = Duration::from_millis(600);
 /// Files that are written without a pause are read this often.
-const LONGEST_SAVE: Duration = Duration::from_secs(2);
+const MAX_SAVE_TIME: Duration = Duration::from_secs(2);
 const MAX_LINKS: usize = 40;
 
-pub struct Watch {
-    watcher: RecommendedWatcher,
+pub struct FileWatcher {
+    /// `None` if the system has none to give.
+    watcher: Option<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
+    /// Keeps `events` open without a watcher.
+    _sender: Sender<notify::Result<Event>>,
+    stamps: FileStamps,
+    has_warned: bool,
     /// The story's folder. Any folder inside it may be replaced as a whole.
     home: Option<PathBuf>,
     /// The paths whose change matters. The folder of each is real, and has no links in it.
@@ -37,11 +47,23 @@ pub struct Save {
     pub ended: Instant,
     /// Each path, and whether its writer still has it open.
     touched: FxHashMap<PathBuf, bool>,
+    /// Whether a scan found it, so that only another can tell when it is over.
+    is_scanned: bool,
 }
 
 impl Save {
     pub fn has_only_emptied(&self) -> bool {
         !self.touched.is_empty() && self.touched.keys().all(|path| is_empty(path))
+    }
+
+    /// When it is over, unless more happens.
+    fn deadline(&self) -> Instant {
+        let pause = match self.looks_whole() {
+            true if self.is_scanned => SCANNED_PAUSE,
+            true => WHOLE_PAUSE,
+            false => UNFINISHED_PAUSE,
+        };
+        (self.ended + pause).min(self.began + MAX_SAVE_TIME)
     }
 
     fn looks_whole(&self) -> bool {
@@ -53,24 +75,32 @@ fn is_empty(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.is_file() && found.len() == 0)
 }
 
-impl Watch {
+impl FileWatcher {
     /// Begins with the story's own file.
-    pub fn new(story: &Path) -> notify::Result<Self> {
+    pub fn new(story: &Path) -> Self {
         let (sender, events) = mpsc::channel();
         // Reading a file is an event too by default, and then each compile would cause the next.
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let watcher = RecommendedWatcher::new(sender, config)?;
-        let home = story.canonicalize().ok().and_then(|story| Some(story.parent()?.to_owned()));
-        let (entries, folders) = Default::default();
-        let mut watch = Self { watcher, events, home, entries, folders, save: None };
-        watch.follow([story]);
-        Ok(watch)
+        let watcher = RecommendedWatcher::new(sender.clone(), config).inspect_err(warn_of_slowness).ok();
+        let mut this = Self {
+            has_warned: watcher.is_none(),
+            watcher,
+            events,
+            _sender: sender,
+            stamps: FileStamps::new(),
+            home: story.canonicalize().ok().and_then(|story| Some(story.parent()?.to_owned())),
+            entries: FxHashSet::default(),
+            folders: FxHashSet::default(),
+            save: None,
+        };
+        this.follow([story.to_owned()]);
+        this
     }
 
-    /// Watches for these paths and no others. Says whether any is new, so that its change may have been missed.
-    pub fn follow<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) -> bool {
+    /// Watches for these absolute paths and no others. Says whether any is new, so that its change may have been missed.
+    pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> bool {
         let before = std::mem::take(&mut self.entries);
-        for path in paths.into_iter().filter_map(|path| std::path::absolute(path).ok()) {
+        for path in paths {
             add_entries(&path, MAX_LINKS, &mut self.entries);
         }
         let is_inside =
@@ -84,38 +114,50 @@ impl Watch {
         self.entries.extend(between);
         let folders: FxHashSet<_> =
             self.entries.iter().filter_map(|entry| entry.parent()).map(Path::to_owned).collect();
-        for stale in self.folders.difference(&folders) {
-            // The watch of a deleted folder has gone already.
-            _ = self.watcher.unwatch(stale);
-        }
-        let mut has_grown = !self.entries.is_subset(&before);
-        for new in folders.difference(&self.folders) {
-            has_grown = true;
-            match self.watcher.watch(new, RecursiveMode::NonRecursive) {
-                Err(error) if new.is_dir() => super::tell(format!("warning: saves will not be noticed: {error}")),
-                _ => {}
+        let has_grown = !self.entries.is_subset(&before) || !folders.is_subset(&self.folders);
+        if let Some(watcher) = &mut self.watcher {
+            for stale in self.folders.difference(&folders) {
+                // The watch of a deleted folder has gone already.
+                _ = watcher.unwatch(stale);
+            }
+            for new in folders.difference(&self.folders) {
+                // Linux may have no watch left, and macOS gives a program about twenty.
+                if let Err(error) = watcher.watch(new, RecursiveMode::NonRecursive)
+                    && new.is_dir()
+                    && !std::mem::replace(&mut self.has_warned, true)
+                {
+                    warn_of_slowness(&error);
+                }
             }
         }
+        self.stamps.follow(self.entries.iter().chain(&folders));
         self.folders = folders;
         has_grown
     }
 
-    /// Waits for the next save to be over. `None` if watching has broken down.
-    pub fn next_save(&mut self) -> Option<Save> {
+    /// Waits for the next save to be over.
+    pub fn next_save(&mut self) -> Save {
         loop {
-            let event = match &self.save {
-                None => self.events.recv().ok()?,
-                Some(save) => {
-                    let pause = if save.looks_whole() { QUIET } else { PATIENCE };
-                    let over = (save.ended + pause).min(save.began + LONGEST_SAVE);
-                    let left = over.checked_duration_since(Instant::now());
-                    match left.and_then(|left| self.events.recv_timeout(left).ok()) {
-                        Some(event) => event,
-                        None => return self.save.take(),
-                    }
-                }
-            };
-            self.note(event);
+            let deadline = self.save.as_ref().map_or(self.stamps.next_scan, Save::deadline);
+            let left = deadline.checked_duration_since(Instant::now());
+            if let Some(event) = left.and_then(|left| self.events.recv_timeout(left).ok()) {
+                self.note(event);
+                continue;
+            }
+            if self.save.as_ref().is_none_or(|save| save.is_scanned) {
+                self.scan();
+            }
+            if let Some(save) = self.save.take_if(|save| save.deadline() <= deadline) {
+                self.stamps.accept(|path| path.ancestors().any(|path| save.touched.contains_key(path)));
+                return save;
+            }
+        }
+    }
+
+    fn scan(&mut self) {
+        for path in self.stamps.scan() {
+            self.touch(&path, true);
+            self.continue_save().is_scanned = true;
         }
     }
 
@@ -139,15 +181,9 @@ impl Watch {
         if paths.is_empty() && !event.need_rescan() {
             return;
         }
-        let now = Instant::now();
-        let save = self.save.get_or_insert_with(|| Save { began: now, ended: now, touched: FxHashMap::default() });
-        save.ended = now;
+        self.continue_save();
         for path in paths {
-            // What takes a folder's place has to be watched anew.
-            for gone in self.folders.extract_if(|folder| replaces && folder.starts_with(path)) {
-                _ = self.watcher.unwatch(&gone);
-            }
-            let is_open = save.touched.entry(path.clone()).or_default();
+            let is_open = self.touch(path, replaces);
             match event.kind {
                 EventKind::Modify(ModifyKind::Data(_)) => *is_open = REPORTS_CLOSING,
                 EventKind::Access(AccessKind::Close(_)) => *is_open = false,
@@ -155,6 +191,31 @@ impl Watch {
             }
         }
     }
+
+    fn continue_save(&mut self) -> &mut Save {
+        let now = Instant::now();
+        let save = self.save.get_or_insert_with(|| Save {
+            began: now,
+            ended: now,
+            touched: FxHashMap::default(),
+            is_scanned: false,
+        });
+        save.ended = now;
+        save
+    }
+
+    /// Adds a path to the save. Returns whether its writer has it open.
+    fn touch(&mut self, path: &Path, may_be_replaced: bool) -> &mut bool {
+        // What takes a folder's place has to be watched anew.
+        for gone in self.folders.extract_if(|folder| may_be_replaced && folder.starts_with(path)) {
+            _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(&gone));
+        }
+        self.continue_save().touched.entry(path.to_owned()).or_default()
+    }
+}
+
+fn warn_of_slowness(error: &notify::Error) {
+    super::tell(format!("warning: a save may take a second to show, because files cannot be watched: {error}"));
 }
 
 /// Adds what decides where a path leads: each link on the way, and its last part or the first that is missing.

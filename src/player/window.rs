@@ -7,52 +7,84 @@ use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{CursorIcon, Window, WindowAttributes};
 
-use super::{PlayerError, WindowFrame, WindowRole, WindowView, tell};
+use super::frame_clock::FrameClock;
+use super::{PlayerError, WindowFrame, WindowRole, WindowView, desktop, tell};
 use crate::display::MAX_SIDE;
-use crate::render::{Backend, Screen};
+use crate::render::{Graphics, Screen, ScreenStatus};
 use crate::scene::Viewport;
 
 const USUAL_MILLIHERTZ: u32 = 60_000;
-/// The time between attempts to draw on a device that has failed.
+/// The time between attempts to draw in a window that refuses.
 const RETRY: Duration = Duration::from_millis(250);
+/// How often the GPU is asked whether it has finished a frame.
+const GPU_POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct PlayerWindow {
-    screen: Screen,
-    pub window: Arc<Window>,
+    pub screen: Screen,
+    pub handle: Arc<Window>,
     /// The monitor that it was last sent to. On Wayland, the window itself may name any that it touches.
     pub monitor: Option<MonitorHandle>,
     refresh: Duration,
+    clock: FrameClock,
     /// When the next frame is to be drawn.
     due: Option<Instant>,
     /// No frame is drawn before this, unless the window system asks for it.
     earliest: Instant,
+    /// What the screen last said.
+    status: ScreenStatus,
     cursor: Option<CursorIcon>,
     is_occluded: bool,
     is_failing: bool,
 }
 
 impl PlayerWindow {
-    pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes, backend: Backend) -> Result<Self, PlayerError> {
-        let window =
-            Arc::new(events.create_window(attributes).map_err(|error| PlayerError::Window(error.to_string()))?);
-        let mut pane = Self {
-            screen: Screen::new(window.clone(), backend)?,
-            window,
+    pub fn open(
+        events: &ActiveEventLoop,
+        attributes: WindowAttributes,
+        graphics: &Graphics,
+    ) -> Result<Self, PlayerError> {
+        let window = events.create_window(attributes).map_err(|error| PlayerError::Window(error.to_string()))?;
+        let window = Arc::new(window);
+        let mut opened = Self {
+            screen: Screen::new(window.clone(), graphics)?,
+            handle: window,
             monitor: None,
             refresh: Duration::ZERO,
+            clock: FrameClock::default(),
             due: None,
             earliest: Instant::now(),
+            status: ScreenStatus::Idle,
             cursor: Some(CursorIcon::Default),
             is_occluded: false,
             is_failing: false,
         };
-        pane.adapt();
-        Ok(pane)
+        opened.adapt();
+        Ok(opened)
+    }
+
+    /// Whether a failed GPU has taken the window with it, so that it has to be replaced.
+    pub fn is_unusable(&self) -> bool {
+        self.status == ScreenStatus::Unusable
+    }
+
+    /// Opens a window like this one in its place.
+    pub fn replace(&mut self, events: &ActiveEventLoop, title: String, graphics: &Graphics) -> Result<(), PlayerError> {
+        let (full_screen, monitor) = (self.handle.fullscreen(), self.handle.current_monitor());
+        let mut attributes = desktop::window_attributes(monitor.as_ref(), full_screen.is_some());
+        if full_screen.is_none() {
+            attributes.position = self.handle.outer_position().ok().map(Into::into);
+        }
+        let new = Self::open(events, attributes.with_title(title).with_inner_size(self.handle.inner_size()), graphics)?;
+        new.handle.set_fullscreen(full_screen);
+        // The surface of a hung device is never dropped, and it keeps its window open.
+        self.handle.set_visible(false);
+        *self = Self { monitor: self.monitor.take(), ..new };
+        Ok(())
     }
 
     /// Follows a change of size or of monitor.
     pub fn adapt(&mut self) {
-        let rate = self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let rate = self.handle.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         self.refresh = Duration::from_secs(1000) / rate.filter(|rate| *rate >= 10_000).unwrap_or(USUAL_MILLIHERTZ);
         self.invalidate();
     }
@@ -63,9 +95,9 @@ impl PlayerWindow {
     }
 
     pub fn view(&self, role: WindowRole) -> WindowView {
-        let size = self.window.inner_size();
+        let size = self.handle.inner_size();
         let viewport = Viewport { width: size.width.min(MAX_SIDE), height: size.height.min(MAX_SIDE) };
-        WindowView { role, viewport, scale: self.window.scale_factor(), refresh: self.refresh }
+        WindowView { role, viewport, scale: self.handle.scale_factor(), latency: self.refresh }
     }
 
     /// Asks for a frame as soon as the display can show one.
@@ -73,19 +105,38 @@ impl PlayerWindow {
         self.due = Some(self.earliest);
     }
 
-    /// Requests the frame that is due by now, or else says when one will be.
+    /// Requests the frame that is due by now. Returns when to call this again.
     pub fn poll(&mut self, now: Instant) -> Option<Instant> {
-        if self.due.take_if(|due| *due <= now).is_some() && !self.is_occluded {
-            self.window.request_redraw();
+        self.status = self.screen.status();
+        if self.status == ScreenStatus::Outdated {
+            self.invalidate();
         }
-        self.due
+        if self.status == ScreenStatus::Busy {
+            return Some(now + GPU_POLL_INTERVAL);
+        }
+        if self.due.take_if(|due| *due <= now).is_some() && !self.is_occluded {
+            self.handle.request_redraw();
+        }
+        let check = (self.status != ScreenStatus::Idle).then(|| now + GPU_POLL_INTERVAL);
+        self.due.into_iter().chain(check).min()
+    }
+
+    /// The view to paint a frame for. `None` if the window cannot take one just now.
+    pub fn begin_frame(&mut self, role: WindowRole, now: Instant) -> Option<WindowView> {
+        if matches!(self.status, ScreenStatus::Busy | ScreenStatus::Unusable) {
+            self.invalidate();
+            return None;
+        }
+        // Windows minimises a window to nothing.
+        let view = Some(self.view(role)).filter(|view| !view.viewport.rect().is_zero_area())?;
+        Some(WindowView { latency: self.clock.next(now, self.refresh).saturating_duration_since(now), ..view })
     }
 
     /// Shows a frame that was begun at `began`, and returns the time that it cost.
     pub fn show(&mut self, frame: &WindowFrame, began: Instant) -> Duration {
         if std::mem::replace(&mut self.cursor, frame.cursor) != frame.cursor {
-            self.window.set_cursor_visible(frame.cursor.is_some());
-            self.window.set_cursor(frame.cursor.unwrap_or_default());
+            self.handle.set_cursor_visible(frame.cursor.is_some());
+            self.handle.set_cursor(frame.cursor.unwrap_or_default());
         }
         let outcome = self.screen.present(&frame.list);
         let cost = began.elapsed().saturating_sub(self.screen.waited());
@@ -97,7 +148,7 @@ impl PlayerWindow {
         };
         self.earliest = if self.screen.is_paced() { began } else { slot + self.refresh };
         // A minimised window is asked for a frame when it comes back.
-        let is_minimised = || !self.window.has_focus() && self.window.is_minimized() == Some(true);
+        let is_minimised = || !self.handle.has_focus() && self.handle.is_minimized() == Some(true);
         self.due = frame.again.filter(|_| !is_minimised()).map(|again| again.max(self.earliest));
         let was_failing = std::mem::replace(&mut self.is_failing, outcome.is_err());
         if let Err(error) = outcome {

@@ -2,13 +2,13 @@
 
 use kurbo::Rect;
 
-use super::RenderError;
-use super::gpu::Shader;
+use super::gpu::shader_pixels;
+use super::{Graphics, RenderError};
 use crate::display::{Clip, Effects, Image, Item, Procedural, Recipe, premultiplied};
 
 /// Costs nothing until it meets a shader.
 #[derive(Default)]
-pub struct Resolver(Shader);
+pub struct Resolver(pub(super) Graphics);
 
 impl Resolver {
     /// An item without procedural pictures that shows the same in `page`, with `density` pixels to each unit of the page.
@@ -18,10 +18,12 @@ impl Resolver {
         Ok(match &picture.recipe {
             Recipe::Raster(raster) => raster.pixels(grid).map(|pixels| Image { pixels, transform }.into()),
             Recipe::Shader(shading) => {
-                let pixels = premultiplied(self.0.pixels(shading, grid)?, grid.width, grid.height);
-                // The pixels at the edge reach beyond the box.
-                let clip = Some(Clip::to_rect(picture.rect, picture.transform));
-                Some(Item::group(vec![Image { pixels, transform }.into()], Effects { clip, ..Effects::default() }))
+                self.0.try_shader(shading, || shader_pixels(&self.0, shading, grid))?.map(|pixels| {
+                    let pixels = premultiplied(pixels, grid.width, grid.height);
+                    // The pixels at the edge reach beyond the box.
+                    let clip = Some(Clip::to_rect(picture.rect, picture.transform));
+                    Item::group(vec![Image { pixels, transform }.into()], Effects { clip, ..Effects::default() })
+                })
             }
         })
     }

@@ -2,9 +2,9 @@
 
 use yuv::{BufferStoreMut, YuvConversionMode, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
-use super::gpu::yuv::Converter;
+use super::gpu::GpuRenderer;
 use super::pixels::{are_opaque, over_black};
-use super::{Chosen, RenderError, Renderer, check_size};
+use super::{RenderError, Renderer, check_size};
 use crate::display::DisplayList;
 
 /// How many rows are converted at a time. They stay in the cache, and the number is even.
@@ -16,7 +16,8 @@ pub struct Yuv {
     has_alpha: bool,
     planes: Vec<u8>,
     strip: Vec<[u8; 4]>,
-    converter: Option<Converter>,
+    /// Whether the planes hold the frame that the CPU drew last.
+    is_from_cpu: bool,
 }
 
 impl Yuv {
@@ -35,16 +36,13 @@ impl Yuv {
         let [width, height] = Self::padded(list.width, list.height);
         let area = width as usize * height as usize;
         self.planes.resize(area + area / 2 + if self.has_alpha { area } else { 0 }, 0);
-        match &mut renderer.0 {
-            Chosen::Gpu(gpu) if width.max(height) <= Converter::MAX_SIDE => {
-                let make = || Converter::new(gpu, width, self.planes.len(), self.has_alpha);
-                self.converter.get_or_insert_with(make).draw(list, gpu, &mut self.planes)?;
-            }
-            Chosen::Gpu(gpu) => self.convert(list, gpu.render(list)?, |_| true)?,
-            Chosen::Cpu(cpu) => {
-                let (pixels, damage) = cpu.update(list)?;
-                self.convert(list, pixels, |row| damage.has_row(row))?;
-            }
+        let was_from_cpu = std::mem::take(&mut self.is_from_cpu);
+        if renderer.gpu.is_some() && width.max(height) > GpuRenderer::MAX_VIDEO_SIDE {
+            self.convert(list, renderer.render(list)?, |_| true)?;
+        } else if !renderer.try_gpu(|gpu| gpu.read_yuv(list, self.has_alpha, &mut self.planes))? {
+            let (pixels, damage) = renderer.cpu.update(list)?;
+            self.convert(list, pixels, |row| !was_from_cpu || damage.has_row(row))?;
+            self.is_from_cpu = true;
         }
         Ok(&self.planes)
     }

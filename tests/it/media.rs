@@ -367,6 +367,6 @@ fn a_shader_without_any_adapter_is_an_error() {
     let folder = holding("a.wgsl", BARS);
     folder.write_story("- create@a: {shader: a.wgsl}");
     let done = folder.command(&["frame", "story.yaml", "-o", "a.png"]).env("WGPU_BACKEND", "metal").output().unwrap();
-    assert!(String::from_utf8_lossy(&done.stderr).contains("a `shader` sprite needs a GPU"));
+    assert!(String::from_utf8_lossy(&done.stderr).contains(".wgsl` needs a GPU"));
     assert_eq!((done.status.code(), folder.path("a.png").exists()), (Some(1), false));
 }

@@ -55,7 +55,7 @@ fn at(seconds: f64) -> StartAt {
 impl<M: Mode> Rig<M> {
     fn new(mode: M) -> Self {
         let viewport = Viewport { width: 400, height: 400 };
-        let view = WindowView { role: WindowRole::Alone, viewport, scale: 1.0, refresh: Duration::ZERO };
+        let view = WindowView { role: WindowRole::Alone, viewport, scale: 1.0, latency: Duration::ZERO };
         let mut rig = Self { mode, view, now: Instant::now() };
         rig.frame();
         rig

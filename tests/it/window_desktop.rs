@@ -1,7 +1,7 @@
 //! A private X server, with the program's windows on it.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use crate::support::{Folder, Picture, eventually};
@@ -25,11 +25,22 @@ impl Process {
     /// Waits for it to succeed, and returns its standard output.
     #[track_caller]
     pub fn output(mut self) -> String {
+        self.wait_for_success();
+        std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap()
+    }
+
+    /// Waits for it to succeed, and returns its standard error.
+    #[track_caller]
+    pub fn messages(mut self) -> String {
+        self.wait_for_success()
+    }
+
+    #[track_caller]
+    fn wait_for_success(&mut self) -> String {
         eventually("the program to end", || self.0.try_wait().unwrap().is_some());
-        assert!(self.0.wait().unwrap().success());
-        let mut text = String::new();
-        self.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
-        text
+        let said = std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap();
+        assert!(self.0.wait().unwrap().success(), "{said}");
+        said
     }
 }
 
@@ -79,7 +90,31 @@ impl Desktop {
 
     pub fn segue(&self, words: &str, variables: &[(&str, &str)]) -> Process {
         let mut command = self.folder.command(&words.split(' ').collect::<Vec<_>>());
-        Process(self.connect(&mut command).envs(variables.iter().copied()).stdout(Stdio::piped()).spawn().unwrap())
+        self.connect(&mut command).envs(variables.iter().copied());
+        Self::spawn(&mut command)
+    }
+
+    pub fn start_program(&self, command: &mut Command) -> Process {
+        Self::spawn(self.connect(command))
+    }
+
+    fn spawn(command: &mut Command) -> Process {
+        Process(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub fn set_keyboard_layout(&self, layout: &str) {
+        assert!(
+            self.connect(&mut Command::new("setxkbmap"))
+                .arg(layout)
+                .status()
+                .expect("setxkbmap is installed")
+                .success()
+        );
+    }
+
+    /// Whether the window that has this title just now has the colour in its middle.
+    pub fn shows_in(&self, title: &str, color: [u8; 3]) -> bool {
+        self.find(title).is_some_and(|id| Window { desktop: self, id }.has(50, 50, color))
     }
 
     pub fn xdotool(&self, words: &str) -> String {
@@ -128,10 +163,12 @@ impl Window<'_> {
     /// Waits until a point, given in percent of the window, has a colour.
     #[track_caller]
     pub fn shows(&self, x: usize, y: usize, color: [u8; 3]) -> &Self {
-        eventually(&format!("{color:?} at {x}%, {y}%"), || {
-            let [left, top, width, height] = self.geometry();
-            self.desktop.picture([left + width * x / 100, top + height * y / 100, 1, 1]).has(0, 0, color)
-        });
+        eventually(&format!("{color:?} at {x}%, {y}%"), || self.has(x, y, color));
         self
+    }
+
+    fn has(&self, x: usize, y: usize, color: [u8; 3]) -> bool {
+        let [left, top, width, height] = self.geometry();
+        self.desktop.picture([left + width * x / 100, top + height * y / 100, 1, 1]).has(0, 0, color)
     }
 }

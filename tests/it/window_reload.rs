@@ -24,7 +24,7 @@ struct Reloads(Receiver<Arc<Revision>>);
 
 impl Reloads {
     fn of(file: &Path) -> Self {
-        let (reloader, (sender, revisions)) = (Reloader::new(file, Options::default()).unwrap(), mpsc::channel());
+        let (reloader, (sender, revisions)) = (Reloader::new(file, Options::default()), mpsc::channel());
         reloader.spawn(Revision::new(compile(file, &Options::default())), move |reload| {
             sender.send(reload.revision).is_ok()
         });

@@ -13,10 +13,10 @@ use peniko::Color;
 use rayon::prelude::*;
 use vello_cpu::{PixelMetadata, Pixmap};
 
-use super::RenderError;
-use super::gpu::Shader;
+use super::gpu::shader_pixels;
 use super::outline::Polygons;
 use super::plan::{self, Blur, PixelView, PlanBackend, Planner};
+use super::{Graphics, RenderError, ShaderFault};
 use crate::display::{DisplayList, Grid, Shading};
 use band::{BandPainter, RowBand};
 use damage::Damage;
@@ -26,7 +26,6 @@ const BAND_HEIGHT: u32 = 64;
 
 type CpuOp = plan::DrawOp<Arc<Pixmap>>;
 
-#[derive(Default)]
 pub struct CpuRenderer {
     planner: Planner<Arc<Pixmap>>,
     rasteriser: Rasteriser,
@@ -37,7 +36,31 @@ pub struct CpuRenderer {
     pixels: Vec<u8>,
 }
 
+impl Default for CpuRenderer {
+    fn default() -> Self {
+        Self::new(&Graphics::default())
+    }
+}
+
 impl CpuRenderer {
+    /// `graphics` runs the shaders.
+    pub fn new(graphics: &Graphics) -> Self {
+        let rasteriser = Rasteriser { graphics: graphics.clone(), outlines: Vec::new(), idle: Mutex::default() };
+        Self {
+            planner: Planner::new(graphics),
+            rasteriser,
+            ops: Vec::new(),
+            ground: None,
+            shown: Vec::new(),
+            pixels: Vec::new(),
+        }
+    }
+
+    /// Whether the latest frame has a coarser picture in place of one that a later frame will have.
+    pub fn is_provisional(&self) -> bool {
+        self.planner.is_provisional
+    }
+
     /// Returns rows of RGBA8 with straight alpha.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         Ok(self.update(list)?.0)
@@ -61,12 +84,11 @@ impl CpuRenderer {
 }
 
 /// Holds nothing that shows in a later frame.
-#[derive(Default)]
 struct Rasteriser {
     /// One for each op.
     outlines: Vec<Polygons>,
     idle: Mutex<Vec<BandPainter>>,
-    shader: Shader,
+    graphics: Graphics,
 }
 
 impl Rasteriser {
@@ -106,8 +128,8 @@ impl PlanBackend for Rasteriser {
         Arc::new(pixmap)
     }
 
-    fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Arc<Pixmap>, RenderError> {
-        let pixels = self.shader.pixels(shading, grid)?;
+    fn shade(&mut self, shading: &Arc<Shading>, grid: Grid) -> Result<Arc<Pixmap>, ShaderFault> {
+        let pixels = shader_pixels(&self.graphics, shading, grid)?;
         Ok(self.upload(pixels, grid.width, grid.height))
     }
 

@@ -1,62 +1,74 @@
 //! Translates ops into a vello scene.
 
-use kurbo::{Affine, BezPath, Cap, Point};
+use kurbo::{Affine, BezPath, Point};
 use peniko::{BrushRef, Fill, Style};
 use rayon::prelude::*;
 use vello::Scene;
 
-use super::{DrawOp, Picture};
-use crate::display::{hull, stroke_reach};
-use crate::geometry::{as_dot, written_contours};
-use crate::render::outline::{Polygons, tame_area};
+use super::quirks::{gradient_to_pixels, vello_draws_correctly};
+use super::{GpuOp, GpuPicture};
+
+use crate::render::outline::Polygons;
 use crate::render::plan::{OpKind, Paint, PixelView, StyledPath};
 
 /// How many ops one thread encodes at a time.
 const BATCH: usize = 1024;
 
 #[derive(Default)]
-pub struct Encoder {
-    main: Writer,
-    batches: Vec<Batch>,
+pub struct SceneEncoder {
+    main: SceneWriter,
+    /// Those of all a frame's passes, in order.
+    batches: Vec<EncodedBatch>,
+    used_batches: usize,
 }
 
-impl Encoder {
+impl SceneEncoder {
     /// `ops` are those that `view` shows.
-    pub fn encode(&mut self, ops: &[&DrawOp], view: PixelView) -> &Scene {
+    pub fn encode(&mut self, ops: &[&GpuOp], view: PixelView) -> &Scene {
         self.main.scene.reset();
-        let mut used = 0;
-        // A layer cannot start in one scene and end in another, so only the runs between layers' ends are shared out.
-        for run in ops.chunk_by(|a, b| a.nesting() == 0 && b.nesting() == 0) {
-            if run.len() < 2 * BATCH {
-                run.iter().for_each(|op| self.main.write(op, view));
-                continue;
-            }
-            let needed = used + run.len().div_ceil(BATCH);
-            self.batches.resize_with(needed.max(self.batches.len()), Batch::default);
-            let batches = &mut self.batches[std::mem::replace(&mut used, needed)..needed];
-            batches.par_iter_mut().zip(run.par_chunks(BATCH)).for_each(|(batch, ops)| batch.update(ops, view));
-            batches.iter().for_each(|batch| self.main.scene.append(&batch.writer.scene, None));
+        if ops.len() < 2 * BATCH {
+            ops.iter().for_each(|op| self.main.write(op, view));
+            return &self.main.scene;
         }
-        self.batches.truncate(used);
+        let first = self.used_batches;
+        self.used_batches += ops.len().div_ceil(BATCH);
+        self.batches.resize_with(self.used_batches.max(self.batches.len()), EncodedBatch::default);
+        let batches = &mut self.batches[first..self.used_batches];
+        batches.par_iter_mut().zip(ops.par_chunks(BATCH)).for_each(|(batch, ops)| batch.update(ops, view));
+        batches.iter().for_each(|batch| self.main.scene.append(&batch.writer.scene, None));
+        // The batches' counts are made up, and the ops close every layer that they open.
+        self.main.scene.encoding_mut().n_open_clips = 0;
         &self.main.scene
+    }
+
+    pub fn end_frame(&mut self) {
+        self.batches.truncate(std::mem::take(&mut self.used_batches));
     }
 }
 
 /// The encoding of some ops, which is kept while they stay the same.
 #[derive(Default)]
-struct Batch {
-    writer: Writer,
+struct EncodedBatch {
+    writer: SceneWriter,
     /// A sum over the ops' bounds. Copying ops is worth it only once this has stood still.
     digest: f64,
-    kept: Option<(PixelView, Vec<DrawOp>)>,
+    kept: Option<(PixelView, Vec<GpuOp>)>,
 }
 
-impl Batch {
-    fn update(&mut self, ops: &[&DrawOp], view: PixelView) {
-        if self.kept.as_ref().is_some_and(|kept| kept.0 == view && kept.1.iter().eq(ops.iter().copied())) {
+impl EncodedBatch {
+    fn update(&mut self, ops: &[&GpuOp], view: PixelView) {
+        // Equal layers may differ in their bounds, which become their clips here.
+        let is_same = |(kept, op): (&GpuOp, &&GpuOp)| kept.bounds == op.bounds && kept == *op;
+        if let Some((kept_view, kept)) = &self.kept
+            && *kept_view == view
+            && kept.len() == ops.len()
+            && kept.iter().zip(ops).all(is_same)
+        {
             return;
         }
         self.writer.scene.reset();
+        // vello drops the end of a layer that it has not seen begin, which may have been in an earlier batch.
+        self.writer.scene.encoding_mut().n_open_clips = BATCH as u32;
         ops.iter().for_each(|op| self.writer.write(op, view));
         let digest = ops.iter().map(|op| op.bounds.x0 + op.bounds.y1 + op.bounds.area()).sum();
         let is_still = std::mem::replace(&mut self.digest, digest) == digest;
@@ -65,18 +77,18 @@ impl Batch {
 }
 
 #[derive(Default)]
-struct Writer {
+struct SceneWriter {
     scene: Scene,
     tracer: Tracer,
 }
 
-impl Writer {
-    fn write(&mut self, op: &DrawOp, view: PixelView) {
+impl SceneWriter {
+    fn write(&mut self, op: &GpuOp, view: PixelView) {
         match &op.kind {
             OpKind::Draw(shape, paint) => {
-                let (brush, placement) = brush(paint);
                 let transform = view.transform * shape.transform;
-                if !vello_copes(shape, view) {
+                let (brush, placement) = brush(paint, transform);
+                if !vello_draws_correctly(shape, view) {
                     let (rule, path) = self.tracer.trace(shape, view);
                     return self.scene.fill(rule, Affine::IDENTITY, brush, placement.map(|at| transform * at), path);
                 }
@@ -86,7 +98,7 @@ impl Writer {
                 }
             }
             OpKind::Glyphs(text, paint) => {
-                let (brush, placement) = brush(paint);
+                let (brush, placement) = brush(paint, view.transform * text.transform);
                 let glyphs = text.glyphs_in(view).map(|glyph| vello::Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
                 // This transform acts in the font's coordinates, where y runs up.
                 let slant = (text.run.slant != 0.0).then(|| Affine::skew(text.run.slant.into(), 0.0));
@@ -110,35 +122,16 @@ impl Writer {
     }
 }
 
-fn brush(paint: &Paint<Picture>) -> (BrushRef<'_>, Option<Affine>) {
+/// `transform` leads from what is painted to the view's pixels.
+fn brush(paint: &Paint<GpuPicture>, transform: Affine) -> (BrushRef<'_>, Option<Affine>) {
     match paint {
         Paint::Solid(color) => ((*color).into(), None),
-        Paint::Gradient(gradient, placement) => ((&**gradient).into(), Some(*placement)),
+        Paint::Gradient(gradient, placement) => (
+            (&**gradient).into(),
+            Some(transform.inverse() * gradient_to_pixels(gradient.kind, transform * *placement)),
+        ),
         Paint::Picture(picture, placement) => (BrushRef::Image((&picture.image).into()), Some(*placement)),
     }
-}
-
-/// Whether vello can take the shape as it is. It works in single precision, dashes a path's whole length, draws no
-/// dots, and leaves a hole where a stroke is wider than the shape that it goes round.
-fn vello_copes(shape: &StyledPath, view: PixelView) -> bool {
-    let transform = view.transform * shape.transform;
-    let (scale, hull) = (transform.spectral_norm(), hull(&shape.path));
-    let mut reach = 0.0;
-    if let Style::Stroke(stroke) = &shape.style {
-        let capped = stroke.start_cap != Cap::Butt || stroke.end_cap != Cap::Butt;
-        let swallowed = stroke.width > hull.size().min_side() && hull.area() > 0.0;
-        if swallowed
-            || !stroke.dash_pattern.is_empty()
-            || capped && written_contours(&shape.path).any(|contour| as_dot(contour).is_some())
-        {
-            return false;
-        }
-        reach = stroke_reach(stroke);
-    }
-    (1e-3..1e3).contains(&scale)
-        && transform.translation().hypot2() < 1e10
-        && tame_area(view).contains_rect(transform.transform_rect_bbox(hull.inflate(reach, reach)))
-        && shape.path.is_finite()
 }
 
 /// Memory for turning shapes into plain polygons.
@@ -159,39 +152,51 @@ impl Tracer {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
-    use kurbo::{Rect, Shape as _};
+    use kurbo::Rect;
     use peniko::Color;
 
     use super::*;
-    use crate::render::plan::Shared;
+    use crate::render::gpu::parts;
+    use crate::render::plan::{Layer, rectangle};
+
+    fn square(index: usize, color: Color) -> GpuOp {
+        let bounds = Rect::from_origin_size((index as f64 / 50.0, 0.0), (9.0, 9.0));
+        GpuOp { bounds, kind: OpKind::Draw(rectangle(bounds, Affine::IDENTITY), Paint::Solid(color)) }
+    }
 
     #[test]
     fn a_kept_encoding_equals_a_fresh_one() {
-        let square = |index: usize, color| {
-            let bounds = Rect::from_origin_size((index as f64 / 50.0, 0.0), (9.0, 9.0));
-            let shape = StyledPath {
-                path: Shared(Arc::new(bounds.to_path(1.0))),
-                transform: Affine::IDENTITY,
-                style: Fill::NonZero.into(),
-            };
-            DrawOp { bounds, kind: OpKind::Draw(shape, Paint::Solid(color)) }
-        };
-        let (mut encoder, whole) = (Encoder::default(), PixelView::whole(99, 99));
+        let (mut encoder, whole) = (SceneEncoder::default(), PixelView::whole(99, 99));
         // Three frames alike, then one with another colour in the same place, then one in another view.
         for (white, view) in [(0, whole), (0, whole), (0, whole), (BATCH, whole), (BATCH, whole.part(1, 0, 50, 99))] {
-            let ops: Vec<_> = (0..3 * BATCH)
-                .map(|index| square(index, if index == white { Color::WHITE } else { Color::BLACK }))
-                .collect();
-            let (ops, mut fresh): (Vec<_>, _) = (ops.iter().collect(), Encoder::default());
+            let color = |index| if index == white { Color::WHITE } else { Color::BLACK };
+            let ops: Vec<_> = (0..3 * BATCH).map(|index| square(index, color(index))).collect();
+            let (ops, mut fresh): (Vec<_>, _) = (ops.iter().collect(), SceneEncoder::default());
             let [kept, fresh] = [&mut encoder, &mut fresh].map(|encoder| encoder.encode(&ops, view).encoding());
             assert!(
                 kept.draw_data == fresh.draw_data
                     && kept.path_data == fresh.path_data
                     && kept.transforms == fresh.transforms
             );
+            encoder.end_frame();
         }
         assert!(encoder.batches.iter().all(|batch| batch.kept.is_some()));
+    }
+
+    #[test]
+    fn a_crowd_of_layers_is_shared_out_and_fits_one_pass() {
+        let faded = |index: usize| {
+            let (fill, layer) = (square(index % 4000, Color::WHITE), Layer { opacity: 0.5, ..Layer::default() });
+            let bounds = fill.bounds;
+            [GpuOp { bounds, kind: OpKind::Push(layer) }, fill, GpuOp { bounds, kind: OpKind::Pop }]
+        };
+        let (ops, view): (Vec<_>, _) = ((0..15_000).flat_map(faded).collect(), PixelView::whole(99, 99));
+        assert_eq!(parts::split(&ops, view, 0).unwrap().len(), 1);
+        let (mut encoder, mut whole) = (SceneEncoder::default(), SceneWriter::default());
+        ops.iter().for_each(|op| whole.write(op, view));
+        let (shared, whole) = (encoder.encode(&Vec::from_iter(&ops), view).encoding(), whole.scene.encoding());
+        assert!(shared.draw_tags == whole.draw_tags && shared.draw_data == whole.draw_data);
+        assert_eq!((shared.n_paths, shared.n_clips, shared.n_open_clips), (whole.n_paths, 30_000, 0));
+        assert_eq!(encoder.batches.len(), ops.len().div_ceil(BATCH));
     }
 }

@@ -1,41 +1,62 @@
 //! Runs our own shaders, each of which computes every pixel of a target from one texture.
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, Buffer, RenderPipeline, Texture, TextureFormat};
 
-use super::device::{Device, FORMAT};
-use crate::render::plan::Blur;
+use super::device::Device;
+use super::recorder::Recorder;
 
 const COVER: &str = include_str!("../../../shaders/cover.wgsl");
 const BLUR: &str = include_str!("../../../shaders/blur.wgsl");
 const PRESENT: &str = include_str!("../../../shaders/present.wgsl");
+const YUV: &str = include_str!("../../../shaders/yuv.wgsl");
 
-/// Between the two passes of a blur, where eight bits would band its faint rim.
-const PRECISE: TextureFormat = TextureFormat::Rgba16Float;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TextureFilter {
+    BlurAcross,
+    BlurDown,
+    Present,
+    YuvOverBlack,
+    YuvWithAlpha,
+}
 
-#[derive(Clone)]
-pub struct Filter(RenderPipeline);
+/// By filter and the format of its target, each compiled on first use.
+#[derive(Default)]
+pub struct FilterPipelines(Mutex<FxHashMap<(TextureFilter, TextureFormat), RenderPipeline>>);
 
-impl Filter {
-    /// Shows a frame on a surface of the given format.
-    pub fn present(device: &Device, format: TextureFormat) -> Self {
-        Self::new(device, PRESENT, "present", format)
+impl TextureFilter {
+    /// Its file and its entry point.
+    fn source(self) -> (&'static str, &'static str) {
+        match self {
+            Self::BlurAcross => (BLUR, "across"),
+            Self::BlurDown => (BLUR, "down"),
+            Self::Present => (PRESENT, "present"),
+            Self::YuvOverBlack => (YUV, "over_black"),
+            Self::YuvWithAlpha => (YUV, "with_alpha"),
+        }
     }
 
-    pub(super) fn new(device: &Device, shader: &str, entry: &str, format: TextureFormat) -> Self {
-        Self(pipeline(device, &[COVER, shader].concat(), entry, None, format))
-    }
-
-    pub fn run(&self, device: &Device, source: &Texture, settings: Option<&Buffer>, target: &Texture) {
+    pub fn record(self, recorder: &mut Recorder, source: &Texture, settings: Option<&Buffer>, target: &Texture) {
+        let (device, (wgsl, entry)) = (&recorder.gpu.device, self.source());
+        let compile = || pipeline(device, &[COVER, wgsl].concat(), entry, None, target.format());
+        let pipeline = recorder.gpu.filters.0.lock().entry((self, target.format())).or_insert_with(compile).clone();
         let source = source.create_view(&Default::default());
         let resources = [Some(BindingResource::TextureView(&source)), settings.map(Buffer::as_entire_binding)];
-        let entries = resources.into_iter().flatten().zip(0..);
-        let bindings = device.raw.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.0.get_bind_group_layout(0),
-            entries: &entries.map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect::<Vec<_>>(),
-        });
-        cover(device, &self.0, &[bindings], target);
+        let group = bind_group(device, &pipeline.get_bind_group_layout(0), resources.into_iter().flatten());
+        cover(recorder, &pipeline, &[group], target);
     }
+}
+
+/// Binds the resources in order, from 0.
+pub fn bind_group<'a>(
+    device: &Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 /// For a module that has one vertex shader.
@@ -73,41 +94,19 @@ pub fn pipeline(
 }
 
 /// Draws one triangle over all of `target`.
-pub fn cover(device: &Device, pipeline: &RenderPipeline, groups: &[wgpu::BindGroup], target: &Texture) {
-    device.submit(|encoder| {
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations::default(),
-            })],
-            ..Default::default()
-        });
-        pass.set_pipeline(pipeline);
-        groups.iter().zip(0..).for_each(|(group, index)| pass.set_bind_group(index, group, &[]));
-        pass.draw(0..3, 0..1);
+pub fn cover(recorder: &mut Recorder, pipeline: &RenderPipeline, groups: &[wgpu::BindGroup], target: &Texture) {
+    let mut pass = recorder.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations::default(),
+        })],
+        ..Default::default()
     });
-}
-
-pub struct Blurrer {
-    across: Filter,
-    down: Filter,
-}
-
-impl Blurrer {
-    pub fn new(device: &Device) -> Self {
-        Self { across: Filter::new(device, BLUR, "across", PRECISE), down: Filter::new(device, BLUR, "down", FORMAT) }
+    pass.set_pipeline(pipeline);
+    for (group, index) in groups.iter().zip(0..) {
+        pass.set_bind_group(index, group, &[]);
     }
-
-    /// Blurs `picture` in place. Its alpha goes in straight and comes out premultiplied.
-    pub fn apply(&self, device: &Device, blur: &Blur, picture: &Texture) {
-        let tint = blur.tint.map_or([-1.0; 4], |tint| tint.premultiply().components);
-        // The shader's struct must be at least 32 bytes long, so a short kernel gets zeros at both ends.
-        let settings = [&tint[..], &[0.0; 2], &blur.kernel(), &[0.0; 2]].concat();
-        let settings = device.filled(bytemuck::cast_slice(&settings), wgpu::BufferUsages::STORAGE);
-        let between = device.texture(picture.width(), picture.height(), PRECISE);
-        self.across.run(device, picture, Some(&settings), &between);
-        self.down.run(device, &between, Some(&settings), picture);
-    }
+    pass.draw(0..3, 0..1);
 }

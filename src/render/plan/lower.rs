@@ -3,41 +3,47 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Shape as _, Vec2};
-use peniko::color::ColorSpaceTag;
-use peniko::{BlendMode, Compose, Fill, Gradient, GradientKind, InterpolationAlphaSpace, Mix, Style};
+
+use peniko::{BlendMode, Compose, Fill, Mix, Style};
 
 use super::blur::{self, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{DrawOp, Layer, OpKind, Paint, PlacedGlyphs, PlanBackend, Shared, StyledPath, luminance, meet};
+use super::{DrawOp, Layer, OpKind, Paint, PlacedGlyphs, PlanBackend, Shared, StyledPath, gradient, luminance, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
 use crate::render::outline::dash;
-use crate::render::{RenderError, Resolver};
+use crate::render::{Graphics, RenderError, Resolver};
 
 /// Larger text, in output pixels, is left out: both libraries draw glyphs in single precision, and unclipped.
 const MAX_FONT_SIZE: f64 = 4e6;
 
 /// Makes the plan of each frame, and keeps pictures from one frame to the next.
 pub struct Planner<P> {
+    /// Whether the latest plan has a coarser picture in place of one that a later plan of the same list will have.
+    /// Only a window's ever does.
+    pub is_provisional: bool,
+    graphics: Graphics,
     images: Images<P>,
     procedurals: Procedurals<P>,
     blurs: Blurs<P>,
-    /// For luminance masks, which need the pixels themselves.
-    resolver: Resolver,
-}
-
-impl<P> Default for Planner<P> {
-    fn default() -> Self {
-        Self {
-            images: Images::default(),
-            procedurals: Procedurals::default(),
-            blurs: Blurs::default(),
-            resolver: Resolver::default(),
-        }
-    }
 }
 
 impl<P> Planner<P> {
+    pub fn new(graphics: &Graphics) -> Self {
+        Self {
+            is_provisional: false,
+            graphics: graphics.clone(),
+            images: Images::default(),
+            procedurals: Procedurals::default(),
+            blurs: Blurs::default(),
+        }
+    }
+
+    /// For when the backend could not draw the blurs that it was asked for.
+    pub fn forget_blurs(&mut self) {
+        self.blurs = Blurs::default();
+    }
+
     /// Replaces `ops` with the plan of `list`.
     pub fn plan(
         &mut self,
@@ -46,6 +52,7 @@ impl<P> Planner<P> {
         ops: &mut Vec<DrawOp<P>>,
     ) -> Result<(), RenderError> {
         ops.clear();
+        self.is_provisional = false;
         let visibility = Visibility { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
         let mut lowering = Lowering { planner: self, backend, ops, failure: None };
         lowering.items(&list.items, visibility);
@@ -125,7 +132,8 @@ impl<S: PlanBackend> Lowering<'_, S> {
                 Some(OpKind::Draw(rectangle(image.rect(), image.transform), paint))
             }
             Command::Procedural(picture) if has_area(picture.transform) && self.failure.is_none() => {
-                let made = self.planner.procedurals.paint(picture, visibility.region(), visibility.pixel, self.backend);
+                let Planner { procedurals, graphics, .. } = self.planner;
+                let made = procedurals.paint(picture, visibility.region(), visibility.pixel, graphics, self.backend);
                 let paint = made.map_err(|failure| self.failure = Some(failure)).ok()??;
                 Some(OpKind::Draw(rectangle(picture.rect, picture.transform), paint))
             }
@@ -199,8 +207,10 @@ impl<S: PlanBackend> Lowering<'_, S> {
         let compose = if mode.is_inverse { Compose::DestOut } else { Compose::DestIn };
         let layer = Layer { blend: BlendMode::new(Mix::Normal, compose), ..Layer::default() };
         self.ops.push(DrawOp { bounds, kind: OpKind::Push(layer) });
+        // A luminance mask needs the pixels themselves.
+        let mut resolver = Resolver(self.planner.graphics.clone());
         let mut resolve = |picture: &_| {
-            let resolved = self.planner.resolver.resolve(picture, visibility.region(), visibility.pixel.recip());
+            let resolved = resolver.resolve(picture, visibility.region(), visibility.pixel.recip());
             resolved.map_err(|failure| self.failure = Some(failure)).ok()?
         };
         let lit = mode.by_luminance.then(|| luminance::as_alpha(mask, &mut resolve));
@@ -250,33 +260,9 @@ fn lower_stroke<P>(Stroke { path, transform, style, brush }: &Stroke, visibility
 fn paint<P>(brush: &Brush) -> Option<Paint<P>> {
     match brush {
         Brush::Solid(color) => (color.components[3] > 0.0).then_some(Paint::Solid(*color)),
-        Brush::Gradient(gradient, transform) => {
-            let drawable = has_area(*transform) && is_finite(gradient) && !gradient.stops.is_empty();
-            drawable.then(|| Paint::Gradient(Shared(as_in_css(gradient)), *transform))
-        }
+        Brush::Gradient(gradient, placement) if has_area(*placement) => gradient::paint(gradient, *placement),
+        Brush::Gradient(..) => None,
     }
-}
-
-/// Only vello_cpu can interpolate in other spaces than premultiplied sRGB.
-fn as_in_css(gradient: &Arc<Gradient>) -> Arc<Gradient> {
-    let css = (ColorSpaceTag::Srgb, InterpolationAlphaSpace::Premultiplied);
-    let mut gradient = gradient.clone();
-    if (gradient.interpolation_cs, gradient.interpolation_alpha_space) != css {
-        let own = Arc::make_mut(&mut gradient);
-        (own.interpolation_cs, own.interpolation_alpha_space) = css;
-    }
-    gradient
-}
-
-fn is_finite(gradient: &Gradient) -> bool {
-    let placed = match gradient.kind {
-        GradientKind::Linear(at) => at.start.is_finite() && at.end.is_finite(),
-        GradientKind::Radial(at) => {
-            at.start_center.is_finite() && at.end_center.is_finite() && (at.start_radius + at.end_radius).is_finite()
-        }
-        GradientKind::Sweep(at) => at.center.is_finite() && (at.start_angle + at.end_angle).is_finite(),
-    };
-    placed && gradient.stops.iter().all(|stop| stop.offset.is_finite())
 }
 
 fn has_area(transform: Affine) -> bool {
@@ -298,6 +284,6 @@ pub(super) fn bounds_of<P>(ops: &[DrawOp<P>]) -> Option<Rect> {
     outermost.map(|op| op.bounds).reduce(|a, b| a.union(b))
 }
 
-pub(super) fn rectangle(rect: Rect, transform: Affine) -> StyledPath {
+pub fn rectangle(rect: Rect, transform: Affine) -> StyledPath {
     StyledPath { path: Shared(Arc::new(rect.to_path(0.0))), transform, style: Fill::NonZero.into() }
 }

@@ -6,6 +6,7 @@
 mod ahead;
 mod blur;
 mod cache;
+mod gradient;
 mod images;
 mod lower;
 mod luminance;
@@ -18,13 +19,13 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use peniko::{BlendMode, Color, Gradient, Style};
 
-use super::RenderError;
+use super::ShaderFault;
 use crate::display::{Glyph, GlyphRun, Grid, Shading};
 
 pub use ahead::ImagesAhead;
 pub use blur::Blur;
 pub use cache::Cache;
-pub use lower::Planner;
+pub use lower::{Planner, rectangle};
 
 /// What planning asks of a backend.
 pub trait PlanBackend {
@@ -36,7 +37,7 @@ pub trait PlanBackend {
     /// Draws the ops on a transparent ground and blurs them.
     fn blur(&mut self, ops: &[DrawOp<Self::Picture>], view: PixelView, blur: &Blur) -> Self::Picture;
 
-    fn shade(&mut self, shading: &Shading, grid: Grid) -> Result<Self::Picture, RenderError>;
+    fn shade(&mut self, shading: &Arc<Shading>, grid: Grid) -> Result<Self::Picture, ShaderFault>;
 }
 
 pub struct DrawOp<P> {
@@ -139,6 +140,25 @@ impl<P> DrawOp<P> {
             OpKind::Pop => -1,
             OpKind::Draw(..) | OpKind::Glyphs(..) => 0,
         }
+    }
+
+    pub fn paint(&self) -> Option<&Paint<P>> {
+        match &self.kind {
+            OpKind::Draw(_, paint) | OpKind::Glyphs(_, paint) => Some(paint),
+            OpKind::Push(_) | OpKind::Pop => None,
+        }
+    }
+
+    /// The op with `outer` applied after its own transform.
+    pub fn transformed(&self, outer: Affine) -> Self {
+        let mut op = Self { bounds: outer.transform_rect_bbox(self.bounds), ..self.clone() };
+        match &mut op.kind {
+            OpKind::Draw(StyledPath { transform, .. }, _)
+            | OpKind::Glyphs(PlacedGlyphs { transform, .. }, _)
+            | OpKind::Push(Layer { clip: Some(StyledPath { transform, .. }), .. }) => *transform = outer * *transform,
+            OpKind::Push(_) | OpKind::Pop => {}
+        }
+        op
     }
 
     /// The shape that the op draws or clips to.

@@ -7,7 +7,7 @@ use kurbo::Rect;
 use super::cache::Cache;
 use super::{Paint, PlanBackend};
 use crate::display::{GridKey, Procedural, Recipe};
-use crate::render::RenderError;
+use crate::render::{Graphics, RenderError};
 
 #[derive(PartialEq, Eq, Hash)]
 enum PictureKey {
@@ -32,6 +32,7 @@ impl<P> Procedurals<P> {
         picture: &Procedural,
         region: Rect,
         pixel: f64,
+        graphics: &Graphics,
         backend: &mut impl PlanBackend<Picture = P>,
     ) -> Result<Option<Paint<P>>, RenderError> {
         let Some(grid) = picture.grid(region, pixel) else { return Ok(None) };
@@ -40,15 +41,17 @@ impl<P> Procedurals<P> {
                 let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
                 let upload =
                     |_: &PictureKey| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
-                self.0.get_or_make(PictureKey::Raster(pixels.data.id()), upload)
+                self.0.get_or_make(PictureKey::Raster(pixels.data.id()), upload).clone()
             }
             Recipe::Shader(shading) => {
                 let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
                 let key = PictureKey::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
-                self.0.get_or_try(key, || backend.shade(shading, grid).map(Arc::new))?
+                let run = || self.0.get_or_try(key, || backend.shade(shading, grid).map(Arc::new)).cloned();
+                let Some(made) = graphics.try_shader(shading, run)? else { return Ok(None) };
+                made
             }
         };
-        Ok(Some(Paint::Picture(made.clone(), grid.transform.inverse())))
+        Ok(Some(Paint::Picture(made, grid.transform.inverse())))
     }
 
     pub fn end_frame(&mut self) {

@@ -3,82 +3,114 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wgpu::{CurrentSurfaceTexture, Instance, Surface, SurfaceConfiguration, SurfaceTexture, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, Surface, SurfaceConfiguration, SurfaceTexture, TextureFormat};
 use winit::window::Window;
 
 use crate::display::DisplayList;
-use crate::render::gpu::{self, Filter};
-use crate::render::{Backend, RenderError};
+use crate::render::cpu::CpuRenderer;
+use crate::render::gpu::device::{DeviceFailed, MAX_FRAME_TIME, catch_panic};
+use crate::render::gpu::{DrawFailure, GpuRenderer};
+use crate::render::{Graphics, NoGpu};
 
-pub struct Output {
+pub struct GpuOutput {
     window: Arc<Window>,
-    surface: Surface<'static>,
+    /// `None` once it has been released.
+    surface: Option<Surface<'static>>,
     /// Has no size while the surface waits to be configured.
     configuration: SurfaceConfiguration,
-    renderer: gpu::Renderer,
-    presenter: Filter,
+    pub renderer: GpuRenderer,
+    /// For frames that do not fit vello.
+    fallback: CpuRenderer,
     /// Whether the latest frame reached the display.
-    pub shown: bool,
+    pub was_shown: bool,
     /// How long the latest frame waited for the display.
     pub waited: Duration,
 }
 
-impl Output {
-    pub fn new(instance: &Instance, window: Arc<Window>, backend: Backend) -> Result<Self, RenderError> {
-        let surface = instance.create_surface(window.clone()).map_err(RenderError::gpu)?;
-        let adapter = gpu::device::adapter(instance, backend, Some(&surface))?;
+impl GpuOutput {
+    pub fn new(window: Arc<Window>, graphics: &Graphics) -> Result<Self, NoGpu> {
+        let (gpu, surface) = graphics.gpu_for_window(window.clone())?;
         // Frames are in sRGB already, so the surface must not encode them again.
-        let plain = |format: &_| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        let format = surface.get_capabilities(&adapter).formats.into_iter().find(plain);
-        let (Some(format), Some(defaults)) = (format, surface.get_default_config(&adapter, 0, 0)) else {
-            return Err(RenderError::gpu("it has no 8-bit format for this window"));
+        let is_plain = |format: &_| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
+        let format = surface.get_capabilities(&gpu.adapter).formats.into_iter().find(is_plain);
+        let (Some(format), Some(defaults)) = (format, surface.get_default_config(&gpu.adapter, 0, 0)) else {
+            return Err(NoGpu::Failed(format!("{} has no 8-bit format for this window", gpu.describe())));
         };
-        let configuration = SurfaceConfiguration { format, present_mode: wgpu::PresentMode::Fifo, ..defaults };
-        let renderer = gpu::Renderer::new(&adapter)?;
-        let presenter = Filter::present(renderer.device(), format);
-        Ok(Self { window, surface, configuration, renderer, presenter, shown: true, waited: Duration::ZERO })
+        Ok(Self {
+            window,
+            surface: Some(surface),
+            configuration: SurfaceConfiguration { format, present_mode: wgpu::PresentMode::Fifo, ..defaults },
+            renderer: GpuRenderer::new(gpu, graphics),
+            fallback: CpuRenderer::new(graphics),
+            was_shown: true,
+            waited: Duration::ZERO,
+        })
     }
 
-    /// After an error, the surface or the device is lost and this output is of no more use.
-    pub fn present(&mut self, list: &DisplayList) -> Result<(), RenderError> {
-        let frame = self.renderer.render_to_texture(list)?;
+    /// Returns whether the frame is final, as far as is known yet.
+    pub fn present(&mut self, list: &DisplayList) -> Result<bool, DrawFailure> {
+        // Configuring waits for all the device's work, so it comes before this frame's.
+        self.configure(list.width, list.height)?;
+        let frame = self.renderer.begin_frame(list, &mut self.fallback)?;
         let asked = Instant::now();
-        let target = self.acquire(list.width, list.height)?;
-        (self.shown, self.waited) = (target.is_some(), asked.elapsed());
-        let device = self.renderer.device();
+        let target = self.acquire()?;
+        (self.was_shown, self.waited) = (target.is_some(), asked.elapsed());
+        self.renderer.end_frame(&frame, target.as_ref().map(|target| &target.texture));
+        let device = &self.renderer.gpu().device;
         if let Some(target) = target {
-            self.presenter.run(device, &frame, None, &target.texture);
             self.window.pre_present_notify();
             device.queue.present(target);
+        }
+        device.check()?;
+        Ok(!self.renderer.is_provisional())
+    }
+
+    /// Says whether the window is free for another surface. It is not if the device has hung with this one in use.
+    pub fn release_surface(&mut self) -> bool {
+        let surface = self.surface.take();
+        if !self.renderer.gpu().device.is_safe_to_drop() {
+            std::mem::forget(surface);
+            return false;
+        }
+        catch_panic(|| drop(surface)).is_some()
+    }
+
+    fn configure(&mut self, width: u32, height: u32) -> Result<(), DeviceFailed> {
+        let device = &self.renderer.gpu().device;
+        if (self.configuration.width, self.configuration.height) != (width, height) {
+            device.wait(None, Some(MAX_FRAME_TIME))?;
+            (self.configuration.width, self.configuration.height) = (width, height);
+            self.surface.as_ref().ok_or(DeviceFailed)?.configure(&device.raw, &self.configuration);
         }
         device.check()
     }
 
     /// `None` if the window cannot show a frame just now.
-    fn acquire(&mut self, width: u32, height: u32) -> Result<Option<SurfaceTexture>, RenderError> {
-        for _ in 0..2 {
-            if (self.configuration.width, self.configuration.height) != (width, height) {
-                (self.configuration.width, self.configuration.height) = (width, height);
-                self.surface.configure(&self.renderer.device().raw, &self.configuration);
-                self.renderer.device().check()?;
+    fn acquire(&mut self) -> Result<Option<SurfaceTexture>, DeviceFailed> {
+        let device = &self.renderer.gpu().device;
+        device.check()?;
+        match self.surface.as_ref().ok_or(DeviceFailed)?.get_current_texture() {
+            CurrentSurfaceTexture::Success(target) => return Ok(Some(target)),
+            CurrentSurfaceTexture::Suboptimal(target) => {
+                self.configuration.width = 0;
+                return Ok(Some(target));
             }
-            match self.surface.get_current_texture() {
-                CurrentSurfaceTexture::Success(target) => return Ok(Some(target)),
-                CurrentSurfaceTexture::Suboptimal(target) => {
-                    self.configuration.width = 0;
-                    return Ok(Some(target));
-                }
-                CurrentSurfaceTexture::Outdated => self.configuration.width = 0,
-                CurrentSurfaceTexture::Timeout => break,
-                // The window system asks for a frame when the window comes back.
-                CurrentSurfaceTexture::Occluded => return Ok(None),
-                CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                    return Err(RenderError::gpu("the window's surface was lost"));
-                }
+            // The window system asks for a frame when the window comes back.
+            CurrentSurfaceTexture::Occluded => return Ok(None),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return Err(device.fail("the window's surface was lost"));
             }
+            CurrentSurfaceTexture::Outdated => self.configuration.width = 0,
+            CurrentSurfaceTexture::Timeout => {}
         }
         // This may have been the last frame before a still picture.
         self.window.request_redraw();
         Ok(None)
+    }
+}
+
+impl Drop for GpuOutput {
+    fn drop(&mut self) {
+        self.release_surface();
     }
 }

@@ -9,26 +9,27 @@ use winit::window::Window;
 
 use crate::display::DisplayList;
 use crate::render::pixels::{are_opaque, over_black};
-use crate::render::{RenderError, cpu};
+use crate::render::{Graphics, RenderError, cpu};
 
 /// How many pixels one thread converts at a time.
 const BATCH: usize = 1 << 16;
 
-pub struct Output {
+pub struct CpuOutput {
     window: Arc<Window>,
     surface: Surface<Arc<Window>, Arc<Window>>,
     renderer: cpu::CpuRenderer,
 }
 
-impl Output {
-    pub fn new(window: Arc<Window>) -> Result<Self, SoftBufferError> {
+impl CpuOutput {
+    pub fn new(window: Arc<Window>, graphics: &Graphics) -> Result<Self, SoftBufferError> {
         let surface = Surface::new(&Context::new(window.clone())?, window.clone())?;
-        Ok(Self { window, surface, renderer: cpu::CpuRenderer::default() })
+        Ok(Self { window, surface, renderer: cpu::CpuRenderer::new(graphics) })
     }
 
-    pub fn present(&mut self, list: &DisplayList) -> Result<(), RenderError> {
+    /// Returns whether the frame is final.
+    pub fn present(&mut self, list: &DisplayList) -> Result<bool, RenderError> {
         let (Some(width), Some(height)) = (NonZeroU32::new(list.width), NonZeroU32::new(list.height)) else {
-            return Ok(());
+            return Ok(true);
         };
         let (pixels, _) = self.renderer.render(list)?.as_chunks();
         self.surface.resize(width, height)?;
@@ -42,7 +43,8 @@ impl Output {
             }
         });
         self.window.pre_present_notify();
-        Ok(buffer.present()?)
+        buffer.present()?;
+        Ok(!self.renderer.is_provisional())
     }
 }
 

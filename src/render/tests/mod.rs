@@ -1,5 +1,6 @@
 //! Pictures drawn through the public renderer. Those for the GPU are few and small, since it may be emulated.
 
+mod agreement;
 mod extremes;
 mod pictures;
 mod random;

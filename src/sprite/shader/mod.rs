@@ -50,6 +50,7 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&PROGRAM) else { return };
     let program = &file.content;
     let shading = Shading {
+        file: file.name.clone(),
         module: program.module.clone(),
         size,
         // Asking for the time is what keeps the player drawing at a stop.

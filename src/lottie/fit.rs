@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::job::Job;
 use super::keyframes::{LINEAR, eased};
 use super::signal::{Ease, Signal};
-use super::value::{Decimals, Value, curved, number, path_data};
+use super::value::{DecimalPlaces, PropValue, curved, number, path_data};
 
 /// A story's times are written in these parts of a second.
 pub const TICKS_PER_SECOND: f64 = 1e5;
@@ -21,26 +21,26 @@ const SAMPLES: usize = 7;
 
 /// The values of one property, as YAML.
 #[derive(Clone)]
-pub struct Track {
+pub struct FittedTrack {
     pub first: String,
-    pub changes: Vec<Change>,
+    pub changes: Vec<FittedChange>,
 }
 
 #[derive(Clone)]
-pub struct Change {
+pub struct FittedChange {
     pub tick: u64,
     pub value: String,
     /// The fields that make it a tween, or nothing for a jump.
     pub with: String,
 }
 
-impl Track {
+impl FittedTrack {
     pub fn is_always(&self, value: &str) -> bool {
         self.changes.is_empty() && self.first == value
     }
 }
 
-impl<T: ToString> From<T> for Track {
+impl<T: ToString> From<T> for FittedTrack {
     fn from(constant: T) -> Self {
         Self { first: constant.to_string(), changes: Vec::new() }
     }
@@ -52,28 +52,28 @@ impl Job<'_> {
         (frame / self.fps * TICKS_PER_SECOND + 1e-4) as u64
     }
 
-    pub fn numbers(&self, signal: &Signal<f64>, decimals: Decimals) -> Track {
-        self.track(&signal.map(move |number| Value::Number(number, decimals)))
+    pub fn numbers(&self, signal: &Signal<f64>, decimals: DecimalPlaces) -> FittedTrack {
+        self.track(&signal.map(move |number| PropValue::Number(number, decimals)))
     }
 
-    pub fn switches(&self, signal: &Signal<bool>) -> Track {
-        self.track(&signal.map(|is_on| Value::Verbatim(is_on.to_string())))
+    pub fn switches(&self, signal: &Signal<bool>) -> FittedTrack {
+        self.track(&signal.map(|is_on| PropValue::Verbatim(is_on.to_string())))
     }
 
     /// It is cut short if the budget runs out.
-    pub fn track(&self, signal: &Signal<Value>) -> Track {
+    pub fn track(&self, signal: &Signal<PropValue>) -> FittedTrack {
         let (first, steps) = (signal.at(0.0), Fitter::new(self, signal).steps());
         // A segment is written in one way throughout, so that its handles travel as they do in the file.
         let mut curves: FxHashMap<usize, Vec<bool>> = FxHashMap::default();
         for value in steps.iter().map(|step| &step.value).chain([&first]) {
-            if let Value::Path(path) = value {
+            if let PropValue::Path(path) = value {
                 let own = curved(path);
                 let all = curves.entry(path.elements().len()).or_insert_with(|| own.clone());
                 all.iter_mut().zip(own).for_each(|(is_curved, is_own_curved)| *is_curved |= is_own_curved);
             }
         }
-        let yaml = |value: &Value| {
-            let text = if let Value::Path(path) = value {
+        let yaml = |value: &PropValue| {
+            let text = if let PropValue::Path(path) = value {
                 path_data(path, &curves[&path.elements().len()])
             } else {
                 value.yaml()
@@ -81,12 +81,12 @@ impl Job<'_> {
             self.afford(2 * text.len());
             text
         };
-        let change = |Step { from, to, value, ease }: &Step| {
+        let change = |FittedTween { from, to, value, ease }: &FittedTween| {
             let (tick, end) = (self.tick(*from), self.tick(*to));
             let with = ease.filter(|_| end > tick).map(|ease| tween(end - tick, ease, value)).unwrap_or_default();
-            Change { tick, value: yaml(value), with }
+            FittedChange { tick, value: yaml(value), with }
         };
-        Track { first: yaml(&first), changes: steps.iter().map(change).collect() }
+        FittedTrack { first: yaml(&first), changes: steps.iter().map(change).collect() }
     }
 }
 
@@ -94,29 +94,29 @@ pub fn seconds(ticks: u64) -> String {
     format!("{}s", ticks as f64 / TICKS_PER_SECOND)
 }
 
-fn tween(ticks: u64, ease: Ease, to: &Value) -> String {
+fn tween(ticks: u64, ease: Ease, to: &PropValue) -> String {
     let handles = || format!("[{}]", ease.map(|handle| number(handle, 4)).join(", "));
     let easing = if ease == LINEAR { "linear".to_owned() } else { handles() };
-    let pairing = if matches!(to, Value::Path(_)) { "pairing: points, " } else { "" };
+    let pairing = if matches!(to, PropValue::Path(_)) { "pairing: points, " } else { "" };
     let space = if to.is_paint() { ", colorSpace: srgb" } else { "" };
     format!("{pairing}with: {{tween: {}, easing: {easing}{space}}}", seconds(ticks))
 }
 
 /// A tween, or a jump if it has no easing.
-struct Step {
+struct FittedTween {
     from: f64,
     to: f64,
-    value: Value,
+    value: PropValue,
     ease: Option<Ease>,
 }
 
-struct Sample {
+struct SignalSample {
     time: f64,
-    value: Value,
+    value: PropValue,
     coordinates: Vec<f64>,
 }
 
-impl Sample {
+impl SignalSample {
     /// How far it is from where a tween between two others is at `progress`, in units of the error allowed.
     fn error(&self, from: &Self, to: &Self, progress: f64) -> f64 {
         if !self.value.is_like(&from.value) || !self.value.is_like(&to.value) {
@@ -144,11 +144,11 @@ impl Sample {
 }
 
 /// Where a tween ends, and its easing. One that stays where it is has none.
-type Leg = (Sample, Option<Ease>);
+type Leg = (SignalSample, Option<Ease>);
 
 struct Fitter<'a> {
     job: &'a Job<'a>,
-    signal: &'a Signal<Value>,
+    signal: &'a Signal<PropValue>,
     /// The times of all keyframes within the story, and its end.
     breaks: Vec<f64>,
     /// The shortest step, which is a whole part of a frame.
@@ -156,7 +156,7 @@ struct Fitter<'a> {
 }
 
 impl<'a> Fitter<'a> {
-    fn new(job: &'a Job<'a>, signal: &'a Signal<Value>) -> Self {
+    fn new(job: &'a Job<'a>, signal: &'a Signal<PropValue>) -> Self {
         let mut breaks = Vec::new();
         if !signal.rhythms.is_empty() && job.afford(signal.rhythms.iter().map(|beats| beats.len()).sum()) {
             let times = signal.rhythms.iter().flat_map(|beats| beats.iter()).map(|beat| beat.time);
@@ -167,18 +167,18 @@ impl<'a> Fitter<'a> {
         Self { job, signal, breaks, grain: (FINEST_RATE / job.fps).round().max(1.0).recip() }
     }
 
-    fn steps(&self) -> Vec<Step> {
+    fn steps(&self) -> Vec<FittedTween> {
         let (mut steps, mut time, mut shown) = (Vec::new(), 0.0, self.sample(0.0));
         while let Some(&next) = self.breaks_after(time).first().filter(|_| self.job.afford(0)) {
             let start = self.sample(time);
             let (end, ease) = self.across_keyframes(&start, next).unwrap_or_else(|| self.longest(&start, next));
             let (from, to) = (std::mem::replace(&mut time, end.time), end.time);
             if start.distance(&shown) > 1.0 {
-                steps.push(Step { from, to, value: start.value.clone(), ease: None });
+                steps.push(FittedTween { from, to, value: start.value.clone(), ease: None });
                 shown = start;
             }
             if ease.is_some() {
-                steps.push(Step { from, to, value: end.value.clone(), ease });
+                steps.push(FittedTween { from, to, value: end.value.clone(), ease });
                 shown = end;
             }
         }
@@ -189,17 +189,17 @@ impl<'a> Fitter<'a> {
         &self.breaks[self.breaks.partition_point(|other| *other <= time)..]
     }
 
-    fn sample(&self, time: f64) -> Sample {
+    fn sample(&self, time: f64) -> SignalSample {
         let value = self.signal.at(time);
         let coordinates = value.coordinates();
         self.job.afford(self.signal.cost.saturating_add(coordinates.len()));
-        Sample { time, value, coordinates }
+        SignalSample { time, value, coordinates }
     }
 
     /// The value that it arrives at, whatever it jumps to then.
-    fn arrival(&self, time: f64) -> Sample {
+    fn arrival(&self, time: f64) -> SignalSample {
         let (before, after) = (self.sample(time - time.max(1.0) * 1e-13), self.sample(time));
-        if before.distance(&after) <= 1.0 { after } else { Sample { time, ..before } }
+        if before.distance(&after) <= 1.0 { after } else { SignalSample { time, ..before } }
     }
 
     /// The keyframes that are under way at a time: when each began and ends, and one of its easings.
@@ -213,7 +213,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// The rest of a keyframe, if the signal follows it past the `next` keyframe of something else.
-    fn across_keyframes(&self, start: &Sample, next: f64) -> Option<Leg> {
+    fn across_keyframes(&self, start: &SignalSample, next: f64) -> Option<Leg> {
         let mut longer = self.under_way(start.time).filter(|(_, end, _)| end.min(self.job.frames) > next).take(8);
         longer.find_map(|keyframe| {
             let end = self.arrival(keyframe.1.min(self.job.frames));
@@ -223,7 +223,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// The longest tween that ends by `limit`.
-    fn longest(&self, start: &Sample, limit: f64) -> Leg {
+    fn longest(&self, start: &SignalSample, limit: f64) -> Leg {
         if let Some(whole) = self.leg(start, limit) {
             return whole;
         }
@@ -246,7 +246,7 @@ impl<'a> Fitter<'a> {
         })
     }
 
-    fn leg(&self, start: &Sample, time: f64) -> Option<Leg> {
+    fn leg(&self, start: &SignalSample, time: f64) -> Option<Leg> {
         let end = self.arrival(time);
         let travel = start.distance(&end);
         if travel <= 1.0 && self.follows(start, &end, LINEAR, 1.0) {
@@ -259,7 +259,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// The cubic in time that is right after one third of the way, and after two.
-    fn through_thirds(&self, start: &Sample, end: &Sample) -> Ease {
+    fn through_thirds(&self, start: &SignalSample, end: &SignalSample) -> Ease {
         let progress =
             |thirds: f64| self.sample(start.time + (end.time - start.time) * thirds / 3.0).progress(start, end);
         let (first, second) = (progress(1.0), progress(2.0));
@@ -267,7 +267,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// Whether a tween stays within `allowed` of the signal.
-    fn follows(&self, start: &Sample, end: &Sample, ease: Ease, allowed: f64) -> bool {
+    fn follows(&self, start: &SignalSample, end: &SignalSample, ease: Ease, allowed: f64) -> bool {
         let inner = self.breaks_after(start.time).iter().copied().take_while(|time| *time < end.time);
         let mut from = start.time;
         ease.iter().all(|handle| handle.abs() < 1e6)

@@ -6,7 +6,7 @@ use kurbo::{BezPath, CubicBez, Line, ParamCurveNearest, Point, Shape, Vec2};
 
 use super::job::Reader;
 use super::json::Json;
-use super::signal::{Beat, Ease, Signal};
+use super::signal::{Ease, KeyTiming, Signal};
 use crate::geometry::Measure;
 use crate::motion::Easing;
 use crate::source::Result;
@@ -31,7 +31,7 @@ impl Clock {
     /// The clock of a precomposition that starts at a frame of this one.
     pub fn inner(&self, start: f64, stretch: f64) -> Self {
         if stretch < 0.0 {
-            let ends = [f64::MIN, f64::MAX].map(|time| Beat { time, eases: Vec::new() });
+            let ends = [f64::MIN, f64::MAX].map(|time| KeyTiming { time, eases: Vec::new() });
             return Self::Remapped(self.signal(ends.into(), move |_, time| (time - start) / stretch));
         }
         match self {
@@ -45,12 +45,12 @@ impl Clock {
     /// A signal with keyframes on this clock. `function` is given how many of them have come, and the time.
     fn signal<T: Clone + 'static>(
         &self,
-        mut beats: Vec<Beat>,
+        mut beats: Vec<KeyTiming>,
         function: impl Fn(usize, f64) -> T + 'static,
     ) -> Signal<T> {
         let (start, stretch) = if let Self::Steady { start, stretch } = *self { (start, stretch) } else { (0.0, 1.0) };
         beats.iter_mut().for_each(|beat| beat.time = start + beat.time * stretch);
-        let beats: Rc<[Beat]> = beats.into();
+        let beats: Rc<[KeyTiming]> = beats.into();
         let signal = Signal::keyed(beats.clone(), move |time| {
             function(beats.partition_point(|beat| beat.time <= time), (time - start) / stretch)
         });
@@ -59,7 +59,7 @@ impl Clock {
 
     /// Whether it shows a frame from `first` until `last`.
     pub fn between(&self, first: f64, last: f64) -> Signal<bool> {
-        let beats = [first, last.max(first)].map(|time| Beat { time, eases: Vec::new() });
+        let beats = [first, last.max(first)].map(|time| KeyTiming { time, eases: Vec::new() });
         self.signal(beats.into(), |come, _| come == 1)
     }
 }
@@ -80,19 +80,19 @@ struct Keyframe {
 
 /// A point that may move.
 #[derive(Clone)]
-pub struct Position {
+pub struct MovingPoint {
     pub point: Signal<Vec2>,
     /// If it moves on curves: all of its way, and the fraction of that which it has gone.
     pub route: Option<(BezPath, Signal<f64>)>,
 }
 
-impl From<Signal<Vec2>> for Position {
+impl From<Signal<Vec2>> for MovingPoint {
     fn from(point: Signal<Vec2>) -> Self {
         Self { point, route: None }
     }
 }
 
-impl Position {
+impl MovingPoint {
     #[must_use]
     pub fn moved(&self, by: Vec2) -> Self {
         let route = self.route.as_ref().map(|(path, at)| (kurbo::Affine::translate(by) * path, at.clone()));
@@ -127,7 +127,7 @@ impl Reader<'_> {
         Ok(self.interpolated(self.keyframes(property, read)?))
     }
 
-    pub fn position(&self, owner: &Json, key: &str) -> Result<Position> {
+    pub fn position(&self, owner: &Json, key: &str) -> Result<MovingPoint> {
         let Some(property) = owner.get(key) else { return Ok(Signal::from(Vec2::ZERO).into()) };
         if property.flag("s") {
             return Ok(self.number(property, "x", 0.0)?.with(&self.number(property, "y", 0.0)?, Vec2::new).into());
@@ -165,7 +165,7 @@ impl Reader<'_> {
             let found = measures.get(index).and_then(Option::as_ref).and_then(on_curve);
             found.map_or_else(|| pair(&between(keys, index, elapsed)), |(point, _)| point.to_vec2())
         });
-        Ok(Position { point: point.costing(40), route: stays_on_route.then_some((route, at)) })
+        Ok(MovingPoint { point: point.costing(40), route: stays_on_route.then_some((route, at)) })
     }
 
     fn interpolated(&self, keys: Vec<Keyframe>) -> Signal<Vec<f64>> {
@@ -182,7 +182,7 @@ impl Reader<'_> {
         if keys.len() == 1 {
             return value(&keys, 0, 0.0).into();
         }
-        let beats = keys.iter().map(|key| Beat { time: key.time, eases: key.eases.clone() }).collect();
+        let beats = keys.iter().map(|key| KeyTiming { time: key.time, eases: key.eases.clone() }).collect();
         self.clock.signal(beats, move |come, time| {
             let index = come.saturating_sub(1);
             let span = keys.get(come).map(|next| next.time - keys[index].time).filter(|span| *span > 0.0);

@@ -12,7 +12,7 @@ use super::keyframes::{Clock, frame};
 use super::signal::Signal;
 use super::sprite::Sprite;
 use super::transform::Transform;
-use super::value::{OPACITY, Value};
+use super::value::{OPACITY, PropValue};
 use crate::source::{Code, Diagnostic, Node, Result};
 use crate::sprite::layer::Masking;
 use crate::value::read_color;
@@ -27,7 +27,7 @@ struct Composition<'a> {
 }
 
 /// The picture of a layer, not yet transformed.
-struct Picture {
+struct LayerContent {
     /// The layers whose transforms it needs, from the outermost.
     lineage: Vec<usize>,
     sprite: Sprite,
@@ -57,12 +57,12 @@ impl<'a> Reader<'a> {
         self.nest(&composition, pictures, 0)
     }
 
-    fn picture(&self, composition: &Composition<'a>, place: usize) -> Result<Option<Picture>> {
+    fn picture(&self, composition: &Composition<'a>, place: usize) -> Result<Option<LayerContent>> {
         let layer = &composition.layers[place];
         let Some(sprite) = self.in_layer(layer).content(layer)? else { return Ok(None) };
         let lineage = composition.lineage(place)?;
         self.job.spend(ITEM + 20 * lineage.len(), layer)?;
-        let mut picture = Picture { lineage, sprite, is_own: true };
+        let mut picture = LayerContent { lineage, sprite, is_own: true };
         if let Some((matte, mode)) = composition.matte_of(place) {
             match self.deeper(layer)?.picture(composition, matte)? {
                 Some(matte) => picture = self.matted(composition, picture, matte, mode)?,
@@ -70,30 +70,30 @@ impl<'a> Reader<'a> {
                 None => {}
             }
         }
-        Ok(Some(Picture { sprite: picture.sprite.blended(layer).checked(layer)?, ..picture }))
+        Ok(Some(LayerContent { sprite: picture.sprite.blended(layer).checked(layer)?, ..picture }))
     }
 
     fn matted(
         &self,
         composition: &Composition<'a>,
-        content: Picture,
-        matte: Picture,
+        content: LayerContent,
+        matte: LayerContent,
         mode: Masking,
-    ) -> Result<Picture> {
+    ) -> Result<LayerContent> {
         let shared = content.lineage.iter().zip(&matte.lineage).take_while(|(own, other)| own == other).count();
         let (lineage, name) = (content.lineage[..shared].to_vec(), content.sprite.name.clone());
-        let placed = |picture: Picture| {
-            let own = Picture { lineage: picture.lineage[shared..].to_vec(), ..picture };
+        let placed = |picture: LayerContent| {
+            let own = LayerContent { lineage: picture.lineage[shared..].to_vec(), ..picture };
             self.nest(composition, vec![own], 0).map(|mut sprites| sprites.remove(0))
         };
         let sprite = Sprite::layer(&name, vec![placed(content)?]).masked(placed(matte)?, mode);
-        Ok(Picture { lineage, sprite, is_own: false })
+        Ok(LayerContent { lineage, sprite, is_own: false })
     }
 
     /// Puts pictures, which share the first `done` of their lineages, in layers with the rest of those transforms.
-    fn nest(&self, composition: &Composition<'a>, pictures: Vec<Picture>, done: usize) -> Result<Vec<Sprite>> {
+    fn nest(&self, composition: &Composition<'a>, pictures: Vec<LayerContent>, done: usize) -> Result<Vec<Sprite>> {
         // Which of its transforms the next layer around a picture has.
-        let next = |picture: &Picture| {
+        let next = |picture: &LayerContent| {
             let end = picture.lineage.len().saturating_sub(MAX_NESTED_PARENTS).max(done + 1);
             picture.lineage.get(done..end).map(<[usize]>::to_vec)
         };
@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
             );
             peniko::Color::BLACK
         });
-        Ok(Sprite::boxed(name(layer), "rect", size).with("fill", Value::Color(color).yaml()))
+        Ok(Sprite::boxed(name(layer), "rect", size).with("fill", PropValue::Color(color).yaml()))
     }
 }
 

@@ -6,7 +6,7 @@ use kurbo::{BezPath, ParamCurve, PathEl, Point, Shape, Vec2};
 
 use super::job::Reader;
 use super::json::Json;
-use super::keyframes::{Position, pair};
+use super::keyframes::{MovingPoint, pair};
 use super::signal::Signal;
 use crate::geometry::{MAX_SEGMENTS, written_contours};
 use crate::source::{Code, Diagnostic, Result};
@@ -19,7 +19,7 @@ const MAX_STAR_POINTS: f64 = 10_000.0;
 /// A shape that a story has a type for.
 #[derive(Clone)]
 pub struct Preset {
-    pub centre: Position,
+    pub centre: MovingPoint,
     pub size: Signal<Vec2>,
     /// Only a rectangle has one.
     pub radius: Option<Signal<f64>>,
@@ -28,13 +28,13 @@ pub struct Preset {
 
 /// A point of a contour, with its handles relative to it.
 #[derive(Clone, Copy)]
-struct Vertex {
+struct PathVertex {
     at: Point,
     arriving: Vec2,
     leaving: Vec2,
 }
 
-impl Vertex {
+impl PathVertex {
     fn new(at: Point, arriving: Vec2, leaving: Vec2) -> Self {
         Self { at, arriving, leaving }
     }
@@ -47,7 +47,7 @@ impl Vertex {
 }
 
 /// Every segment is a cubic, the closing one too, so that a shape has the same ones however it moves.
-fn contour(vertices: &[Vertex], is_closed: bool) -> BezPath {
+fn contour(vertices: &[PathVertex], is_closed: bool) -> BezPath {
     let mut path = BezPath::new();
     let Some(first) = vertices.first().filter(|_| is_closed || vertices.len() > 1) else { return path };
     path.move_to(first.at);
@@ -58,7 +58,7 @@ fn contour(vertices: &[Vertex], is_closed: bool) -> BezPath {
     path
 }
 
-fn closed(mut vertices: Vec<Vertex>, is_reversed: bool) -> BezPath {
+fn closed(mut vertices: Vec<PathVertex>, is_reversed: bool) -> BezPath {
     if is_reversed && !vertices.is_empty() {
         vertices[1..].reverse();
         vertices.iter_mut().for_each(|vertex| std::mem::swap(&mut vertex.arriving, &mut vertex.leaving));
@@ -82,26 +82,26 @@ impl Preset {
 }
 
 /// Clockwise from the top.
-fn ellipse(centre: Point, half: Vec2) -> Vec<Vertex> {
+fn ellipse(centre: Point, half: Vec2) -> Vec<PathVertex> {
     let vertex = |(x, y): (f64, f64)| {
         let leaving = Vec2::new(-y * half.x, x * half.y) * QUARTER;
-        Vertex::new(centre + (x * half.x, y * half.y), -leaving, leaving)
+        PathVertex::new(centre + (x * half.x, y * half.y), -leaving, leaving)
     };
     [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)].map(vertex).into()
 }
 
 /// Clockwise from the top of its right side.
-fn rectangle(centre: Point, half: Vec2, radius: Option<f64>) -> Vec<Vertex> {
+fn rectangle(centre: Point, half: Vec2, radius: Option<f64>) -> Vec<PathVertex> {
     let mut vertices = Vec::new();
     for (x, y) in [(1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)] {
         let corner = centre + (x * half.x, y * half.y);
         let Some(radius) = radius.map(|radius| radius.min(half.x).min(half.y)) else {
-            vertices.push(Vertex::new(corner, Vec2::ZERO, Vec2::ZERO));
+            vertices.push(PathVertex::new(corner, Vec2::ZERO, Vec2::ZERO));
             continue;
         };
         let (across, down) = (Vec2::new(-x * radius, 0.0), Vec2::new(0.0, -y * radius));
         let [first, second] = if x == y { [down, across] } else { [across, down] };
-        vertices.extend([Vertex::beside(corner, first, true), Vertex::beside(corner, second, false)]);
+        vertices.extend([PathVertex::beside(corner, first, true), PathVertex::beside(corner, second, false)]);
     }
     vertices.rotate_left(usize::from(radius.is_some()));
     vertices
@@ -123,11 +123,11 @@ pub fn rounded(path: &BezPath, radius: f64) -> BezPath {
             match before.zip(after).filter(|_| arriving == Vec2::ZERO && leaving == Vec2::ZERO) {
                 Some((before, after)) => {
                     vertices.extend([
-                        Vertex::beside(at, toward(before.p0), true),
-                        Vertex::beside(at, toward(after.p3), false),
+                        PathVertex::beside(at, toward(before.p0), true),
+                        PathVertex::beside(at, toward(after.p3), false),
                     ]);
                 }
-                None => vertices.push(Vertex::new(at, arriving, leaving)),
+                None => vertices.push(PathVertex::new(at, arriving, leaving)),
             }
         }
         result.extend(contour(&vertices, is_closed));
@@ -173,7 +173,7 @@ impl Reader<'_> {
                 let outward = Vec2::from_angle(degrees.to_radians() - FRAC_PI_2 + TAU * turns);
                 let radius = lerp(rings[rings.len() - 1].0, *radius, grown);
                 let leaving = outward.turn_90() * (TAU * radius / (4.0 * points) * roundness / 100.0 * grown);
-                Vertex::new((centre + outward * radius).to_point(), -leaving, leaving)
+                PathVertex::new((centre + outward * radius).to_point(), -leaving, leaving)
             };
             closed(rings.iter().cycle().take(count).enumerate().map(vertex).collect(), is_reversed)
         });
@@ -196,7 +196,7 @@ impl Reader<'_> {
         let numbers = self.property(owner.need(key, "the path")?, |value| path_numbers(value, is_closed))?;
         Ok(numbers.map(|numbers| {
             let vertex =
-                |numbers: &[f64]| Vertex::new(pair(numbers).to_point(), pair(&numbers[2..]), pair(&numbers[4..]));
+                |numbers: &[f64]| PathVertex::new(pair(numbers).to_point(), pair(&numbers[2..]), pair(&numbers[4..]));
             contour(&numbers[1..].chunks_exact(6).map(vertex).collect::<Vec<_>>(), numbers[0] > 0.5)
         }))
     }

@@ -6,7 +6,7 @@ use peniko::Color;
 use super::job::Reader;
 use super::json::Json;
 use super::signal::Signal;
-use super::value::{Gradient, Value};
+use super::value::{GradientFill, PropValue};
 use crate::source::Result;
 use crate::value::lerp;
 
@@ -20,7 +20,7 @@ fn color([red, green, blue]: [f64; 3], alpha: f64) -> Color {
 
 impl Reader<'_> {
     /// A colour's own alpha means nothing: its style has the opacity.
-    pub fn color(&self, item: &Json) -> Result<Signal<Value>> {
+    pub fn color(&self, item: &Json) -> Result<Signal<PropValue>> {
         let read = |json: &Json| match json.numbers()?[..] {
             // Old files count to 255.
             ref parts @ [_, _, _, ..] if parts.iter().any(|part| *part > 2.0) => {
@@ -30,10 +30,10 @@ impl Reader<'_> {
             _ => Err(json.malformed("a colour needs three numbers")),
         };
         let parts = self.property(item.need("c", "the colour")?, read)?;
-        Ok(parts.map(|parts| Value::Color(color([parts[0], parts[1], parts[2]], 1.0))))
+        Ok(parts.map(|parts| PropValue::Color(color([parts[0], parts[1], parts[2]], 1.0))))
     }
 
-    pub fn gradient(&self, item: &Json) -> Result<Signal<Value>> {
+    pub fn gradient(&self, item: &Json) -> Result<Signal<PropValue>> {
         let written = item.need("g", "the gradient")?;
         let count = written.need("p", "the number of colours")?.number()? as usize;
         let read = |json: &Json| {
@@ -50,7 +50,7 @@ impl Reader<'_> {
         Ok(stops.with(&ends.zip(&highlight), move |stops, ((from, to), (percent, degrees))| {
             let reach = (to - from).hypot() * (percent / 100.0).clamp(-0.99, 0.99);
             let focus = from + Vec2::from_angle((to - from).angle() + degrees.to_radians()) * reach;
-            Value::Gradient(Gradient { from, to, focus: is_radial.then_some(focus), stops })
+            PropValue::Gradient(GradientFill { from, to, focus: is_radial.then_some(focus), stops })
         }))
     }
 }

@@ -15,26 +15,26 @@ use super::outline::{Preset, rounded};
 use super::signal::Signal;
 use super::sprite::Sprite;
 use super::transform::Transform;
-use super::trim::Cut;
+use super::trim::AppliedTrim;
 use super::value::OPACITY;
 use crate::source::{Result, too_deep};
 
 /// Each modifier can double a shape's segments.
 const MAX_MODIFIERS: usize = 64;
 
-pub struct Shape {
+pub struct ShapeItem {
     pub index: usize,
     /// In the coordinates of its own group.
     pub path: Signal<BezPath>,
     pub preset: Option<Preset>,
     /// The latest trim, which `path` does not show yet.
-    pub cut: Option<Rc<Cut>>,
+    pub cut: Option<Rc<AppliedTrim>>,
     /// Those of the groups around it, from the innermost. A repeater's copy has none while it is not shown.
     matrices: Vec<Signal<Option<Affine>>>,
     modifiers: usize,
 }
 
-impl Shape {
+impl ShapeItem {
     pub fn trimmed(&self) -> Signal<BezPath> {
         self.cut.as_ref().map_or(self.path.clone(), |cut| cut.applied(self.index, &self.path))
     }
@@ -45,19 +45,19 @@ impl Shape {
     }
 }
 
-enum Node<'a> {
+enum ShapeNode<'a> {
     Style { item: &'a Json, shapes: Range<usize> },
-    Group(Box<Group<'a>>),
+    Group(Box<ShapeGroup<'a>>),
 }
 
-struct Group<'a> {
+struct ShapeGroup<'a> {
     item: &'a Json,
     name: String,
     transform: Transform,
     opacity: Signal<f64>,
     is_shown: Signal<bool>,
     /// Front to back.
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<ShapeNode<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         self.sprites(&nodes, &shapes, 0, Vec2::ZERO)
     }
 
-    fn gather(&self, items: &'a [Json], shapes: &mut Vec<Shape>) -> Result<Vec<Node<'a>>> {
+    fn gather(&self, items: &'a [Json], shapes: &mut Vec<ShapeItem>) -> Result<Vec<ShapeNode<'a>>> {
         let first = shapes.len();
         let is_repeater = |item: &Json| item.text("ty") == Some("rp") && !item.flag("hd");
         let (mut nodes, rest) = match items.iter().rposition(is_repeater) {
@@ -78,7 +78,14 @@ impl<'a> Reader<'a> {
         for item in rest {
             self.job.spend(ITEM, item)?;
             let mut add = |path: Signal<BezPath>, preset| {
-                shapes.push(Shape { index: shapes.len(), path, preset, cut: None, matrices: Vec::new(), modifiers: 0 });
+                shapes.push(ShapeItem {
+                    index: shapes.len(),
+                    path,
+                    preset,
+                    cut: None,
+                    matrices: Vec::new(),
+                    modifiers: 0,
+                });
             };
             let unknown = |feature| self.leave_out(item, feature, "turn its result into plain paths before exporting");
             match item.need("ty", "the type of a shape")?.as_text().unwrap_or_default() {
@@ -86,7 +93,7 @@ impl<'a> Reader<'a> {
                 "sh" => add(self.path(item, "ks")?, None),
                 "sr" => add(self.star(item)?, None),
                 "rc" | "el" => self.preset(item).map(|preset| add(preset.path(), Some(preset)))?,
-                "fl" | "st" | "gf" | "gs" => nodes.push(Node::Style { item, shapes: first..shapes.len() }),
+                "fl" | "st" | "gf" | "gs" => nodes.push(ShapeNode::Style { item, shapes: first..shapes.len() }),
                 "gr" => nodes.push(self.group(item, shapes)?),
                 "tm" => self.trim(item, &mut shapes[first..])?,
                 "rd" => self.round(item, &mut shapes[first..])?,
@@ -104,27 +111,31 @@ impl<'a> Reader<'a> {
         Ok(nodes)
     }
 
-    fn group(&self, item: &'a Json, shapes: &mut Vec<Shape>) -> Result<Node<'a>> {
+    fn group(&self, item: &'a Json, shapes: &mut Vec<ShapeItem>) -> Result<ShapeNode<'a>> {
         let items = item.list("it")?;
         let (transform, opacity) = match items.iter().rfind(|item| item.text("ty") == Some("tr")) {
             Some(own) => (self.transform(own)?, self.fraction(own, "o", 1.0)?),
             None => (Transform::from_matrix(&Affine::IDENTITY.into()), 1.0.into()),
         };
         let name = item.text("nm").unwrap_or("group").chars().take(40).collect();
-        self.enclose(Group { item, name, transform, opacity, is_shown: true.into(), nodes: Vec::new() }, items, shapes)
+        self.enclose(
+            ShapeGroup { item, name, transform, opacity, is_shown: true.into(), nodes: Vec::new() },
+            items,
+            shapes,
+        )
     }
 
-    fn enclose(&self, group: Group<'a>, items: &'a [Json], shapes: &mut Vec<Shape>) -> Result<Node<'a>> {
+    fn enclose(&self, group: ShapeGroup<'a>, items: &'a [Json], shapes: &mut Vec<ShapeItem>) -> Result<ShapeNode<'a>> {
         let first = shapes.len();
         let nodes = self.deeper(group.item)?.gather(items, shapes)?;
         let matrix = group.transform.matrix().with(&group.is_shown, |matrix, is_shown| is_shown.then_some(matrix));
         self.job.spend((shapes.len() - first) * 20, group.item)?;
         shapes[first..].iter_mut().for_each(|shape| shape.matrices.push(matrix.clone()));
-        Ok(Node::Group(Box::new(Group { nodes, ..group })))
+        Ok(ShapeNode::Group(Box::new(ShapeGroup { nodes, ..group })))
     }
 
     /// A group for each copy of the `items` before a repeater.
-    fn repeat(&self, item: &'a Json, items: &'a [Json], shapes: &mut Vec<Shape>) -> Result<Vec<Node<'a>>> {
+    fn repeat(&self, item: &'a Json, items: &'a [Json], shapes: &mut Vec<ShapeItem>) -> Result<Vec<ShapeNode<'a>>> {
         let count = self.number(item, "c", 1.0)?.map(|count| (count - 1e-6).ceil());
         let (most, offset) = (self.peak(&count, item)? as usize, self.number(item, "o", 0.0)?);
         self.job.spend(most.saturating_mul(2 * ITEM), item)?;
@@ -153,13 +164,13 @@ impl<'a> Reader<'a> {
                 first + (last - first) * (nth / (count - 1.0).max(1.0)).min(1.0)
             });
             let (name, is_shown) = (format!("copy {}", index + 1), count.map(move |count| nth < count));
-            self.enclose(Group { item, name, transform, opacity, is_shown, nodes: Vec::new() }, items, shapes)
+            self.enclose(ShapeGroup { item, name, transform, opacity, is_shown, nodes: Vec::new() }, items, shapes)
         };
         order.into_iter().map(copy).collect()
     }
 
     /// Readies shapes for one more modifier, which works on what the earlier ones leave.
-    pub fn modify(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
+    pub fn modify(&self, item: &Json, shapes: &mut [ShapeItem]) -> Result<()> {
         for shape in shapes {
             self.job.spend(shape.path.cost.saturating_mul(4).saturating_add(ITEM), item)?;
             if shape.modifiers == MAX_MODIFIERS {
@@ -173,13 +184,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn trim(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
+    fn trim(&self, item: &Json, shapes: &mut [ShapeItem]) -> Result<()> {
         let Some(cut) = self.cut(item, shapes)?.map(Rc::new) else { return Ok(()) };
         shapes.iter_mut().for_each(|shape| shape.cut = Some(cut.clone()));
         Ok(())
     }
 
-    fn round(&self, item: &Json, shapes: &mut [Shape]) -> Result<()> {
+    fn round(&self, item: &Json, shapes: &mut [ShapeItem]) -> Result<()> {
         let radius = self.number(item, "r", 0.0)?.map(|radius| radius.max(0.0));
         if radius.is_always(0.0) {
             return Ok(());
@@ -199,17 +210,17 @@ impl<'a> Reader<'a> {
     }
 
     /// The sprites of nodes that are in `depth` groups, moved by `offset`, back to front.
-    fn sprites(&self, nodes: &[Node], shapes: &[Shape], depth: usize, offset: Vec2) -> Result<Vec<Sprite>> {
+    fn sprites(&self, nodes: &[ShapeNode], shapes: &[ShapeItem], depth: usize, offset: Vec2) -> Result<Vec<Sprite>> {
         let (mut sprites, mut rest) = (Vec::new(), nodes);
         while let Some((node, before)) = rest.split_last() {
             rest = before;
             match node {
-                Node::Group(group) if group.opacity.is_always(0.0) => {}
-                Node::Group(group) => sprites.extend(self.group_sprite(group, shapes, depth, offset)?),
-                Node::Style { item, shapes: range } => {
+                ShapeNode::Group(group) if group.opacity.is_always(0.0) => {}
+                ShapeNode::Group(group) => sprites.extend(self.group_sprite(group, shapes, depth, offset)?),
+                ShapeNode::Style { item, shapes: range } => {
                     let (style, own) = (self.style(item)?, &shapes[range.clone()]);
                     let above = match before.last() {
-                        Some(Node::Style { item, shapes }) if shapes == range => Some(self.style(item)?),
+                        Some(ShapeNode::Style { item, shapes }) if shapes == range => Some(self.style(item)?),
                         _ => None,
                     };
                     let mut styles = vec![style];
@@ -224,7 +235,13 @@ impl<'a> Reader<'a> {
         Ok(sprites)
     }
 
-    fn group_sprite(&self, group: &Group, shapes: &[Shape], depth: usize, offset: Vec2) -> Result<Option<Sprite>> {
+    fn group_sprite(
+        &self,
+        group: &ShapeGroup,
+        shapes: &[ShapeItem],
+        depth: usize,
+        offset: Vec2,
+    ) -> Result<Option<Sprite>> {
         // Most groups only move their contents, which needs no layer.
         let shift = group.transform.offset().map(|own| own + offset);
         let children = self.sprites(&group.nodes, shapes, depth + 1, shift.unwrap_or_default())?;

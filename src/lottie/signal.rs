@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 pub type Ease = [f64; 4];
 
 /// When a keyframe is, and how each dimension of its value leaves for the next. One that holds has no easings.
-pub struct Beat {
+pub struct KeyTiming {
     pub time: f64,
     pub eases: Vec<Ease>,
 }
@@ -17,7 +17,7 @@ pub struct Beat {
 pub struct Signal<T> {
     function: Rc<dyn Fn(f64) -> T>,
     /// The keyframes of each property that it depends on, in order. A constant has none.
-    pub rhythms: Vec<Rc<[Beat]>>,
+    pub rhythms: Vec<Rc<[KeyTiming]>>,
     /// Whether it also has keyframes at unknown times.
     pub is_irregular: bool,
     /// The work that one value takes.
@@ -40,7 +40,7 @@ impl<T: Clone + 'static> From<T> for Signal<T> {
 }
 
 impl<T: Clone + 'static> Signal<T> {
-    pub fn keyed(beats: Rc<[Beat]>, function: impl Fn(f64) -> T + 'static) -> Self {
+    pub fn keyed(beats: Rc<[KeyTiming]>, function: impl Fn(f64) -> T + 'static) -> Self {
         Self { function: Rc::new(function), rhythms: vec![beats], is_irregular: false, cost: CALL }
     }
 
@@ -102,13 +102,13 @@ impl<T: Clone + 'static> Signal<T> {
         Self { is_irregular: !retimed.rhythms.is_empty(), ..retimed }
     }
 
-    fn timing(&self) -> (&[Rc<[Beat]>], bool, usize) {
+    fn timing(&self) -> (&[Rc<[KeyTiming]>], bool, usize) {
         (&self.rhythms, self.is_irregular, self.cost)
     }
 
     /// What follows only constants is worked out once.
     fn following<'a>(
-        sources: impl IntoIterator<Item = (&'a [Rc<[Beat]>], bool, usize)>,
+        sources: impl IntoIterator<Item = (&'a [Rc<[KeyTiming]>], bool, usize)>,
         function: impl Fn(f64) -> T + 'static,
     ) -> Self {
         let (mut rhythms, mut is_irregular, mut cost, mut seen) = (Vec::new(), false, CALL, FxHashSet::default());

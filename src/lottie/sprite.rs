@@ -2,7 +2,7 @@
 
 use kurbo::Size;
 
-use super::fit::Track;
+use super::fit::FittedTrack;
 use super::json::Json;
 use super::value::{PIXELS, number};
 use crate::source::{MAX_NESTING, Result, too_deep};
@@ -39,7 +39,7 @@ pub struct Sprite {
     /// As the file has it.
     pub name: String,
     /// The first is the type, with its primary.
-    pub fields: Vec<(&'static str, Track)>,
+    pub fields: Vec<(&'static str, FittedTrack)>,
     pub frame: Frame,
     /// Back to front.
     pub children: Vec<Sprite>,
@@ -60,7 +60,7 @@ pub enum Frame {
 }
 
 impl Sprite {
-    pub fn new(name: &str, kind: &'static str, primary: impl Into<Track>, frame: Frame) -> Self {
+    pub fn new(name: &str, kind: &'static str, primary: impl Into<FittedTrack>, frame: Frame) -> Self {
         let (name, fields) = (name.chars().take(40).collect(), vec![(kind, primary.into())]);
         Self { name, fields, frame, children: Vec::new(), stencil: None, height: 1 }
     }
@@ -99,7 +99,7 @@ impl Sprite {
 
     /// Adds a field, to a new layer around it if it has that one already.
     #[must_use]
-    pub fn with(self, field: &'static str, track: impl Into<Track>) -> Self {
+    pub fn with(self, field: &'static str, track: impl Into<FittedTrack>) -> Self {
         let track = track.into();
         if DEFAULTS.iter().any(|(name, value)| *name == field && track.is_always(value)) {
             return self;
@@ -137,7 +137,7 @@ impl Sprite {
 
     /// About the bytes that it takes to write.
     pub fn weight(&self) -> usize {
-        let track = |track: &Track| {
+        let track = |track: &FittedTrack| {
             track.first.len() + track.changes.iter().map(|change| 80 + change.value.len()).sum::<usize>()
         };
         let own: usize = self.fields.iter().map(|field| 80 + track(&field.1)).sum();

@@ -7,27 +7,27 @@ use kurbo::{Affine, BezPath, Rect, Shape as _, Vec2};
 use super::job::{ITEM, Job, Reader, too_large};
 use super::json::Json;
 use super::outline::Preset;
-use super::shapes::Shape;
+use super::shapes::ShapeItem;
 use super::signal::Signal;
 use super::sprite::{Frame, Sprite};
-use super::trim::{Cut, indices};
-use super::value::{FRACTION, Gradient, NO_PATH, OPACITY, PIXELS, Value, number};
+use super::trim::{AppliedTrim, indices};
+use super::value::{FRACTION, GradientFill, NO_PATH, OPACITY, PIXELS, PropValue, number};
 use crate::geometry::{MAX_SEGMENTS, Trim, TrimMode};
 use crate::source::Result;
 
-pub struct Style<'a> {
+pub struct ShapeStyle<'a> {
     item: &'a Json,
     /// A colour, or a gradient in the coordinates of the style's group.
-    paint: Signal<Value>,
+    paint: Signal<PropValue>,
     opacity: Signal<f64>,
     /// Only a stroke has one.
     width: Option<Signal<f64>>,
     is_dashed: bool,
 }
 
-impl Style<'_> {
+impl ShapeStyle<'_> {
     /// Whether this and the style `below` it can be the stroke and the fill of one sprite.
-    pub fn can_join(&self, below: &Self, shapes: &[Shape]) -> bool {
+    pub fn can_join(&self, below: &Self, shapes: &[ShapeItem]) -> bool {
         let is_plain = |style: &&Self| style.opacity.constant().is_some() && !style.item.flag("bm");
         self.width.is_some()
             && below.width.is_none()
@@ -41,38 +41,44 @@ impl Style<'_> {
 }
 
 impl Reader<'_> {
-    pub fn style<'a>(&self, item: &'a Json) -> Result<Style<'a>> {
+    pub fn style<'a>(&self, item: &'a Json) -> Result<ShapeStyle<'a>> {
         let kind = item.text("ty").unwrap_or_default();
         let paint = if kind.starts_with('g') { self.gradient(item)? } else { self.color(item)? };
         let width = kind.contains('s').then(|| self.number(item, "w", 1.0)).transpose()?;
         let is_dashed = width.is_some() && !item.list("d")?.is_empty();
         let width = width.map(|width| width.map(|width| width.max(0.0)));
-        Ok(Style { item, paint, opacity: self.fraction(item, "o", 1.0)?, width, is_dashed })
+        Ok(ShapeStyle { item, paint, opacity: self.fraction(item, "o", 1.0)?, width, is_dashed })
     }
 
     /// The sprite for one style, or for a fill and the stroke over it. They are in `depth` groups.
-    pub fn paint(&self, styles: &[Style], shapes: &[Shape], depth: usize, offset: Vec2) -> Result<Option<Sprite>> {
-        let styles: Vec<&Style> = styles.iter().filter(|style| style.is_visible()).collect();
+    pub fn paint(
+        &self,
+        styles: &[ShapeStyle],
+        shapes: &[ShapeItem],
+        depth: usize,
+        offset: Vec2,
+    ) -> Result<Option<Sprite>> {
+        let styles: Vec<&ShapeStyle> = styles.iter().filter(|style| style.is_visible()).collect();
         let Some(&lowest) = styles.first().filter(|_| !shapes.is_empty()) else { return Ok(None) };
         let name = lowest.item.text("nm").unwrap_or(if lowest.width.is_some() { "stroke" } else { "fill" });
         // A story trims only strokes, and a dashed one only from its start, by `reveal`.
-        let is_drawn_on = |shape: &Shape| shape.cut.as_ref().is_none_or(|cut| cut.is_drawn_on);
+        let is_drawn_on = |shape: &ShapeItem| shape.cut.as_ref().is_none_or(|cut| cut.is_drawn_on);
         let may_trim = lowest.width.is_some() && (!lowest.is_dashed || shapes.iter().all(is_drawn_on));
-        let share_a_trim = |a: &Shape, b: &Shape| match (&a.cut, &b.cut) {
+        let share_a_trim = |a: &ShapeItem, b: &ShapeItem| match (&a.cut, &b.cut) {
             (Some(a), Some(b)) => Rc::ptr_eq(a, b) && (!lowest.is_dashed || a.mode() == TrimMode::Sequential),
             (a, b) => a.is_none() && b.is_none(),
         };
         let mut parts = Vec::new();
         for shapes in shapes.chunk_by(|a, b| !may_trim || share_a_trim(a, b)) {
             let cut = shapes[0].cut.as_deref().filter(|_| may_trim);
-            let subject = Subject { shapes, depth, offset, cut };
+            let subject = PaintedShapes { shapes, depth, offset, cut };
             parts.extend(self.part(name, &styles, &subject)?);
         }
         let opacity = if styles.len() > 1 { 1.into() } else { self.job.numbers(&lowest.opacity, OPACITY) };
         Ok(Sprite::group(name, parts).map(|sprite| sprite.with("opacity", opacity).blended(lowest.item)))
     }
 
-    fn part(&self, name: &str, styles: &[&Style], subject: &Subject) -> Result<Option<Sprite>> {
+    fn part(&self, name: &str, styles: &[&ShapeStyle], subject: &PaintedShapes) -> Result<Option<Sprite>> {
         let (job, item, offset) = (self.job, styles[0].item, subject.offset);
         let is_dashed = styles.iter().any(|style| style.is_dashed);
         for shape in subject.shapes {
@@ -90,7 +96,7 @@ impl Reader<'_> {
                 if path.is_always(BezPath::new()) {
                     return Ok(None);
                 }
-                let has_gradient = styles.iter().any(|style| matches!(style.paint.at(0.0), Value::Gradient(_)));
+                let has_gradient = styles.iter().any(|style| matches!(style.paint.at(0.0), PropValue::Gradient(_)));
                 job.path_sprite(name, &path, has_gradient, item).map(|(sprite, corner)| (sprite, corner.into()))?
             }
         };
@@ -113,7 +119,7 @@ impl Reader<'_> {
         Ok(Some(if preset.is_some() { sprite } else { sprite.with("trimMode", mode) }))
     }
 
-    fn styled(&self, sprite: Sprite, style: &Style, paint: &Signal<Value>) -> Result<Sprite> {
+    fn styled(&self, sprite: Sprite, style: &ShapeStyle, paint: &Signal<PropValue>) -> Result<Sprite> {
         let (item, job) = (style.item, self.job);
         let pick = |key, names: [&'static str; 3]| {
             names[item.code(key).filter(|code| (1..=3).contains(code)).unwrap_or(2) as usize - 1]
@@ -131,7 +137,7 @@ impl Reader<'_> {
         }
         let dash = Signal::all(&lengths).map(|lengths| {
             let lengths: Vec<String> = lengths.iter().map(|length| number(length.max(0.0), 2)).collect();
-            Value::Verbatim(format!("[{}]", lengths.join(", ")))
+            PropValue::Verbatim(format!("[{}]", lengths.join(", ")))
         });
         Ok(sprite
             .with("stroke", job.track(paint))
@@ -145,16 +151,16 @@ impl Reader<'_> {
 }
 
 /// The shapes that one sprite shows.
-struct Subject<'a> {
-    shapes: &'a [Shape],
+struct PaintedShapes<'a> {
+    shapes: &'a [ShapeItem],
     /// How many groups their style is in.
     depth: usize,
     offset: Vec2,
     /// Their trim, if the sprite has it. Otherwise it is part of the path.
-    cut: Option<&'a Cut>,
+    cut: Option<&'a AppliedTrim>,
 }
 
-impl Subject<'_> {
+impl PaintedShapes<'_> {
     /// A story's presets run clockwise, and its rectangle starts at another corner.
     fn preset(&self, is_dashed: bool) -> Option<&Preset> {
         let [shape] = self.shapes else { return None };
@@ -166,7 +172,7 @@ impl Subject<'_> {
 
     fn path(&self) -> Signal<BezPath> {
         let offset = self.offset;
-        let placed = |shape: &Shape| {
+        let placed = |shape: &ShapeItem| {
             let path = if self.cut.is_some() { shape.path.clone() } else { shape.trimmed() };
             path.with(&Signal::all(shape.matrices(self.depth)), move |path, matrices| {
                 let matrix = matrices.into_iter().try_fold(Affine::IDENTITY, |inner, outer| Some(outer? * inner));
@@ -179,10 +185,10 @@ impl Subject<'_> {
 }
 
 /// A paint, moved into a sprite's box and faded.
-fn laid(paint: Value, by: Vec2, alpha: f32) -> Value {
+fn laid(paint: PropValue, by: Vec2, alpha: f32) -> PropValue {
     match paint {
-        Value::Color(color) => Value::Color(color.multiply_alpha(alpha)),
-        Value::Gradient(Gradient { from, to, focus, stops }) => Value::Gradient(Gradient {
+        PropValue::Color(color) => PropValue::Color(color.multiply_alpha(alpha)),
+        PropValue::Gradient(GradientFill { from, to, focus, stops }) => PropValue::Gradient(GradientFill {
             from: from + by,
             to: to + by,
             focus: focus.map(|focus| focus + by),
@@ -219,7 +225,7 @@ impl Job<'_> {
         if first.elements().len() > MAX_SEGMENTS + 2 {
             return Err(too_large(at));
         }
-        let track = self.track(&path.map(Value::Path));
+        let track = self.track(&path.map(PropValue::Path));
         let is_still = track.changes.is_empty();
         let is_ever_empty =
             track.changes.iter().map(|change| &change.value).chain([&track.first]).any(|data| data == NO_PATH);

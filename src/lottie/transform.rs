@@ -4,10 +4,10 @@ use kurbo::{Affine, Size, Vec2};
 
 use super::job::{Job, Reader};
 use super::json::Json;
-use super::keyframes::Position;
+use super::keyframes::MovingPoint;
 use super::signal::Signal;
 use super::sprite::{Frame, Sprite};
-use super::value::{DEGREES, FRACTION, PIXELS, Value};
+use super::value::{DEGREES, FRACTION, PIXELS, PropValue};
 use crate::source::Result;
 
 /// As a sprite has it: about the anchor it is scaled, skewed along x and rotated.
@@ -15,7 +15,7 @@ use crate::source::Result;
 pub struct Transform {
     /// In pixels.
     pub anchor: Signal<Vec2>,
-    pub position: Position,
+    pub position: MovingPoint,
     pub scale: Signal<Vec2>,
     pub skew: Signal<f64>,
     pub rotation: Signal<f64>,
@@ -119,13 +119,13 @@ impl Transform {
         let (sprite, anchor) = match sprite.frame {
             Frame::Box(size) if size.min_side() >= 1.0 => {
                 let Size { width, height } = size;
-                (sprite, self.anchor.map(move |at| Value::Anchor(Vec2::new(at.x / width, at.y / height), FRACTION)))
+                (sprite, self.anchor.map(move |at| PropValue::Anchor(Vec2::new(at.x / width, at.y / height), FRACTION)))
             }
             frame => {
                 // In a box of one pixel, the anchor's fractions are pixels.
                 let mut layer = if frame == Frame::Group { sprite } else { sprite.wrapped() };
                 layer.fields[0].1 = 1.into();
-                (layer, self.anchor.map(|at| Value::Anchor(at, PIXELS)))
+                (layer, self.anchor.map(|at| PropValue::Anchor(at, PIXELS)))
             }
         };
         let is_steered = self.heading.is_some() && self.position.route.is_some();
@@ -139,17 +139,17 @@ impl Transform {
             .with("anchor", job.track(&anchor))
             .with("rotation", job.numbers(&rotation, DEGREES))
             .with("skew", job.numbers(&self.skew, DEGREES))
-            .with("scale", job.track(&self.scale.map(Value::Scale)));
+            .with("scale", job.track(&self.scale.map(PropValue::Scale)));
         sprite.fields.extend(rest);
         sprite
     }
 }
 
 impl Job<'_> {
-    pub fn positioned(&self, sprite: Sprite, Position { point, route }: &Position) -> Sprite {
+    pub fn positioned(&self, sprite: Sprite, MovingPoint { point, route }: &MovingPoint) -> Sprite {
         match route {
             Some((path, at)) => {
-                sprite.with("along", Value::Path(path.clone()).yaml()).with("at", self.numbers(at, FRACTION))
+                sprite.with("along", PropValue::Path(path.clone()).yaml()).with("at", self.numbers(at, FRACTION))
             }
             None => sprite
                 .with("x", self.numbers(&point.map(|point| point.x), PIXELS))

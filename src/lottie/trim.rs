@@ -6,13 +6,13 @@ use kurbo::BezPath;
 
 use super::job::Reader;
 use super::json::Json;
-use super::shapes::Shape;
+use super::shapes::ShapeItem;
 use super::signal::Signal;
 use crate::geometry::{Measure, Trim, TrimMode};
 use crate::source::Result;
 
 /// One trim, and the shapes that it cuts.
-pub struct Cut {
+pub struct AppliedTrim {
     trim: Signal<Trim>,
     /// Whether what it leaves always begins where the shapes do.
     pub is_drawn_on: bool,
@@ -24,7 +24,7 @@ pub struct Cut {
 
 impl Reader<'_> {
     /// The trim of these shapes, unless it always leaves them whole.
-    pub fn cut(&self, item: &Json, shapes: &mut [Shape]) -> Result<Option<Cut>> {
+    pub fn cut(&self, item: &Json, shapes: &mut [ShapeItem]) -> Result<Option<AppliedTrim>> {
         let (start, end) = (self.fraction(item, "s", 0.0)?, self.fraction(item, "e", 1.0)?);
         let (ends, offset) = (start.zip(&end), self.number(item, "o", 0.0)?);
         if shapes.is_empty() || ends.is_always((0.0, 1.0)) || ends.is_always((1.0, 0.0)) {
@@ -37,15 +37,15 @@ impl Reader<'_> {
             offset: degrees / 360.0,
         });
         let is_drawn_on = offset.is_always(0.0) && (start.is_always(0.0) || end.is_always(0.0));
-        let length = |Shape { path, .. }: &Shape| {
+        let length = |ShapeItem { path, .. }: &ShapeItem| {
             path.map(|path| Measure::new(&path).length()).costing(path.cost.saturating_mul(4))
         };
         let lengths = (item.code("m") == Some(2)).then(|| Signal::all(&shapes.iter().map(length).collect::<Vec<_>>()));
-        Ok(Some(Cut { trim, is_drawn_on, scope: indices(shapes), lengths }))
+        Ok(Some(AppliedTrim { trim, is_drawn_on, scope: indices(shapes), lengths }))
     }
 }
 
-impl Cut {
+impl AppliedTrim {
     pub fn mode(&self) -> TrimMode {
         if self.lengths.is_some() { TrimMode::Sequential } else { TrimMode::Parallel }
     }
@@ -78,6 +78,6 @@ impl Cut {
     }
 }
 
-pub fn indices(shapes: &[Shape]) -> Range<usize> {
+pub fn indices(shapes: &[ShapeItem]) -> Range<usize> {
     shapes[0].index..shapes[0].index + shapes.len()
 }

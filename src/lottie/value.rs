@@ -10,12 +10,12 @@ use crate::geometry::command;
 use crate::value::color_text;
 
 /// A number is written with this many decimals, and may be off by [`SLACK`] units of the last.
-pub type Decimals = i32;
-pub const PIXELS: Decimals = 3;
-pub const DEGREES: Decimals = 3;
-pub const OPACITY: Decimals = 4;
+pub type DecimalPlaces = i32;
+pub const PIXELS: DecimalPlaces = 3;
+pub const DEGREES: DecimalPlaces = 3;
+pub const OPACITY: DecimalPlaces = 4;
 /// Of something that may be thousands of pixels long.
-pub const FRACTION: Decimals = 6;
+pub const FRACTION: DecimalPlaces = 6;
 const SLACK: f64 = 50.0;
 /// Well within what a story takes.
 const LARGEST: f64 = 1e12;
@@ -23,20 +23,20 @@ const LARGEST: f64 = 1e12;
 pub const NO_PATH: &str = "\"M0,0 H0\"";
 
 #[derive(Clone, Debug)]
-pub enum Value {
-    Number(f64, Decimals),
+pub enum PropValue {
+    Number(f64, DecimalPlaces),
     /// One number stands for two that are equal.
     Scale(Vec2),
-    Anchor(Vec2, Decimals),
+    Anchor(Vec2, DecimalPlaces),
     Color(Color),
-    Gradient(Gradient),
+    Gradient(GradientFill),
     Path(BezPath),
     /// YAML for something that has no values in between.
     Verbatim(String),
 }
 
 #[derive(Clone, Debug)]
-pub struct Gradient {
+pub struct GradientFill {
     /// The centre, if it is radial.
     pub from: Vec2,
     pub to: Vec2,
@@ -45,7 +45,7 @@ pub struct Gradient {
     pub stops: Vec<(f64, Color)>,
 }
 
-impl Value {
+impl PropValue {
     /// Numbers that a tween interpolates linearly, in units of the error that is allowed.
     pub fn coordinates(&self) -> Vec<f64> {
         let unit = |number: f64, decimals| tame(number) * 10_f64.powi(decimals) / SLACK;
@@ -56,7 +56,7 @@ impl Value {
             Self::Scale(factors) => point(*factors, FRACTION - 1).into(),
             Self::Anchor(anchor, decimals) => point(*anchor, *decimals).into(),
             Self::Color(own) => color(own).into(),
-            Self::Gradient(Gradient { from, to, focus, stops }) => {
+            Self::Gradient(GradientFill { from, to, focus, stops }) => {
                 let reach = focus.map_or([*to, *to], |focus| [focus, Vec2::splat((*to - *from).hypot())]);
                 let points = [*from, reach[0], reach[1]].into_iter().flat_map(|at| point(at, PIXELS));
                 points.chain(stops.iter().flat_map(|(at, own)| color(own).into_iter().chain([at * 1000.0]))).collect()
@@ -93,7 +93,7 @@ impl Value {
             Self::Anchor(Vec2 { x: 0.0, y: 0.0 }, _) => "top-left".to_owned(),
             Self::Anchor(anchor, decimals) => pair(*anchor, *decimals),
             Self::Color(color) => format!("\"{}\"", color_text(*color)),
-            Self::Gradient(Gradient { from, to, focus, stops }) => {
+            Self::Gradient(GradientFill { from, to, focus, stops }) => {
                 let (start, radius) = (pair(*from, PIXELS), number((*to - *from).hypot(), PIXELS));
                 let place = match focus {
                     None => format!("from: {start}, to: {}", pair(*to, PIXELS)),
@@ -114,7 +114,7 @@ fn tame(number: f64) -> f64 {
     if number.is_nan() { 0.0 } else { number.clamp(-LARGEST, LARGEST) }
 }
 
-pub fn number(number: f64, decimals: Decimals) -> String {
+pub fn number(number: f64, decimals: DecimalPlaces) -> String {
     let scale = 10_f64.powi(decimals);
     ((tame(number) * scale).round() / scale + 0.0).to_string()
 }

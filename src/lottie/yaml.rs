@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::fit::{Change, seconds};
+use super::fit::{FittedChange, seconds};
 use super::job::{Job, too_large};
 use super::sprite::{Frame, Sprite};
 use super::value::quoted;
@@ -19,7 +19,7 @@ const DEEPEST: usize = 24;
 
 pub fn write(job: &Job, sprites: &[Sprite]) -> Result<String> {
     job.spend(0, job.root)?;
-    let mut writer = Writer::default();
+    let mut writer = StoryWriter::default();
     let children = writer.children(sprites, "", 1);
     let mut text =
         String::from("# Imported from Lottie. A `layer: 1` is one pixel in size, so its `anchor` counts pixels.\n");
@@ -38,15 +38,15 @@ pub fn write(job: &Job, sprites: &[Sprite]) -> Result<String> {
 }
 
 #[derive(Default)]
-struct Writer<'a> {
+struct StoryWriter<'a> {
     /// Each with its sprite's dotted name and its property.
-    changes: Vec<(Rc<str>, &'static str, &'a Change)>,
+    changes: Vec<(Rc<str>, &'static str, &'a FittedChange)>,
     vars: Vec<String>,
     /// The bytes of the sprites so far.
     written: usize,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> StoryWriter<'a> {
     /// `prefix` is the dotted name of their layer, with a dot after it.
     fn children(&mut self, sprites: &'a [Sprite], prefix: &str, level: usize) -> String {
         let mut text = String::new();
@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
             }
         };
         for action in self.changes.chunk_by(|a, b| (&a.0, a.2.tick, &a.2.with) == (&b.0, b.2.tick, &b.2.with)) {
-            let (path, _, Change { tick, with, .. }) = &action[0];
+            let (path, _, FittedChange { tick, with, .. }) = &action[0];
             wait_until(*tick, text);
             // Of two changes within one tick, only the later shows.
             let latest: indexmap::IndexMap<_, _> = action.iter().map(|(_, key, change)| (key, &change.value)).collect();

@@ -34,6 +34,9 @@ fn the_best_encoder_that_works_is_used() {
     assert_eq!(probed(&folder, "a.mp4", "codec_name"), "mpeg4");
     assert!(export(&folder, "a.webm", "vp9", "none").status.success());
     assert_eq!(probed(&folder, "a.webm", "codec_name"), "vp8");
+    let clear = with_story(&format!("background: none\n{}", SHORT.replace("64x64", "65x63")));
+    assert!(export(&clear, "a.webm", "vp9", "none").status.success());
+    assert!(export(&clear, "a.mov", " prores ", "none").status.success());
 }
 
 #[test]

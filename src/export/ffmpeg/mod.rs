@@ -40,7 +40,7 @@ pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), Expo
         ErrorKind::NotFound => ExportError::NoFfmpeg,
         _ => failed(format!("could not be started: {error}")),
     };
-    let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), job.viewport);
+    let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), frame_bytes(video, job.viewport, has_alpha));
     let encoder = VideoEncoder::choose(video, has_alpha, works).map_err(not_started)?.ok_or_else(|| {
         let names: Vec<_> = VideoEncoder::suiting(video, has_alpha).map(|encoder| encoder.name).collect();
         failed(format!(
@@ -68,16 +68,23 @@ pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), Expo
     })
 }
 
-/// Whether ffmpeg, given these arguments, encodes a blank frame.
-fn can_encode(arguments: &str, Viewport { width, height }: Viewport) -> bool {
+/// Whether ffmpeg, given these arguments, encodes one blank frame.
+fn can_encode(arguments: &str, frame_bytes: u64) -> bool {
     // The last `-f` counts, and `null` writes nothing.
-    let arguments = format!("{} -frames:v 1 -f null", arguments.replace("-movflags +faststart", ""));
+    let arguments = format!("{} -f null", arguments.replace("-movflags +faststart", ""));
     let Ok((ffmpeg, mut input)) = Ffmpeg::start(&arguments, Path::new("-")) else { return false };
-    // No format has more than four bytes a pixel. ffmpeg stops reading after one frame.
-    let [width, height] = Yuv::padded(width, height).map(u64::from);
-    _ = io::copy(&mut io::repeat(0).take(4 * width * height), &mut input);
+    let is_fed = io::copy(&mut io::repeat(0).take(frame_bytes), &mut input).is_ok();
     drop(input);
-    ffmpeg.finish(true).is_ok()
+    ffmpeg.finish(is_fed).is_ok()
+}
+
+/// The size of one frame as it is given to ffmpeg, which takes a part of one for an error.
+fn frame_bytes(video: Video, Viewport { width, height }: Viewport, has_alpha: bool) -> u64 {
+    let [even_width, even_height] = Yuv::padded(width, height).map(u64::from);
+    match video {
+        Video::Mp4 | Video::WebM => even_width * even_height * if has_alpha { 5 } else { 3 } / 2,
+        Video::Mov => 4 * u64::from(width) * u64::from(height),
+    }
 }
 
 impl Encoding for Yuv {

@@ -150,6 +150,7 @@ fn what_is_not_drawn_is_named() {
         ("<rect style='animation: spin 1s'/>", "animation"),
         ("<rect><animate attributeName='x'/></rect>", "animation"),
         ("<use href='icons.svg#home'/>", "`icons.svg#home`"),
+        ("<rect fill='url(#sky)'/>", "`#sky`"),
         ("<flowRoot/>", "`flowRoot`"),
     ] {
         assert!(warning(body).contains(named), "{body}: {}", warning(body));
@@ -161,6 +162,15 @@ fn an_undefined_variable_inherits_or_takes_the_sprites_colour() {
     let rect = "<rect width='400' height='400' fill='var(--none)'/>";
     shown(svg(&format!("<g fill='red'>{rect}</g>"))).frame(0.0).shows(200, 200, RED);
     assert!(shown(svg(rect)).frame(0.0).ink() > 100_000.0);
+}
+
+#[test]
+fn a_picture_from_a_web_page() {
+    let file =
+        "<svg viewbox='0 0 2 1' width='400' height='200'><path d='M0 0h2v1H0z' fill='red' filter='url(#glow)'/></svg>";
+    let story = shown(file).valid();
+    story.frame(0.0).shows(390, 290, RED);
+    assert!(story.report().contains("`#glow`"));
 }
 
 #[test]

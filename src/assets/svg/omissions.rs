@@ -87,7 +87,7 @@ impl Omissions {
     }
 
     pub fn link(&self, from: usize, link: &str) {
-        let message = format!("`{}` is not in this file, so what uses it is left out", shortened(link));
+        let message = format!("`{}` is not in this file, and is left out", shortened(link));
         self.add(from, link, message, "copy the element that it names into this file");
     }
 

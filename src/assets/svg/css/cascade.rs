@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use usvg::roxmltree::Node;
 
 use super::font::{self, FontRequest};
-use super::length::{Axis, LengthUnits};
-use super::property::{Property, SetBy};
+use super::length::{LengthUnits, PercentBasis};
+use super::property::{CssProperty, SetBy};
 use super::sheet::StyleSheet;
 use super::syntax::{CssDeclaration, CssTerm, declarations, terms, written};
 use crate::assets::svg::omissions::Omissions;
@@ -100,18 +100,18 @@ impl<'p, 'a> ComputedStyle<'p, 'a> {
     }
 
     /// The element's own list of lengths, in pixels.
-    pub fn lengths(&self, name: &str, axis: Axis) -> Vec<f64> {
+    pub fn lengths(&self, name: &str, axis: PercentBasis) -> Vec<f64> {
         let terms = self.own(name).and_then(terms).unwrap_or_default();
         terms.iter().filter_map(|term| self.units.evaluate(term, axis.of(self.units.viewport))).collect()
     }
 
-    pub fn length(&self, name: &str, axis: Axis) -> Option<f64> {
+    pub fn length(&self, name: &str, axis: PercentBasis) -> Option<f64> {
         self.lengths(name, axis).first().copied()
     }
 
     /// A length in pixels, from wherever it is inherited.
     pub fn inherited_length(&self, name: &str) -> Option<f64> {
-        self.chain().find(|style| style.own(name).is_some())?.length(name, Axis::Diagonal)
+        self.chain().find(|style| style.own(name).is_some())?.length(name, PercentBasis::Diagonal)
     }
 
     /// The element's own opacity of this name.
@@ -187,7 +187,7 @@ impl<'p, 'a> ComputedStyle<'p, 'a> {
 
     /// Sets a property to a value that has no variables, unless that cannot be read.
     fn set(&mut self, name: Cow<'a, str>, value: Cow<'a, str>) -> Option<()> {
-        let syntax = Property::named(&name)?.syntax;
+        let syntax = CssProperty::named(&name)?.syntax;
         let inherited_units = self.parent.map_or(self.units, |parent| parent.units);
         match (&*name, &*value) {
             ("fill", "initial") => self.store(name, "black".into()),
@@ -235,13 +235,13 @@ fn declared<'a>(element: Node<'a, 'a>, defaults: &'a str, sheet: &StyleSheet<'a>
     for attribute in element.attributes().filter(|attribute| attribute.namespace().is_none()) {
         // The `face` is that of HTML's `font`.
         let name = if attribute.name() == "face" { "font-family" } else { attribute.name() };
-        if Property::is_attribute(name) {
+        if CssProperty::is_attribute(name) {
             let (name, value, holder) = (name.into(), attribute.value().trim(), attribute.range().start);
             all.push(CssDeclaration { name, value, is_important: false, holder });
         }
     }
     let inline = element.attribute_node("style").map(|style| declarations(style.value(), style.range().start));
-    let applies = |declaration: &CssDeclaration| match Property::named(&declaration.name).map(|it| it.set_by) {
+    let applies = |declaration: &CssDeclaration| match CssProperty::named(&declaration.name).map(|it| it.set_by) {
         Some(SetBy::Geometry) => SIZED_BY_CSS.contains(&element.tag_name().name()),
         Some(set_by) => set_by != SetBy::Attribute,
         None => declaration.name.starts_with("--"),

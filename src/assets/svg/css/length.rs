@@ -6,7 +6,7 @@ use super::syntax::{CssTerm, arguments};
 
 /// What a percentage is of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Axis {
+pub enum PercentBasis {
     Horizontal,
     Vertical,
     Diagonal,
@@ -20,7 +20,7 @@ pub struct LengthUnits {
     pub viewport: Size,
 }
 
-impl Axis {
+impl PercentBasis {
     pub fn of(self, size: Size) -> f64 {
         match self {
             Self::Horizontal => size.width,
@@ -87,7 +87,7 @@ impl LengthUnits {
     }
 
     /// A length in a unit that usvg knows. Those that it knows stay, since a `use` may change what they are of.
-    pub fn lowered(&self, term: &CssTerm, axis: Axis) -> Option<CssTerm> {
+    pub fn lowered(&self, term: &CssTerm, axis: PercentBasis) -> Option<CssTerm> {
         match term {
             CssTerm::Number(_, unit) if ["", "px", "%", "em", "ex"].contains(&unit.as_str()) => Some(term.clone()),
             CssTerm::Word(_) | CssTerm::Comma => Some(term.clone()),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cascade::ComputedStyle;
 use super::color::{ColorContext, hex};
-use super::length::Axis;
+use super::length::PercentBasis;
 use super::property::ValueSyntax;
 use super::shape::BasicShape;
 use super::syntax::{CssTerm, terms, written};
@@ -78,7 +78,10 @@ impl<'a> ComputedStyle<'_, 'a> {
             CssTerm::Number(_, unit) if ["deg", "rad", "grad", "turn"].contains(&unit.as_str()) => {
                 Some(term.to_string())
             }
-            _ => self.colors().lowered(term).or_else(|| Some(self.units.lowered(term, Axis::Diagonal)?.to_string())),
+            _ => self
+                .colors()
+                .lowered(term)
+                .or_else(|| Some(self.units.lowered(term, PercentBasis::Diagonal)?.to_string())),
         };
         match term {
             CssTerm::Url(url) => link(url),

@@ -18,8 +18,8 @@ mod transform;
 
 pub use cascade::ComputedStyle;
 pub use font::{FontFaceRule, FontRequest};
-pub use length::Axis;
-pub use property::Property;
+pub use length::PercentBasis;
+pub use property::CssProperty;
 pub use shape::BasicShape;
 pub use sheet::StyleSheet;
 pub use transform::CssTransform;

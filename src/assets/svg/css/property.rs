@@ -1,6 +1,6 @@
 //! The properties that bear on a picture: where each may be written, and what kind of value it takes.
 
-use super::length::Axis;
+use super::length::PercentBasis;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ValueSyntax {
@@ -8,7 +8,7 @@ pub(super) enum ValueSyntax {
     Paint,
     Color,
     /// Any number of lengths, plain numbers and keywords.
-    Lengths(Axis),
+    Lengths(PercentBasis),
     Opacity,
     /// The `font` shorthand.
     Font,
@@ -40,14 +40,14 @@ pub(super) enum SetBy {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Property {
+pub struct CssProperty {
     pub(super) syntax: ValueSyntax,
     pub(super) set_by: SetBy,
 }
 
-impl Property {
+impl CssProperty {
     pub fn named(name: &str) -> Option<Self> {
-        use Axis::{Diagonal, Horizontal, Vertical};
+        use PercentBasis::{Diagonal, Horizontal, Vertical};
         use SetBy::{Anything, Attribute, Css, Geometry};
         use ValueSyntax::*;
         let (syntax, set_by) = match name {

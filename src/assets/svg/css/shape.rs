@@ -2,7 +2,7 @@
 
 use kurbo::{Rect, Size, Vec2};
 
-use super::length::{Axis, LengthUnits};
+use super::length::{LengthUnits, PercentBasis};
 use super::syntax::{CssTerm, arguments, terms};
 
 pub struct BasicShape {
@@ -37,8 +37,11 @@ impl BasicShape {
             "circle" | "ellipse" => {
                 let (radii, center) = split("at");
                 let center = units.position(center, size).filter(|_| center.len() <= 2)?;
-                let axes =
-                    if self.function == "circle" { [Axis::Diagonal; 2] } else { [Axis::Horizontal, Axis::Vertical] };
+                let axes = if self.function == "circle" {
+                    [PercentBasis::Diagonal; 2]
+                } else {
+                    [PercentBasis::Horizontal, PercentBasis::Vertical]
+                };
                 let rx = radius(radii.first(), axes[0], center, size, units)?;
                 let ry = radius(radii.last(), axes[1], center, size, units)?;
                 Some(format!("<ellipse cx='{}' cy='{}' rx='{rx}' ry='{ry}'/>", center.x, center.y))
@@ -94,12 +97,12 @@ impl BasicShape {
     }
 }
 
-fn radius(written: Option<&CssTerm>, axis: Axis, center: Vec2, size: Size, units: &LengthUnits) -> Option<f64> {
+fn radius(written: Option<&CssTerm>, axis: PercentBasis, center: Vec2, size: Size, units: &LengthUnits) -> Option<f64> {
     let sides = [center.x, size.width - center.x, center.y, size.height - center.y].map(f64::abs);
     let sides = match axis {
-        Axis::Horizontal => &sides[..2],
-        Axis::Vertical => &sides[2..],
-        Axis::Diagonal => &sides[..],
+        PercentBasis::Horizontal => &sides[..2],
+        PercentBasis::Vertical => &sides[2..],
+        PercentBasis::Diagonal => &sides[..],
     };
     match written {
         Some(term) if term.is("farthest-side") => sides.iter().copied().reduce(f64::max),

@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use usvg::roxmltree::{NS_XML_URI, Node};
 
 use super::{Rewriter, href};
-use crate::assets::svg::css::{Axis, BasicShape, ComputedStyle, CssTransform, Property};
+use crate::assets::svg::css::{BasicShape, ComputedStyle, CssProperty, CssTransform, PercentBasis};
 
 /// usvg takes these only from CSS.
 const CSS_ONLY: [&str; 4] = ["font-kerning", "image-rendering", "isolation", "mix-blend-mode"];
@@ -57,9 +57,11 @@ impl Rewriter<'_, '_> {
             match (attribute.namespace(), name) {
                 (Some(NS_XML_URI), "space") => attributes.set("xml:space", value),
                 (Some(_), _) | (_, "style" | "class" | "href") => {}
+                // HTML takes the name in any case, so web pages get away with this.
+                (_, "viewbox" | "viewBox") => attributes.set("viewBox", value),
                 (_, "id") if !self.copying.is_empty() => {}
                 (_, "requiredFeatures") if value == EXTENSIBILITY => {}
-                _ if Property::is_attribute(name) || name.starts_with("data-") => {}
+                _ if CssProperty::is_attribute(name) || name.starts_with("data-") => {}
                 _ => attributes.list.push((name, value.into())),
             }
         }
@@ -77,12 +79,28 @@ impl Rewriter<'_, '_> {
         if !css.is_empty() {
             attributes.set("style", css);
         }
+        self.check_links(element, style, &mut attributes);
         self.add_transform(element, style, &mut attributes);
         self.add_clip_shape(element, style, &mut attributes);
         if style.own("vector-effect") == Some("non-scaling-stroke") {
             self.keep_stroke_width(element, style, to_picture, &mut attributes);
         }
         attributes
+    }
+
+    /// A picture that is taken out of a web page may name a gradient or a filter that was elsewhere in it.
+    fn check_links(&self, element: Node, style: &ComputedStyle, attributes: &mut Attributes) {
+        for name in ["fill", "stroke", "filter"] {
+            let link = style.own(name).and_then(|value| value.strip_prefix("url(")?.strip_suffix(')'));
+            let id = link.and_then(|link| link.strip_prefix('#')).filter(|id| !id.contains(')'));
+            if let Some(link) = link.filter(|_| id.is_some_and(|id| !self.svg.ids.contains_key(id))) {
+                self.svg.omissions.link(element.range().start, link);
+                // Without its filter usvg would drop the element, which a browser draws.
+                if name == "filter" {
+                    attributes.remove(&[name]);
+                }
+            }
+        }
     }
 
     fn add_transform(&mut self, element: Node, style: &ComputedStyle, attributes: &mut Attributes) {
@@ -154,7 +172,7 @@ impl Rewriter<'_, '_> {
         }
         attributes.set("stroke-width", (style.inherited_length("stroke-width").unwrap_or(1.0) / scale).to_string());
         if let Some(dashed) = style.chain().find(|style| style.own("stroke-dasharray").is_some()) {
-            let dashes = dashed.lengths("stroke-dasharray", Axis::Diagonal);
+            let dashes = dashed.lengths("stroke-dasharray", PercentBasis::Diagonal);
             attributes
                 .set("stroke-dasharray", dashes.iter().map(|dash| format!("{} ", dash / scale)).collect::<String>());
         }

@@ -10,7 +10,7 @@ use usvg::roxmltree::Node;
 use super::Rewriter;
 use super::attributes::Attributes;
 use super::lines::{StyledText, split};
-use crate::assets::svg::css::{Axis, ComputedStyle};
+use crate::assets::svg::css::{ComputedStyle, PercentBasis};
 use crate::assets::svg::faults::SvgFault;
 
 const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
@@ -92,8 +92,8 @@ impl<'a> Rewriter<'_, 'a> {
             return Ok(());
         }
         let length = |name, axis| style.length(name, axis).unwrap_or(0.0);
-        let corner = (length("x", Axis::Horizontal), length("y", Axis::Vertical));
-        let size = (length("width", Axis::Horizontal), length("height", Axis::Vertical));
+        let corner = (length("x", PercentBasis::Horizontal), length("y", PercentBasis::Vertical));
+        let size = (length("width", PercentBasis::Horizontal), length("height", PercentBasis::Vertical));
         let mut label = HtmlLabel { frame: Rect::from_origin_size(corner, size), ..HtmlLabel::default() };
         self.html_content(element, style, 0, depth, &mut label)?;
         label.text.trim_end();
@@ -286,8 +286,9 @@ impl HtmlLabel<'_> {
 
     /// Narrows the frame to that of an element which holds all of the label.
     fn enter(&mut self, style: &ComputedStyle) {
-        let pixels =
-            |name| style.length(name, Axis::Diagonal).filter(|_| !style.own(name).is_some_and(|it| it.ends_with('%')));
+        let pixels = |name| {
+            style.length(name, PercentBasis::Diagonal).filter(|_| !style.own(name).is_some_and(|it| it.ends_with('%')))
+        };
         let sum = |names: [&'static str; 2]| names.into_iter().filter_map(pixels).sum::<f64>();
         let offset = Vec2::new(sum(["margin-left", "padding-left"]), sum(["margin-top", "padding-top"]));
         let (width, height) = (self.frame.width() - offset.x, self.frame.height() - offset.y);

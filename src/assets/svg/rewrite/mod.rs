@@ -14,7 +14,7 @@ use kurbo::{Affine, Rect, Size};
 use rustc_hash::FxHashMap;
 use usvg::roxmltree::{Document, Node, NodeId};
 
-use super::css::{Axis, ComputedStyle, StyleSheet};
+use super::css::{ComputedStyle, PercentBasis, StyleSheet};
 use super::faults::SvgFault;
 use super::fonts::{EmbeddedFace, SvgFonts};
 use super::omissions::Omissions;
@@ -62,7 +62,7 @@ struct Rewriter<'r, 'a> {
 
 /// Where an element stands.
 #[derive(Clone, Copy)]
-struct Nesting {
+struct ElementPlace {
     depth: u32,
     /// From its coordinates to those of the picture, if [`Rewriter::tracks_scale`].
     to_picture: Affine,
@@ -86,7 +86,8 @@ fn href<'a>(element: Node<'a, '_>) -> Option<&'a str> {
 }
 
 fn view_box(element: Node) -> Option<Size> {
-    element.attribute("viewBox")?.parse().ok().map(|view: svgtypes::ViewBox| Size::new(view.w, view.h))
+    let written = element.attribute("viewBox").or(element.attribute("viewbox"))?;
+    written.parse().ok().map(|view: svgtypes::ViewBox| Size::new(view.w, view.h))
 }
 
 impl<'a> StyledSvg<'a> {
@@ -127,7 +128,7 @@ impl<'a> StyledSvg<'a> {
             needs_copy: FxHashMap::default(),
             tracks_scale: text.contains("non-scaling-stroke"),
         };
-        let top = Nesting { depth: 0, to_picture: Affine::IDENTITY };
+        let top = ElementPlace { depth: 0, to_picture: Affine::IDENTITY };
         rewriter.element(self.root, &Self::initial_style(self.root), top)?;
         Ok(PlainSvg { text: rewriter.out, needs_bounds: rewriter.needs_bounds })
     }
@@ -163,7 +164,12 @@ impl<'a> Rewriter<'_, 'a> {
         }
     }
 
-    fn element(&mut self, element: Node<'a, 'a>, parent: &ComputedStyle<'_, 'a>, at: Nesting) -> Result<(), SvgFault> {
+    fn element(
+        &mut self,
+        element: Node<'a, 'a>,
+        parent: &ComputedStyle<'_, 'a>,
+        at: ElementPlace,
+    ) -> Result<(), SvgFault> {
         let tag = element.tag_name().name();
         if !self.is_drawn(element) {
             return Ok(());
@@ -171,7 +177,7 @@ impl<'a> Rewriter<'_, 'a> {
         self.count(at.depth)?;
         let mut style = self.svg.style(element, "", parent);
         let mut attributes = self.attributes(element, &style, at.to_picture);
-        let mut inside = Nesting { depth: at.depth + 1, to_picture: at.to_picture * attributes.transform };
+        let mut inside = ElementPlace { depth: at.depth + 1, to_picture: at.to_picture * attributes.transform };
         match tag {
             "text" => return self.text(element, &style, attributes, inside.depth),
             "foreignObject" => return self.html_label(element, &style, attributes, inside.depth),
@@ -183,7 +189,7 @@ impl<'a> Rewriter<'_, 'a> {
                 None => self.svg.omissions.link(element.range().start, href(element).unwrap_or("use")),
             },
             "svg" if let Some(view) = view_box(element) => {
-                let given = [("width", Axis::Horizontal), ("height", Axis::Vertical)];
+                let given = [("width", PercentBasis::Horizontal), ("height", PercentBasis::Vertical)];
                 let [x, y] = given.map(|(side, axis)| Some(style.length(side, axis)? / axis.of(view)));
                 let (x, y) = (x.or(y).unwrap_or(1.0), y.or(x).unwrap_or(1.0));
                 let is_stretched = element.attribute("preserveAspectRatio") == Some("none");
@@ -247,7 +253,12 @@ impl<'a> Rewriter<'_, 'a> {
     }
 
     /// Defines a copy of an element in the style of a `use`, and gives its id.
-    fn copy(&mut self, used: Node<'a, 'a>, style: &ComputedStyle<'_, 'a>, at: Nesting) -> Result<String, SvgFault> {
+    fn copy(
+        &mut self,
+        used: Node<'a, 'a>,
+        style: &ComputedStyle<'_, 'a>,
+        at: ElementPlace,
+    ) -> Result<String, SvgFault> {
         let id = format!("segue-copy-{}", self.elements);
         let outer = std::mem::take(&mut self.out);
         self.copying.push(used.id());

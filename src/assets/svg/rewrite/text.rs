@@ -10,11 +10,15 @@ use usvg::roxmltree::{NS_XML_URI, Node};
 use super::attributes::Attributes;
 use super::lines::{LetterStyle, StyledText};
 use super::{Rewriter, is_svg};
-use crate::assets::svg::css::{Axis, ComputedStyle};
+use crate::assets::svg::css::{ComputedStyle, PercentBasis};
 use crate::assets::svg::faults::SvgFault;
 
-const POSITIONS: [(&str, Axis); 4] =
-    [("x", Axis::Horizontal), ("y", Axis::Vertical), ("dx", Axis::Horizontal), ("dy", Axis::Vertical)];
+const POSITIONS: [(&str, PercentBasis); 4] = [
+    ("x", PercentBasis::Horizontal),
+    ("y", PercentBasis::Vertical),
+    ("dx", PercentBasis::Horizontal),
+    ("dy", PercentBasis::Vertical),
+];
 
 /// A `text` element, in both of the forms that it may be written in.
 #[derive(Default)]

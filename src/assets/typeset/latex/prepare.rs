@@ -25,7 +25,7 @@ pub struct Preparation {
 
 /// What a node inherits.
 #[derive(Clone, Copy)]
-struct Surroundings<'a> {
+struct InheritedLook<'a> {
     color: &'a str,
     /// A command such as `\textbf`, and the mode in which it holds.
     font: Option<(&'a str, Mode)>,
@@ -37,10 +37,10 @@ impl Preparation {
         let tags: Vec<_> = nodes.extract_if(.., |node| matches!(node, ParseNode::Tag { .. })).collect();
         nodes.extend(tags);
         let [r, g] = PART_COLOR;
-        self.list(nodes, Surroundings { color: &format!("#{r:02x}{g:02x}00"), font: None });
+        self.list(nodes, InheritedLook { color: &format!("#{r:02x}{g:02x}00"), font: None });
     }
 
-    fn list(&mut self, nodes: &mut Vec<ParseNode>, around: Surroundings) {
+    fn list(&mut self, nodes: &mut Vec<ParseNode>, around: InheritedLook) {
         self.words.replace_in(nodes, around.font.map(|font| font.0));
         for node in std::mem::take(nodes) {
             self.add(node, around, nodes);
@@ -48,11 +48,11 @@ impl Preparation {
     }
 
     /// Adds what a node becomes.
-    fn add(&mut self, mut node: ParseNode, around: Surroundings, out: &mut Vec<ParseNode>) {
+    fn add(&mut self, mut node: ParseNode, around: InheritedLook, out: &mut Vec<ParseNode>) {
         match node {
             ParseNode::Color { color, mut body, .. } => {
                 let color = self.color(&color).unwrap_or_else(|| around.color.to_owned());
-                self.list(&mut body, Surroundings { color: &color, ..around });
+                self.list(&mut body, InheritedLook { color: &color, ..around });
                 out.extend(body.into_iter().map(|node| colored(node, &color)));
             }
             // The scripts belong to the last node of a coloured base, as if it had no colour.
@@ -85,14 +85,14 @@ impl Preparation {
         }
     }
 
-    fn inside(&mut self, node: &mut ParseNode, around: Surroundings) {
+    fn inside(&mut self, node: &mut ParseNode, around: InheritedLook) {
         let font = match &*node {
             ParseNode::Font { font, mode, .. } => Some((font.clone(), *mode)),
             ParseNode::Text { font: Some(font), .. } if font != "\\text" => Some((font.clone(), Mode::Text)),
             ParseNode::Text { mode: Mode::Math, .. } | ParseNode::OperatorName { .. } | ParseNode::Op { .. } => None,
             _ => around.font.map(|(font, mode)| (font.to_owned(), mode)),
         };
-        let around = Surroundings { font: font.as_ref().map(|(font, mode)| (font.as_str(), *mode)), ..around };
+        let around = InheritedLook { font: font.as_ref().map(|(font, mode)| (font.as_str(), *mode)), ..around };
         if let ParseNode::Enclose { background_color, border_color, .. } = node {
             for color in [background_color, border_color] {
                 *color = color.as_deref().and_then(|name| self.color(name));

@@ -16,13 +16,13 @@ const LARGEST: f64 = 1e12;
 pub struct Json {
     /// The opening bracket, or the last character of a scalar.
     pub span: Span,
-    value: Value,
+    value: JsonValue,
     /// About how many bytes of the file it takes.
     bytes: u32,
 }
 
 #[derive(Debug)]
-enum Value {
+enum JsonValue {
     Null,
     /// Also `true` and `false`, which Lottie uses interchangeably with 1 and 0.
     Number(f64),
@@ -35,9 +35,9 @@ enum Value {
 impl Json {
     /// A null counts as absent. Of a repeated key, the last counts.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Value::Map(entries) = &self.value else { return None };
+        let JsonValue::Map(entries) = &self.value else { return None };
         let (name, value) = entries[..entries.partition_point(|entry| *entry.0 <= *key)].last()?;
-        (**name == *key && !matches!(value.value, Value::Null)).then_some(value)
+        (**name == *key && !matches!(value.value, JsonValue::Null)).then_some(value)
     }
 
     pub fn need(&self, key: &str, what: &str) -> Result<&Self> {
@@ -50,22 +50,22 @@ impl Json {
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.value, Value::Map(_))
+        matches!(self.value, JsonValue::Map(_))
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {
-        if let Value::List(items) = &self.value { Some(items) } else { None }
+        if let JsonValue::List(items) = &self.value { Some(items) } else { None }
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let JsonValue::Text(text) = &self.value { Some(text) } else { None }
     }
 
     pub fn number(&self) -> Result<f64> {
         let number = match &self.value {
-            Value::Number(number) => Some(*number),
+            JsonValue::Number(number) => Some(*number),
             // Some exporters put numbers in quotes, and players in JavaScript do not notice.
-            Value::Text(text) if text.len() < 32 => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            JsonValue::Text(text) if text.len() < 32 => text.parse().ok().filter(|number: &f64| number.is_finite()),
             _ => None,
         };
         match number {
@@ -110,7 +110,7 @@ impl Json {
 }
 
 pub fn parse(text: &str, file: FileId) -> Result<Json> {
-    let progress = Progress { text, file, read: Cell::new(0), values: Cell::new(0) };
+    let progress = JsonCursor { text, file, read: Cell::new(0), values: Cell::new(0) };
     let mut parser = serde_json::Deserializer::from_reader(&progress);
     let parsed = progress.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
     parsed.map_err(|error| {
@@ -130,14 +130,14 @@ pub fn parse(text: &str, file: FileId) -> Result<Json> {
 }
 
 /// Feeds the parser, and so knows where it is.
-struct Progress<'a> {
+struct JsonCursor<'a> {
     text: &'a str,
     file: FileId,
     read: Cell<usize>,
     values: Cell<usize>,
 }
 
-impl Progress<'_> {
+impl JsonCursor<'_> {
     fn character_before(&self, end: usize) -> Span {
         let start = self.text.floor_char_boundary(end.saturating_sub(1));
         Span::new(self.file, start..self.text.ceil_char_boundary(end))
@@ -147,18 +147,18 @@ impl Progress<'_> {
         self.character_before(self.read.get())
     }
 
-    fn scalar(&self, value: Value) -> Json {
-        let bytes = if let Value::Text(text) = &value { text.len() as u32 } else { 1 };
+    fn scalar(&self, value: JsonValue) -> Json {
+        let bytes = if let JsonValue::Text(text) = &value { text.len() as u32 } else { 1 };
         Json { span: self.last_read(), value, bytes }
     }
 
     /// A list or a mapping that has been read to its end.
-    fn collection(&self, start: Span, value: Value) -> Json {
+    fn collection(&self, start: Span, value: JsonValue) -> Json {
         Json { span: start, value, bytes: self.last_read().end - start.start }
     }
 }
 
-impl Read for &Progress<'_> {
+impl Read for &JsonCursor<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (Some(slot), Some(byte)) = (buffer.first_mut(), self.text.as_bytes().get(self.read.get())) else {
             return Ok(0);
@@ -169,7 +169,7 @@ impl Read for &Progress<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &Progress<'_> {
+impl<'de> DeserializeSeed<'de> for &JsonCursor<'_> {
     type Value = Json;
 
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
@@ -181,7 +181,7 @@ impl<'de> DeserializeSeed<'de> for &Progress<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &Progress<'_> {
+impl<'de> Visitor<'de> for &JsonCursor<'_> {
     type Value = Json;
 
     fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -189,11 +189,11 @@ impl<'de> Visitor<'de> for &Progress<'_> {
     }
 
     fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(self.scalar(Value::Null))
+        Ok(self.scalar(JsonValue::Null))
     }
 
     fn visit_bool<E>(self, truth: bool) -> Result<Json, E> {
-        Ok(self.scalar(Value::Number(truth.into())))
+        Ok(self.scalar(JsonValue::Number(truth.into())))
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Json, E> {
@@ -206,11 +206,11 @@ impl<'de> Visitor<'de> for &Progress<'_> {
 
     fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
         // A number ends only when the character after it has been read.
-        Ok(Json { span: self.character_before(self.read.get() - 1), ..self.scalar(Value::Number(number)) })
+        Ok(Json { span: self.character_before(self.read.get() - 1), ..self.scalar(JsonValue::Number(number)) })
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(self.scalar(Value::Text(text.into())))
+        Ok(self.scalar(JsonValue::Text(text.into())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json, A::Error> {
@@ -218,7 +218,7 @@ impl<'de> Visitor<'de> for &Progress<'_> {
         while let Some(item) = list.next_element_seed(self)? {
             items.push(item);
         }
-        Ok(self.collection(span, Value::List(items.into())))
+        Ok(self.collection(span, JsonValue::List(items.into())))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
@@ -227,6 +227,6 @@ impl<'de> Visitor<'de> for &Progress<'_> {
             entries.push((key, map.next_value_seed(self)?));
         }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(self.collection(span, Value::Map(entries.into())))
+        Ok(self.collection(span, JsonValue::Map(entries.into())))
     }
 }

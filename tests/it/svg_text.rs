@@ -56,7 +56,7 @@ fn a_file_brings_its_fonts() {
     assert!(folder.story("- create@a: {svg: a.svg}").frame(0.0) == expected);
     assert!(warning(&with_font("https://example.com/a.woff2")).contains("`hand drawn`"));
     assert!(warning(&text("font-family='No Such Font'", "a")).contains("`no such font`"));
-    assert!(warning(&text("", "a\u{10fffd}")).contains("no font has"));
+    assert!(warning(&text("", "a\u{10fffd}")).contains("no font was found"));
 }
 
 #[test]
@@ -105,6 +105,15 @@ fn emoji_leave_the_rest_of_a_text_alone() {
     assert_near((left + right) as f64 / 2.0, 200.0, 1.0);
 }
 
+#[test]
+fn text_on_a_path_falls_back_on_one_font() {
+    let content = "<textPath xlink:href='#p'>a<tspan font-family='Noto Color Emoji'>🇳🇴</tspan></textPath>";
+    let folder = Folder::default();
+    folder.bytes("a.svg", svg(&format!("<path id='p' d='M0 200h400'/>{}", text("", content))));
+    let story = folder.story("- create@a: {svg: a.svg}");
+    assert!(story.report().contains("set in one font") && story.frame(0.0).ink() > 50.0);
+}
+
 /// A label as draw.io writes it, centred on (200, 200).
 fn label(width: u32, html: &str) -> String {
     let left = 200 - width / 2;
@@ -124,7 +133,7 @@ fn html_labels_are_drawn() {
     assert_alike(&label(300, "One <b>two</b>"), &line(207, "One <tspan font-weight='bold'>two</tspan>"));
     let lines = line(192, "One two") + &line(222, "three");
     for (width, html) in
-        [(100, "One two three"), (300, "One two <br/> three"), (300, "<p>One two</p>\n<div>three</div>")]
+        [(100, "One two three"), (300, "One&nbsp;two <br> three"), (300, "<p>One two</p>\n<div>three</div>")]
     {
         assert_alike(&label(width, html), &lines);
     }

@@ -36,7 +36,20 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     // Editors save a file as UTF-8 and leave its declaration as it was.
     let encoding = if str::from_utf8(bytes).is_ok() { None } else { declared() };
     let (text, _, is_malformed) = encoding.map_or(UTF_8, Encoding::output_encoding).decode(bytes);
-    (text, is_malformed)
+    (as_xml(text), is_malformed)
+}
+
+/// Mends what a browser writes when a picture is taken out of a web page, and XML does not allow. Lines keep their numbers.
+fn as_xml(mut text: Cow<'_, str>) -> Cow<'_, str> {
+    // Each is replaced unless the file shows that it knows better.
+    let mends =
+        [("<br>", "<br/>", "</br>"), ("&nbsp;", "&#160;", "<!ENTITY"), (" xlink:href=", "       href=", "xmlns:xlink")];
+    for (html, xml, unless) in mends {
+        if text.contains(html) && !text.contains(unless) {
+            text = text.replace(html, xml).into();
+        }
+    }
+    text
 }
 
 /// Runs what may recurse as deeply as usvg does.

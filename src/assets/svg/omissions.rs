@@ -101,10 +101,15 @@ impl Omissions {
         );
     }
 
-    /// `texts` are those of the glyphs that no font has, if there are any.
+    pub fn mixed_fonts(&self, from: usize) {
+        let message = "this text is set in one font, because it is on a path, upright, or has `rotate` or `textLength`";
+        self.add(from, "<text", message.to_owned(), "export the text as outlines");
+    }
+
+    /// `texts` are those of the glyphs that are missing, if there are any.
     pub fn glyphs(&self, texts: &str) {
         let Some(first) = texts.chars().next() else { return };
         let hint = "they are drawn as boxes; install a font that has them, or export the text as outlines";
-        self.add(0, &first.to_string(), format!("no font has the characters `{}`", shortened(texts)), hint);
+        self.add(0, &first.to_string(), format!("no font was found for the characters `{}`", shortened(texts)), hint);
     }
 }

@@ -131,13 +131,19 @@ impl StyledText {
         }
     }
 
+    /// Whether it has several fonts that may each make another number of glyphs of one character. usvg panics if they do.
+    pub fn is_hard_to_merge(&self, fonts: &SvgFonts) -> bool {
+        let first_face = |letter: &Letter| fonts.first_face(&self.styles[letter.style].font);
+        self.letters.iter().any(|letter| !letter.character.is_ascii())
+            && self.letters.array_windows().any(|[a, b]| a.style != b.style && first_face(a) != first_face(b))
+    }
+
     /// Whether usvg would set it wrongly.
     pub fn needs_runs(&self, fonts: &SvgFonts) -> bool {
         let first_faces: Vec<_> = self.styles.iter().map(|style| fonts.first_face(&style.font)).collect();
-        let has_several_faces = self.letters.iter().any(|letter| letter.face != self.letters[0].face);
         self.styles.iter().any(|style| style.is_right_to_left)
             || self.letters.iter().any(|letter| Some(letter.face) != first_faces[letter.style])
-            || has_several_faces && self.letters.iter().any(|letter| !letter.character.is_ascii())
+            || self.is_hard_to_merge(fonts)
     }
 
     /// The content of a `text` element, with every run at its place. A letter that has an `x` or a `y` starts a line.

@@ -28,6 +28,8 @@ struct TextElement {
     styled: StyledText,
     /// Whether it has a path, or something else that only usvg can lay out.
     is_special: bool,
+    /// Whether its parts are denied fonts of their own.
+    has_one_font: bool,
 }
 
 /// What the `tspan` elements around a piece of text add up to.
@@ -57,7 +59,11 @@ impl<'a> Rewriter<'_, 'a> {
         self.text_content(element, style, &nesting, &mut text)?;
         text.styled.trim_end();
         text.styled.choose_faces(self.fonts);
-        if !text.is_special && text.styled.needs_runs(self.fonts) {
+        if text.is_special && text.styled.is_hard_to_merge(self.fonts) {
+            self.svg.omissions.mixed_fonts(element.range().start);
+            text = TextElement { is_special: true, has_one_font: true, ..TextElement::default() };
+            self.text_content(element, style, &nesting, &mut text)?;
+        } else if !text.is_special && text.styled.needs_runs(self.fonts) {
             attributes.remove(&POSITIONS.map(|(name, _)| name));
             attributes.set("xml:space", "preserve");
             text.markup = text.styled.placed(self.fonts);
@@ -118,6 +124,9 @@ impl<'a> Rewriter<'_, 'a> {
                 let own = style.chain().find_map(|style| style.opacity(name)).unwrap_or(1.0);
                 attributes.set(name, (own * nesting.opacity).to_string());
             }
+        }
+        if text.has_one_font {
+            attributes.remove(&["font-family", "font-style", "font-weight", "font-stretch"]);
         }
         adapt(element, &style, &mut attributes, &mut nesting);
         attributes.open(tag, &mut text.markup);

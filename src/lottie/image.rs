@@ -6,13 +6,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use kurbo::Size;
 
-use super::job::{ITEM, Reader};
+use super::job::{ITEM, LayerReader};
 use super::json::Json;
-use super::sprite::{Frame, Sprite};
+use super::sprite::{Sprite, SpriteFrame};
 use super::value::{PIXELS, number, quoted};
 use crate::source::{DOT_LOTTIE_FOLDERS, Result, real_path};
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     pub fn image(&self, name: &str, layer: &Json) -> Result<Option<Sprite>> {
         let asset = self.job.asset(layer)?;
         let written = asset.need("p", "the file of an image")?;
@@ -29,7 +29,7 @@ impl Reader<'_> {
         let size =
             Size::new(asset.need("w", "the width")?.number()?.abs(), asset.need("h", "the height")?.number()?.abs());
         let kind = if file.starts_with("data:image/svg") || file.ends_with(".svg") { "svg" } else { "image" };
-        let sprite = Sprite::new(name, kind, quoted(&source), Frame::Box(size));
+        let sprite = Sprite::new(name, kind, quoted(&source), SpriteFrame::Box(size));
         Ok(Some(
             sprite.with("w", number(size.width, PIXELS)).with("h", number(size.height, PIXELS)).with("fit", "fill"),
         ))

@@ -114,7 +114,7 @@ pub fn too_large(at: &Json) -> Diagnostic {
 
 /// A job, as seen from one place in the file.
 #[derive(Clone)]
-pub struct Reader<'a> {
+pub struct LayerReader<'a> {
     pub job: &'a Job<'a>,
     pub clock: Clock,
     /// The layer that is being read.
@@ -123,7 +123,7 @@ pub struct Reader<'a> {
     around: Vec<Span>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LayerReader<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
         Self { job, clock: Clock::Steady { start: -job.in_point, stretch: 1.0 }, layer: job.root, around: Vec::new() }
     }

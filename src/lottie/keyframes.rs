@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kurbo::{BezPath, CubicBez, Line, ParamCurveNearest, Point, Shape, Vec2};
 
-use super::job::Reader;
+use super::job::LayerReader;
 use super::json::Json;
 use super::signal::{Ease, KeyTiming, Signal};
 use crate::geometry::Measure;
@@ -106,7 +106,7 @@ pub fn pair(numbers: &[f64]) -> Vec2 {
     Vec2::new(x, numbers.get(1).copied().unwrap_or(x))
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     pub fn number(&self, owner: &Json, key: &str, default: f64) -> Result<Signal<f64>> {
         let Some(property) = owner.get(key) else { return Ok(default.into()) };
         Ok(self.property(property, Json::numbers)?.map(|numbers| numbers[0]))

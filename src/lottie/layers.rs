@@ -6,7 +6,7 @@
 use kurbo::{Affine, Size};
 use rustc_hash::FxHashMap;
 
-use super::job::{ITEM, Reader};
+use super::job::{ITEM, LayerReader};
 use super::json::Json;
 use super::keyframes::{Clock, frame};
 use super::signal::Signal;
@@ -39,7 +39,7 @@ fn name(layer: &Json) -> &str {
     layer.text("nm").unwrap_or("layer")
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LayerReader<'a> {
     /// Back to front.
     pub fn composition(&self, json: &'a Json) -> Result<Vec<Sprite>> {
         let layers = json.list("layers")?;

@@ -2,9 +2,9 @@
 
 use kurbo::Size;
 
-use super::job::{ITEM, Reader};
+use super::job::{ITEM, LayerReader};
 use super::json::Json;
-use super::sprite::{Frame, Sprite};
+use super::sprite::{Sprite, SpriteFrame};
 use super::value::{OPACITY, PIXELS};
 use crate::source::Result;
 use crate::sprite::layer::Masking;
@@ -40,7 +40,7 @@ impl Area {
         }
         let name = self.sprite.name.clone();
         let everything =
-            Sprite { frame: Frame::Placed, ..Sprite::boxed(&name, "rect", Size::new(EVERYWHERE, EVERYWHERE)) };
+            Sprite { frame: SpriteFrame::Placed, ..Sprite::boxed(&name, "rect", Size::new(EVERYWHERE, EVERYWHERE)) };
         self.cut_from(everything.with("x", 0).with("y", 0).with("fill", "white"))
     }
 
@@ -61,7 +61,7 @@ fn mode(mask: &Json) -> &str {
     mask.text("mode").unwrap_or("i")
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     pub fn masked(&self, content: Sprite, layer: &Json) -> Result<Sprite> {
         let masks: Vec<&Json> = layer.list("masksProperties")?.iter().filter(|mask| mode(mask) != "n").collect();
         self.job.spend(layer.list("masksProperties")?.len(), layer)?;

@@ -28,7 +28,7 @@ mod yaml;
 use std::path::Path;
 
 use crate::source::{Code, Diagnostic, FileId, Result, Sources};
-use job::{Job, Reader};
+use job::{Job, LayerReader};
 use package::DotLottie;
 pub use package::{is_package, read_text};
 
@@ -52,7 +52,7 @@ pub fn import(sources: &mut Sources, file: FileId, story_path: &Path) -> Result<
         .hint("export the animation that you want as Lottie JSON")
     });
     let job = Job::new(&root, archive, sources, story_path)?;
-    let sprites = stacker::maybe_grow(4 << 20, 16 << 20, || Reader::new(&job).composition(&root))?;
+    let sprites = stacker::maybe_grow(4 << 20, 16 << 20, || LayerReader::new(&job).composition(&root))?;
     let story = yaml::write(&job, &sprites)?;
     let (warnings, wanted) = (extras.into_iter().chain(job.take_warnings()).collect(), job.wanted.take());
     wanted.iter().for_each(|path| sources.want(path));

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use kurbo::{BezPath, ParamCurve, PathEl, Point, Shape, Vec2};
 
-use super::job::Reader;
+use super::job::LayerReader;
 use super::json::Json;
 use super::keyframes::{MovingPoint, pair};
 use super::signal::Signal;
@@ -135,7 +135,7 @@ pub fn rounded(path: &BezPath, radius: f64) -> BezPath {
     result
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     /// A rectangle or an ellipse.
     pub fn preset(&self, item: &Json) -> Result<Preset> {
         let radius = (item.text("ty") == Some("rc")).then(|| self.number(item, "r", 0.0)).transpose()?;

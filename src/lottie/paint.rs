@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 use peniko::Color;
 
-use super::job::Reader;
+use super::job::LayerReader;
 use super::json::Json;
 use super::signal::Signal;
 use super::value::{GradientFill, PropValue};
@@ -18,7 +18,7 @@ fn color([red, green, blue]: [f64; 3], alpha: f64) -> Color {
     Color::new([red, green, blue, alpha].map(|part| part.clamp(0.0, 1.0) as f32))
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     /// A colour's own alpha means nothing: its style has the opacity.
     pub fn color(&self, item: &Json) -> Result<Signal<PropValue>> {
         let read = |json: &Json| match json.numbers()?[..] {

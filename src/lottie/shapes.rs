@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use kurbo::{Affine, BezPath, Vec2};
 
-use super::job::{ITEM, Reader};
+use super::job::{ITEM, LayerReader};
 use super::json::Json;
 use super::outline::{Preset, rounded};
 use super::signal::Signal;
@@ -60,7 +60,7 @@ struct ShapeGroup<'a> {
     nodes: Vec<ShapeNode<'a>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LayerReader<'a> {
     /// Back to front.
     pub fn shape_layer(&self, layer: &'a Json) -> Result<Vec<Sprite>> {
         let mut shapes = Vec::new();

@@ -40,7 +40,7 @@ pub struct Sprite {
     pub name: String,
     /// The first is the type, with its primary.
     pub fields: Vec<(&'static str, FittedTrack)>,
-    pub frame: Frame,
+    pub frame: SpriteFrame,
     /// Back to front.
     pub children: Vec<Sprite>,
     /// `clip` or `mask`, if the last child is that.
@@ -50,7 +50,7 @@ pub struct Sprite {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Frame {
+pub enum SpriteFrame {
     /// A layer in its parent's coordinates.
     Group,
     /// It has a box of this size, whose top left corner is at the origin.
@@ -60,7 +60,7 @@ pub enum Frame {
 }
 
 impl Sprite {
-    pub fn new(name: &str, kind: &'static str, primary: impl Into<FittedTrack>, frame: Frame) -> Self {
+    pub fn new(name: &str, kind: &'static str, primary: impl Into<FittedTrack>, frame: SpriteFrame) -> Self {
         let (name, fields) = (name.chars().take(40).collect(), vec![(kind, primary.into())]);
         Self { name, fields, frame, children: Vec::new(), stencil: None, height: 1 }
     }
@@ -70,12 +70,12 @@ impl Sprite {
             name,
             kind,
             format!("{}x{}", number(size.width, PIXELS), number(size.height, PIXELS)),
-            Frame::Box(size),
+            SpriteFrame::Box(size),
         )
     }
 
     pub fn layer(name: &str, children: Vec<Self>) -> Self {
-        Self::new(name, "layer", "", Frame::Group).holding(children)
+        Self::new(name, "layer", "", SpriteFrame::Group).holding(children)
     }
 
     #[must_use]
@@ -128,7 +128,7 @@ impl Sprite {
     }
 
     fn stencilled(self, role: &'static str, stencil: Self) -> Self {
-        let is_plain = self.frame == Frame::Group && self.fields.len() == 1 && self.stencil.is_none();
+        let is_plain = self.frame == SpriteFrame::Group && self.fields.len() == 1 && self.stencil.is_none();
         let mut layer = if is_plain { self } else { self.wrapped() };
         layer.height = layer.height.max(stencil.height + 1);
         layer.children.push(stencil);

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use kurbo::{Affine, BezPath, Rect, Shape as _, Vec2};
 
-use super::job::{ITEM, Job, Reader, too_large};
+use super::job::{ITEM, Job, LayerReader, too_large};
 use super::json::Json;
 use super::outline::Preset;
 use super::shapes::ShapeItem;
 use super::signal::Signal;
-use super::sprite::{Frame, Sprite};
+use super::sprite::{Sprite, SpriteFrame};
 use super::trim::{AppliedTrim, indices};
 use super::value::{FRACTION, GradientFill, NO_PATH, OPACITY, PIXELS, PropValue, number};
 use crate::geometry::{MAX_SEGMENTS, Trim, TrimMode};
@@ -40,7 +40,7 @@ impl ShapeStyle<'_> {
     }
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     pub fn style<'a>(&self, item: &'a Json) -> Result<ShapeStyle<'a>> {
         let kind = item.text("ty").unwrap_or_default();
         let paint = if kind.starts_with('g') { self.gradient(item)? } else { self.color(item)? };
@@ -204,8 +204,8 @@ impl Job<'_> {
         let (centre, size) = (preset.centre.moved(offset), &preset.size);
         let kind = if preset.radius.is_some() { "rect" } else { "ellipse" };
         let sprite = match size.constant() {
-            Some(size) => Sprite { frame: Frame::Placed, ..Sprite::boxed(name, kind, size.to_size()) },
-            None => Sprite::new(name, kind, "", Frame::Placed)
+            Some(size) => Sprite { frame: SpriteFrame::Placed, ..Sprite::boxed(name, kind, size.to_size()) },
+            None => Sprite::new(name, kind, "", SpriteFrame::Placed)
                 .with("w", self.numbers(&size.map(|size| size.x), PIXELS))
                 .with("h", self.numbers(&size.map(|size| size.y), PIXELS)),
         };
@@ -229,7 +229,7 @@ impl Job<'_> {
         let is_still = track.changes.is_empty();
         let is_ever_empty =
             track.changes.iter().map(|change| &change.value).chain([&track.first]).any(|data| data == NO_PATH);
-        let mut sprite = Sprite::new(name, "path", track, Frame::Placed);
+        let mut sprite = Sprite::new(name, "path", track, SpriteFrame::Placed);
         if is_ever_empty {
             sprite = sprite.with("visible", self.switches(&path.map(|path| !path.is_empty())));
         }

@@ -2,11 +2,11 @@
 
 use kurbo::{Affine, Size, Vec2};
 
-use super::job::{Job, Reader};
+use super::job::{Job, LayerReader};
 use super::json::Json;
 use super::keyframes::MovingPoint;
 use super::signal::Signal;
-use super::sprite::{Frame, Sprite};
+use super::sprite::{Sprite, SpriteFrame};
 use super::value::{DEGREES, FRACTION, PIXELS, PropValue};
 use crate::source::Result;
 
@@ -23,7 +23,7 @@ pub struct Transform {
     pub heading: Option<Signal<f64>>,
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     pub fn transform(&self, json: &Json) -> Result<Transform> {
         for axis in ["rx", "ry"] {
             if let Some(turn) = json.get(axis)
@@ -117,13 +117,13 @@ impl Transform {
             return sprite;
         }
         let (sprite, anchor) = match sprite.frame {
-            Frame::Box(size) if size.min_side() >= 1.0 => {
+            SpriteFrame::Box(size) if size.min_side() >= 1.0 => {
                 let Size { width, height } = size;
                 (sprite, self.anchor.map(move |at| PropValue::Anchor(Vec2::new(at.x / width, at.y / height), FRACTION)))
             }
             frame => {
                 // In a box of one pixel, the anchor's fractions are pixels.
-                let mut layer = if frame == Frame::Group { sprite } else { sprite.wrapped() };
+                let mut layer = if frame == SpriteFrame::Group { sprite } else { sprite.wrapped() };
                 layer.fields[0].1 = 1.into();
                 (layer, self.anchor.map(|at| PropValue::Anchor(at, PIXELS)))
             }
@@ -131,7 +131,7 @@ impl Transform {
         let is_steered = self.heading.is_some() && self.position.route.is_some();
         let rotation = if is_steered { self.rotation.clone() } else { self.whole_rotation() };
         // What says where it is reads best before the rest.
-        let mut sprite = Sprite { frame: Frame::Placed, ..sprite };
+        let mut sprite = Sprite { frame: SpriteFrame::Placed, ..sprite };
         let rest = sprite.fields.split_off(1);
         let mut sprite = job
             .positioned(sprite, &self.position)

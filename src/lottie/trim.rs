@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::BezPath;
 
-use super::job::Reader;
+use super::job::LayerReader;
 use super::json::Json;
 use super::shapes::ShapeItem;
 use super::signal::Signal;
@@ -22,7 +22,7 @@ pub struct AppliedTrim {
     lengths: Option<Signal<Vec<f64>>>,
 }
 
-impl Reader<'_> {
+impl LayerReader<'_> {
     /// The trim of these shapes, unless it always leaves them whole.
     pub fn cut(&self, item: &Json, shapes: &mut [ShapeItem]) -> Result<Option<AppliedTrim>> {
         let (start, end) = (self.fraction(item, "s", 0.0)?, self.fraction(item, "e", 1.0)?);

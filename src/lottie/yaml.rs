@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::fit::{FittedChange, seconds};
 use super::job::{Job, too_large};
-use super::sprite::{Frame, Sprite};
+use super::sprite::{Sprite, SpriteFrame};
 use super::value::quoted;
 use crate::source::{MAX_FILE_BYTES, Result};
 use crate::value::expr::is_name;
@@ -71,7 +71,7 @@ impl<'a> StoryWriter<'a> {
         }
         // A jump comes before the tween that starts from it, and tweens that run alike become one action.
         self.changes[first_change..].sort_by_key(|(.., change)| (change.tick, &change.with));
-        if let Frame::Box(_) = sprite.frame {
+        if let SpriteFrame::Box(_) = sprite.frame {
             [("x", "0"), ("y", "0"), ("anchor", "top-left")].into_iter().for_each(|(key, value)| field(key, value));
         }
         if let Some(role) = sprite.stencil {

@@ -37,6 +37,7 @@ pub enum Code {
     Cycle,
     Limit,
     TextOverflow,
+    TextOverlap,
     NeverVisible,
     /// Something in an imported file that a story cannot show.
     LeftOut,

@@ -81,3 +81,54 @@ fn text_in_a_sprite_file_names_its_use() {
     assert!(message.starts_with("`b.name` runs") && message.contains("story.yaml:6"), "{message}");
     assert_eq!((&warning["code"], &warning["line"]), (&"text-overflow".into(), &5.into()));
 }
+
+#[test]
+fn text_over_text_is_named_once() {
+    let cases = [
+        (
+            "- create@a: {text: First}\n- pause\n- create@b: {text: Second}\n- pause\n- wait: 1s",
+            "`b` is printed over `a` at stop 2",
+        ),
+        ("- create@a: {text: Step 1}\n- create@b: {text: Step 2}", "`b` is printed over `a`"),
+        (
+            "- create@a: {text: One two three, w: 200, anchor: top, y: 100}\n- create@b: {math: x^2, y: 190}",
+            "`b` is printed over `a`",
+        ),
+        (
+            "- create@a: {text: First, z: 1}\n- create@l: {layer: 200, scale: 2, children: {b: {code: let x}}}",
+            "`a` is printed over `l.b`",
+        ),
+        (
+            "- create@a: {text: First}\n- create@r: {rect: 300, stroke: red}\n- create@b: {text: Second}",
+            "`b` is printed over `a`",
+        ),
+        (
+            "- create@a: {text: First, y: 100}\n- create@b: {text: Second, space: screen}\n- set@camera: {y: 100}",
+            "`b` is printed over `a`",
+        ),
+        ("- for@i: {in: 9, do: [{create@a$(i): {text: Item $(i)}}]}", "is printed over"),
+    ];
+    for (text, expected) in cases {
+        let found = messages(text);
+        assert!(found.len() == 1 && found[0].contains(expected), "{text}\n{found:?}");
+    }
+}
+
+#[test]
+fn texts_that_only_come_close_pass() {
+    let cases = [
+        "- create@b: {text: gypsy, y: 160}",
+        "- create@b: {text: Hi, w: 400, anchor: left, x: 0, align: left}",
+        "- create@b: {text: First, x: 203, y: 203, color: gray}",
+        "- create@b: {text: Second, opacity: 0.1}",
+        "- create@b: {text: Second, reveal: 0}\n- set: {b.reveal: 1, a.opacity: 0, with: 1s}",
+        "- create@b: {text: Second, with: 1s}\n- destroy: a\n  with: 1s",
+        "- create@r: {rect: 300}\n- create@b: {text: Second}",
+        "- create@l: {layer: 300, background: red, children: {b: {text: Second}}}",
+        "- create@l: {layer: 300x60, y: 60, clip: true, children: {b: {text: Second}}}\n- set: {l.b.y: 170}",
+        "- morph@a: {text: 'a           b'}\n- create@b: {text: x}",
+    ];
+    for text in cases {
+        assert_eq!(messages(&format!("- create@a: {{text: First}}\n- pause\n{text}")), [""; 0], "{text}");
+    }
+}

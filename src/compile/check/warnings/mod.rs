@@ -1,6 +1,8 @@
 //! What is valid but probably a mistake. Where the author may well mean it, there is no warning.
 
+mod measure;
 mod overflow;
+mod overlap;
 mod units;
 mod unseen;
 
@@ -24,7 +26,11 @@ impl Compiler {
         }
         let (holds, cache) = (Holds::default(), MorphCache::default());
         let sampler = Sampler::new(self.builder.timeline(), &holds, &cache);
-        for warning in unseen::find(&sampler, &self.excused).into_iter().chain(overflow::find(&sampler)) {
+        for warning in unseen::find(&sampler, &self.excused)
+            .into_iter()
+            .chain(overflow::find(&sampler))
+            .chain(overlap::find(&sampler))
+        {
             self.diagnostics.push(warning, &self.sources);
         }
     }
@@ -54,9 +60,15 @@ fn lineage(timeline: &Timeline, sprite: InstanceId) -> impl Iterator<Item = &Ins
     timeline.lineage(sprite).map(|id| &timeline[id]).filter(|instance| instance.parent.is_some())
 }
 
-fn warning(timeline: &Timeline, sprite: InstanceId, code: Code, fault: &str, hint: &str) -> Diagnostic {
+fn dotted_name(timeline: &Timeline, sprite: InstanceId) -> String {
     let mut names: Vec<&str> = lineage(timeline, sprite).map(|instance| &*instance.name).collect();
     names.reverse();
+    names.join(".")
+}
+
+fn warning(timeline: &Timeline, sprite: InstanceId, code: Code, fault: &str, hint: &str) -> Diagnostic {
     let uses = lineage(timeline, sprite).skip(1).filter(|layer| layer.origin.is_some()).map(|layer| layer.span);
-    Diagnostic::warning(code, timeline[sprite].span, format!("`{}` {fault}", names.join("."))).hint(hint).traced(uses)
+    Diagnostic::warning(code, timeline[sprite].span, format!("`{}` {fault}", dotted_name(timeline, sprite)))
+        .hint(hint)
+        .traced(uses)
 }

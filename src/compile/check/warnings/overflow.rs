@@ -1,30 +1,20 @@
 //! Text that, at a stop, reaches past its own box, the box that it stands in, or the canvas.
 
-use std::sync::Arc;
-
-use kurbo::{Affine, Rect, Size};
+use kurbo::{Affine, Rect};
 use rustc_hash::FxHashSet;
 
+use super::measure::{FAINTEST, MAX_MEASURED, box_size, is_too_long, is_unsuited, items};
 use super::{instances, lineage, warning};
 use crate::display::{Command, Item};
-use crate::resources::Resources;
 use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic};
+use crate::sprite::Picture;
 use crate::sprite::common::{DETACHED, H, OPACITY, POSITION, SPACE, Space, VISIBLE, W};
-use crate::sprite::layer::{BACKGROUND, CLIP, LAYOUT, MASK, UNION};
-use crate::sprite::{Picture, Sheet};
-use crate::timeline::{ActionIndex, Aim, Instance, InstanceId, Timeline};
-use crate::value::{FromValue, Prop, Props, Target, Value};
+use crate::sprite::layer::{BACKGROUND, CLIP, UNION};
+use crate::timeline::{ActionIndex, Instance, InstanceId, Timeline};
+use crate::value::{FromValue, Prop, Props, Value};
 
-/// Measuring shapes the text, which a story otherwise pays for only when it is shown.
-const MAX_MEASURED: usize = 1000;
-/// In bytes.
-const LONGEST_MEASURED: usize = 100_000;
-/// A layout is worked out as a whole, whichever child is asked about.
-const LARGEST_LAYOUT: usize = 256;
 const MAX_CHANGES: usize = 16;
-/// Fainter text is a backdrop, which may well bleed.
-const FAINTEST: f64 = 0.3;
 const TOLERANCE: f64 = 2.0;
 
 pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
@@ -51,21 +41,6 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
     found
 }
 
-fn is_too_long(text: &Instance) -> bool {
-    let mut aims = text.tracks().iter().flat_map(|track| &track.segments).map(|segment| &segment.aim);
-    aims.any(|aim| matches!(aim, Aim::Own(Target::Const(Value::Text(text))) if text.len() > LONGEST_MEASURED))
-}
-
-/// What never comes to rest is only passing by, and a mask is meant to cut.
-fn is_unsuited(instance: &Instance) -> bool {
-    let mut last_motions = instance.tracks().iter().filter_map(|track| track.segments.last()?.motion.as_ref());
-    let children = instance.children.as_ref().map_or(0, |children| children.all.len());
-    instance.cycle.is_some()
-        || last_motions.any(|motion| motion.timing.animation.is_endless())
-        || instance.track(&MASK).is_some()
-        || instance.track(&LAYOUT).is_some() && children > LARGEST_LAYOUT
-}
-
 /// Its first stop, the first after each of its changes, and in a layer, which may change around it, its last.
 fn stops_to_look_at(timeline: &Timeline, text: InstanceId) -> Vec<usize> {
     let instance = &timeline[text];
@@ -88,12 +63,10 @@ fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str
     if opacity < FAINTEST || around().any(|sprite| !sprite.get(&VISIBLE) || sprite.get(&DETACHED)) {
         return None;
     }
-    let props: &dyn Props = &Uncolored { props: &text.props(), picture };
-    let (given, natural) = ([props.get(&W), props.get(&H)], (picture.natural)(props));
-    let own_size = Size::new(given[0].unwrap_or(natural.width), given[1].unwrap_or(natural.height));
-    let (size, mut sheet) = (if text.is_laid_out() { text.size() } else { own_size }, Sheet::new(false));
-    (picture.paint)(props, size, &mut sheet);
-    let ink = ink(sheet.pieces.iter().flat_map(|piece| &piece.items))?;
+    let props: &dyn Props = &text.props();
+    let given = [props.get(&W), props.get(&H)];
+    let size = box_size(text, picture);
+    let ink = ink(&items(text, picture, size))?;
     // Only a side that the story gives is a limit: letters may stand a little out of the box that they decide.
     if let Some((_, by)) = excess(ink, size.to_rect(), given.map(|side| side.is_some())) {
         let hint = "make the box larger, the font smaller, or the text shorter";
@@ -133,30 +106,6 @@ fn overflow(text: SpriteView, picture: &Picture) -> Option<(String, &'static str
         inner = layer;
     }
     None
-}
-
-/// A picture without the properties that only colour it, which would take longer than all the rest.
-struct Uncolored<'a> {
-    props: &'a dyn Props,
-    picture: &'a Picture,
-}
-
-impl Props for Uncolored<'_> {
-    fn value(&self, prop: &'static Prop) -> Value {
-        if self.picture.colored_by.contains(&prop) { prop.default.clone() } else { self.props.value(prop) }
-    }
-
-    fn units(&self) -> Affine {
-        self.props.units()
-    }
-
-    fn time(&self) -> f64 {
-        self.props.time()
-    }
-
-    fn resources(&self) -> &Arc<Resources> {
-        self.props.resources()
-    }
 }
 
 fn changes(instance: &Instance, prop: &Prop) -> bool {

@@ -9,11 +9,11 @@ use std::ops::Range;
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Span, Style};
 
 pub fn parse_leniently(text: &str, file: FileId) -> Node {
-    let mut parser = Parser { text, file, at: 0, line_start: 0, depth: 0 };
+    let mut parser = LenientParser { text, file, at: 0, line_start: 0, depth: 0 };
     parser.block(0)
 }
 
-struct Parser<'a> {
+struct LenientParser<'a> {
     text: &'a str,
     file: FileId,
     at: usize,
@@ -26,7 +26,7 @@ fn opens(text: &str, mark: &str) -> bool {
     text.strip_prefix(mark).is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LenientParser<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

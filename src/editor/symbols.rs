@@ -91,7 +91,8 @@ impl Workspace {
         if let Some(known) = self.declared.get(&root.span.file) {
             return known.clone();
         }
-        let mut scan = Scan { workspace: self, found: Declarations::default(), seen: FxHashSet::default(), depth: 0 };
+        let mut scan =
+            DeclarationScan { workspace: self, found: Declarations::default(), seen: FxHashSet::default(), depth: 0 };
         scan.file(root);
         let declared = Rc::new(Declarations { params: entries(root.get("params")).to_vec(), ..scan.found });
         self.declared.insert(root.span.file, declared.clone());
@@ -123,14 +124,14 @@ impl Workspace {
     }
 }
 
-struct Scan<'a> {
+struct DeclarationScan<'a> {
     workspace: &'a mut Workspace,
     found: Declarations,
     seen: FxHashSet<FileId>,
     depth: usize,
 }
 
-impl Scan<'_> {
+impl DeclarationScan<'_> {
     /// What is declared later in each list wins, so a file's own theme comes after those that it includes.
     fn file(&mut self, root: &Node) {
         if !self.seen.insert(root.span.file) || self.depth > MAX_NESTING {

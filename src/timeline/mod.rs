@@ -39,7 +39,7 @@ pub struct Timeline {
     pub stops: Vec<Stop>,
     pub slides: Vec<Slide>,
     /// The top-level actions, in the order in which they ran.
-    pub actions: Vec<Action>,
+    pub actions: Vec<ListedAction>,
     pub resources: Arc<Resources>,
     /// What was made from the story's files. The resources know a font file only for as long as a story holds it.
     pub(crate) files: Vec<Made>,
@@ -64,7 +64,7 @@ pub struct Slide {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Action {
+pub struct ListedAction {
     pub moment: Moment,
     pub span: Span,
 }

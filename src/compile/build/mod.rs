@@ -30,7 +30,7 @@ use crate::scene::{MorphCache, Sampler, SpriteView, View};
 use crate::sprite::common::{H, W};
 use crate::timeline::{Holds, Instance, InstanceId, Moment, Timeline};
 use crate::value::{Prop, Value};
-use names::Names;
+use names::SpriteNames;
 use transaction::Transaction;
 
 /// The timeline while it is written, and the only way to change it.
@@ -39,7 +39,7 @@ pub struct TimelineBuilder {
     timeline: Timeline,
     /// The moment of the action that is running.
     now: Moment,
-    names: Names,
+    names: SpriteNames,
     transaction: Transaction,
     needs_stop: bool,
     /// How many segments have been written.
@@ -73,7 +73,7 @@ impl TimelineBuilder {
         self.now
     }
 
-    pub fn names(&self) -> &Names {
+    pub fn names(&self) -> &SpriteNames {
         &self.names
     }
 

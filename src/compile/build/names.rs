@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use crate::timeline::InstanceId;
 
 #[derive(Default)]
-pub struct Names {
+pub struct SpriteNames {
     layers: FxHashMap<InstanceId, FxHashMap<Arc<str>, InstanceId>>,
     /// What each name meant before the running action changed it.
     journal: Vec<(InstanceId, Arc<str>, Option<InstanceId>)>,
 }
 
-impl Names {
+impl SpriteNames {
     pub fn get(&self, layer: InstanceId, name: &str) -> Option<InstanceId> {
         self.layers.get(&layer)?.get(name).copied()
     }

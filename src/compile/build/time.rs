@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::TimelineBuilder;
 use crate::motion::Ticks;
 use crate::source::Span;
-use crate::timeline::{Action, ActionIndex, ActionTimes, Cycle, InstanceId, Moment, Slide, Stop, Timeline};
+use crate::timeline::{ActionIndex, ActionTimes, Cycle, InstanceId, ListedAction, Moment, Slide, Stop, Timeline};
 
 /// One period of a looping story, while it is being run.
 pub struct OpenCycle {
@@ -41,7 +41,7 @@ impl TimelineBuilder {
 
     /// Adds a top-level action to the timeline's list. `before` is the index of the one before it.
     pub fn list_action(&mut self, before: ActionIndex, span: Span) {
-        self.timeline.actions.push(Action { moment: Moment { action: before, ..self.now }, span });
+        self.timeline.actions.push(ListedAction { moment: Moment { action: before, ..self.now }, span });
     }
 
     /// Moves the last listed action to now, for one that takes effect only after a stop.

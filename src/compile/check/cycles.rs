@@ -9,7 +9,7 @@ use crate::sprite::layer::{LAYOUT, RANGE, UNION};
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::{Input, Prop, SpriteId, Target, Value};
 
-type Vertex = (InstanceId, &'static Prop);
+type PropOf = (InstanceId, &'static Prop);
 
 /// A cycle through any of the live values that an action has written.
 pub fn find_cycle(builder: &TimelineBuilder, written: &[Write]) -> Option<(InstanceId, Diagnostic)> {
@@ -24,7 +24,7 @@ pub fn find_cycle(builder: &TimelineBuilder, written: &[Write]) -> Option<(Insta
     };
     let stays_new = written.iter().all(|written| is_unread(written.0));
     // Whether each vertex that has been seen is on the present path.
-    let mut is_open: FxHashMap<Vertex, bool> = FxHashMap::default();
+    let mut is_open: FxHashMap<PropOf, bool> = FxHashMap::default();
     for (id, prop, span) in live {
         let mut path = vec![((*id, *prop), inputs_of(builder, (*id, *prop)))];
         is_open.entry((*id, *prop)).or_insert(true);
@@ -50,14 +50,14 @@ pub fn find_cycle(builder: &TimelineBuilder, written: &[Write]) -> Option<(Insta
     None
 }
 
-fn cycle_error(builder: &TimelineBuilder, ring: impl Iterator<Item = Vertex>, span: Span) -> Diagnostic {
+fn cycle_error(builder: &TimelineBuilder, ring: impl Iterator<Item = PropOf>, span: Span) -> Diagnostic {
     let names: Vec<_> = ring.map(|(id, prop)| format!("{}.{}", builder[id].name, prop.name)).collect();
     Diagnostic::error(Code::Cycle, span, format!("this value follows itself: {}", names.join(" → ")))
         .hint("give one of these a constant; in a `set`, an expression is read only once")
 }
 
 /// What decides where a target is for a reader: its own box, and those of the layers that the two do not share.
-fn placement_seen_from(builder: &TimelineBuilder, target: InstanceId, reader: InstanceId) -> Vec<Vertex> {
+fn placement_seen_from(builder: &TimelineBuilder, target: InstanceId, reader: InstanceId) -> Vec<PropOf> {
     let timeline = builder.timeline();
     let is_shared =
         |layer: &InstanceId| *layer == Timeline::ROOT || timeline.lineage(reader).skip(1).any(|own| own == *layer);
@@ -71,7 +71,7 @@ fn placement_seen_from(builder: &TimelineBuilder, target: InstanceId, reader: In
 }
 
 /// What a property's value is worked out from.
-fn inputs_of(builder: &TimelineBuilder, (id, prop): Vertex) -> Vec<Vertex> {
+fn inputs_of(builder: &TimelineBuilder, (id, prop): PropOf) -> Vec<PropOf> {
     let instance = &builder[id];
     let content = |id: InstanceId| builder[id].kind.own.iter().map(move |prop| (id, *prop));
     let mut reads = Vec::new();
@@ -98,7 +98,7 @@ fn inputs_of(builder: &TimelineBuilder, (id, prop): Vertex) -> Vec<Vertex> {
             reads.extend(builder.names().children(id).into_iter().filter(flows).map(|child| (child, prop)));
         }
         Target::Derived if SIZE.contains(&prop) && instance.kind.picture().is_some() => {
-            let shapes_it = |(_, prop): &Vertex| !matches!(prop.ty, crate::value::Type::Paint);
+            let shapes_it = |(_, prop): &PropOf| !matches!(prop.ty, crate::value::Type::Paint);
             reads.extend(
                 content(id)
                     .filter(shapes_it)

@@ -100,6 +100,10 @@ pub fn check_name(name: &str, span: Span) -> Result<()> {
 
 /// Whether a type is a file.
 pub fn is_file_name(name: &str) -> bool {
+    // This is asked of every key of every sprite.
+    if !name.bytes().any(|byte| byte == b'.' || byte == b'/') {
+        return false;
+    }
     let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
     has_start
         || crate::lottie::is_package(Path::new(name))

@@ -20,7 +20,7 @@ const MAX_PARTS: usize = 8_000_000;
 /// A live var is written out at each use, so that a chain of them could double at each link.
 const MAX_LIVE_USES: usize = 10_000;
 
-pub struct Reader<'a> {
+pub struct FieldReader<'a> {
     compiler: &'a mut Compiler,
     scope: Scope,
     this: InstanceId,
@@ -30,8 +30,8 @@ pub struct Reader<'a> {
 
 impl Compiler {
     /// Reads fields of the sprite `this`.
-    pub fn reader(&mut self, scope: &Scope, this: InstanceId) -> Reader<'_> {
-        Reader { compiler: self, scope: scope.clone(), this, depth: 0, live_uses: 0 }
+    pub fn reader(&mut self, scope: &Scope, this: InstanceId) -> FieldReader<'_> {
+        FieldReader { compiler: self, scope: scope.clone(), this, depth: 0, live_uses: 0 }
     }
 
     /// The value of a node now. Whatever is live in it is read once, from model values.
@@ -100,7 +100,7 @@ fn check_size(node: &Node, depth: usize, parts: &mut usize, span: Span) -> Resul
     }
 }
 
-impl Context for Reader<'_> {
+impl Context for FieldReader<'_> {
     fn var(&mut self, name: &str, at: Span) -> Result<Option<Expr>> {
         if let Some(local) = self.scope.locals().find(|local| *local.name == *name) {
             return Ok(Some(Expr::Const(local.value.clone())));
@@ -204,7 +204,7 @@ impl Context for Reader<'_> {
 }
 
 /// Constant model values, with a stand-in of the right type for the rest, so that a trial never follows a chain.
-impl World for Reader<'_> {
+impl World for FieldReader<'_> {
     fn property(&self, sprite: SpriteId, prop: &'static Prop) -> Value {
         let timeline = self.compiler.builder.timeline();
         match (timeline.instances_of(sprite).last().map(|id| timeline[*id].target(prop)), &prop.ty) {

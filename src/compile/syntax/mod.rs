@@ -8,5 +8,5 @@ mod verb;
 pub use form::{ENTER, EXIT, FieldDef, Form, PAINT, PAIRING, SHARED_FIELDS, SIZING, STEPS, STYLE, SWITCH, WITH, field};
 pub use parse::{branch_statements, statements, verb_of};
 pub use tree::{Act, Action, Arg, Call, Effect, Statement, Statements};
-pub use verb::{Declared, Operand, Parts, Subject, Verb};
+pub use verb::{ActionParts, Declared, Operand, Subject, Verb};
 pub(super) use verb::{FromOperand, FromSubject, verb};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Action, Arg, Call, Operand, Parts, Statement, Statements, Subject, Verb};
+use super::{Action, ActionParts, Arg, Call, Operand, Statement, Statements, Subject, Verb};
 use crate::compile::action::VERBS;
 use crate::compile::read::fields::{is_field, refuse_repeats};
 use crate::compile::read::scope::Scope;
@@ -214,7 +214,7 @@ impl<'a> Written<'a> {
         }
     }
 
-    fn into_parts(self) -> Parts {
+    fn into_parts(self) -> ActionParts {
         let inside = self.inside().iter().map(|entry| Arg { entry: entry.clone(), scope: self.operand_scope.clone() });
         let args = inside.chain(self.beside().cloned().map(Arg::from)).collect();
         let (subject, operand) = match (self.verb.operand, self.has_fields_inside()) {
@@ -222,7 +222,7 @@ impl<'a> Written<'a> {
             (_, true) => (self.subject, Node::null(self.operand.span)),
             (_, false) => (self.subject, self.operand),
         };
-        Parts { written: self.whole.clone(), key_span: self.key_span, subject, operand, args }
+        ActionParts { written: self.whole.clone(), key_span: self.key_span, subject, operand, args }
     }
 
     fn into_action(self) -> Rc<Action> {

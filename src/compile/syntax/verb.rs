@@ -16,7 +16,7 @@ pub struct Verb {
     pub operand: Operand,
     pub fields: &'static [FieldDef],
     /// Sorts the parts into the verb's own struct.
-    pub(in crate::compile) build: fn(&'static Verb, Parts) -> Rc<Action>,
+    pub(in crate::compile) build: fn(&'static Verb, ActionParts) -> Rc<Action>,
 }
 
 /// Whether a name follows the `@`, and of what.
@@ -75,7 +75,7 @@ impl Verb {
 }
 
 /// The parts of an action, before they are sorted into its verb's struct.
-pub struct Parts {
+pub struct ActionParts {
     pub written: Node,
     pub key_span: Span,
     pub subject: Option<Node>,
@@ -84,7 +84,7 @@ pub struct Parts {
     pub args: Vec<Arg>,
 }
 
-impl Parts {
+impl ActionParts {
     pub fn take(&mut self, name: &str) -> Option<Arg> {
         let index = self.args.iter().position(|arg| *arg.entry.key == *name)?;
         Some(self.args.remove(index))

@@ -37,7 +37,7 @@ struct PlacedText<'a> {
 }
 
 /// What shows at one stop, front to back.
-struct Showing<'a> {
+struct StopContent<'a> {
     texts: Vec<PlacedText<'a>>,
     /// The sprites that can hide a text behind them, each with its parent's transform.
     covers: Vec<(SpriteView<'a>, Affine)>,
@@ -50,20 +50,20 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
     let timeline = sampler.timeline;
     let texts = instances(timeline).filter(|(_, instance)| text_picture(instance).is_some());
     let Some((last_text, _)) = texts.take(MAX_MEASURED).skip(1).last() else { return Vec::new() };
-    let mut showing = Showing { texts: Vec::new(), covers: Vec::new(), visits_left: MAX_VISITS, last_text };
+    let mut content = StopContent { texts: Vec::new(), covers: Vec::new(), visits_left: MAX_VISITS, last_text };
     let mut reported: FxHashSet<[Span; 2]> = FxHashSet::default();
     let (mut found, mut compared) = (Vec::new(), 0);
     for stop in timeline.stop_indices() {
-        if showing.visits_left == 0 {
+        if content.visits_left == 0 {
             break;
         }
-        showing.texts.clear();
-        showing.covers.clear();
+        content.texts.clear();
+        content.covers.clear();
         let root = sampler.view(timeline[stop].moment).sprite(Timeline::ROOT);
-        showing.add_children(root, Affine::IDENTITY, timeline.canvas.to_rect(), 1.0);
-        for (index, front) in showing.texts.iter().enumerate() {
+        content.add_children(root, Affine::IDENTITY, timeline.canvas.to_rect(), 1.0);
+        for (index, front) in content.texts.iter().enumerate() {
             for back in
-                showing.texts[index + 1..].iter().filter(|back| !front.bounds.intersect(back.bounds).is_zero_area())
+                content.texts[index + 1..].iter().filter(|back| !front.bounds.intersect(back.bounds).is_zero_area())
             {
                 let pair = [front, back].map(|text| text.sprite.instance.span);
                 if reported.contains(&pair) {
@@ -73,7 +73,7 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
                 if compared > MAX_COMPARED {
                     return found;
                 }
-                if showing.is_overprinted(front, back) {
+                if content.is_overprinted(front, back) {
                     let fault = format!(
                         "is printed over `{}` at stop {}",
                         dotted_name(timeline, back.sprite.id),
@@ -94,7 +94,7 @@ fn text_picture(instance: &Instance) -> Option<&'static Picture> {
     instance.kind.picture().filter(|picture| picture.rigid)
 }
 
-impl<'a> Showing<'a> {
+impl<'a> StopContent<'a> {
     /// `inner` leads from the layer's children to the canvas, of which they can reach `in_view`.
     fn add_children(&mut self, layer: SpriteView<'a>, inner: Affine, in_view: Rect, opacity: f64) {
         for child in layer.stack() {
@@ -156,7 +156,7 @@ impl<'a> Showing<'a> {
         behind.retain(|letter| !between.iter().any(|cover| cover.contains(letter.ink.center())));
         // A copy of a letter in nearly its place is a shadow, a glow or a highlight.
         let is_copy =
-            |letter: &Letter| behind.iter().any(|other| other.glyph == letter.glyph && letter.collides_with(other));
+            |letter: &LetterInk| behind.iter().any(|other| other.glyph == letter.glyph && letter.collides_with(other));
         let letters = front.letters(shared);
         let copies = letters.iter().filter(|letter| is_copy(letter)).count();
         let collisions = letters.iter().filter(|letter| behind.iter().any(|other| letter.collides_with(other))).count();
@@ -164,27 +164,27 @@ impl<'a> Showing<'a> {
     }
 }
 
-struct Letter {
+struct LetterInk {
     glyph: u32,
     /// On the canvas.
     ink: Rect,
 }
 
-impl Letter {
+impl LetterInk {
     fn collides_with(&self, other: &Self) -> bool {
         self.ink.intersect(other.ink).area() > LEAST_COVERED * self.ink.area().min(other.ink.area())
     }
 }
 
 impl PlacedText<'_> {
-    fn letters(&self, within: Rect) -> Vec<Letter> {
+    fn letters(&self, within: Rect) -> Vec<LetterInk> {
         let mut letters = Vec::new();
         self.add_letters(&items(self.sprite, self.picture, self.size), within, &mut letters);
         letters.truncate(MAX_LETTERS);
         letters
     }
 
-    fn add_letters(&self, items: &[Item], within: Rect, letters: &mut Vec<Letter>) {
+    fn add_letters(&self, items: &[Item], within: Rect, letters: &mut Vec<LetterInk>) {
         for item in items {
             match &item.command {
                 Command::Glyphs(glyphs) if letters.len() < MAX_LETTERS => {
@@ -193,7 +193,7 @@ impl PlacedText<'_> {
                         continue;
                     }
                     let outlines = run.glyphs.iter().zip(run.glyph_outlines(|origin| origin));
-                    let inked = outlines.map(|(glyph, outline)| Letter {
+                    let inked = outlines.map(|(glyph, outline)| LetterInk {
                         glyph: glyph.id,
                         ink: transform.transform_rect_bbox(outline.bounding_box()),
                     });

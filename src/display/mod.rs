@@ -3,10 +3,13 @@
 //! Every transform leads straight to output pixels, and every item knows its bounds there.
 
 mod bounds;
+mod cut;
 mod glyphs;
 mod group;
 mod passage;
 mod procedural;
+mod pyramid;
+mod resample;
 mod transform;
 
 use std::ops::Range;
@@ -17,9 +20,11 @@ use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFo
 use skrifa::{FontRef, Tag};
 
 pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
+pub use cut::{Cut, Footprint, Halvings, halve};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use passage::{LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
+pub use pyramid::{Decode, Pyramid};
 pub use transform::transform_all;
 
 /// The longest side of a canvas, an image or an output, in pixels.

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Size};
 use peniko::ImageData;
 
+use super::Pyramid;
+
 /// A picture with a side longer than this is made only where it is seen.
 const WHOLE_SIDE: f64 = 2048.0;
 /// That part is rounded out to this many pixels, so that a pan seldom needs a new one.
@@ -28,6 +30,11 @@ pub struct Procedural {
 pub enum Recipe {
     Raster(Arc<dyn Raster>),
     Shader(Arc<Shading>),
+    /// Its units are its pixels. Unless it `is_smooth`, those stay square when it is enlarged.
+    Photo {
+        pyramid: Arc<Pyramid>,
+        is_smooth: bool,
+    },
 }
 
 /// A still picture that draws itself at any size.
@@ -71,7 +78,7 @@ impl Procedural {
         let [a, b, c, d, x, y] = self.transform.as_coeffs().map(|coefficient| coefficient / pixel);
         let is_upright = b == 0.0 && c == 0.0;
         let (x, y) = if is_upright { (x * a.signum(), y * d.signum()) } else { (0.0, 0.0) };
-        let finest = if let Recipe::Raster(raster) = &self.recipe { raster.finest_scale() } else { f64::INFINITY };
+        let finest = self.recipe.finest_scale();
         let (across, left, width) = axis(self.rect.x0..self.rect.x1, seen.x0..seen.x1, a.hypot(b).min(finest), x)?;
         let (down, top, height) = axis(self.rect.y0..self.rect.y1, seen.y0..seen.y1, c.hypot(d).min(finest), y)?;
         Some(Grid { transform: Affine::new([across, 0.0, 0.0, down, left, top]), width, height })
@@ -106,11 +113,25 @@ impl Grid {
     }
 }
 
+impl Recipe {
+    /// The most pixels that are worth making to each of its units.
+    pub fn finest_scale(&self) -> f64 {
+        match self {
+            Self::Raster(raster) => raster.finest_scale(),
+            Self::Photo { is_smooth: true, .. } => 1.0,
+            Self::Photo { is_smooth: false, .. } | Self::Shader(_) => f64::INFINITY,
+        }
+    }
+}
+
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Raster(a), Self::Raster(b)) => Arc::ptr_eq(a, b),
             (Self::Shader(a), Self::Shader(b)) => a == b,
+            (Self::Photo { pyramid, is_smooth }, Self::Photo { pyramid: other, is_smooth: is_other_smooth }) => {
+                pyramid.id == other.id && is_smooth == is_other_smooth
+            }
             _ => false,
         }
     }

@@ -62,6 +62,7 @@ impl StartAt {
 impl Playback {
     pub fn new(revision: Arc<Revision>, start: StartAt, keeps_stats: bool) -> Self {
         let preparer = Preparer::new();
+        preparer.make_thumbnails(&revision.timeline);
         Self {
             transport: start.transport(&revision.timeline),
             shown: revision.clone(),
@@ -156,6 +157,7 @@ impl Playback {
             None => self.transport.seek(&revision.timeline, find_again(&self.transport, &self.shown, &revision)),
         }
         self.change = revision.first_change(&self.shown).or(self.change);
+        self.preparer.make_thumbnails(&revision.timeline);
         (self.shown, self.prepared) = (revision, None);
     }
 

@@ -1,7 +1,7 @@
 //! Works out ahead, off the drawing thread, what the steps on either side of a stop will need.
 //!
 //! Painting a step's frames once fills every cache that they use: alignments, shaped text, and the timeline's memos.
-//! Their images are cut down to size as well.
+//! Their photos are decoded and cut down to size as well.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -11,8 +11,9 @@ use rayon::ThreadPoolBuilder;
 
 use super::Revision;
 use super::transport::span;
+use crate::assets::photo::Photo;
 use crate::motion::Ticks;
-use crate::render::ImagesAhead;
+use crate::render::{PhotosAhead, Thumbnails};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::{Position, StopIndex, Timeline};
 
@@ -28,6 +29,7 @@ pub struct Preparer {
     /// The alignments of the two steps, until another stop is prepared for.
     pub reserve: Arc<MorphCache>,
     requests: Sender<Request>,
+    thumbnails: Thumbnails,
 }
 
 struct Request {
@@ -46,7 +48,13 @@ impl Preparer {
             let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
             pool.map(|pool| pool.install(move || serve(&queue, &cache)))
         });
-        Self { reserve, requests }
+        Self { reserve, requests, thumbnails: Thumbnails::default() }
+    }
+
+    /// Makes a thumbnail of each of a story's photos, to stand in after a jump and to fill the overview.
+    pub fn make_thumbnails(&self, timeline: &Timeline) {
+        let photos = timeline.files.iter().filter_map(|made| made.downcast_ref::<Photo>());
+        self.thumbnails.make(photos.map(|photo| photo.pyramid.clone()));
     }
 
     pub fn prepare(&self, revision: Arc<Revision>, steps: [StopIndex; 2], viewport: Viewport) {
@@ -55,27 +63,31 @@ impl Preparer {
     }
 }
 
-/// Works on the latest request only, and keeps what it made until the next is done.
+/// Works on the latest request only.
 fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
-    let (mut newer, mut _kept) = (None, ImagesAhead::default());
+    let mut newer = None;
+    // It outlives a request, since dropping it would cancel its work.
+    let mut ahead = None;
     while let Some(Request { revision, steps, viewport }) = newer.take().or_else(|| queue.recv().ok()) {
         newer = queue.recv_timeout(DELAY).ok();
         if newer.is_some() {
             continue;
         }
-        let (timeline, mut images) = (&revision.timeline, ImagesAhead::default());
+        let timeline = &revision.timeline;
+        let photos = ahead.insert(PhotosAhead::default());
         // The presenter's view shows the stop after next as soon as the next step begins.
         let after_next = timeline.at_stop(steps[0].max(steps[1]) + 1);
         let steps = steps.into_iter().filter(|step| *step <= timeline.last_stop());
         for position in steps.flat_map(|step| samples(timeline, step)).chain([after_next]) {
-            images.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list);
+            let span = span(timeline, position.stop.min(timeline.last_stop()));
+            let is_still = [span.start, span.end].contains(&position.ticks);
+            photos.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list, is_still);
             newer = queue.try_iter().last();
             if newer.is_some() {
                 break;
             }
         }
         reserve.sweep();
-        _kept = images;
     }
 }
 

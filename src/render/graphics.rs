@@ -90,6 +90,10 @@ impl Graphics {
         Self { backend, purpose: Purpose::Window, warn: Arc::new(warn), state: Arc::default() }
     }
 
+    pub(super) fn warn(&self, message: String) {
+        (self.warn)(message);
+    }
+
     /// Gives another chance to the shaders whose failure did no harm, since a save may have changed their uniforms.
     pub fn retry_shaders(&self) {
         self.state.lock().shader_faults.retain(|_, fault| matches!(fault, ShaderFault::TooSlow | ShaderFault::Resets));
@@ -128,7 +132,7 @@ impl Graphics {
             NoGpu::Failed(cause) if self.backend == Backend::Gpu && !has_begun => Err(RenderError::Gpu(cause.clone())),
             _ if self.backend == Backend::Gpu && !has_begun => Err(RenderError::NoGpu),
             NoGpu::Failed(_) => {
-                (self.warn)(format!("{reason}, so the CPU draws"));
+                self.warn(format!("{reason}, so the CPU draws"));
                 Ok(())
             }
             _ => Ok(()),
@@ -163,7 +167,7 @@ impl Graphics {
     fn record_fault(&self, state: &mut GraphicsState, shading: &Shading, fault: &ShaderFault) {
         let is_new = state.shader_faults.insert(shading.module.clone(), fault.clone()).is_none();
         if is_new && self.purpose == Purpose::Window {
-            (self.warn)(format!("the shader `{}` is left out: it {fault}", shading.file));
+            self.warn(format!("the shader `{}` is left out: it {fault}", shading.file));
         }
     }
 
@@ -196,7 +200,7 @@ impl Graphics {
             return state;
         }
         let cause = gpu.device.fault().unwrap_or_default().to_owned();
-        (self.warn)(format!("the GPU failed ({cause})"));
+        self.warn(format!("the GPU failed ({cause})"));
         state.failures.push((Instant::now(), cause));
         for shading in suspects {
             let losses = state.shader_losses.entry(shading.module.clone()).or_default();

@@ -26,8 +26,8 @@ use graphics::{MAX_FAILURES, NoGpu, Purpose};
 
 pub use codec::{encode_png, png_encoder};
 pub use graphics::Graphics;
-pub use pixels::over_black;
-pub use plan::ImagesAhead;
+pub use pixels::{are_opaque, over_black, premultiply};
+pub use plan::{PhotosAhead, Thumbnails};
 pub use resolver::Resolver;
 pub use screen::{Screen, ScreenStatus};
 pub use video::Yuv;
@@ -54,6 +54,8 @@ pub enum RenderError {
     Gpu(String),
     #[error("the shader `{file}` {fault}")]
     Shader { file: Arc<str>, fault: ShaderFault },
+    #[error("{0}")]
+    Photo(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]
     Window(String),
     #[error("cannot encode the picture ({0})")]

@@ -9,7 +9,7 @@ pub(super) fn is_opaque(image: &ImageData) -> bool {
 }
 
 /// Takes straight alpha.
-pub(super) fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+pub fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     let weigh = |channel: u8| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8;
     [weigh(red), weigh(green), weigh(blue), alpha]
 }
@@ -21,6 +21,6 @@ pub fn over_black(pixel: [u8; 4]) -> [u8; 4] {
 }
 
 /// Whether none of these pixels needs [`over_black`], which is slower than asking.
-pub(super) fn are_opaque(pixels: &[[u8; 4]]) -> bool {
+pub fn are_opaque(pixels: &[[u8; 4]]) -> bool {
     pixels.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255
 }

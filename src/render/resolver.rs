@@ -1,10 +1,10 @@
 //! Procedural pictures as plain images, for outputs that hold vectors.
 
-use kurbo::Rect;
+use kurbo::{Affine, Rect};
 
 use super::gpu::shader_pixels;
 use super::{Graphics, RenderError};
-use crate::display::{Clip, Effects, Image, Item, Procedural, Recipe, premultiplied};
+use crate::display::{Clip, Effects, Footprint, Image, Item, Procedural, Pyramid, Recipe, premultiplied};
 
 /// Costs nothing until it meets a shader.
 #[derive(Default)]
@@ -17,6 +17,7 @@ impl Resolver {
         let transform = picture.transform * grid.transform.inverse();
         Ok(match &picture.recipe {
             Recipe::Raster(raster) => raster.pixels(grid).map(|pixels| Image { pixels, transform }.into()),
+            Recipe::Photo { pyramid, is_smooth } => photo(pyramid, *is_smooth, picture.transform, page, density)?,
             Recipe::Shader(shading) => {
                 self.0.try_shader(shading, || shader_pixels(&self.0, shading, grid))?.map(|pixels| {
                     let pixels = premultiplied(pixels, grid.width, grid.height);
@@ -27,4 +28,24 @@ impl Resolver {
             }
         })
     }
+}
+
+/// The coarsest level of a photo that has `density`, or the part of it in `page` if it is large.
+fn photo(
+    pyramid: &Pyramid,
+    is_smooth: bool,
+    transform: Affine,
+    page: Rect,
+    density: f64,
+) -> Result<Option<Item>, RenderError> {
+    let footprint = Footprint::new(pyramid.size, transform, page, density.recip());
+    let Some(best) = footprint.cut(is_smooth) else { return Ok(None) };
+    let [across, down] = best.halvings();
+    let cut = footprint.plain_cut(across.min(down)).filter(|_| is_smooth).unwrap_or(best);
+    let pixels = pyramid.cut(&cut).map_err(RenderError::Photo)?;
+    let mut items = vec![Image { pixels, transform: transform * cut.placement() }.into()];
+    // The last pixels of a level may reach beyond the photo.
+    let [width, height] = pyramid.size.map(f64::from);
+    Clip::to_rect(Rect::new(0.0, 0.0, width, height), transform).apply(&mut items, 0);
+    Ok(items.pop())
 }

@@ -86,6 +86,18 @@ impl LruCache {
         state.bytes = state.entries.values().map(|entry| entry.bytes).sum();
     }
 
+    /// Drops entries until the budget has `bytes` to spare, for work that takes that much for a while.
+    pub fn make_room(&self, bytes: usize) {
+        let state = &mut *self.state.lock();
+        // No entry is the newest now.
+        state.clock += 1;
+        state.shrink(self.budget.saturating_sub(bytes));
+    }
+
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
     /// About how much memory the entries take.
     pub fn bytes(&self) -> usize {
         self.state.lock().bytes
@@ -94,6 +106,9 @@ impl LruCache {
 
 impl State {
     fn shrink(&mut self, to: usize) {
+        if self.bytes <= to {
+            return;
+        }
         let mut uses: Vec<_> = self.entries.values().map(|entry| (entry.used, entry.bytes)).collect();
         uses.sort_unstable();
         for (used, bytes) in uses {
@@ -102,6 +117,7 @@ impl State {
             }
             self.bytes -= bytes;
         }
+        self.entries.clear();
     }
 }
 
@@ -121,6 +137,8 @@ mod tests {
         assert_eq!([1, 2, 3, 4].map(has), [true, false, false, true]);
         cache.keep(2, (), 1_000_000);
         assert_eq!([1, 2, 3, 4].map(has), [false, true, false, false]);
+        cache.make_room(1);
+        assert_eq!((has(2), cache.bytes()), (false, 0));
     }
 
     #[test]

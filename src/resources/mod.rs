@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use lru_cache::{CacheKey, CacheValue, LruCache};
 
 /// The bytes that the cache holds, whatever they are spent on.
-const BUDGET: usize = 1 << 30;
+const BUDGET: usize = 384 << 20;
 
 pub struct Resources {
     /// Keys are made from content, so that no entry can go stale. A value that needs the resources again holds them

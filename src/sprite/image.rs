@@ -11,7 +11,7 @@ use super::file::{Asset, File};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
 use crate::assets::svg::{Drawing, PlainPaths};
-use crate::display::{Clip, Image, Item, transform_all};
+use crate::display::{Clip, Item, transform_all};
 use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
 use crate::value::{Change, Choice, Property, Props, Type, Value, choice};
@@ -33,6 +33,9 @@ static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
 .naming_a_file()
 .never_inherited();
 static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
+static SMOOTH: Property<bool> =
+    Property::switch("smooth", true, "Whether its pixels blend when it is enlarged. Otherwise they stay square.")
+        .morphs();
 static DRAWING_FIT: Property<Fit> = fit(Fit::Contain);
 
 choice! {
@@ -48,7 +51,7 @@ pub static IMAGE: Kind = Kind {
     names: &["image"],
     doc: "A PNG, JPEG or WebP file. Given only `w` or `h`, it keeps its proportions.",
     primary: Primary::Prop(&PHOTO.prop),
-    own: &[&PHOTO.prop, &PHOTO_FIT.prop, &RADIUS.prop],
+    own: &[&PHOTO.prop, &PHOTO_FIT.prop, &SMOOTH.prop, &RADIUS.prop],
     body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(photo_size, paint_photo) }),
 };
 
@@ -81,7 +84,7 @@ fn drawing_outlines(props: &dyn Props) -> Option<Outlines> {
 
 fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&PHOTO) else { return };
-    let items = vec![Image { pixels: file.content.pixels(), transform: Affine::IDENTITY }.into()];
+    let items = vec![file.content.item(Affine::IDENTITY, props.get(&SMOOTH))];
     sheet.items().extend(props.get(&PHOTO_FIT).place(items, file.content.size(), size, props.get(&RADIUS)));
 }
 
@@ -117,8 +120,7 @@ pub(super) fn round(items: &mut Vec<Item>, frame: Rect, radius: f64, overflows: 
 
 impl Asset for Photo {
     fn load(path: &Path, named_at: Span, sources: &mut Sources, _: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
-        Self::load(&sources.read_bytes(path, named_at)?, &sources.resources)
-            .map_err(|fault| fault.at(named_at, &format!("`{}`", path.display())))
+        Self::open(path, named_at, sources).map(Arc::new)
     }
 
     fn is(&self, other: &Self) -> bool {

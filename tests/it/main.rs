@@ -34,6 +34,7 @@ mod media;
 mod morph;
 mod old_names;
 mod outlines;
+mod photos;
 mod pictures;
 mod qr;
 mod random;

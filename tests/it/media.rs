@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, Rgb, RgbImage};
 use resvg::tiny_skia::{Pixmap, Transform};
-use segue::display::{Command, DisplayList};
+use segue::display::{Command, DisplayList, Recipe};
 use segue::render::{Backend, Renderer, Resolver};
 use segue::scene::{self, MorphCache, Viewport};
 
@@ -32,7 +32,7 @@ fn png_with(image: &RgbImage, add: impl FnOnce(&mut PngEncoder<&mut Vec<u8>>)) -
     file
 }
 
-fn holding(name: &str, file: impl AsRef<[u8]>) -> Folder {
+pub fn holding(name: &str, file: impl AsRef<[u8]>) -> Folder {
     let folder = Folder::default();
     folder.bytes(name, file);
     folder
@@ -116,8 +116,9 @@ fn a_reload_reuses_a_photo_until_its_content_changes() {
     let (file, options) = (folder.write_story("- create@a: {image: flag.png}"), segue::Options::default());
     let load = || {
         let story = Story(segue::compile(&file, &options));
-        let Command::Image(image) = &list(&story).items[0].command else { panic!() };
-        (image.pixels.data.id(), story)
+        let Command::Procedural(picture) = &list(&story).items[0].command else { panic!() };
+        let Recipe::Photo { pyramid, .. } = &picture.recipe else { panic!() };
+        (pyramid.level([0, 0]).unwrap().data.id(), story)
     };
     let (first, _) = load();
     assert_eq!(load().0, first);

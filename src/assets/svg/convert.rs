@@ -8,7 +8,7 @@ use usvg::{ImageKind, ImageRendering, Node};
 
 use super::{fallback, paint};
 use crate::assets::photo::Photo;
-use crate::display::{Brush, Clip, Command, Effects, Fill, Image, Item, transform_all};
+use crate::display::{Brush, Clip, Command, Effects, Fill, Item, transform_all};
 use crate::resources::Resources;
 
 pub fn size(tree: &usvg::Tree) -> Size {
@@ -174,8 +174,8 @@ fn picture(image: &usvg::Image, transform: Affine, resources: &Arc<Resources>) -
             let is_smooth = matches!(image.rendering_mode(), OptimizeQuality | Smooth | HighQuality);
             // usvg lays a photo out as it is stored, not as its EXIF tag turns it.
             let stored = Size::new(image.size().width().into(), image.size().height().into());
-            let photo = Photo::load(file, resources).ok().filter(|photo| is_smooth && photo.size() == stored)?;
-            Some(vec![Image { pixels: photo.pixels(), transform }.into()])
+            let photo = Photo::in_memory(file.to_vec(), "a picture in an SVG", resources, false).ok()?;
+            (photo.size() == stored).then(|| vec![photo.item(transform, is_smooth)])
         }
         ImageKind::GIF(_) => None,
     }

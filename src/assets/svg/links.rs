@@ -150,7 +150,7 @@ fn identify(
     resolvers: &Resolvers,
     resources: &Arc<Resources>,
 ) -> Result<(ImageKind, Vec<Omission>), Fault> {
-    let sound = || Photo::load(&bytes, resources).map(|_| bytes.clone());
+    let sound = || Photo::in_memory(bytes.to_vec(), "a picture in an SVG", resources, true).map(|_| bytes.clone());
     let picture = match image::guess_format(&bytes) {
         Ok(image::ImageFormat::Png) => ImageKind::PNG(sound()?),
         Ok(image::ImageFormat::Jpeg) => ImageKind::JPEG(sound()?),

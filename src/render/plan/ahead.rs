@@ -1,90 +1,90 @@
-//! Images that are cut down to size before a frame asks for them, on whichever thread has the time.
+//! Has photos decoded and cut before a window's frame asks for them.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use kurbo::Rect;
-use parking_lot::Mutex;
 
-use super::images::{Pyramid, Span};
+use super::loader::{PhotoJob, PhotoQueue, PhotoWork, Urgency};
 use super::meet;
-use crate::display::{Command, DisplayList, Image, Item};
+use super::photos::is_within_thumbnail;
+use crate::display::{Command, DisplayList, Footprint, Item, Procedural, Pyramid, Recipe};
 
-/// What all [`ImagesAhead`] hold, for every renderer to find.
-static READY: Mutex<Vec<Weak<Cut>>> = Mutex::new(Vec::new());
-
-struct Cut {
-    image: u64,
-    spans: [Span; 2],
-    pixels: Vec<u8>,
-    pyramid: Pyramid,
+/// The work for some frames that may come next. Dropping it cancels what has not begun.
+pub struct PhotosAhead {
+    queue: PhotoQueue,
+    jobs: Vec<PhotoJob>,
+    /// What the jobs put in the cache.
+    bytes: usize,
 }
 
-/// While this lives, no renderer has to filter the images of the frames that were added to it.
-#[derive(Default)]
-pub struct ImagesAhead(Vec<Arc<Cut>>);
+/// The work for the thumbnails of a whole story, which goes on while nothing else does.
+pub struct Thumbnails(PhotoQueue);
 
-impl ImagesAhead {
-    pub fn add(&mut self, list: &DisplayList) {
-        self.add_items(&list.items, list.rect());
+impl Default for PhotosAhead {
+    fn default() -> Self {
+        Self { queue: PhotoQueue::new(Urgency::Next), jobs: Vec::new(), bytes: 0 }
+    }
+}
+
+impl PhotosAhead {
+    /// A photo is cut where it first shows, and where the picture `is_still`. Elsewhere it is on the move, and it is
+    /// enough that its levels are ready.
+    pub fn add(&mut self, list: &DisplayList, is_still: bool) {
+        let count = self.jobs.len();
+        self.add_items(&list.items, list.rect(), is_still);
+        if self.jobs.len() > count {
+            self.queue.replace(self.jobs.iter().filter(|job| job.is_due()).cloned().collect());
+        }
     }
 
-    fn add_items(&mut self, items: &[Item], region: Rect) {
+    fn add_items(&mut self, items: &[Item], region: Rect, is_still: bool) {
         for item in items.iter().filter(|item| meet(item.bounds, region)) {
             match &item.command {
-                Command::Image(image) => self.0.extend(cut(image, region)),
-                Command::Group(group) => self.add_items(&group.items, region),
-                Command::Mix(pictures) => pictures.iter().for_each(|(_, items)| self.add_items(items, region)),
+                Command::Procedural(picture) => self.add_photo(picture, region, is_still),
+                Command::Group(group) => self.add_items(&group.items, region, is_still),
+                Command::Mix(pictures) => {
+                    pictures.iter().for_each(|(_, items)| self.add_items(items, region, is_still))
+                }
                 _ => {}
             }
         }
     }
+
+    fn add_photo(&mut self, picture: &Procedural, region: Rect, is_still: bool) {
+        let Recipe::Photo { pyramid, is_smooth } = &picture.recipe else { return };
+        let Some(cut) = Footprint::new(pyramid.size, picture.transform, region, 1.0).cut(*is_smooth) else { return };
+        let job = |work| PhotoJob { pyramid: pyramid.clone(), work };
+        if is_within_thumbnail(pyramid, &cut) {
+            return self.add_job(job(PhotoWork::Thumbnail), 0);
+        }
+        let is_first = !self.jobs.iter().any(|job| Arc::ptr_eq(&job.pyramid, pyramid));
+        self.add_job(job(PhotoWork::Level(cut.halvings())), 4 * pyramid.area(cut.halvings()));
+        if is_first || is_still {
+            let [width, height] = cut.size().map(|side| side as usize);
+            self.add_job(job(PhotoWork::Cut(cut)), 4 * width * height);
+        }
+    }
+
+    /// Work that would push earlier work out of the cache is left for later.
+    fn add_job(&mut self, job: PhotoJob, bytes: usize) {
+        if !self.jobs.contains(&job) && self.bytes + bytes <= job.pyramid.resources().cache.budget() / 8 * 5 {
+            self.bytes += bytes;
+            self.jobs.push(job);
+        }
+    }
 }
 
-fn cut(image: &Image, region: Rect) -> Option<Arc<Cut>> {
-    let (id, spans) = (image.pixels.data.id(), Span::both(image, region, 1.0)?);
-    find(|cut| cut.image == id && cut.spans == spans).or_else(|| {
-        let mut pyramid = pyramid(id);
-        let cut = Arc::new(Cut { image: id, pixels: pyramid.cut(&image.pixels, &spans)?, spans, pyramid });
-        let mut ready = READY.lock();
-        ready.retain(|cut| cut.strong_count() > 0);
-        ready.push(Arc::downgrade(&cut));
-        Some(cut)
-    })
+impl Default for Thumbnails {
+    fn default() -> Self {
+        Self(PhotoQueue::new(Urgency::Later))
+    }
 }
 
-fn find(is_wanted: impl Fn(&Cut) -> bool) -> Option<Arc<Cut>> {
-    let ready = READY.lock();
-    ready.iter().rev().filter_map(Weak::upgrade).find(|cut| is_wanted(cut))
-}
-
-/// The halvings of an image that are ready, which serve for other sizes too.
-pub(super) fn pyramid(image: u64) -> Pyramid {
-    find(|cut| cut.image == image).map(|cut| cut.pyramid.clone()).unwrap_or_default()
-}
-
-pub(super) fn pixels(image: u64, spans: &[Span; 2]) -> Option<Vec<u8>> {
-    find(|cut| cut.image == image && cut.spans == *spans).map(|cut| cut.pixels.clone())
-}
-
-#[cfg(test)]
-mod tests {
-    use kurbo::Affine;
-    use peniko::Color;
-
-    use super::*;
-    use crate::display::premultiplied;
-    use crate::render::{Backend, Renderer};
-
-    #[test]
-    fn an_image_that_was_cut_ahead_looks_the_same_and_goes_with_its_holder() {
-        let pixels = premultiplied((0..64 * 64).flat_map(|index: u32| [index as u8, 9, 0, 255]).collect(), 64, 64);
-        let (id, image) = (pixels.data.id(), Image { pixels, transform: Affine::scale(0.3) });
-        let list = DisplayList { width: 20, height: 20, background: Color::BLACK, items: vec![image.into()] };
-        let render = || Renderer::new(Backend::Cpu).unwrap().render(&list).unwrap().to_vec();
-        let (plain, mut ahead) = (render(), ImagesAhead::default());
-        ahead.add(&list);
-        assert!(find(|cut| cut.image == id).is_some() && render() == plain);
-        drop(ahead);
-        assert!(find(|cut| cut.image == id).is_none());
+impl Thumbnails {
+    /// Makes those of these photos, in this order, in place of any that were asked for before.
+    pub fn make(&self, photos: impl Iterator<Item = Arc<Pyramid>>) {
+        let large = photos.filter(|pyramid| pyramid.thumbnail_halvings() > 0);
+        let jobs = large.map(|pyramid| PhotoJob { pyramid, work: PhotoWork::Thumbnail });
+        self.0.replace(jobs.filter(PhotoJob::is_due).collect());
     }
 }

@@ -58,7 +58,7 @@ impl<P> Planner<P> {
         lowering.items(&list.items, visibility);
         let failure = lowering.failure;
         self.images.end_frame();
-        self.procedurals.end_frame();
+        self.is_provisional |= self.procedurals.end_frame();
         self.blurs.end_frame();
         failure.map_or(Ok(()), Err)
     }

@@ -8,10 +8,11 @@ mod blur;
 mod cache;
 mod gradient;
 mod images;
+mod loader;
 mod lower;
 mod luminance;
+mod photos;
 mod procedural;
-mod resample;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use peniko::{BlendMode, Color, Gradient, Style};
 use super::ShaderFault;
 use crate::display::{Glyph, GlyphRun, Grid, Shading};
 
-pub use ahead::ImagesAhead;
+pub use ahead::{PhotosAhead, Thumbnails};
 pub use blur::Blur;
 pub use cache::Cache;
 pub use lower::{Planner, rectangle};

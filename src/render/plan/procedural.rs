@@ -5,8 +5,9 @@ use std::sync::Arc;
 use kurbo::Rect;
 
 use super::cache::Cache;
+use super::photos::Photos;
 use super::{Paint, PlanBackend};
-use crate::display::{GridKey, Procedural, Recipe};
+use crate::display::{Footprint, GridKey, Procedural, Recipe};
 use crate::render::{Graphics, RenderError};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -17,11 +18,14 @@ enum PictureKey {
     Shader(Arc<str>, Vec<u8>, [u64; 3], GridKey),
 }
 
-pub struct Procedurals<P>(Cache<PictureKey, Arc<P>>);
+pub struct Procedurals<P> {
+    pictures: Cache<PictureKey, Arc<P>>,
+    photos: Photos<P>,
+}
 
 impl<P> Default for Procedurals<P> {
     fn default() -> Self {
-        Self(Cache::default())
+        Self { pictures: Cache::default(), photos: Photos::default() }
     }
 }
 
@@ -41,12 +45,16 @@ impl<P> Procedurals<P> {
                 let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
                 let upload =
                     |_: &PictureKey| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
-                self.0.get_or_make(PictureKey::Raster(pixels.data.id()), upload).clone()
+                self.pictures.get_or_make(PictureKey::Raster(pixels.data.id()), upload).clone()
+            }
+            Recipe::Photo { pyramid, is_smooth } => {
+                let footprint = Footprint::new(pyramid.size, picture.transform, region, pixel);
+                return self.photos.paint(pyramid, footprint, *is_smooth, graphics, backend);
             }
             Recipe::Shader(shading) => {
                 let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
                 let key = PictureKey::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
-                let run = || self.0.get_or_try(key, || backend.shade(shading, grid).map(Arc::new)).cloned();
+                let run = || self.pictures.get_or_try(key, || backend.shade(shading, grid).map(Arc::new)).cloned();
                 let Some(made) = graphics.try_shader(shading, run)? else { return Ok(None) };
                 made
             }
@@ -54,7 +62,9 @@ impl<P> Procedurals<P> {
         Ok(Some(Paint::Picture(made, grid.transform.inverse())))
     }
 
-    pub fn end_frame(&mut self) {
-        self.0.end_frame();
+    /// Says whether a coarser picture stood in for any.
+    pub fn end_frame(&mut self) -> bool {
+        self.pictures.end_frame();
+        self.photos.end_frame()
     }
 }

@@ -37,10 +37,7 @@ impl<'a> Source<'a> {
     pub fn new(item: &'a Item) -> Self {
         let (placement, rect, finest) = match &item.command {
             Command::Image(image) => (image.transform, image.rect(), 1.0),
-            Command::Procedural(picture) => match &picture.recipe {
-                Recipe::Raster(raster) => (picture.transform, picture.rect, raster.finest_scale()),
-                Recipe::Shader(_) => (picture.transform, picture.rect, f64::INFINITY),
-            },
+            Command::Procedural(picture) => (picture.transform, picture.rect, picture.recipe.finest_scale()),
             other => {
                 let placement = first_placement(item).unwrap_or_default();
                 let mut own = item.clone();
@@ -104,6 +101,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
         Command::Procedural(picture) => {
             match &picture.recipe {
                 Recipe::Raster(raster) => Arc::as_ptr(raster).addr().hash(hasher),
+                Recipe::Photo { pyramid, is_smooth } => (pyramid.id, is_smooth).hash(hasher),
                 Recipe::Shader(shading) => (&shading.module, shading.time.to_bits(), &shading.uniforms).hash(hasher),
             }
             [picture.rect.width(), picture.rect.height()].map(f64::to_bits).hash(hasher);

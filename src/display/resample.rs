@@ -3,11 +3,8 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use peniko::{ImageAlphaType, ImageData};
+use peniko::ImageData;
 use rayon::prelude::*;
-
-use crate::display::premultiplied;
-use crate::render::pixels::{is_opaque, premultiply};
 
 const LOBES: f32 = 3.0;
 
@@ -34,24 +31,7 @@ impl Filter {
     }
 }
 
-/// The image as premultiplied RGBA, or `None` if it has too few or too many bytes.
-pub fn normalized(image: &ImageData) -> Option<ImageData> {
-    if image.format.size_in_bytes(image.width, image.height) != Some(image.data.len()) {
-        return None;
-    }
-    if image.alpha_type == ImageAlphaType::AlphaPremultiplied || is_opaque(image) {
-        return Some(image.clone());
-    }
-    let (pixels, _) = image.data.data().as_chunks();
-
-    Some(premultiplied(
-        pixels.par_iter().copied().map(premultiply).collect::<Vec<_>>().into_flattened(),
-        image.width,
-        image.height,
-    ))
-}
-
-/// Filters a normalized image. Beyond its edge, the last pixel repeats.
+/// Filters a premultiplied image. Beyond its edge, the last pixel repeats.
 pub fn resample(image: &ImageData, across: &Filter, down: &Filter) -> Vec<u8> {
     let (width, height) = (image.width as usize, image.height as usize);
     // The columns that are needed, counted from `lead` before the image, and those of them that exist.

@@ -64,7 +64,8 @@ impl<'a> Walk<'a> {
                 }
                 Node::Image(_) | Node::Text(_) => return None,
             }
-            if !node.id().is_empty() {
+            // Rewriting the file makes up ids of its own, which say nothing about the picture.
+            if !node.id().is_empty() && !node.id().starts_with("segue-") {
                 self.named.push((node.id(), first..self.paths));
             }
         }

@@ -106,6 +106,17 @@ impl Region {
         }
         Some(best?.1.map(|part| Self::of(&part, self.winding)))
     }
+
+    /// As [`Self::cut`], but each part also takes about the share `margin` of the other, if it can.
+    pub fn cut_with_overlap(&self, direction: Direction, share: f64, margin: f64) -> Option<[Self; 2]> {
+        let overlapping = || {
+            let [first, rest] = self.cut(direction, share + margin * (1.0 - share))?;
+            let [start, second] = self.cut(direction, share - margin * share)?;
+            // Nothing may be left out of both.
+            (direction.span(start.bounds)[1] <= direction.span(rest.bounds)[0]).then_some([first, second])
+        };
+        overlapping().or_else(|| self.cut(direction, share))
+    }
 }
 
 fn corners(contour: &Contour) -> impl Iterator<Item = Point> {

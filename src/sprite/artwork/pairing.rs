@@ -133,8 +133,14 @@ impl<'a> Pairer<'a> {
         if self.sides.iter().all(is_lines) || left[0].len() == left[1].len() && !self.sides.iter().any(is_plain) {
             return self.pair_likest(f64::INFINITY, |free| free.is_silhouette);
         }
+        // Letters have to part, but the layers of a picture do not.
+        let is_layered = !self.sides.iter().all(is_plain);
         let mut pairs = Vec::new();
-        shares::pair(left.map(|left| left.iter().map(|free| (free.index, free.patch.clone())).collect()), &mut pairs);
+        shares::pair(
+            left.map(|left| left.iter().map(|free| (free.index, free.patch.clone())).collect()),
+            is_layered,
+            &mut pairs,
+        );
         for pair in pairs {
             self.add(pair);
         }

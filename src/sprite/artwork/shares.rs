@@ -6,16 +6,22 @@
 use kurbo::Rect;
 
 use super::patch::Patch;
+use crate::display::Brush;
 use crate::geometry::Direction;
 
 /// What it costs that the two halves of a set overlap along its whole length, against one being all of its area.
 const OVERLAP_COST: f64 = 3.0;
 
+/// How much of its neighbour a share takes too, where they overlap.
+const MARGIN: f64 = 0.22;
+
 /// A patch or a share of one, and the index of that patch on its side.
 pub(super) type Share = (usize, Patch);
 
 /// Adds a pair for each patch, or for each share of one. Neither side may be empty.
-pub(super) fn pair(mut sides: [Vec<Share>; 2], out: &mut Vec<[Share; 2]>) {
+///
+/// With `overlaps`, opaque shares reach into one another, so that no crack opens between them as they move.
+pub(super) fn pair(mut sides: [Vec<Share>; 2], overlaps: bool, out: &mut Vec<[Share; 2]>) {
     let many = usize::from(sides[1].len() >= sides[0].len());
     let Some(Split { direction, count, share, .. }) = best_split(&mut sides[many]) else {
         return out.push(sides.map(|mut only| only.swap_remove(0)));
@@ -23,8 +29,14 @@ pub(super) fn pair(mut sides: [Vec<Share>; 2], out: &mut Vec<[Share; 2]>) {
     let few = 1 - many;
     let mut rest = [Vec::new(), Vec::new()];
     if let [(index, patch)] = &sides[few][..] {
+        let parts = match patch.brush {
+            Brush::Solid(color) if overlaps && color.components[3] >= 1.0 => {
+                patch.region.cut_with_overlap(direction, share, MARGIN)
+            }
+            _ => patch.region.cut(direction, share),
+        };
         // What is too small to be cut is given to both halves.
-        let parts = patch.region.cut(direction, share).unwrap_or_else(|| [(); 2].map(|()| patch.region.clone()));
+        let parts = parts.unwrap_or_else(|| [(); 2].map(|()| patch.region.clone()));
         [sides[few], rest[few]] =
             parts.map(|region| vec![(*index, Patch { region, centre_line: None, ..patch.clone() })]);
     } else {
@@ -34,7 +46,7 @@ pub(super) fn pair(mut sides: [Vec<Share>; 2], out: &mut Vec<[Share; 2]>) {
     }
     rest[many] = sides[many].split_off(count);
     for half in [sides, rest] {
-        stacker::maybe_grow(64 << 10, 1 << 20, || pair(half, out));
+        stacker::maybe_grow(64 << 10, 1 << 20, || pair(half, overlaps, out));
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use divan::Bencher;
 use kurbo::{Affine, BezPath, Circle, CubicBez, Join, ParamCurve, Point, Rect, Shape, Vec2};
 use peniko::{Blob, Color, FontData};
-use segue::display::{Brush, DisplayList, Effects, Fill, Glyph, GlyphRun, Glyphs, Item, Shadow, Stroke};
-use segue::render::{Backend, Renderer};
+use segue::display::{Brush, DisplayList, Effects, Fill, Glyph, GlyphRun, Glyphs, Item, Shadow, Stroke, transform_all};
+use segue::render::{Backend, Graphics, Renderer};
 
 const FRAMES: u32 = 20;
 
@@ -17,11 +17,15 @@ fn main() {
 
 /// Plays `scene` from 0 to 1, over and over.
 fn play(bencher: Bencher, scene: impl Fn(f64) -> Vec<Item>) {
+    play_with(bencher, Graphics::for_export(Backend::Cpu), scene);
+}
+
+fn play_with(bencher: Bencher, graphics: Graphics, scene: impl Fn(f64) -> Vec<Item>) {
     let background = Color::from_rgb8(15, 23, 42);
     let frame =
         |i| DisplayList { width: 1920, height: 1080, background, items: scene(f64::from(i) / f64::from(FRAMES)) };
     let lists: Vec<_> = (1..=FRAMES).map(frame).collect();
-    let (mut lists, mut renderer) = (lists.iter().cycle(), Renderer::new(Backend::Cpu).unwrap());
+    let (mut lists, mut renderer) = (lists.iter().cycle(), Renderer::with(graphics).unwrap());
     bencher.bench_local(|| renderer.render(lists.next().unwrap()).unwrap().len());
 }
 
@@ -77,6 +81,24 @@ fn moving_shadows(bencher: Bencher) {
             items.extend(outlined((card + Vec2::new(t * 30.0, 0.0)).to_rounded_rect(16.0).to_path(0.1), i));
             Effects { shadow, ..Effects::default() }.apply(&mut items, first);
         }
+        items
+    });
+}
+
+/// Shapes whose shadows have no closed form, drawn exactly or as in a window.
+#[divan::bench(args = ["export", "window"], sample_count = 40)]
+fn zoom_on_shadows(bencher: Bencher, purpose: &str) {
+    let shadow = Some(Shadow { offset: Vec2::new(0.0, 8.0), blur: 12.0, color: Color::BLACK.with_alpha(0.5) });
+    let shadowed =
+        |i| Item::group(outlined(flower(scattered(i), 150.0, 1.0), i).into(), Effects { shadow, ..Effects::default() });
+    let graphics = if purpose == "window" {
+        Graphics::for_windows(Backend::Cpu, drop)
+    } else {
+        Graphics::for_export(Backend::Cpu)
+    };
+    play_with(bencher, graphics, |t| {
+        let mut items: Vec<_> = (0..20).map(shadowed).collect();
+        transform_all(&mut items, Affine::scale_about(1.0 + t, (960.0, 540.0)));
         items
     });
 }

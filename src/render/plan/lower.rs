@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect, Shape as _, Vec2};
 
 use peniko::{BlendMode, Compose, Fill, Mix, Style};
 
-use super::blur::{self, Blurs};
+use super::blur::{self, BlurEffect, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
 use super::{DrawOp, Layer, OpKind, Paint, PlacedGlyphs, PlanBackend, Shared, StyledPath, gradient, luminance, meet};
@@ -16,6 +16,9 @@ use crate::render::{Graphics, RenderError, Resolver};
 
 /// Larger text, in output pixels, is left out: both libraries draw glyphs in single precision, and unclipped.
 const MAX_FONT_SIZE: f64 = 4e6;
+/// Groups are lowered by recursion, on whichever thread draws, and the innermost may draw a whole blur.
+const MIN_STACK: usize = 512 << 10;
+const MORE_STACK: usize = 8 << 20;
 
 /// Makes the plan of each frame, and keeps pictures from one frame to the next.
 pub struct Planner<P> {
@@ -35,13 +38,13 @@ impl<P> Planner<P> {
             graphics: graphics.clone(),
             images: Images::default(),
             procedurals: Procedurals::default(),
-            blurs: Blurs::default(),
+            blurs: Blurs::new(graphics.purpose),
         }
     }
 
     /// For when the backend could not draw the blurs that it was asked for.
     pub fn forget_blurs(&mut self) {
-        self.blurs = Blurs::default();
+        self.blurs = Blurs::new(self.graphics.purpose);
     }
 
     /// Replaces `ops` with the plan of `list`.
@@ -52,14 +55,14 @@ impl<P> Planner<P> {
         ops: &mut Vec<DrawOp<P>>,
     ) -> Result<(), RenderError> {
         ops.clear();
-        self.is_provisional = false;
+
         let visibility = Visibility { seen: list.rect(), sigma: 0.0, pixel: 1.0 };
         let mut lowering = Lowering { planner: self, backend, ops, failure: None };
         lowering.items(&list.items, visibility);
         let failure = lowering.failure;
+
         self.images.end_frame();
-        self.is_provisional |= self.procedurals.end_frame();
-        self.blurs.end_frame();
+        self.is_provisional = self.procedurals.end_frame() | self.blurs.end_frame();
         failure.map_or(Ok(()), Err)
     }
 }
@@ -102,7 +105,7 @@ impl<S: PlanBackend> Lowering<'_, S> {
         let region = visibility.region();
         for item in items.iter().filter(|item| meet(item.bounds, region)) {
             match &item.command {
-                Command::Group(group) => self.group(group, visibility),
+                Command::Group(group) => stacker::maybe_grow(MIN_STACK, MORE_STACK, || self.group(group, visibility)),
                 Command::Mix(pictures) => self.mix(pictures, visibility),
                 leaf => {
                     let kind = self.leaf(leaf, visibility);
@@ -166,12 +169,14 @@ impl<S: PlanBackend> Lowering<'_, S> {
                 shadow.map_or(visibility, |shadow| visibility.shadowed(shadow.offset, sane_sigma(shadow.blur)));
             this.cut_out(group, Layer::default(), caster.blurred(blur));
             if blur > 0.0 {
-                let op = this.planner.blurs.blurred(&this.ops[first..], (Vec2::ZERO, blur, None), caster, this.backend);
+                let effect = BlurEffect { offset: Vec2::ZERO, sigma: blur, tint: None };
+                let op = this.planner.blurs.blurred(&this.ops[first..], effect, caster, this.backend);
                 this.ops.splice(first.., op);
             }
             if let Some(shadow) = shadow {
-                let look = (shadow.offset, sane_sigma(shadow.blur), Some(shadow.color));
-                let op = this.planner.blurs.blurred(&this.ops[first..], look, visibility, this.backend);
+                let effect =
+                    BlurEffect { offset: shadow.offset, sigma: sane_sigma(shadow.blur), tint: Some(shadow.color) };
+                let op = this.planner.blurs.blurred(&this.ops[first..], effect, visibility, this.backend);
                 this.ops.splice(first..first, op);
             }
         });
@@ -218,7 +223,7 @@ impl<S: PlanBackend> Lowering<'_, S> {
         self.ops.push(DrawOp { bounds, kind: OpKind::Pop });
     }
 
-    /// Wraps the ops that `fill` adds in `layer`. A layer that would show nothing is left out.
+    /// Wraps the ops that `fill` adds in `layer`. A layer that would show nothing, or change nothing, is left out.
     fn layer(&mut self, mut layer: Layer, fill: impl FnOnce(&mut Self)) {
         if layer.opacity <= 0.0 || layer.opacity.is_nan() {
             return;
@@ -227,6 +232,12 @@ impl<S: PlanBackend> Lowering<'_, S> {
         self.ops.push(DrawOp { bounds: Rect::ZERO, kind: OpKind::Pop });
         fill(self);
         let Some(mut bounds) = bounds_of(&self.ops[push + 1..]) else { return self.ops.truncate(push) };
+        let is_blended =
+            |op: &DrawOp<_>| matches!(&op.kind, OpKind::Push(inner) if inner.blend != BlendMode::default());
+        if layer == Layer::default() && !outermost(&self.ops[push + 1..]).any(is_blended) {
+            self.ops.remove(push);
+            return;
+        }
         match &layer.clip {
             Some(clip) => bounds = bounds.intersect(placed_hull(&clip.path, clip.transform)),
             // Such a blend erases what is under the layer's empty parts, and no item may reach beyond its bounds.
@@ -276,12 +287,17 @@ fn sane_sigma(sigma: f64) -> f64 {
 
 /// Covers what the ops draw. It skips the insides of layers, which may be clipped.
 pub(super) fn bounds_of<P>(ops: &[DrawOp<P>]) -> Option<Rect> {
+    outermost(ops).map(|op| op.bounds).reduce(|a, b| a.union(b))
+}
+
+/// The ops that are in no layer, and the start of each layer that is in no other.
+pub(super) fn outermost<P>(ops: &[DrawOp<P>]) -> impl Iterator<Item = &DrawOp<P>> {
     let mut depth = 0;
-    let outermost = ops.iter().filter(|op| {
+    ops.iter().filter(move |op| {
+        let is_outermost = depth == 0;
         depth += op.nesting();
-        depth == 0
-    });
-    outermost.map(|op| op.bounds).reduce(|a, b| a.union(b))
+        is_outermost
+    })
 }
 
 pub fn rectangle(rect: Rect, transform: Affine) -> StyledPath {

@@ -5,6 +5,7 @@
 
 mod ahead;
 mod blur;
+mod box_blur;
 mod cache;
 mod gradient;
 mod images;
@@ -13,6 +14,9 @@ mod lower;
 mod luminance;
 mod photos;
 mod procedural;
+mod rasters;
+mod rounded_box;
+mod similarity;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -147,6 +151,14 @@ impl<P> DrawOp<P> {
         match &self.kind {
             OpKind::Draw(_, paint) | OpKind::Glyphs(_, paint) => Some(paint),
             OpKind::Push(_) | OpKind::Pop => None,
+        }
+    }
+
+    /// From the coordinates of what it draws or clips to, to output pixels.
+    pub fn transform(&self) -> Option<Affine> {
+        match &self.kind {
+            OpKind::Glyphs(text, _) => Some(text.transform),
+            _ => self.shape().map(|shape| shape.transform),
         }
     }
 

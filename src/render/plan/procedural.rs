@@ -6,9 +6,10 @@ use kurbo::Rect;
 
 use super::cache::Cache;
 use super::photos::Photos;
+use super::rasters::{RasterPixels, RasterStandIns};
 use super::{Paint, PlanBackend};
 use crate::display::{Footprint, GridKey, Procedural, Recipe};
-use crate::render::{Graphics, RenderError};
+use crate::render::{Graphics, Purpose, RenderError};
 
 #[derive(PartialEq, Eq, Hash)]
 enum PictureKey {
@@ -21,11 +22,12 @@ enum PictureKey {
 pub struct Procedurals<P> {
     pictures: Cache<PictureKey, Arc<P>>,
     photos: Photos<P>,
+    rasters: RasterStandIns,
 }
 
 impl<P> Default for Procedurals<P> {
     fn default() -> Self {
-        Self { pictures: Cache::default(), photos: Photos::default() }
+        Self { pictures: Cache::default(), photos: Photos::default(), rasters: RasterStandIns::default() }
     }
 }
 
@@ -39,10 +41,15 @@ impl<P> Procedurals<P> {
         graphics: &Graphics,
         backend: &mut impl PlanBackend<Picture = P>,
     ) -> Result<Option<Paint<P>>, RenderError> {
-        let Some(grid) = picture.grid(region, pixel) else { return Ok(None) };
+        let Some(mut grid) = picture.grid(region, pixel) else { return Ok(None) };
         let made = match &picture.recipe {
             Recipe::Raster(raster) => {
-                let Some(pixels) = raster.pixels(grid) else { return Ok(None) };
+                let best = match graphics.purpose {
+                    Purpose::Export => RasterPixels { grid, image: raster.pixels(grid) },
+                    Purpose::Window => self.rasters.pixels(picture, raster, region, grid),
+                };
+                grid = best.grid;
+                let Some(pixels) = best.image else { return Ok(None) };
                 let upload =
                     |_: &PictureKey| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
                 self.pictures.get_or_make(PictureKey::Raster(pixels.data.id()), upload).clone()
@@ -65,6 +72,6 @@ impl<P> Procedurals<P> {
     /// Says whether a coarser picture stood in for any.
     pub fn end_frame(&mut self) -> bool {
         self.pictures.end_frame();
-        self.photos.end_frame()
+        self.photos.end_frame() | self.rasters.end_frame()
     }
 }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod extremes;
+mod motion;
 mod pictures;
 mod random;
 mod redraw;

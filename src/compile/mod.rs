@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use action::VERBS;
-pub(crate) use action::slide::CHILD_FIELDS as SLIDE_CHILD_FIELDS;
+pub(crate) use action::slide::{CHILD_FIELDS as SLIDE_CHILD_FIELDS, Slide};
 pub(crate) use read::document::HEADER_FIELDS;
 pub(crate) use read::fields::{is_file_name, is_type};
 

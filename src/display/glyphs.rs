@@ -1,6 +1,6 @@
 //! The outlines of glyphs.
 
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath, Point, Rect};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -20,6 +20,18 @@ impl GlyphRun {
                 |id| colored.get(id).is_some() || bitmaps.glyph_for_size(Size::new(self.size), id).is_some();
             !self.glyphs.iter().any(|glyph| is_picture(GlyphId::new(glyph.id)))
         })
+    }
+
+    /// The box of the ink of each of these glyphs of its font, from the glyph's origin. `None` for one without an outline.
+    pub fn ink_boxes(&self, ids: impl IntoIterator<Item = u32>) -> Vec<Option<Rect>> {
+        let variation: Vec<_> = self.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
+        let metrics = self.font_ref().map(|font| font.glyph_metrics(Size::new(self.size), &variation[..]));
+        let ink = |id| {
+            let ink = metrics.as_ref()?.bounds(GlyphId::new(id))?;
+            let [x0, y0, x1, y1] = [ink.x_min, -ink.y_max, ink.x_max, -ink.y_min].map(f64::from);
+            (x0 < x1 && y0 < y1).then(|| Rect::new(x0, y0, x1, y1))
+        };
+        ids.into_iter().map(ink).collect()
     }
 
     /// A path for each glyph. `place` may adjust each one's origin.

@@ -7,8 +7,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::describe;
 use super::grammar::{self, ANIMATION, FRAMING};
-use crate::compile::syntax::{FieldDef, Form, Subject, Verb};
-use crate::compile::{SLIDE_CHILD_FIELDS, VERBS};
+use crate::compile::syntax::{Declared, FieldDef, Form, Subject, Verb};
+use crate::compile::{SLIDE_CHILD_FIELDS, Slide, VERBS};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, type_names};
@@ -232,6 +232,7 @@ impl Definitions {
             let fields = self.define(&name, |this| this.mapping(kind.props().map(FieldDef::from)));
             types.extend(kind.names.iter().map(|name| ((*name).to_owned(), fields.clone())));
         }
+        types.insert(Slide::VERB.name.to_owned(), self.of(Form::Body(Slide::VERB)));
         json!({"type": ["object", "null"], "properties": types, "patternProperties": {FILE: true}, "additionalProperties": false})
     }
 }

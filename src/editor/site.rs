@@ -2,8 +2,8 @@
 
 use super::symbols::{declaration, type_entry};
 use super::terms::{Owner, Surroundings};
-use crate::compile::is_file_name;
-use crate::compile::syntax::{Action, Effect, Form, Subject, verb_of};
+use crate::compile::syntax::{Action, Declared, Effect, Form, Subject, verb_of};
+use crate::compile::{Slide, is_file_name};
 use crate::source::{Content, Entry, Node, Span};
 
 /// The scalar under the cursor.
@@ -99,6 +99,7 @@ impl Surroundings {
         match form {
             Form::Actions if let Some(verb) = verb_of(&entry.key) => return (Form::Body(verb), owner),
             Form::Styles => return (Form::Style, Owner::Unknown),
+            Form::Defaults if *entry.key == *Slide::VERB.name => return (Form::Body(Slide::VERB), owner),
             Form::Defaults => return (Form::Offstage, Owner::Sprite(String::new(), entry.key_node())),
             Form::Payload(extras) if is_file_name(&entry.key) && type_entry(others.iter().copied()).is_none() => {
                 return (Form::Primary(extras), owner);

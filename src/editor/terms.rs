@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::describe;
 use super::grammar::{self, BUILTINS, Extras};
 use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
-use crate::compile::VERBS;
-use crate::compile::syntax::{FieldDef, Form, Subject, WITH, verb_of};
+use crate::compile::syntax::{Declared, FieldDef, Form, Subject, WITH, verb_of};
+use crate::compile::{Slide, VERBS};
 use crate::motion::Easing;
 use crate::source::{Entry, Node, Span};
 use crate::sprite::layer::LAYER;
@@ -139,7 +139,10 @@ impl Surroundings {
             Form::Offstage => self.members(owner),
             Form::Changes => [self.members(owner), fields([WITH])].concat(),
             Form::Camera => self.members(&Owner::Camera),
-            Form::Defaults => self.types(Form::Offstage),
+            Form::Defaults => {
+                let slide = Term::builtin(Slide::VERB.name, TermKind::Type, "The fields that every slide takes in.");
+                [self.types(Form::Offstage), vec![slide.before(Form::Body(Slide::VERB))]].concat()
+            }
             Form::Style => fields(grammar::style_fields()),
             Form::Animation => fields(grammar::ANIMATION),
             _ => Vec::new(),

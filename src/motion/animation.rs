@@ -110,6 +110,21 @@ impl Animation {
     pub fn turning_point(&self) -> f64 {
         bisect(0.3, 0.5, 12, |fraction| self.eased_at(fraction) < 0.5)
     }
+
+    /// Its time cut in two at the [turning point](Self::turning_point): first for what leaves, which gathers speed,
+    /// and then for what enters, on its own curve. `None` if it repeats or takes no time.
+    pub fn out_then_in(&self) -> Option<[Self; 2]> {
+        let first = Ticks::from_seconds(self.length().seconds() * self.turning_point());
+        let rest = self.length() - first;
+        let entering = match &self.curve {
+            _ if first.min(rest) <= Ticks::ZERO => return None,
+            Curve::Tween(tween) if tween.repeat != Repeat::Times(1) => return None,
+            Curve::Tween(tween) => Curve::Tween(Tween { duration: rest, ..tween.clone() }),
+            Curve::Spring(spring) => Curve::Spring(spring.lasting(rest)),
+        };
+        let leaving = Self::tween(first, Easing::In(|t| t * t)).curve;
+        Some([Self { curve: leaving, ..*self }, Self { delay: self.delay + first, curve: entering, ..*self }])
+    }
 }
 
 impl Tween {

@@ -54,6 +54,12 @@ const FAMILIES: [Family; 10] = [
     ("bounce", bounce),
 ];
 
+/// From 0 to 1 with a gentle start and end, and flat beyond them.
+pub fn smoothstep(t: f64) -> f64 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
 fn expo(t: f64) -> f64 {
     ((10.0 * t).exp2() - 1.0) / 1023.0
 }

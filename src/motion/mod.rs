@@ -7,7 +7,7 @@ mod spring;
 mod time;
 
 pub use animation::{Animation, ColorSpace, Curve, Progress, Repeat, Tween};
-pub use easing::{Easing, Jump};
+pub use easing::{Easing, Jump, smoothstep};
 pub use pace::logarithmic_share;
 pub use spring::Spring;
 pub use time::Ticks;

@@ -26,6 +26,11 @@ impl Spring {
         Self { frequency, damping, settled, length: Ticks::from_seconds(settled / frequency) }
     }
 
+    /// The same motion, in another time.
+    pub(super) fn lasting(&self, length: Ticks) -> Self {
+        Self { frequency: self.settled / length.seconds(), length, ..*self }
+    }
+
     pub(super) fn at(&self, elapsed: Ticks) -> Progress {
         let phase = elapsed.seconds() * self.frequency;
         let (offset, kick) = response(self.damping, phase);

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use kurbo::{Point, Rect};
+use kurbo::{Line, Point, Rect};
 use rustc_hash::FxBuildHasher;
 
 use crate::assets::typeset::TokenKind;
@@ -23,6 +23,8 @@ pub struct Piece {
     pub frame: Rect,
     /// If its partner has one too, it travels around this point, never past the top, as a wedge does.
     pub pivot: Option<Point>,
+    /// The axis that it stands on, as a bar does. That curls up into its partner's pivot, if the partner has one.
+    pub baseline: Option<Line>,
     pub items: Vec<Item>,
 }
 
@@ -52,7 +54,17 @@ pub fn key_of(key: impl Hash) -> u64 {
 impl Piece {
     /// A piece with no items yet. Pieces with equal keys pair in their order.
     pub fn new(kind: PieceKind, key: impl Hash, frame: Rect) -> Self {
-        Self { key: Some(key_of(key)), kind, group: None, line: 0, em: 0.0, frame, pivot: None, items: Vec::new() }
+        Self {
+            key: Some(key_of(key)),
+            kind,
+            group: None,
+            line: 0,
+            em: 0.0,
+            frame,
+            pivot: None,
+            baseline: None,
+            items: Vec::new(),
+        }
     }
 
     /// A text at a point. Its frame has the font's size rather than the text's, so that it is never stretched.

@@ -13,8 +13,8 @@ pub struct Glide {
     /// The keys of the new pieces that it was planned for. A live text may have others in some frames.
     pub keys: Vec<Option<u64>>,
     /// Back to front.
-    pub cues: Vec<Cue>,
-    pub tempo: Tempo,
+    pub motions: Vec<PieceMotion>,
+    pub timing: TravelTiming,
     /// Only for pictures that keep their own size.
     pub zoom: Option<Zoom>,
 }
@@ -29,7 +29,7 @@ pub struct Faded {
 
 /// What an old piece, a new one, or a pair of them does.
 #[derive(Debug)]
-pub struct Cue {
+pub struct PieceMotion {
     /// Its index among the old pieces, and among the new.
     pub pieces: [Option<usize>; 2],
     pub travel: Travel,
@@ -51,7 +51,7 @@ pub struct Travel {
 
 /// When and how the pieces travel. They all do so together.
 #[derive(Clone, Copy, Debug)]
-pub struct Tempo {
+pub struct TravelTiming {
     pub span: [f64; 2],
     pub has_arcs: bool,
     /// How much of a spring's overshoot there is room for, from 0 to 1.
@@ -68,4 +68,6 @@ pub struct Zoom {
     pub center: Point,
     /// The point of the box, in fractions, to which both sides hold while the box changes.
     pub anchor: Vec2,
+    /// Whether it keeps pace with the words rather than with the box. A text that wraps would outgrow that otherwise.
+    pub follows_travel: bool,
 }

@@ -7,6 +7,7 @@ mod instance;
 mod morph;
 mod position;
 mod preload;
+mod slide;
 mod track;
 
 use std::sync::{Arc, OnceLock};
@@ -14,13 +15,14 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Size;
 use smallvec::SmallVec;
 
-pub use glide::{Cue, Faded, Glide, Tempo, Travel, Zoom};
+pub use glide::{Faded, Glide, PieceMotion, Travel, TravelTiming, Zoom};
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
 pub use morph::{
     Aligned, Blend, BlendModes, CacheEntry, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing,
 };
 pub use position::{ActionTimes, Holds, Moment, Position};
+pub use slide::{Slide, SlideTransition};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
 
 use crate::motion::Ticks;
@@ -53,13 +55,6 @@ pub struct Timeline {
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub moment: Moment,
-    pub notes: Option<Arc<str>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Slide {
-    pub name: Option<Arc<str>>,
-    pub start: Moment,
     pub notes: Option<Arc<str>>,
 }
 

@@ -26,5 +26,5 @@ pub(crate) use property::choice;
 pub use property::{Change, Choice, Prop, Property, Props};
 pub use shadow::Shadow;
 pub use types::{PairForm, Type, Unit};
-pub use variant::{Data, FromValue, Value, lerp, merge_members};
+pub use variant::{Data, FromValue, Value, lerp, lerp_rect, merge_members};
 pub use weighted::WeightedSum;

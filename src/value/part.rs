@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 
-use super::{Outline, SpriteId, lerp};
+use super::{Outline, SpriteId, lerp_rect};
 use crate::geometry::fit_box;
 
 /// What the manual calls a target: a sprite, or a named part of one.
@@ -73,8 +73,6 @@ impl Part {
     /// The part a fraction `t` of the way to `to`, with that one's outline.
     #[must_use]
     pub fn lerp(&self, to: Self, t: f64) -> Self {
-        let (a, b) = (self.bounds, to.bounds);
-        let bounds = Rect::new(lerp(a.x0, b.x0, t), lerp(a.y0, b.y0, t), lerp(a.x1, b.x1, t), lerp(a.y1, b.y1, t));
-        Self { bounds: bounds.abs(), ..to }
+        Self { bounds: lerp_rect(self.bounds, to.bounds, t).abs(), ..to }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use kurbo::Vec2;
+use kurbo::{Rect, Vec2};
 use peniko::Color;
 
 use super::Paint;
@@ -41,6 +41,10 @@ pub trait Data: Any + Debug + Send + Sync {
     fn merged(&self, _over: &Value, _named: &Value) -> Option<Value> {
         None
     }
+}
+
+pub fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
+    Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
 }
 
 pub fn lerp(from: f64, to: f64, t: f64) -> f64 {

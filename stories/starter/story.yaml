@@ -33,14 +33,14 @@ story:
           tint: $second
           x: 640
           y: 400
-          with: {tween: 900ms, easing: expo-out, delay: 120ms}
+          with: {tween: 630ms, easing: expo-out, delay: 390ms}
         stops:
           ./sprites/card: Stops
           body: The story holds until you are ready to go on.
           tint: $third
           x: 1010
           y: 400
-          with: {tween: 900ms, easing: expo-out, delay: 240ms}
+          with: {tween: 630ms, easing: expo-out, delay: 510ms}
 
   - slide@journey:
       children:

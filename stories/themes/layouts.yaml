@@ -1,23 +1,24 @@
 # The masters and styles that both themes share. They take their colours from the theme's vars.
 vars:
   glide: {tween: 900ms, easing: [0.4, 0, 0.2, 1]}
+  trailing: {tween: 720ms, delay: 180ms, easing: [0.4, 0, 0.2, 1]}
 defaults:
   markdown: {fontSize: 36}
   code: {fontSize: 28}
   chart: {colors: [$accent, $second, $good, $warm, $bad]}
   line: {stroke: $muted, strokeWidth: 3, gap: 8}
 styles:
-  # Masters. Each has a `title`, and a `mark` that travels between them.
+  # Masters. Each has a `title`, and a `mark` that travels between them, timed to keep out of the title's way.
   cover:
     with: $glide
     children:
-      mark: {rect: 120x10, radius: 5, anchor: left, x: 120, y: 240, fill: $accent}
+      mark: {rect: 120x10, radius: 5, anchor: left, x: 120, y: 240, fill: $accent, with: $trailing}
       title: {text: Title, fontSize: 88, weight: 700, letterSpacing: -2, anchor: left, x: 116, y: 330}
       subtitle: {text: "", fontSize: 34, color: $muted, anchor: left, x: 120, y: 424}
   page:
     with: $glide
     children:
-      mark: {rect: 8x44, radius: 4, anchor: left, x: 80, y: 88, fill: $accent}
+      mark: {rect: 8x44, radius: 4, anchor: left, x: 80, y: 88, fill: $accent, with: $smooth}
       title: {text: Title, fontSize: 46, weight: 700, letterSpacing: -0.5, anchor: left, x: 108, y: 88}
       number: {text: $(slide.number) / $(slide.count), fontSize: 18, color: $muted, anchor: right, x: 1200, y: 680}
 

@@ -224,6 +224,23 @@ fn bars_turn_into_the_wedges_of_their_labels_and_into_a_new_series() {
 }
 
 #[test]
+fn bars_fan_out_into_wedges_without_crossing_and_can_turn_back() {
+    for bars in ["bar", "bar, horizontal: true"] {
+        let story = story(&format!(
+            "
+            - create@a: {{chart: {bars}, data: {{A: 5, B: 3, C: 4, D: 1}}, colors: '#ff000080', w: 380, h: 380, color: black}}
+            - morph@a: {{chart: pie, with: $lin}}
+            - wait: 0.7s
+            - morph@a: {{chart: bar, with: $lin}}
+            "
+        ));
+        // Straight sides cut the corner a little near the centre.
+        assert!(moments().take(13).all(|time| overprinted(&story.frame(time)) < 150));
+        story.frame(0.6999).resembles(&story.frame(0.7001));
+    }
+}
+
+#[test]
 fn a_live_text_ends_on_its_own_picture() {
     let story = story(
         "

@@ -6,10 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wait::stop;
 use crate::compile::Compiler;
-use crate::compile::build::Assignment;
-use crate::compile::build::Inherit;
-use crate::compile::build::MorphOptions;
+use crate::compile::build::{Assignment, Inherit, MorphOptions, With};
 use crate::compile::read::fields::{Field, Fields};
+use crate::compile::read::theme::Type;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{
     Act, Arg, Call, Declared, ENTER, EXIT, Effect, FieldDef, Form, Operand, PAINT, PAIRING, SIZING, STEPS, STYLE,
@@ -21,8 +20,8 @@ use crate::source::{Node, Result};
 use crate::sprite::camera::CAMERA;
 use crate::sprite::common::{KEEP, RANK};
 use crate::sprite::layer::BACKGROUND;
-use crate::timeline::{self, Aim, InstanceId, Restack, Timeline, Timing};
-use crate::value::{Target, Value, read};
+use crate::timeline::{self, Aim, InstanceId, Restack, SlideTransition, Timeline, Timing};
+use crate::value::{Choice, Target, Value, read};
 
 /// What a slide's own child takes besides the fields of its type.
 pub const CHILD_FIELDS: &[FieldDef] = &[WITH, ENTER, EXIT, SIZING, PAIRING, STEPS];
@@ -39,6 +38,7 @@ verb! {
             notes: field("notes", Form::Any, "The speaker's notes."),
             camera: field("camera", Form::Camera, "The camera's properties. Without them it returns home."),
             background: field("background", PAINT, "The paint of the canvas during this slide."),
+            transition: field("transition", Form::Words(SlideTransition::NAMES), "How it follows the slide before. Only under `morph`, the default, do sprites travel."),
             with: WITH,
             style: STYLE,
             enter: ENTER,
@@ -51,6 +51,8 @@ verb! {
 /// What the slide gives a child that does not say for itself.
 struct ChildDefaults {
     with: Arc<Animation>,
+    /// Whether its sprites travel and fade one by one, rather than its picture as a whole.
+    morphs: bool,
     enter: Option<Field>,
     exit: Option<Field>,
 }
@@ -58,9 +60,26 @@ struct ChildDefaults {
 /// A child of the slide, and how it gets there.
 struct Arrival {
     sprite: InstanceId,
+    /// For its steps.
     with: Arc<Animation>,
-    enter: Option<Field>,
-    from: Option<(InstanceId, MorphOptions)>,
+    way: Way,
+}
+
+enum Way {
+    /// From its namesake, at once if there are no options.
+    Morph(InstanceId, Option<MorphOptions>),
+    Enter {
+        from: Option<Field>,
+        with: Option<Arc<Animation>>,
+        /// Whether it waits for what leaves, as it does unless it has a `with` of its own.
+        may_wait: bool,
+    },
+}
+
+impl Way {
+    fn namesake(&self) -> Option<InstanceId> {
+        if let Self::Morph(old, _) = self { Some(*old) } else { None }
+    }
 }
 
 impl Act for Slide {
@@ -88,36 +107,65 @@ impl Act for Slide {
     }
 }
 
-fn show(compiler: &mut Compiler, mut slide: Slide, call: &Call) -> Result<Vec<Task>> {
-    let scope = &call.scope;
-    let mut styled = Fields(Vec::from_iter(call.field(&slide.style)));
+/// Takes in what the slide's styles and the theme's defaults give. Returns its children and theirs, strongest first.
+fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide, Vec<Field>)> {
+    let mut defaults = call.scope.defaults(Type::Slide, |entry| Slide::VERB.has_field(&entry.key));
+    let mut styled = Fields(Vec::from_iter(call.field(&slide.style).or(defaults.take(STYLE.name))));
     compiler.add_styles(&mut styled)?;
+    styled.0.append(&mut defaults.0);
     // A master's children lie under the slide's own. Of every other field, only the strongest counts.
     let children = call.field(&slide.children).into_iter().chain(styled.take_all("children")).collect();
-    slide = slide.or(&mut styled);
+    let slide = slide.or(&mut styled);
     if let Some(unknown) = slide.unknown.first().map(|arg| &arg.entry).or(styled.0.first().map(|field| &field.entry)) {
-        compiler.fail(Slide::VERB.unknown_field(unknown), scope);
+        compiler.fail(Slide::VERB.unknown_field(unknown), &call.scope);
     }
+    Ok((slide, children))
+}
+
+/// Adds the slide to the timeline's list.
+fn list(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<(SlideTransition, Arc<Animation>)> {
+    let (scope, start) = (&call.scope, compiler.builder.now());
     let name = slide.name.as_ref().map(|name| read::text(&compiler.once(name, scope)?)).transpose()?;
     let notes = call.field(&slide.notes).map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
     let notes = compiler.attempt(notes, scope).flatten();
-    compiler.builder.add_slide(timeline::Slide { name, start: compiler.builder.now(), notes });
+    let transition = call.field(&slide.transition).map(|field| SlideTransition::read(&field.read(compiler)?));
+    let transition = compiler.attempt(transition.transpose(), scope).flatten().unwrap_or(SlideTransition::Morph);
     let smooth = Node::plain(call.span(), "$smooth");
     let with = compiler.with(call.field(&slide.with)).map_or_else(|| compiler.animation(&smooth, scope), Ok)?;
+    let timing = Timing::new(start, &with);
+    if transition != SlideTransition::None {
+        compiler.builder.await_also(Timeline::ROOT, timing.end());
+    }
+    if !matches!(transition, SlideTransition::Morph | SlideTransition::None) {
+        // Like a morph, it has to end on its new picture.
+        MorphOptions::new(&with, call.span())?;
+    }
+    compiler.builder.add_slide(timeline::Slide { name, start, notes, transition, timing });
+    Ok((transition, with))
+}
+
+fn show(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<Vec<Task>> {
+    let scope = &call.scope;
+    let (slide, children) = fill_in(compiler, slide, call)?;
+    let (transition, with) = list(compiler, &slide, call)?;
+    let morphs = transition == SlideTransition::Morph;
     let children = compiler.children(children)?;
 
     let mut before = compiler.builder.names().children(Timeline::ROOT);
     compiler.builder.with_view(|view| before.sort_by_cached_key(|sprite| view.sprite(*sprite).rank()));
-    for old in &before {
-        if !children.contains_key(&compiler.builder[*old].name)
-            && compiler.builder.model(*old, &KEEP) != Value::Switch(true)
-        {
-            let exit = compiler.slides.exit_of(*old);
-            compiler.leave(*old, exit.as_ref(), Some(&with))?;
+    let mut leaving = Vec::new();
+    for &old in &before {
+        let name = compiler.builder[old].name.clone();
+        if !children.contains_key(&name) && compiler.builder.model(old, &KEEP) != Value::Switch(true) {
+            // Its name goes at once. How long it has to leave depends on what the slide brings.
+            compiler.recovery.concern(Timeline::ROOT, &name);
+            compiler.builder.free_name(Timeline::ROOT, &name);
+            leaving.push(old);
         }
     }
     compiler.pending.steps = Some(Vec::new());
-    let defaults = ChildDefaults { enter: call.field(&slide.enter), exit: call.field(&slide.exit), with: with.clone() };
+    let [enter, exit] = [&slide.enter, &slide.exit].map(|field| call.field(field));
+    let defaults = ChildDefaults { with: with.clone(), morphs, enter, exit };
     let (mut arrivals, mut exits) = (Vec::new(), Vec::new());
     for (name, child) in &children {
         compiler.recovery.concern(Timeline::ROOT, name);
@@ -130,18 +178,18 @@ fn show(compiler: &mut Compiler, mut slide: Slide, call: &Call) -> Result<Vec<Ta
     if let Some(own) = call.field(&slide.steps) {
         steps.extend(compiler.steps_of(None, &own, Some(with.clone()))?);
     }
-    restack(compiler, &arrivals, before, &with);
-    for arrival in arrivals {
-        match arrival.from {
-            Some((old, options)) => {
-                compiler.builder.morph(old, arrival.sprite, &options);
-                compiler.builder.end(old, compiler.builder.now().ticks);
-            }
-            None => compiler.enter(arrival.sprite, arrival.enter.as_ref(), Some(&arrival.with))?,
-        }
+    let with = morphs.then_some(&with);
+    let [leaving_with, entering_with] = with.map_or([None, None], |with| {
+        let arrivals = arrivals.iter().map(|arrival| (arrival.way.namesake(), arrival.sprite));
+        compiler.builder.slide_phases(with, &leaving, arrivals)
+    });
+    for old in leaving {
+        let exit = compiler.slides.exit_of(old);
+        compiler.leave(old, exit.as_ref(), leaving_with.as_ref().or(with))?;
     }
-    set_stage(compiler, call.field(&slide.camera), call.field(&slide.background), &with)?;
-    compiler.builder.await_also(Timeline::ROOT, Timing::new(compiler.builder.now(), &with).end());
+    restack(compiler, &arrivals, before, with);
+    arrivals.into_iter().try_for_each(|arrival| bring_in(compiler, arrival, entering_with.as_ref()))?;
+    set_stage(compiler, call.field(&slide.camera), call.field(&slide.background), with)?;
     compiler.slides.set_exits(exits);
     Ok(compiler.late_children_task().into_iter().chain(steps).collect())
 }
@@ -156,15 +204,17 @@ fn arrive(
     let Some(Field { entry, scope, .. }) = child.last() else { return Err(crate::source::Diagnostic::consequence()) };
     compiler.count_action(entry.key_span)?;
     let mut payload = compiler.child_payload(child, Timeline::ROOT)?;
-    let with = compiler.with(payload.fields.take(WITH.name)).unwrap_or_else(|| defaults.with.clone());
-    let [enter, exit] = [(ENTER, &defaults.enter), (EXIT, &defaults.exit)].map(|(own, default)| {
-        payload.fields.take(own.name).or_else(|| default.clone().filter(|_| payload.kind.is_visual()))
-    });
+    let is_visual = payload.kind.is_visual();
+    let own_with = compiler.with(payload.fields.take(WITH.name));
+    let with = own_with.clone().unwrap_or_else(|| defaults.with.clone());
+    let morph_with = defaults.morphs.then_some(&with);
+    let own_enter = payload.fields.take(ENTER.name);
+    let exit = payload.fields.take(EXIT.name).or_else(|| defaults.exit.clone().filter(|_| is_visual));
     let options =
-        compiler.morph_options(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), Some(&with))?;
+        compiler.morph_options(payload.fields.take(SIZING.name), payload.fields.take(PAIRING.name), morph_with)?;
     let mut old = compiler.builder.names().get(Timeline::ROOT, name);
-    if let Some(unlike) = old.take_if(|old| compiler.builder[*old].kind.is_visual() != payload.kind.is_visual()) {
-        compiler.leave(unlike, None, Some(&with))?;
+    if let Some(unlike) = old.take_if(|old| compiler.builder[*old].kind.is_visual() != is_visual) {
+        compiler.leave(unlike, None, morph_with)?;
     }
     if old.is_none() {
         compiler.claim(Timeline::ROOT, name, entry.key_span)?;
@@ -172,16 +222,46 @@ fn arrive(
     let sprite =
         compiler.build(Timeline::ROOT, name, payload, old.map_or(Inherit::Nothing, Inherit::Identity), scope)?;
     exits.extend(exit.map(|exit| (sprite, exit)));
-    Ok(Arrival { sprite, with, enter, from: old.zip(options) })
+    let way = old.map(|old| Way::Morph(old, options)).unwrap_or_else(|| {
+        // Where the whole picture comes in, a child has an entrance only if it asks for one.
+        let enters = defaults.morphs || own_with.is_some() || own_enter.is_some();
+        Way::Enter {
+            from: own_enter.or_else(|| defaults.enter.clone().filter(|_| is_visual)),
+            with: enters.then(|| with.clone()),
+            may_wait: is_visual && own_with.is_none(),
+        }
+    });
+    Ok(Arrival { sprite, with, way })
+}
+
+/// `late` is the part of the slide's animation that is left for entrances, if they do not have all of it.
+fn bring_in(compiler: &mut Compiler, Arrival { sprite, way, .. }: Arrival, late: With) -> Result<()> {
+    match way {
+        Way::Morph(old, options) => {
+            if let Some(options) = options {
+                compiler.builder.morph(old, sprite, &options);
+            }
+            compiler.builder.end(old, compiler.builder.now().ticks);
+            Ok(())
+        }
+        Way::Enter { from, with, may_wait } => {
+            let late = late.filter(|_| may_wait);
+            // An `enter` need not hide it, as one that only moves it does not.
+            if let Some(late) = late.filter(|_| from.is_some()) {
+                compiler.builder.hide_for(sprite, late.delay);
+            }
+            compiler.enter(sprite, from.as_ref(), late.or(with.as_ref()))
+        }
+    }
 }
 
 /// Draws the slide's children in the order in which it lists them, and what leaves or is kept where it was among them.
-fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId>, with: &Arc<Animation>) {
+fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId>, with: With) {
     let old_ranks = arrivals
         .iter()
-        .filter_map(|arrival| arrival.from.as_ref())
-        .map(|(old, _)| compiler.builder.with_model(*old, |old| old.rank()));
-    if !old_ranks.is_sorted() {
+        .filter_map(|arrival| arrival.way.namesake())
+        .map(|old| compiler.builder.with_model(old, |old| old.rank()));
+    if let Some(with) = with.filter(|_| !old_ranks.is_sorted()) {
         compiler
             .builder
             .restack(Timeline::ROOT, Restack { timing: Timing::new(compiler.builder.now(), with), swap: None });
@@ -200,12 +280,7 @@ fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId
 }
 
 /// The camera and the background are as the slide gives them, or else go home.
-fn set_stage(
-    compiler: &mut Compiler,
-    camera: Option<Field>,
-    background: Option<Field>,
-    with: &Arc<Animation>,
-) -> Result<()> {
+fn set_stage(compiler: &mut Compiler, camera: Option<Field>, background: Option<Field>, with: With) -> Result<()> {
     let home = CAMERA.props().map(|prop| (Timeline::CAMERA, prop, Target::Derived));
     for (sprite, prop, target) in
         home.chain([(Timeline::ROOT, &BACKGROUND.prop, Target::Const(compiler.slides.home_background().clone()))])
@@ -215,7 +290,7 @@ fn set_stage(
             (_, now) => matches!(now, Target::Derived),
         };
         if !is_home {
-            compiler.builder.aim(sprite, prop, Aim::Own(target), Some(with));
+            compiler.builder.aim(sprite, prop, Aim::Own(target), with);
         }
     }
     let mut assignments: Vec<Assignment> = Vec::new();
@@ -234,5 +309,5 @@ fn set_stage(
             &background.scope,
         )?);
     }
-    compiler.assign(assignments, Some(with))
+    compiler.assign(assignments, with)
 }

@@ -9,6 +9,7 @@ mod late_children;
 mod morph;
 mod morph_method;
 mod names;
+mod slide_phases;
 mod snapshots;
 mod time;
 mod transaction;

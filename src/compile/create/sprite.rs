@@ -7,7 +7,7 @@ use crate::compile::build::{Inherit, no_space};
 use crate::compile::read::fields::{Field, Fields, is_field};
 use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
-use crate::compile::read::theme::{Defaults, Type};
+use crate::compile::read::theme::Type;
 use crate::source::{Entry, MAX_NESTING, Result, too_deep};
 use crate::sprite::NewSprite;
 use crate::sprite::attachment::{ATTACHMENTS, can_combine};
@@ -84,17 +84,11 @@ impl Compiler {
         let lender = payload.kind.borrows_defaults_from();
         let mut fields = Fields::default();
         for wanted in std::iter::once(own).chain(lender.map(Type::Builtin)) {
-            for theme in scope.themes() {
-                for Defaults { fields: entries, .. } in
-                    theme.defaults.borrow().iter().rev().filter(|defaults| defaults.of == wanted)
-                {
-                    let applies = |entry: &&Entry| {
-                        let is_meant = |prop| wanted == own || lender.is_some_and(|lender| lender.has(prop));
-                        payload.document.is_some() || payload.kind.prop(&entry.key).is_some_and(is_meant)
-                    };
-                    fields.extend(entries.iter().filter(applies), &scope.themed(theme), true);
-                }
-            }
+            let applies = |entry: &Entry| {
+                let is_meant = |prop| wanted == own || lender.is_some_and(|lender| lender.has(prop));
+                payload.document.is_some() || payload.kind.prop(&entry.key).is_some_and(is_meant)
+            };
+            fields.0.append(&mut scope.defaults(wanted, applies).0);
         }
         fields
     }

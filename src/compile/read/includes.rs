@@ -9,7 +9,8 @@ use super::fields::{is_file_name, mapping, unknown_type};
 use super::scope::Scope;
 use super::theme::Type;
 use crate::compile::Compiler;
-use crate::compile::syntax::{Effect, Statement};
+use crate::compile::action::slide::Slide;
+use crate::compile::syntax::{Declared, Effect, Statement};
 use crate::source::{Entry, Node, Result};
 use crate::sprite::kind_named;
 use crate::value::read;
@@ -83,6 +84,12 @@ impl Compiler {
         let fields = mapping(&self.follow(&entry.value, scope)?.0)?;
         if is_file_name(&entry.key) {
             return Ok((Type::File(self.document(&entry.key, entry.key_span, scope)?.file), fields));
+        }
+        if *entry.key == *Slide::VERB.name {
+            for field in fields.iter().filter(|field| !Slide::VERB.has_field(&field.key)) {
+                self.report(Slide::VERB.unknown_field(field), scope);
+            }
+            return Ok((Type::Slide, fields));
         }
         let kind = kind_named(&entry.key).ok_or_else(|| unknown_type(&entry.key_node()))?;
         for field in fields.iter().filter(|field| kind.prop(&field.key).is_none()) {

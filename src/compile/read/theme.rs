@@ -7,6 +7,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::fields::Fields;
+use super::scope::Scope;
 use crate::source::{Entry, FileId, Node};
 use crate::sprite::Kind;
 use crate::value::Paint;
@@ -56,6 +58,7 @@ pub struct Defaults {
 pub enum Type {
     Builtin(&'static Kind),
     File(FileId),
+    Slide,
 }
 
 impl Theme {
@@ -117,5 +120,18 @@ impl Theme {
         self.vars
             .borrow_mut()
             .insert(name.clone(), Var { written: Layered { node, is_own: true }, state: VarState::Unread });
+    }
+}
+
+impl Scope {
+    /// Those of its themes' defaults for a type that apply, strongest first.
+    pub fn defaults(&self, of: Type, applies: impl Fn(&Entry) -> bool) -> Fields {
+        let mut fields = Fields::default();
+        for theme in self.themes() {
+            for defaults in theme.defaults.borrow().iter().rev().filter(|defaults| defaults.of == of) {
+                fields.extend(defaults.fields.iter().filter(|entry| applies(entry)), &self.themed(theme), true);
+            }
+        }
+        fields
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::{BezPath, Point, Rect, Vec2};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
-use skrifa::instance::{LocationRef, NormalizedCoord, Size};
+use skrifa::instance::{LocationRef, Size};
 use skrifa::{GlyphId, MetadataProvider, Tag};
 
 use crate::display::{Glyph, GlyphRun};
@@ -17,21 +17,13 @@ pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
 
 /// The box of each glyph's ink. One without an outline, such as a space or an emoji, gets the middle of its cell.
 pub fn boxes(run: &GlyphRun) -> Vec<Rect> {
-    let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
-    let metrics = run.font_ref().map(|font| font.glyph_metrics(Size::new(run.size), &variation[..]));
-    let ink = |glyph: &Glyph| {
-        let id = GlyphId::new(glyph.id);
-        let outlined = metrics.as_ref().and_then(|metrics| metrics.bounds(id)).filter(|it| it.x_min < it.x_max);
-        let [x0, y0, x1, y1] = match outlined.filter(|it| it.y_min < it.y_max) {
-            Some(ink) => [ink.x_min, -ink.y_max, ink.x_max, -ink.y_min],
-            None => {
-                let advance = metrics.as_ref().and_then(|metrics| metrics.advance_width(id)).unwrap_or_default();
-                [0.0, -0.6 * run.size, advance.max(0.1 * run.size), 0.0]
-            }
-        };
-        Rect::new(x0.into(), y0.into(), x1.into(), y1.into()) + Vec2::new(glyph.x.into(), glyph.y.into())
+    let cell = |glyph: &Glyph| {
+        let metrics = run.font_ref().map(|font| font.glyph_metrics(Size::new(run.size), LocationRef::default()));
+        let advance = metrics.and_then(|metrics| metrics.advance_width(GlyphId::new(glyph.id))).unwrap_or_default();
+        Rect::new(0.0, (-0.6 * run.size).into(), advance.max(0.1 * run.size).into(), 0.0)
     };
-    run.glyphs.iter().map(ink).collect()
+    let inks = run.glyphs.iter().zip(run.ink_boxes(run.glyphs.iter().map(|glyph| glyph.id)));
+    inks.map(|(glyph, ink)| ink.unwrap_or_else(|| cell(glyph)) + Vec2::new(glyph.x.into(), glyph.y.into())).collect()
 }
 
 /// How far the glyphs advance along their baseline, from the first one's origin.

@@ -187,7 +187,7 @@ impl SpriteView<'_> {
             let inputs = self.instance.kind.own.first().map(|primary| self.instance.target(primary).inputs());
             inputs.iter().flatten().any(|input| matches!(input, Input::Outline(_)))
         };
-        self.is_named()
+        (self.is_named() || self.leaves_with_parent())
             && self.instance.kind.is_visual()
             && !self.get(&DETACHED)
             && !self.is_placed()

@@ -55,7 +55,7 @@ impl SpriteView<'_> {
                 let new = self.arriving_pieces(morph, ends.own_size, reveal);
                 let time = morph.timing.animation.fraction(self.elapsed(&morph.timing));
                 let pieces = glide::play(glide, new, &morph.timing, time, playing.weight());
-                let transform = glide.zoom.map_or(Affine::IDENTITY, |zoom| zoom.at(progress, size - ends.own_size));
+                let transform = glide.placement(&morph.timing.animation, time, progress, size - ends.own_size);
                 Side { transform, ..own(SideContent::Pieces(pieces), size) }
             }
             _ => fit(own(itself, ends.own_size), ends.own_size),

@@ -33,20 +33,26 @@ pub(crate) fn fade_lone_text(items: &mut [Item], weight: f64) {
     }
 }
 
-/// Fades the text in weighted pictures, but for what they have in the same place.
-pub(crate) fn fade_rival_texts(pictures: &mut [(f64, Vec<Item>)]) {
+/// Fades the text in weighted pictures, but for what they have in the same place. In a picture that `is_all_text`,
+/// rules and tints go with their words.
+pub(crate) fn fade_rival_texts(pictures: &mut [(f64, Vec<Item>)], is_all_text: impl Fn(usize) -> bool) {
     let texts: Vec<_> = pictures.iter().map(|(weight, items)| PictureText::of(items, *weight)).collect();
     if texts.iter().filter(|text| text.strength > 0.0).count() < 2 {
         return;
     }
     for (index, (weight, items)) in pictures.iter_mut().enumerate() {
-        let mut names = RunNames::default();
+        let (mut names, mut opacities) = (RunNames::default(), Vec::new());
         fade_glyphs(items, &mut |glyphs| {
             let (name, place) = (names.next(glyphs), RunPlace::of(glyphs));
             let others = texts.iter().enumerate().filter(|(other, _)| *other != index);
             let apart = |other: &PictureText| other.runs.get(&name).map_or(1.0, |twin| place.apart_from(twin));
-            text_opacity(*weight, others.map(|(_, other)| other.strength * apart(other)).sum())
+            *opacities.push_mut(text_opacity(*weight, others.map(|(_, other)| other.strength * apart(other)).sum()))
         });
+        if is_all_text(index) && !opacities.is_empty() {
+            let mean = opacities.iter().sum::<f64>() / opacities.len() as f64;
+            let fills = items.iter_mut().filter(|item| matches!(item.command, Command::Fill(_)));
+            fills.for_each(|item| fade_text(item, mean));
+        }
     }
 }
 

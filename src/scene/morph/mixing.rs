@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fade_through::{fade_rival_texts, fade_text};
 use crate::display::{Command, Effects, Item};
-use crate::timeline::{ActionIndex, Faded};
+use crate::timeline::{ActionIndex, Faded, Side};
 
 /// However often a morph is interrupted, it keeps only this many fading pictures.
 const MAX_PICTURES: usize = 8;
@@ -80,9 +80,10 @@ pub(crate) fn mix_pieces(pieces: &[Faded], out: &mut Vec<Item>) {
 }
 
 /// Adds the weighted sum of the sides of a morph, in which one side's text gives way to another's.
-pub(crate) fn cross_fade(sides: impl Iterator<Item = (f64, Vec<Item>)>, out: &mut Vec<Item>) {
-    let mut pictures: Vec<_> = sides.collect();
-    fade_rival_texts(&mut pictures);
+pub(crate) fn cross_fade(sides: &[Side], mut paint: impl FnMut(&Side) -> Vec<Item>, out: &mut Vec<Item>) {
+    let sides: Vec<_> = sides.iter().filter(|side| side.weight > 0.0).collect();
+    let mut pictures: Vec<_> = sides.iter().map(|side| (side.weight, paint(side))).collect();
+    fade_rival_texts(&mut pictures, |index| sides[index].is_rigid);
     mix(pictures, out);
 }
 

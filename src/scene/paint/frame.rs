@@ -3,7 +3,7 @@
 use kurbo::{Rect, Shape};
 use peniko::Color;
 
-use super::placement::Placement;
+use super::canvas::paint_canvas;
 use crate::display::{Brush, Command, DisplayList, Fill, Item};
 use crate::scene::{MorphCache, Sampler, View, Viewport};
 use crate::timeline::{Position, Timeline};
@@ -32,9 +32,7 @@ pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewpor
 pub(crate) fn frame(view: View, viewport: Viewport) -> DisplayList {
     let canvas = view.sampler.timeline.canvas;
     let transform = viewport.fit(canvas);
-    let (mut items, mut topmost) = (Vec::new(), Vec::new());
-    view.sprite(Timeline::ROOT).paint(Placement { transform, reveal: 1.0, doubled: 0 }, &mut items, &mut topmost);
-    items.append(&mut topmost);
+    let mut items = paint_canvas(view, transform);
     let (shown, whole) = (transform.transform_rect_bbox(canvas.to_rect()), viewport.rect());
     let background = take_background(&mut items, shown);
     // The bars end on whole pixels, so that the canvas has a sharp edge.

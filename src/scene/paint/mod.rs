@@ -1,5 +1,6 @@
 //! From sampled sprites to the display list.
 
+mod canvas;
 pub mod frame;
 pub mod layer;
 pub mod placement;

@@ -30,9 +30,9 @@ impl SpriteView<'_> {
                 let picture = |side: &Side| {
                     let mut items = Vec::new();
                     self.paint_side(side, place, &mut items, topmost);
-                    (side.weight, items)
+                    items
                 };
-                cross_fade(sides.iter().filter(|side| side.weight > 0.0).map(picture), out);
+                cross_fade(sides, picture, out);
             }
         }
         let scale = place.transform.determinant().abs().sqrt();

@@ -99,7 +99,8 @@ impl<'a> SpriteView<'a> {
             Aim::Own(Target::Derived) => self.derived(track.prop),
             Aim::Own(Target::Live(live)) => {
                 let key = MemoKey::Live(Arc::as_ptr(live).addr());
-                self.view.once(key, || live.value(&self.view)).flatten().unwrap_or_else(|| self.derived(track.prop))
+                let view = self.view_for(&**live, segment.action);
+                view.once(key, || live.value(&view)).flatten().unwrap_or_else(|| self.derived(track.prop))
             }
             Aim::Resume(count) => self.track_value(track, *count),
             Aim::Members(members) => self.track_value(track, members.others).overlaid(&members.given),

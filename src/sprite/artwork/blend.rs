@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Rect, Size};
+use kurbo::Size;
 
 use super::Artwork;
 use super::pairing::{Change, changes};
@@ -11,7 +11,7 @@ use super::patch_blend::PatchBlend;
 use crate::display::{Brush, Command, Item, transform_all};
 use crate::geometry::{Winding, fit_box};
 use crate::motion::ColorSpace;
-use crate::value::lerp;
+use crate::value::lerp_rect;
 
 /// Details that leave are gone after this share of the way, and those that arrive take as long, so that the middle is
 /// not crowded with both.
@@ -76,10 +76,6 @@ impl ArtworkBlend {
         let weight = (weight * weight) as f32;
         vec![Command::Mix(vec![(weight, original), (1.0 - weight, items)]).into()]
     }
-}
-
-pub(super) fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
-    Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
 }
 
 /// Neighbours of one opaque colour become one fill, so that no seam shows where the shares of a shape meet.

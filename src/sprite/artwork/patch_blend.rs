@@ -5,14 +5,13 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
 
 use super::Border;
-use super::blend::lerp_rect;
 use super::brush::{draw_between, plain_color, transformed};
 use super::lone::Lone;
 use super::patch::Patch;
 use crate::display::{Brush, Command, Fill, Item, Stroke};
 use crate::geometry::{Alignment, BoxedFigure, Contours, Envelope, Figure, PointOrder, Winding, fit_box};
-use crate::motion::ColorSpace;
-use crate::value::lerp;
+use crate::motion::{ColorSpace, smoothstep};
+use crate::value::{lerp, lerp_rect};
 
 /// A share of a shape keeps its own outline by this power of what is left of the way.
 const SHARE_LEAD: f64 = 2.6;
@@ -97,7 +96,7 @@ impl PatchBlend {
         };
         let gone = from_side(side, t) / span;
         // It slows down as it gets small, where the same speed would be a pop.
-        let scale = 1.0 - lerp(gone, gone * gone * (3.0 - 2.0 * gone), 1.0 - span);
+        let scale = 1.0 - lerp(gone, smoothstep(gone), 1.0 - span);
         let shrunk = (self.frames[side] - anchors[side].to_vec2()).scale_from_origin(scale);
         (gone < 1.0).then(|| (shrunk + anchors[0].lerp(anchors[1], t).to_vec2(), from_side(side, gone * gone)))
     }

@@ -77,6 +77,8 @@ pub struct Marks {
     list: Vec<Mark>,
     /// What they travel around in a morph.
     pub pivot: Option<Point>,
+    /// The axis that they stand on, from the first row's end.
+    pub baseline: Option<Line>,
     /// The picture at rest.
     whole: OnceLock<Vec<Item>>,
 }
@@ -107,7 +109,8 @@ impl Marks {
     pub fn paint(&self, reveal: f64, sheet: &mut Sheet) {
         let paint = |sheet: &mut Sheet| self.list.iter().for_each(|mark| mark.paint(reveal, self.pivot, sheet));
         if reveal < 1.0 || sheet.wants_pieces() {
-            return paint(sheet);
+            paint(sheet);
+            return sheet.pieces.iter_mut().for_each(|piece| piece.baseline = self.baseline);
         }
         let whole = self.whole.get_or_init(|| {
             let mut sheet = Sheet::new(false);

@@ -55,12 +55,12 @@ pub fn dot(center: Point, radius: f64) -> BezPath {
 }
 
 /// A part of a ring whose straight sides are set back by `gap`, so that neighbours are an even distance apart.
-/// Its cubics are short, so that the rim stays round while they stretch in a morph.
+/// Its cubics are short, so that the rim stays round while they stretch in a morph, and a bar's can be cut into as many.
 pub fn wedge(center: Point, [inner, outer]: [f64; 2], [from, to]: [f64; 2], gap: f64) -> BezPath {
     let half = (to - from) / 2.0;
     // A sliver keeps most of its width, and no point lies on the centre or straight above it, where it has no one angle.
     let gap = gap.min(outer * half / 3.0).max(1e-6);
     let inner = inner.max(gap / half.clamp(1e-9, FRAC_PI_2).sin()).min(outer);
     let [near, far] = [inner, outer].map(|radius| (gap / radius).min(1.0).asin().min(half));
-    outline::<32>([arc(center, outer, from + far, to - far), arc(center, inner, to - near, from + near)])
+    outline::<33>([arc(center, outer, from + far, to - far), arc(center, inner, to - near, from + near)])
 }

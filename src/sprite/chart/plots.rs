@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Circle, Point, Rect, Size};
+use kurbo::{Circle, Line, Point, Rect, Size};
 use peniko::Color;
 use rustc_hash::FxHashSet;
 
@@ -49,6 +49,8 @@ struct Text<'a> {
 pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
     let labels = &|row| selection.label(data, row).into_owned();
     let plane = Plane::lay_out(selection, labels, style, marks);
+    let Rect { x0, x1, y1, .. } = plane.bounds;
+    marks.baseline = Some(plane.turn * Line::new((x0, y1), (x1, y1)));
     let mut plot =
         Plot { selection, labels, style, plane, marks, bar_lettering: style.strong.clone(), texts: Vec::new() };
     let form = style.props.get(&KIND);

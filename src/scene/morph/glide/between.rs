@@ -4,25 +4,27 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, PathEl, Point, Shape, Vec2};
 
-use super::travel::{Phase, lerp_rect};
+use super::curl::Curl;
+use super::travel::TravelProgress;
 use crate::display::{Brush, Command, Fill, Glyph, GlyphRun, Glyphs, Item, Stroke, transform_all};
 use crate::geometry::{Alignment, BoxedFigure, Contours, Figure, PointOrder};
 use crate::motion::ColorSpace;
 use crate::scene::morph::fade_through::{fade_in, fade_out};
 use crate::sprite::Piece;
-use crate::timeline::Cue;
-use crate::value::{lerp, lerp_color};
+use crate::timeline::PieceMotion;
+use crate::value::{lerp, lerp_color, lerp_rect};
 
 /// Longer paths that are not built alike cross-fade.
 const MAX_ALIGNED_ELEMENTS: usize = 200;
 
 /// How far a pair of pieces has come.
 pub struct Between<'a> {
-    pub cue: &'a Cue,
-    pub phase: Phase,
+    pub motion: &'a PieceMotion,
+    pub travelled: TravelProgress,
     /// Of the new side's colours.
     pub weight: f64,
     pub space: ColorSpace,
+    pub curl: Option<Curl>,
 }
 
 /// Whether two pieces have the same glyphs, but perhaps for a capital.
@@ -64,9 +66,9 @@ fn are_built_alike(from: &BezPath, to: &BezPath) -> bool {
     from.iter().map(|element| std::mem::discriminant(&element)).eq(to.iter().map(|it| std::mem::discriminant(&it)))
 }
 
-/// Aligns the outlines of two marks, such as a bar and a wedge. Empty if all their paths are built alike.
+/// Aligns the outlines of two marks, if they are not built alike. Otherwise it is empty.
 pub fn alignments([old, new]: [&Piece; 2]) -> Vec<Option<Alignment>> {
-    if new.kind.is_text() || old.items.len() != new.items.len() {
+    if new.kind.is_text() || old.items.len() != new.items.len() || Curl::between(old, new).is_some() {
         return Vec::new();
     }
     let align = |(from, to): (&Item, &Item)| {
@@ -93,13 +95,14 @@ impl Between<'_> {
         }
         let mut items = Vec::with_capacity(new.items.len());
         for (index, (from, to)) in old.items.iter().zip(&new.items).enumerate() {
-            let alignment = self.cue.alignments.get(index).and_then(Option::as_ref);
+            let alignment = self.motion.alignments.get(index).and_then(Option::as_ref);
             self.add_item(from, to, alignment, &mut items)?;
         }
-        let travel = &self.cue.travel;
+        let travel = &self.motion.travel;
         if !travel.is_straight() {
             // The points of a mark have turned about the pivot already. Text stays upright.
-            let detour = if new.kind.is_text() { travel.detour(self.phase) } else { travel.lift * self.phase.lift };
+            let detour =
+                if new.kind.is_text() { travel.detour(self.travelled) } else { travel.lift * self.travelled.lift };
             transform_all(&mut items, Affine::translate(detour));
         }
         Some(items)
@@ -121,7 +124,7 @@ impl Between<'_> {
             }
             (Command::Stroke(from), Command::Stroke(to)) if from.style.dash_pattern == to.style.dash_pattern => {
                 let width = |stroke: &Stroke| stroke.style.width * stroke.transform.determinant().abs().sqrt();
-                let width = lerp(width(from), width(to), self.phase.along).max(0.0);
+                let width = lerp(width(from), width(to), self.travelled.along).max(0.0);
                 let (style, brush) = (kurbo::Stroke { width, ..to.style.clone() }, self.brush(&from.brush, &to.brush)?);
                 out.push(Stroke { path: path()?, transform: Affine::IDENTITY, style, brush }.into());
             }
@@ -141,29 +144,22 @@ impl Between<'_> {
     }
 
     fn path(&self, from: &BezPath, to: &BezPath, alignment: Option<&Alignment>) -> Option<Arc<BezPath>> {
-        let t = self.phase.along;
+        let t = self.travelled.along;
         if let Some(alignment) = alignment {
             let bounds = lerp_rect(from.bounding_box(), to.bounding_box(), t);
             let blended = alignment.blend(t, bounds.size(), Contours::All);
             return Some(Arc::new(Affine::translate(bounds.origin().to_vec2()) * &*blended.body));
         }
-        let at = |from, to| self.cue.travel.point(from, to, t);
-        let element = |pair: (PathEl, PathEl)| match pair {
-            (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(at(a, b))),
-            (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(at(a, b))),
-            (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(at(a, c), at(b, d))),
-            (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => Some(PathEl::CurveTo(at(a, d), at(b, e), at(c, f))),
-            (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
-            _ => None,
-        };
-        (from.elements().len() == to.elements().len())
-            .then(|| from.iter().zip(to.iter()).map(element).collect::<Option<BezPath>>())?
-            .map(Arc::new)
+        match self.curl {
+            Some(curl) => curl.path(from, to, t),
+            None => zip_points(from, to, |from, to| self.motion.travel.point(from, to, t)),
+        }
+        .map(Arc::new)
     }
 
     /// The same glyphs of one font, each on its way. A variable font passes through the weights between.
     fn glyphs(&self, from: &Glyphs, to: &Glyphs) -> Option<Glyphs> {
-        let (old, new, t) = (&*from.run, &*to.run, self.phase.along);
+        let (old, new, t) = (&*from.run, &*to.run, self.travelled.along);
         let scale = f64::from(old.size / new.size);
         let mixed = |start: Affine| {
             let (start, end) = (start.as_coeffs(), to.transform.as_coeffs());
@@ -205,7 +201,7 @@ impl Between<'_> {
     fn with_changing_initial(&self, word: Glyphs, old: u32) -> [Item; 2] {
         let (run, second) = (&word.run, word.run.text.ceil_char_boundary(1));
         let (mut initial, rest) = (run.part(0..1, 0..second), run.part(1..run.glyphs.len(), second..run.text.len()));
-        let half = 2.0 * self.phase.along;
+        let half = 2.0 * self.travelled.along;
         if half < 1.0 {
             initial.glyphs[0].id = old;
         }
@@ -213,6 +209,20 @@ impl Between<'_> {
         [Glyphs { run: Arc::new(initial), transform: word.transform, brush }, Glyphs { run: Arc::new(rest), ..word }]
             .map(Item::from)
     }
+}
+
+/// A path whose every point is made from one of each. `None` unless the two are built alike.
+pub fn zip_points(from: &BezPath, to: &BezPath, at: impl Fn(Point, Point) -> Point) -> Option<BezPath> {
+    let element = |pair: (PathEl, PathEl)| match pair {
+        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(at(a, b))),
+        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(at(a, b))),
+        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(at(a, c), at(b, d))),
+        (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => Some(PathEl::CurveTo(at(a, d), at(b, e), at(c, f))),
+        (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
+        _ => None,
+    };
+    (from.elements().len() == to.elements().len())
+        .then(|| from.iter().zip(to.iter()).map(element).collect::<Option<BezPath>>())?
 }
 
 fn origin(glyph: &Glyph) -> Point {

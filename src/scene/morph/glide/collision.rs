@@ -3,9 +3,9 @@
 use kurbo::{Rect, Vec2};
 
 use super::measure::Comparison;
-use super::travel::{Phase, mapping};
+use super::travel::{TravelProgress, mapping};
 use crate::sprite::PieceKind;
-use crate::timeline::{Cue, Travel};
+use crate::timeline::{PieceMotion, Travel};
 
 // In font sizes.
 /// Ink that is closer than this touches.
@@ -19,7 +19,7 @@ const SEGMENTS: u32 = 24;
 
 /// Text that stands together and travels together: a stretch of one row, a term or a label.
 pub struct TextBlock {
-    pub cues: Vec<usize>,
+    pub motions: Vec<usize>,
     /// Whether it shows at the start, and at the end.
     pub shows: [bool; 2],
     /// The way of its ink. What is on one baseline is one rectangle.
@@ -27,43 +27,45 @@ pub struct TextBlock {
 }
 
 /// A stretch of the travel, cut into parts along which everything moves straight.
-pub struct Course {
-    samples: Vec<(f64, Phase)>,
+pub struct SampledTravel {
+    samples: Vec<(f64, TravelProgress)>,
     em: f64,
 }
 
-/// The text among `cues` that shows at these ends, in blocks.
-pub fn blocks(both: &Comparison, cues: &[Cue], shows: [bool; 2]) -> Vec<TextBlock> {
+/// The text among `motions` that shows at these ends, in blocks.
+pub fn blocks(both: &Comparison, motions: &[PieceMotion], shows: [bool; 2]) -> Vec<TextBlock> {
     let side = usize::from(shows[1]);
     let mut blocks: Vec<TextBlock> = Vec::new();
-    for (index, cue) in cues.iter().enumerate().filter(|(_, cue)| cue.pieces.map(|at| at.is_some()) == shows) {
-        let Some(measured) = cue.pieces[side].map(|at| &both.sides[side][at]) else { continue };
+    for (index, motion) in
+        motions.iter().enumerate().filter(|(_, motion)| motion.pieces.map(|at| at.is_some()) == shows)
+    {
+        let Some(measured) = motion.pieces[side].map(|at| &both.sides[side][at]) else { continue };
         let Some(own_ink) = measured.ink.filter(|_| measured.piece.kind.is_text()) else { continue };
         let ink = |end: usize| {
-            let carried = || mapping(cue.travel.ends[side], cue.travel.ends[end]).transform_rect_bbox(own_ink);
-            cue.pieces[end].and_then(|at| both.sides[end][at].ink).unwrap_or_else(carried)
+            let carried = || mapping(motion.travel.ends[side], motion.travel.ends[end]).transform_rect_bbox(own_ink);
+            motion.pieces[end].and_then(|at| both.sides[end][at].ink).unwrap_or_else(carried)
         };
-        let part = Travel { ends: [ink(0), ink(1)], ..cue.travel };
-        let previous = blocks.last().map(|block| &cues[block.cues[block.cues.len() - 1]]);
-        match blocks.last_mut().zip(previous.filter(|previous| goes_on(both, previous, cue))) {
+        let part = Travel { ends: [ink(0), ink(1)], ..motion.travel };
+        let previous = blocks.last().map(|block| &motions[block.motions[block.motions.len() - 1]]);
+        match blocks.last_mut().zip(previous.filter(|previous| goes_on(both, previous, motion))) {
             Some((block, previous)) => {
                 let is_level = |end: usize| {
-                    let [a, b] = [previous, cue].map(|cue| cue.travel.ends[end]);
+                    let [a, b] = [previous, motion].map(|motion| motion.travel.ends[end]);
                     (a.y0 - b.y0).abs() + (a.y1 - b.y1).abs() < TOLERANCE * both.em
                 };
-                block.cues.push(index);
+                block.motions.push(index);
                 match block.parts.last_mut().filter(|_| is_level(0) && is_level(1)) {
                     Some(last) => last.ends = [0, 1].map(|end| last.ends[end].union(part.ends[end])),
                     None => block.parts.push(part),
                 }
             }
-            None => blocks.push(TextBlock { cues: vec![index], shows, parts: vec![part] }),
+            None => blocks.push(TextBlock { motions: vec![index], shows, parts: vec![part] }),
         }
     }
     blocks
 }
 
-fn goes_on(both: &Comparison, previous: &Cue, next: &Cue) -> bool {
+fn goes_on(both: &Comparison, previous: &PieceMotion, next: &PieceMotion) -> bool {
     let follows = |side: usize| {
         let (Some(a), Some(b)) = (previous.pieces[side], next.pieces[side]) else { return true };
         let [first, second] = [a, b].map(|at| both.sides[side][at].piece);
@@ -72,11 +74,11 @@ fn goes_on(both: &Comparison, previous: &Cue, next: &Cue) -> bool {
     follows(0) && follows(1) && (previous.travel.shift() - next.travel.shift()).hypot() < TORN * both.em
 }
 
-impl Course {
+impl SampledTravel {
     pub fn new([start, end]: [f64; 2], is_curved: bool, has_arcs: bool, em: f64) -> Self {
         let count = if is_curved || has_arcs { SEGMENTS } else { 1 };
         let at = |index| start + (end - start) * f64::from(index) / f64::from(count);
-        Self { samples: (0..=count).map(|index| (at(index), Phase::new(at(index), has_arcs))).collect(), em }
+        Self { samples: (0..=count).map(|index| (at(index), TravelProgress::new(at(index), has_arcs))).collect(), em }
     }
 
     /// The first and the last progress at which two blocks touch more than they do at rest.
@@ -88,7 +90,8 @@ impl Course {
                 at_rest.map(|end| depths(first.ends[end], second.ends[end]).into_iter().fold(f64::MAX, f64::min));
             let allowed = at_rest
                 .fold(-CLEARANCE * self.em, |most, depth| most.max(depth.max(1.25 * depth) + TOLERANCE * self.em));
-            let sample = |(at, phase): &(f64, Phase)| (*at, depths(first.at(*phase), second.at(*phase)));
+            let sample =
+                |(at, travelled): &(f64, TravelProgress)| (*at, depths(first.at(*travelled), second.at(*travelled)));
             let mut previous = sample(&self.samples[0]);
             for next in self.samples[1..].iter().map(sample) {
                 if let Some(span) = deeper_than(allowed, previous.1, next.1) {
@@ -103,7 +106,7 @@ impl Course {
 
     /// All that a block passes over.
     pub fn reach(&self, block: &TextBlock) -> Rect {
-        let places = block.parts.iter().flat_map(|part| self.samples.iter().map(|(_, phase)| part.at(*phase)));
+        let places = block.parts.iter().flat_map(|part| self.samples.iter().map(|(_, travelled)| part.at(*travelled)));
         places.reduce(|a, b| a.union(b)).unwrap_or_default().inflate(CLEARANCE * self.em, CLEARANCE * self.em)
     }
 }
@@ -169,20 +172,20 @@ mod tests {
 
     fn block(x: [f64; 2], shows: [bool; 2]) -> TextBlock {
         let ends = x.map(|x| Rect::new(x, 0.0, x + 10.0, 10.0));
-        TextBlock { cues: Vec::new(), shows, parts: vec![Travel::straight(ends)] }
+        TextBlock { motions: Vec::new(), shows, parts: vec![Travel::straight(ends)] }
     }
 
     #[test]
     fn a_fast_block_cannot_skip_a_small_one() {
-        let course = Course::new([0.0, 1.0], false, false, 0.0);
-        let contact = course.contact(&block([0.0, 1000.0], [true; 2]), &block([500.0; 2], [true; 2]));
+        let sampled = SampledTravel::new([0.0, 1.0], false, false, 0.0);
+        let contact = sampled.contact(&block([0.0, 1000.0], [true; 2]), &block([500.0; 2], [true; 2]));
         assert_eq!(contact, Some([0.49, 0.51]));
     }
 
     #[test]
     fn neighbours_that_overlap_at_rest_touch_only_if_they_come_closer() {
-        let (course, still) = (Course::new([0.0, 1.0], false, false, 1.0), block([0.0; 2], [true, false]));
-        assert_eq!(course.contact(&still, &block([9.0, 30.0], [true; 2])), None);
-        assert!(course.contact(&still, &block([9.0, 0.0], [true; 2])).is_some_and(|[start, _]| start < 0.05));
+        let (sampled, still) = (SampledTravel::new([0.0, 1.0], false, false, 1.0), block([0.0; 2], [true, false]));
+        assert_eq!(sampled.contact(&still, &block([9.0, 30.0], [true; 2])), None);
+        assert!(sampled.contact(&still, &block([9.0, 0.0], [true; 2])).is_some_and(|[start, _]| start < 0.05));
     }
 }

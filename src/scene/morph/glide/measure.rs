@@ -2,8 +2,6 @@
 
 use kurbo::{Rect, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
-use skrifa::instance::{NormalizedCoord, Size};
-use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use crate::display::{Brush, Command, GlyphRun, Item};
 use crate::sprite::{Piece, key_of};
@@ -37,7 +35,7 @@ impl<'a> Comparison<'a> {
         let pieces: [Vec<&Piece>; 2] = [old.iter().map(|faded| &faded.piece).collect(), new.iter().collect()];
         let groups: [FxHashSet<u64>; 2] =
             pieces.each_ref().map(|side| side.iter().filter_map(|piece| piece.group).collect());
-        let em = pieces.iter().rev().flatten().map(|piece| piece.em).find(|em| *em > 0.0).unwrap_or(1.0);
+        let em = font_size(pieces.iter().rev().flatten().copied()).unwrap_or(1.0);
         let mut glyphs = GlyphBounds::default();
         let mut measure = |piece: &'a Piece| {
             let mut ink = Ink::default();
@@ -60,6 +58,16 @@ impl Measured<'_> {
     pub fn key(&self) -> Option<u64> {
         Some(self.piece.key? ^ self.group.unwrap_or(0))
     }
+}
+
+pub fn font_size<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<f64> {
+    pieces.map(|piece| piece.em).find(|em| *em > 0.0)
+}
+
+pub fn extent_of_glyphs<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<Rect> {
+    let (mut ink, mut glyphs) = (Ink::default(), GlyphBounds::default());
+    pieces.for_each(|piece| ink.add(&piece.items, &mut glyphs));
+    ink.of_glyphs
 }
 
 #[derive(Default)]
@@ -111,10 +119,6 @@ impl GlyphBounds {
 }
 
 fn outline_bounds(run: &GlyphRun, glyph: u32) -> Option<Rect> {
-    let font = FontRef::from_index(run.font.data.data(), run.font.index).ok()?;
-    let variation: Vec<_> = run.variation.iter().copied().map(NormalizedCoord::from_bits).collect();
-    let bounds = font.glyph_metrics(Size::unscaled(), &variation[..]).bounds(GlyphId::new(glyph))?;
-    let units = f64::from(font.metrics(Size::unscaled(), &variation[..]).units_per_em);
-    let [x0, y0, x1, y1] = [bounds.x_min, -bounds.y_max, bounds.x_max, -bounds.y_min].map(|at| f64::from(at) / units);
-    Some(Rect::new(x0, y0, x1, y1)).filter(Rect::is_finite).filter(|_| !run.is_colored())
+    let ink = run.ink_boxes([glyph]).pop()?.filter(|_| !run.is_colored())?;
+    Some(ink.scale_from_origin(f64::from(run.size).recip()))
 }

@@ -1,15 +1,16 @@
 //! Morphs in which words, tokens and marks glide to their new places.
 //!
 //! A morph is planned once. Its pieces are measured (`measure`) and paired (`pairing`). Pairs that would run into
-//! each other are sent round on an arc or parted (`cues`). Then `schedule` times the travel and each fade, so that
+//! each other are sent round on an arc or parted (`motions`). Then `schedule` times the travel and each fade, so that
 //! what leaves is gone before anything reaches it, and what arrives waits until its place is clear. A frame only plays
-//! the cues (`play`).
+//! the motions (`play`).
 
 mod between;
 mod collision;
-mod cues;
+mod curl;
 mod lines;
 mod measure;
+mod motions;
 mod pairing;
 mod play;
 mod schedule;
@@ -18,10 +19,10 @@ mod travel;
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Rect, Size, Vec2};
+use kurbo::{Affine, Point, Size, Vec2};
 use rustc_hash::FxHashMap;
 
-use self::measure::Comparison;
+use self::measure::{Comparison, extent_of_glyphs, font_size};
 pub(crate) use self::play::play;
 pub(crate) use self::travel::mapping;
 use super::mixing::faintest_kept;
@@ -102,10 +103,10 @@ pub(crate) fn prepare(old: SpriteView, side: Option<Side>, new: SpriteView, anim
     }
     let both = Comparison::new(&leaving, &arriving);
     let stretch = (!is_rigid).then(|| sizes.map(Size::to_rect));
-    let mut cues = cues::cues(&both, pairing::pair(&both), stretch);
+    let mut motions = motions::motions(&both, pairing::pair(&both), stretch);
     // A chart's marks keep pace with its box.
-    let tempo = schedule::schedule(&both, &mut cues, animation, is_rigid);
-    Glide { keys: arriving.iter().map(|piece| piece.key).collect(), old: leaving, cues, tempo, zoom }
+    let timing = schedule::schedule(&both, &mut motions, animation, is_rigid);
+    Glide { keys: arriving.iter().map(|piece| piece.key).collect(), old: leaving, motions, timing, zoom }
 }
 
 /// The pieces of a side, in the sprite's box. Of those that earlier morphs left fading, only the strongest stay.
@@ -132,8 +133,17 @@ impl Piece {
         }
         self.frame = transform.transform_rect_bbox(self.frame);
         self.pivot = self.pivot.map(|pivot| transform * pivot);
+        self.baseline = self.baseline.map(|baseline| transform * baseline);
         self.em *= transform.determinant().abs().sqrt();
         transform_all(&mut self.items, transform);
+    }
+}
+
+impl Glide {
+    /// From the pieces to a box that is `larger` than the new side's, at a `time` with this eased `progress`.
+    pub(crate) fn placement(&self, animation: &Animation, time: f64, progress: f64, larger: Size) -> Affine {
+        let Some(zoom) = self.zoom else { return Affine::IDENTITY };
+        zoom.at(if zoom.follows_travel { self.timing.progress(animation, time).along } else { progress }, larger)
     }
 }
 
@@ -143,11 +153,13 @@ impl Zoom {
 
     fn between(old: &[Faded], new: &[Piece], [old_size, new_size]: [Size; 2], anchor: Vec2) -> Self {
         let at_anchor = |size: Size| Vec2::new(anchor.x * size.width, anchor.y * size.height);
-        let (Some((old_em, from)), Some((new_em, to))) =
-            (extent_of_text(old.iter().map(|faded| &faded.piece)), extent_of_text(new.iter()))
-        else {
-            return Self { from: 1.0, center: Point::ZERO, anchor };
+        let old = || old.iter().map(|faded| &faded.piece);
+        let unscaled =
+            Self { from: 1.0, center: Point::ZERO, anchor, follows_travel: old_size.width == new_size.width };
+        let Some((old_em, new_em)) = font_size(old()).zip(font_size(new.iter())).filter(|(old, new)| old != new) else {
+            return unscaled;
         };
+        let Some((from, to)) = extent_of_glyphs(old()).zip(extent_of_glyphs(new.iter())) else { return unscaled };
         let (from, held) = (from + at_anchor(new_size - old_size), at_anchor(new_size));
         // It zooms about the edge or the middle that the two texts have in common, which is not the anchor if a text
         // is aligned in a wider box.
@@ -160,18 +172,12 @@ impl Zoom {
             common([from.x0, from.x1], [to.x0, to.x1], held.x),
             common([from.y0, from.y1], [to.y0, to.y1], held.y),
         );
-        Self { from: (old_em / new_em).clamp(Self::LEAST, Self::LEAST.recip()), center, anchor }
+        Self { from: (old_em / new_em).clamp(Self::LEAST, Self::LEAST.recip()), center, ..unscaled }
     }
 
     /// From the new side's box to one that is `larger` than that.
-    pub(crate) fn at(self, progress: f64, larger: Size) -> Affine {
+    fn at(self, progress: f64, larger: Size) -> Affine {
         Affine::scale_about(lerp(self.from, 1.0, progress).max(Self::LEAST), self.center)
             .then_translate(Vec2::new(self.anchor.x * larger.width, self.anchor.y * larger.height))
     }
-}
-
-/// The font size of some pieces, and the room that their text takes.
-fn extent_of_text<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<(f64, Rect)> {
-    let texts = pieces.filter(|piece| piece.em > 0.0).map(|piece| (piece.em, piece.frame));
-    texts.reduce(|(em, all), (_, frame)| (em, all.union(frame)))
 }

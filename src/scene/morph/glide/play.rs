@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use kurbo::Affine;
+use kurbo::{Affine, Line};
 
 use super::between::{Between, are_alike};
+use super::curl::Curl;
 use super::lines::common_runs;
-use super::travel::{Phase, mapping};
+use super::travel::{TravelProgress, mapping};
 use crate::scene::morph::fade_through::{fade_in, fade_out};
 use crate::scene::morph::mixing::mix;
 use crate::sprite::{Piece, PieceKind};
-use crate::timeline::{Cue, Faded, Glide, Timing};
+use crate::timeline::{Faded, Glide, PieceMotion, Timing};
 use crate::value::lerp;
 
 /// Anything fainter is left out.
@@ -20,7 +21,7 @@ struct GlideFrame<'a> {
     timing: &'a Timing,
     /// A fraction of the animation's length.
     time: f64,
-    phase: Phase,
+    travelled: TravelProgress,
     /// Of the new side, in what changes over the whole time.
     weight: f64,
     pieces: Vec<Faded>,
@@ -28,19 +29,19 @@ struct GlideFrame<'a> {
 
 /// The pieces at `time`, which is a fraction of the animation's length. `new` is what the new side paints now.
 pub fn play(glide: &Glide, new: Vec<Piece>, timing: &Timing, time: f64, weight: f64) -> Arc<[Faded]> {
-    let phase = glide.tempo.phase(&timing.animation, time);
-    let mut frame = GlideFrame { timing, time, phase, weight, pieces: Vec::with_capacity(glide.cues.len()) };
+    let travelled = glide.timing.progress(&timing.animation, time);
+    let mut frame = GlideFrame { timing, time, travelled, weight, pieces: Vec::with_capacity(glide.motions.len()) };
     let (mut planned, unplanned) = as_planned(&glide.keys, new);
-    for cue in &glide.cues {
-        let fade = if cue.pieces.contains(&None) { cue.fade } else { glide.tempo.turn };
-        match (cue.pieces[0].map(|at| &glide.old[at]), cue.pieces[1].and_then(|at| planned[at].take())) {
-            (Some(old), Some(new)) => frame.add_pair(cue, old, new, fade),
-            (Some(old), None) => frame.add_leaving(old, frame.carrying(cue, 0), fade),
-            (None, Some(new)) => frame.add_arriving(new, frame.carrying(cue, 1), fade),
+    for motion in &glide.motions {
+        let fade = if motion.pieces.contains(&None) { motion.fade } else { glide.timing.turn };
+        match (motion.pieces[0].map(|at| &glide.old[at]), motion.pieces[1].and_then(|at| planned[at].take())) {
+            (Some(old), Some(new)) => frame.add_pair(motion, old, new, fade),
+            (Some(old), None) => frame.add_leaving(old, frame.carrying(motion, 0), fade),
+            (None, Some(new)) => frame.add_arriving(new, frame.carrying(motion, 1), fade),
             (None, None) => {}
         }
     }
-    unplanned.into_iter().for_each(|new| frame.add_arriving(new, Affine::IDENTITY, glide.tempo.turn));
+    unplanned.into_iter().for_each(|new| frame.add_arriving(new, Affine::IDENTITY, glide.timing.turn));
     frame.pieces.into()
 }
 
@@ -59,9 +60,9 @@ fn as_planned(keys: &[Option<u64>], new: Vec<Piece>) -> (Vec<Option<Piece>>, Vec
 }
 
 impl GlideFrame<'_> {
-    /// From where a cue's piece is on one side to where it is now.
-    fn carrying(&self, cue: &Cue, side: usize) -> Affine {
-        mapping(cue.travel.ends[side], cue.travel.at(self.phase))
+    /// From where a motion's piece is on one side to where it is now.
+    fn carrying(&self, motion: &PieceMotion, side: usize) -> Affine {
+        mapping(motion.travel.ends[side], motion.travel.at(self.travelled))
     }
 
     fn add_leaving(&mut self, old: &Faded, transform: Affine, gone_at: f64) {
@@ -83,16 +84,28 @@ impl GlideFrame<'_> {
         }
     }
 
-    fn add_pair(&mut self, cue: &Cue, old: &Faded, mut new: Piece, turn: f64) {
-        let (along, weight) = (self.phase.along, lerp(old.weight, 1.0, self.weight));
+    fn add_pair(&mut self, motion: &PieceMotion, old: &Faded, mut new: Piece, turn: f64) {
+        let (along, weight) = (self.travelled.along, lerp(old.weight, 1.0, self.weight));
         let generation = if old.weight < 1.0 { self.timing.action } else { old.generation };
-        let between = Between { cue, phase: self.phase, weight: self.weight, space: self.timing.animation.color_space };
+        let between = Between {
+            motion,
+            travelled: self.travelled,
+            weight: self.weight,
+            space: self.timing.animation.color_space,
+            curl: Curl::between(&old.piece, &new),
+        };
         if let Some(items) = between.items(&old.piece, &new) {
-            let (frame, em) = (cue.travel.at(self.phase), lerp(old.piece.em, new.em, along));
-            let pivot = cue.travel.pivots.map(|[from, to]| from.lerp(to, along));
-            return self.pieces.push(Faded { weight, generation, piece: Piece { frame, em, pivot, items, ..new } });
+            let (frame, em) = (motion.travel.at(self.travelled), lerp(old.piece.em, new.em, along));
+            let pivot = motion.travel.pivots.map(|[from, to]| from.lerp(to, along));
+            let between = |(from, to): (Line, Line)| Line::new(from.p0.lerp(to.p0, along), from.p1.lerp(to.p1, along));
+            let baseline = old.piece.baseline.zip(new.baseline).map(between);
+            return self.pieces.push(Faded {
+                weight,
+                generation,
+                piece: Piece { frame, em, pivot, baseline, items, ..new },
+            });
         }
-        let carrying = [0, 1].map(|side| self.carrying(cue, side));
+        let carrying = [0, 1].map(|side| self.carrying(motion, side));
         if new.kind.is_text() && !are_alike(&old.piece, &new) {
             self.add_leaving(old, carrying[0], turn);
             return self.add_arriving(new, carrying[1], turn);

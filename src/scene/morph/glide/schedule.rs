@@ -2,11 +2,11 @@
 //!
 //! Times are fractions of the animation's length. The travel has the animation's easing within its own span.
 
-use super::collision::{Course, Neighbours, TextBlock, blocks};
+use super::collision::{Neighbours, SampledTravel, TextBlock, blocks};
 use super::measure::Comparison;
-use super::travel::{Phase, smoothstep};
-use crate::motion::Animation;
-use crate::timeline::{Cue, Tempo};
+use super::travel::TravelProgress;
+use crate::motion::{Animation, smoothstep};
+use crate::timeline::{PieceMotion, TravelTiming};
 use crate::value::lerp;
 
 /// The travel waits until what is in its way has had this long to fade out, and ends in time for a fade in this long.
@@ -16,35 +16,36 @@ const SHORTEST_FADE: f64 = 0.1;
 /// A curve is searched at this many points.
 const SAMPLES: u32 = 100;
 
-impl Tempo {
+impl TravelTiming {
     fn curve(self, animation: &Animation, fraction: f64) -> f64 {
         // An arc eases by itself, and would be a flick if the animation's curve hurried its middle too.
         if self.has_arcs { smoothstep(fraction) } else { animation.eased_at(fraction) }
     }
 
-    pub(super) fn phase(self, animation: &Animation, time: f64) -> Phase {
+    pub(super) fn progress(self, animation: &Animation, time: f64) -> TravelProgress {
         let progress = match (time - self.span[0]) / (self.span[1] - self.span[0]) {
             ..=0.0 => 0.0,
             1.0.. => 1.0,
             fraction => self.curve(animation, fraction),
         };
         let within = progress.clamp(0.0, 1.0);
-        Phase::new(lerp(within, progress, self.overshoot), self.has_arcs)
+        TravelProgress::new(lerp(within, progress, self.overshoot), self.has_arcs)
     }
 }
 
-/// Sets the time of each cue's fade. Unless `may_wait`, the travel takes the whole time.
-pub fn schedule(both: &Comparison, cues: &mut [Cue], animation: &Animation, may_wait: bool) -> Tempo {
-    let has_arcs = cues.iter().any(|cue| cue.travel.lift.hypot() > 0.0);
-    let mut tempo = Tempo { span: [0.0, 1.0], has_arcs, overshoot: 1.0, turn: animation.turning_point() };
-    let curve: Vec<f64> = (0..=SAMPLES).map(|at| tempo.curve(animation, f64::from(at) / f64::from(SAMPLES))).collect();
+/// Sets the time of each motion's fade. Unless `may_wait`, the travel takes the whole time.
+pub fn schedule(both: &Comparison, motions: &mut [PieceMotion], animation: &Animation, may_wait: bool) -> TravelTiming {
+    let has_arcs = motions.iter().any(|motion| motion.travel.lift.hypot() > 0.0);
+    let mut timing = TravelTiming { span: [0.0, 1.0], has_arcs, overshoot: 1.0, turn: animation.turning_point() };
+    let curve: Vec<f64> = (0..=SAMPLES).map(|at| timing.curve(animation, f64::from(at) / f64::from(SAMPLES))).collect();
     let kinds = [[true, true], [true, false], [false, true]];
-    let blocks: Vec<TextBlock> = kinds.into_iter().flat_map(|shows| blocks(both, cues, shows)).collect();
-    let is_curved = cues.iter().any(|cue| !cue.travel.is_straight());
+    let blocks: Vec<TextBlock> = kinds.into_iter().flat_map(|shows| blocks(both, motions, shows)).collect();
+    let is_curved = motions.iter().any(|motion| !motion.travel.is_straight());
 
     // For what leaves, the fraction of the travel's time at which it is first touched; for what arrives, last.
-    let contacts =
-        contacts(&blocks, &Course::new([0.0, 1.0], is_curved, has_arcs, both.em), |block| block.shows != [true; 2]);
+    let contacts = contacts(&blocks, &SampledTravel::new([0.0, 1.0], is_curved, has_arcs, both.em), |block| {
+        block.shows != [true; 2]
+    });
     let deadlines: Vec<(&TextBlock, usize, f64)> = (blocks.iter().zip(contacts))
         .filter_map(|(block, contact)| {
             let side = usize::from(block.shows[1]);
@@ -53,33 +54,37 @@ pub fn schedule(both: &Comparison, cues: &mut [Cue], animation: &Animation, may_
         .collect();
     if may_wait {
         let of = |side: usize| deadlines.iter().filter(move |it| it.1 == side).map(|it| it.2);
-        tempo.span = span(of(0).fold(1.0, f64::min), of(1).fold(0.0, f64::max));
-        tempo.overshoot = room_to_overshoot(both, cues, curve.iter().copied().fold(1.0, f64::max));
+        timing.span = span(of(0).fold(1.0, f64::min), of(1).fold(0.0, f64::max));
+        timing.overshoot = room_to_overshoot(both, motions, curve.iter().copied().fold(1.0, f64::max));
     }
 
     // A fade has the whole time if nothing else happens.
-    let moves = cues.iter().any(|cue| cue.travel.shift().hypot() > 0.01 * both.em);
+    let moves = motions.iter().any(|motion| motion.travel.shift().hypot() > 0.01 * both.em);
     let usual = [0, 1].map(|side| {
-        let other_side_fades = cues.iter().any(|cue| cue.pieces[side].is_none());
-        if moves || other_side_fades { tempo.turn } else { 1.0 - side as f64 }
+        let other_side_fades = motions.iter().any(|motion| motion.pieces[side].is_none());
+        if moves || other_side_fades { timing.turn } else { 1.0 - side as f64 }
     });
-    cues.iter_mut().for_each(|cue| cue.fade = usual[usize::from(cue.pieces[0].is_none())]);
+    motions.iter_mut().for_each(|motion| motion.fade = usual[usize::from(motion.pieces[0].is_none())]);
     for (block, side, fraction) in deadlines {
-        let time = lerp(tempo.span[0], tempo.span[1], fraction).clamp(SHORTEST_FADE, 1.0 - SHORTEST_FADE);
+        let time = lerp(timing.span[0], timing.span[1], fraction).clamp(SHORTEST_FADE, 1.0 - SHORTEST_FADE);
         let fade = if side == 0 { time.min(usual[0]) } else { time.max(usual[1]) };
-        block.cues.iter().for_each(|at| cues[*at].fade = fade);
+        block.motions.iter().for_each(|at| motions[*at].fade = fade);
     }
-    tempo
+    timing
 }
 
 /// For each block that is `wanted`, the first and the last progress at which it touches one that shows along with it.
-fn contacts(blocks: &[TextBlock], course: &Course, wanted: impl Fn(&TextBlock) -> bool) -> Vec<Option<[f64; 2]>> {
-    let neighbours = Neighbours::new(blocks.iter().map(|block| course.reach(block)));
+fn contacts(
+    blocks: &[TextBlock],
+    sampled: &SampledTravel,
+    wanted: impl Fn(&TextBlock) -> bool,
+) -> Vec<Option<[f64; 2]>> {
+    let neighbours = Neighbours::new(blocks.iter().map(|block| sampled.reach(block)));
     let contact = |(index, block): (usize, &TextBlock)| {
-        let reach = wanted(block).then(|| course.reach(block))?;
+        let reach = wanted(block).then(|| sampled.reach(block))?;
         let others = neighbours.within(reach).filter(|other| *other != index).map(|other| &blocks[other]);
         let shown_together = others.filter(|other| (0..2).any(|end| other.shows[end] && block.shows[end]));
-        shown_together.filter_map(|other| course.contact(block, other)).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+        shown_together.filter_map(|other| sampled.contact(block, other)).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     };
     blocks.iter().enumerate().map(contact).collect()
 }
@@ -103,13 +108,13 @@ fn span(first_touch: f64, last_touch: f64) -> [f64; 2] {
 }
 
 /// How much of an overshoot to `peak` there is room for before words run into each other.
-fn room_to_overshoot(both: &Comparison, cues: &[Cue], peak: f64) -> f64 {
+fn room_to_overshoot(both: &Comparison, motions: &[PieceMotion], peak: f64) -> f64 {
     if peak < 1.0 + 1e-6 {
         return 1.0;
     }
     let blocks: Vec<TextBlock> =
-        [[true, true], [false, true]].into_iter().flat_map(|shows| blocks(both, cues, shows)).collect();
-    let contacts = contacts(&blocks, &Course::new([1.0, peak], false, false, both.em), |_| true);
+        [[true, true], [false, true]].into_iter().flat_map(|shows| blocks(both, motions, shows)).collect();
+    let contacts = contacts(&blocks, &SampledTravel::new([1.0, peak], false, false, both.em), |_| true);
     (contacts.into_iter().flatten().map(|contact| contact[0]).fold(peak, f64::min) - 1.0) / (peak - 1.0)
 }
 

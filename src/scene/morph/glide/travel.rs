@@ -2,22 +2,23 @@
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
+use crate::motion::smoothstep;
 use crate::timeline::Travel;
-use crate::value::lerp;
+use crate::value::{lerp, lerp_rect};
 
 /// Where there are arcs, nothing moves along for this much of the way at either end, while they lift off and set down.
 const LIFT_OFF: f64 = 0.14;
 
 /// How far all pieces have come.
 #[derive(Clone, Copy)]
-pub struct Phase {
+pub struct TravelProgress {
     /// From 0 to 1, unless a spring overshoots.
     pub along: f64,
     /// The fraction of its height that an arc has.
     pub lift: f64,
 }
 
-impl Phase {
+impl TravelProgress {
     pub fn new(progress: f64, has_arcs: bool) -> Self {
         if !has_arcs {
             return Self { along: progress, lift: 0.0 };
@@ -25,11 +26,6 @@ impl Phase {
         let along = smoothstep((progress - LIFT_OFF) / (1.0 - 2.0 * LIFT_OFF));
         Self { along, lift: 1.0 - (2.0 * progress - 1.0).abs().min(1.0).powi(3) }
     }
-}
-
-pub fn smoothstep(t: f64) -> f64 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }
 
 impl Travel {
@@ -45,29 +41,29 @@ impl Travel {
         self.pivots.is_none() && self.lift == Vec2::ZERO
     }
 
-    pub(super) fn at(&self, phase: Phase) -> Rect {
-        let direct = lerp_rect(self.ends[0], self.ends[1], phase.along);
-        if self.is_straight() { direct } else { direct + self.detour(phase) }
+    pub(super) fn at(&self, travelled: TravelProgress) -> Rect {
+        let direct = lerp_rect(self.ends[0], self.ends[1], travelled.along);
+        if self.is_straight() { direct } else { direct + self.detour(travelled) }
     }
 
     /// How far its centre is off the straight way.
-    pub(super) fn detour(&self, phase: Phase) -> Vec2 {
+    pub(super) fn detour(&self, travelled: TravelProgress) -> Vec2 {
         let [from, to] = self.ends.map(|end| end.center());
-        self.point(from, to, phase.along) - from.lerp(to, phase.along) + self.lift * phase.lift
+        self.point(from, to, travelled.along) - from.lerp(to, travelled.along) + self.lift * travelled.lift
     }
 
     /// Where one of its points is, but for the arc.
     pub(super) fn point(&self, from: Point, to: Point, t: f64) -> Point {
         let Some(pivots) = self.pivots else { return from.lerp(to, t) };
-        // Angles count from straight down, so that they run out at the top.
-        let [from, to] = [from - pivots[0], to - pivots[1]].map(|offset| -offset.turn_90());
+        let [from, to] = [from - pivots[0], to - pivots[1]].map(from_straight_down);
         let angle = lerp(from.angle(), to.angle(), t);
         pivots[0].lerp(pivots[1], t) + Vec2::from_angle(angle).turn_90() * lerp(from.hypot(), to.hypot(), t)
     }
 }
 
-pub fn lerp_rect(from: Rect, to: Rect, t: f64) -> Rect {
-    Rect::new(lerp(from.x0, to.x0, t), lerp(from.y0, to.y0, t), lerp(from.x1, to.x1, t), lerp(from.y1, to.y1, t))
+/// An offset, turned so that its angle counts clockwise from straight down and runs out at the top.
+pub fn from_straight_down(offset: Vec2) -> Vec2 {
+    -offset.turn_90()
 }
 
 /// From one rectangle onto another. One with no width is scaled both ways by its height.

@@ -4,13 +4,13 @@ use kurbo::{Rect, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::between::{alignments, are_alike};
-use super::collision::{Course, Neighbours, TextBlock, blocks};
+use super::collision::{Neighbours, SampledTravel, TextBlock, blocks};
 use super::measure::{Comparison, Measured, Partners};
 use super::travel::mapping;
 use crate::assets::typeset::TokenKind;
 use crate::scene::weave;
 use crate::sprite::PieceKind;
-use crate::timeline::{Cue, Travel};
+use crate::timeline::{PieceMotion, Travel};
 
 // In font sizes.
 /// The heights of arc that are tried.
@@ -22,76 +22,77 @@ const MAX_DRIFT: Vec2 = Vec2::new(2.0, 1.3);
 /// Aligning outlines is slow, so any more pairs of unlike marks cross-fade.
 const MAX_ALIGNED: usize = 64;
 
-/// The cues of all pieces, back to front. `stretch` has the two boxes of a picture that is redrawn at any size.
-pub fn cues(both: &Comparison, pairs: Vec<Partners>, stretch: Option<[Rect; 2]>) -> Vec<Cue> {
-    let mut paired: Vec<Cue> = pairs.into_iter().flat_map(|pair| cues_of_pair(both, pair)).collect();
+/// The motions of all pieces, back to front. `stretch` has the two boxes of a picture that is redrawn at any size.
+pub fn motions(both: &Comparison, pairs: Vec<Partners>, stretch: Option<[Rect; 2]>) -> Vec<PieceMotion> {
+    let mut paired: Vec<PieceMotion> = pairs.into_iter().flat_map(|pair| motions_of_pair(both, pair)).collect();
     let parted = clear_ways(both, &mut paired);
-    let mut cues = Vec::with_capacity(paired.len());
-    for (cue, is_parted) in paired.into_iter().zip(parted) {
+    let mut motions = Vec::with_capacity(paired.len());
+    for (motion, is_parted) in paired.into_iter().zip(parted) {
         if !is_parted {
-            cues.push(cue);
-        } else if ends(both, &cue).any(|end| end.piece.kind == PieceKind::Label || end.group.is_some()) {
+            motions.push(motion);
+        } else if ends(both, &motion).any(|end| end.piece.kind == PieceKind::Label || end.group.is_some()) {
             // A label stays with its mark, and shows only while its way is clear. A word just fades where it is.
-            cues.extend(apart(&cue));
+            motions.extend(apart(&motion));
         }
     }
     let mut aligned = 0;
-    for cue in &mut cues {
-        if let ([Some(old), Some(new)], 0..MAX_ALIGNED) = (cue.pieces, aligned) {
-            cue.alignments = alignments(both.ends([old, new]).map(|end| end.piece));
-            aligned += usize::from(!cue.alignments.is_empty());
+    for motion in &mut motions {
+        if let ([Some(old), Some(new)], 0..MAX_ALIGNED) = (motion.pieces, aligned) {
+            motion.alignments = alignments(both.ends([old, new]).map(|end| end.piece));
+            aligned += usize::from(!motion.alignments.is_empty());
         }
     }
-    let single = [0, 1].map(|side| single_cues(both, &cues, side, stretch));
-    cues.extend(single.into_iter().flatten());
-    in_drawing_order(cues)
+    let single = [0, 1].map(|side| single_motions(both, &motions, side, stretch));
+    motions.extend(single.into_iter().flatten());
+    in_drawing_order(motions)
 }
 
-fn ends<'a>(both: &'a Comparison, cue: &Cue) -> impl Iterator<Item = &'a Measured<'a>> + use<'a> {
-    both.sides.iter().zip(cue.pieces).filter_map(|(side, index)| Some(&side[index?]))
+fn ends<'a>(both: &'a Comparison, motion: &PieceMotion) -> impl Iterator<Item = &'a Measured<'a>> + use<'a> {
+    both.sides.iter().zip(motion.pieces).filter_map(|(side, index)| Some(&side[index?]))
 }
 
-fn cue(pieces: [Option<usize>; 2], travel: Travel) -> Cue {
-    Cue { pieces, travel, fade: 0.0, alignments: Vec::new() }
+fn motion(pieces: [Option<usize>; 2], travel: Travel) -> PieceMotion {
+    PieceMotion { pieces, travel, fade: 0.0, alignments: Vec::new() }
 }
 
 /// A pair as one piece that fades out and one that fades in, on the same way.
-fn apart(pair: &Cue) -> [Cue; 2] {
-    [[pair.pieces[0], None], [None, pair.pieces[1]]].map(|pieces| cue(pieces, pair.travel))
+fn apart(pair: &PieceMotion) -> [PieceMotion; 2] {
+    [[pair.pieces[0], None], [None, pair.pieces[1]]].map(|pieces| motion(pieces, pair.travel))
 }
 
-fn cues_of_pair(both: &Comparison, pair: Partners) -> Vec<Cue> {
+fn motions_of_pair(both: &Comparison, pair: Partners) -> Vec<PieceMotion> {
     let [old, new] = both.ends(pair);
     let pivots = old.piece.pivot.zip(new.piece.pivot).map(<[_; 2]>::from);
-    let together = cue(pair.map(Some), Travel { pivots, ..Travel::straight([old.piece.frame, new.piece.frame]) });
+    let together = motion(pair.map(Some), Travel { pivots, ..Travel::straight([old.piece.frame, new.piece.frame]) });
     let is_one =
         old.ink.is_some() == new.ink.is_some() && (!new.piece.kind.is_text() || are_alike(old.piece, new.piece));
     if is_one { vec![together] } else { apart(&together).into() }
 }
 
-/// Lifts terms over what is in their way. Says of each cue whether it has no clear way, and so cannot show throughout.
+/// Lifts terms over what is in their way. Says of each motion whether it has no clear way, and so cannot show throughout.
 ///
 /// Blocks take their ways in turn, first those that go least far for their size.
-fn clear_ways(both: &Comparison, cues: &mut [Cue]) -> Vec<bool> {
-    let mut blocks = blocks(both, cues, [true; 2]);
+fn clear_ways(both: &Comparison, motions: &mut [PieceMotion]) -> Vec<bool> {
+    let mut blocks = blocks(both, motions, [true; 2]);
     blocks.sort_by_cached_key(|block| (block.shift().hypot() / block.width().max(both.em)).to_bits());
     let is_term = |end: &Measured| match end.piece.kind {
         PieceKind::Token(kind) => kind == TokenKind::Symbol || end.group.is_some(),
         _ => false,
     };
     let may_arc: Vec<bool> =
-        blocks.iter().map(|block| block.cues.iter().any(|at| ends(both, &cues[*at]).any(is_term))).collect();
+        blocks.iter().map(|block| block.motions.iter().any(|at| ends(both, &motions[*at]).any(is_term))).collect();
     let has_arcs = may_arc.contains(&true);
-    let course = Course::new([0.0, 1.0], cues.iter().any(|cue| !cue.travel.is_straight()), has_arcs, both.em);
+    let sampled =
+        SampledTravel::new([0.0, 1.0], motions.iter().any(|motion| !motion.travel.is_straight()), has_arcs, both.em);
     let highest = if has_arcs { LIFTS[LIFTS.len() - 1] * both.em } else { 0.0 };
-    let neighbours = Neighbours::new(blocks.iter().map(|block| course.reach(block).inflate(highest, highest)));
-    let (mut has_way, mut is_parted) = (vec![false; blocks.len()], vec![false; cues.len()]);
+    let neighbours = Neighbours::new(blocks.iter().map(|block| sampled.reach(block).inflate(highest, highest)));
+    let (mut has_way, mut is_parted) = (vec![false; blocks.len()], vec![false; motions.len()]);
     for index in 0..blocks.len() {
         let arcs = if may_arc[index] { lifts(&blocks[index], both.em) } else { Vec::new() };
         let mut is_clear = |lift: Vec2| {
             blocks[index].set_lift(lift);
-            let mut others = neighbours.within(course.reach(&blocks[index])).filter(|other| has_way[*other]);
-            others.all(|other| course.contact(&blocks[index], &blocks[other]).is_none())
+            let mut others = neighbours.within(sampled.reach(&blocks[index])).filter(|other| has_way[*other]);
+            others.all(|other| sampled.contact(&blocks[index], &blocks[other]).is_none())
         };
         let lift = if is_clear(Vec2::ZERO) {
             Some(Vec2::ZERO)
@@ -99,8 +100,8 @@ fn clear_ways(both: &Comparison, cues: &mut [Cue]) -> Vec<bool> {
             arcs.into_iter().find(|lift| is_clear(*lift * SNUG) && is_clear(*lift))
         };
         has_way[index] = lift.is_some();
-        for &at in &blocks[index].cues {
-            (cues[at].travel.lift, is_parted[at]) = (lift.unwrap_or_default(), lift.is_none());
+        for &at in &blocks[index].motions {
+            (motions[at].travel.lift, is_parted[at]) = (lift.unwrap_or_default(), lift.is_none());
         }
     }
     is_parted
@@ -113,21 +114,30 @@ fn lifts(block: &TextBlock, em: f64) -> Vec<Vec2> {
     LIFTS.into_iter().flat_map(|height| [aside, -aside].map(|side| side * height * em)).collect()
 }
 
-/// The cues of one side's pieces that have none yet.
-fn single_cues(both: &Comparison, cues: &[Cue], side: usize, stretch: Option<[Rect; 2]>) -> Vec<Cue> {
+/// The motions of one side's pieces that have none yet.
+fn single_motions(
+    both: &Comparison,
+    motions: &[PieceMotion],
+    side: usize,
+    stretch: Option<[Rect; 2]>,
+) -> Vec<PieceMotion> {
     let pieces = &both.sides[side];
     let mut travels: Vec<Option<&Travel>> = vec![None; pieces.len()];
-    for cue in cues {
-        if let Some(index) = cue.pieces[side] {
-            travels[index] = Some(&cue.travel);
+    for motion in motions {
+        if let Some(index) = motion.pieces[side] {
+            travels[index] = Some(&motion.travel);
         }
     }
-    let (drifts, groups) = (drifts(pieces, &travels, both.em), shifts_of_renewed_groups(both, cues));
+    let (drifts, groups) = (drifts(pieces, &travels, both.em), shifts_of_renewed_groups(both, motions));
     let single = |index: usize| {
         let Measured { piece, ink, group, .. } = pieces[index];
         let frame = piece.key.map_or(ink.unwrap_or_default(), |_| piece.frame);
         let other = match stretch.map(|boxes| mapping(boxes[side], boxes[1 - side])) {
-            Some(stretch) if piece.kind.is_text() => Rect::from_center_size(stretch * frame.center(), frame.size()),
+            Some(stretch) if piece.kind.is_text() => {
+                // A label keeps its proportions, and shrinks with the room between it and the next.
+                let [across, _, _, down, ..] = stretch.as_coeffs();
+                Rect::from_center_size(stretch * frame.center(), frame.size() * across.min(down).min(1.0))
+            }
             Some(stretch) => stretch.transform_rect_bbox(frame),
             None => {
                 let shift = group.and_then(|group| groups.get(&group).copied()).unwrap_or(drifts[index]);
@@ -135,15 +145,15 @@ fn single_cues(both: &Comparison, cues: &[Cue], side: usize, stretch: Option<[Re
             }
         };
         match side {
-            0 => cue([Some(index), None], Travel::straight([frame, other])),
-            _ => cue([None, Some(index)], Travel::straight([other, frame])),
+            0 => motion([Some(index), None], Travel::straight([frame, other])),
+            _ => motion([None, Some(index)], Travel::straight([other, frame])),
         }
     };
     (0..pieces.len()).filter(|index| travels[*index].is_none()).map(single).collect()
 }
 
 /// How far the named parts move that both sides have, but with nothing in common.
-fn shifts_of_renewed_groups(both: &Comparison, cues: &[Cue]) -> FxHashMap<u64, Vec2> {
+fn shifts_of_renewed_groups(both: &Comparison, motions: &[PieceMotion]) -> FxHashMap<u64, Vec2> {
     let [mut from, to] = both.sides.each_ref().map(|side| {
         let mut frames: FxHashMap<u64, Rect> = FxHashMap::default();
         for (group, frame) in side.iter().filter_map(|measured| Some((measured.group?, measured.piece.frame))) {
@@ -151,7 +161,7 @@ fn shifts_of_renewed_groups(both: &Comparison, cues: &[Cue]) -> FxHashMap<u64, V
         }
         frames
     });
-    for group in cues.iter().flat_map(|cue| ends(both, cue)).filter_map(|end| end.group) {
+    for group in motions.iter().flat_map(|motion| ends(both, motion)).filter_map(|end| end.group) {
         from.remove(&group);
     }
     from.into_iter().filter_map(|(group, from)| Some((group, to.get(&group)?.center() - from.center()))).collect()
@@ -182,12 +192,12 @@ fn drifts(pieces: &[Measured], travels: &[Option<&Travel>], em: f64) -> Vec<Vec2
 }
 
 /// In the new side's order, with each old piece that fades after the one that it followed.
-fn in_drawing_order(cues: Vec<Cue>) -> Vec<Cue> {
+fn in_drawing_order(motions: Vec<PieceMotion>) -> Vec<PieceMotion> {
     let [old, new] = [0, 1].map(|side| {
-        let mut order: Vec<usize> = (0..cues.len()).filter(|at| cues[*at].pieces[side].is_some()).collect();
-        order.sort_unstable_by_key(|at| cues[*at].pieces[side]);
+        let mut order: Vec<usize> = (0..motions.len()).filter(|at| motions[*at].pieces[side].is_some()).collect();
+        order.sort_unstable_by_key(|at| motions[*at].pieces[side]);
         order
     });
-    let mut cues: Vec<Option<Cue>> = cues.into_iter().map(Some).collect();
-    weave(new, old, |at| *at).into_iter().filter_map(|at| cues[at].take()).collect()
+    let mut motions: Vec<Option<PieceMotion>> = motions.into_iter().map(Some).collect();
+    weave(new, old, |at| *at).into_iter().filter_map(|at| motions[at].take()).collect()
 }

@@ -32,6 +32,11 @@ impl ArtworkBlend {
     pub fn new(ends: [&Artwork; 2]) -> Self {
         let sides = ends.map(Patches::of);
         let (changes, is_in_order) = changes(&sides);
+        // Shares that overlap draw their common edge twice, which hardens it.
+        let has_overlaps = [0, 1].map(|side| {
+            let whole: f64 = sides[side].all.iter().map(|patch| patch.region.area).sum();
+            changes.iter().map(|change| change.area_on(side)).sum::<f64>() > 1.001 * whole
+        });
         // Bending would pull layers that lie on one another apart.
         let is_shape_and_word =
             |side: usize| sides[side].silhouette().count() == 1 && sides[1 - side].hosts.iter().all(Option::is_none);
@@ -52,6 +57,7 @@ impl ArtworkBlend {
             // A cut has no border in the original, and a region that is not simple is drawn by one rule throughout.
             let is_exact = ends[side].is_exact
                 && is_in_order
+                && !has_overlaps[side]
                 && sides[side].all.iter().all(|patch| patch.border.is_none())
                 && patches.iter().all(|patch| patch.winding == Winding::Simple);
             if is_exact { None } else { ends[side].original.clone() }

@@ -39,19 +39,24 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// The index of its patch on a side.
-    fn index(&self, side: usize) -> Option<usize> {
+    fn share(&self, side: usize) -> Option<&Share> {
         match self {
-            Self::Pair(shares) => Some(shares[side].0),
-            Self::Lone(lone) => (lone.side == side).then_some(lone.share.0),
+            Self::Pair(shares) => Some(&shares[side]),
+            Self::Lone(lone) => (lone.side == side).then_some(&lone.share),
         }
     }
 
+    /// The index of its patch on a side.
+    fn index(&self, side: usize) -> Option<usize> {
+        self.share(side).map(|(index, _)| *index)
+    }
+
+    pub fn area_on(&self, side: usize) -> f64 {
+        self.share(side).map_or(0.0, |(_, patch)| patch.region.area)
+    }
+
     fn area(&self) -> f64 {
-        match self {
-            Self::Pair(shares) => shares[0].1.region.area + shares[1].1.region.area,
-            Self::Lone(lone) => lone.share.1.region.area,
-        }
+        self.area_on(0) + self.area_on(1)
     }
 }
 

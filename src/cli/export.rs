@@ -180,7 +180,7 @@ pub(super) fn watch_for_interrupts() -> Result<(), Failure> {
 /// It shows only if standard error is a terminal.
 fn progress_bar() -> ProgressBar {
     let style =
-        ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left on {msg}").expect("the template is valid");
+        ProgressStyle::with_template("{wide_msg}\n{wide_bar} {pos}/{len}, {eta} left").expect("the template is valid");
     ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }
 

@@ -83,7 +83,7 @@ impl ExportJob<'_> {
         let (backend, progress) = (first.backend(), self.progress.clone());
         let lanes = self.lanes(backend);
         progress.set_length(self.range.len() as u64);
-        progress.set_message(first.describe());
+        progress.set_message(format!("drawing on {}", first.description()));
         let (start, writer) = channel();
         _ = start.send(write);
         let source = Mutex::new(FrameSource { job: self, cache: MorphCache::default(), writer });

@@ -126,17 +126,17 @@ impl Graphics {
     }
 
     /// Lets the CPU draw in the GPU's place, unless `--renderer gpu` forbids that. A talk that has begun goes on.
-    pub(super) fn accept_cpu(&self, reason: &NoGpu) -> Result<(), RenderError> {
+    /// Returns what to say of the choice.
+    pub(super) fn accept_cpu(&self, reason: &NoGpu) -> Result<String, RenderError> {
         let has_begun = self.purpose == Purpose::Window && self.state.lock().has_had_gpu;
+        let is_forbidden = self.backend == Backend::Gpu && !has_begun;
         match reason {
-            NoGpu::Failed(cause) if self.backend == Backend::Gpu && !has_begun => Err(RenderError::Gpu(cause.clone())),
-            _ if self.backend == Backend::Gpu && !has_begun => Err(RenderError::NoGpu),
-            NoGpu::Failed(_) => {
-                self.warn(format!("{reason}, so the CPU draws"));
-                Ok(())
-            }
-            _ => Ok(()),
+            NoGpu::Failed(cause) if is_forbidden => return Err(RenderError::Gpu(cause.clone())),
+            _ if is_forbidden => return Err(RenderError::NoGpu),
+            NoGpu::Failed(_) => self.warn(format!("{reason}, so the CPU draws")),
+            _ => {}
         }
+        Ok(format!("the CPU, because {reason}"))
     }
 
     /// Runs a shader, unless it has failed before. `None` if it is to be left out of the picture.

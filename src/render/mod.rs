@@ -87,6 +87,8 @@ impl RenderError {
 pub struct Renderer {
     graphics: Graphics,
     gpu: Option<Box<GpuRenderer>>,
+    /// What draws, and why.
+    description: String,
     /// The latest frame that the GPU drew.
     pixels: Vec<u8>,
     /// Draws where there is no GPU, and the frames that do not fit it.
@@ -99,7 +101,13 @@ impl Renderer {
     }
 
     pub fn with(graphics: Graphics) -> Result<Self, RenderError> {
-        let mut renderer = Self { cpu: Box::new(CpuRenderer::new(&graphics)), graphics, gpu: None, pixels: Vec::new() };
+        let mut renderer = Self {
+            cpu: Box::new(CpuRenderer::new(&graphics)),
+            graphics,
+            gpu: None,
+            description: String::new(),
+            pixels: Vec::new(),
+        };
         renderer.open_gpu()?;
         Ok(renderer)
     }
@@ -108,7 +116,7 @@ impl Renderer {
     pub fn sibling(&self) -> Self {
         let gpu = self.gpu.as_ref().map(|renderer| Box::new(GpuRenderer::new(renderer.gpu().clone(), &self.graphics)));
         let cpu = Box::new(CpuRenderer::new(&self.graphics));
-        Self { graphics: self.graphics.clone(), gpu, pixels: Vec::new(), cpu }
+        Self { graphics: self.graphics.clone(), gpu, description: self.description.clone(), pixels: Vec::new(), cpu }
     }
 
     /// What was chosen: never [`Backend::Auto`].
@@ -116,9 +124,9 @@ impl Renderer {
         if self.gpu.is_some() { Backend::Gpu } else { Backend::Cpu }
     }
 
-    /// The adapter's name, or `the CPU`.
-    pub fn describe(&self) -> String {
-        self.gpu.as_ref().map_or_else(|| "the CPU".to_owned(), |renderer| renderer.gpu().describe())
+    /// The adapter's name, or `the CPU` and why the GPU was passed over.
+    pub fn description(&self) -> &str {
+        &self.description
     }
 
     /// Does only the CPU's share of a GPU frame, so that this can be timed where the GPU is emulated. Returns how many
@@ -153,15 +161,22 @@ impl Renderer {
             let cause = renderer.gpu().device.fault().unwrap_or_default().to_owned();
             // DirectX opens no new device while anything holds the lost one.
             self.gpu = None;
-            if failures < MAX_FAILURES { self.open_gpu()? } else { self.graphics.accept_cpu(&NoGpu::Failed(cause))? }
+            if failures < MAX_FAILURES {
+                self.open_gpu()?;
+            } else {
+                self.description = self.graphics.accept_cpu(&NoGpu::Failed(cause))?;
+            }
         }
         Ok(false)
     }
 
     fn open_gpu(&mut self) -> Result<(), RenderError> {
         match self.graphics.gpu_for_drawing() {
-            Ok(gpu) => self.gpu = Some(Box::new(GpuRenderer::new(gpu, &self.graphics))),
-            Err(reason) => self.graphics.accept_cpu(&reason)?,
+            Ok(gpu) => {
+                self.description = gpu.describe();
+                self.gpu = Some(Box::new(GpuRenderer::new(gpu, &self.graphics)));
+            }
+            Err(reason) => self.description = self.graphics.accept_cpu(&reason)?,
         }
         Ok(())
     }

@@ -51,6 +51,24 @@ fn an_export_goes_on_with_a_new_device_and_gives_the_same_bytes() {
 }
 
 #[test]
+fn a_part_of_an_export_with_moving_shadows_has_the_bytes_of_the_whole() {
+    let folder = Folder::default();
+    folder.write_story(
+        "
+        size: 64x48
+        background: white
+        story:
+          - create@a: {rect: 20x15, radius: 3, shadow: 2 4 9 black, x: 15}
+          - create@b: {star: 20, shadow: 2 4 9 black, x: 45}
+          - set: {a.x: 45, a.w: 30, with: 1s}",
+    );
+    let export = |frames| {
+        run(&folder, &format!("export story.yaml -o - --renderer gpu --fps 10 --frames {frames}"), &[]).0.stdout
+    };
+    assert!(export("0..")[64 * 48 * 4 * 5..] == export("5.."));
+}
+
+#[test]
 fn devices_that_keep_failing_are_an_error_and_leave_no_picture() {
     let folder = Folder::default();
     folder.write_story(FADE);

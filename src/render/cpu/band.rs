@@ -9,7 +9,7 @@ use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, Ren
 
 use super::CpuOp;
 use crate::render::outline::Polygons;
-use crate::render::plan::{OpKind, Paint, PixelView, PlacedGlyphs};
+use crate::render::plan::{OpKind, OpPaint, PixelView, PlacedGlyphs};
 
 /// The side of vello_cpu's tiles, in pixels.
 const TILE: f64 = 4.0;
@@ -91,14 +91,14 @@ impl BandPainter {
     }
 
     /// `transform` leads from the painted shape's coordinates to those of the path that stands for it.
-    fn set_paint(&mut self, paint: &Paint<Arc<Pixmap>>, transform: Affine) {
+    fn set_paint(&mut self, paint: &OpPaint<Arc<Pixmap>>, transform: Affine) {
         match paint {
-            Paint::Solid(color) => self.context.set_paint(*color),
-            Paint::Gradient(gradient, placement) => {
+            OpPaint::Solid(color) => self.context.set_paint(*color),
+            OpPaint::Gradient(gradient, placement) => {
                 self.context.set_paint((**gradient).clone());
                 self.context.set_paint_transform(transform * *placement);
             }
-            Paint::Picture(pixmap, placement) => {
+            OpPaint::Picture(pixmap, placement) => {
                 let image = ImageSource::Pixmap(Arc::clone(pixmap));
                 self.context.set_paint(Image { image, sampler: ImageSampler::default() });
                 self.context.set_paint_transform(transform * *placement);
@@ -106,7 +106,7 @@ impl BandPainter {
         }
     }
 
-    fn glyphs(&mut self, text: &PlacedGlyphs, paint: &Paint<Arc<Pixmap>>, view: PixelView) {
+    fn glyphs(&mut self, text: &PlacedGlyphs, paint: &OpPaint<Arc<Pixmap>>, view: PixelView) {
         self.context.set_transform(view.transform * text.transform);
         self.context.set_fill_rule(Fill::NonZero);
         self.context.reset_paint_transform();

@@ -9,7 +9,7 @@ use super::quirks::{gradient_to_pixels, vello_draws_correctly};
 use super::{GpuOp, GpuPicture};
 
 use crate::render::outline::Polygons;
-use crate::render::plan::{OpKind, Paint, PixelView, StyledPath};
+use crate::render::plan::{OpKind, OpPaint, PixelView, StyledPath};
 
 /// How many ops one thread encodes at a time.
 const BATCH: usize = 1024;
@@ -123,14 +123,14 @@ impl SceneWriter {
 }
 
 /// `transform` leads from what is painted to the view's pixels.
-fn brush(paint: &Paint<GpuPicture>, transform: Affine) -> (BrushRef<'_>, Option<Affine>) {
+fn brush(paint: &OpPaint<GpuPicture>, transform: Affine) -> (BrushRef<'_>, Option<Affine>) {
     match paint {
-        Paint::Solid(color) => ((*color).into(), None),
-        Paint::Gradient(gradient, placement) => (
+        OpPaint::Solid(color) => ((*color).into(), None),
+        OpPaint::Gradient(gradient, placement) => (
             (&**gradient).into(),
             Some(transform.inverse() * gradient_to_pixels(gradient.kind, transform * *placement)),
         ),
-        Paint::Picture(picture, placement) => (BrushRef::Image((&picture.image).into()), Some(*placement)),
+        OpPaint::Picture(picture, placement) => (BrushRef::Image((&picture.image).into()), Some(*placement)),
     }
 }
 
@@ -161,7 +161,7 @@ mod tests {
 
     fn square(index: usize, color: Color) -> GpuOp {
         let bounds = Rect::from_origin_size((index as f64 / 50.0, 0.0), (9.0, 9.0));
-        GpuOp { bounds, kind: OpKind::Draw(rectangle(bounds, Affine::IDENTITY), Paint::Solid(color)) }
+        GpuOp { bounds, kind: OpKind::Draw(rectangle(bounds, Affine::IDENTITY), OpPaint::Solid(color)) }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use vello::low_level::vello_encoding::{DrawTag, Patch};
 use wgpu::Texture;
 
 use super::GpuOp;
-use crate::render::plan::{OpKind, Paint, PixelView};
+use crate::render::plan::{OpKind, OpPaint, PixelView};
 
 /// vello goes wrong, unnoticed, on a target of more than about twice the area that this allows.
 pub const MAX_SIDE: u32 = 4096;
@@ -118,13 +118,13 @@ fn is_expected_to_fit(ops: &[GpuOp], view: PixelView) -> bool {
         elements += op.shape().map_or(0, |shape| shape.path.elements().len());
         layer_ends += op.nesting().unsigned_abs();
         match op.paint() {
-            Some(Paint::Picture(picture, _)) if pictures.insert(picture.image.data.id()) => {
+            Some(OpPaint::Picture(picture, _)) if pictures.insert(picture.image.data.id()) => {
                 if picture.image.width.max(picture.image.height) > ATLAS_SIDE {
                     return false;
                 }
                 picture_area += picture.area();
             }
-            Some(Paint::Gradient(..)) => gradients += 1,
+            Some(OpPaint::Gradient(..)) => gradients += 1,
             _ => {}
         }
         match &op.kind {
@@ -153,12 +153,12 @@ fn draw_tag(op: &GpuOp) -> DrawTag {
     match op.paint() {
         None if op.nesting() > 0 => DrawTag::BEGIN_CLIP,
         None => DrawTag::END_CLIP,
-        Some(Paint::Solid(_)) => DrawTag::COLOR,
-        Some(Paint::Gradient(gradient, _)) if matches!(gradient.kind, GradientKind::Linear(_)) => {
+        Some(OpPaint::Solid(_)) => DrawTag::COLOR,
+        Some(OpPaint::Gradient(gradient, _)) if matches!(gradient.kind, GradientKind::Linear(_)) => {
             DrawTag::LINEAR_GRADIENT
         }
-        Some(Paint::Gradient(..)) => DrawTag::RADIAL_GRADIENT,
-        Some(Paint::Picture(..)) => DrawTag::IMAGE,
+        Some(OpPaint::Gradient(..)) => DrawTag::RADIAL_GRADIENT,
+        Some(OpPaint::Picture(..)) => DrawTag::IMAGE,
     }
 }
 

@@ -13,7 +13,7 @@ use super::recorder::Recorder;
 use super::vello_runner::VelloRunner;
 use super::{DrawFailure, Gpu, GpuOp, GpuPicture, adapter, shaders};
 use crate::display::{Grid, Shading, premultiplied};
-use crate::render::plan::{Blur, Paint, PixelView, PlanBackend};
+use crate::render::plan::{Blur, OpPaint, PixelView, PlanBackend};
 use crate::render::{Graphics, Purpose, ShaderFault};
 
 pub struct Passes {
@@ -144,6 +144,8 @@ impl Passes {
 impl PlanBackend for Passes {
     type Picture = GpuPicture;
 
+    const HAS_ATLAS: bool = true;
+
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> GpuPicture {
         GpuPicture { image: premultiplied(pixels, width, height), texture: None, blur_depth: 0 }
     }
@@ -170,7 +172,7 @@ impl PlanBackend for Passes {
 fn pictures<'a>(ops: impl IntoIterator<Item = &'a GpuOp>) -> Vec<&'a GpuPicture> {
     let mut pictures = Vec::new();
     for op in ops {
-        if let Some(Paint::Picture(picture, _)) = op.paint() {
+        if let Some(OpPaint::Picture(picture, _)) = op.paint() {
             pictures.push(&**picture);
         }
     }

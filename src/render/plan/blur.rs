@@ -19,7 +19,7 @@ use super::cache::Cache;
 use super::lower::{Visibility, bounds_of, rectangle};
 use super::rounded_box::RoundedBox;
 use super::similarity::{motion_between, uniform_scale};
-use super::{DrawOp, OpKind, Paint, PixelView, PlanBackend, meet};
+use super::{DrawOp, OpKind, OpPaint, PixelView, PlanBackend, meet};
 use crate::display::{BLUR_REACH, hull};
 use crate::render::Purpose;
 
@@ -61,7 +61,7 @@ pub fn pixel_for(sigma: f64) -> f64 {
 
 /// The area to blur, and some for the pictures drawn on it: each of many nested shadows draws all those inside it.
 fn work<P>(ops: &[DrawOp<P>], region: Rect, offset: Vec2) -> f64 {
-    let pictures = ops.iter().filter(|op| matches!(op.kind, OpKind::Draw(_, Paint::Picture(..))));
+    let pictures = ops.iter().filter(|op| matches!(op.kind, OpKind::Draw(_, OpPaint::Picture(..))));
     region.area() + pictures.map(|op| region.intersect(op.bounds + offset).area()).sum::<f64>() / 2.0
 }
 
@@ -116,12 +116,12 @@ impl<P> Blurs<P> {
     }
 
     /// One op that shows `ops` with the effect.
-    pub fn blurred(
+    pub fn blurred<B: PlanBackend<Picture = P>>(
         &mut self,
         ops: &[DrawOp<P>],
         effect: BlurEffect,
         visibility: Visibility,
-        backend: &mut impl PlanBackend<Picture = P>,
+        backend: &mut B,
     ) -> Option<DrawOp<P>> {
         let (blurred, bounds) = (visibility.blurred(effect.sigma), bounds_of(ops)?);
         let reach = effect.sigma * BLUR_REACH + blurred.pixel;
@@ -130,7 +130,10 @@ impl<P> Blurs<P> {
         if !meet(inked, needed) || !region.area().is_finite() {
             return None;
         }
-        if let Some(op) = as_box_blur(ops, effect).and_then(|blur| self.boxes.op(&blur, visibility.pixel, backend)) {
+        // The closed form is scaled freely, and an export must give the same bytes from whichever frame it starts.
+        if (self.purpose == Purpose::Window || !B::HAS_ATLAS)
+            && let Some(op) = as_box_blur(ops, effect).and_then(|blur| self.boxes.op(&blur, visibility.pixel, backend))
+        {
             return Some(op);
         }
         let pixel = self.affordable_pixel(region, blurred.pixel);
@@ -203,7 +206,7 @@ impl BlurGrid {
 impl<P> BlurPicture<P> {
     fn op(&self, motion: Affine) -> DrawOp<P> {
         let (rect, transform) = (self.grid.view.rect(), motion * self.grid.to_output);
-        let paint = Paint::Picture(self.picture.clone(), Affine::IDENTITY);
+        let paint = OpPaint::Picture(self.picture.clone(), Affine::IDENTITY);
         DrawOp { bounds: transform.transform_rect_bbox(rect), kind: OpKind::Draw(rectangle(rect, transform), paint) }
     }
 
@@ -228,7 +231,7 @@ fn as_box_blur<P>(ops: &[DrawOp<P>], BlurEffect { offset, sigma, tint }: BlurEff
     let (shape, alpha) = RoundedBox::covered_by(ops)?;
     let color = match (tint, ops) {
         (Some(tint), _) => tint.multiply_alpha(alpha),
-        (None, [DrawOp { kind: OpKind::Draw(_, Paint::Solid(color)), .. }]) => *color,
+        (None, [DrawOp { kind: OpKind::Draw(_, OpPaint::Solid(color)), .. }]) => *color,
         (None, _) => return None,
     };
     Some(BoxBlur { shape, color, offset, sigma, is_under_box: tint.is_some() && alpha == 1.0 })

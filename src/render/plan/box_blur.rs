@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::cache::Cache;
 use super::rounded_box::RoundedBox;
-use super::{DrawOp, OpKind, Paint, PlanBackend, Shared, StyledPath};
+use super::{DrawOp, OpKind, OpPaint, PlanBackend, Shared, StyledPath};
 use crate::display::BLUR_REACH;
 
 /// With so many, bilinear sampling is right to within a level.
@@ -88,7 +88,7 @@ impl<P> BoxBlurs<P> {
         self.cells += added;
         let make =
             |key: &BoxBlurKey| Arc::new(backend.upload(key.pixels(), whole.width() as u32, whole.height() as u32));
-        let paint = Paint::Picture(self.pictures.get_or_make(key, make).clone(), Affine::translate(-half));
+        let paint = OpPaint::Picture(self.pictures.get_or_make(key, make).clone(), Affine::translate(-half));
 
         let to_output =
             (transform.pre_translate(rect.center().to_vec2()) * Affine::scale(cell)).then_translate(blur.offset);

@@ -9,7 +9,7 @@ use kurbo::Affine;
 use peniko::color::{ColorSpaceTag, Srgb};
 use peniko::{ColorStop, Extend, Gradient, GradientKind, InterpolationAlphaSpace};
 
-use super::{Paint, Shared};
+use super::{OpPaint, Shared};
 
 /// How far a stop is moved in from an end that it shares, so that the table has a place for the end's own colour.
 const END_GAP: f32 = 1.0 / 1024.0;
@@ -19,10 +19,10 @@ const MIN_RADIAL_EXTENT: f64 = 1.0 / 4096.0;
 const MIN_LINEAR_EXTENT: f64 = 2e-6;
 
 /// `None` if the gradient leaves no mark.
-pub fn paint<P>(gradient: &Arc<Gradient>, placement: Affine) -> Option<Paint<P>> {
+pub fn paint<P>(gradient: &Arc<Gradient>, placement: Affine) -> Option<OpPaint<P>> {
     let last = gradient.stops.last().filter(|_| is_finite(gradient))?;
     if gradient.stops.len() == 1 || has_no_extent(gradient.kind) {
-        return Some(Paint::Solid(last.color.to_alpha_color::<Srgb>()));
+        return Some(OpPaint::Solid(last.color.to_alpha_color::<Srgb>()));
     }
     let mut gradient = gradient.clone();
     // Only vello_cpu can interpolate in other spaces than premultiplied sRGB.
@@ -34,7 +34,7 @@ pub fn paint<P>(gradient: &Arc<Gradient>, placement: Affine) -> Option<Paint<P>>
     if !fits_a_table(&gradient.stops) {
         fit_to_a_table(Arc::make_mut(&mut gradient));
     }
-    Some(Paint::Gradient(Shared(gradient), placement))
+    Some(OpPaint::Gradient(Shared(gradient), placement))
 }
 
 /// Whether the stops are in order, with one alone at each end.

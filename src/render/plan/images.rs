@@ -7,7 +7,7 @@ use peniko::{ImageAlphaType, ImageData};
 use rayon::prelude::*;
 
 use super::cache::Cache;
-use super::{Paint, PlanBackend};
+use super::{OpPaint, PlanBackend};
 use crate::display::{Cut, Footprint, Image, halve, premultiplied};
 use crate::render::pixels::{is_opaque, premultiply};
 
@@ -27,7 +27,7 @@ impl<P> Images<P> {
         region: Rect,
         pixel: f64,
         backend: &mut impl PlanBackend<Picture = P>,
-    ) -> Option<Paint<P>> {
+    ) -> Option<OpPaint<P>> {
         let cut = Footprint::new([pixels.width, pixels.height], *transform, region, pixel).cut(true)?;
         let placement = cut.placement();
         let picture = self.0.get_or_make((pixels.data.id(), cut), |(_, cut)| {
@@ -35,7 +35,7 @@ impl<P> Images<P> {
             let [width, height] = cut.size();
             Some(Arc::new(backend.upload(cut.apply(&level), width, height)))
         });
-        Some(Paint::Picture(picture.clone()?, placement))
+        Some(OpPaint::Picture(picture.clone()?, placement))
     }
 
     pub fn end_frame(&mut self) {

@@ -9,7 +9,7 @@ use peniko::{BlendMode, Compose, Fill, Mix, Style};
 use super::blur::{self, BlurEffect, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
-use super::{DrawOp, Layer, OpKind, Paint, PlacedGlyphs, PlanBackend, Shared, StyledPath, gradient, luminance, meet};
+use super::{DrawOp, Layer, OpKind, OpPaint, PlacedGlyphs, PlanBackend, Shared, StyledPath, gradient, luminance, meet};
 use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
 use crate::render::outline::dash;
 use crate::render::{Graphics, RenderError, Resolver};
@@ -268,9 +268,9 @@ fn lower_stroke<P>(Stroke { path, transform, style, brush }: &Stroke, visibility
 }
 
 /// `None` if the brush leaves no mark.
-fn paint<P>(brush: &Brush) -> Option<Paint<P>> {
+fn paint<P>(brush: &Brush) -> Option<OpPaint<P>> {
     match brush {
-        Brush::Solid(color) => (color.components[3] > 0.0).then_some(Paint::Solid(*color)),
+        Brush::Solid(color) => (color.components[3] > 0.0).then_some(OpPaint::Solid(*color)),
         Brush::Gradient(gradient, placement) if has_area(*placement) => gradient::paint(gradient, *placement),
         Brush::Gradient(..) => None,
     }

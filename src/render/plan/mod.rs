@@ -36,6 +36,10 @@ pub use lower::{Planner, rectangle};
 pub trait PlanBackend {
     type Picture;
 
+    /// Whether it keeps pictures in an atlas. Unless a picture is scaled by a power of two, how its samples round then
+    /// depends on its place there, and so on earlier frames.
+    const HAS_ATLAS: bool = false;
+
     /// Takes rows of premultiplied RGBA8.
     fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture;
 
@@ -52,8 +56,8 @@ pub struct DrawOp<P> {
 }
 
 pub enum OpKind<P> {
-    Draw(StyledPath, Paint<P>),
-    Glyphs(PlacedGlyphs, Paint<P>),
+    Draw(StyledPath, OpPaint<P>),
+    Glyphs(PlacedGlyphs, OpPaint<P>),
     Push(Layer),
     Pop,
 }
@@ -72,7 +76,7 @@ pub struct PlacedGlyphs {
 }
 
 /// The `Affine` maps the paint's coordinates to those of what it paints.
-pub enum Paint<P> {
+pub enum OpPaint<P> {
     Solid(Color),
     Gradient(Shared<Gradient>, Affine),
     Picture(Arc<P>, Affine),
@@ -147,7 +151,7 @@ impl<P> DrawOp<P> {
         }
     }
 
-    pub fn paint(&self) -> Option<&Paint<P>> {
+    pub fn paint(&self) -> Option<&OpPaint<P>> {
         match &self.kind {
             OpKind::Draw(_, paint) | OpKind::Glyphs(_, paint) => Some(paint),
             OpKind::Push(_) | OpKind::Pop => None,
@@ -237,7 +241,7 @@ impl<P> PartialEq for DrawOp<P> {
     }
 }
 
-impl<P> PartialEq for Paint<P> {
+impl<P> PartialEq for OpPaint<P> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Solid(a), Self::Solid(b)) => a == b,
@@ -251,10 +255,10 @@ impl<P> PartialEq for Paint<P> {
 // Deriving this would ask for `P: Clone`.
 impl<P> Clone for DrawOp<P> {
     fn clone(&self) -> Self {
-        let copy = |paint: &Paint<P>| match paint {
-            Paint::Solid(color) => Paint::Solid(*color),
-            Paint::Gradient(gradient, transform) => Paint::Gradient(gradient.clone(), *transform),
-            Paint::Picture(picture, transform) => Paint::Picture(picture.clone(), *transform),
+        let copy = |paint: &OpPaint<P>| match paint {
+            OpPaint::Solid(color) => OpPaint::Solid(*color),
+            OpPaint::Gradient(gradient, transform) => OpPaint::Gradient(gradient.clone(), *transform),
+            OpPaint::Picture(picture, transform) => OpPaint::Picture(picture.clone(), *transform),
         };
         let kind = match &self.kind {
             OpKind::Draw(shape, paint) => OpKind::Draw(shape.clone(), copy(paint)),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loader::{PhotoJob, PhotoQueue, PhotoWork, Urgency};
-use super::{Paint, PlanBackend};
+use super::{OpPaint, PlanBackend};
 use crate::display::{Cut, Footprint, Pyramid, halve};
 use crate::render::graphics::Purpose;
 use crate::render::{Graphics, RenderError};
@@ -62,7 +62,7 @@ impl<P> Photos<P> {
         is_smooth: bool,
         graphics: &Graphics,
         backend: &mut impl PlanBackend<Picture = P>,
-    ) -> Result<Option<Paint<P>>, RenderError> {
+    ) -> Result<Option<OpPaint<P>>, RenderError> {
         let Some(cut) = footprint.cut(is_smooth) else { return Ok(None) };
         let known = self.uploads(pyramid).find(|upload| upload.cut == cut).cloned();
         let upload = match known {
@@ -78,7 +78,7 @@ impl<P> Photos<P> {
         if !shown.iter().any(|shown| shown.cut == upload.cut) {
             shown.push(upload.clone());
         }
-        Ok(Some(Paint::Picture(upload.picture, upload.cut.placement())))
+        Ok(Some(OpPaint::Picture(upload.picture, upload.cut.placement())))
     }
 
     fn uploads(&self, pyramid: &Pyramid) -> impl Iterator<Item = &Upload<P>> {

@@ -7,7 +7,7 @@ use kurbo::Rect;
 use super::cache::Cache;
 use super::photos::Photos;
 use super::rasters::{RasterPixels, RasterStandIns};
-use super::{Paint, PlanBackend};
+use super::{OpPaint, PlanBackend};
 use crate::display::{Footprint, GridKey, Procedural, Recipe};
 use crate::render::{Graphics, Purpose, RenderError};
 
@@ -40,7 +40,7 @@ impl<P> Procedurals<P> {
         pixel: f64,
         graphics: &Graphics,
         backend: &mut impl PlanBackend<Picture = P>,
-    ) -> Result<Option<Paint<P>>, RenderError> {
+    ) -> Result<Option<OpPaint<P>>, RenderError> {
         let Some(mut grid) = picture.grid(region, pixel) else { return Ok(None) };
         let made = match &picture.recipe {
             Recipe::Raster(raster) => {
@@ -66,7 +66,7 @@ impl<P> Procedurals<P> {
                 made
             }
         };
-        Ok(Some(Paint::Picture(made, grid.transform.inverse())))
+        Ok(Some(OpPaint::Picture(made, grid.transform.inverse())))
     }
 
     /// Says whether a coarser picture stood in for any.

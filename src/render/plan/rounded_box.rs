@@ -7,7 +7,7 @@ use peniko::{Compose, GradientKind, Style};
 
 use super::lower::outermost;
 use super::similarity::uniform_scale;
-use super::{DrawOp, OpKind, Paint, StyledPath};
+use super::{DrawOp, OpKind, OpPaint, StyledPath};
 use crate::display::hull;
 
 /// A rounded box has no more, even if each corner is two curves.
@@ -98,10 +98,10 @@ impl RoundedBox {
 }
 
 /// The paint's alpha, if that is the same everywhere.
-fn even_alpha<P>(paint: &Paint<P>) -> Option<f32> {
+fn even_alpha<P>(paint: &OpPaint<P>) -> Option<f32> {
     match paint {
-        Paint::Solid(color) => Some(color.components[3]),
-        Paint::Gradient(gradient, _) => {
+        OpPaint::Solid(color) => Some(color.components[3]),
+        OpPaint::Gradient(gradient, _) => {
             // A radial gradient paints nothing outside the cone of its circles.
             let is_everywhere = match gradient.kind {
                 GradientKind::Radial(at) => at.start_center == at.end_center && at.start_radius == 0.0,
@@ -109,6 +109,6 @@ fn even_alpha<P>(paint: &Paint<P>) -> Option<f32> {
             };
             (is_everywhere && gradient.stops.iter().all(|stop| stop.color.components[3] == 1.0)).then_some(1.0)
         }
-        Paint::Picture(..) => None,
+        OpPaint::Picture(..) => None,
     }
 }

@@ -126,8 +126,7 @@ impl Screen {
             // Once a flip-model swap chain has presented to a window, Windows shows nothing that GDI draws in it.
             Err(_) if cfg!(windows) && has_had_gpu => ScreenOutput::Unusable,
             Err(reason) => {
-                self.graphics.accept_cpu(&reason)?;
-                self.description = format!("the CPU, because {reason}");
+                self.description = self.graphics.accept_cpu(&reason)?;
                 ScreenOutput::Cpu(Box::new(CpuOutput::new(self.window.clone(), &self.graphics)?))
             }
         };

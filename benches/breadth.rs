@@ -31,6 +31,17 @@ const WORKLOADS: &[(&str, &str, &str)] = &[
     ("shader", "shader: glow.wgsl, w: 80, h: 50", "shader: glow.wgsl, w: 50, h: 80"),
     ("chart", "chart: , data: {a: 1, b: $(i), c: 9}, w: 200, h: 130", "chart: , data: {c: 4, a: 7, b: 2}"),
     ("table", "table: [[a, b], [x, 1], [y, $(i)]], fontSize: 14", "table: [[a, b], [y, 5], [x, 2]]"),
+    ("label", "rect: , label: Step $(i), fontSize: 16", "circle: , label: Done"),
+    (
+        "annotations",
+        r"layer: 90, children: {f: {math: '\part{a}{x} + y', fontSize: 20}, b: {brace: f.a}, r: {rect: , around: f.a}}",
+        r"layer: 90, children: {f: {math: 'y + \part{a}{x}', fontSize: 20}, b: {brace: f.a}, r: {rect: , around: f.a}}",
+    ),
+    (
+        "trace",
+        "layer: 70, children: {a: {circle: 6, x: $(35 * sin(7 * time)), y: $(35 * cos(5 * time))}, t: {trace: a}}",
+        "layer: 70, children: {a: {rect: 6, x: $(35 * sin(9 * time)), y: $(35 * cos(5 * time))}, t: {trace: a}}",
+    ),
     ("sizing resize", CARD, "layer: 50x80, children: {a: {circle: 40}}, sizing: resize"),
     ("sizing scale", CARD, "layer: 50x80, children: {a: {circle: 40}}, sizing: scale"),
     ("sizing clip", CARD, "layer: 50x80, children: {a: {circle: 40}}, sizing: clip"),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Size};
+use kurbo::{Affine, Point, Size, Vec2};
 use peniko::Color;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::typeset::{EM, Mark, Markup, Page, Setting, fonts, page};
+use super::typeset::{Align, EM, Markup, Page, Setting, fonts, page};
 use crate::display::{Brush, Item};
 use crate::resources::Resources;
 use crate::value::Paint;
@@ -19,18 +19,30 @@ pub struct Lettering {
     pub width: Option<f64>,
     /// Whether all digits are equally wide, so that they line up in a column.
     pub tabular: bool,
+    pub align: Align,
     pub(crate) font: Arc<str>,
     pub(crate) resources: Arc<Resources>,
 }
 
+#[derive(Clone)]
 pub struct Label {
     page: Arc<Page>,
     scale: f64,
+    /// How far its longest line starts from the left of the page, in pixels.
+    indent: f64,
 }
 
 impl Lettering {
     pub fn new(resources: &Arc<Resources>, size: f64) -> Self {
-        Self { size, weight: 400.0, width: None, tabular: false, font: Arc::default(), resources: resources.clone() }
+        Self {
+            size,
+            weight: 400.0,
+            width: None,
+            tabular: false,
+            align: Align::Left,
+            font: Arc::default(),
+            resources: resources.clone(),
+        }
     }
 
     #[must_use]
@@ -64,16 +76,27 @@ impl Lettering {
         self.set(&text.lines().map(line).collect::<Vec<_>>().join("\\\n"), &Markup::Markdown)
     }
 
+    /// Markdown in which each line end counts, and a lone sign such as `+` or `> 5` starts no list or quote.
+    pub fn markdown(&self, text: &str) -> Label {
+        match text.trim() {
+            line if !line.contains('\n') && !line.starts_with("# ") => self.inline_markdown(line),
+            lines => self.set(&lines.replace('\n', "  \n"), &Markup::Markdown),
+        }
+    }
+
     fn set(&self, text: &str, markup: &Markup) -> Label {
         let width = self.width.map(|width| width / self.size);
         let setting = Setting {
             font: self.font.clone(),
             weight: self.weight,
             tabular: self.tabular,
+            align: self.align,
             width,
             ..Setting::default()
         };
-        Label { page: page(&text.into(), markup, &setting, &self.resources), scale: self.size / EM }
+        let (page, scale) = (page(&text.into(), markup, &setting, &self.resources), self.size / EM);
+        let centred_in = self.width.filter(|_| self.align == Align::Center);
+        Label { indent: centred_in.map_or(0.0, |width| (width - page.size.width * scale).max(0.0) / 2.0), page, scale }
     }
 
     /// Text on one line, cut short with an ellipsis if it is wider than `room`.
@@ -98,8 +121,24 @@ impl Label {
     }
 
     pub fn paint(&self, top_left: Point, color: Color, out: &mut Vec<Item>) {
-        let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2());
-        let brush = |mark: &Mark| Brush::Solid(mark.tone.paint(&Paint::Solid(color)).plain_color());
-        out.extend(self.page.marks.iter().map(|mark| mark.form.item(transform, brush(mark))));
+        self.paint_with(top_left, &Paint::Solid(color), out);
+    }
+
+    pub fn paint_with(&self, top_left: Point, paint: &Paint, out: &mut Vec<Item>) {
+        let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2() - Vec2::new(self.indent, 0.0));
+        let area = self.page.size.to_rect() + Vec2::new(self.indent / self.scale.max(f64::MIN_POSITIVE), 0.0);
+        for mark in &self.page.marks {
+            match mark.tone.paint(paint) {
+                // A clear label is still there for a morph to fade in.
+                Paint::Solid(color) => out.push(mark.form.item(transform, Brush::Solid(color))),
+                paint => out.extend(paint.draw(area, &|brush| mark.form.item(transform, brush))),
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Label {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Label({})", self.size())
     }
 }

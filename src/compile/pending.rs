@@ -1,8 +1,11 @@
 //! What the making of an action's sprites leaves for later in that action.
 
+use rustc_hash::FxHashSet;
+
 use super::read::fields::Field;
 use super::read::scope::Scope;
 use super::scheduler::SpriteStory;
+use crate::source::Span;
 use crate::timeline::InstanceId;
 use crate::value::Prop;
 
@@ -10,6 +13,8 @@ use crate::value::Prop;
 pub struct Pending {
     /// Fields that read other sprites, to be read again when all the new ones exist.
     pub unsettled: Vec<(InstanceId, &'static Prop, Field)>,
+    /// Where the values are that styles and `defaults` have given to the new sprites.
+    pub styled: FxHashSet<Span>,
     /// The `steps` of payloads, if the action takes them.
     pub steps: Option<Vec<(InstanceId, Field)>>,
     /// The scope in which each new instance was written, where that is not the action's, for its errors.

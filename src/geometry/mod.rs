@@ -3,6 +3,7 @@
 mod align;
 mod arc;
 mod contour;
+mod corners;
 mod elements;
 mod figure;
 mod measure;
@@ -17,6 +18,7 @@ mod trim;
 
 pub use align::{Alignment, BoxedFigure, Contours, PointOrder, lerp_in_order};
 pub use contour::contour_count;
+pub use corners::with_round_corners;
 pub use elements::{as_dot, command, control_length, written_contours};
 pub use figure::{Details, Figure, fit_box};
 pub use measure::Measure;

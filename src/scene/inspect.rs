@@ -127,7 +127,8 @@ fn describe_shape(sprite: SpriteView, size: Size, transform: Affine, fields: &mu
     drawing.look.pen.style.width = widest_stroke(sprite);
     let reach = if is_stroked { drawing.look.pen.reach() } else { 0.0 };
     let [a, b, c, d, _, _] = transform.as_coeffs();
-    outline.bounding_box().inflate(reach * a.hypot(c), reach * b.hypot(d))
+    let bounds = outline.bounding_box().inflate(reach * a.hypot(c), reach * b.hypot(d));
+    drawing.label_bounds().map_or(bounds, |label| bounds.union(transform.transform_rect_bbox(label)))
 }
 
 /// The largest stroke width that it animates through, overshoots included.

@@ -93,6 +93,7 @@ pub static COLOR: Property<Paint> =
 // The compiler keeps these on tracks like any property, but a story cannot name them.
 pub static DETACHED: Property<bool> =
     Property::switch("detached", false, "Whether it is out of the picture and of layout.");
+pub static FOREGROUND: Property<Paint> = Property::paint("foreground", "That of the place where a label was written.");
 pub static HEADING: Property<f64> =
     Property::number("heading", Unit::Degrees, 0.0, "What `orient` adds to the rotation.");
 pub static PRESENCE: Property<f64> =

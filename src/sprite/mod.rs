@@ -50,6 +50,8 @@ pub static KINDS: &[&Kind] = &[
     &shape::path::PATH,
     &shape::line::LINE,
     &shape::plot::PLOT,
+    &shape::brace::BRACE,
+    &shape::trace::TRACE,
     &text::TEXT,
     &text::MARKDOWN,
     &text::CODE,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{PathEl, Point, Vec2};
+use kurbo::{Point, Vec2};
 
 use super::common::{HEADING, X, Y};
 use super::targets::Targets;
@@ -88,8 +88,7 @@ impl Follower {
 /// The point and the direction at a fraction of a route's length, times its weight.
 fn place_on(Route { weight, outline, transform }: &Route, at: f64) -> Option<(Vec2, Vec2)> {
     // A closed route can be gone round again, as a trim's offset does.
-    let is_closed = outline.figure.body.elements().last() == Some(&PathEl::ClosePath);
-    let at = if is_closed && !(0.0..=1.0).contains(&at) { at.rem_euclid(1.0) } else { at.clamp(0.0, 1.0) };
+    let at = if outline.is_closed() && !(0.0..=1.0).contains(&at) { at.rem_euclid(1.0) } else { at.clamp(0.0, 1.0) };
     let (point, tangent) = outline.measure().at(at)?;
     let direction = (transform.with_translation(Vec2::ZERO) * tangent.to_point()).to_vec2();
     Some(((*transform * point).to_vec2() * *weight, direction * (weight / direction.hypot().max(f64::MIN_POSITIVE))))

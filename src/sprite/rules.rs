@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::attachment::{self, ATTACHMENTS};
+use super::attachment::{self, AROUND, ATTACHMENTS, MARGIN};
 use super::common::{COLOR, H, W};
 use super::parts::PARTS;
 use super::shape::{FILL, STROKE};
-use super::text::{REVEAL_BY, RevealBy};
+use super::shape::{LABEL, LABEL_COLOR, LABEL_FONT};
+use super::text::{REVEAL_BY, RevealBy, TEXT};
 use super::{Body, Kind, Picture, Primary, layer};
 use crate::source::{Diagnostic, Entry, Result, Span};
 use crate::value::{Paint, Prop, Props, Target, Value};
@@ -55,6 +56,9 @@ pub trait Edited {
 
     /// Runs a check on all of its model values.
     fn with_model(&self, check: &dyn Fn(&dyn Props) -> Vec<Diagnostic>) -> Vec<Diagnostic>;
+
+    /// Whether what is at a span was written for this sprite, rather than inherited or held by a style or a theme.
+    fn is_stated(&self, span: Span) -> bool;
 
     /// Whether this or any earlier action has written a property.
     fn has_track(&self, prop: &Prop) -> bool;
@@ -114,9 +118,31 @@ impl Kind {
         Ok(initial)
     }
 
-    /// The type whose `defaults` in a theme reach this one too, for the properties that the two share.
+    /// The type whose `defaults` in a theme reach this one too.
     pub fn borrows_defaults_from(&self) -> Option<&'static Self> {
-        self.picture()?.takes_text_defaults.then_some(&super::text::TEXT)
+        self.picture().map_or(self.shape().is_some(), |picture| picture.takes_text_defaults).then_some(&TEXT)
+    }
+
+    /// Whether one of its properties takes such a default.
+    pub fn borrows_default(&self, prop: &Prop) -> bool {
+        if self.shape().is_some() { *prop == *LABEL_FONT } else { TEXT.has(prop) }
+    }
+
+    /// Whether a sprite that is given this property has to know the foreground of the place where that is written.
+    pub fn needs_foreground(&self, prop: &Prop) -> bool {
+        *prop == *LABEL
+    }
+
+    /// The value of a property that is not given, where that depends on the others.
+    #[inline]
+    pub fn derived(&self, prop: &Prop, props: &dyn Props) -> Value {
+        match self.shape() {
+            _ if *prop == *MARGIN => Value::Number(attachment::default_margin(props.get(&AROUND).is_some())),
+            Some(shape) if *prop == *LABEL_COLOR && props.value(&LABEL) != Value::None => {
+                Value::Paint(shape.readable_color(props))
+            }
+            _ => Value::None,
+        }
     }
 
     pub fn own_box(&self, new: &Replacement) -> OwnBox {
@@ -152,7 +178,7 @@ impl Kind {
     /// The faults that show only in a sprite as a whole.
     pub fn check(&self, sprite: &dyn Edited) -> Vec<Diagnostic> {
         let mut faults = match &self.body {
-            Body::Shape(shape) => Vec::from_iter(shape.check(sprite).err()),
+            Body::Shape(shape) => shape.check(sprite),
             Body::Layer => Vec::from_iter(layer::check(sprite).err()),
             Body::Picture(picture) => self.check_picture(picture, sprite),
             Body::Nothing => Vec::new(),

@@ -2,11 +2,11 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use kurbo::{Line, Point, Rect};
+use kurbo::{Affine, Line, Point, Rect};
 use rustc_hash::FxBuildHasher;
 
 use crate::assets::typeset::TokenKind;
-use crate::display::Item;
+use crate::display::{Item, transform_all};
 
 /// A word, a label or a mark. In a morph it glides to a piece that has the same key.
 #[derive(Clone, Debug)]
@@ -108,6 +108,20 @@ impl Sheet {
         }
         let last = self.pieces.len() - 1;
         &mut self.pieces[last].items
+    }
+
+    /// Adds what `paint` does, after a transform that only scales and moves.
+    pub fn transformed(&mut self, transform: Affine, paint: impl FnOnce(&mut Self)) {
+        if transform == Affine::IDENTITY {
+            return paint(self);
+        }
+        let mut own = Self::new(self.wants_pieces);
+        paint(&mut own);
+        for mut piece in own.pieces {
+            let mut items = std::mem::take(&mut piece.items);
+            transform_all(&mut items, transform);
+            self.add(Piece { frame: transform.transform_rect_bbox(piece.frame), ..piece }).append(&mut items);
+        }
     }
 
     /// Where to add the items of a piece.

@@ -9,6 +9,7 @@ mod position;
 mod preload;
 mod slide;
 mod track;
+mod trail;
 
 use std::sync::{Arc, OnceLock};
 
@@ -24,6 +25,7 @@ pub use morph::{
 pub use position::{ActionTimes, Holds, Moment, Position};
 pub use slide::{Slide, SlideTransition};
 pub use track::{Aim, Motion, MotionStart, Segment, Track};
+pub use trail::{Period, TrailLeg};
 
 use crate::motion::Ticks;
 use crate::resources::Resources;
@@ -50,6 +52,8 @@ pub struct Timeline {
     /// The instances that each identity has had, in order.
     pub(crate) identities: Vec<SmallVec<[InstanceId; 2]>>,
     pub(crate) cycles: Vec<Cycle>,
+    /// Absent while actions may still be undone.
+    pub(crate) trails: Option<trail::Trails>,
 }
 
 #[derive(Clone, Debug)]
@@ -130,6 +134,7 @@ impl Timeline {
 
     /// Indexes the children of every layer by their lifetimes. No instance changes after this.
     pub(crate) fn seal(&mut self) {
+        self.trails = Some(trail::Trails::default());
         let last_actions: Vec<ActionIndex> =
             self.instances.iter().map(|instance| self.last_action_showing(instance)).collect();
         for instance in &mut self.instances {

@@ -91,8 +91,8 @@ pub struct MorphEnds {
     /// The morph cache's entry for either pair. It does not keep the entry alive.
     pub aligned: Mutex<Weak<CacheEntry>>,
     pub glide: Option<Glide>,
-    /// The old layer's children, back to front.
-    pub children: Vec<Leftover>,
+    /// The old layer's children, back to front. If their order was changing there are several, each with its weight.
+    pub children: Vec<(f64, Vec<Leftover>)>,
     pub old_parent: Option<OldParent>,
 }
 

@@ -28,6 +28,12 @@ impl ActionTimes {
         self.0.push(moment);
     }
 
+    /// Those after one moment, up to and including another.
+    pub fn between(&self, from: Moment, to: Moment) -> &[Moment] {
+        let up_to = |end: Moment| self.0.partition_point(|it| (it.ticks, it.action) <= (end.ticks, end.action));
+        self.0.get(up_to(from)..up_to(to)).unwrap_or_default()
+    }
+
     pub fn at(&self, ticks: Ticks) -> ActionIndex {
         self.0[..self.0.partition_point(|moment| moment.ticks <= ticks)]
             .last()
@@ -53,6 +59,12 @@ impl Holds {
         let total = self.totals.last().map_or(ticks, |last| last.1 + ticks);
         self.totals.pop_if(|last| last.0 == stop);
         self.totals.push((stop, total));
+    }
+
+    /// The time held at one stop, if it was held.
+    pub fn at(&self, stop: StopIndex) -> Option<Ticks> {
+        let index = self.totals.binary_search_by_key(&stop, |(held, _)| *held).ok()?;
+        Some(self.totals[index].1 - self.totals[..index].last().map_or(Ticks::ZERO, |before| before.1))
     }
 
     pub fn forget_from(&mut self, stop: StopIndex) {

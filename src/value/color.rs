@@ -45,6 +45,14 @@ pub fn lerp_color(from: Color, to: Color, t: f64, space: ColorSpace) -> Color {
     }
 }
 
+/// White text and near-black text have about the same contrast with a colour this light.
+pub const MIDDLE_LUMINANCE: f32 = 0.22;
+
+/// Whether dark text reads better on it than white text does.
+pub fn is_light(color: Color) -> bool {
+    color.discard_alpha().relative_luminance() > MIDDLE_LUMINANCE
+}
+
 /// `#rrggbb`, or `#rrggbbaa` if it is translucent.
 pub fn color_text(color: Color) -> String {
     format!("{:x}", color.to_rgba8())

@@ -91,6 +91,11 @@ pub trait World {
         None
     }
 
+    /// The points that a target's centre has been at since a `trace` began to follow it, in the units of that trace.
+    fn trail(&self, _target: &SpriteRef, _trace: SpriteId) -> Vec<Point> {
+        Vec::new()
+    }
+
     /// The upright box that holds a sprite when its anchor is at the origin of its parent's pixels.
     fn bounds_from_anchor(&self, _sprite: SpriteId) -> Rect {
         Rect::ZERO

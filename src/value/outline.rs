@@ -25,6 +25,10 @@ impl Outline {
         Arc::new(Self { figure, size, measure: OnceLock::new(), digest: OnceLock::new() })
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.figure.body.elements().last() == Some(&PathEl::ClosePath)
+    }
+
     /// The arc lengths of what is stroked. Trim and followers share them.
     pub fn measure(&self) -> &Measure {
         self.measure.get_or_init(|| Measure::new(&self.figure.stroked()))

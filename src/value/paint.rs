@@ -45,6 +45,13 @@ impl Paint {
         self.colors().first().copied().unwrap_or(Color::TRANSPARENT)
     }
 
+    /// The mean of its colours.
+    pub fn mean_color(&self) -> Color {
+        let mix =
+            |mean, (index, color): (usize, Color)| lerp_color(mean, color, 1.0 / (index + 1) as f64, ColorSpace::Srgb);
+        self.colors().into_iter().enumerate().fold(Color::TRANSPARENT, mix)
+    }
+
     pub fn is_opaque(&self) -> bool {
         !self.is_none() && self.colors().iter().all(|color| color.components[3] >= 1.0)
     }

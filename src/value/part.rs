@@ -51,6 +51,17 @@ impl Part {
         Self { pivot: Vec2::new(share(offset.x, self.bounds.width()), share(offset.y, self.bounds.height())), ..self }
     }
 
+    /// The rectangle that holds this part and `more`.
+    #[must_use]
+    pub fn widened(&self, more: Rect) -> Self {
+        Self { bounds: self.bounds.union(more), outline: None, ..self.clone() }
+    }
+
+    /// Whether its outline is a line.
+    pub fn is_open(&self) -> bool {
+        self.outline.as_ref().is_some_and(|outline| !outline.is_closed())
+    }
+
     pub fn pivot(&self) -> Point {
         self.bounds.origin() + Vec2::new(self.pivot.x * self.bounds.width(), self.pivot.y * self.bounds.height())
     }

@@ -213,6 +213,11 @@ pub(crate) use choice;
 pub trait Props {
     fn value(&self, prop: &'static Prop) -> Value;
 
+    /// Where a property is heading.
+    fn model(&self, prop: &'static Prop) -> Value {
+        self.value(prop)
+    }
+
     /// From the units in which the sprite is placed to its parent's pixels.
     fn units(&self) -> Affine;
 

@@ -4,10 +4,6 @@ use kurbo::{BezPath, PathEl, Point, Shape};
 
 use crate::support::{BLACK, Story, WHITE, assert_near, attempt, story};
 
-pub fn outline(story: &Story, name: &str, seconds: f64) -> BezPath {
-    BezPath::from_svg(story.sprite(name, seconds)["outline"].as_str().unwrap()).unwrap()
-}
-
 #[track_caller]
 pub fn assert_ends(path: &BezPath, expected: [(f64, f64); 2]) {
     let ends = [path.elements()[0].end_point().unwrap(), path.current_position().unwrap()];
@@ -31,9 +27,9 @@ fn a_line_stops_at_shapes_layers_and_text_and_follows_them() {
         - set: {card.x: 200, with: $lin}
         ",
     );
-    assert_ends(&outline(&story, "one", 0.5), [(75.0, 200.0), (195.0, 200.0)]);
-    assert_ends(&outline(&story, "two", 0.5), [(70.0, 200.0), (240.0, 200.0)]);
-    assert_ends(&outline(&story, "three", 0.5), [(50.0, 220.0), (50.0, 300.0)]);
+    assert_ends(&story.outline("one", 0.5), [(75.0, 200.0), (195.0, 200.0)]);
+    assert_ends(&story.outline("two", 0.5), [(70.0, 200.0), (240.0, 200.0)]);
+    assert_ends(&story.outline("three", 0.5), [(50.0, 220.0), (50.0, 300.0)]);
 }
 
 #[test]
@@ -45,8 +41,8 @@ fn a_curve_bows_to_the_left_and_a_line_to_itself_is_a_loop() {
         - create@again: {line: [a, a]}
         ",
     );
-    assert_near(outline(&story, "bow", 0.0).bounding_box().y0, 175.0, 0.01);
-    let bounds = outline(&story, "again", 0.0).bounding_box();
+    assert_near(story.outline("bow", 0.0).bounding_box().y0, 175.0, 0.01);
+    let bounds = story.outline("again", 0.0).bounding_box();
     assert!((bounds.y1 - 150.0).abs() < 0.1 && bounds.height() > 40.0 && bounds.width() > 40.0, "{bounds:?}");
 }
 
@@ -77,9 +73,9 @@ pub fn graph(children: &str, then: &str) -> Story {
 #[test]
 fn a_graph_spans_its_layer_and_ends_at_its_edges() {
     let story = graph("flat: {plot: u / 5}, steep: {plot: 1000 * u}, part: {plot: u, over: [0, 1]}", "");
-    assert_ends(&outline(&story, "g.flat", 0.0), [(100.0, 220.0), (300.0, 180.0)]);
-    assert_ends(&outline(&story, "g.steep", 0.0), [(199.9, 300.0), (200.1, 100.0)]);
-    assert_ends(&outline(&story, "g.part", 0.0), [(200.0, 200.0), (220.0, 180.0)]);
+    assert_ends(&story.outline("g.flat", 0.0), [(100.0, 220.0), (300.0, 180.0)]);
+    assert_ends(&story.outline("g.steep", 0.0), [(199.9, 300.0), (200.1, 100.0)]);
+    assert_ends(&story.outline("g.part", 0.0), [(200.0, 200.0), (220.0, 180.0)]);
 }
 
 #[test]
@@ -88,7 +84,7 @@ fn poles_jumps_and_undefined_stretches_are_gaps() {
         [("1 / u", 2), ("1 / (u - 0.3) ^ 2", 2), ("tan(u)", 5), ("floor(u / 3)", 4), ("sqrt(u * u - 4)", 2), ("99", 0)]
     {
         assert_eq!(
-            contours(&outline(&graph(&format!("p: {{plot: {function}}}"), ""), "g.p", 0.0)),
+            contours(&graph(&format!("p: {{plot: {function}}}"), "").outline("g.p", 0.0)),
             expected,
             "{function}"
         );
@@ -98,17 +94,17 @@ fn poles_jumps_and_undefined_stretches_are_gaps() {
 #[test]
 fn a_plot_follows_its_parameters_and_its_range() {
     let story = graph("p: {plot: k.value * u, over: [0, 1]}", "- set: {k.value: 3, with: $lin}");
-    assert_ends(&outline(&story, "g.p", 0.5), [(200.0, 200.0), (220.0, 160.0)]);
+    assert_ends(&story.outline("g.p", 0.5), [(200.0, 200.0), (220.0, 160.0)]);
     let story = graph("p: {plot: 1}", "- set: {g.range: [[0, 100], [-15, 15]], with: $lin}");
     assert_ends(
-        &outline(&story, "g.p", 0.5),
+        &story.outline("g.p", 0.5),
         [(100.0, 200.0 - 100.0 / 75_f64.sqrt()), (300.0, 200.0 - 100.0 / 75_f64.sqrt())],
     );
 }
 
 #[test]
 fn a_parametric_plot_is_smooth() {
-    let ring = outline(&graph("p: {plot: [4 * cos(u), 4 * sin(u)], over: [0, $(2 * pi)]}", ""), "g.p", 0.0);
+    let ring = graph("p: {plot: [4 * cos(u), 4 * sin(u)], over: [0, $(2 * pi)]}", "").outline("g.p", 0.0);
     assert_near(ring.perimeter(1e-6), 160.0 * std::f64::consts::PI, 0.2);
 }
 

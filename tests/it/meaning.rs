@@ -2,11 +2,11 @@
 
 use kurbo::{PathEl, Point};
 
-use crate::diagrams::{assert_ends, graph, outline};
+use crate::diagrams::{assert_ends, graph};
 use crate::support::{Story, assert_near, story};
 
 fn vertices(story: &Story, name: &str, seconds: f64) -> Vec<Point> {
-    outline(story, name, seconds).elements().iter().filter_map(PathEl::end_point).collect()
+    story.outline(name, seconds).elements().iter().filter_map(PathEl::end_point).collect()
 }
 
 /// The vertices of the plot `p` of a [`graph`], in its units.
@@ -26,8 +26,8 @@ fn a_vector_turns_about_its_tail() {
             - {change}: {{line: [[200, 200], [200, 300]], with: {{tween: 1s, easing: linear, delay: 0.25s}}}}
             "
         ));
-        assert_ends(&outline(&story, "v", 0.25), [(200.0, 200.0), (325.0, 125.0)]);
-        assert_ends(&outline(&story, "v", 1.25), [(200.0, 200.0), (207.5, 187.5)]);
+        assert_ends(&story.outline("v", 0.25), [(200.0, 200.0), (325.0, 125.0)]);
+        assert_ends(&story.outline("v", 1.25), [(200.0, 200.0), (207.5, 187.5)]);
     }
 }
 

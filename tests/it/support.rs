@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use kurbo::Rect;
+use kurbo::{BezPath, Rect};
 use segue::compile::{Options, compile};
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
@@ -20,6 +20,7 @@ const HEADER: &str = "size: 400x400\nbackground: black\nvars: {lin: {tween: 1s, 
 pub const BLACK: [u8; 3] = [0, 0, 0];
 pub const WHITE: [u8; 3] = [255, 255, 255];
 pub const RED: [u8; 3] = [255, 0, 0];
+pub const LIME: [u8; 3] = [0, 255, 0];
 pub const BLUE: [u8; 3] = [0, 0, 255];
 
 /// How long a busy machine may take over anything.
@@ -173,6 +174,10 @@ impl Story {
         self.sprite(name, seconds)["shown"][prop].as_f64().expect("no such number")
     }
 
+    pub fn outline(&self, shape: &str, seconds: f64) -> BezPath {
+        BezPath::from_svg(self.sprite(shape, seconds)["outline"].as_str().unwrap()).unwrap()
+    }
+
     /// The bounds of a sprite, or of a part such as `eq.lhs`.
     #[track_caller]
     pub fn bounds(&self, target: &str, seconds: f64) -> Rect {
@@ -241,6 +246,13 @@ impl Picture {
         places.fold([usize::MAX, usize::MAX, 0, 0], |[left, top, right, bottom], (x, y)| {
             [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
         })
+    }
+
+    /// This picture with black for all but one colour.
+    pub fn only(&self, color: [u8; 3]) -> Self {
+        let is_near = |pixel: &[u8; 4]| pixel.iter().zip(color).all(|(got, wanted)| got.abs_diff(wanted) < 100);
+        let rgba = self.pixels().iter().flat_map(|pixel| if is_near(pixel) { [255; 4] } else { [0, 0, 0, 255] });
+        Self { width: self.width, rgba: rgba.collect() }
     }
 
     /// How many pixels differ by more than `by` in some channel.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream};
 
 use super::dollars::{restored, with_dollars_settled};
+use super::named_spans::{Segment, segments, with_edges};
 use super::paragraph::{Paragraph, Role, Style, share_direction};
 use super::{Formula, LatexError, Tone, formula, syntax};
 use crate::display::{ListMarker, ListPlace};
@@ -46,7 +47,8 @@ pub fn formulas_in(
 
 pub fn paragraphs(text: &str, macros: &Arc<str>, resources: &Resources) -> Vec<Paragraph> {
     let mut writer = ParagraphWriter { macros: macros.clone(), ..ParagraphWriter::default() };
-    parser(&with_dollars_settled(text)).for_each(|event| writer.write(event, resources));
+    let source = with_edges(&with_dollars_settled(text));
+    TextMergeStream::new(parser(&source)).for_each(|event| writer.write(event, resources));
     writer.done
 }
 
@@ -73,6 +75,8 @@ struct ParagraphWriter {
     /// The address of the open link, and how many links there have been.
     link: Option<Arc<str>>,
     links: u16,
+    /// Where each open named span starts: a paragraph, and a byte of it.
+    open_spans: Vec<(usize, usize)>,
     /// What the next paragraph will be like.
     next: Paragraph,
 }
@@ -85,7 +89,8 @@ impl ParagraphWriter {
             Event::End(tag) => self.end(*tag, resources),
             Event::Text(text) if let Some((_, code)) = &mut self.excerpt => code.push_str(&restored(text)),
             Event::InlineHtml(tag) if matches!(&**tag, "<br>" | "<br/>" | "<br />") => self.is_open = false,
-            Event::Text(text) | Event::InlineHtml(text) => self.text(text, style),
+            Event::Text(text) => segments(text).into_iter().for_each(|segment| self.segment(segment, style)),
+            Event::InlineHtml(text) => self.text(text, style),
             Event::Html(line) => {
                 self.text(line, style);
                 self.is_open = false;
@@ -223,6 +228,23 @@ impl ParagraphWriter {
         }
         let last = self.done.len() - 1;
         &mut self.done[last]
+    }
+
+    fn segment(&mut self, segment: Segment, style: Style) {
+        match segment {
+            Segment::Text(text) => self.text(text, style),
+            Segment::Open => {
+                let open = self.done.last().filter(|_| self.is_open);
+                let count = self.done.len();
+                self.open_spans.push(open.map_or((count, 0), |paragraph| (count - 1, paragraph.text.len())));
+            }
+            Segment::Close(name) => {
+                let Some((first, mut start)) = self.open_spans.pop() else { return };
+                for paragraph in &mut self.done[first..] {
+                    paragraph.parts.push((std::mem::take(&mut start)..paragraph.text.len(), name.into()));
+                }
+            }
+        }
     }
 
     fn text(&mut self, text: &str, style: Style) {

@@ -9,6 +9,7 @@ use parley::PositionedLayoutItem;
 use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
 use super::paragraph::{Paragraph, Role, Style};
+use super::parts::PartSpan;
 use super::shaping::Shaped;
 use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, TokenKind, Tone};
 use crate::display::{Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
@@ -49,10 +50,21 @@ pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
             page.marks.push(Mark::path(rule.to_path(1.0), Tone::Faint(0.3), place));
         }
         page.marks[first..].iter_mut().for_each(|mark| mark.owner = index as u32);
+        let places = |bytes: &Range<usize>| place + 1 + bytes.start as u32..place + 1 + bytes.end as u32;
+        let spans = paragraph.parts.iter().rev().map(|(bytes, name)| (name.clone(), places(bytes), None));
+        let line = (paragraph.role == Role::Code).then(|| {
+            (
+                format!("line{}", index + 1).into(),
+                places(&(0..paragraph.text.len())),
+                Some(Rect { x1: frame.x0, ..frame }),
+            )
+        });
+        page.part_spans.extend(spans.chain(line).map(|(name, places, if_blank)| PartSpan { name, places, if_blank }));
         page.bottoms.push(bottom);
         (page.size.height, previous_bar) = (bottom, paragraph.bar);
         place += paragraph.text.len() as u32 + 1;
     }
+    page.sort_part_spans();
     page
 }
 

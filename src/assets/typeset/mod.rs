@@ -9,8 +9,10 @@ pub mod fonts;
 mod latex;
 mod markdown;
 mod marking;
+mod named_spans;
 mod page;
 mod paragraph;
+mod parts;
 mod shaping;
 pub mod syntax;
 
@@ -19,6 +21,7 @@ use std::sync::Arc;
 pub use latex::{Formula, LatexError, check_macros, formula};
 pub use markdown::formulas_in;
 pub use page::{Form, Mark, Page, RevealBy, TokenKind, Tone};
+pub use parts::PartSpan;
 pub use shaping::is_emoji;
 
 use crate::resources::{CacheKey, CacheValue, Resources};

@@ -14,9 +14,10 @@ use rustc_hash::FxBuildHasher;
 use skrifa::FontRef;
 use skrifa::raw::TableProvider;
 
+use super::parts::PartSpan;
 use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item, RunOrigin};
 use crate::motion::ColorSpace;
-use crate::value::{Paint, choice, lerp_color};
+use crate::value::{Paint, PartMap, choice, lerp_color};
 
 choice! {
     pub enum RevealBy { Glyph = "glyph", Word = "word", Line = "line", Item = "item", Stroke = "stroke" }
@@ -37,6 +38,10 @@ pub struct Page {
     pub(super) units: [Vec<u32>; 4],
     /// The place at which each token starts, the hash of its text, and its kind.
     pub(super) keys: Vec<(u32, u64, TokenKind)>,
+    /// In the order of their starts, each before those that lie in it.
+    pub part_spans: Vec<PartSpan>,
+    pub(super) is_formula: bool,
+    pub(super) parts: OnceLock<Arc<PartMap>>,
     tokens: OnceLock<Vec<Token>>,
 }
 
@@ -201,7 +206,7 @@ impl Mark {
         self
     }
 
-    fn is_space(&self, cluster: &Cluster) -> bool {
+    pub(super) fn is_space(&self, cluster: &Cluster) -> bool {
         let Form::Glyphs(run) = &self.form else { return false };
         run.text
             .get(cluster.text.start as usize..cluster.text.end as usize)

@@ -35,6 +35,8 @@ pub struct Paragraph {
     pub formulas: Vec<(usize, Arc<Formula>)>,
     /// Each with the address that was written for it.
     pub links: Vec<(Range<usize>, Arc<str>)>,
+    /// Its stretches of named spans.
+    pub parts: Vec<(Range<usize>, Arc<str>)>,
     pub role: Role,
     pub list: Option<ListPlace>,
     pub indent: f64,

@@ -43,7 +43,7 @@ impl TimelineBuilder {
     }
 
     fn morph_pair(&mut self, old: InstanceId, new: InstanceId, options: &MorphOptions, crosses_over: bool) {
-        let MorphMethod { sizing, mut blend, blended_prop } = self.with_view(|view| {
+        let MorphMethod { sizing, mut blend, blended_props } = self.with_view(|view| {
             MorphMethod::between(view.at(self.now.before()).sprite(old), view.sprite(new), options, crosses_over)
         });
         let (was, kind) = (self.timeline[old].kind, self.timeline[new].kind);
@@ -61,8 +61,8 @@ impl TimelineBuilder {
                 self.seed(new, prop, Aim::Follow(old), &options.animation, true);
             }
         }
-        if let Some(primary) = blended_prop {
-            self.seed(new, primary, Aim::Follow(old), &options.animation, true);
+        for prop in blended_props {
+            self.seed(new, prop, Aim::Follow(old), &options.animation, true);
         }
         if let Blend::Children(pairs) = &mut blend {
             *pairs = self.morph_children(old, self.names.children(new), options);

@@ -13,14 +13,14 @@ pub(super) struct MorphMethod {
     /// Never `Auto`.
     pub sizing: Sizing,
     pub blend: Blend,
-    /// A property that has to go from its old value to its new, because the picture follows from that.
-    pub blended_prop: Option<&'static Prop>,
+    /// The properties that have to go from their old values to their new, because the picture follows from those.
+    pub blended_props: Vec<&'static Prop>,
 }
 
 impl MorphMethod {
     pub fn between(old: SpriteView, new: SpriteView, options: &MorphOptions, crosses_over: bool) -> Self {
         let MorphOptions { sizing, pairing, .. } = *options;
-        let plain = |sizing, blend| Self { sizing, blend, blended_prop: None };
+        let plain = |sizing, blend| Self { sizing, blend, blended_props: Vec::new() };
         if matches!(sizing, Sizing::Auto | Sizing::Resize) && morph_as_artworks(old, new, pairing) {
             return plain(Sizing::Resize, Blend::Artwork);
         }
@@ -29,10 +29,10 @@ impl MorphMethod {
             return plain(sizing, Blend::Fade);
         }
         let order = if pairing == Pairing::Points { PointOrder::Written } else { PointOrder::Best };
-        match (blend(old, new, order), blended_primary(old, new).filter(|_| pairing != Pairing::Outline)) {
+        match (blend(old, new, order), blended_props(old, new).filter(|_| pairing != Pairing::Outline)) {
             // The points of another parent mean something else here, so only their order can be kept.
             (Blend::Outline(_), Some(_)) if crosses_over => plain(sizing, Blend::Outline(Some(PointOrder::Written))),
-            (Blend::Outline(_), blended_prop @ Some(_)) => Self { sizing, blend: Blend::Outline(None), blended_prop },
+            (Blend::Outline(_), Some(blended_props)) => Self { sizing, blend: Blend::Outline(None), blended_props },
             (blend, _) => plain(sizing, blend),
         }
     }
@@ -62,13 +62,14 @@ fn have_same_content(old: SpriteView, new: SpriteView) -> bool {
         && kind.own.iter().filter(|prop| prop.change != Change::Interpolate).all(|prop| old.own(prop) == new.own(prop))
 }
 
-/// The primary of two sprites of one type, if it has values in between, as those of lines and plots do.
-fn blended_primary(old: SpriteView, new: SpriteView) -> Option<&'static Prop> {
+/// The live properties of two sprites that have values in between, if their primary is one, as those of lines are.
+fn blended_props(old: SpriteView, new: SpriteView) -> Option<Vec<&'static Prop>> {
     let Primary::Prop(primary) = new.instance.kind.primary else { return None };
-    let blends = |side: SpriteView| matches!(side.target(primary), Target::Live(live) if live.blends());
+    let blends =
+        |prop: &&Prop| [old, new].iter().all(|side| matches!(side.target(prop), Target::Live(live) if live.blends()));
     // A picture that is on its way from another outline is not what its primary says.
     let is_own_picture = old.playing().is_none_or(|playing| matches!(playing.morph.blend, Blend::Outline(None)));
-    (blends(old) && blends(new) && is_own_picture).then_some(primary)
+    (blends(&primary) && is_own_picture).then(|| new.instance.kind.own.iter().copied().filter(blends).collect())
 }
 
 fn preferred_sizing(old: SpriteView, new: SpriteView) -> Sizing {

@@ -62,6 +62,10 @@ impl Edited for EditedSprite<'_> {
         self.compiler.builder.with_model(self.id, |sprite| check(&sprite.props()))
     }
 
+    fn is_stated(&self, span: Span) -> bool {
+        span != self.instance.span && !self.compiler.pending.styled.contains(&span)
+    }
+
     fn has_track(&self, prop: &Prop) -> bool {
         self.instance.track(prop).is_some()
     }

@@ -85,7 +85,7 @@ impl Compiler {
         let mut fields = Fields::default();
         for wanted in std::iter::once(own).chain(lender.map(Type::Builtin)) {
             let applies = |entry: &Entry| {
-                let is_meant = |prop| wanted == own || lender.is_some_and(|lender| lender.has(prop));
+                let is_meant = |prop| wanted == own || payload.kind.borrows_default(prop);
                 payload.document.is_some() || payload.kind.prop(&entry.key).is_some_and(is_meant)
             };
             fields.0.append(&mut scope.defaults(wanted, applies).0);
@@ -122,6 +122,9 @@ impl Compiler {
                 self.fail(no_space(*key_span), &field.scope);
             }
             given.push(prop);
+            if field.is_styled {
+                self.pending.styled.insert(value.span);
+            }
             self.excuse_if_optional(id, prop, value);
             let target = prop.ty.target(value, &mut self.reader(&field.scope, id));
             let is_settled = matches!(target, Ok(Target::Const(_)));

@@ -8,7 +8,7 @@ use crate::compile::build::{Assignment, With, no_space, space_change};
 use crate::compile::check::warnings::mixed_units;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
 use crate::sprite::Pairing;
-use crate::sprite::common::{OPACITY, POSITION, SPACE};
+use crate::sprite::common::{FOREGROUND, OPACITY, POSITION, SPACE};
 use crate::sprite::parts::PARTS;
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::{Expr, expand};
@@ -128,6 +128,9 @@ impl Compiler {
         scope: &Scope,
     ) -> Result<Assignment> {
         self.recovery.intend(sprite, prop);
+        if self.builder[sprite].kind.needs_foreground(prop) && !self.builder[sprite].is_given(&FOREGROUND) {
+            self.builder.jump(sprite, &FOREGROUND, Value::Paint(scope.foreground()));
+        }
         let target = match &prop.ty {
             Type::Linked(read) => match read(node, &mut self.reader(scope, sprite))? {
                 Target::Live(live) if !live.outlasts_set() => {

@@ -3,6 +3,7 @@
 use kurbo::{Affine, Rect, Size};
 
 use crate::scene::SpriteView;
+use crate::scene::morph::glide::carried;
 use crate::sprite::parts::{PARTS, Parts};
 use crate::timeline::Moment;
 use crate::value::{Change, Part};
@@ -22,10 +23,11 @@ impl SpriteView<'_> {
         self.part_within(name, size, MAX_CHANGES)
     }
 
-    /// Its box or that of one of its parts, as far as it reaches after `outer`, which starts from its parent's pixels.
+    /// Its box with its label, or that of one of its parts, as far as it reaches after `outer`, which starts from its parent's pixels.
     pub(crate) fn target_bounds(self, part: Option<&str>, outer: Affine) -> Rect {
         let size = self.size();
-        let bounds = part.and_then(|name| self.part(name, size)).map_or(size.to_rect(), |part| part.bounds);
+        let whole = || self.label_bounds(size).map_or(size.to_rect(), |label| label.union(size.to_rect()));
+        let bounds = part.and_then(|name| self.part(name, size)).map_or_else(whole, |part| part.bounds);
         (outer * self.transform(size)).transform_rect_bbox(bounds)
     }
 
@@ -41,12 +43,21 @@ impl SpriteView<'_> {
             return own(size).or_else(|| earlier(self.before_content_changed()?).map(on_anchor));
         };
         let old = earlier(self.old_side(playing.morph));
-        let own_size = self.morph_ends(playing.morph).own_size;
-        match (old, own(own_size)) {
-            (Some((old, _)), Some(new)) if !playing.is_waiting => Some(old.lerp(new, playing.progress)),
-            (Some(old), _) => Some(on_anchor(old)),
-            (None, new) => Some(on_anchor((new?, own_size))),
+        let (ends, timing) = (self.morph_ends(playing.morph), &playing.morph.timing);
+        let Some(mut part) = own(ends.own_size).filter(|_| !playing.is_waiting || old.is_none()) else {
+            return old.map(on_anchor);
+        };
+        let Some(glide) = &ends.glide else {
+            return Some(match old {
+                Some((old, _)) => old.lerp(part, playing.progress),
+                None => on_anchor((part, ends.own_size)),
+            });
+        };
+        let time = timing.animation.fraction(self.elapsed(timing));
+        if let Some((old, _)) = old {
+            part.bounds = carried(glide, [old.bounds, part.bounds], ends.size - ends.own_size, timing, time);
         }
+        Some(part.transformed(glide.placement(&timing.animation, time, playing.progress, size - ends.own_size)))
     }
 
     /// This sprite just before the latest `set` of its content, or else the instance that it replaced.

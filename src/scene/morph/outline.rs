@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Size};
+use kurbo::{Affine, Rect, Size};
 use peniko::Fill;
 
 use super::cache::Pair;
@@ -11,7 +11,7 @@ use crate::geometry::{Alignment, Contours, presets};
 use crate::scene::SpriteView;
 use crate::scene::sample::sprite_view::SpriteProps;
 use crate::sprite::common::RADIUS;
-use crate::sprite::shape::{Drawing, Earlier, Look};
+use crate::sprite::shape::{Drawing, Earlier, Extras, LABEL, Look};
 use crate::timeline::{Aligned, Blend, Morph, MorphEnds};
 use crate::value::{Outline, Props, lerp};
 
@@ -38,7 +38,19 @@ impl SpriteView<'_> {
     }
 
     pub fn own_drawing(self, size: Size, reveal: f64) -> Drawing {
-        Drawing { outline: self.own_outline(size), look: self.look(reveal), earlier: None }
+        let outline = self.own_outline(size);
+        Drawing { extras: self.extras(&outline), outline, look: self.look(reveal), earlier: None }
+    }
+
+    fn extras(self, outline: &Outline) -> Option<Arc<Extras>> {
+        let shape = self.instance.kind.shape()?;
+        (shape.area.is_some() || self.instance.track(&LABEL).is_some()).then(|| shape.extras(&self.props(), outline))?
+    }
+
+    /// The box of its label, if it is a shape that has one. That may lie outside its own box.
+    pub(crate) fn label_bounds(self, size: Size) -> Option<Rect> {
+        self.instance.track(&LABEL)?;
+        self.drawing(size).label_bounds()
     }
 
     fn look(self, reveal: f64) -> Look {
@@ -79,7 +91,10 @@ impl SpriteView<'_> {
         let differs = rules[0] != rules[1] || outlines.is_some() || pen != look.pen && !look.stroke.is_none();
         let earlier =
             differs.then(|| Box::new(Earlier { weight: 1.0 - playing.weight(), rule: rules[0], pen, outlines }));
-        Drawing { outline, look, earlier }
+        let own = new.extras.as_ref().and_then(|_| self.extras(&self.own_outline(size)));
+        let are_filled = [old, new].map(|side| !side.look.fill.is_none());
+        let extras = Extras::blend([old.extras.as_deref(), own.as_deref()], are_filled, playing.weight());
+        Drawing { outline, look, earlier, extras }
     }
 
     fn aligned(self, playing: Playing, ends: &MorphEnds, size: Size, look: &Look) -> Option<Blended> {

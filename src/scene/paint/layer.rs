@@ -11,7 +11,7 @@ use crate::display::{Clip, Effects, Item, transform_all};
 use crate::geometry::presets;
 use crate::scene::SpriteView;
 use crate::scene::morph::fade_through::fade_lone_text;
-use crate::scene::morph::mixing::{Mixer, mix, weave};
+use crate::scene::morph::mixing::{Mixer, mix};
 use crate::sprite::common::{COLOR, RADIUS, REVEAL, SPACE, Space};
 use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RANGE};
 use crate::timeline::{ActionIndex, Timeline};
@@ -29,24 +29,14 @@ impl SpriteView<'_> {
         let first = out.len();
         self.paint_backdrop(size, place, out);
         Effects::fading((place.reveal * own.len().max(1) as f64).min(1.0) as f32).apply(out, first);
-        let Some((old_entries, old, weight)) = self.old_entries() else {
-            return self.paint_contents(&self.orders(own), self, size, place, out, topmost);
+        let orders = self.orders(own);
+        let Some(playing) = self.children_morph() else {
+            return self.paint_contents(&orders, self, size, place, out, topmost);
         };
+        let (old, weight) = (self.old_side(playing.morph), playing.weight());
         // The old layer is redrawn at the in-between size too, for its children that read `self.w`.
         let resized = self.view.resize(old.id, size);
         let (this, old) = (self.view.resizing(&resized).sprite(self.id), old.view.resizing(&resized).sprite(old.id));
-        let (as_new, as_old) = (
-            weave(own.clone(), old_entries.iter().copied(), StackEntry::key),
-            weave(old_entries, own, StackEntry::key),
-        );
-        let paired = |entries: &[StackEntry]| {
-            entries.iter().filter(|entry| entry.weight >= 1.0).map(|entry| entry.id).collect::<Vec<_>>()
-        };
-        let orders = if paired(&as_new) == paired(&as_old) {
-            vec![(1.0, as_new)]
-        } else {
-            vec![(weight, as_new), (1.0 - weight, as_old)]
-        };
         if [&CLIP.prop, &MASK.prop, &MASK_MODE.prop].iter().all(|prop| this.own(prop) == old.own(prop))
             || place.doubled >= MAX_DOUBLINGS
         {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::scene::SpriteView;
 use crate::scene::morph::mixing::{faintest_kept, weave};
+use crate::scene::morph::playing::Playing;
 use crate::sprite::common::{PRESENCE, RANK, SPACE, Z};
 use crate::sprite::layer::{CLIP, MASK};
 use crate::timeline::{Blend, InstanceId, Leftover, Moment};
@@ -64,9 +65,21 @@ impl<'a> SpriteView<'a> {
         keyed.into_iter().map(|keyed| keyed.3).collect()
     }
 
-    /// The children of the layer that it is morphing from, back to front, with that layer and the new side's weight.
-    pub(crate) fn old_entries(self) -> Option<(Vec<StackEntry>, Self, f64)> {
-        let playing = self.playing().filter(|playing| matches!(playing.morph.blend, Blend::Children(_)))?;
+    /// The morph that it is in, if that is from another layer whose children pair with its own.
+    pub(crate) fn children_morph(self) -> Option<Playing<'a>> {
+        self.playing().filter(|playing| matches!(playing.morph.blend, Blend::Children(_)))
+    }
+
+    /// The orders in which its children are drawn. `own` is that of its own children by now.
+    pub(crate) fn orders(self, own: Vec<StackEntry>) -> Orders {
+        match self.children_morph() {
+            Some(playing) => self.morphing_orders(own, playing),
+            None => self.restacking_orders(own),
+        }
+    }
+
+    /// Its own order and those of the old layer, each with what only the other side has woven in.
+    fn morphing_orders(self, own: Vec<StackEntry>, playing: Playing) -> Orders {
         let entry = |leftover: &Leftover| match *leftover {
             Leftover::Paired(id) => StackEntry { id, left_at: None, weight: self.view.sprite(id).get(&PRESENCE) },
             Leftover::Fading(id, moment, weight) => {
@@ -74,25 +87,44 @@ impl<'a> SpriteView<'a> {
             }
         };
         let is_there = |entry: &StackEntry| entry.left_at.is_some() || self.view.sprite(entry.id).is_present();
-        let entries = self.morph_ends(playing.morph).children.iter().map(entry).filter(is_there).collect();
-        Some((entries, self.old_side(playing.morph), playing.weight()))
+        let ends = self.morph_ends(playing.morph);
+        let old = ends.children.iter().map(|(weight, order)| (*weight, order.iter().map(entry).filter(is_there)));
+        let as_new = weave(own.clone(), old.clone().take(1).flat_map(|(_, order)| order), StackEntry::key);
+        let as_old = old.map(|(weight, order)| {
+            (weight * (1.0 - playing.weight()), weave(order.collect(), own.iter().copied(), StackEntry::key))
+        });
+        let mut orders: Orders = std::iter::once((playing.weight(), as_new)).chain(as_old).collect();
+        let paired =
+            |order: &[StackEntry]| -> Vec<_> { order.iter().filter(|it| it.weight >= 1.0).map(|it| it.id).collect() };
+        if orders.len() <= 2 && orders.iter().all(|(_, order)| paired(order) == paired(&orders[0].1)) {
+            orders.truncate(1);
+            orders[0].0 = 1.0;
+        }
+        orders
     }
 
-    /// Its children as the old side of a morph in which these pairs go on.
-    pub(crate) fn leftovers(self, pairs: &[(InstanceId, InstanceId)]) -> Vec<Leftover> {
-        let entries = weave(self.own_entries(), self.old_entries().into_iter().flat_map(|old| old.0), StackEntry::key);
-        let (partners, faintest): (FxHashMap<_, _>, _) =
-            (pairs.iter().copied().collect(), faintest_kept(entries.iter().map(|entry| entry.weight)));
+    /// Its children as the old side of a morph in which these pairs go on: its strongest orders, the strongest first.
+    pub(crate) fn leftovers(self, pairs: &[(InstanceId, InstanceId)]) -> Vec<(f64, Vec<Leftover>)> {
+        let mut orders = self.orders(self.own_entries());
+        orders.retain(|(weight, _)| *weight > 0.0);
+        orders.sort_by(|a, b| b.0.total_cmp(&a.0));
+        orders.truncate(MAX_RESTACKS);
+        let total: f64 = orders.iter().map(|(weight, _)| weight).sum();
+        let partners: FxHashMap<_, _> = pairs.iter().copied().collect();
+        let faintest = faintest_kept(orders.iter().take(1).flat_map(|(_, order)| order).map(|entry| entry.weight));
         let leftover = |entry: StackEntry| match partners.get(&entry.id).filter(|_| entry.left_at.is_none()) {
             Some(new) => Some(Leftover::Paired(*new)),
             None => (entry.weight >= faintest)
                 .then(|| Leftover::Fading(entry.id, entry.left_at.unwrap_or(self.view.moment), entry.weight)),
         };
-        entries.into_iter().filter_map(leftover).collect()
+        orders
+            .into_iter()
+            .map(|(weight, order)| (weight / total, order.into_iter().filter_map(leftover).collect()))
+            .collect()
     }
 
     /// The present order of its children, and the earlier ones that transitions and slides are still leaving.
-    pub(crate) fn orders(self, present: Vec<StackEntry>) -> Orders {
+    fn restacking_orders(self, present: Vec<StackEntry>) -> Orders {
         let (restacks, timeline) = (&self.instance.restacks, self.view.sampler.timeline);
         let recent = restacks[..self.known(restacks, |restack| restack.timing.action)].iter().rev().take(MAX_RESTACKS);
         let (mut orders, mut swaps) = (vec![(1.0, present)], Vec::new());

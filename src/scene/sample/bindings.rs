@@ -16,7 +16,7 @@ const MAX_INTERRUPTIONS: usize = 8;
 
 impl<'a> View<'a> {
     /// The instances that an identity has had, from the present one back. Each that has ended is as it last was.
-    fn history(self, sprite: SpriteId) -> impl Iterator<Item = SpriteView<'a>> {
+    pub(super) fn history(self, sprite: SpriteId) -> impl Iterator<Item = SpriteView<'a>> {
         let timeline = self.sampler.timeline;
         let all = timeline.instances_of(sprite);
         let known =
@@ -53,13 +53,15 @@ impl SpriteView<'_> {
         self.part(target.part.as_ref()?, size)
     }
 
-    /// The upright box that holds its outline, or else its box, after a transform.
+    /// The upright box that holds its outline and its label, or else its box, after a transform.
     fn drawn_bounds(self, size: Size, transform: Affine) -> Rect {
         if self.instance.kind.shape().is_none() {
             return transform.transform_rect_bbox(size.to_rect());
         }
         let outline = transform * &*self.outline(size).figure.body;
-        if outline.is_empty() { transform.transform_rect_bbox(size.to_rect()) } else { outline.bounding_box() }
+        let drawn =
+            if outline.is_empty() { transform.transform_rect_bbox(size.to_rect()) } else { outline.bounding_box() };
+        self.label_bounds(size).map_or(drawn, |label| drawn.union(transform.transform_rect_bbox(label)))
     }
 
     /// In a morph, the two sides' outlines may start at other points and run other ways. A follower goes by the new one,
@@ -117,6 +119,10 @@ impl World for View<'_> {
     fn center(&self, target: &SpriteRef, seen_from: SpriteId) -> Option<Point> {
         let (sprite, size, outer) = self.seen(target.sprite, seen_from)?;
         Some(outer * sprite.targeted_part(target, size).map_or(size.to_rect(), |part| part.bounds).center())
+    }
+
+    fn trail(&self, target: &SpriteRef, trace: SpriteId) -> Vec<Point> {
+        self.trail_of(target, trace).unwrap_or_default()
     }
 
     fn bounds_from_anchor(&self, sprite: SpriteId) -> Rect {

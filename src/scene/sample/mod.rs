@@ -7,4 +7,5 @@ mod leaving;
 pub mod sampler;
 pub mod sprite_view;
 pub mod track;
+mod trail;
 pub mod view;

@@ -24,6 +24,8 @@ pub struct Sampler<'a> {
     known: RefCell<Results>,
     /// What was known to the sampler that handed this one a part of its work.
     inherited: Option<&'a Results>,
+    /// How many traces it is looking back for, each at the next one's target.
+    depth: u8,
 }
 
 /// `None` marks a result that is still being worked out.
@@ -60,7 +62,13 @@ impl<'a> Sampler<'a> {
             latest_progress: Cell::new(None),
             known: RefCell::default(),
             inherited: None,
+            depth: 0,
         }
+    }
+
+    /// A sampler for an earlier position. Each trace that follows another multiplies the work, so there is a limit.
+    pub(super) fn with_holds<'b>(&'b self, holds: &'b Holds) -> Option<Sampler<'b>> {
+        (self.depth < 2).then(|| Sampler { depth: self.depth + 1, ..Sampler::new(self.timeline, holds, self.cache) })
     }
 
     /// An animation's progress. Properties that move together ask for the same one in a row.

@@ -9,7 +9,6 @@ use super::view::View;
 use crate::motion::Ticks;
 use crate::resources::Resources;
 use crate::sprite::Primary;
-use crate::sprite::attachment::{AROUND, MARGIN, default_margin};
 use crate::sprite::common::{H, HEADING, IS_LIVE, REVEAL, ROTATION, W, X, Y};
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
@@ -115,8 +114,7 @@ impl<'a> SpriteView<'a> {
             () if *prop == *Y => Value::Number(self.natural_position().y),
             () if *prop == *W => Value::Number(self.natural_size().width),
             () if *prop == *H => Value::Number(self.natural_size().height),
-            () if *prop == *MARGIN => Value::Number(default_margin(self.get(&AROUND).is_some())),
-            () => Value::None,
+            () => self.instance.kind.derived(prop, &self.props()),
         }
     }
 
@@ -149,6 +147,10 @@ impl Props for SpriteProps<'_> {
             () if *prop == *IS_LIVE => Value::Switch(self.sprite.is_live()),
             () => self.sprite.own(prop),
         }
+    }
+
+    fn model(&self, prop: &'static Prop) -> Value {
+        self.sprite.view.model().sprite(self.sprite.id).own(prop)
     }
 
     fn units(&self) -> Affine {

@@ -7,11 +7,13 @@ use kurbo::{Affine, BezPath, Cap, Circle, Line, Point, Rect, Shape as _, Size};
 use peniko::Color;
 
 use super::outlines;
+use super::parts::{ChartParts, Datum};
 use super::trace::{Sample, Trace};
 use crate::assets::label::Label;
 use crate::display::{Brush, Item, Stroke, transform_all};
+use crate::sprite::parts::{Aspect, PartLook, PartStyles};
 use crate::sprite::{Piece, PieceKind, Sheet, key_of};
-use crate::value::lerp;
+use crate::value::{Part, PartMap, lerp};
 
 /// The part of `reveal` in which axes and the legend come in.
 pub const EARLY: [f64; 2] = [0.0, 0.25];
@@ -65,6 +67,7 @@ struct Mark {
     key: u64,
     /// The key of the series that it shows, unless it belongs to the axes or the legend.
     series: Option<u64>,
+    datum: Datum,
     shape: Shape,
     color: Color,
     /// The values of `reveal` at which it starts to show and is whole.
@@ -79,6 +82,9 @@ pub struct Marks {
     pub pivot: Option<Point>,
     /// The axis that they stand on, from the first row's end.
     pub baseline: Option<Line>,
+    /// Where the rows are that have no mark of their own, each with its series.
+    pub points: Vec<(Arc<str>, usize, Point)>,
+    parts: OnceLock<Arc<PartMap>>,
     /// The picture at rest.
     whole: OnceLock<Vec<Item>>,
 }
@@ -94,23 +100,95 @@ impl Shape {
         let to_center = Affine::translate(((0.5 - x) * width, (0.5 - y) * height));
         Self::Text { label, placement: Affine::translate(at.to_vec2()) * Affine::rotate(angle) * to_center, em }
     }
+
+    /// The part that it makes when it is whole. A bar scales from its base, and a wedge from the centre of its pie.
+    fn part(&self) -> Part {
+        let traced = |trace: &Trace, add: fn(&Trace, &[[Sample; 2]], &mut BezPath)| {
+            let mut path = BezPath::new();
+            trace.steps(1.0).for_each(|steps| add(trace, &steps, &mut path));
+            path
+        };
+        match *self {
+            Self::Bar { across: [left, right], base, tip, turn, .. } => {
+                Part::boxed(turn.transform_rect_bbox(Rect::new(left, base, right, tip)))
+                    .pivoted(turn * Point::new(left.midpoint(right), base))
+            }
+            Self::Wedge { center, radii, angles, gap } => {
+                Part::outlined(outlines::wedge(center, radii, angles, gap)).pivoted(center)
+            }
+            Self::Dot(Circle { center, radius }) => Part::outlined(outlines::dot(center, radius)),
+            Self::Text { ref label, placement, .. } => {
+                Part::boxed(placement.transform_rect_bbox(Rect::from_center_size(Point::ZERO, label.size())))
+            }
+            Self::Rule { line, .. } => Part::boxed(line.bounding_box()),
+            Self::Line { ref trace, .. } => Part::outlined(traced(trace, Trace::add_line)),
+            Self::Area { ref trace, turn } => Part::boxed((turn * traced(trace, Trace::add_area)).bounding_box()),
+            Self::Cloud { bounds, .. } => Part::boxed(bounds),
+        }
+    }
 }
 
 impl Marks {
     pub fn add(&mut self, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
-        self.list.push(Mark { key: key_of(key), series: None, shape, color, window });
+        self.list.push(Mark { key: key_of(key), series: None, datum: Datum::default(), shape, color, window });
     }
 
     /// In a morph it pairs within its series. If the other chart lacks that, it pairs with a mark of one that is new.
     pub fn add_to(&mut self, series: &str, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
-        self.list.push(Mark { key: key_of(key), series: Some(key_of(series)), shape, color, window });
+        let datum = Datum { series: Some(series.into()), label: None };
+        self.list.push(Mark { key: key_of(key), series: Some(key_of(series)), datum, shape, color, window });
+    }
+
+    /// Says which row the latest mark shows.
+    pub fn label_last(&mut self, label: &str) {
+        if let Some(last) = self.list.last_mut() {
+            last.datum.label = Some(label.into());
+        }
+    }
+
+    /// `label` gives the label of a row.
+    pub fn parts(&self, label: impl Fn(usize) -> Arc<str>) -> &Arc<PartMap> {
+        self.parts.get_or_init(|| {
+            let mut parts = ChartParts::default();
+            // A bar's value counts as part of it, so that what is put above the bar does not cover that.
+            let has_bars =
+                self.list.iter().any(|mark| mark.series.is_some() && matches!(mark.shape, Shape::Bar { .. }));
+            let counts =
+                |mark: &&Mark| mark.series.is_some() && (has_bars || !matches!(mark.shape, Shape::Text { .. }));
+            for mark in self.list.iter().filter(counts) {
+                parts.add(&mark.datum, mark.shape.part());
+            }
+            for (series, row, point) in &self.points {
+                parts.add_point(&Datum { series: Some(series.clone()), label: Some(label(*row)) }, *point);
+            }
+            Arc::new(parts.into_map())
+        })
+    }
+
+    /// Paints each mark with the look that `look_of` gives it.
+    fn paint_each(&self, reveal: f64, look_of: impl Fn(&Datum) -> Option<PartLook>, sheet: &mut Sheet) {
+        for mark in &self.list {
+            let Some(look) = look_of(&mark.datum) else {
+                mark.paint(mark.color, reveal, self.pivot, sheet);
+                continue;
+            };
+            sheet.transformed(look.transform, |sheet| mark.paint(mark.styled_color(&look), reveal, self.pivot, sheet));
+        }
+        sheet.pieces.iter_mut().for_each(|piece| piece.baseline = self.baseline);
+    }
+
+    pub fn paint_styled(&self, reveal: f64, styles: &PartStyles, parts: &PartMap, sheet: &mut Sheet) {
+        let look_of = |datum: &Datum| {
+            let names: Vec<_> = datum.names().filter(|name| styles.has(name)).collect();
+            (!names.is_empty()).then(|| styles.look(names.iter().map(|name| &**name), parts))
+        };
+        self.paint_each(reveal, look_of, sheet);
     }
 
     pub fn paint(&self, reveal: f64, sheet: &mut Sheet) {
-        let paint = |sheet: &mut Sheet| self.list.iter().for_each(|mark| mark.paint(reveal, self.pivot, sheet));
+        let paint = |sheet: &mut Sheet| self.paint_each(reveal, |_| None, sheet);
         if reveal < 1.0 || sheet.wants_pieces() {
-            paint(sheet);
-            return sheet.pieces.iter_mut().for_each(|piece| piece.baseline = self.baseline);
+            return paint(sheet);
         }
         let whole = self.whole.get_or_init(|| {
             let mut sheet = Sheet::new(false);
@@ -127,17 +205,23 @@ impl Mark {
         Piece { group: self.series, pivot, ..Piece::new(kind, key, frame) }
     }
 
-    fn paint(&self, reveal: f64, pivot: Option<Point>, sheet: &mut Sheet) {
+    /// Text keeps its colour, so that it can still be read on its bar.
+    fn styled_color(&self, look: &PartLook) -> Color {
+        let is_text = matches!(self.shape, Shape::Text { .. });
+        let tinted = look.color(Aspect::Color, self.color.with_alpha(1.0)).multiply_alpha(self.color.components[3]);
+        if is_text { self.color } else { tinted }.multiply_alpha(look.opacity as f32)
+    }
+
+    fn paint(&self, color: Color, reveal: f64, pivot: Option<Point>, sheet: &mut Sheet) {
         let [start, end] = self.window;
         let grown = if reveal >= end { 1.0 } else { (reveal - start) / (end - start) };
         // An invisible mark is there only as a partner, from which another can glide in.
-        if grown <= 0.0 || self.color.components[3] == 0.0 && !sheet.wants_pieces() {
+        if grown <= 0.0 || color.components[3] == 0.0 && !sheet.wants_pieces() {
             return;
         }
-        let faded = self.color.multiply_alpha(grown as f32);
-        let mut fill = |path: BezPath| {
-            sheet.add(self.piece(self.key, path.control_box(), pivot)).push(Item::solid(path, self.color))
-        };
+        let faded = color.multiply_alpha(grown as f32);
+        let mut fill =
+            |path: BezPath| sheet.add(self.piece(self.key, path.control_box(), pivot)).push(Item::solid(path, color));
         match self.shape {
             Shape::Bar { across, base, tip, zero, radius, turn } => {
                 fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
@@ -162,17 +246,15 @@ impl Mark {
                 ));
             }
             Shape::Line { ref trace, width } => {
-                self.paint_trace(trace, Trace::add_line, grown, sheet, |path| {
-                    stroked(path, width, Cap::Round, self.color)
-                });
+                self.paint_trace(trace, Trace::add_line, grown, sheet, |path| stroked(path, width, Cap::Round, color));
             }
             Shape::Area { ref trace, turn } => {
-                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| Item::solid(turn * path, self.color));
+                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| Item::solid(turn * path, color));
             }
             Shape::Cloud { ref centers, radius, bounds } => {
                 let shown = &centers[..(centers.len() as f64 * grown) as usize];
                 let path = shown.iter().flat_map(|center| Circle::new(*center, radius).path_elements(0.1)).collect();
-                sheet.add(self.piece(self.key, bounds, None)).push(Item::solid(path, self.color));
+                sheet.add(self.piece(self.key, bounds, None)).push(Item::solid(path, color));
             }
         }
     }

@@ -4,6 +4,7 @@ mod captions;
 mod marks;
 mod options;
 mod outlines;
+mod parts;
 mod pie;
 mod plane;
 mod plots;
@@ -18,10 +19,11 @@ use kurbo::Size;
 
 use super::common::{COLOR, REVEAL};
 use super::data::{DATA, DECIMAL, Format, Names, Source, faults};
+use super::parts::{PARTS, PartHook, Parts};
 use super::text::FONT;
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::source::{Diagnostic, Result, Span};
-use crate::value::{Change, Prop, Property, Props, Type, Unit, Value, choice};
+use crate::value::{Change, PartMap, Prop, Property, Props, Type, Unit, Value, choice};
 use marks::Marks;
 use options::{Colors, Limits, Titles};
 use series::Selection;
@@ -128,6 +130,11 @@ pub static CHART: Kind = Kind {
         reveals: true,
         family: Some("chart"),
         takes_text_defaults: true,
+        parts: Some(PartHook {
+            list: parts,
+            has_fills: false,
+            hint: "its parts are the labels and series of its data",
+        }),
         check: Some(check),
         ..Picture::new(|props| proportional(Size::new(800.0, 450.0), props), paint)
     }),
@@ -149,9 +156,14 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
     faults(found, &source.data, props, place(&DATA))
 }
 
-fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
-    let Some(source) = props.get(&DATA) else { return };
-    let Ok(selection) = &*selection(&source, props) else { return };
+/// Reads the marks of a chart of this size. The second argument gives its parts.
+fn with_marks<T>(
+    props: &dyn Props,
+    size: Size,
+    read: impl FnOnce(&Marks, &dyn Fn() -> Arc<PartMap>) -> T,
+) -> Option<T> {
+    let source = props.get(&DATA)?;
+    let Ok(selection) = &*selection(&source, props) else { return None };
     // The first is the data itself, which a result that it keeps must not hold on to.
     let inputs = CHART.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
     let marks = source.remember(inputs.collect(), || {
@@ -163,5 +175,16 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
         }
         marks
     });
-    marks.paint(props.get(&REVEAL), sheet);
+    Some(read(&marks, &|| marks.parts(|row| selection.label(&source.data, row).into()).clone()))
+}
+
+fn parts(props: &dyn Props, size: Size) -> Parts {
+    Parts { map: with_marks(props, size, |_, parts| parts()).unwrap_or_default(), ..Parts::default() }
+}
+
+fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    with_marks(props, size, |marks, parts| match props.get(&PARTS) {
+        Some(styles) => marks.paint_styled(props.get(&REVEAL), &styles, &parts(), sheet),
+        None => marks.paint(props.get(&REVEAL), sheet),
+    });
 }

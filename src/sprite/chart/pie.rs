@@ -71,6 +71,7 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
     for Wedge { name, color, angles, .. } in &wedges {
         let shape = Shape::Wedge { center, radii, angles: *angles, gap };
         marks.add_to(&series.name, key_of(name), shape, *color, [0.0, 1.0]);
+        marks.label_last(name);
     }
     marks.pivot = Some(center);
     pie.add_notes(marks);
@@ -210,6 +211,7 @@ impl<'a> Pie<'a> {
             };
             let (window, is_listed) = ([from, from + 0.1], setting == Setting::Listed);
             marks.add(("pointer", is_listed, &wedge.name), pointer, wedge.color, window);
+            marks.label_last(&wedge.name);
             let is_two_lines = setting == Setting::TwoLines && note.texts.iter().all(Option::is_some);
             for (index, text) in note.texts.into_iter().enumerate().filter_map(|(index, text)| Some((index, text?))) {
                 let second = index as f64;
@@ -219,6 +221,7 @@ impl<'a> Pie<'a> {
                     Shape::text(text, at + ((second + side.min(0.0)) * width, 0.0), [second, 0.5], em)
                 };
                 marks.add(("note", is_listed, &wedge.name, index), shape, [style.muted(), style.ink][index], window);
+                marks.label_last(&wedge.name);
             }
         }
     }

@@ -10,17 +10,20 @@ use super::captions::Labels;
 use super::marks::{Marks, Shape};
 use super::plane::Plane;
 use super::series::{Selection, Series};
-use super::style::{Style, is_light};
+use super::style::Style;
 use super::trace::{Sample, Trace};
 use super::{Form, KIND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::{Label, Lettering};
 use crate::sprite::key_of;
+use crate::value::is_light;
 
 /// In pixels. Thinner bars are drawn as the area that they cover.
 const THINNEST_BAR: f64 = 1.5;
 /// More dots than this are one cloud.
 const MAX_DOTS: usize = 2000;
+/// With more values than this, a row is a part only if it has a mark.
+const MAX_POINTS: usize = 20_000;
 /// As a fraction of the font size.
 const SMALLEST_TEXT: f64 = 0.75;
 const THROUGHOUT: [f64; 2] = [0.0, 1.0];
@@ -39,7 +42,7 @@ struct Plot<'a> {
 
 struct Text<'a> {
     series: &'a str,
-    key: u64,
+    row: usize,
     label: Label,
     frame: Rect,
     color: Color,
@@ -70,6 +73,7 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
             colors().for_each(|(index, series, color)| plot.line(series, traces[index].clone(), color, form));
         }
     }
+    plot.add_points();
     plot.add_texts();
 }
 
@@ -137,14 +141,15 @@ impl<'a> Plot<'a> {
                 color,
                 [start, start + 0.7],
             );
+            self.marks.label_last(&label);
             if has_texts {
-                self.bar_text(&series.name, key, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
+                self.bar_text(&series.name, row, value, Rect::new(x - half, base, x + half, tip), color, start + 0.62);
             }
         }
     }
 
     /// A value beyond the tip of its bar, or inside a stacked one. `bar` runs from its base, `y0`, to its tip.
-    fn bar_text(&mut self, series: &'a str, key: u64, value: f64, bar: Rect, fill: Color, from: f64) {
+    fn bar_text(&mut self, series: &'a str, row: usize, value: f64, bar: Rect, fill: Color, from: f64) {
         let label = self.bar_lettering.label(&self.style.values.value(value));
         let size = label.size();
         let upright = if self.plane.is_horizontal() { Size::new(size.height, size.width) } else { size };
@@ -164,7 +169,7 @@ impl<'a> Plot<'a> {
         };
         self.texts.push(Text {
             series,
-            key,
+            row,
             label,
             frame: Rect::from_center_size(self.plane.turn * center, size),
             color,
@@ -252,6 +257,7 @@ impl<'a> Plot<'a> {
         let (key, from) = (key_of(&name), (reached - 0.02).clamp(0.0, 0.94));
         let color = self.style.named_color(&name).unwrap_or(color);
         self.marks.add_to(&series.name, key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
+        self.marks.label_last(&name);
         if self.style.has_texts {
             let label = match self.selection.has_named_points {
                 true => self.style.fitted(&name, 9.0 * self.style.em),
@@ -263,7 +269,7 @@ impl<'a> Plot<'a> {
             let x = center.x.min(room - size.width / 2.0).max(self.plane.bounds.x0 + size.width / 2.0);
             self.texts.push(Text {
                 series: &series.name,
-                key,
+                row,
                 label,
                 frame: Rect::from_center_size((x, y), size),
                 color: self.style.ink,
@@ -289,6 +295,19 @@ impl<'a> Plot<'a> {
         self.marks.add_to(&series.name, "cloud", cloud, color.multiply_alpha(0.8), THROUGHOUT);
     }
 
+    /// Notes where the rows are, for those that have no mark of their own.
+    fn add_points(&mut self) {
+        let Selection { rows, series, .. } = self.selection;
+        let has_bars = self.style.props.get(&KIND) == Form::Bar && self.pitch().1 >= THINNEST_BAR;
+        for series in series.iter().filter(|_| !has_bars && rows * series.len() <= MAX_POINTS) {
+            let name: Arc<str> = series.name.as_str().into();
+            let points =
+                (0..*rows).filter_map(|row| Some((name.clone(), row, self.plane.turn * self.point(series, row)?)));
+            let points: Vec<_> = points.collect();
+            self.marks.points.extend(points);
+        }
+    }
+
     /// A text that would overlap an earlier one is left out.
     fn add_texts(self) {
         let mut kept = Vec::<Text>::new();
@@ -298,9 +317,11 @@ impl<'a> Plot<'a> {
                 kept.push(text);
             }
         }
-        for Text { series, key, label, frame, color, from } in kept {
+        for Text { series, row, label, frame, color, from } in kept {
             let shape = Shape::text(label, frame.center(), [0.5, 0.5], frame.height());
-            self.marks.add_to(series, ("text", key), shape, color, [from, (from + 0.08).min(1.0)]);
+            let name = (self.labels)(row);
+            self.marks.add_to(series, ("text", key_of(&name)), shape, color, [from, (from + 0.08).min(1.0)]);
+            self.marks.label_last(&name);
         }
     }
 }

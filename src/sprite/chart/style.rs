@@ -15,7 +15,7 @@ use crate::sprite::common::COLOR;
 use crate::sprite::data::Format;
 use crate::sprite::text::lettering;
 use crate::sprite::ticks::short_text;
-use crate::value::{Props, lerp_color};
+use crate::value::{Props, is_light, lerp_color};
 
 /// The same hues for a dark background and for a light one. Neighbours differ in lightness too.
 const ON_DARK: [u32; 8] = [0x38bdf8, 0xfbbf24, 0xf472b6, 0x34d399, 0xa78bfa, 0xfb923c, 0xa3e635, 0x94a3b8];
@@ -115,10 +115,6 @@ impl<'a> Style<'a> {
         }
         (lines.iter().map(|line| self.fitted(line, room)).collect(), lines.iter().all(|line| fits(line)))
     }
-}
-
-pub fn is_light(color: Color) -> bool {
-    color.discard_alpha().relative_luminance() > 0.22
 }
 
 impl Numerals {

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Range;
 use super::axis_ticks::{Tick, TickRoom, holds};
+use super::tick_unit::TickUnit;
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Item, Stroke};
 use crate::motion::ColorSpace;
@@ -25,6 +26,8 @@ pub struct Axes {
     has_grid: bool,
     /// The names of x and y.
     titles: [Option<Arc<str>>; 2],
+    /// The steps that the story chooses for x and y.
+    ticks: [Option<TickUnit>; 2],
     /// How far they have faded in.
     weight: f64,
 }
@@ -47,17 +50,18 @@ struct Axis {
 
 impl Axes {
     pub fn read(node: &Node) -> Result<Value> {
-        let [color, font_size, grid, x, y] = match read::switch(node) {
+        let [color, font_size, grid, ticks, x, y] = match read::switch(node) {
             Ok(false) => return Ok(Value::None),
-            Ok(true) => [None; 5],
+            Ok(true) => [None; 6],
             Err(error) if node.as_map().is_none() => return Err(error),
-            Err(_) => node.fields("`axes`", ["color", "fontSize", "grid", "x", "y"])?,
+            Err(_) => node.fields("`axes`", ["color", "fontSize", "grid", "ticks", "x", "y"])?,
         };
         Ok(Value::data(Self {
             color: color.map(read_color).transpose()?,
             font_size: font_size.map_or(Ok(18.0), |size| read::number(size, Unit::Length))?,
             has_grid: grid.map_or(Ok(true), read::switch)?,
             titles: [x.map(read::text).transpose()?, y.map(read::text).transpose()?],
+            ticks: ticks.map_or(Ok([None; 2]), TickUnit::read_pair)?,
             weight: 1.0,
         }))
     }
@@ -81,7 +85,8 @@ impl Axes {
         });
         let ticks = axes.each_ref().map(|axis| {
             let ranges: Vec<_> = at_rest[axis.index].iter().map(|(weight, axis)| (*weight, axis.range)).collect();
-            TickRoom { length: axis.length, em, is_across: axis.index == 0 }.ticks(axis.range, &ranges)
+            TickRoom { length: axis.length, em, is_across: axis.index == 0, unit: self.ticks[axis.index] }
+                .ticks(axis.range, &ranges)
         });
         let (mut grid, mut lines) = (Rules::default(), Rules::default());
         for (axis, other) in [(&axes[0], &axes[1]), (&axes[1], &axes[0])] {
@@ -101,7 +106,11 @@ impl Axes {
                 axis.paint_label(tick, &at_rest[axis.index], &lettering, ink.multiply_alpha(0.72), out);
             }
             if let Some(title) = &self.titles[axis.index] {
-                let label = lettering.label(title);
+                let label = if title.matches('$').count() >= 2 {
+                    lettering.inline_markdown(title)
+                } else {
+                    lettering.label(title)
+                };
                 let end = axis.start + axis.along * (axis.length + em * [0.6, 0.8][axis.index]);
                 label.paint(beside(&label, end, axis.along).origin(), ink, out);
             }
@@ -208,7 +217,8 @@ fn share([from, to]: [f64; 2], value: f64) -> f64 {
 impl Data for Axes {
     fn json(&self) -> serde_json::Value {
         let [x, y] = self.titles.each_ref().map(|title| title.as_deref());
-        json!({"color": self.color.map(color_text), "fontSize": self.font_size, "grid": self.has_grid, "x": x, "y": y})
+        let ticks = self.ticks.map(|unit| unit.map(|unit| unit.size));
+        json!({"color": self.color.map(color_text), "fontSize": self.font_size, "grid": self.has_grid, "ticks": ticks, "x": x, "y": y})
     }
 
     fn equals(&self, other: &Value) -> bool {

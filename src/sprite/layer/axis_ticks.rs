@@ -5,6 +5,7 @@
 
 use indexmap::IndexMap;
 
+use super::tick_unit::TickUnit;
 use crate::sprite::ticks::{Step, short_text};
 
 /// In font sizes: a tick fades over this distance as it crosses an end of the axis.
@@ -28,12 +29,19 @@ pub(super) struct TickRoom {
     pub em: f64,
     /// Whether labels stand side by side, which takes more room than above one another.
     pub is_across: bool,
+    /// The step that the story chooses. Only where that leaves no room are multiples of it taken.
+    pub unit: Option<TickUnit>,
 }
 
 impl TickRoom {
     /// The ticks of a `range` that is the weighted mean of the ranges `at_rest`.
     pub fn ticks(self, range: [f64; 2], at_rest: &[(f64, [f64; 2])]) -> Vec<Tick> {
-        let at_rest: Vec<_> = at_rest.iter().map(|&(weight, range)| (weight, range, self.step(range))).collect();
+        // From here on, values count in the chosen step.
+        let unit = self.unit.map_or(1.0, |unit| unit.size);
+        let counted = |range: [f64; 2]| range.map(|end| end / unit);
+        let range = counted(range);
+        let at_rest: Vec<_> =
+            at_rest.iter().map(|&(weight, it)| (weight, counted(it), self.step(counted(it)))).collect();
         let rank = at_rest.iter().map(|(weight, _, step)| weight * f64::from(step.rank())).sum::<f64>() + 1e-9;
         let steps = [0, 1].map(|more| Step::of_rank(rank.floor() as i32 + more));
         let shares = [1.0 - (rank - rank.floor()), rank - rank.floor()];
@@ -55,26 +63,38 @@ impl TickRoom {
                 if opacity.is_nan() || opacity < INVISIBLE {
                     continue;
                 }
-                let tick = ticks.entry(value.to_bits()).or_insert(Tick { value, opacity: 0.0, texts: Vec::new() });
+                let tick = ticks.entry(value.to_bits()).or_insert(Tick {
+                    value: value * unit,
+                    opacity: 0.0,
+                    texts: Vec::new(),
+                });
                 for &(weight, range, own_step) in &at_rest {
                     let largest = largest(range) * (step.size() / own_step.size());
-                    tick.add(opacity * weight, short_text(value, step.size(), largest, false));
+                    tick.add(opacity * weight, self.text(value, step, largest));
                 }
             }
         }
         ticks.into_values().collect()
     }
 
-    /// The smallest step whose labels have room.
+    fn text(self, value: f64, step: Step, largest: f64) -> String {
+        self.unit.map_or_else(|| short_text(value, step.size(), largest, false), |unit| unit.text(value, largest))
+    }
+
+    /// The smallest step whose labels have room. A step that the story chooses may crowd them more.
     fn step(self, range: [f64; 2]) -> Step {
-        let cut = |pitch: f64| Step::cutting(range, self.length / pitch.max(8.0));
-        let step = cut(2.8 * self.em);
+        let (least_pitch, between) = if self.unit.is_some() { (1.2, 0.2) } else { (2.8, 1.0) };
+        let cut = |pitch: f64| match Step::cutting(range, self.length / (pitch * self.em).max(8.0)) {
+            step if self.unit.is_some() && step.rank() < 0 => Step::of_rank(0),
+            step => step,
+        };
+        let step = cut(least_pitch);
         if !self.is_across {
             return step;
         }
-        let length = |value| short_text(value, step.size(), largest(range), false).chars().count();
+        let length = |value| self.text(value, step, largest(range)).chars().count();
         let longest = step.ticks(range).map(length).max().unwrap_or_default();
-        cut((0.62 * longest as f64 + 1.0).max(2.8) * self.em)
+        cut((0.62 * longest as f64 + between).max(least_pitch))
     }
 }
 

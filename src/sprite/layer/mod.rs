@@ -4,6 +4,7 @@ mod axes;
 mod axis_ticks;
 mod range;
 mod rules;
+mod tick_unit;
 
 use std::sync::Arc;
 
@@ -77,7 +78,7 @@ pub static AXES: Property<Option<Arc<Axes>>> = Property::data(
     "axes",
     Type::Plain(Axes::read),
     Change::Interpolate,
-    "`true` draws axes, ticks and labels for the `range`. A mapping gives `color`, `fontSize`, `grid` and the titles `x` and `y`.",
+    "`true` draws axes, ticks and labels for the `range`. A mapping gives `color`, `fontSize`, `grid`, `ticks` and the titles `x` and `y`.",
 );
 
 // What a group's box was at its creation. A story cannot name these.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Rect};
+use kurbo::{Affine, BezPath, Rect, Shape};
 use peniko::Color;
 
 use super::arrowhead::with_heads;
-use super::{Look, Pen};
-use crate::display::{Command, Effects, Fill, Item, Stroke};
+use super::label::ShapeLabel;
+use super::{Extras, Look, Pen};
+use crate::display::{Clip, Command, Effects, Fill, Item, Stroke};
 use crate::geometry::{Measure, Trim, TrimMode};
 use crate::value::{Outline, Paint};
 
@@ -20,6 +21,7 @@ pub struct Drawing {
     pub outline: Arc<Outline>,
     pub look: Look,
     pub earlier: Option<Box<Earlier>>,
+    pub extras: Option<Arc<Extras>>,
 }
 
 /// What differs in the old side of an outline morph, and so has to be drawn too and mixed in.
@@ -100,7 +102,7 @@ impl Drawing {
                 self.stroke(&passing, pen, &self.outline, transform, out);
             }
         }
-        let paint = &self.look.stroke;
+        let (paint, first) = (&self.look.stroke, out.len());
         match self
             .earlier
             .as_deref()
@@ -116,9 +118,45 @@ impl Drawing {
             }
             None => self.stroke(paint, pen, &self.outline, transform, out),
         }
+        if let Some(extras) = &self.extras {
+            self.paint_labels(&extras.labels, transform, first, out);
+        }
+    }
+
+    /// Paints labels, and cuts the gap for them in the stroke, whose items start at `stroke`.
+    fn paint_labels(&self, labels: &[ShapeLabel], transform: Affine, stroke: usize, out: &mut Vec<Item>) {
+        let Look { pen, reveal, .. } = &self.look;
+        if let Some(gap) = ShapeLabel::gap(labels, &self.outline, pen) {
+            let reach = pen.reach() + 1.0;
+            let mut kept = self.outline.size.to_rect().union(gap).inflate(reach, reach).to_path(1.0);
+            kept.extend(gap.to_path(1.0).reverse_subpaths());
+            Clip::to(Arc::new(kept), transform).apply(out, stroke);
+        }
+        for label in labels {
+            label.paint(label.frame(&self.outline, pen), *reveal, transform, out);
+        }
+    }
+
+    pub fn label_bounds(&self) -> Option<Rect> {
+        ShapeLabel::bounds(&self.extras.as_ref()?.labels, &self.outline, &self.look.pen)
+    }
+
+    /// Areas that are given no fill take a tint of the stroke.
+    fn fill_areas(&self, extras: &Extras, transform: Affine, out: &mut Vec<Item>) {
+        let Look { fill, stroke, rule, .. } = &self.look;
+        let paint = if fill.is_none() { &area_tint(stroke) } else { fill };
+        for area in &extras.areas {
+            let (first, (path, inner)) = (out.len(), area.on(&self.outline));
+            let item = |brush| Fill { path: path.clone(), transform: transform * inner, rule: *rule, brush }.into();
+            out.extend(paint.draw(path.bounding_box(), &item));
+            Effects::fading(area.weight as f32).apply(out, first);
+        }
     }
 
     fn fill(&self, rule: peniko::Fill, transform: Affine, out: &mut Vec<Item>) {
+        if let Some(extras) = self.extras.as_ref().filter(|extras| !extras.areas.is_empty()) {
+            return self.fill_areas(extras, transform, out);
+        }
         let area = self.outline.size.to_rect();
         let fill = |paint: &Paint, path: Arc<BezPath>| {
             paint.draw(area, &|brush| Fill { path: path.clone(), transform, rule, brush }.into())
@@ -166,6 +204,10 @@ impl Drawing {
         }
         Effects::fading(opacity).apply(out, first);
     }
+}
+
+pub(super) fn area_tint(stroke: &Paint) -> Paint {
+    stroke.map_colors(&|color| color.multiply_alpha(0.25))
 }
 
 /// A colour without its alpha, and that alpha.

@@ -2,16 +2,22 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Shape as _, Vec2};
+use kurbo::{BezPath, ParamCurve, PathEl, PathSeg, Point, Rect, Shape as _, Vec2};
 
+use super::elbow::{self, Elbow};
 use super::{Geometry, Shape};
-use crate::geometry::{bisect, lerp_in_order};
+use crate::geometry::{bisect, lerp_in_order, with_round_corners};
 use crate::source::{Node, Result};
 use crate::sprite::targets::Waypoint;
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::{
     Change, Context, FromValue, Input, Live, PathData, Property, SpriteId, Target, Type, Unit, Value, World, read,
 };
+
+/// How far a loop stands out from its sprite, in pixels.
+const LOOP_REACH: f64 = 56.0;
+/// The radius of an elbow whose `curve` is 1.
+const ELBOW_RADIUS: f64 = 32.0;
 
 static POINTS: Property<Option<Arc<PathData>>> = Property::data(
     "line",
@@ -29,6 +35,11 @@ static CURVE: Property<f64> = Property::new(
     "Between two points, how far it bows to its left, where 1 is a quarter of its length. Through more, how round it is. `true` is 0.5.",
 )
 .never_inherited();
+static ELBOW: Property<Elbow> = Property::choice(
+    "elbow",
+    "Whether it runs at right angles. `horizontal` and `vertical` also say which way it sets out. `curve` rounds them.",
+)
+.morphs();
 static GAP: Property<f64> =
     Property::number("gap", Unit::Length, 0.0, "How far short of a sprite's outline an end stops.");
 
@@ -36,7 +47,7 @@ pub static LINE: Kind = Kind {
     names: &["line"],
     doc: "A line through points or between sprites, stroked with the foreground by default.",
     primary: Primary::Prop(&POINTS.prop),
-    own: &[&POINTS.prop, &CURVE.prop, &GAP.prop],
+    own: &[&POINTS.prop, &CURVE.prop, &ELBOW.prop, &GAP.prop],
     body: Body::Shape(Shape::open(Geometry::Path(&POINTS))),
 };
 
@@ -52,8 +63,14 @@ struct Line {
     waypoints: Arc<Vec<Waypoint>>,
 }
 
+/// What a line's path was made from, for the next line to blend from.
+struct Course {
+    waypoints: Arc<Vec<Waypoint>>,
+    elbow: Elbow,
+}
+
 fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
-    const EXPECTED: &str = "two points or more, each `[x, y]` or a sprite's name";
+    const EXPECTED: &str = "two points or more, each `[x, y]` or a target's name";
     let whole = match node.as_list() {
         Some(_) => node.clone(),
         None => crate::value::expr::constant(node, context)?,
@@ -64,8 +81,12 @@ fn read_points(node: &Node, context: &mut dyn Context) -> Result<Target> {
 }
 
 impl Line {
-    /// The path through some waypoints, in the pixels of this line's parent.
-    fn path(&self, waypoints: &[Waypoint], world: &dyn World) -> Option<BezPath> {
+    fn course(&self, world: &dyn World) -> Course {
+        Course { waypoints: self.waypoints.clone(), elbow: Elbow::from_value(world.property(self.this, &ELBOW)) }
+    }
+
+    /// The path of a course, in the pixels of this line's parent.
+    fn path(&self, Course { waypoints, elbow }: &Course, world: &dyn World) -> Option<BezPath> {
         let points: Vec<Point> =
             waypoints.iter().map(|waypoint| waypoint.point(self.this, world)).collect::<Option<_>>()?;
         let outlines = [waypoints.first()?, waypoints.last()?].map(|end| {
@@ -73,9 +94,16 @@ impl Line {
             world.outline(target, self.this).map(|(outline, transform)| transform * &*outline.figure.body)
         });
         let [curve, gap] = [&CURVE, &GAP].map(|property| f64::from_value(world.property(self.this, property)));
-        let mut segments = match (waypoints, &outlines[0]) {
-            ([Waypoint::On(from), Waypoint::On(to)], Some(outline)) if from == to => loop_above(points[0], outline),
-            _ => through(&points, curve),
+        let is_loop = matches!(&waypoints[..], [Waypoint::On(from), Waypoint::On(to)] if from == to);
+        let mut segments = match (outlines[0].as_ref().filter(|_| is_loop), *elbow) {
+            (Some(outline), Elbow::No) => loop_above(points[0], outline),
+            (Some(outline), _) => cornered(&elbow::loop_corners(outline.bounding_box(), LOOP_REACH), curve),
+            (None, Elbow::No) => through(&points, curve),
+            (None, elbow) => {
+                let boxes = [(&outlines[0], points[0]), (&outlines[1], points[points.len() - 1])]
+                    .map(|(outline, at)| outline.as_ref().map_or(Rect::from_points(at, at), BezPath::bounding_box));
+                cornered(&elbow::corners(&points, boxes, elbow), curve)
+            }
         };
         for outline in outlines {
             if let Some(outline) = outline {
@@ -90,8 +118,9 @@ impl Line {
 
 impl Live for Line {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let data = PathData::new(world.units(self.this).inverse() * self.path(&self.waypoints, world)?)?;
-        Some(Value::data(data.with_source(self.waypoints.clone())))
+        let course = self.course(world);
+        let data = PathData::new(world.units(self.this).inverse() * self.path(&course, world)?)?;
+        Some(Value::data(data.with_source(Arc::new(course))))
     }
 
     fn blends(&self) -> bool {
@@ -101,20 +130,27 @@ impl Live for Line {
     /// The earlier line goes on following its waypoints, so that an end which both have on a sprite stays on it.
     fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
         let (from, units) = (from.as_data::<PathData>()?, world.units(self.this));
-        let followed = from.source::<Vec<Waypoint>>().and_then(|waypoints| self.path(waypoints, world));
+        let followed = from.source::<Course>().and_then(|course| self.path(course, world));
         let earlier = followed.unwrap_or_else(|| units * from.placement() * &*from.outline.figure.body);
-        let path = lerp_in_order(&earlier, &self.path(&self.waypoints, world)?, t);
+        let path = lerp_in_order(&earlier, &self.path(&self.course(world), world)?, t);
         PathData::new(units.inverse() * path).map(Value::data)
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {
-        found.extend([&CURVE.prop, &GAP.prop].map(|prop| Input::Property(self.this, prop)));
+        found.extend([&CURVE.prop, &ELBOW.prop, &GAP.prop].map(|prop| Input::Property(self.this, prop)));
         self.waypoints.iter().for_each(|waypoint| waypoint.inputs(found));
     }
 }
 
 fn joined(segments: &[PathSeg]) -> BezPath {
     std::iter::once(PathEl::MoveTo(segments[0].start())).chain(segments.iter().map(PathSeg::as_path_el)).collect()
+}
+
+fn cornered(corners: &[Point], curve: f64) -> Vec<PathSeg> {
+    if curve == 0.0 {
+        return through(corners, 0.0);
+    }
+    with_round_corners(corners, curve.abs() * ELBOW_RADIUS).segments().collect()
 }
 
 fn through(points: &[Point], curve: f64) -> Vec<PathSeg> {
@@ -143,10 +179,9 @@ fn through(points: &[Point], curve: f64) -> Vec<PathSeg> {
 
 /// From a sprite's centre out over its top and back.
 fn loop_above(center: Point, outline: &BezPath) -> Vec<PathSeg> {
-    const REACH: f64 = 56.0;
     let bounds = outline.bounding_box();
-    let top = Point::new(center.x, bounds.y0 - REACH);
-    let [left, right] = [-1.0, 1.0].map(|side| Vec2::new(side * 0.75 * REACH, 0.0));
+    let top = Point::new(center.x, bounds.y0 - LOOP_REACH);
+    let [left, right] = [-1.0, 1.0].map(|side| Vec2::new(side * 0.75 * LOOP_REACH, 0.0));
     let rise = kurbo::CubicBez::new(center, Point::new(center.x, bounds.y0) + left * 0.9, top + left, top);
     let fall = kurbo::CubicBez::new(top, top + right, Point::new(center.x, bounds.y0) + right * 0.9, center);
     vec![rise.into(), fall.into()]

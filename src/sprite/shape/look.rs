@@ -5,9 +5,11 @@ use std::sync::Arc;
 use kurbo::Stroke;
 
 use super::arrowhead::Arrowhead;
+use super::label::{LABEL, LABEL_COLOR, LABEL_FONT, LABEL_SIZE};
 use crate::geometry::{Trim, TrimMode};
 use crate::source::{Node, Result};
 use crate::sprite::common::REVEAL;
+use crate::sprite::{Initial, NewSprite};
 use crate::value::{Change, Data, Paint, Prop, Property, Props, Type, Unit, Value, choice, read};
 
 pub static FILL: Property<Paint> =
@@ -60,6 +62,10 @@ pub static ALL: &[&Prop] = &[
     &TRIM_END.prop,
     &TRIM_OFFSET.prop,
     &TRIM_MODE.prop,
+    &LABEL.prop,
+    &LABEL_COLOR.prop,
+    &LABEL_SIZE.prop,
+    &LABEL_FONT.prop,
 ];
 
 /// Giving any of these makes a shape trim-active.
@@ -162,6 +168,12 @@ impl Look {
     }
 }
 
+/// Gives a new shape round ends and corners, unless it has others.
+pub(super) fn round_pen(new: &NewSprite, initial: &mut Initial) {
+    let round = [(&CAP.prop, Cap::Round as u8), (&JOIN.prop, Join::Round as u8)];
+    initial.extend(round.into_iter().filter(|(prop, _)| new.lacks(prop)).map(|(prop, it)| (prop, Value::Choice(it))));
+}
+
 pub fn trim_of(props: &dyn Props) -> Trim {
     Trim { start: props.get(&TRIM_START), end: props.get(&TRIM_END), offset: props.get(&TRIM_OFFSET) }
 }
@@ -169,8 +181,11 @@ pub fn trim_of(props: &dyn Props) -> Trim {
 impl Pen {
     /// How far its ink can reach from the outline.
     pub fn reach(&self) -> f64 {
-        let heads = self.heads.iter().map(|head| head.length(self.style.width));
-        heads.fold(crate::display::stroke_reach(&self.style), f64::max)
+        self.head_lengths().into_iter().fold(crate::display::stroke_reach(&self.style), f64::max)
+    }
+
+    pub(super) fn head_lengths(&self) -> [f64; 2] {
+        self.heads.map(|head| head.length(self.style.width))
     }
 
     /// This pen with the properties that a morph interpolates taken from `now`.

@@ -5,28 +5,23 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use parking_lot::Mutex;
 
+use super::drawing::area_tint;
+use super::plot_area::FILL_TO;
 use super::plot_blend::FunctionSum;
-use super::{Geometry, Shape};
+use super::plot_flatten::flatten;
+use super::{FILL, Geometry, STROKE, Shape};
 use crate::source::{Node, Result, Span};
-use crate::sprite::{Body, Kind, Primary};
+use crate::sprite::{Body, Initial, Kind, NewSprite, Primary};
 use crate::value::expr::{Expr, parse_function};
 use crate::value::{
-    Change, Context, Input, Live, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value, WeightedSum,
-    World, lerp,
+    Change, Context, FromValue, Input, Live, Paint, PairForm, PathData, Property, SpriteId, Target, Type, Unit, Value,
+    WeightedSum, World,
 };
 
-/// The curve is first cut into this many spans, each of which is halved until it is flat.
-const SPANS: usize = 128;
-const MAX_HALVINGS: usize = 18;
-/// Off centre, because a step or a wave can look straight at its very middle.
-const NEAR_HALF: f64 = 0.47;
-const MAX_POINTS: usize = 64_000;
-/// In pixels.
-const FLATNESS: f64 = 0.05;
 /// Outside a layer with a range, a curve that runs off to infinity is cut this many pixels from its origin.
 const FARTHEST: f64 = 20_000.0;
 
-static FUNCTION: Property<Option<Arc<PathData>>> = Property::data(
+pub(super) static FUNCTION: Property<Option<Arc<PathData>>> = Property::data(
     "plot",
     Type::Linked(read_function),
     Change::Morph,
@@ -45,25 +40,34 @@ pub static PLOT: Kind = Kind {
     names: &["plot"],
     doc: "The graph of a function, with gaps where it is not finite. In a layer with a `range`, it ends at the edges.",
     primary: Primary::Prop(&FUNCTION.prop),
-    own: &[&FUNCTION.prop, &OVER.prop],
-    body: Body::Shape(Shape::open(Geometry::Path(&FUNCTION))),
+    own: &[&FUNCTION.prop, &OVER.prop, &FILL_TO.prop],
+    body: Body::Shape(Shape { area: Some(&FILL_TO), initial_values, ..Shape::open(Geometry::Path(&FUNCTION)) }),
 };
+
+/// An area starts with a fill, so that `set` can take that to another.
+fn initial_values(new: &NewSprite, initial: &mut Initial) {
+    if !new.lacks(&FILL_TO) && new.lacks(&FILL) {
+        let stroke = if new.lacks(&STROKE) { Paint::None } else { Paint::from_value((new.model)(&STROKE)) };
+        initial.retain(|(prop, _)| **prop != *FILL);
+        initial.push((&FILL, Value::Paint(area_tint(if stroke.is_none() { &new.foreground } else { &stroke }))));
+    }
+}
 
 /// The expressions for x and y.
 #[derive(Clone, Debug)]
 pub(super) struct Function(Arc<[Expr; 2]>);
 
 /// What a curve was sampled from.
-struct Formula {
-    functions: WeightedSum<Function>,
+pub(super) struct Formula {
+    pub functions: WeightedSum<Function>,
     over: Option<Vec2>,
     /// Whether `over` is still on its way to or from a default, and so is not the sprite's own.
     is_over_blended: bool,
 }
 
 /// Where a plot is drawn.
-#[derive(Clone, Copy)]
-struct Plane {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Plane {
     /// To the parent's pixels.
     units: Affine,
     /// The box of the layer that has a `range`, in those pixels.
@@ -75,15 +79,45 @@ struct Plot {
     this: SpriteId,
     function: Function,
     inputs: Vec<Input>,
-    /// The latest curve and all that it was worked out from, since most plots stand still.
-    latest: Mutex<Option<(Vec<Value>, Affine, Value)>>,
+    latest: Latest,
+}
+
+/// The latest path and all that it was worked out from, since most plots stand still.
+#[derive(Debug, Default)]
+pub(super) struct Latest(Mutex<Option<(Vec<Value>, Plane, Value)>>);
+
+impl Latest {
+    pub fn get_or_make(
+        &self,
+        inputs: &[Input],
+        plane: Plane,
+        world: &dyn World,
+        make: impl FnOnce() -> Option<Value>,
+    ) -> Option<Value> {
+        let read = |input: &Input| match input {
+            Input::Property(sprite, prop) => world.property(*sprite, prop),
+            Input::Time | Input::Outline(_) => Value::Number(world.time()),
+        };
+        let values: Vec<_> = inputs.iter().map(read).chain([Value::Number(world.slide() as f64)]).collect();
+        if let Some((known, known_plane, path)) = &*self.0.lock()
+            && (known, *known_plane) == (&values, plane)
+        {
+            return Some(path.clone());
+        }
+        let path = make()?;
+        *self.0.lock() = Some((values, plane, path.clone()));
+        Some(path)
+    }
+}
+
+/// Reads an expression in `u`.
+pub(super) fn read_coordinate(node: &Node, context: &mut dyn Context) -> Result<Expr> {
+    let function = parse_function(node, "u", context)?;
+    function.call(0.5, node.span, context.trial()).map(|_| function)
 }
 
 fn read_function(node: &Node, context: &mut dyn Context) -> Result<Target> {
-    let mut function = |node: &Node| {
-        let function = parse_function(node, "u", context)?;
-        function.call(0.5, node.span, context.trial()).map(|_| function)
-    };
+    let mut function = |node: &Node| read_coordinate(node, context);
     let coordinates = match node.one_or_many() {
         [y] => [Expr::Argument, function(y)?],
         [x, y] => [function(x)?, function(y)?],
@@ -100,7 +134,7 @@ fn read_function(node: &Node, context: &mut dyn Context) -> Result<Target> {
         this,
         function: Function(Arc::new(coordinates)),
         inputs,
-        latest: Mutex::default(),
+        latest: Latest::default(),
     })))
 }
 
@@ -117,7 +151,7 @@ impl Function {
 }
 
 impl Plane {
-    fn of(plot: SpriteId, world: &dyn World) -> Self {
+    pub fn of(plot: SpriteId, world: &dyn World) -> Self {
         Self { units: world.units(plot), ranged_box: world.ranged_box(plot) }
     }
 
@@ -127,12 +161,12 @@ impl Plane {
     }
 
     /// The same area in units.
-    fn visible(&self) -> Rect {
+    pub fn visible(&self) -> Rect {
         self.units.inverse().transform_rect_bbox(self.bounds())
     }
 
     /// The values that `u` runs through.
-    fn over(&self, formula: &Formula) -> Vec2 {
+    pub fn over(&self, formula: &Formula) -> Vec2 {
         let default = |function: &Function| match self.visible() {
             Rect { x0, x1, .. } if self.ranged_box.is_some() && function.is_graph() => Vec2::new(x0, x1),
             _ => Vec2::new(0.0, 1.0),
@@ -141,9 +175,10 @@ impl Plane {
         formula.over.unwrap_or_else(|| defaults.sum())
     }
 
-    fn curve(&self, at: &dyn Fn(f64) -> Option<Point>, over: Vec2) -> Option<PathData> {
+    /// The path of a function, in units.
+    pub fn path(&self, at: &dyn Fn(f64) -> Option<Point>, over: Vec2) -> BezPath {
         let in_pixels = |u| Some(self.units * at(u)?).filter(|point| point.x.abs() < 1e100 && point.y.abs() < 1e100);
-        PathData::new(self.units.inverse() * sample(&in_pixels, over, self.bounds().inflate(1e-6, 1e-6)))
+        self.units.inverse() * flatten(&in_pixels, over, self.bounds().inflate(1e-6, 1e-6))
     }
 }
 
@@ -156,23 +191,12 @@ impl Plot {
 
 impl Live for Plot {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let read = |input: &Input| match input {
-            Input::Property(sprite, prop) => world.property(*sprite, prop),
-            Input::Time | Input::Outline(_) => Value::Number(world.time()),
-        };
-        let plane @ Plane { units, ranged_box } = Plane::of(self.this, world);
-        let size = ranged_box.map_or(Value::None, |area| Value::Pair(area.size().to_vec2()));
-        let values: Vec<_> = self.inputs.iter().map(read).chain([Value::Number(world.slide() as f64), size]).collect();
-        if let Some((known, known_units, curve)) = &*self.latest.lock()
-            && (known, *known_units) == (&values, units)
-        {
-            return Some(curve.clone());
-        }
-        let formula = self.formula(world);
-        let curve = plane.curve(&|u| self.function.at(u, world), plane.over(&formula))?;
-        let curve = Value::data(curve.with_source(Arc::new(formula)));
-        *self.latest.lock() = Some((values, units, curve.clone()));
-        Some(curve)
+        let plane = Plane::of(self.this, world);
+        self.latest.get_or_make(&self.inputs, plane, world, || {
+            let formula = self.formula(world);
+            let curve = PathData::new(plane.path(&|u| self.function.at(u, world), plane.over(&formula)))?;
+            Some(Value::data(curve.with_source(Arc::new(formula))))
+        })
     }
 
     fn blends(&self) -> bool {
@@ -188,83 +212,11 @@ impl Live for Plot {
         let formula = Formula { functions: from.functions.lerp(&to.functions, t), over, is_over_blended };
         let over = plane.over(&formula);
         let sum = FunctionSum::new(&formula.functions, over, plane.visible(), world);
-        let curve = plane.curve(&|u| sum.at(u), over)?;
+        let curve = PathData::new(plane.path(&|u| sum.at(u), over))?;
         Some(Value::data(curve.with_source(Arc::new(formula))))
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {
         found.extend(&self.inputs);
-    }
-}
-
-/// A value of `u`, and its point unless that is not finite.
-type Sample = (f64, Option<Point>);
-
-struct Sampler<'a> {
-    at: &'a dyn Fn(f64) -> Option<Point>,
-    /// The curve is cut where it leaves this.
-    bounds: Rect,
-    path: BezPath,
-    samples: usize,
-}
-
-fn sample(at: &dyn Fn(f64) -> Option<Point>, over: Vec2, bounds: Rect) -> BezPath {
-    let mut sampler = Sampler { at, bounds, path: BezPath::new(), samples: 0 };
-    let ends: Vec<Sample> =
-        (0..=SPANS).map(|index| lerp(over.x, over.y, index as f64 / SPANS as f64)).map(|u| (u, at(u))).collect();
-    for span in ends.windows(2) {
-        sampler.samples = 0;
-        sampler.span(span[0], span[1], 0);
-    }
-    sampler.path
-}
-
-impl Sampler<'_> {
-    fn span(&mut self, from: Sample, to: Sample, halvings: usize) {
-        let u = lerp(from.0, to.0, NEAR_HALF);
-        let middle = (u, (self.at)(u));
-        self.samples += 1;
-        let is_spent = self.samples > MAX_POINTS / SPANS;
-        match (from.1, middle.1, to.1) {
-            (None, None, None) => {}
-            (Some(a), Some(b), Some(c)) if self.is_far_outside([a, b, c]) => {}
-            (Some(a), Some(b), Some(c)) if b.distance(a.lerp(c, NEAR_HALF)) < FLATNESS => self.line(a, c),
-            _ if halvings < MAX_HALVINGS && !is_spent => {
-                self.span(from, middle, halvings + 1);
-                self.span(middle, to, halvings + 1);
-            }
-            // What is still long after so many halvings is a jump, unless both halves share it.
-            (Some(a), Some(b), Some(c))
-                if is_spent || a.distance(c) < 2.0 || a.distance(b).max(b.distance(c)) < 0.9 * a.distance(c) =>
-            {
-                self.line(a, c)
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether a span is beyond one edge, and does not bend back toward it by enough to matter.
-    fn is_far_outside(&self, [a, b, c]: [Point; 3]) -> bool {
-        let bend = b - a.lerp(c, NEAR_HALF);
-        let hull = Rect::from_points(a, c).union_pt(b);
-        !hull.union(hull + bend).overlaps(self.bounds)
-    }
-
-    fn line(&mut self, from: Point, to: Point) {
-        let Rect { x0, y0, x1, y1 } = self.bounds;
-        let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
-        for (from, to, low, high) in [(from.x, to.x, x0, x1), (from.y, to.y, y0, y1)] {
-            // Along an edge's direction these are infinite, with signs that tell inside from outside.
-            let [first, second] = [low, high].map(|edge| (edge - from) / (to - from));
-            (enters, leaves) = (enters.max(first.min(second)), leaves.min(first.max(second)));
-        }
-        if enters > leaves {
-            return;
-        }
-        let [from, to] = [enters, leaves].map(|t| Point::new(lerp(from.x, to.x, t), lerp(from.y, to.y, t)));
-        if self.path.current_position() != Some(from) {
-            self.path.move_to(from);
-        }
-        self.path.line_to(to);
     }
 }

@@ -1,8 +1,10 @@
 //! What every shape starts with and inherits, and when it cannot be trimmed.
 
+use super::label::{self, LABEL, STAYS_ROUND};
 use super::look::{DASH, TRIM_MODE};
 use super::{FILL, STROKE, Shape, TRIM, path};
 use crate::source::{Code, Diagnostic, Result};
+use crate::sprite::common::{FOREGROUND, SIZE};
 use crate::sprite::{Edited, Initial, NewSprite, OwnBox, Replacement};
 use crate::value::{Paint, Prop, Target, Value};
 
@@ -11,6 +13,12 @@ impl Shape {
         let foreground = || Value::Paint(new.foreground.clone());
         if self.is_open && new.lacks(&STROKE) {
             initial.push((&STROKE, foreground()));
+        }
+        if !new.lacks(&LABEL) {
+            initial.push((&FOREGROUND, foreground()));
+        }
+        if *new.type_entry.key == *"circle" && SIZE.iter().any(|side| new.lacks(side)) {
+            initial.push((&STAYS_ROUND, Value::Switch(true)));
         }
         if new.lacks(&FILL) {
             // An absent fill is a value too, which a morph passes on.
@@ -21,7 +29,8 @@ impl Shape {
     }
 
     pub(in crate::sprite) fn own_box(&self, new: &Replacement) -> OwnBox {
-        OwnBox { is_placed: !self.is_preset() && !new.is_given(&path::VIEW_BOX), ..OwnBox::default() }
+        let is_placed = !self.is_preset() && !new.is_given(&path::VIEW_BOX);
+        OwnBox { is_placed, is_sized: false, hugs: self.is_preset() && (new.is_given(&LABEL) || (new.had)(&LABEL)) }
     }
 
     /// An open shape takes neither a fill nor the lack of a stroke.
@@ -29,7 +38,13 @@ impl Shape {
         !self.is_open || *prop != *FILL && !(*prop == *STROKE && old.is_const(&Value::Paint(Paint::None)))
     }
 
-    pub(in crate::sprite) fn check(&self, shape: &dyn Edited) -> Result<()> {
+    pub(in crate::sprite) fn check(&self, shape: &dyn Edited) -> Vec<Diagnostic> {
+        let mut faults = label::check(shape);
+        faults.extend(self.check_trimmed(shape).err());
+        faults
+    }
+
+    fn check_trimmed(&self, shape: &dyn Edited) -> Result<()> {
         if !TRIM.iter().any(|prop| shape.has_track(prop)) {
             return Ok(());
         }

@@ -1,5 +1,7 @@
 //! Where a table's cells go, and how they are painted.
 
+use std::sync::{Arc, OnceLock};
+
 use kurbo::{Point, Rect, Shape, Size};
 use peniko::Color;
 
@@ -9,9 +11,10 @@ use crate::assets::data::{has_decimal_point, is_number};
 use crate::assets::label::{Label, Lettering};
 use crate::assets::typeset::TokenKind;
 use crate::display::Item;
+use crate::sprite::parts::{Aspect, PartLook, PartStyles};
 use crate::sprite::text::lettering;
 use crate::sprite::{Piece, PieceKind, Sheet};
-use crate::value::Props;
+use crate::value::{Part, PartMap, Props};
 
 // In font sizes.
 const GUTTER: f64 = 1.6;
@@ -28,6 +31,7 @@ pub struct Layout {
     em: f64,
     /// The header too.
     rows: Vec<Row>,
+    parts: OnceLock<Arc<PartMap>>,
 }
 
 struct Row {
@@ -118,27 +122,72 @@ impl Layout {
             top += text_height(row) + 2.0 * padding;
             row.bottom = top;
         }
-        Self { size: Size::new(total, top), em, rows }
+        Self { size: Size::new(total, top), em, rows, parts: OnceLock::new() }
     }
 }
 
 impl Layout {
+    /// Its rows by their first cells, its columns, and its cells as `column.row`. The first of a name has it.
+    pub fn parts(&self, content: &Content) -> &Arc<PartMap> {
+        self.parts.get_or_init(|| {
+            let (mut rows, mut columns, mut cells) = (PartMap::new(), PartMap::new(), PartMap::new());
+            let (header, mut top) = (usize::from(content.has_header), 0.0);
+            for (index, row) in self.rows.iter().enumerate().take(header + content.rows) {
+                let name = content.columns.first().map(|first| Arc::<str>::from(&*first.cells[index]));
+                let name = name.filter(|name| index >= header && !name.is_empty());
+                for ((label, corner), column) in row.cells.iter().zip(&content.columns) {
+                    let mut cell = Part::boxed(Rect::from_origin_size(*corner, label.size()));
+                    let whole = columns.entry(column.name.as_str().into()).or_insert_with(|| cell.clone());
+                    *whole = whole.widened(cell.bounds);
+                    if let Some(name) = &name {
+                        cell.within = Some(name.clone());
+                        cells.entry(format!("{}.{name}", column.name).into()).or_insert(cell);
+                    }
+                }
+                if let Some(name) = name {
+                    rows.entry(name).or_insert(Part::boxed(Rect::new(0.0, top, self.size.width, row.bottom)));
+                }
+                top = row.bottom;
+            }
+            for (name, part) in columns.into_iter().chain(cells) {
+                rows.entry(name).or_insert(part);
+            }
+            Arc::new(rows)
+        })
+    }
+
     /// In a morph, rows are lines, and cells pair by their column and by the first cell of their row.
-    pub fn paint(&self, content: &Content, ink: Color, reveal: f64, sheet: &mut Sheet) {
+    pub fn paint(
+        &self,
+        content: &Content,
+        whole_ink: Color,
+        reveal: f64,
+        styles: Option<&PartStyles>,
+        sheet: &mut Sheet,
+    ) {
         let (em, header) = (self.em, usize::from(content.has_header));
         for (index, row) in self.rows.iter().enumerate() {
             let shown = reveal * content.items().max(1) as f64 - index.saturating_sub(header) as f64;
             if shown < 1e-9 {
                 break;
             }
-            let (ink, is_header) = (ink.multiply_alpha(shown.min(1.0) as f32), index < header);
+            let (ink, is_header) = (whole_ink.multiply_alpha(shown.min(1.0) as f32), index < header);
             let line = index as u32;
             let name = content.columns.first().and_then(|first| first.cells.get(index)).filter(|_| !is_header);
             for ((label, corner), column) in row.cells.iter().zip(&content.columns) {
                 let edge = if column.is_numeric { label.size().width } else { 0.0 };
                 let cell =
                     Piece::text(PieceKind::Token(TokenKind::Word), (name, &column.name), *corner + (edge, 0.0), em);
-                label.paint(*corner, ink, sheet.add(Piece { line, ..cell }));
+                let look = styles.map_or_else(PartLook::default, |styles| {
+                    let own = name.map(|name| format!("{}.{name}", column.name));
+                    let names = [Some(&column.name).filter(|column| name != Some(column)), name, own.as_ref()];
+                    styles.look(names.into_iter().flatten().map(String::as_str), self.parts(content))
+                });
+                let opacity = (look.opacity * shown.min(1.0)) as f32;
+                let color = look.color(Aspect::Color, whole_ink).multiply_alpha(opacity);
+                sheet.transformed(look.transform, |sheet| {
+                    label.paint(*corner, color, sheet.add(Piece { line, ..cell }))
+                });
             }
             let (thickness, alpha) = if is_header { (em / 14.0, 0.6) } else { (em / 28.0, 0.16) };
             let rule = Rect::new(0.0, row.bottom - thickness, self.size.width, row.bottom);

@@ -11,6 +11,7 @@ use self::content::{Content, Formats, MAX_COLUMNS};
 use self::layout::Layout;
 use super::common::{COLOR, H, REVEAL, W};
 use super::data::{DATA, DECIMAL, Names, Source, faults};
+use super::parts::{PARTS, PartHook, Parts};
 use super::text::FONT;
 use super::{Body, Kind, Picture, Primary, Sheet};
 use crate::source::{Code, Diagnostic, Result, Span};
@@ -43,6 +44,7 @@ pub static TABLE: Kind = Kind {
         family: Some("table"),
         takes_text_defaults: true,
         items: Some(|props| with_content(props, |_, content| content.items()).unwrap_or_default()),
+        parts: Some(PartHook { list: parts, has_fills: false, hint: "its parts are its rows, by their first cells" }),
         check: Some(check),
         ..Picture::new(natural, paint)
     }),
@@ -85,14 +87,24 @@ fn natural(props: &dyn Props) -> Size {
     with_content(props, |source, content| layout(source, content, props).size).unwrap_or_default()
 }
 
+/// The layout in a box of this size. A layer's layout or a morph may give it another than it asks for.
+fn layout_in(size: Size, source: &Source, content: &Content, props: &dyn Props) -> Arc<Layout> {
+    let natural = layout(source, content, props);
+    if (natural.size - size).to_vec2().hypot() < 0.01 {
+        return natural;
+    }
+    let inputs = TABLE.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
+    source.remember(inputs.collect(), || Layout::fitted(content, props, [Some(size.width), Some(size.height)]))
+}
+
+fn parts(props: &dyn Props, size: Size) -> Parts {
+    let map = with_content(props, |source, content| layout_in(size, source, content, props).parts(content).clone());
+    Parts { map: map.unwrap_or_default(), ..Parts::default() }
+}
+
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     with_content(props, |source, content| {
-        let natural = layout(source, content, props);
-        // A layout or a morph may give it another box than it asks for.
-        let is_natural = (natural.size - size).to_vec2().hypot() < 0.01;
-        let inputs = TABLE.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
-        let fitted = || Layout::fitted(content, props, [Some(size.width), Some(size.height)]);
-        let layout = if is_natural { natural } else { source.remember(inputs.collect(), fitted) };
-        layout.paint(content, props.get(&COLOR).plain_color(), props.get(&REVEAL), sheet);
+        let (ink, styles) = (props.get(&COLOR).plain_color(), props.get(&PARTS));
+        layout_in(size, source, content, props).paint(content, ink, props.get(&REVEAL), styles.as_deref(), sheet);
     });
 }

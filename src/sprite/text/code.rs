@@ -13,6 +13,7 @@ use super::{
 use crate::assets::typeset::{self, EM, Form, Markup, Page, RevealBy, Tone, missing_characters, syntax};
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
 use crate::sprite::common::{COLOR, REVEAL};
+use crate::sprite::parts::PartHook;
 use crate::sprite::{Body, Kind, Picture, Piece, PieceKind, Primary, Sheet};
 use crate::value::expr::constant;
 use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Value, lerp, read};
@@ -81,6 +82,11 @@ pub static CODE: Kind = Kind {
         family: Some("code"),
         outlines: Some(|props| super::outlines(&page(props))),
         items: Some(|props| page(props).count(RevealBy::Item)),
+        parts: Some(PartHook {
+            list: |props, size| Printer::new(&page(props), props, size, 0.0).map(|it| it.parts()).unwrap_or_default(),
+            has_fills: false,
+            hint: "its parts are its lines, from `line1` on",
+        }),
         check: Some(check),
         ..Picture::new(|props| page(props).size * scale(props), paint)
     }),

@@ -34,7 +34,7 @@ fn is_file(name: &str) -> bool {
         || ["ttf", "otf", "ttc", "otc", "woff", "woff2"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-fn read_font(node: &Node, context: &mut dyn Context) -> Result<Target> {
+pub fn read_font(node: &Node, context: &mut dyn Context) -> Result<Target> {
     let node = constant(node, context)?;
     let (mut families, mut files, mut first_file) = (Vec::new(), Vec::new(), None);
     for entry in node.one_or_many() {

@@ -1,23 +1,17 @@
 //! `math`.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kurbo::Size;
-use peniko::Color;
-use serde_json::json;
 
 use super::printer::{Accent, Printer};
 use super::{FONT_SIZE, REVEAL_BY, constant_text, missing_glyphs, read_verbatim, scale};
 use crate::assets::typeset::{Formula, LatexError, RevealBy, check_macros, formula};
-use crate::motion::ColorSpace;
 use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
 use crate::sprite::common::COLOR;
+use crate::sprite::parts::{Aspect, PartHook, PartStyles, Parts};
 use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
-use crate::value::{
-    Change, Context, Data, Paint, Prop, Property, Props, Target, Type, Value, color_text, lerp, lerp_color,
-    merge_members, read_color,
-};
+use crate::value::{Change, Context, PartMap, Prop, Property, Props, Target, Type, Value};
 
 static LATEX: Property<Arc<str>> = Property::new(
     "math",
@@ -34,9 +28,9 @@ pub(super) static MACROS: Property<Arc<str>> = Property::new(
     Change::Morph,
     "LaTeX definitions that its formulas can use, such as `\\newcommand{\\R}{\\mathbb{R}}`.",
 );
-static COLORS: Property<Option<Arc<PartColors>>> = Property::data(
+static COLORS: Property<Option<Arc<PartStyles>>> = Property::data(
     "colors",
-    Type::Plain(PartColors::read),
+    Type::Plain(PartStyles::read_colors),
     Change::Interpolate,
     "The colours of its named parts, such as `{lhs: gold}`.",
 );
@@ -52,6 +46,7 @@ pub static MATH: Kind = Kind {
         family: Some("math"),
         outlines: Some(|props| super::outlines(&shown(props)?.page)),
         items: Some(|props| shown(props).map_or(0, |formula| formula.page.count(RevealBy::Item))),
+        parts: Some(PartHook { list: parts, has_fills: false, hint: "name one with `\\part{name}{…}`" }),
         check: Some(check),
         ..Picture::new(|props| shown(props).map_or(Size::ZERO, |formula| formula.page.size * scale(props)), paint)
     }),
@@ -96,11 +91,16 @@ fn shown(props: &dyn Props) -> Option<Arc<Formula>> {
     formula(&props.get(&LATEX), &props.get(&MACROS), props.resources()).ok()
 }
 
+fn parts(props: &dyn Props, size: Size) -> Parts {
+    shown(props).and_then(|formula| Some(Printer::new(&formula.page, props, size, 0.5)?.parts())).unwrap_or_default()
+}
+
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(formula) = shown(props) else { return };
     let Some(printer) = Printer::new(&formula.page, props, size, 0.5) else { return };
     let colors = props.get(&COLORS).unwrap_or_default();
-    let paints: Vec<_> = formula.parts.iter().map(|name| colors.paint(name, &printer.color)).collect();
+    let paint = |name: &Arc<str>| colors.look([&**name], &PartMap::new()).paint(Aspect::Color, &printer.color);
+    let paints: Vec<_> = formula.parts.iter().map(paint).collect();
     printer.print(sheet, |owner| match owner.checked_sub(1).filter(|part| *part < paints.len()) {
         Some(part) => Accent { color: &paints[part], opacity: 1.0, name: Some(&formula.parts[part]) },
         None => printer.plain(),
@@ -130,76 +130,14 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
 fn stray_colors(formula: &Formula, props: &dyn Props, written: Span) -> Vec<Diagnostic> {
     let Some(colors) = props.get(&COLORS) else { return Vec::new() };
     // A colour that is left over from an earlier formula is no mistake.
-    let is_new = |tint: &Tint| tint.span.file == written.file && written.bytes().contains(&tint.span.bytes().start);
-    let strays = colors.0.iter().filter(|(name, tint)| is_new(tint) && !formula.parts.contains(name));
-    let warning = |(name, tint): (&String, &Tint)| {
+    let written = [written];
+    let strays = colors.written_in(&written).filter(|(name, ..)| formula.parts.iter().all(|part| **part != **name));
+    let warning = |(name, _, span): (&str, _, Span)| {
         let hint = match &formula.parts[..] {
             [] => format!("name one with `\\part{{{name}}}{{…}}`"),
-            parts => suggest(name, parts, "its parts are"),
+            _ => suggest(name, formula.page.parts().keys(), "its parts are"),
         };
-        Diagnostic::warning(Code::BadValue, tint.span, format!("this formula has no part `{name}`")).hint(hint)
+        Diagnostic::warning(Code::BadValue, span, format!("this formula has no part `{name}`")).hint(hint)
     };
     strays.map(warning).collect()
-}
-
-#[derive(Debug, Default)]
-struct PartColors(BTreeMap<String, Tint>);
-
-#[derive(Clone, Copy, Debug)]
-struct Tint {
-    color: Color,
-    /// How far it has replaced the colour of the formula.
-    strength: f64,
-    span: Span,
-}
-
-impl PartColors {
-    fn read(node: &Node) -> Result<Value> {
-        let entries = node.as_map().ok_or_else(|| node.expected("parts and their colours, such as `{lhs: gold}`"))?;
-        let tint = |node: &Node| match node.text().as_deref() {
-            Some("none") => Ok(Tint { color: Color::TRANSPARENT, strength: 0.0, span: node.span }),
-            _ => read_color(node).map(|color| Tint { color, strength: 1.0, span: node.span }),
-        };
-        let tints = entries.iter().map(|entry| Ok((entry.key.to_string(), tint(&entry.value)?)));
-        Ok(Value::data(Self(tints.collect::<Result<_>>()?)))
-    }
-
-    fn tint(&self, name: &str) -> Option<Tint> {
-        self.0.get(name).copied().filter(|tint| tint.strength > 0.0)
-    }
-
-    fn paint(&self, name: &str, plain: &Paint) -> Paint {
-        let tinted = |tint: Tint| plain.lerp(&Paint::Solid(tint.color), tint.strength, ColorSpace::Oklab);
-        self.tint(name).map_or_else(|| plain.clone(), tinted)
-    }
-}
-
-impl Data for PartColors {
-    fn json(&self) -> serde_json::Value {
-        let color = |name: &String| self.tint(name).map_or("none".to_owned(), |tint| color_text(tint.color));
-        self.0.keys().map(|name| (name.clone(), json!(color(name)))).collect()
-    }
-
-    fn equals(&self, other: &Value) -> bool {
-        let looks =
-            |of: &Self| of.0.iter().map(|(name, tint)| (name.clone(), tint.color, tint.strength)).collect::<Vec<_>>();
-        other.as_data().is_some_and(|other| looks(self) == looks(other))
-    }
-
-    fn lerp(&self, to: &Value, t: f64, space: ColorSpace) -> Option<Value> {
-        let none = Self::default();
-        let (to, t) = (to.as_data().unwrap_or(&none), t.clamp(0.0, 1.0));
-        let between = |name: &String| {
-            let ends = [self.tint(name), to.tint(name)];
-            let unseen = Tint { strength: 0.0, ..ends[0].or(ends[1])? };
-            let [from, to] = ends.map(|end| end.unwrap_or(unseen));
-            let (color, strength) = (lerp_color(from.color, to.color, t, space), lerp(from.strength, to.strength, t));
-            Some((name.clone(), Tint { color, strength, ..to }))
-        };
-        Some(Value::data(Self(self.0.keys().chain(to.0.keys()).filter_map(between).collect())))
-    }
-
-    fn merged(&self, over: &Value, named: &Value) -> Option<Value> {
-        Some(Value::data(Self(merge_members([self, over.as_data()?, named.as_data()?].map(|side| &side.0)))))
-    }
 }

@@ -10,9 +10,9 @@ mod prose;
 use std::sync::Arc;
 
 pub use code::CODE;
-pub use font::FONT;
+pub use font::{FONT, read_font};
 pub use math::MATH;
-pub use prose::{MARKDOWN, TEXT};
+pub use prose::{MARKDOWN, TEXT, check_markdown};
 
 use super::artwork::Outlines;
 use super::common::{IS_LIVE, W};

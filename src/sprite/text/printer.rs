@@ -1,12 +1,16 @@
 //! Painting a page: whole runs at rest, clusters while it is revealed, and tokens in a morph.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Rect, Size, Vec2};
+use smallvec::SmallVec;
 
 use super::{REVEAL_BY, scale};
-use crate::assets::typeset::{EM, Mark, Page, RevealBy, TokenKind};
+use crate::assets::typeset::{EM, Mark, Page, PartSpan, RevealBy, TokenKind, Tone};
 use crate::display::{Effects, Item};
 use crate::sprite::artwork::{Stylus, staggered};
 use crate::sprite::common::{ANCHOR, COLOR, REVEAL};
+use crate::sprite::parts::{Aspect, PARTS, PartLook, PartStyles, Parts};
 use crate::sprite::{Piece, PieceKind, Sheet, key_of};
 use crate::value::{Paint, Props};
 
@@ -31,6 +35,7 @@ pub struct Printer<'a> {
     by: RevealBy,
     /// How many units are shown, unless all are.
     shown: Option<f64>,
+    styles: Option<Arc<PartStyles>>,
     stylus: Stylus,
 }
 
@@ -45,7 +50,12 @@ impl<'a> Printer<'a> {
         let shown = (reveal < 1.0).then(|| (reveal * page.count(by).max(1) as f64 * 1e4).round() / 1e4);
         let area = transform.inverse().transform_rect_bbox(size.to_rect());
         let stylus = Stylus::new(STYLUS_WIDTH * EM * scale, props.resources());
-        (scale > 0.0).then(|| Self { page, transform, area, color: props.get(&COLOR), by, shown, stylus })
+        let styles = props.get(&PARTS);
+        (scale > 0.0).then(|| Self { page, transform, area, color: props.get(&COLOR), by, shown, styles, stylus })
+    }
+
+    pub fn parts(&self) -> Parts {
+        Parts { map: self.page.parts().clone(), transform: self.transform }
     }
 
     pub fn plain(&self) -> Accent<'_> {
@@ -54,8 +64,10 @@ impl<'a> Printer<'a> {
 
     /// `accent` is asked about each mark's owner.
     pub fn print<'b>(&self, sheet: &mut Sheet, accent: impl Fn(usize) -> Accent<'b>) {
+        let is_styled = |span: &&PartSpan| self.styles.as_ref().is_some_and(|styles| styles.has(&span.name));
+        let styled: Vec<&PartSpan> = self.styles.iter().flat_map(|_| &self.page.part_spans).filter(is_styled).collect();
         let draw = |marks: &[Mark], out: &mut Vec<Item>| {
-            marks.iter().for_each(|mark| self.reveal(mark, &accent(mark.owner as usize), out));
+            marks.iter().for_each(|mark| self.style(mark, &accent(mark.owner as usize), &styled, out));
         };
         if !sheet.wants_pieces() {
             return draw(&self.page.marks, sheet.items());
@@ -72,38 +84,59 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn reveal(&self, mark: &Mark, accent: &Accent, out: &mut Vec<Item>) {
-        let Some(shown) = self.shown else { return self.draw(mark, accent.color, accent.opacity, out) };
-        if self.by == RevealBy::Stroke {
-            return self.write(mark, accent, shown, out);
-        }
-        for (part, mark) in
-            mark.split(|cluster| (shown - self.page.unit(self.by, cluster.place) as f64).clamp(0.0, 1.0))
-        {
-            self.draw(&mark, accent.color, accent.opacity * part, out);
+    /// Cuts a mark where a styled part starts or ends.
+    fn style(&self, mark: &Mark, accent: &Accent, styled: &[&PartSpan], out: &mut Vec<Item>) {
+        let reaches = |span: &&&PartSpan| mark.clusters.iter().any(|cluster| span.places.contains(&cluster.place));
+        let near: SmallVec<[_; 4]> = styled.iter().filter(reaches).collect();
+        let Some(styles) = self.styles.as_ref().filter(|_| !near.is_empty()) else {
+            return self.reveal(mark, accent, &PartLook::default(), out);
+        };
+        let names_at = |place: u32| -> SmallVec<[&str; 4]> {
+            near.iter().filter(|span| span.places.contains(&place)).map(|span| &*span.name).collect()
+        };
+        for (names, mark) in mark.split(|cluster| names_at(cluster.place)) {
+            self.reveal(&mark, accent, &styles.look(names, self.page.parts()), out);
         }
     }
 
-    fn write(&self, mark: &Mark, accent: &Accent, shown: f64, out: &mut Vec<Item>) {
+    fn reveal(&self, mark: &Mark, accent: &Accent, look: &PartLook, out: &mut Vec<Item>) {
+        let opacity = accent.opacity * look.opacity;
+        let Some(shown) = self.shown else { return self.draw(mark, accent.color, opacity, look, out) };
+        if self.by == RevealBy::Stroke {
+            return self.write(mark, accent, look, shown, out);
+        }
+        for (share, mark) in
+            mark.split(|cluster| (shown - self.page.unit(self.by, cluster.place) as f64).clamp(0.0, 1.0))
+        {
+            self.draw(&mark, accent.color, opacity * share, look, out);
+        }
+    }
+
+    fn write(&self, mark: &Mark, accent: &Accent, look: &PartLook, shown: f64, out: &mut Vec<Item>) {
         let count = self.page.count(self.by).max(1);
         let share = |place| staggered(shown / count as f64, self.page.unit(self.by, place), count);
         for (share, mark) in mark.split(|cluster| share(cluster.place)).filter(|(share, _)| *share > 0.0) {
             let mut items = Vec::new();
-            self.draw(&mark, accent.color, accent.opacity, &mut items);
+            self.draw(&mark, accent.color, accent.opacity * look.opacity, look, &mut items);
             out.extend(self.stylus.draw_paths(&items, &mut || share));
         }
     }
 
-    fn draw(&self, mark: &Mark, color: &Paint, opacity: f64, out: &mut Vec<Item>) {
+    fn draw(&self, mark: &Mark, color: &Paint, opacity: f64, look: &PartLook, out: &mut Vec<Item>) {
         if opacity <= 0.0 {
             return;
         }
-        let (first, opacity, mut paint) = (out.len(), opacity as f32, mark.tone.paint(color));
+        // A part's colour replaces that of syntax, but what is faint stays so.
+        let mut paint = match mark.tone {
+            Tone::Faint(_) => mark.tone.paint(&look.paint(Aspect::Color, color)),
+            tone => look.paint(Aspect::Color, &tone.paint(color)),
+        };
+        let (first, opacity, transform) = (out.len(), opacity as f32, self.transform * look.transform);
         let needs_group = opacity < 1.0 && mark.form.is_colored();
         if opacity < 1.0 && !needs_group {
             paint = paint.map_colors(&|color| color.multiply_alpha(opacity));
         }
-        out.extend(paint.draw(self.area, &|brush| mark.form.item(self.transform, brush)));
+        out.extend(paint.draw(self.area, &|brush| mark.form.item(transform, brush)));
         if needs_group {
             Effects::fading(opacity).apply(out, first);
         }

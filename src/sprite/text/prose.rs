@@ -12,6 +12,7 @@ use super::{
 use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, formulas_in, missing_characters};
 use crate::source::{Code, Diagnostic, Span};
 use crate::sprite::common::{COLOR, W};
+use crate::sprite::parts::PartHook;
 use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
 use crate::value::{Prop, Property, Props};
 
@@ -58,6 +59,12 @@ const fn with_macros(own: [&'static Prop; 10]) -> [&'static Prop; 11] {
     all
 }
 
+const SPANS: PartHook = PartHook {
+    list: |props, size| printer(&page(props, true), props, size).map(|printer| printer.parts()).unwrap_or_default(),
+    has_fills: false,
+    hint: "name one with `[its words]{#name}`",
+};
+
 const fn body<const IS_MARKDOWN: bool>() -> Body {
     Body::Picture(Picture {
         rigid: true,
@@ -67,6 +74,7 @@ const fn body<const IS_MARKDOWN: bool>() -> Body {
         outlines: Some(|props| super::outlines(&page(props, IS_MARKDOWN))),
         takes_text_defaults: IS_MARKDOWN,
         items: Some(|props| page(props, IS_MARKDOWN).count(RevealBy::Item)),
+        parts: if IS_MARKDOWN { Some(SPANS) } else { None },
         check: Some(|props, place| check(props, place, IS_MARKDOWN)),
         ..Picture::new(
             |props| page(props, IS_MARKDOWN).size * scale(props),
@@ -86,7 +94,7 @@ fn page(props: &dyn Props, is_markdown: bool) -> Arc<Page> {
     )
 }
 
-fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
+fn printer<'a>(page: &'a Page, props: &dyn Props, size: Size) -> Option<Printer<'a>> {
     // With a `w` the lines are aligned in it already. Without one, a layout can still stretch the box.
     let across = match props.get(&ALIGN) {
         _ if props.get(&W).is_some() => 0.0,
@@ -95,16 +103,26 @@ fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
         Align::Center => 0.5,
         Align::Right => 1.0,
     };
-    if let Some(printer) = Printer::new(page, props, size, across) {
+    Printer::new(page, props, size, across)
+}
+
+fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
+    if let Some(printer) = printer(page, props, size) {
         printer.print(sheet, |_| printer.plain());
     }
 }
 
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) -> Vec<Diagnostic> {
-    let content = if is_markdown { &MARKED } else { &PLAIN };
-    let (text, at) = (props.get(content), place(content));
-    let has_formulas = is_markdown && text.contains('$');
-    let formulas = if has_formulas { formulas_in(&text, &props.get(&MACROS), props.resources()) } else { Vec::new() };
+    if is_markdown {
+        return check_markdown(&props.get(&MARKED), &props.get(&MACROS), props.get(&FONT), place(&MARKED), props);
+    }
+    let missing = missing_characters(&props.get(&PLAIN), props.get(&FONT), props.resources());
+    Vec::from_iter(missing_glyphs(&missing, place(&PLAIN)))
+}
+
+/// The faults in the formulas and the characters of a text that is written at `at`.
+pub fn check_markdown(text: &str, macros: &Arc<str>, font: Arc<str>, at: Span, props: &dyn Props) -> Vec<Diagnostic> {
+    let formulas = if text.contains('$') { formulas_in(text, macros, props.resources()) } else { Vec::new() };
     let errors = formulas.into_iter().flat_map(|(source, formula)| match formula {
         Ok(formula) => formula_warnings(&formula, at),
         Err(error) => {
@@ -112,5 +130,5 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) ->
             vec![Diagnostic::error(Code::BadValue, at, message).hint("correct it, or write `\\$` for a dollar sign")]
         }
     });
-    errors.chain(missing_glyphs(&missing_characters(&text, props.get(&FONT), props.resources()), at)).collect()
+    errors.chain(missing_glyphs(&missing_characters(text, font, props.resources()), at)).collect()
 }

@@ -18,12 +18,13 @@ use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
+use super::parts::PartSpan;
 use super::{EM, Form, Mark, Page, RevealBy, TokenKind, Tone, cached};
 use crate::display::{Glyph, GlyphRun};
 use crate::resources::Resources;
-use prepare::Preparation;
-use source::PART_COLOR;
+use prepare::{Preparation, SymbolColors};
 pub use source::check_macros;
+use source::{FormulaPart, PART_COLOR};
 use words::{FormulaWord, FormulaWords, WORD_SCALE};
 
 /// The width of the paths that are stroked, in font sizes.
@@ -35,7 +36,7 @@ pub struct Formula {
     /// From the top.
     pub baseline: f64,
     /// The names of its parts. A mark's `owner` is an index here plus 1, or 0 outside any part.
-    pub parts: Vec<String>,
+    pub parts: Vec<Arc<str>>,
     /// The names in it that are no colours. What they colour is left as it was.
     pub unknown_colors: Vec<String>,
 }
@@ -57,7 +58,7 @@ fn set(source: &Arc<str>, macros: &str, resources: &Resources) -> Result<Formula
     let (mut nodes, parts) = source::parse(source, macros)?;
     let mut preparation = Preparation::default();
     preparation.formula(&mut nodes);
-    let Preparation { words, unknown_colors } = preparation;
+    let Preparation { words, unknown_colors, colors } = preparation;
     let [r, g] = PART_COLOR.map(|channel| f32::from(channel) / 255.0);
     let options = LayoutOptions { color: ratex_types::color::Color::rgb(r, g, 0.0), ..LayoutOptions::default() };
     let measure = |(symbol, word): (char, &FormulaWord)| {
@@ -82,9 +83,36 @@ fn set(source: &Arc<str>, macros: &str, resources: &Resources) -> Result<Formula
     let mut items: Vec<_> = list.items.iter().collect();
     items.sort_by_key(|item| row(item));
     for items in items.chunk_by(|a, b| row(a) == row(b)) {
-        add_row(items, &words, &mut page, resources);
+        add_row(items, &words, &colors, &mut page, resources);
     }
+    add_part_spans(&parts, &mut page);
+    let parts = parts.into_iter().map(|part| part.name).collect();
     Ok(Formula { source: source.clone(), page, baseline: list.height * EM, parts, unknown_colors })
+}
+
+/// Gives each part the runs of symbols that are in it, or in a part inside it.
+fn add_part_spans(parts: &[FormulaPart], page: &mut Page) {
+    let mut latest: Vec<Option<usize>> = vec![None; parts.len()];
+    for mark in &page.marks {
+        let place = mark.clusters[0].place;
+        let innermost = (mark.owner as usize).checked_sub(1).filter(|index| *index < parts.len());
+        let around: Vec<usize> = std::iter::successors(innermost, |index| parts[*index].outer).collect();
+        for index in around.into_iter().rev() {
+            match latest[index].map(|span| &mut page.part_spans[span].places) {
+                Some(places) if places.end >= place => places.end = place + 1,
+                _ => {
+                    latest[index] = Some(page.part_spans.len());
+                    page.part_spans.push(PartSpan {
+                        name: parts[index].name.clone(),
+                        places: place..place + 1,
+                        if_blank: None,
+                    });
+                }
+            }
+        }
+    }
+    page.is_formula = true;
+    page.sort_part_spans();
 }
 
 /// Where all rows but the last end, if the formula is a table such as `aligned`.
@@ -105,15 +133,19 @@ fn row_bottoms(tree: &LayoutBox) -> Vec<f64> {
 }
 
 /// A row is a line and an item. Its words are its terms, each with the operator before it.
-fn add_row(items: &[&DisplayItem], words: &FormulaWords, page: &mut Page, resources: &Resources) {
+fn add_row(
+    items: &[&DisplayItem],
+    words: &FormulaWords,
+    colors: &SymbolColors,
+    page: &mut Page,
+    resources: &Resources,
+) {
     for (index, item) in items.iter().enumerate() {
         let (place, first) = (page.keys.len() as u32, page.marks.len());
         let (symbol, color) = add_item(item, place, words, page, resources);
-        let color = Color::new([color.r, color.g, color.b, color.a]).to_rgba8();
-        let is_part = [color.r, color.g] == PART_COLOR;
+        let (part, color) = colors.decode(Color::new([color.r, color.g, color.b, color.a]).to_rgba8());
         for mark in &mut page.marks[first..] {
-            (mark.tone, mark.owner) =
-                if is_part { (Tone::Plain, color.b.into()) } else { (Tone::Colored([color; 2]), 0) };
+            (mark.tone, mark.owner) = (color.map_or(Tone::Plain, |color| Tone::Colored([color; 2])), part.into());
         }
         let word = symbol.and_then(|symbol| words.get(symbol));
         let kind = match symbol {
@@ -232,7 +264,7 @@ mod tests {
     #[test]
     fn names_reach_every_symbol_of_a_part() {
         let formula = good(r"\part{lhs}{\frac a b} = \partial \part{rhs}{c}");
-        assert_eq!(formula.parts, ["lhs", "rhs"]);
+        assert_eq!(formula.parts, ["lhs".into(), "rhs".into()]);
         assert_eq!(formula.page.marks.iter().map(|mark| mark.owner).collect::<Vec<_>>(), [1, 1, 1, 0, 0, 2]);
     }
 

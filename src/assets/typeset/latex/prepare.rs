@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use peniko::color::Srgb;
+use peniko::color::{Rgba8, Srgb};
 use ratex_parser::parse_node::{ArrayTag, Measurement, ProofBranch};
 use ratex_parser::{Mode, ParseNode};
 
@@ -21,6 +21,38 @@ const TAG_GAP: f64 = 2.0;
 pub struct Preparation {
     pub words: FormulaWords,
     pub unknown_colors: Vec<String>,
+    pub colors: SymbolColors,
+}
+
+/// Tells a symbol's part and its own colour from the one colour that ratex gives it.
+#[derive(Default)]
+pub struct SymbolColors {
+    /// The number of a part and a colour that is used in it. Each pair has a colour that stands for its index.
+    pairs: Vec<(u8, Rgba8)>,
+}
+
+impl SymbolColors {
+    /// The red and green of the colours that stand for pairs.
+    const PAIR: [u8; 2] = [PART_COLOR[0], PART_COLOR[1] - 1];
+
+    /// The number of its part, or 0, and the colour that the formula gives it.
+    pub fn decode(&self, color: Rgba8) -> (u8, Option<Rgba8>) {
+        match ([color.r, color.g], self.pairs.get(usize::from(color.b))) {
+            (PART_COLOR, _) => (color.b, None),
+            (Self::PAIR, Some((part, color))) => (*part, Some(*color)),
+            _ => (0, Some(color)),
+        }
+    }
+
+    /// What stands for a colour that is used within another, so that the part of the outer one is not lost.
+    fn within(&mut self, inner: String, outer: &str) -> String {
+        let decode = |color: &str| Some(self.decode(css_color(color)?.to_alpha_color::<Srgb>().to_rgba8()));
+        let (Some((part @ 1.., _)), Some((0, Some(color)))) = (decode(outer), decode(&inner)) else { return inner };
+        let index = self.pairs.iter().position(|pair| *pair == (part, color)).unwrap_or(self.pairs.len());
+        let (Ok(number), [r, g]) = (u8::try_from(index), Self::PAIR) else { return inner };
+        self.pairs.extend((index == self.pairs.len()).then_some((part, color)));
+        format!("#{r:02x}{g:02x}{number:02x}")
+    }
 }
 
 /// What a node inherits.
@@ -52,6 +84,7 @@ impl Preparation {
         match node {
             ParseNode::Color { color, mut body, .. } => {
                 let color = self.color(&color).unwrap_or_else(|| around.color.to_owned());
+                let color = self.colors.within(color, around.color);
                 self.list(&mut body, InheritedLook { color: &color, ..around });
                 out.extend(body.into_iter().map(|node| colored(node, &color)));
             }

@@ -3,6 +3,8 @@
 //! ratex knows no names, but it passes colours on to every symbol. So `\part{name}{…}` becomes a colour that stands for
 //! the part's number.
 
+use std::sync::Arc;
+
 use ratex_parser::ParseNode;
 
 use super::LatexError;
@@ -22,8 +24,16 @@ const PRELUDE: &str = concat!(
     r"\def\mbox{\text}\def\ensuremath#1{#1}\def\label#1{}",
 );
 
-/// The nodes of a formula, and the names of its parts.
-pub fn parse(source: &str, macros: &str) -> Result<(Vec<ParseNode>, Vec<String>), LatexError> {
+/// A `\part`. A name has one of these for each part that it is used in.
+#[derive(PartialEq)]
+pub struct FormulaPart {
+    pub name: Arc<str>,
+    /// The index of the part that it lies in.
+    pub outer: Option<usize>,
+}
+
+/// The nodes of a formula, and its parts.
+pub fn parse(source: &str, macros: &str) -> Result<(Vec<ParseNode>, Vec<FormulaPart>), LatexError> {
     let NamedSource { tagged, blanked, parts } = name_parts(source)?;
     let before = format!("{PRELUDE}{}\n", shielded(macros));
     let parse = |source: &str| ratex_parser::parse(&format!("{before}{source}"));
@@ -52,13 +62,14 @@ struct NamedSource {
     tagged: String,
     /// With spaces for names, so that a fault is at the same byte as in the source.
     blanked: String,
-    parts: Vec<String>,
+    parts: Vec<FormulaPart>,
 }
 
 fn name_parts(source: &str) -> Result<NamedSource, LatexError> {
     const COMMAND: &str = r"\part";
     let (mut tagged, mut blanked, mut parts) = (String::new(), source.to_owned(), Vec::new());
-    let mut copied = 0;
+    // The parts that are open, each with the byte at which it ends.
+    let (mut copied, mut open) = (0, Vec::<(usize, usize)>::new());
     for (at, _) in source.match_indices(COMMAND) {
         let after = &source[at + COMMAND.len()..];
         if after.starts_with(|c: char| c.is_ascii_alphabetic()) {
@@ -69,8 +80,11 @@ fn name_parts(source: &str) -> Result<NamedSource, LatexError> {
         let (name, rest) = named
             .filter(|(name, rest)| crate::value::expr::is_name(name) && rest.trim_start().starts_with('{'))
             .ok_or_else(|| fault(r"a part needs a name and a formula, as in `\part{lhs}{a + b}`"))?;
-        let index = parts.iter().position(|known| known == name).unwrap_or(parts.len());
-        parts.extend((index == parts.len()).then(|| name.to_owned()));
+        open.retain(|(_, end)| *end > at);
+        let part = FormulaPart { name: name.into(), outer: open.last().map(|(outer, _)| *outer) };
+        let index = parts.iter().position(|known| *known == part).unwrap_or(parts.len());
+        parts.extend((index == parts.len()).then_some(part));
+        open.push((index, source.len() - rest.len() + group_length(rest)));
         let number = u8::try_from(index + 1).map_err(|_| fault("a formula has at most 255 names"))?;
         let [r, g] = PART_COLOR;
         tagged.extend([&source[copied..at], &format!("{COMMAND}{{{r:02x}{g:02x}{number:02x}}}")]);
@@ -79,4 +93,16 @@ fn name_parts(source: &str) -> Result<NamedSource, LatexError> {
     }
     tagged.push_str(&source[copied..]);
     Ok(NamedSource { tagged, blanked, parts })
+}
+
+/// The bytes up to the brace that closes the first group.
+fn group_length(source: &str) -> usize {
+    let (mut depth, mut is_escaped) = (0, false);
+    let closes = |byte: u8| {
+        let is_brace = !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        depth += i32::from(is_brace && byte == b'{') - i32::from(is_brace && byte == b'}');
+        depth == 0 && byte == b'}'
+    };
+    source.bytes().position(closes).unwrap_or(source.len())
 }

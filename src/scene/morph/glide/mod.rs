@@ -8,6 +8,7 @@
 mod between;
 mod collision;
 mod curl;
+mod follow;
 mod lines;
 mod measure;
 mod motions;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Size, Vec2};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::follow::carried;
 use self::measure::{Comparison, extent_of_glyphs, font_size};
 pub(crate) use self::play::play;
 pub(crate) use self::travel::mapping;

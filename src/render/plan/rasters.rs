@@ -35,7 +35,8 @@ pub struct RasterStandIns {
     /// By the picture's address, and its place among the frame's uses of that picture.
     slots: Cache<(usize, usize), RasterSlot>,
     counts: FxHashMap<usize, usize>,
-    worker: Option<Sender<Weak<RasterJob>>>,
+    /// For pictures in motion, and for those at rest.
+    workers: [Option<Sender<Weak<RasterJob>>>; 2],
     has_stood_in: bool,
 }
 
@@ -55,6 +56,7 @@ struct RasterJob {
     raster: Arc<dyn Raster>,
     /// It follows the frames until the work begins.
     grid: Mutex<Grid>,
+    is_for_rest: bool,
     result: OnceLock<RasterPixels>,
 }
 
@@ -85,15 +87,21 @@ impl RasterStandIns {
             slot.keep(RasterPixels { grid, image: raster.pixels(grid) }, picture.rect)
         });
         let error = (best.grid.transform.determinant() / wanted.transform.determinant()).sqrt();
+        let is_at_rest = before == Some(wanted);
         self.has_stood_in |= best.grid != wanted;
         if best.grid == wanted {
             slot.job = None;
-        } else if let Some(job) = &slot.job {
+        } else if let Some(job) = slot.job.as_ref().filter(|job| job.is_for_rest || !is_at_rest) {
             *job.grid.lock() = wanted;
-        } else if before == Some(wanted) || error.max(error.recip()) > MAX_SCALE_ERROR {
-            let job =
-                Arc::new(RasterJob { raster: slot.raster.clone(), grid: Mutex::new(wanted), result: OnceLock::new() });
-            if self.worker.get_or_insert_with(spawn_worker).send(Arc::downgrade(&job)).is_err() {
+        } else if is_at_rest || error.max(error.recip()) > MAX_SCALE_ERROR {
+            let job = Arc::new(RasterJob {
+                raster: slot.raster.clone(),
+                grid: Mutex::new(wanted),
+                is_for_rest: is_at_rest,
+                result: OnceLock::new(),
+            });
+            let worker = self.workers[usize::from(is_at_rest)].get_or_insert_with(|| spawn_worker(!is_at_rest));
+            if worker.send(Arc::downgrade(&job)).is_err() {
                 job.run();
             }
             slot.job = Some(job);
@@ -137,12 +145,14 @@ fn coarse_grid(picture: &Procedural) -> Option<Grid> {
 }
 
 /// The thread ends with the sender. If it cannot start, sending fails.
-fn spawn_worker() -> Sender<Weak<RasterJob>> {
+fn spawn_worker(yields_to_frames: bool) -> Sender<Weak<RasterJob>> {
     let (sender, jobs) = mpsc::channel::<Weak<RasterJob>>();
     _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        // Frames come first. Only on Linux does this apply to one thread.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(10);
+        if yields_to_frames {
+            // Only on Linux does this apply to one thread.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
+        }
         jobs.iter().filter_map(|job| job.upgrade()).for_each(|job| job.run());
     });
     sender

@@ -3,8 +3,10 @@
 
 use std::process::Output;
 
+use segue::render::Backend;
+
 use crate::shims::FaultLayer;
-use crate::support::{BLUE, Folder, RED, WHITE, eventually};
+use crate::support::{BLUE, Folder, RED, WHITE, eventually, story};
 use crate::window::MAIN;
 use crate::window_desktop::Desktop;
 
@@ -200,4 +202,31 @@ fn pipelines_are_kept_between_runs_and_a_damaged_cache_is_replaced() {
     std::fs::write(&file, &whole[..whole.len() - 9]).unwrap();
     draw();
     assert!(std::fs::read(&file).unwrap().len() > whole.len() - 9);
+}
+
+#[test]
+fn a_window_draws_again_in_parts_when_a_frame_turns_out_to_have_overflowed() {
+    let desktop = Desktop::start();
+    // Few elements, but more crossings of tiles than vello has room for.
+    let zigzag = "L1500 1 L0 0 ".repeat(15_000);
+    desktop.folder.write_story(&format!(
+        "size: 1500x32\nchildren:\n  a: {{rect: 1500x32, fill: red}}\nstory:\n- pause\n\
+         - create@z: {{path: M0 0 {zigzag}, y: 4}}\n- set: {{a.fill: blue}}"
+    ));
+    let _program = desktop.segue("present story.yaml --windowed --renderer gpu", &[]);
+    let window = desktop.window(MAIN);
+    window.shows(50, 75, RED).press("Right").shows(10, 75, BLUE).shows(90, 75, BLUE);
+}
+
+#[test]
+fn a_fading_crowd_that_is_encoded_in_batches_is_drawn_as_on_the_cpu() {
+    let sprite = |index: usize| {
+        let (x, y) = (index % 40 * 2, index / 40 * 2);
+        format!("  s{index}: {{rect: 4, x: {x}, y: {y}, fill: red, stroke: blue, strokeWidth: 2, opacity: 0.5}}\n")
+    };
+    let story = story(&format!("size: 80x80\nchildren:\n{}", (0..1500).map(sprite).collect::<String>()));
+    let [cpu, gpu] = [Backend::Cpu, Backend::Gpu].map(|backend| story.picture(&story.at(0.0), backend).rgba);
+    assert!(
+        cpu.iter().zip(&gpu).all(|(cpu, gpu)| cpu.abs_diff(*gpu) <= 4) && cpu.chunks(4).any(|pixel| pixel[2] > 150)
+    );
 }

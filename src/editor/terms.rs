@@ -154,7 +154,7 @@ impl Surroundings {
             Form::Body(verb) => verb.operand_form().map_or_else(Vec::new, |form| self.values(form, owner)),
             Form::Primary(_) => {
                 // As in `chart: pie`.
-                let kinds = self.kind(owner).and_then(|(kind, _)| kind.prop("kind")).map(grammar::words);
+                let kinds = self.kind(owner).and_then(|(kind, _)| kind.variant()).map(grammar::words);
                 let form = self.primary(owner);
                 [words(kinds.unwrap_or_default()), self.values(form, owner)].concat()
             }

@@ -72,6 +72,7 @@ impl SpriteView<'_> {
             (stroke.segments().filter(|segment| segment.bounding_box().overlaps(near)))
                 .any(|segment| segment.nearest(point, 0.1).distance_sq <= reach * reach)
         };
-        is_inside && !look.fill.is_none() || !look.stroke.is_none() && is_on_stroke()
+        let is_on_label = drawing.label_bounds().is_some_and(|label| label.contains(transform.inverse() * point));
+        is_on_label || is_inside && !look.fill.is_none() || !look.stroke.is_none() && is_on_stroke()
     }
 }

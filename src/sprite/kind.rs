@@ -145,6 +145,11 @@ impl Kind {
         self.props().find(|prop| prop.name == name)
     }
 
+    /// The choice that the word beside the type's name may give instead of the primary, as in `chart: pie`.
+    pub fn variant(&self) -> Option<&'static Prop> {
+        self.prop("kind")
+    }
+
     pub fn has(&self, prop: &Prop) -> bool {
         self.props().any(|own| own == prop)
     }

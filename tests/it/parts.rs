@@ -10,7 +10,7 @@ const SALES: &str = "data: [[region, '2023', '2024'], [East, 1, 4], [New York, 2
 fn samples() -> [(String, &'static str, &'static str); 7] {
     [
         (r"math: '\part{a}{x^2} + \part{b}{\frac{y}{\part{c}{\color{blue} z}}}'".into(), "b", "a"),
-        ("markdown: 'Mind [the **real** cost]{#cost} of [it]{#it}', fontSize: 30".into(), "cost", "it"),
+        ("markdown: 'Mind [the **real** cost]{#weight} of [it]{#it}', fontSize: 30".into(), "weight", "it"),
         (
             "code: \"if a:\\n    return 1\\nend\", language: py, lineNumbers: true, fontSize: 30".into(),
             "line2",
@@ -99,7 +99,7 @@ fn the_styles_of_parts_animate_each_by_itself() {
         - create@eq: {math: '\part{x}{x} + \part{y}{\part{h}{h} y}'}
         - set: {eq.x.opacity: 0, with: $lin}
         - wait: 0.5s
-        - set: {eq.x.color: red, eq.y.scale: 3, with: $lin}
+        - set: {eq.x.color: red, eq.y.scale: +=2, with: $lin}
         ",
     );
     let shown = story.sprite("eq", 0.75)["shown"]["parts"].take();
@@ -148,6 +148,7 @@ fn a_part_that_is_not_there_is_an_error_that_lists_the_others() {
         ("create@b: {rect: , around: eq.lef}", "unknown-sprite", "`left`? its parts are left, right"),
         ("create@b: {line: [eq, c.West]}", "unknown-sprite", "East, \"New York\", 2023"),
         ("set: {eq.middle.color: red}", "unknown-sprite", "left, right"),
+        ("create@b: {rect: , x: $(eq.left.x)}", "unknown-field", "`above: eq.left`"),
         ("set: {eq.left.fill: red}", "unknown-field", "`color`"),
         ("set: {eq.left.colour: red}", "unknown-field", "`color`"),
         ("create@m: {markdown: Hi, parts: {a: {scale: 2}}}", "unknown-sprite", "{#name}"),

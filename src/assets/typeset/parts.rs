@@ -5,8 +5,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Rect, Shape, Vec2};
-use skrifa::instance::{LocationRef, Size as FontSize};
-use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use super::page::Cluster;
 use super::{Form, Mark, Page};
@@ -75,12 +73,7 @@ fn ink(mark: &Mark, cluster: &Cluster) -> Option<Rect> {
 }
 
 fn glyph_ink(run: &GlyphRun, cluster: &Cluster) -> Option<Rect> {
-    let font = FontRef::from_index(run.font.data.data(), run.font.index).ok()?;
-    let metrics = font.glyph_metrics(FontSize::new(run.size), LocationRef::default());
-    let boxes = run.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize].iter().filter_map(|glyph| {
-        let ink = metrics.bounds(GlyphId::new(glyph.id)).filter(|ink| ink.x_max > ink.x_min)?;
-        let [x0, y0, x1, y1] = [ink.x_min, -ink.y_max, ink.x_max, -ink.y_min].map(f64::from);
-        Some(Rect::new(x0, y0, x1, y1) + Vec2::new(glyph.x.into(), glyph.y.into()))
-    });
-    boxes.reduce(|a, b| a.union(b))
+    let glyphs = &run.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize];
+    let inks = glyphs.iter().zip(run.ink_boxes(glyphs.iter().map(|glyph| glyph.id)));
+    inks.filter_map(|(glyph, ink)| Some(ink? + Vec2::new(glyph.x.into(), glyph.y.into()))).reduce(|a, b| a.union(b))
 }

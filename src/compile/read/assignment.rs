@@ -1,5 +1,7 @@
 //! The values that `set`, `enter` and `exit` give, which are all read before any is written.
 
+use std::sync::Arc;
+
 use super::fields::is_field;
 use super::lookup::Member;
 use super::scope::Scope;
@@ -9,10 +11,10 @@ use crate::compile::check::warnings::mixed_units;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
 use crate::sprite::Pairing;
 use crate::sprite::common::{FOREGROUND, OPACITY, POSITION, SPACE};
-use crate::sprite::parts::PARTS;
+use crate::sprite::parts::{PARTS, PartStyles};
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::expr::{Expr, expand};
-use crate::value::{Prop, Target, Type, Value, read};
+use crate::value::{FromValue, Prop, Target, Type, Unit, Value, read};
 
 impl Compiler {
     /// Reads all the entries before any is written. Their keys are relative to `subject`. Each error is reported.
@@ -89,7 +91,11 @@ impl Compiler {
             span: value.span,
             content: Content::Map([Entry { key: (*key).into(), key_span: entry.key_span, value }].into()),
         };
-        let assignment = self.assignment(sprite, prop, &members.iter().rev().fold(entry.value.clone(), nest), scope)?;
+        let value = match members {
+            [part, word] if *prop == *PARTS => self.part_value(sprite, part, word, &entry.value, scope)?,
+            _ => entry.value.clone(),
+        };
+        let assignment = self.assignment(sprite, prop, &members.iter().rev().fold(value, nest), scope)?;
         match &assignment.target {
             _ if *prop == *SPACE && self.builder[sprite].parent != Some(Timeline::ROOT) => {
                 Err(no_space(entry.key_span))
@@ -99,6 +105,17 @@ impl Compiler {
             }
             _ => Ok(assignment),
         }
+    }
+
+    /// The value for one style of a part, with a `+=` or `-=` counted from the model.
+    fn part_value(&mut self, sprite: InstanceId, part: &str, word: &str, node: &Node, scope: &Scope) -> Result<Node> {
+        let styles = Option::<Arc<PartStyles>>::from_value(self.builder.model(sprite, &PARTS)).unwrap_or_default();
+        let Some(model) = styles.number(part, word) else { return Ok(node.clone()) };
+        let value = self.once(node, scope)?;
+        Ok(match relative(&value) {
+            Some((sign, amount)) => Node::number(node.span, model + sign * read::number(&amount, Unit::Fraction)?),
+            None => Node { span: node.span, ..value },
+        })
     }
 
     /// A key such as `dot$(i).x` or `$name.x`, with its first part replaced.

@@ -119,10 +119,17 @@ impl Compiler {
     pub fn styled_part(&self, path: &[&str], scope: &Scope) -> Option<(InstanceId, Arc<str>)> {
         let owner = &path[..path.len() - 1];
         let (sprite, used) = self.descend(owner, scope)?;
-        let (kind, first) = (self.builder[sprite].kind, owner.get(used)?);
-        // A part may well be named `x`. Only a property with members, such as `colors`, comes before it.
-        let has_members = kind.prop(first).is_some_and(|prop| matches!(prop.ty, Type::Plain(_)));
-        (kind.part_hook().is_some() && !has_members).then(|| (sprite, part_name(&owner[used..])))
+        let (kind, first, part) = (self.builder[sprite].kind, owner.get(used)?, part_name(&owner[used..]));
+        kind.part_hook()?;
+        // A part may well be named `x`. Where there is no such part, the name may be that of a property with members.
+        let may_have_members = kind.prop(first).is_some_and(|prop| matches!(prop.ty, Type::Plain(_)));
+        (!may_have_members || self.has_part(sprite, &part)).then_some((sprite, part))
+    }
+
+    fn has_part(&self, sprite: InstanceId, name: &str) -> bool {
+        let kind = self.builder[sprite].kind;
+        kind.part_hook().is_some()
+            && self.builder.with_model(sprite, |it| kind.part_names(&it.props()).contains_key(name))
     }
 
     /// The property that a dotted name such as `card.title.x` means, and the members that follow it.
@@ -180,8 +187,8 @@ impl Compiler {
         // People mix these two up, and no spelling check would tell them.
         let meant = [
             ("color", "fill"),
-            ("colour", "color"),
             ("colour", "fill"),
+            ("colour", "color"),
             ("fill", "color"),
             ("fill", "background"),
             ("width", "w"),
@@ -191,6 +198,11 @@ impl Compiler {
         .into_iter()
         .find(|(typed, meant)| *typed == name && instance.kind.prop(meant).is_some());
         let hint = match (meant, name) {
+            _ if self.has_part(sprite, name) => {
+                let part = format!("{}.{name}", instance.name);
+                format!("it is a part: `set` its `color`, `opacity` or `scale`, or point at it, as in `above: {part}`")
+            }
+            (_, "size") if instance.kind.shape().is_some() => "give `w` and `h`, or for its label `fontSize`".into(),
             (Some((_, meant)), _) => format!("did you mean `{meant}`?"),
             (_, "with") => {
                 "it belongs to an action, or to a slide's own child, and then animates the whole sprite".into()

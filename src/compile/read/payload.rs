@@ -125,7 +125,7 @@ impl Compiler {
                 let is_taken = payload.fields.get(prop.name).is_some();
                 let names_kind =
                     |kind: &&Prop| is_taken || self.once(&node, scope).is_ok_and(|word| kind.ty.read(&word).is_ok());
-                let kind = payload.kind.prop("kind").filter(|_| node.text().is_some()).filter(names_kind);
+                let kind = payload.kind.variant().filter(|_| node.text().is_some()).filter(names_kind);
                 vec![(kind.unwrap_or(prop).name.into(), node)]
             }
             _ => ["w", "h"].map(Arc::from).into_iter().zip(self.sides(&node, scope)?).collect(),

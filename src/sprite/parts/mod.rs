@@ -62,12 +62,17 @@ impl Kind {
         self.part_hook().map(|hook| (hook.list)(props, size)).unwrap_or_default()
     }
 
+    /// Its parts at the size that it asks for, which is enough to know their names.
+    pub fn part_names(&self, props: &dyn Props) -> Arc<PartMap> {
+        let natural = self.extent(props).size;
+        let size = Size::new(props.get(&W).unwrap_or(natural.width), props.get(&H).unwrap_or(natural.height));
+        self.parts(props, size).map
+    }
+
     /// The error for a name, written at `span`, that is not one of a sprite's parts.
     pub fn unknown_part(&self, props: &dyn Props, name: &str, span: Span) -> Option<Diagnostic> {
         const MAX_LISTED: usize = 40;
-        let natural = self.extent(props).size;
-        let size = Size::new(props.get(&W).unwrap_or(natural.width), props.get(&H).unwrap_or(natural.height));
-        let parts = self.parts(props, size).map;
+        let parts = self.part_names(props);
         if parts.contains_key(name) {
             return None;
         }

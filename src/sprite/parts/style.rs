@@ -112,6 +112,12 @@ impl PartStyles {
         range.map(|((_, aspect), setting)| (*aspect, setting))
     }
 
+    /// The `opacity` or the `scale` of a part, by that word.
+    pub fn number(&self, name: &str, word: &str) -> Option<f64> {
+        let aspect = *Aspect::ALL.iter().find(|aspect| aspect.name() == word && !aspect.is_paint())?;
+        Some(self.members.get(&(name.into(), aspect)).map_or(aspect.neutral(), |setting| setting.amount))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.settings_of(name).next().is_some()
     }

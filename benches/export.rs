@@ -5,7 +5,7 @@ use std::path::Path;
 use divan::Bencher;
 use indicatif::ProgressBar;
 use segue::compile::{Options, compile};
-use segue::export::{self, ExportError, ExportJob, Frames, Numbering, Video};
+use segue::export::{self, DocumentJob, ExportError, ExportJob, Frames, Numbering, Video};
 use segue::motion::Ticks;
 use segue::render::Backend;
 use segue::scene::Viewport;
@@ -64,12 +64,22 @@ fn numbered(bencher: Bencher) {
     measure(bencher, |job, folder| export::write_numbered(job, &Numbering::new(&folder.join("%d.png")).unwrap(), &[]));
 }
 
+fn document(job: ExportJob<'_>) -> DocumentJob<'_> {
+    let ExportJob { frames, viewport, progress, .. } = job;
+    DocumentJob { timeline: frames.timeline, viewport, paging: Default::default(), has_notes: false, progress }
+}
+
 #[divan::bench(sample_count = 20)]
 fn html(bencher: Bencher) {
-    measure(bencher, |job, folder| export::write_deck(job, &folder.join("slide.html")));
+    measure(bencher, |job, folder| export::write_html(&document(job), 60.0, &folder.join("slide.html")));
 }
 
 #[divan::bench(sample_count = 20)]
 fn pdf(bencher: Bencher) {
-    measure(bencher, |job, folder| export::write_pages(job, &folder.join("slide.pdf")));
+    measure(bencher, |job, folder| export::write_pdf(&document(job), &folder.join("slide.pdf")));
+}
+
+#[divan::bench(sample_count = 20)]
+fn pptx(bencher: Bencher) {
+    measure(bencher, |job, folder| export::write_pptx(&document(job), &folder.join("slide.pptx")));
 }

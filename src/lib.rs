@@ -33,6 +33,8 @@ pub mod compile;
 #[doc(hidden)]
 pub mod display;
 #[doc(hidden)]
+pub mod document;
+#[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
 pub mod export;

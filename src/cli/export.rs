@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Failure;
 use super::arguments::{Input, Output, rate, time};
 use crate::compile::Story;
-use crate::export::{self, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
+use crate::document::Paging;
+use crate::export::{self, DocumentJob, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
 use crate::motion::Ticks;
 use crate::scene::Viewport;
 use crate::source::Sources;
@@ -22,7 +23,7 @@ const GIF_FPS: f64 = 25.0;
 pub struct Export {
     #[command(flatten)]
     input: Input,
-    /// A .mp4, .webm, .mov, .gif, .pdf or .html file, numbered pictures such as frames/%04d.png, or `-` for raw RGBA on
+    /// A .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, numbered pictures such as frames/%04d.png, or `-` for raw RGBA on
     /// standard output
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, required_unless_present = "count")]
     #[arg(value_parser = PathBufValueParser::new().try_map(target))]
@@ -36,6 +37,12 @@ pub struct Export {
     /// Write only frames A to B - 1, counting from 0
     #[arg(long, value_name = "A..B", value_parser = range)]
     frames: Option<Range<usize>>,
+    /// Which stops become the pages of a PDF, the slides of a PPTX, or the pages that an HTML file prints [default: slides]
+    #[arg(long, value_enum)]
+    pages: Option<Paging>,
+    /// Put the speaker's notes in a PDF, PPTX or HTML file
+    #[arg(long)]
+    notes: bool,
     /// Print the number of frames, and write nothing
     #[arg(long)]
     count: bool,
@@ -52,8 +59,14 @@ enum Target {
     Numbered(Numbering),
     Video(Video, PathBuf),
     Gif(PathBuf),
-    Pdf(PathBuf),
-    Html(PathBuf),
+    Document(DocumentFormat, PathBuf),
+}
+
+#[derive(Clone, Copy)]
+enum DocumentFormat {
+    Pdf,
+    Pptx,
+    Html,
 }
 
 fn target(path: PathBuf) -> Result<Target, &'static str> {
@@ -63,13 +76,18 @@ fn target(path: PathBuf) -> Result<Target, &'static str> {
         Some("webm") => Target::Video(Video::WebM, path),
         Some("mov") => Target::Video(Video::Mov, path),
         Some("gif") => Target::Gif(path),
-        Some("pdf") => Target::Pdf(path),
-        Some("html" | "htm") => Target::Html(path),
+        Some("pdf") => Target::Document(DocumentFormat::Pdf, path),
+        Some("pptx") => Target::Document(DocumentFormat::Pptx, path),
+        Some("html" | "htm") => Target::Document(DocumentFormat::Html, path),
         Some("png") => Target::Numbered(Numbering::new(&path).ok_or(
             "give the file's name one place for the number, as in frames/%04d.png; `segue frame` writes one picture",
         )?),
-        Some("svg") => return Err("`segue frame` writes an SVG picture; for all stops, name a .pdf or .html file"),
-        _ => return Err("name a .mp4, .webm, .mov, .gif, .pdf or .html file, pictures such as %04d.png, or `-`"),
+        Some("svg") => {
+            return Err("`segue frame` writes an SVG picture; for all stops, name a .pdf, .pptx or .html file");
+        }
+        _ => {
+            return Err("name a .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, pictures such as %04d.png, or `-`");
+        }
     })
 }
 
@@ -96,7 +114,7 @@ impl Target {
         let names = match self {
             Self::Raw => return Ok(Vec::new()),
             Self::Numbered(names) => names,
-            Self::Video(_, path) | Self::Gif(path) | Self::Pdf(path) | Self::Html(path) => {
+            Self::Video(_, path) | Self::Gif(path) | Self::Document(_, path) => {
                 return Ok(export::check_targets([path.clone()], sources).map(|()| Vec::new())?);
             }
         };
@@ -123,14 +141,10 @@ fn range(text: &str) -> Result<Range<usize>, &'static str> {
 
 impl Export {
     pub(super) fn run(self) -> Result<(), Failure> {
-        if self.frames.is_some() && matches!(self.output, Some(Target::Pdf(_) | Target::Html(_))) {
-            let message = "`--frames` cannot split a PDF or an HTML file, which always has every stop\n";
-            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
-        }
+        self.refuse_idle_options();
         let Story { timeline, report } = self.input.load_valid()?;
         let fps = self.fps();
-        let hold = if let Some(Target::Html(_)) = self.output { Ticks(1) } else { self.hold.min(Ticks::LIMIT) };
-        let frames = Frames::new(&timeline, fps, hold);
+        let frames = Frames::new(&timeline, fps, self.hold.min(Ticks::LIMIT));
         let range = self.range(frames.count())?;
         let Some(target) = self.output.filter(|_| !self.count) else {
             return Ok(writeln!(io::stdout(), "{}", range.len())?);
@@ -145,9 +159,33 @@ impl Export {
             Target::Numbered(names) => export::write_numbered(job, &names, &leftovers),
             Target::Video(video, path) => export::write_video(job, video, &path),
             Target::Gif(path) => export::write_gif(job, &path),
-            Target::Pdf(path) => export::write_pages(job, &path),
-            Target::Html(path) => export::write_deck(job, &path),
+            Target::Document(format, path) => {
+                let (paging, has_notes) = (self.pages.unwrap_or_default(), self.notes);
+                let job = DocumentJob {
+                    timeline: &timeline,
+                    viewport,
+                    paging,
+                    has_notes,
+                    progress: job.progress.with_message("the CPU"),
+                };
+                match format {
+                    DocumentFormat::Pdf => export::write_pdf(&job, &path),
+                    DocumentFormat::Pptx => export::write_pptx(&job, &path),
+                    DocumentFormat::Html => export::write_html(&job, fps, &path),
+                }
+            }
         }?)
+    }
+
+    /// Ends the program if an option means nothing for this kind of output.
+    fn refuse_idle_options(&self) {
+        let message = match self.output {
+            Some(Target::Document(..)) if self.frames.is_some() => "`--frames` cannot split a PDF, PPTX or HTML file\n",
+            Some(Target::Document(..)) => return,
+            _ if self.notes || self.pages.is_some() => "`--notes` and `--pages` are for a PDF, PPTX or HTML file\n",
+            _ => return,
+        };
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
     }
 
     fn fps(&self) -> f64 {

@@ -45,11 +45,14 @@ impl Frame {
         let (Picture::Png(path) | Picture::Svg(path)) = &self.output;
         check_targets([path.clone()], &report.sources)?;
         let position = self.place.position(&timeline)?.unwrap_or_else(|| timeline.end());
-        let list = scene::paint(&timeline, &position, self.drawing.viewport(&timeline)?, &mut MorphCache::default());
+        let viewport = self.drawing.viewport(&timeline)?;
         watch_for_interrupts()?;
         Ok(match &self.output {
-            Picture::Png(path) => write_png(&list, self.drawing.renderer, path),
-            Picture::Svg(path) => write_svg(list, timeline.title.as_deref(), path),
+            Picture::Png(path) => {
+                let list = scene::paint(&timeline, &position, viewport, &mut MorphCache::default());
+                write_png(&list, self.drawing.renderer, path)
+            }
+            Picture::Svg(path) => write_svg(&timeline, &position, viewport, path),
         }?)
     }
 }

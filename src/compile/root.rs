@@ -117,6 +117,9 @@ impl Compiler {
         read_part(document.title.as_ref(), &mut |this, title| {
             read::text(title).map(|title| this.builder.set_title(title))
         });
+        read_part(document.language.as_ref(), &mut |this, language| {
+            language_tag(language).map(|tag| this.builder.set_language(tag))
+        });
         read_part(document.size.as_ref(), &mut |this, size| {
             canvas_size(size).map(|size| this.builder.resize_canvas(size))
         });
@@ -168,5 +171,16 @@ fn canvas_size(node: &Node) -> Result<Size> {
         Err(node.invalid("the canvas is empty").hint("give it a size such as `1280x720`"))
     } else {
         Ok(size)
+    }
+}
+
+fn language_tag(node: &Node) -> Result<String> {
+    let tag = read::text(node)?.replace('_', "-");
+    let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let starts_with_code = (2..=3).contains(&tag.bytes().take_while(u8::is_ascii_alphabetic).count());
+    if starts_with_code && tag.split('-').all(is_subtag) {
+        Ok(tag)
+    } else {
+        Err(node.expected("a language's code, such as `en`, `de` or `pt-BR`"))
     }
 }

@@ -15,6 +15,8 @@ pub struct Slides {
     /// The story's own actions, from which the count is guessed.
     story: Statements,
     assumed_count: Option<usize>,
+    /// Whether the latest slide is hidden.
+    is_hiding: bool,
 }
 
 impl Slides {
@@ -37,6 +39,23 @@ impl Slides {
     /// What `slide.count` has been taken to be, if it has been read.
     pub fn assumed_count(&self) -> Option<usize> {
         self.assumed_count
+    }
+
+    pub fn is_hiding(&self) -> bool {
+        self.is_hiding
+    }
+
+    pub fn set_hiding(&mut self, is_hiding: bool) {
+        self.is_hiding = is_hiding;
+    }
+
+    /// Whether a top-level action belongs to a hidden slide, and cannot hold the next one.
+    pub fn hides(&self, effect: Effect) -> bool {
+        self.is_hiding
+            && !matches!(
+                effect,
+                Effect::Slide { .. } | Effect::Include { .. } | Effect::Repeat { .. } | Effect::Choose { .. }
+            )
     }
 
     pub fn exit_of(&self, child: InstanceId) -> Option<Field> {

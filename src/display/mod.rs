@@ -202,6 +202,16 @@ impl Item {
     }
 }
 
+/// Tells a painted run from all others in its display list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GlyphsKey(usize, [u64; 6]);
+
+impl Glyphs {
+    pub fn key(&self) -> GlyphsKey {
+        GlyphsKey(Arc::as_ptr(&self.run).addr(), self.transform.as_coeffs().map(f64::to_bits))
+    }
+}
+
 impl GlyphRun {
     /// Whether it brings its own colours, as emoji do, and so ignores a brush's opacity.
     pub fn is_colored(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::timeline::{Position, StopIndex, Timeline};
 
 /// Frame k shows time k / fps, through the first frame at or past the end. Each stop but the last adds held frames.
 pub struct Frames<'a> {
-    pub(super) timeline: &'a Timeline,
+    pub timeline: &'a Timeline,
     pub(super) fps: f64,
     /// How many frames each stop adds.
     held: usize,
@@ -45,11 +45,6 @@ impl<'a> Frames<'a> {
 
     pub fn count(&self) -> usize {
         self.count
-    }
-
-    /// The first frame of each stop.
-    pub(super) fn stops(&self) -> Vec<usize> {
-        [&self.starts[..], &[self.count - 1]].concat()
     }
 
     /// The position of a frame. Taken in order, frames cost the same however many stops lie behind them.

@@ -1,28 +1,32 @@
 //! A story as files and streams.
 
-mod deck;
+mod document;
 mod ffmpeg;
 mod frames;
 mod gif;
+mod html;
 mod interrupt;
 mod output;
-mod pages;
+mod pdf;
 mod picture;
 mod pipeline;
+mod pptx;
 mod transparency;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use self::gif::{MAX_GIF_FPS, write_gif};
-pub use deck::write_deck;
+pub use document::DocumentJob;
 pub use ffmpeg::{Video, write_video};
 pub use frames::Frames;
+pub use html::write_html;
 pub use interrupt::clean_up_on_interrupt;
 pub use output::{check_targets, write_bytes};
-pub use pages::write_pages;
+pub use pdf::write_pdf;
 pub use picture::{MAX_WHOLE_AREA, Numbering, write_numbered, write_png, write_svg};
 pub use pipeline::ExportJob;
+pub use pptx::write_pptx;
 
 use crate::render::RenderError;
 use pipeline::Rgba;

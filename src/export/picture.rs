@@ -9,8 +9,11 @@ use super::output::{Drafts, write_bytes, write_whole};
 use super::pipeline::Encoding;
 use super::{ExportError, ExportJob};
 use crate::display::{DisplayList, transform_all};
-use crate::render::vector::svg;
+use crate::document::{Link, PageOutline};
+use crate::render::vector::{Redactor, svg};
 use crate::render::{Backend, RenderError, Renderer, png_encoder};
+use crate::scene::{self, MorphCache, Viewport};
+use crate::timeline::{Position, Timeline};
 
 /// The most pixels in a frame that is held whole. With an encoder's copies of it, that fits in 1 GiB.
 pub const MAX_WHOLE_AREA: u64 = 1 << 26;
@@ -51,8 +54,14 @@ fn bands(list: &DisplayList, height: u32) -> impl Iterator<Item = DisplayList> {
     })
 }
 
-pub fn write_svg(list: DisplayList, title: Option<&str>, path: &Path) -> Result<(), ExportError> {
-    write_bytes(path, svg::document(list, title)?.as_bytes())
+/// Links to slides are left out, since it shows only one.
+pub fn write_svg(timeline: &Timeline, position: &Position, viewport: Viewport, path: &Path) -> Result<(), ExportError> {
+    let cache = MorphCache::default();
+    let list = Redactor::single(scene::paint_keeping(timeline, position, viewport, &cache).list)?;
+    let links = PageOutline::new(&list.items, timeline, position, viewport, &cache).links();
+    let web =
+        links.iter().filter_map(|(area, link)| if let Link::Web(to) = link { Some((*area, &to[..])) } else { None });
+    write_bytes(path, svg::document(list, timeline.title.as_deref(), &web.collect::<Vec<_>>())?.as_bytes())
 }
 
 /// Writes a PNG file for each frame. None appears before all are written, and then the `leftovers` go.

@@ -13,6 +13,8 @@ use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
 use super::{InputEvent, Key, Mode, Playback, Transport, WindowFrame, WindowRequest, WindowRole, WindowView};
 use crate::display::DisplayList;
+use crate::document::{Link, link_at};
+use crate::scene::MorphCache;
 use crate::timeline::{StopIndex, Timeline};
 
 /// A number that Enter has not followed by then was a slip.
@@ -161,8 +163,19 @@ impl Talk {
             }
             // Elsewhere in the presenter's window, a click is only to give it the focus.
             None if view.role == WindowRole::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
+            None if let Some(stop) = point.and_then(|point| self.linked_stop(self.fit(view).inverse() * point)) => {
+                self.jump(stop, now);
+            }
             None => self.step(Transport::next, now),
         }
+    }
+
+    /// The first stop of the slide that a link at a point of the canvas leads to.
+    fn linked_stop(&self, point: Point) -> Option<StopIndex> {
+        let (timeline, position) = (self.playback.timeline(), self.playback.transport().position());
+        let link = link_at(timeline, position, point, &MorphCache::default()).filter(|_| !self.is_black)?;
+        let Link::Slide(slide) = link else { return None };
+        timeline.stop_indices().find(|stop| timeline.slide_at(timeline[*stop].moment) >= Some(slide))
     }
 
     fn paint_presenter_view(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {

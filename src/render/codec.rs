@@ -1,5 +1,6 @@
 //! Pixels as PNG and JPEG files.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use peniko::{ImageAlphaType, ImageData};
 use vello_common::pixmap::unpremultiply_rgba8;
@@ -11,11 +12,27 @@ use super::pixels::is_opaque;
 const SMALL_PNG: usize = 32 << 10;
 /// A picture is taken for a photograph if its JPEG is this many times smaller than its PNG.
 const PHOTOGRAPH_RATIO: usize = 3;
-const JPEG_QUALITY: u8 = 92;
+const JPEG_QUALITY: u8 = 87;
 
-pub(super) enum Encoded {
+pub enum Encoded {
     Png(Vec<u8>),
     Jpeg(Vec<u8>),
+}
+
+impl Encoded {
+    pub fn bytes(&self) -> &[u8] {
+        let (Self::Png(file) | Self::Jpeg(file)) = self;
+        file
+    }
+
+    /// The file's extension, and the end of its media type.
+    pub fn format(&self) -> &'static str {
+        if matches!(self, Self::Png(_)) { "png" } else { "jpeg" }
+    }
+
+    pub fn data_url(&self) -> String {
+        format!("data:image/{};base64,{}", self.format(), BASE64_STANDARD.encode(self.bytes()))
+    }
 }
 
 /// For rows of RGBA8 with straight alpha.
@@ -36,7 +53,7 @@ pub fn encode_png(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, Ren
 }
 
 /// For embedding in a document: exact, except for a large photograph.
-pub(super) fn encode_compactly(image: &ImageData) -> Result<Encoded, RenderError> {
+pub fn encode_compactly(image: &ImageData) -> Result<Encoded, RenderError> {
     let mut bytes = image.data.data().to_vec();
     if image.alpha_type == ImageAlphaType::AlphaPremultiplied {
         unpremultiply_rgba8(&mut bytes);

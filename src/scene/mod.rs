@@ -11,7 +11,7 @@ mod viewport;
 pub use inspect::inspect;
 pub use morph::cache::{CacheCounts, MorphCache};
 pub(crate) use morph::mixing::weave;
-pub use paint::frame::{Painted, paint, paint_keeping};
+pub use paint::frame::{Painted, paint, paint_keeping, paint_unhighlighted};
 pub use pick::{Picked, pick};
 pub(crate) use sample::sampler::Sampler;
 pub(crate) use sample::sprite_view::SpriteView;

@@ -6,6 +6,7 @@ use kurbo::Vec2;
 use peniko::{BlendMode, Compose, Mix};
 
 use super::attachment::{ABOVE, AROUND, BELOW, LEFT_OF, MARGIN, RIGHT_OF};
+use super::link::LINK;
 use super::route::{ALONG, AT, ORIENT};
 use crate::value::{Change, Paint, PairForm, Prop, Property, Shadow, Type, Unit, choice};
 
@@ -83,6 +84,7 @@ pub static ALL: &[&Prop] = &[
     &AT.prop,
     &ORIENT.prop,
     &GROW.prop,
+    &LINK.prop,
 ];
 
 // Not common to all, but each is one declaration, so that a morph passes it between the types that have it.

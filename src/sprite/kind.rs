@@ -5,6 +5,7 @@ use kurbo::{Point, Size};
 use super::artwork::Outlines;
 use super::parts::{PARTS, PartHook};
 use super::shape::{self, Shape};
+use super::structure::StructureHook;
 use super::{Sheet, common};
 use crate::source::{Diagnostic, Span};
 use crate::value::{Prop, Props, choice};
@@ -67,6 +68,10 @@ pub struct Picture {
     pub items: Option<fn(&dyn Props) -> usize>,
     pub parts: Option<PartHook>,
     pub check: Option<Check>,
+    /// What it is to a document, if that is more than the text and the drawings that it paints.
+    pub structure: Option<StructureHook>,
+    /// The properties that point at a part of it. A page that stands for several of their values shows none.
+    pub highlighted_by: &'static [&'static Prop],
 }
 
 choice! {
@@ -105,6 +110,8 @@ impl Picture {
             items: None,
             parts: None,
             check: None,
+            structure: None,
+            highlighted_by: &[],
         }
     }
 }

@@ -10,6 +10,7 @@ mod file;
 mod image;
 mod kind;
 pub mod layer;
+pub mod link;
 mod number;
 pub mod parts;
 mod qr;
@@ -18,6 +19,7 @@ mod rules;
 mod shader;
 pub mod shape;
 mod sheet;
+mod structure;
 mod table;
 mod targets;
 mod text;
@@ -26,6 +28,7 @@ mod ticks;
 pub use kind::{Body, Extent, Kind, Pairing, Picture, Primary, Sizing, proportional};
 pub use rules::{Edited, Initial, NewSprite, OwnBox, Replacement};
 pub use sheet::{Piece, PieceKind, Sheet, key_of};
+pub use structure::{GridColumn, Structure, TableGrid};
 
 use shape::presets;
 

@@ -36,6 +36,8 @@ use crate::value::SpriteId;
 pub struct Timeline {
     pub canvas: Size,
     pub title: Option<Arc<str>>,
+    /// As a BCP 47 tag.
+    pub language: Option<Arc<str>>,
     pub duration: Ticks,
     /// Whether the story starts again when it ends.
     pub loops: bool,
@@ -115,6 +117,12 @@ impl Timeline {
 
     pub fn stop_indices(&self) -> impl DoubleEndedIterator<Item = StopIndex> + ExactSizeIterator + use<> {
         (0..self.stops.len()).map(StopIndex)
+    }
+
+    /// The first slide of this name, or else of this number, counting the result from 0.
+    pub fn slide_named(&self, name: &str) -> Option<usize> {
+        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|slide| *slide < self.slides.len());
+        self.slides.iter().position(|slide| slide.name.as_deref() == Some(name)).or_else(numbered)
     }
 
     /// The slide that a moment belongs to, counting from 0.

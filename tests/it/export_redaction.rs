@@ -1,10 +1,13 @@
 //! An export holds no more than was shown.
 
+use std::collections::HashSet;
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value as Json;
 
 use crate::export::{run, with_story};
+use crate::export_pptx::parts;
 use crate::export_vector::assert_is_frame;
 use crate::support::{Folder, Picture};
 
@@ -21,9 +24,18 @@ pub fn unpacked_page(folder: &Folder) -> String {
     page
 }
 
+/// How many outlines a page has stored for its glyphs.
+fn glyphs_in_recording(folder: &Folder) -> usize {
+    let page = unpacked_page(folder);
+    let recording: Json = serde_json::from_str(&page[page.rfind(r#"{"values":"#).unwrap()..]).unwrap();
+    let runs = recording["values"].as_array().unwrap().iter().filter_map(|value| value["glyphs"].as_array());
+    runs.flat_map(|numbers| numbers.iter().step_by(3)).collect::<HashSet<_>>().len()
+}
+
 fn export_all(folder: &Folder) {
     run(folder, "segue export story.yaml -o deck.pdf");
     run(folder, "segue export story.yaml -o deck.html --fps 10");
+    run(folder, "segue export story.yaml -o deck.pptx");
     run(folder, "segue frame story.yaml -o still.svg");
     run(folder, "rsvg-convert still.svg -o still.png");
     assert_is_frame(&Picture::open(&folder.path("still.png")), folder, "");
@@ -52,18 +64,23 @@ fn hidden_words_are_left_out() {
                 left: {rect: 50x30, x: 175, y: 260, radius: 4}
                 right: {rect: 50x30, x: 220, y: 260, fill: 'linear-gradient(red, blue)'}
                 clear: {text: zq9, color: transparent}
+                listing: {code: 'a   zq0', fontSize: 20, anchor: left, x: 20, y: 360}
+                censor: {rect: 60x24, x: 92, y: 360}
                 tinted: {text: beneath, y: 320}
                 tint: {rect: 120x30, y: 320, fill: '#f008'}
         ",
     );
     export_all(&folder);
     let pdf = String::from_utf8(run(&folder, "pdftotext deck.pdf -")).unwrap();
-    assert_eq!(pdf.split_whitespace().collect::<Vec<_>>(), ["shown", "too", "beneath"]);
-    for text in [text_of(&folder, "still.svg"), unpacked_page(&folder)] {
+    assert_eq!(pdf.split_whitespace().collect::<Vec<_>>(), ["shown", "too", "beneath", "a"]);
+    let tags = String::from_utf8(run(&folder, "pdfinfo -struct-text deck.pdf")).unwrap();
+    for text in [text_of(&folder, "still.svg"), unpacked_page(&folder), parts(&folder, "ppt/slides").concat(), tags] {
         let words: Vec<_> = text.split(['<', '>', ' ', '"']).filter(|word| word.len() < 9).collect();
         assert!(words.contains(&"shown") && words.contains(&"beneath"));
         assert_eq!(words.iter().find(|word| word.starts_with("zq") || word.starts_with("Xq")), None);
     }
+    let distinct = |text: &str| text.chars().collect::<HashSet<_>>().len();
+    assert_eq!(glyphs_in_recording(&folder), distinct("shown too a") + distinct("beneath"));
 }
 
 #[test]
@@ -71,7 +88,7 @@ fn a_page_keeps_words_that_are_covered_only_later() {
     let folder = with_story("- create@a: {text: early}\n- wait: 1s\n- create@b: {rect: 300, with: 0.2s}");
     export_all(&folder);
     assert!(!text_of(&folder, "still.svg").contains("early"));
-    assert!(unpacked_page(&folder).contains("early"));
+    assert_eq!(glyphs_in_recording(&folder), "early".len());
 }
 
 #[test]
@@ -111,7 +128,9 @@ fn hidden_pixels_are_left_out() {
 
 #[test]
 fn an_svg_links_as_older_editors_expect() {
-    let folder = with_story("- create@a: {text: Hello}");
+    let folder =
+        with_story("- create@a: {image: a.png}\n- create@b: {image: a.png, x: 9, link: 'https://example.org'}");
+    image::RgbImage::new(9, 9).save(folder.path("a.png")).unwrap();
     run(&folder, "segue frame story.yaml -o still.svg");
     let file = text_of(&folder, "still.svg");
     let tree = usvg::roxmltree::Document::parse(&file).unwrap();

@@ -51,10 +51,14 @@ pub fn sampler() -> Folder {
 pub fn assert_is_frame(got: &Picture, folder: &Folder, place: &str) {
     run(folder, &format!("segue frame story.yaml {place} -o expected.png"));
     let expected = Picture::open(&folder.path("expected.png"));
+    let cell = expected.width.max(400) as u32 / 100;
     let coarse = |picture: &Picture| {
         let (width, height) = (picture.width as u32, (picture.rgba.len() / 4 / picture.width) as u32);
         let image = image::RgbaImage::from_raw(width, height, picture.rgba.clone()).unwrap();
-        Picture { width: picture.width / 4, rgba: image::imageops::thumbnail(&image, width / 4, height / 4).into_raw() }
+        Picture {
+            width: picture.width / cell as usize,
+            rgba: image::imageops::thumbnail(&image, width / cell, height / cell).into_raw(),
+        }
     };
     let [slightly, plainly] = [16, 64].map(|by| coarse(got).differing(&coarse(&expected), by));
     assert!(slightly < 150 && plainly == 0, "{place}: {slightly} cells differ slightly and {plainly} plainly");

@@ -1,6 +1,8 @@
 //! The product's tests, in one binary because each would take long to link.
 
 mod attachments;
+#[cfg(unix)]
+mod browser;
 mod commands;
 mod conditions;
 mod data;
@@ -15,9 +17,11 @@ mod editor_protocol;
 mod editor_server;
 mod editor_warnings;
 mod export;
-mod export_deck;
 mod export_encoders;
 mod export_failure;
+mod export_html;
+mod export_pages;
+mod export_pptx;
 mod export_redaction;
 mod export_vector;
 mod files;

@@ -6,7 +6,7 @@ use segue::motion::Ticks;
 use segue::player::{PlayState, Transport};
 use segue::timeline::{Position, StopIndex, Timeline};
 
-use crate::support::{Story, assert_near, story};
+use crate::support::{Folder, Story, assert_near, story};
 
 /// Its steps last 1 s, no time, and 2 s.
 const STEPS: &str = "
@@ -148,4 +148,61 @@ proptest! {
             prop_assert!(transport.motion() != PlayState::Holding || transport.is_at_stop(&story.0.timeline));
         }
     }
+}
+
+/// Each line of a case's script is a key or some seconds, and then the stop, the seconds into its step and the state.
+const CASES: &str = include_str!("transport_cases.json");
+
+#[derive(serde::Deserialize)]
+struct Case {
+    name: String,
+    steps: Vec<f64>,
+    loops: bool,
+    script: Vec<(serde_json::Value, usize, f64, String)>,
+}
+
+#[test]
+fn the_player_passes_the_shared_cases() {
+    for Case { name, steps, loops, script } in serde_json::from_str::<Vec<Case>>(CASES).unwrap() {
+        let waits: Vec<_> = steps.iter().map(|seconds| format!("{{set: {{a.x: 1}}}}, {{wait: {seconds}s}}")).collect();
+        let period = if loops { format!("loop: {}s\n", steps.iter().sum::<f64>()) } else { String::new() };
+        let mut player =
+            Player::new(&format!("{period}children: {{a: {{rect: 9}}}}\nstory: [{}]", waits.join(", pause, ")));
+        for (line, (input, stop, elapsed, state)) in script.into_iter().enumerate() {
+            match input.as_str() {
+                Some("next") => player.press(Transport::next),
+                Some("back") => player.press(Transport::back),
+                Some("end") => player.press(|transport, timeline| transport.jump(timeline, timeline.last_stop())),
+                _ => player.wait(input.as_f64().unwrap()),
+            };
+            let position = player.1.position();
+            let into_step = position.ticks.seconds() - steps[..position.stop.0].iter().sum::<f64>();
+            let motion = format!("{:?}", player.1.motion()).to_lowercase();
+            let found = (position.stop.0, into_step, motion.split('(').next().unwrap());
+            assert_eq!(found, (stop, elapsed, &state[..]), "{name}, line {line}");
+        }
+    }
+}
+
+#[test]
+fn the_html_deck_passes_the_shared_cases() {
+    let driver = "
+        console.log(JSON.stringify(cases.map(({ steps, loops, script }) => {
+          const transport = new Transport(steps, loops);
+          return script.map(([input]) => {
+            if (input === 'end') transport.jump(steps.length);
+            else if (typeof input === 'number') transport.advance(input);
+            else transport[input]();
+            return [input, transport.stop, transport.elapsed, transport.state];
+          });
+        })));";
+    let folder = Folder::default();
+    folder.bytes(
+        "cases.mjs",
+        format!("{}\nconst cases = {CASES};{driver}", include_str!("../../src/export/html/transport.js")),
+    );
+    let found: Vec<Vec<(serde_json::Value, usize, f64, String)>> =
+        serde_json::from_slice(&crate::export::run(&folder, "node cases.mjs")).unwrap();
+    let cases: Vec<Case> = serde_json::from_str(CASES).unwrap();
+    assert_eq!(found, cases.into_iter().map(|case| case.script).collect::<Vec<_>>());
 }

@@ -338,3 +338,10 @@ proptest! {
         prop_assert!(rig.frame().list == rig.stop(stop));
     }
 }
+
+#[test]
+fn a_click_on_a_link_goes_to_its_slide() {
+    let mut rig = talk(&DECK.replace("fill: red}", "fill: red, link: '#three'}"));
+    assert_eq!(rig.point(200.0, 200.0).send(InputEvent::Press).place().0, 3);
+    assert_eq!(rig.press(Home).point(20.0, 380.0).send(InputEvent::Press).place().0, 1);
+}

@@ -12,7 +12,7 @@ use crate::compile::read::theme::Type;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{
     Act, Arg, Call, Declared, ENTER, EXIT, Effect, FieldDef, Form, Operand, PAINT, PAIRING, SIZING, STEPS, STYLE,
-    Statement, Subject, WITH, field, verb,
+    SWITCH, Statement, Subject, WITH, field, verb,
 };
 use crate::motion::Animation;
 use crate::scene::weave;
@@ -36,6 +36,7 @@ verb! {
         fields {
             children: field("children", Form::Children(CHILD_FIELDS), "The sprites that it shows, by name, back to front."),
             notes: field("notes", Form::Any, "The speaker's notes."),
+            hidden: field("hidden", Form::Words(SWITCH), "Whether it is left out, with the actions up to the next slide."),
             camera: field("camera", Form::Camera, "The camera's properties. Without them it returns home."),
             background: field("background", PAINT, "The paint of the canvas during this slide."),
             transition: field("transition", Form::Words(SlideTransition::NAMES), "How it follows the slide before. Only under `morph`, the default, do sprites travel."),
@@ -89,6 +90,12 @@ impl Act for Slide {
 
     fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
         compiler.check_may_stop(call.span())?;
+        let hidden =
+            call.field(&self.hidden).map(|hidden| read::switch(&compiler.once(&hidden.entry.value, &hidden.scope)?));
+        compiler.slides.set_hiding(hidden.transpose()?.unwrap_or(false));
+        if compiler.slides.is_hiding() {
+            return Ok(Vec::new());
+        }
         let slide = self.clone();
         let call = call.clone();
         let later = move |compiler: &mut Compiler| {

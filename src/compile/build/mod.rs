@@ -78,6 +78,10 @@ impl TimelineBuilder {
         &self.names
     }
 
+    pub fn set_language(&mut self, tag: String) {
+        self.timeline.language = Some(tag.into());
+    }
+
     pub fn set_title(&mut self, title: Arc<str>) {
         self.timeline.title = Some(title);
     }

@@ -11,6 +11,7 @@ use crate::sprite::layer::LAYER;
 /// What a file may give besides the properties of a layer.
 pub const HEADER_FIELDS: &[FieldDef] = &[
     field("title", Form::Any, "The name of the story, for windows and exports."),
+    field("language", Form::Any, "The language of the story, such as `en` or `pt-BR`, for those who read its exports."),
     field("size", Form::Any, "The canvas, such as `1280x720`. In a sprite file, the size of the sprite."),
     field("foreground", PAINT, "The colour of text, and of shapes that have no fill or stroke."),
     field("params", Form::Any, "Values that each use of this file can override. The first is its primary."),
@@ -32,6 +33,7 @@ pub fn is_header_field(name: &str) -> bool {
 pub struct Document {
     pub file: FileId,
     pub title: Option<Node>,
+    pub language: Option<Node>,
     pub size: Option<Node>,
     pub foreground: Option<Node>,
     pub params: Arc<[Entry]>,
@@ -78,6 +80,7 @@ impl Document {
         let value = &entry.value;
         match &*entry.key {
             "title" => self.title = Some(value.clone()),
+            "language" => self.language = Some(value.clone()),
             "size" => self.size = Some(value.clone()),
             "foreground" => self.foreground = Some(value.clone()),
             "sizing" => self.sizing = Some(value.clone()),

@@ -4,23 +4,17 @@ use std::slice;
 use std::sync::Arc;
 
 use kurbo::{Affine, Cap, PathEl, Rect, Shape, Vec2};
-use peniko::{BlendMode, Blob, Color, Compose, GradientKind, ImageAlphaType, ImageData, ImageFormat, Mix};
+use peniko::{BlendMode, Color, Compose, GradientKind, Mix};
 
+use super::stand_ins::{DENSITY, StandIns};
 use super::{Group, Node};
-use crate::display::{
-    self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Image, Item, MaskMode, Shadow, Stroke,
-    transform_all,
-};
+use crate::display::{self, BLUR_REACH, Brush, Command, DisplayList, Effects, Glyphs, Item, MaskMode, Shadow, Stroke};
 use crate::geometry::{as_dot, written_contours};
+use crate::render::RenderError;
 use crate::render::outline::dash;
 use crate::render::pixels::is_opaque;
 use crate::render::plan::meet;
-use crate::render::{RenderError, cpu};
 
-/// Pixels to a unit of the page, where they must stand in.
-const DENSITY: f64 = 2.0;
-/// The longest side of the pixels that stand in for an item.
-const MAX_SIDE: f64 = 8192.0;
 /// Most viewers give no square cap to a contour without length, so a dot becomes a line of this many pixels.
 const DOT_LENGTH: f64 = 0.05;
 
@@ -36,7 +30,7 @@ pub struct Abilities {
 
 pub struct Flattener {
     abilities: Abilities,
-    renderer: cpu::CpuRenderer,
+    stand_ins: StandIns,
 }
 
 /// A list's items on their background, and its page.
@@ -48,7 +42,7 @@ pub fn page(list: DisplayList) -> (Vec<Item>, Rect) {
 
 impl Flattener {
     pub fn new(abilities: Abilities) -> Self {
-        Self { abilities, renderer: cpu::CpuRenderer::default() }
+        Self { abilities, stand_ins: StandIns::default() }
     }
 
     /// The nodes that show what the items do within `seen`.
@@ -60,7 +54,7 @@ impl Flattener {
         // A blend that the format lacks is drawn together with all that is under it. If that patch is opaque, the
         // items can stay vectors around it.
         if let Some(bounds) = under.iter().filter(|item| is_foreign(item)).map(|item| item.bounds).reduce(union) {
-            match self.pixels(under, bounds.intersect(seen), DENSITY)? {
+            match self.stand_ins.draw(under, bounds.intersect(seen), DENSITY)? {
                 Some(patch) if is_opaque(&patch.pixels) => {
                     under
                         .iter()
@@ -75,7 +69,10 @@ impl Flattener {
                 _ => self.add_as_pixels(under, seen, DENSITY, &mut nodes)?,
             }
         }
-        over.iter().try_for_each(|item| self.add(item, seen, &mut nodes))?;
+        for items in over.chunk_by(|a, b| a.owner == b.owner) {
+            nodes.push(Node::Owner(items[0].owner));
+            items.iter().try_for_each(|item| self.add(item, seen, &mut nodes))?;
+        }
         Ok(nodes)
     }
 
@@ -85,7 +82,9 @@ impl Flattener {
         }
         match &item.command {
             Command::Fill(fill) if is_plain(fill.transform, &fill.brush) => nodes.push(Node::Fill(fill.clone())),
-            Command::Stroke(stroke) if is_plain(stroke.transform, &stroke.brush) => nodes.extend(pen(stroke, seen)),
+            Command::Stroke(stroke) if is_plain(stroke.transform, &stroke.brush) => {
+                nodes.extend(portable_stroke(stroke, seen).map(Node::Stroke))
+            }
             Command::Glyphs(text) if is_plain(text.transform, &text.brush) && text.run.has_only_outlines() => {
                 nodes.push(Node::Text(text.clone()));
             }
@@ -116,7 +115,7 @@ impl Flattener {
         let reach = (blur.max(0.0) + shadow.map_or(0.0, |shadow| shadow.blur.max(0.0))) * BLUR_REACH;
         let felt = shadow.map_or(seen, |shadow| seen.union(seen - shadow.offset)).inflate(reach, reach);
         let inside = clip.as_ref().map_or(felt, |clip| felt.intersect(clip.bounds().expand()));
-        let (nodes, region) = (self.nodes(&group.items, inside)?, bounds.intersect(felt).expand());
+        let (nodes, region) = (self.nodes(&group.items, inside)?, bounds.intersect(felt).inflate(1.0, 1.0));
         let mask = mask.as_ref().map(|mask| self.nodes(mask, inside)).transpose()?;
         Ok(Group { nodes, region, clip: clip.clone(), mask, blur, shadow, ..outer })
     }
@@ -134,7 +133,7 @@ impl Flattener {
                 vec![Item::solid(region.to_path(0.0), color)],
                 Effects { mask: Some(vec![cast]), ..Effects::default() },
             );
-            nodes.extend(self.pixels(&[tinted], region, density_for(blur))?.map(Node::Image));
+            nodes.extend(self.stand_ins.draw(&[tinted], region, density_for(blur))?.map(Node::Image));
         }
         if blur > 0.0 {
             self.add_as_pixels(&[body], seen, density_for(blur), &mut nodes)?;
@@ -146,27 +145,14 @@ impl Flattener {
 
     fn add_as_pixels(&mut self, items: &[Item], seen: Rect, density: f64, nodes: &mut Vec<Node>) -> Result {
         let bounds = items.iter().map(|item| item.bounds).reduce(union).unwrap_or_default();
-        nodes.extend(self.pixels(items, bounds.intersect(seen), density)?.map(Node::Image));
+        nodes.extend(self.stand_ins.draw(items, bounds.intersect(seen), density)?.map(Node::Image));
         items.iter().for_each(|item| add_unseen_text(item, seen, nodes));
         Ok(())
     }
 
-    fn pixels(&mut self, items: &[Item], region: Rect, density: f64) -> Result<Option<Image>> {
-        if region.is_zero_area() || !region.is_finite() {
-            return Ok(None);
-        }
-        let region = region.expand();
-        let density = density.min(MAX_SIDE / region.size().max_side());
-        let to_pixels = Affine::scale(density).pre_translate(-region.origin().to_vec2());
-        let mut items = items.to_vec();
-        transform_all(&mut items, to_pixels);
-        let [width, height] = [region.width(), region.height()].map(|side| (side * density).ceil() as u32);
-        let pixels = self.renderer.render(&DisplayList { width, height, background: Color::TRANSPARENT, items })?;
-        let (data, format, alpha_type) = (Blob::from(pixels.to_vec()), ImageFormat::Rgba8, ImageAlphaType::Alpha);
-        Ok(Some(Image {
-            pixels: ImageData { data, format, alpha_type, width, height },
-            transform: to_pixels.inverse(),
-        }))
+    /// Forgets the pixels that the frame since the last call did not use.
+    pub fn end_frame(&mut self) {
+        self.stand_ins.end_frame();
     }
 }
 
@@ -197,8 +183,8 @@ fn add_unseen_text(item: &Item, seen: Rect, nodes: &mut Vec<Node>) {
     inner.iter().for_each(|inner| add_unseen_text(inner, seen.intersect(item.bounds), nodes));
 }
 
-/// A stroke without width would be a hairline in PDF, and endless dashes would stall a viewer.
-fn pen(stroke: &Stroke, seen: Rect) -> Option<Node> {
+/// A stroke that every viewer draws alike. One without width would be a hairline in PDF, and endless dashes would stall a viewer.
+pub fn portable_stroke(stroke: &Stroke, seen: Rect) -> Option<Stroke> {
     let mut stroke = Some(stroke).filter(|stroke| stroke.style.width > 0.0 && stroke.style.is_finite())?.clone();
     if let Some(tone) = dash::as_tone(&stroke.path, &stroke.style, stroke.transform, seen) {
         stroke.style.dash_pattern.clear();
@@ -211,7 +197,7 @@ fn pen(stroke: &Stroke, seen: Rect) -> Option<Node> {
             written_contours(&stroke.path).flat_map(|contour| as_dot(contour).map_or_else(|| contour.to_vec(), line));
         stroke.path = Arc::new(path.collect());
     }
-    Some(Node::Stroke(stroke))
+    Some(stroke)
 }
 
 fn is_plain(transform: Affine, brush: &Brush) -> bool {

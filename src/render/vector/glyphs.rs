@@ -2,17 +2,32 @@
 
 use std::ops::Range;
 
-use kurbo::{BezPath, Point, Rect, Vec2};
+use kurbo::{Affine, BezPath, Rect, Vec2};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use skrifa::instance::{LocationRef, Size};
+use skrifa::string::StringId;
 use skrifa::{GlyphId, MetadataProvider, Tag};
 
 use crate::display::{Glyph, GlyphRun};
 use crate::geometry::bisect;
 
-/// All the glyphs as one path. `place` may adjust each one's origin.
-pub fn outline(run: &GlyphRun, place: impl Fn(Point) -> Point) -> BezPath {
-    run.glyph_outlines(place).into_iter().flatten().collect()
+/// From coordinates in which a run's outlines need no decimals, wherever it stands and however large it is, to its own.
+pub fn outline_space(run: &GlyphRun) -> Affine {
+    const UNITS_PER_EM: f64 = 2048.0;
+    let origin = run.glyphs.first().map_or(Vec2::ZERO, |first| Vec2::new(first.x.into(), first.y.into()));
+    Affine::scale(f64::from(run.size) / UNITS_PER_EM).then_translate(origin)
+}
+
+/// The name of the family that its font belongs to.
+pub fn family(run: &GlyphRun) -> Option<String> {
+    let font = run.font_ref()?;
+    let name = |id| font.localized_strings(id).english_or_first();
+    name(StringId::TYPOGRAPHIC_FAMILY_NAME).or_else(|| name(StringId::FAMILY_NAME)).map(|name| name.to_string())
+}
+
+/// All the glyphs as one path.
+pub fn outline(run: &GlyphRun) -> BezPath {
+    run.glyph_outlines(|origin| origin).into_iter().flatten().collect()
 }
 
 /// The box of each glyph's ink. One without an outline, such as a space or an emoji, gets the middle of its cell.

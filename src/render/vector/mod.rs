@@ -4,21 +4,28 @@
 //! with pixels in place of the rest. A writer only spells that tree out.
 
 mod flatten;
-mod glyphs;
+pub mod glyphs;
 mod gradient;
 pub mod pdf;
 mod redact;
+mod stand_ins;
 pub mod svg;
 
 use kurbo::Rect;
 use peniko::BlendMode;
 
-use crate::display::{Clip, Fill, Glyphs, Image, Shadow, Stroke};
+use crate::display::{Clip, Fill, Glyphs, Image, Owner, Shadow, Stroke};
 
+pub use super::codec::{Encoded, encode_compactly};
+pub use flatten::portable_stroke;
+pub use gradient::straight_stops;
 pub use redact::{Redactor, Showing};
+pub use stand_ins::{DENSITY, StandIns};
 
 /// Every transform can be inverted, and every gradient is linear or radial.
 enum Node {
+    /// The nodes that follow among its siblings were painted by this sprite, or else by that of their group.
+    Owner(Option<Owner>),
     Fill(Fill),
     Stroke(Stroke),
     /// With a transparent brush, it is only there to be found and selected.

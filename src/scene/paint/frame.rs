@@ -6,7 +6,7 @@ use peniko::Color;
 use super::canvas::paint_canvas;
 use crate::display::{Brush, Command, DisplayList, Fill, Item};
 use crate::scene::{MorphCache, Sampler, View, Viewport};
-use crate::timeline::{Position, Timeline};
+use crate::timeline::{InstanceId, Position, Timeline};
 
 /// A painted position.
 pub struct Painted {
@@ -27,6 +27,22 @@ pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewpor
     let sampler = Sampler::new(timeline, &position.holds, cache);
     let list = frame(sampler.view(timeline.moment(position)), viewport);
     Painted { list, runs_on: sampler.has_read_clock() }
+}
+
+/// Paints as [`paint`] does, but some sprites without their highlight.
+pub fn paint_unhighlighted(
+    timeline: &Timeline,
+    position: &Position,
+    viewport: Viewport,
+    sprites: &[InstanceId],
+    cache: &mut MorphCache,
+) -> DisplayList {
+    let mut sampler = Sampler::new(timeline, &position.holds, cache);
+    sampler.unhighlighted = sprites;
+    let list = frame(sampler.view(timeline.moment(position)), viewport);
+    drop(sampler);
+    cache.sweep();
+    list
 }
 
 pub(crate) fn frame(view: View, viewport: Viewport) -> DisplayList {

@@ -16,6 +16,8 @@ pub struct Sampler<'a> {
     pub timeline: &'a Timeline,
     pub holds: &'a Holds,
     pub cache: &'a MorphCache,
+    /// The sprites to show without their highlight.
+    pub unhighlighted: &'a [InstanceId],
     /// Whether what is being worked out would differ after holding at a stop.
     reads_clock: Cell<bool>,
     /// Whether what is being worked out is a memo, which outlasts this frame.
@@ -57,6 +59,7 @@ impl<'a> Sampler<'a> {
             timeline,
             holds,
             cache,
+            unhighlighted: &[],
             reads_clock: Cell::new(false),
             in_memo: Cell::new(false),
             latest_progress: Cell::new(None),
@@ -123,10 +126,10 @@ impl<'a> Sampler<'a> {
 
     /// Does tasks on all cores, each with a sampler that knows what this one does. The results keep their order.
     pub(super) fn in_parallel<T: Send>(&self, tasks: usize, work: impl Fn(&Sampler, usize) -> T + Sync) -> Vec<T> {
-        let &Self { timeline, holds, cache, .. } = self;
+        let &Self { timeline, holds, cache, unhighlighted, .. } = self;
         let known = &*self.known.borrow();
         let task = |index| {
-            let sampler = Sampler { inherited: Some(known), ..Sampler::new(timeline, holds, cache) };
+            let sampler = Sampler { inherited: Some(known), unhighlighted, ..Sampler::new(timeline, holds, cache) };
             (work(&sampler, index), sampler.reads_clock.get())
         };
         let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();

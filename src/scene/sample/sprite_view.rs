@@ -60,6 +60,12 @@ impl<'a> SpriteView<'a> {
         SpriteProps { sprite: self, reveal: 1.0 }
     }
 
+    /// Whether a property is a highlight that the sampler leaves out.
+    fn is_shown_without(self, prop: &Prop) -> bool {
+        self.view.sampler.unhighlighted.contains(&self.id)
+            && self.instance.kind.picture().is_some_and(|picture| picture.highlighted_by.contains(&prop))
+    }
+
     pub fn parent(self) -> Option<Self> {
         self.instance.parent.map(|parent| self.view.sprite(parent))
     }
@@ -145,6 +151,7 @@ impl Props for SpriteProps<'_> {
             },
             () if *prop == *REVEAL => Value::Number(self.sprite.get(&REVEAL).clamp(0.0, 1.0) * self.reveal),
             () if *prop == *IS_LIVE => Value::Switch(self.sprite.is_live()),
+            () if self.sprite.is_shown_without(prop) => prop.default.clone(),
             () => self.sprite.own(prop),
         }
     }

@@ -13,7 +13,7 @@ use crate::assets::typeset::TokenKind;
 use crate::display::Item;
 use crate::sprite::parts::{Aspect, PartLook, PartStyles};
 use crate::sprite::text::lettering;
-use crate::sprite::{Piece, PieceKind, Sheet};
+use crate::sprite::{GridColumn, Piece, PieceKind, Sheet, TableGrid};
 use crate::value::{Part, PartMap, Props};
 
 // In font sizes.
@@ -31,6 +31,7 @@ pub struct Layout {
     em: f64,
     /// The header too.
     rows: Vec<Row>,
+    columns: Vec<GridColumn>,
     parts: OnceLock<Arc<PartMap>>,
 }
 
@@ -99,6 +100,7 @@ impl Layout {
 
         let mut rows: Vec<Row> = (0..header + content.rows).map(|_| Row { bottom: 0.0, cells: Vec::new() }).collect();
         let mut left = INSET * em;
+        let mut columns = Vec::new();
         for ((column, [least, most]), indents) in content.columns.iter().zip(limits).zip(indents) {
             let room = crate::value::lerp(least, most, unwrapped);
             for (row, text) in column.cells.iter().enumerate() {
@@ -108,6 +110,7 @@ impl Layout {
                 let x = if column.is_numeric { left + room - indents[row] - label.size().width } else { left };
                 rows[row].cells.push((label, Point::new(x, 0.0)));
             }
+            columns.push(GridColumn { left, right: left + room, is_numeric: column.is_numeric });
             left += room + gutter;
         }
         if content.left_out > 0 {
@@ -122,7 +125,12 @@ impl Layout {
             top += text_height(row) + 2.0 * padding;
             row.bottom = top;
         }
-        Self { size: Size::new(total, top), em, rows, parts: OnceLock::new() }
+        Self { size: Size::new(total, top), em, rows, columns, parts: OnceLock::new() }
+    }
+
+    pub fn grid(&self, content: &Content) -> TableGrid {
+        let row_bottoms = self.rows.iter().map(|row| row.bottom).collect();
+        TableGrid { width: self.size.width, columns: self.columns.clone(), row_bottoms, has_header: content.has_header }
     }
 }
 

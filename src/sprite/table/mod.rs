@@ -13,7 +13,7 @@ use super::common::{COLOR, H, REVEAL, W};
 use super::data::{DATA, DECIMAL, Names, Source, faults};
 use super::parts::{PARTS, PartHook, Parts};
 use super::text::FONT;
-use super::{Body, Kind, Picture, Primary, Sheet};
+use super::{Body, Kind, Picture, Primary, Sheet, Structure};
 use crate::source::{Code, Diagnostic, Result, Span};
 use crate::value::{Change, Prop, Property, Props, Type, Unit, Value};
 
@@ -46,6 +46,7 @@ pub static TABLE: Kind = Kind {
         items: Some(|props| with_content(props, |_, content| content.items()).unwrap_or_default()),
         parts: Some(PartHook { list: parts, has_fills: false, hint: "its parts are its rows, by their first cells" }),
         check: Some(check),
+        structure: Some(structure),
         ..Picture::new(natural, paint)
     }),
 };
@@ -107,4 +108,8 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
         let (ink, styles) = (props.get(&COLOR).plain_color(), props.get(&PARTS));
         layout_in(size, source, content, props).paint(content, ink, props.get(&REVEAL), styles.as_deref(), sheet);
     });
+}
+
+fn structure(props: &dyn Props, size: Size) -> Option<Structure> {
+    with_content(props, |source, content| Structure::Table(layout_in(size, source, content, props).grid(content)))
 }

@@ -14,7 +14,7 @@ use crate::assets::typeset::{self, EM, Form, Markup, Page, RevealBy, Tone, missi
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
 use crate::sprite::common::{COLOR, REVEAL};
 use crate::sprite::parts::PartHook;
-use crate::sprite::{Body, Kind, Picture, Piece, PieceKind, Primary, Sheet};
+use crate::sprite::{Body, Kind, Picture, Piece, PieceKind, Primary, Sheet, Structure};
 use crate::value::expr::constant;
 use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Value, lerp, read};
 
@@ -88,6 +88,8 @@ pub static CODE: Kind = Kind {
             hint: "its parts are its lines, from `line1` on",
         }),
         check: Some(check),
+        structure: Some(|props, _| Some(Structure::Listing(props.get(&SOURCE)))),
+        highlighted_by: &[&HIGHLIGHT.prop],
         ..Picture::new(|props| page(props).size * scale(props), paint)
     }),
 };

@@ -10,7 +10,7 @@ use crate::assets::typeset::{Formula, LatexError, RevealBy, check_macros, formul
 use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
 use crate::sprite::common::COLOR;
 use crate::sprite::parts::{Aspect, PartHook, PartStyles, Parts};
-use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
+use crate::sprite::{Body, Kind, Picture, Primary, Sheet, Structure};
 use crate::value::{Change, Context, PartMap, Prop, Property, Props, Target, Type, Value};
 
 static LATEX: Property<Arc<str>> = Property::new(
@@ -48,6 +48,7 @@ pub static MATH: Kind = Kind {
         items: Some(|props| shown(props).map_or(0, |formula| formula.page.count(RevealBy::Item))),
         parts: Some(PartHook { list: parts, has_fills: false, hint: "name one with `\\part{name}{…}`" }),
         check: Some(check),
+        structure: Some(|_, _| Some(Structure::Formula)),
         ..Picture::new(|props| shown(props).map_or(Size::ZERO, |formula| formula.page.size * scale(props)), paint)
     }),
 };

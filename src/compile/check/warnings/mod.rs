@@ -1,5 +1,6 @@
 //! What is valid but probably a mistake. Where the author may well mean it, there is no warning.
 
+mod dead_links;
 mod measure;
 mod overflow;
 mod overlap;
@@ -30,6 +31,7 @@ impl Compiler {
             .into_iter()
             .chain(overflow::find(&sampler))
             .chain(overlap::find(&sampler))
+            .chain(dead_links::find(sampler.timeline))
         {
             self.diagnostics.push(warning, &self.sources);
         }

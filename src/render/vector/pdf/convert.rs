@@ -39,7 +39,12 @@ pub fn path(elements: impl Iterator<Item = PathEl>) -> Option<Path> {
     path.finish()
 }
 
-pub fn rule(rule: peniko::Fill) -> FillRule {
+/// `None` if it lets nothing through.
+pub fn clip(clip: &display::Clip) -> Option<(Path, FillRule)> {
+    Some((path(clip.path.iter().map(|element| clip.transform * element))?, rule(clip.rule)))
+}
+
+fn rule(rule: peniko::Fill) -> FillRule {
     match rule {
         peniko::Fill::NonZero => FillRule::NonZero,
         peniko::Fill::EvenOdd => FillRule::EvenOdd,

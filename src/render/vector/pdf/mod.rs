@@ -1,25 +1,29 @@
 //! PDF, with real text in subsets of its fonts. A pixel of the output is a point of the page.
 
 mod convert;
+mod marks;
 
 use krilla::destination::XyzDestination;
 use krilla::geom::{Point, Size};
 use krilla::mask::{Mask, MaskType};
 use krilla::metadata::Metadata;
 use krilla::outline::{Outline, OutlineNode};
-use krilla::page::PageSettings;
+use krilla::page::{Page, PageSettings};
 use krilla::surface::Surface;
+use krilla::tagging::{self, TagTree};
 use krilla::text::{Font, GlyphId, KrillaGlyph, Tag};
 use kurbo::Affine;
 use peniko::{BlendMode, Fill};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::{self, Abilities, Flattener};
 use super::{Group, Node, glyphs};
-use crate::display::{DisplayList, GlyphRun, Glyphs, Image};
+use crate::display::{DisplayList, GlyphRun, Glyphs, Image, Owner};
 use crate::render::RenderError;
 use crate::render::codec::{Encoded, encode_compactly};
-use crate::render::plan::Cache;
+use marks::Marker;
+
+pub use marks::Marks;
 
 const ABILITIES: Abilities = Abilities { blurs: false, adds: false };
 /// Poppler stretches an image over every pixel that its edge touches, so it keeps this part of its own pixels back.
@@ -31,28 +35,55 @@ pub struct Pdf {
     document: krilla::Document,
     pages: usize,
     bookmarks: Option<Outline>,
+    tags: TagTree,
     flattener: Flattener,
     painter: Painter,
 }
 
 impl Pdf {
-    pub fn new(title: Option<&str>) -> Self {
+    pub fn new(title: Option<&str>, language: Option<&str>) -> Self {
+        let mut metadata = Metadata::new().creator("Segue".to_owned());
+        if let Some(title) = title {
+            metadata = metadata.title(title.to_owned());
+        }
+        if let Some(language) = language {
+            metadata = metadata.language(language.to_owned());
+        }
         let mut document = krilla::Document::new();
-        let metadata = Metadata::new().creator("Segue".to_owned());
-        document.set_metadata(title.into_iter().fold(metadata, |metadata, title| metadata.title(title.to_owned())));
-        Self { document, pages: 0, bookmarks: None, flattener: Flattener::new(ABILITIES), painter: Painter::default() }
+        document.set_metadata(metadata);
+        let tags = TagTree::new().with_lang(language.map(str::to_owned));
+        Self {
+            document,
+            pages: 0,
+            bookmarks: None,
+            tags,
+            flattener: Flattener::new(ABILITIES),
+            painter: Painter::default(),
+        }
     }
 
-    pub fn add_page(&mut self, list: DisplayList, bookmark: Option<&str>) -> Result {
+    /// It leads to the next page that is added.
+    pub fn add_bookmark(&mut self, name: String) {
+        let top = XyzDestination::new(self.pages, Point::from_xy(0.0, 0.0));
+        self.bookmarks.get_or_insert_with(Outline::new).push_child(OutlineNode::new(name, top));
+    }
+
+    /// Takes a [redacted](super::Redactor) list. Its text and what the `figures` draw are marked, and `tag` must put
+    /// each mark in the page's structure once. The rest is decoration.
+    pub fn add_page(
+        &mut self,
+        list: DisplayList,
+        figures: &FxHashSet<Owner>,
+        tag: impl FnOnce(Marks, &mut Page) -> tagging::Node,
+    ) -> Result {
         let settings = PageSettings::from_wh(list.width as f32, list.height as f32).unwrap_or_default();
         let (items, seen) = flatten::page(list);
         let nodes = self.flattener.nodes(&items, seen)?;
-        self.painter.nodes(&nodes, &mut self.document.start_page_with(settings).surface())?;
-        self.painter.images.end_frame();
-        if let Some(name) = bookmark {
-            let top = XyzDestination::new(self.pages, Point::from_xy(0.0, 0.0));
-            self.bookmarks.get_or_insert_with(Outline::new).push_child(OutlineNode::new(name.to_owned(), top));
-        }
+        self.flattener.end_frame();
+        let mut page = self.document.start_page_with(settings);
+        let mut marker = Marker { painter: &mut self.painter, figures, marks: Marks::default() };
+        marker.nodes(&nodes, None, &mut page.surface())?;
+        self.tags.push(tag(marker.marks, &mut page));
         self.pages += 1;
         Ok(())
     }
@@ -61,6 +92,7 @@ impl Pdf {
         if let Some(bookmarks) = self.bookmarks {
             self.document.set_outline(bookmarks);
         }
+        self.document.set_tag_tree(self.tags);
         self.document.finish().map_err(RenderError::encoding)
     }
 }
@@ -70,13 +102,15 @@ impl Pdf {
 struct Painter {
     /// By file, index and variation.
     fonts: FxHashMap<(u64, u32, Vec<i16>), Option<Font>>,
-    images: Cache<u64, Option<krilla::image::Image>>,
+    /// By the ids of their pixels.
+    images: FxHashMap<u64, Option<krilla::image::Image>>,
 }
 
 impl Painter {
     fn nodes(&mut self, nodes: &[Node], surface: &mut Surface) -> Result {
         for node in nodes {
             match node {
+                Node::Owner(_) => {}
                 Node::Fill(fill) => {
                     surface.set_fill(Some(convert::fill(&fill.brush, Affine::IDENTITY, fill.rule)));
                     surface.set_stroke(None);
@@ -96,9 +130,7 @@ impl Painter {
     }
 
     fn group(&mut self, group: &Group, surface: &mut Surface) -> Result {
-        let clip = group.clip.as_ref().map(|clip| {
-            Some((convert::path(clip.path.iter().map(|element| clip.transform * element))?, convert::rule(clip.rule)))
-        });
+        let clip = group.clip.as_ref().map(convert::clip);
         if matches!(clip, Some(None)) {
             return Ok(());
         }
@@ -150,7 +182,7 @@ impl Painter {
     }
 
     fn image(&mut self, Image { pixels, transform }: &Image, surface: &mut Surface) -> Result {
-        let slot = self.images.get_or_make(pixels.data.id(), |_| None);
+        let slot = self.images.entry(pixels.data.id()).or_default();
         if slot.is_none() {
             let loaded = match encode_compactly(pixels)? {
                 Encoded::Png(file) => krilla::image::Image::from_png(file.into(), true),

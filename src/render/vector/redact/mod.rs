@@ -19,6 +19,7 @@ use crate::geometry::written_contours;
 use crate::render::RenderError;
 use crate::render::plan::{Cache, meet};
 use parts::Parts;
+pub use pictures::appearance;
 use pictures::{Pictures, Source};
 use sight::{Covers, MAX_SIMPLE_ELEMENTS, Sight, cutting};
 
@@ -58,21 +59,27 @@ impl Redactor {
         redactor.redact(list, Showing::Still)
     }
 
+    /// The words and shapes that a still frame shows. It is quick, because it has only placeholders for pictures.
+    pub fn survey(list: &DisplayList) -> Vec<Item> {
+        // Only making pictures can fail.
+        Self::default().walk(list, Showing::Still, Pass::Survey).unwrap_or_default()
+    }
+
     pub fn observe(&mut self, list: &DisplayList, showing: Showing) {
         // Observing draws nothing, so it cannot fail.
-        _ = self.walk(list, showing, false);
+        _ = self.walk(list, showing, Pass::Observe);
     }
 
     /// The result has no procedural pictures, and no blur but of plain shapes and of what other frames show sharp.
     pub fn redact(&mut self, list: DisplayList, showing: Showing) -> Result<DisplayList> {
-        Ok(DisplayList { items: self.walk(&list, showing, true)?, ..list })
+        Ok(DisplayList { items: self.walk(&list, showing, Pass::Redact)?, ..list })
     }
 
-    fn walk(&mut self, list: &DisplayList, showing: Showing, is_redacting: bool) -> Result<Vec<Item>> {
+    fn walk(&mut self, list: &DisplayList, showing: Showing, pass: Pass) -> Result<Vec<Item>> {
         let page = list.rect();
         let covers = Covers::new(page, showing == Showing::Passing);
         let clips = vec![Clip::to_rect(page, Affine::IDENTITY)];
-        let items = Walk { redactor: self, is_redacting, page, covers, clips }.items(&list.items, Context::TOP);
+        let items = Walk { redactor: self, pass, page, covers, clips }.items(&list.items, Context::TOP);
         self.recent.end_frame();
         self.pictures.end_frame();
         items
@@ -100,6 +107,15 @@ impl Redactor {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Gives no items.
+    Observe,
+    Redact,
+    /// Redacts, but gives placeholders for pictures.
+    Survey,
+}
+
 /// What the groups around an item do to it.
 #[derive(Clone, Copy)]
 struct Context {
@@ -116,8 +132,7 @@ impl Context {
 /// Goes through one frame from front to back.
 struct Walk<'a> {
     redactor: &'a mut Redactor,
-    /// Otherwise it only observes, and gives no items.
-    is_redacting: bool,
+    pass: Pass,
     page: Rect,
     covers: Covers,
     /// Those around the item at hand.
@@ -159,18 +174,22 @@ impl Walk<'_> {
         // A hidden shape's shadow may still show.
         let is_kept = context.is_cleared || is_one_shape && context.casts_shadow;
         if is_kept || self.redactor.has_shown_all(parts) {
-            return out.extend(self.is_redacting.then(|| item.clone()));
+            return out.extend((self.pass != Pass::Observe).then(|| item.clone()));
         }
-        if !self.is_redacting && !self.redactor.is_recording {
+        if self.pass == Pass::Observe && !self.redactor.is_recording {
             return;
         }
         let sight = self.sight(item.bounds, context.opacity * alpha, is_one_shape);
         if sight.is_clear() {
-            return if self.is_redacting { out.push(item.clone()) } else { self.redactor.shown.extend(parts.keys()) };
+            return if self.pass != Pass::Observe {
+                out.push(item.clone())
+            } else {
+                self.redactor.shown.extend(parts.keys())
+            };
         }
         let scanner = sight.scanner(placement.inverse(), placement.spectral_norm().recip());
         let each = parts.keys().into_iter().zip(parts::are_shown(&item.command, parts, &scanner));
-        if !self.is_redacting {
+        if self.pass == Pass::Observe {
             return self.redactor.shown.extend(each.filter(|(_, is_shown)| *is_shown).map(|(key, _)| key));
         }
         let kept: Vec<bool> = each.map(|(key, is_shown)| is_shown || self.redactor.shown.contains(&key)).collect();
@@ -187,13 +206,16 @@ impl Walk<'_> {
         if !*is_recording && !sight.scanner(Affine::IDENTITY, 1.0).shows_any(item.bounds.intersect(self.page)) {
             return Ok(None);
         }
-        if !context.is_cleared && (!self.is_redacting || !pictures.knows(&source)) {
+        if self.pass == Pass::Survey {
+            return Ok(Some(source.placeholder().into()));
+        }
+        if !context.is_cleared && (self.pass == Pass::Observe || !pictures.knows(&source)) {
             // A shader is new in every frame of a recording.
             let most = if *is_recording && source.is_shader() { 1.0 } else { 2.0 };
             let density = (STORED_PAGE_SIDE / self.page.size().max_side()).clamp(1.0, most);
             pictures.observe(&source, sight.local_to(source.placement), density);
         }
-        Ok(if self.is_redacting { pictures.image(&source)?.map(Item::from) } else { None })
+        Ok(if self.pass != Pass::Observe { pictures.image(&source)?.map(Item::from) } else { None })
     }
 
     fn mix(&mut self, pictures: &[(f32, Vec<Item>)], context: Context) -> Result<Option<Item>> {
@@ -219,7 +241,7 @@ impl Walk<'_> {
             let inner = Effects { shadow: None, opacity: 1.0, blend: BlendMode::default(), ..effects.clone() };
             let blurred = Item::group(group.items.clone(), inner);
             context.is_cleared =
-                is_plain_shape(group) || self.is_redacting && self.redactor.has_shown(&blurred, self.page);
+                is_plain_shape(group) || self.pass != Pass::Observe && self.redactor.has_shown(&blurred, self.page);
             if !context.is_cleared {
                 let after_blur = Effects { shadow, opacity, blend, ..Effects::default() };
                 return Ok(self.picture(&blurred, context)?.map(|image| Item::group(vec![image], after_blur)));

@@ -109,7 +109,7 @@ fn cut_text(Glyphs { run, transform, brush }: &Glyphs, kept: &[bool], scanner: &
             continue;
         }
         for index in range.filter(|index| scanner.shows_any(boxes[*index])) {
-            let outline = glyphs::outline(&run.part(index..index + 1, 0..0), |origin| origin);
+            let outline = glyphs::outline(&run.part(index..index + 1, 0..0));
             add_sliver(&outline, boxes[index], scanner, &mut slivers);
         }
     }

@@ -2,6 +2,7 @@
 //! than it was shown.
 
 use std::hash::{Hash, Hasher};
+use std::slice;
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size};
@@ -11,12 +12,11 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::parts::Parts;
 use super::scan::Spans;
 use super::sight::Sight;
-use crate::display::{Brush, Command, DisplayList, Image, Item, Recipe};
+use crate::display::{Brush, Command, DisplayList, Image, Item, MAX_SIDE, Recipe};
 use crate::render::plan::Cache;
+use crate::render::vector::stand_ins::finest_density;
 use crate::render::{RenderError, cpu};
 
-/// The longest side of a stored picture.
-const MAX_SIDE: f64 = 8192.0;
 /// A blur leaves no detail that needs more pixels than this to its standard deviation.
 const PIXELS_PER_SIGMA: f64 = 3.0;
 
@@ -46,9 +46,20 @@ impl<'a> Source<'a> {
                 (placement, own.bounds, PIXELS_PER_SIGMA * placement.spectral_norm() / sigma)
             }
         };
-        let mut hasher = FxHasher::default();
-        fingerprint(item, placement.inverse(), &mut hasher);
-        Self { item, key: hasher.finish(), placement, rect, finest }
+        Self { item, key: appearance(slice::from_ref(item), placement.inverse()), placement, rect, finest }
+    }
+
+    /// A pixel that fills its place, and whose id stands for what it shows.
+    pub fn placeholder(&self) -> Image {
+        // A shader is one picture, whatever the time.
+        let data = Blob::from_raw_parts(Arc::new([0; 4]), if self.is_shader() { 0 } else { self.key });
+        let pixels =
+            ImageData { data, format: ImageFormat::Rgba8, alpha_type: ImageAlphaType::Alpha, width: 1, height: 1 };
+        let Rect { x0, y0, .. } = self.rect;
+        Image {
+            pixels,
+            transform: self.placement * Affine::new([self.rect.width(), 0.0, 0.0, self.rect.height(), x0, y0]),
+        }
     }
 
     pub fn is_shader(&self) -> bool {
@@ -69,7 +80,13 @@ fn first_placement(item: &Item) -> Option<Affine> {
     Some(Affine::new([a, b, -b, a, x, y])).filter(|placement| placement.determinant().is_normal())
 }
 
-/// Hashes how an item looks after `to_own`, rounded so that moving it changes nothing.
+/// A hash of how items look after `to_own`, rounded so that the errors of moving them there change nothing.
+pub fn appearance(items: &[Item], to_own: Affine) -> u64 {
+    let mut hasher = FxHasher::default();
+    items.iter().for_each(|item| fingerprint(item, to_own, &mut hasher));
+    hasher.finish()
+}
+
 fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
     let scale = to_own.spectral_norm();
     let number = |number: f64, hasher: &mut FxHasher| ((number * 1e4).round() as i64).hash(hasher);
@@ -202,12 +219,12 @@ fn store(
     let areas = viewing.sights.iter().map(|sight| sight.bounds(source.rect)).filter(|area| !area.is_zero_area());
     let Some(area) = areas.reduce(|a, b| a.union(b)) else { return Ok(None) };
     // The picture's edges fall between pixels, so that an opaque one stays opaque.
-    let whole = (source.rect.size() * viewing.scale.min(MAX_SIDE / area.size().max_side())).round();
+    let whole = (source.rect.size() * viewing.scale.min(finest_density(area.size()))).round();
     let whole = Size::new(whole.width.max(1.0), whole.height.max(1.0));
     let to_whole = Affine::scale_non_uniform(whole.width / source.rect.width(), whole.height / source.rect.height())
         .pre_translate(-source.rect.origin().to_vec2());
     let crop = to_whole.transform_rect_bbox(area).inflate(-1e-3, -1e-3).abs().expand();
-    if !crop.is_finite() || crop.is_zero_area() || crop.size().max_side() > 2.0 * MAX_SIDE {
+    if !crop.is_finite() || crop.is_zero_area() || crop.size().max_side() > MAX_SIDE.into() {
         return Ok(None);
     }
     let to_pixels = to_whole.then_translate(-crop.origin().to_vec2());

@@ -1,262 +1,225 @@
 //! Nodes as SVG elements.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use kurbo::{Affine, BezPath, Cap, Join};
+use kurbo::{Affine, BezPath, Cap, Join, Rect};
 use peniko::{BlendMode, Color, Compose, Extend, Gradient, GradientKind, Mix};
-use rustc_hash::FxHashMap;
 
-use super::notation::{Decimals, area, color, escaped, transform};
-use crate::display::{Brush, Clip, GlyphRun, Glyphs, Image, Shadow, Stroke};
-use crate::render::RenderError;
-use crate::render::codec::{Encoded, encode_compactly};
-use crate::render::plan::Cache;
+use super::element::{Attribute, Element, SHARED_NAME};
+use super::notation::Decimals;
+use crate::display::{Brush, Clip, Glyphs, Image, Shadow, Stroke, hull};
 use crate::render::vector::gradient::straight_stops;
 use crate::render::vector::{Group, Node, glyphs};
 
-/// A longer path is defined once and then used, since it is often filled and stroked, or shown in many frames.
-const MAX_INLINE_ELEMENTS: usize = 32;
+/// Refers to the sibling that [`defining`] made.
+const DEFINED: &str = "url(#@)";
 
-type Result<T> = std::result::Result<T, RenderError>;
-
-/// Writes elements, and keeps what they refer to as numbered pieces. Equal pieces get one number.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub struct Markup {
-    /// By hash and length, so that a long film's markup need not be kept.
-    numbers: FxHashMap<(u64, usize), usize>,
-    pieces: Vec<String>,
-    /// By the run's address, which holding the run keeps from being reused.
-    runs: Cache<(usize, Decimals), (usize, Arc<GlyphRun>)>,
-    images: Cache<u64, Option<usize>>,
+    /// Whether outlined text gets an unseen copy, to search and select.
+    pub copies_text: bool,
 }
 
 impl Markup {
-    /// The pieces since the last call, which ends a frame.
-    pub fn take_pieces(&mut self) -> Vec<String> {
-        self.runs.end_frame();
-        self.images.end_frame();
-        std::mem::take(&mut self.pieces)
-    }
-
-    pub fn number(&mut self, piece: String) -> usize {
-        self.intern(piece, |piece, _| piece)
-    }
-
-    /// Gives an element an `id`, which follows the tag's name.
-    fn define(&mut self, element: String) -> usize {
-        self.intern(element, |element, number| element.replacen(' ', &format!(r#" id="d{number}" "#), 1))
-    }
-
-    fn intern(&mut self, text: String, spell: impl FnOnce(String, usize) -> String) -> usize {
-        let (hash, next) = (BuildHasherDefault::<DefaultHasher>::new().hash_one(&text), self.numbers.len());
-        *self.numbers.entry((hash, text.len())).or_insert_with(|| {
-            self.pieces.push(spell(text, next));
-            next
-        })
-    }
-
-    /// Whole elements, and the two ends of each group.
-    pub fn nodes(&mut self, nodes: &[Node]) -> Result<Vec<String>> {
+    pub fn elements(self, nodes: &[Node]) -> Vec<Element> {
         let mut out = Vec::new();
-        for node in nodes {
-            match node {
+        let mut owner = None;
+        // The lines of one text share a transform, so that only one attribute changes when the text moves.
+        let is_one_text =
+            |a: &Node, b: &Node| matches!((a, b), (Node::Text(a), Node::Text(b)) if a.transform == b.transform);
+        for nodes in nodes.chunk_by(is_one_text) {
+            let element = match &nodes[0] {
+                Node::Owner(next) => {
+                    owner = *next;
+                    continue;
+                }
                 Node::Fill(fill) => {
-                    let look = self.paint("fill", &fill.brush) + rule(fill.rule, r#" fill-rule="evenodd""#);
-                    out.push(self.shape(&fill.path, fill.transform, &look));
+                    let shape = with_rule(shape(&fill.path, fill.transform), "fill-rule", fill.rule);
+                    painted(shape, FILL, &fill.brush, Affine::IDENTITY)
                 }
-                Node::Stroke(stroke) => {
-                    let look = self.paint("stroke", &stroke.brush) + &pen(stroke);
-                    out.push(self.shape(&stroke.path, stroke.transform, &look));
-                }
-                Node::Text(text) => out.extend(self.outlines(text).into_iter().chain(unseen_text(text))),
-                Node::Image(image) => out.push(self.image(image)?),
-                Node::Group(group) => self.group(group, &mut out)?,
-            }
+                Node::Stroke(stroke) => painted(pen(stroke), STROKE, &stroke.brush, Affine::IDENTITY),
+                Node::Text(first) => self.text(nodes, first.transform),
+                Node::Image(image) => picture(image),
+                Node::Group(group) => self.group(group),
+            };
+            out.push(Element { owner, ..element });
         }
-        Ok(out)
+        out
     }
 
-    fn shape(&mut self, path: &BezPath, placement: Affine, look: &str) -> String {
-        let data = Decimals::under(placement).path(path);
-        if path.elements().len() <= MAX_INLINE_ELEMENTS {
-            return format!(r#"<path{}{look} d="{data}"/>"#, transform("transform", placement));
-        }
-        used(self.define(format!(r#"<path d="{data}"/>"#)), placement, look)
+    fn text(self, nodes: &[Node], transform: Affine) -> Element {
+        let runs = || nodes.iter().filter_map(|node| if let Node::Text(text) = node { Some(text) } else { None });
+        let extent = runs().fold(Rect::ZERO, |extent, text| extent.union(text.run.bounds));
+        let copies = runs().filter(|_| self.copies_text).filter_map(unseen_copy);
+        Element::group(runs().filter_map(outlines).chain(copies).collect()).placed(transform, extent)
     }
 
-    fn outlines(&mut self, Glyphs { run, transform, brush }: &Glyphs) -> Option<String> {
-        if *brush == Brush::Solid(Color::TRANSPARENT) {
-            return None;
-        }
-        let (decimals, mut runs) = (Decimals::under(*transform), std::mem::take(&mut self.runs));
-        let &mut (number, _) = runs.get_or_make((Arc::as_ptr(run).addr(), decimals), |_| {
-            let data = decimals.path(&glyphs::outline(run, |origin| decimals.round(origin)));
-            (self.define(format!(r#"<path d="{data}"/>"#)), run.clone())
-        });
-        self.runs = runs;
-        Some(used(number, *transform, &self.paint("fill", brush)))
-    }
-
-    fn image(&mut self, image: &Image) -> Result<String> {
-        let key = image.pixels.data.id();
-        let number = match *self.images.get_or_make(key, |_| None) {
-            Some(number) => number,
-            None => {
-                let (format, file) = match encode_compactly(&image.pixels)? {
-                    Encoded::Png(file) => ("png", file),
-                    Encoded::Jpeg(file) => ("jpeg", file),
-                };
-                let (area, data) = (area(image.rect()), BASE64_STANDARD.encode(file));
-                let number = self.define(format!(r#"<image{area} xlink:href="data:image/{format};base64,{data}"/>"#));
-                *self.images.get_or_make(key, |_| None).insert(number)
-            }
-        };
-        Ok(used(number, image.transform, ""))
-    }
-
-    fn paint(&mut self, attribute: &str, brush: &Brush) -> String {
-        match brush {
-            Brush::Solid(solid) => color(attribute, &format!("{attribute}-opacity"), *solid),
-            Brush::Gradient(colors, placement) => self.reference(attribute, gradient(colors, *placement)),
-        }
-    }
-
-    fn reference(&mut self, attribute: &str, element: String) -> String {
-        format!(r#" {attribute}="url(#d{})""#, self.define(element))
-    }
-
-    fn group(&mut self, group: &Group, out: &mut Vec<String>) -> Result<()> {
-        let (mut outer, mut cut) = (String::new(), String::new());
-        if let Some(Clip { path, transform, rule: fill_rule }) = &group.clip {
-            let shape = self.shape(path, *transform, rule(*fill_rule, r#" clip-rule="evenodd""#));
-            cut +=
-                &self.reference("clip-path", format!(r#"<clipPath clipPathUnits="userSpaceOnUse">{shape}</clipPath>"#));
+    fn group(self, group: &Group) -> Element {
+        let mut inner = self.elements(&group.nodes);
+        if let Some(Clip { path, transform, rule }) = &group.clip {
+            let clip = Element::new("clipPath").around(vec![with_rule(shape(path, *transform), "clip-rule", *rule)]);
+            inner = defining(clip, Element::group(inner).word("clip-path", DEFINED));
         }
         if let Some(mask) = &group.mask {
-            let (area, picture) = (area(group.region), self.nodes(mask)?.concat());
-            let element = format!(r#"<mask maskUnits="userSpaceOnUse"{area} mask-type="alpha">{picture}</mask>"#);
-            cut += &self.reference("mask", element);
+            let area = Element::new("mask").word("maskUnits", "userSpaceOnUse").area(group.region);
+            let mask = area.word("mask-type", "alpha").around(self.elements(mask));
+            inner = defining(mask, Element::group(inner).word("mask", DEFINED));
         }
-        outer.extend(group.opacity.map(|opacity| format!(r#" opacity="{opacity:.4}""#)));
+        if let Some(filter) = filter(group) {
+            inner = defining(filter, Element::group(inner).word("filter", DEFINED));
+        }
+        let outer = Element::group(inner).fraction("opacity", group.opacity.unwrap_or(1.0));
         if group.blend != BlendMode::default() {
-            outer += &format!(r#" style="mix-blend-mode:{}""#, blend_name(group.blend));
+            outer.word("style", blend_style(group.blend))
         } else if group.needs_isolation() {
-            outer += r#" style="isolation:isolate""#;
+            outer.word("style", "isolation:isolate")
+        } else {
+            outer
         }
-        // One element would be filtered before it is cut.
-        let layers = match filter(group) {
-            Some(filter) => vec![outer + &self.reference("filter", filter), cut],
-            None => vec![outer + &cut],
-        };
-        let layers = layers.iter().filter(|attributes| !attributes.is_empty());
-        out.extend(layers.clone().map(|attributes| format!("<g{attributes}>")));
-        out.extend(self.nodes(&group.nodes)?);
-        out.extend(layers.map(|_| "</g>".to_owned()));
-        Ok(())
     }
 }
 
-fn used(definition: usize, placement: Affine, look: &str) -> String {
-    format!(r##"<use xlink:href="#d{definition}"{}{look}/>"##, transform("transform", placement))
+/// A definition and the element that refers to it, which must be the only children of their parent.
+fn defining(definition: Element, user: Element) -> Vec<Element> {
+    vec![definition.word("id", SHARED_NAME), user]
 }
 
-fn rule(rule: peniko::Fill, even_odd: &str) -> &str {
-    if rule == peniko::Fill::EvenOdd { even_odd } else { "" }
+fn shape(path: &Arc<BezPath>, placement: Affine) -> Element {
+    let data = Attribute::Path(path.clone(), Decimals::under(placement));
+    Element::new("path").with("d", data).placed(placement, hull(path))
 }
 
-fn pen(Stroke { style, .. }: &Stroke) -> String {
-    let mut pen = format!(r#" fill="none" stroke-width="{}""#, style.width as f32);
-    pen += match style.end_cap {
-        Cap::Butt => "",
-        Cap::Round => r#" stroke-linecap="round""#,
-        Cap::Square => r#" stroke-linecap="square""#,
-    };
-    match style.join {
-        Join::Miter => pen += &format!(r#" stroke-miterlimit="{}""#, style.miter_limit.max(1.0)),
-        Join::Round => pen += r#" stroke-linejoin="round""#,
-        Join::Bevel => pen += r#" stroke-linejoin="bevel""#,
+fn with_rule(shape: Element, attribute: &'static str, rule: peniko::Fill) -> Element {
+    if rule == peniko::Fill::EvenOdd { shape.word(attribute, "evenodd") } else { shape }
+}
+
+/// The attributes for a paint and for its opacity.
+type PaintNames = [&'static str; 2];
+const FILL: PaintNames = ["fill", "fill-opacity"];
+const STROKE: PaintNames = ["stroke", "stroke-opacity"];
+
+/// `to_shape` leads from the brush's path to the coordinates that the shape is written in.
+fn painted(shape: Element, [paint, opacity]: PaintNames, brush: &Brush, to_shape: Affine) -> Element {
+    match brush {
+        Brush::Solid(color) => shape.color(paint, opacity, *color),
+        Brush::Gradient(colors, placement) => {
+            Element::group(defining(gradient(colors, to_shape * *placement), shape.word(paint, DEFINED)))
+        }
     }
-    if !style.dash_pattern.is_empty() {
-        let lengths: Vec<_> = style.dash_pattern.iter().map(|length| (length.max(0.0) as f32).to_string()).collect();
-        pen +=
-            &format!(r#" stroke-dasharray="{}" stroke-dashoffset="{}""#, lengths.join(" "), style.dash_offset as f32);
-    }
-    pen
 }
 
-fn unseen_text(Glyphs { run, transform: placement, .. }: &Glyphs) -> Option<String> {
+fn outlines(Glyphs { run, brush, .. }: &Glyphs) -> Option<Element> {
+    if *brush == Brush::Solid(Color::TRANSPARENT) || run.size <= 0.0 {
+        return None;
+    }
+    let space = glyphs::outline_space(run);
+    let extent = space.inverse().transform_rect_bbox(run.bounds);
+    let shape = Element::new("path").with("d", Attribute::Glyphs(run.clone())).placed(space, extent);
+    Some(painted(shape, FILL, brush, space.inverse()))
+}
+
+fn unseen_copy(Glyphs { run, .. }: &Glyphs) -> Option<Element> {
     let first = run.glyphs.first().filter(|_| !run.text.trim().is_empty())?;
-    let place = format!(r#" x="{}" y="{}"{}"#, first.x, first.y, transform("transform", *placement));
-    let size = format!(r#" font-size="{}" textLength="{}""#, run.size, glyphs::advance(run).max(0.0));
-    Some(format!(r#"<text{place}{size} fill-opacity="0" xml:space="preserve">{}</text>"#, escaped(&run.text)))
+    let length = glyphs::advance(run).max(0.0);
+    let numbers = [("x", first.x), ("y", first.y), ("font-size", run.size), ("textLength", length)];
+    let copy = Element::new("text").numbers(numbers.map(|(name, it)| (name, it.into())), Decimals::FRACTION);
+    Some(Element { text: Some(run.text.clone()), ..copy.word("fill-opacity", "0").word("xml:space", "preserve") })
 }
 
-fn gradient(gradient: &Gradient, placement: Affine) -> String {
-    let (tag, place) = match gradient.kind {
+fn picture(image: &Image) -> Element {
+    let pixels = Element::new("image").area(image.rect()).with("href", Attribute::Picture(image.pixels.clone()));
+    Element::group(vec![pixels]).placed(image.transform, image.rect())
+}
+
+fn pen(Stroke { path, transform, style, .. }: &Stroke) -> Element {
+    let decimals = Decimals::under(transform.pre_scale(10.0));
+    let mut pen = shape(path, *transform).word("fill", "none").numbers([("stroke-width", style.width)], decimals);
+    pen = match style.end_cap {
+        Cap::Butt => pen,
+        Cap::Round => pen.word("stroke-linecap", "round"),
+        Cap::Square => pen.word("stroke-linecap", "square"),
+    };
+    pen = match style.join {
+        Join::Miter => pen.numbers([("stroke-miterlimit", style.miter_limit.max(1.0))], Decimals::FRACTION),
+        Join::Round => pen.word("stroke-linejoin", "round"),
+        Join::Bevel => pen.word("stroke-linejoin", "bevel"),
+    };
+    if style.dash_pattern.is_empty() {
+        return pen;
+    }
+    let lengths = style.dash_pattern.iter().map(|length| length.max(0.0)).collect();
+    pen.with("stroke-dasharray", Attribute::Numbers(lengths, decimals))
+        .numbers([("stroke-dashoffset", style.dash_offset)], decimals)
+}
+
+fn gradient(gradient: &Gradient, placement: Affine) -> Element {
+    let decimals = Decimals::under(placement.pre_scale(10.0));
+    let (element, extent) = match gradient.kind {
         GradientKind::Linear(at) => {
-            let (from, to) = (at.start, at.end);
-            ("linearGradient", format!(r#"x1="{}" y1="{}" x2="{}" y2="{}""#, from.x, from.y, to.x, to.y))
+            let ends = [("x1", at.start.x), ("y1", at.start.y), ("x2", at.end.x), ("y2", at.end.y)];
+            (Element::new("linearGradient").numbers(ends, decimals), Rect::from_points(at.start, at.end))
         }
         GradientKind::Radial(at) => {
-            let (focus, center) = (at.start_center, at.end_center);
-            let focus = format!(r#"fx="{}" fy="{}" fr="{}""#, focus.x, focus.y, at.start_radius);
-            ("radialGradient", format!(r#"{focus} cx="{}" cy="{}" r="{}""#, center.x, center.y, at.end_radius))
+            let radius = f64::from(at.end_radius);
+            let focus = [("fx", at.start_center.x), ("fy", at.start_center.y), ("fr", at.start_radius.into())];
+            let rim = [("cx", at.end_center.x), ("cy", at.end_center.y), ("r", radius)];
+            let extent = Rect::from_center_size(at.end_center, (2.0 * radius, 2.0 * radius));
+            (Element::new("radialGradient").numbers(focus, decimals).numbers(rim, decimals), extent)
         }
         GradientKind::Sweep(_) => unreachable!("a sweep is flattened to pixels"),
     };
-    let spread = match gradient.extend {
-        Extend::Pad => "",
-        Extend::Repeat => r#" spreadMethod="repeat""#,
-        Extend::Reflect => r#" spreadMethod="reflect""#,
+    let element = match gradient.extend {
+        Extend::Pad => element,
+        Extend::Repeat => element.word("spreadMethod", "repeat"),
+        Extend::Reflect => element.word("spreadMethod", "reflect"),
     };
-    let stop = |(offset, shade)| format!(r#"<stop offset="{offset}"{}/>"#, color("stop-color", "stop-opacity", shade));
-    let stops: String = straight_stops(gradient).into_iter().map(stop).collect();
-    let placement = transform("gradientTransform", placement);
-    format!(r#"<{tag} gradientUnits="userSpaceOnUse" {place}{placement}{spread}>{stops}</{tag}>"#)
+    let stop =
+        |(offset, color)| Element::new("stop").fraction("offset", offset).color("stop-color", "stop-opacity", color);
+    element
+        .word("gradientUnits", "userSpaceOnUse")
+        .with("gradientTransform", Attribute::Transform(placement, Decimals::reaching(extent.scale_from_origin(10.0))))
+        .around(straight_stops(gradient).into_iter().map(stop).collect())
 }
 
 /// The shadow is spelled out, because some editors lack `feDropShadow`.
-fn filter(&Group { region, blur, shadow, .. }: &Group) -> Option<String> {
-    let blurred = |sigma: f64| match sigma as f32 {
-        sigma if sigma > 0.0 => format!(r#"<feGaussianBlur stdDeviation="{sigma}"/>"#),
-        _ => String::new(),
-    };
-    let mut steps = blurred(blur);
-    if let Some(Shadow { offset, blur, color: shade }) = shadow {
-        steps += &format!(
-            r#"<feOffset result="body"/>{}<feOffset dx="{}" dy="{}" result="cast"/><feFlood{}/>"#,
-            blurred(blur),
-            offset.x as f32,
-            offset.y as f32,
-            color("flood-color", "flood-opacity", shade),
-        );
-        steps += r#"<feComposite in2="cast" operator="in" result="shadow"/><feComposite in="body" in2="shadow"/>"#;
+fn filter(&Group { region, blur, shadow, .. }: &Group) -> Option<Element> {
+    let decimals = Decimals::under(Affine::IDENTITY);
+    let blurred =
+        |sigma: f64| (sigma > 0.0).then(|| Element::new("feGaussianBlur").numbers([("stdDeviation", sigma)], decimals));
+    let mut steps = Vec::from_iter(blurred(blur));
+    if let Some(Shadow { offset, blur, color }) = shadow {
+        steps.push(Element::new("feOffset").word("result", "body"));
+        steps.extend(blurred(blur));
+        steps.extend([
+            Element::new("feOffset").numbers([("dx", offset.x), ("dy", offset.y)], decimals).word("result", "cast"),
+            Element::new("feFlood").color("flood-color", "flood-opacity", color),
+            Element::new("feComposite").word("in2", "cast").word("operator", "in").word("result", "shadow"),
+            Element::new("feComposite").word("in", "body").word("in2", "shadow"),
+        ]);
     }
-    let units = r#"filterUnits="userSpaceOnUse" color-interpolation-filters="sRGB""#;
-    (!steps.is_empty()).then(|| format!("<filter {units}{}>{steps}</filter>", area(region)))
+    let filter =
+        Element::new("filter").word("filterUnits", "userSpaceOnUse").word("color-interpolation-filters", "sRGB");
+    (!steps.is_empty()).then(|| filter.area(region).around(steps))
 }
 
-fn blend_name(blend: BlendMode) -> &'static str {
+fn blend_style(blend: BlendMode) -> &'static str {
     match blend.mix {
-        Mix::Normal if blend.compose == Compose::Plus => "plus-lighter",
-        Mix::Normal => "normal",
-        Mix::Multiply => "multiply",
-        Mix::Screen => "screen",
-        Mix::Overlay => "overlay",
-        Mix::Darken => "darken",
-        Mix::Lighten => "lighten",
-        Mix::ColorDodge => "color-dodge",
-        Mix::ColorBurn => "color-burn",
-        Mix::HardLight => "hard-light",
-        Mix::SoftLight => "soft-light",
-        Mix::Difference => "difference",
-        Mix::Exclusion => "exclusion",
-        Mix::Hue => "hue",
-        Mix::Saturation => "saturation",
-        Mix::Color => "color",
-        Mix::Luminosity => "luminosity",
+        Mix::Normal if blend.compose == Compose::Plus => "mix-blend-mode:plus-lighter",
+        Mix::Normal => "mix-blend-mode:normal",
+        Mix::Multiply => "mix-blend-mode:multiply",
+        Mix::Screen => "mix-blend-mode:screen",
+        Mix::Overlay => "mix-blend-mode:overlay",
+        Mix::Darken => "mix-blend-mode:darken",
+        Mix::Lighten => "mix-blend-mode:lighten",
+        Mix::ColorDodge => "mix-blend-mode:color-dodge",
+        Mix::ColorBurn => "mix-blend-mode:color-burn",
+        Mix::HardLight => "mix-blend-mode:hard-light",
+        Mix::SoftLight => "mix-blend-mode:soft-light",
+        Mix::Difference => "mix-blend-mode:difference",
+        Mix::Exclusion => "mix-blend-mode:exclusion",
+        Mix::Hue => "mix-blend-mode:hue",
+        Mix::Saturation => "mix-blend-mode:saturation",
+        Mix::Color => "mix-blend-mode:color",
+        Mix::Luminosity => "mix-blend-mode:luminosity",
     }
 }

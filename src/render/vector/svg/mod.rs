@@ -1,72 +1,109 @@
-//! SVG: one picture as a document, or many as a film of pieces of markup that frames share.
+//! SVG: one picture as a document, or many as a [`Recording`].
 //!
-//! Text is drawn as outlines, so that it needs no font, with an unseen copy to search and select.
+//! Text is drawn as outlines, so that it needs no font.
 
+mod curve;
+mod element;
 mod markup;
+mod motion;
 mod notation;
+mod recording;
 
-use std::slice;
+use std::fmt::Write;
 
 use kurbo::Rect;
 
-use super::Redactor;
 use super::flatten::{self, Abilities, Flattener};
-use crate::display::{DisplayList, Item};
+use super::glyphs;
+use crate::display::DisplayList;
 use crate::render::RenderError;
+use crate::render::codec::encode_compactly;
+use element::{Attribute, Element, SHARED_NAME};
 use markup::Markup;
 
-pub use notation::escaped;
+pub use notation::{Decimals, escaped, hex};
+pub use recording::Recording;
 
 /// Inkscape 1.2 and other programs of SVG 1.1 know `href` only in the second.
 const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 /// Adding colours is left to browsers: other programs lack `plus-lighter`.
 const ANY_VIEWER: Abilities = Abilities { blurs: true, adds: false };
-const BROWSER: Abilities = Abilities { blurs: true, adds: true };
 
-pub fn document(list: DisplayList, title: Option<&str>) -> Result<String, RenderError> {
-    let (items, page) = flatten::page(Redactor::single(list)?);
-    let mut markup = Markup::default();
-    let body = markup.nodes(&Flattener::new(ANY_VIEWER).nodes(&items, page)?)?.join("\n");
+/// Takes a [redacted](super::Redactor) list, and the areas that lead to web addresses. The text has an unseen copy to
+/// search and select.
+pub fn document(list: DisplayList, title: Option<&str>, links: &[(Rect, &str)]) -> Result<String, RenderError> {
+    let (items, page) = flatten::page(list);
     let Rect { x1: width, y1: height, .. } = page;
-    let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
-    let title = title.map(|title| format!("<title>{}</title>\n", escaped(title))).unwrap_or_default();
-    let definitions = markup.take_pieces().join("\n");
-    Ok(format!("<svg {NAMESPACES} {size}>\n{title}<defs>\n{definitions}\n</defs>\n{body}\n</svg>\n"))
+    let mut writer = Writer::default();
+    _ = writeln!(writer.out, r#"<svg {NAMESPACES} width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#);
+    if let Some(title) = title {
+        _ = writeln!(writer.out, "<title>{}</title>", escaped(title));
+    }
+    writer.siblings(&Markup { copies_text: true }.elements(&Flattener::new(ANY_VIEWER).nodes(&items, page)?))?;
+    for (area, address) in links {
+        _ = write!(writer.out, r#"<a xlink:href="{}">"#, escaped(address));
+        writer.siblings(&[Element::new("rect").area(*area).word("fill-opacity", "0")])?;
+        writer.out += "</a>\n";
+    }
+    Ok(writer.out + "</svg>\n")
 }
 
-/// Frames as lists of numbered pieces. A piece is an element, one end of a `g`, or a definition, which other pieces
-/// refer to as `#d` and its number.
-pub struct Film {
-    flattener: Flattener,
-    markup: Markup,
-    /// The items of the last frame, and the pieces of each.
-    last: Vec<(Item, Vec<usize>)>,
+#[derive(Default)]
+struct Writer {
+    out: String,
+    /// How many sets of siblings there have been.
+    families: usize,
+    /// The pictures that have been written, by the ids of their pixels, and in the order of their names.
+    pictures: indexmap::IndexSet<u64>,
 }
 
-impl Default for Film {
-    fn default() -> Self {
-        Self { flattener: Flattener::new(BROWSER), markup: Markup::default(), last: Vec::new() }
+impl Writer {
+    fn siblings(&mut self, elements: &[Element]) -> Result<(), RenderError> {
+        self.families += 1;
+        let name = format!("d{}", self.families);
+        elements.iter().try_for_each(|element| self.element(element, &name))
+    }
+
+    fn element(&mut self, element: &Element, shared_name: &str) -> Result<(), RenderError> {
+        let mut attributes = String::new();
+        for (name, attribute) in &element.attributes {
+            if let Attribute::Picture(pixels) = attribute {
+                let (number, is_new) = self.pictures.insert_full(pixels.data.id());
+                if !is_new {
+                    _ = writeln!(self.out, r##"<use xlink:href="#p{number}"/>"##);
+                    return Ok(());
+                }
+                _ = write!(attributes, r#" id="p{number}" xlink:href="{}""#, encode_compactly(pixels)?.data_url());
+                continue;
+            }
+            let value = spelled(attribute).replace(SHARED_NAME, shared_name);
+            if !(name.ends_with("opacity") && value == "1" || value == "translate(0 0)") {
+                _ = write!(attributes, r#" {name}="{value}""#);
+            }
+        }
+        let tag = element.tag;
+        match &element.text {
+            Some(text) => _ = writeln!(self.out, "<{tag}{attributes}>{}</{tag}>", escaped(text)),
+            None if element.children.is_empty() => _ = writeln!(self.out, "<{tag}{attributes}/>"),
+            None => {
+                _ = writeln!(self.out, "<{tag}{attributes}>");
+                self.siblings(&element.children)?;
+                _ = writeln!(self.out, "</{tag}>");
+            }
+        }
+        Ok(())
     }
 }
 
-impl Film {
-    /// Returns the pieces that are new, in the order of their numbers, and the numbers of those that the frame shows.
-    pub fn shoot(&mut self, list: DisplayList) -> Result<(Vec<String>, Vec<usize>), RenderError> {
-        let (items, page) = flatten::page(list);
-        let mut last = std::mem::take(&mut self.last).into_iter();
-        let mut changed = Vec::new();
-        for item in items {
-            let kept = last.next().filter(|(old, _)| *old == item);
-            if kept.is_none() {
-                let nodes = self.flattener.nodes(slice::from_ref(&item), page)?;
-                changed.push((self.last.len(), self.markup.nodes(&nodes)?));
-            }
-            self.last.push(kept.unwrap_or((item, Vec::new())));
-        }
-        // Numbered after all the definitions, so that what is shown together has numbers in a row.
-        for (index, pieces) in changed {
-            self.last[index].1 = pieces.into_iter().map(|piece| self.markup.number(piece)).collect();
-        }
-        Ok((self.markup.take_pieces(), self.last.iter().flat_map(|(_, pieces)| pieces).copied().collect()))
+/// Nothing for a picture, which each writer stores in its own way.
+fn spelled(attribute: &Attribute) -> String {
+    match attribute {
+        Attribute::Word(word) => (*word).to_owned(),
+        Attribute::Numbers(numbers, decimals) => decimals.list(numbers),
+        Attribute::Color(color) => format!("#{}", hex(*color)),
+        Attribute::Transform(transform, decimals) => decimals.transform(*transform),
+        Attribute::Path(path, decimals) => decimals.path(path),
+        Attribute::Glyphs(run) => Decimals::WHOLE.path(&(glyphs::outline_space(run).inverse() * glyphs::outline(run))),
+        Attribute::Picture(_) => String::new(),
     }
 }

@@ -1,0 +1,38 @@
+//! Where links lead.
+
+use kurbo::Point;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+use super::PageOutline;
+use crate::scene::{MorphCache, Viewport};
+use crate::sprite::link::is_web_address;
+use crate::timeline::{Position, Timeline};
+
+/// What an address cannot hold as it is, besides all that is not ASCII.
+const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'`');
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// An `http`, `https` or `mailto` address, in ASCII.
+    Web(String),
+    /// By its index.
+    Slide(usize),
+}
+
+impl Link {
+    /// `None` for any other kind of address, and for a slide that is not there.
+    pub fn new(written: &str, timeline: &Timeline) -> Option<Self> {
+        let written = written.trim();
+        let Some(name) = written.strip_prefix('#') else {
+            return is_web_address(written).then(|| Self::Web(utf8_percent_encode(written, UNSAFE).to_string()));
+        };
+        timeline.slide_named(&percent_decode_str(name).decode_utf8_lossy()).map(Self::Slide)
+    }
+}
+
+/// The link at a point of the canvas.
+pub fn link_at(timeline: &Timeline, position: &Position, point: Point, cache: &MorphCache) -> Option<Link> {
+    let links = PageOutline::survey(timeline, position, Viewport::of(timeline), cache).links();
+    let hits = links.into_iter().filter(|(area, _)| area.contains(point));
+    hits.min_by(|a, b| a.0.area().total_cmp(&b.0.area())).map(|(_, link)| link)
+}

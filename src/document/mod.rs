@@ -1,0 +1,16 @@
+//! A story as a document: which stops become pages, and what is on a page, in reading order.
+//!
+//! The [outline](PageOutline) of a page is read from what is painted and seen, so it has no word that the picture lacks.
+
+mod link;
+mod nesting;
+mod order;
+mod outline;
+mod pages;
+mod text;
+
+pub use link::{Link, link_at};
+pub use nesting::{Nested, nest};
+pub use outline::{Block, BlockKind, PageOutline};
+pub use pages::{DocumentPage, Paging, pages};
+pub use text::{Text, TextParagraph, TextRun};

@@ -1,0 +1,41 @@
+//! A PowerPoint file that can be edited: real text, tables and shapes, and Morph between its slides.
+
+mod geometry;
+mod leaves;
+mod package;
+mod paint;
+mod shapes;
+mod slide;
+mod table;
+mod text;
+mod transition;
+
+use std::path::Path;
+
+use kurbo::Size;
+
+use super::output::write_whole;
+use super::{DocumentJob, ExportError};
+use crate::document::pages;
+use package::Package;
+use slide::Slides;
+
+/// The longer side of a slide, in the English Metric Units that all lengths are given in: that of PowerPoint's own.
+const LONGER_SIDE: f64 = 12_192_000.0;
+/// No side of a slide may be shorter than an inch.
+const MIN_SIDE: f64 = 914_400.0;
+const EMU_PER_POINT: f64 = 12_700.0;
+
+pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
+    let failed = ExportError::writing(path);
+    let pages = pages(job.timeline, job.paging);
+    let pixels = job.viewport.rect().size();
+    let emu = LONGER_SIDE / pixels.max_side();
+    let size = Size::new((pixels.width * emu).max(MIN_SIDE), (pixels.height * emu).max(MIN_SIDE));
+    write_whole(path, |out| {
+        let mut package = Package::new(out);
+        let mut slides = Slides::new(job.timeline, &pages, emu);
+        job.each_page(&pages, |page| package.add_slide(slides.next(&page)?, &page.notes).map_err(failed))?;
+        package.finish(job.timeline, size).map_err(failed)
+    })
+}

@@ -78,8 +78,14 @@ fn describe(sprite: SpriteView, space: &str) -> Json {
 
 fn describe_parts(sprite: SpriteView, size: Size, transform: Affine) -> Json {
     let describe = |name: &Arc<str>| {
-        let Rect { x0, y0, x1, y1 } = transform.transform_rect_bbox(sprite.part(name, size)?.bounds);
-        Some((name.to_string(), json!({"bounds": [x0, y0, x1, y1]})))
+        let part = sprite.part(name, size)?;
+        let Rect { x0, y0, x1, y1 } = transform.transform_rect_bbox(part.bounds);
+        let mut fields = json!({"bounds": [x0, y0, x1, y1]});
+        if part.has_outline() {
+            let (outline, placing) = part.outline();
+            fields["outline"] = to_path_data(&(transform * placing * &*outline.figure.body)).into();
+        }
+        Some((name.to_string(), fields))
     };
     sprite.own_parts(size).map.keys().filter_map(describe).collect::<Map<_, _>>().into()
 }

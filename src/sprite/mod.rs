@@ -6,6 +6,7 @@ pub mod camera;
 mod chart;
 pub mod common;
 mod data;
+mod diagram;
 mod file;
 mod image;
 mod kind;
@@ -64,6 +65,7 @@ pub static KINDS: &[&Kind] = &[
     &chart::CHART,
     &table::TABLE,
     &qr::QR,
+    &diagram::DIAGRAM,
     &shader::SHADER,
     &layer::LAYER,
     &number::VALUE,

@@ -66,6 +66,10 @@ impl Part {
         self.bounds.origin() + Vec2::new(self.pivot.x * self.bounds.width(), self.pivot.y * self.bounds.height())
     }
 
+    pub fn has_outline(&self) -> bool {
+        self.outline.is_some()
+    }
+
     /// Its outline, and the transform from that to where it is.
     pub fn outline(&self) -> (Arc<Outline>, Affine) {
         let size = self.bounds.size();

@@ -37,6 +37,11 @@ pub trait Data: Any + Debug + Send + Sync {
         None
     }
 
+    /// What it becomes when it takes the place of an earlier value, if that makes a difference.
+    fn replacing(&self, _earlier: &Value) -> Option<Value> {
+        None
+    }
+
     /// For a value with named members: this one, with the members that `named` has taken from `over`.
     fn merged(&self, _over: &Value, _named: &Value) -> Option<Value> {
         None

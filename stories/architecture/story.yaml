@@ -1,24 +1,17 @@
 # A technical talk, with made-up figures. Give it with `segue present stories/architecture/story.yaml`.
 title: Making checkout fast
 vars:
-  drawn: {tween: 700ms, delay: 500ms}
   hop: {tween: 600ms, easing: sine-in-out}
 styles:
-  link: {dash: [10, 8], endArrow: true, enter: {reveal: 0}, with: $drawn}
-  # Every diagram starts from these boxes, and each slide adds its own.
+  figure: {style: full, accent: $accent, fontSize: 32}
   system:
     style: page
     children:
-      browser: {../sprites/service: Browser, role: the customer, tint: $muted, x: 180, y: 400}
-      api: {../sprites/service: Checkout, role: our API, x: 560, y: 400}
-      orders: {../sprites/service: Orders, role: database, tint: $second, x: 1080, y: 400}
-      request: {line: [browser, api], style: link}
-      query: {line: [api, orders], style: link}
-  cached:
-    style: system
-    children:
-      cache: {../sprites/service: Cache, role: prices, tint: $good, x: 900, y: 220, enter: {scale: 0.8, opacity: 0}}
-      lookup: {line: [api, cache], curve: 0.3, style: link}
+      system:
+        style: figure
+        diagram: |
+          flowchart LR
+            browser([Browser]) -->|request| api[Checkout] -->|query| orders[(Orders)]
   listing: {language: python, fontSize: 32, lineNumbers: true, anchor: top-left, x: 108, y: 200}
 story:
   - include: ../themes/dark.yaml
@@ -41,19 +34,19 @@ story:
       notes: Follow one request. It goes to the database once for every item in the basket.
       children:
         title: One request makes many trips
-  - create@packet: {circle: 22, fill: $warm, along: request, shadow: 0 0 16 orange, with: 200ms}
+  - create@packet: {circle: 22, fill: $warm, along: system.browser-api, shadow: 0 0 16 orange, with: 200ms}
   - motion@packet: {with: $hop}
   - wait: packet
-  - motion@packet: {along: query, with: {tween: 350ms, easing: sine-in-out, repeat: 7, yoyo: true}}
+  - motion@packet: {along: system.api-orders, with: {tween: 350ms, easing: sine-in-out, repeat: 7, yoyo: true}}
 
   - slide@zoom:
       style: system
       notes: So the time is spent on this one arrow.
-      camera: {fit: [api, orders], padding: 110}
+      camera: {fit: [system.api, system.orders], padding: 90}
       children:
         title: ""
-        trips: {text: 23 queries, fontSize: 34, weight: 700, color: $warm, x: 820, y: 362}
-        cost: {text: 31 ms each, style: note, x: 820, y: 436}
+        trips: {text: 23 times, fontSize: 28, weight: 700, color: $warm, above: system.api-orders, margin: 26}
+        cost: {text: 31 ms each, style: note, below: system.api-orders, margin: 26}
 
   - slide@loop:
       style: page
@@ -106,23 +99,37 @@ story:
           highlight: 2
 
   - slide@cache:
-      style: cached
-      notes: Nineteen requests in twenty never reach the database for a price.
+      style: system
+      notes: Back to the picture. Click to add the cache.
       children:
-        title: Most prices now come from the cache
+        title: Most prices now come from a cache
+  - pause: Nineteen requests in twenty never reach the database for a price.
+  - morph@system:
+      diagram: |
+        flowchart LR
+          browser([Browser]) -->|request| api[Checkout]
+          api -->|prices| cache[Cache]
+          api -->|query| orders[(Orders)]
+      with: 1.4s
   - wait: all
-  - create@packet: {circle: 22, fill: $good, along: lookup, shadow: 0 0 16 lime, with: 200ms}
+  - create@packet: {circle: 22, fill: $good, along: system.api-cache, shadow: 0 0 16 lime, with: 200ms}
   - motion@packet: {with: {tween: 900ms, easing: sine-in-out, repeat: forever, yoyo: true}}
 
   - slide@queue:
-      style: cached
+      style: page
+      with: 1.4s
       notes: The third change. The customer does not need to wait while we send the receipt.
       children:
         title: "Third: send the receipt later"
-        queue: {../sprites/service: Queue, role: receipts, tint: $warm, x: 740, y: 590}
-        mailer: {../sprites/service: Mailer, role: a worker, tint: $warm, x: 1080, y: 590}
-        enqueue: {line: [api, queue], curve: -0.4, style: link}
-        deliver: {line: [queue, mailer], style: link, with: {tween: 500ms, delay: 1.1s}}
+        system:
+          style: figure
+          diagram: |
+            flowchart LR
+              browser([Browser]) -->|request| api[Checkout]
+              api -->|prices| cache[Cache]
+              api -->|query| orders[(Orders)]
+              api -.->|receipt| queue[[Queue]] -.-> mailer[Mailer]
+          steps: [{highlight: [api, queue, mailer]}]
 
   - slide@results:
       style: page
@@ -135,7 +142,7 @@ story:
           kind: bar
           style: full
           enter: {reveal: 0}
-        unit: {text: Median milliseconds, style: note, anchor: right, x: 1200, y: 220}
+        unit: {text: Median milliseconds, style: note, above: chart}
 
   - slide@lessons:
       style: page

@@ -36,6 +36,7 @@ mod lottie_faults;
 mod lottie_packages;
 mod meaning;
 mod media;
+mod mermaid;
 mod morph;
 mod old_names;
 mod outlines;

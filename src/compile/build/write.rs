@@ -40,7 +40,16 @@ impl TimelineBuilder {
     /// Changes a property that the story names at `span`.
     pub fn write(&mut self, id: InstanceId, prop: &'static Prop, target: Target, with: With, span: Span) {
         self.transaction.written.push((id, prop, span));
+        let target = self.adapted(id, prop, &target).map_or(target, Target::Const);
         self.aim(id, prop, Aim::Own(target), with);
+    }
+
+    /// A value as it takes the place of the one that its sprite, or the sprite that this replaces, had.
+    fn adapted(&self, id: InstanceId, prop: &Prop, target: &Target) -> Option<Value> {
+        let Target::Const(Value::Data(data)) = target else { return None };
+        let latest = self.timeline.instances_of(self.timeline[id].identity).iter().rev().take(2);
+        let earlier = latest.map(|id| &self.timeline[*id]).find(|instance| instance.is_given(prop))?;
+        if let Target::Const(earlier) = earlier.target(prop) { data.replacing(earlier) } else { None }
     }
 
     /// Where the running action wrote a property, or else the action itself.

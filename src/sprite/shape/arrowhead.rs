@@ -59,7 +59,7 @@ impl Arrowhead {
 }
 
 /// The stroke shortened to make room for its heads, and the heads to fill. `None` if there are none to draw.
-pub(super) fn with_heads(path: &BezPath, heads: [Arrowhead; 2], stroke_width: f64) -> Option<(Arc<BezPath>, BezPath)> {
+pub fn with_heads(path: &BezPath, heads: [Arrowhead; 2], stroke_width: f64) -> Option<(Arc<BezPath>, BezPath)> {
     let wanted = heads.map(|head| head.length(stroke_width));
     if wanted == [0.0; 2] || path.elements().last().is_none_or(|last| *last == PathEl::ClosePath) {
         return None;

@@ -1,6 +1,6 @@
 //! Shapes: an outline that is filled, stroked and trimmed.
 
-mod arrowhead;
+pub(super) mod arrowhead;
 pub(super) mod brace;
 mod drawing;
 mod elbow;

@@ -21,7 +21,7 @@ use crate::sprite::layer::{BACKGROUND, CLIP, MASK};
 use crate::timeline::Timeline;
 use crate::value::{Paint, read};
 
-const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
+pub const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
 const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
 
 impl Compiler {
@@ -42,7 +42,8 @@ impl Compiler {
         let themes = self.open_theme(&document, &scope);
         self.estimate_later(&document, &scope);
         let period = self.read_header(&document, &themes, &scope);
-        if let Some(children) = &document.children {
+        let named_themes = scope.theme.named.borrow().clone();
+        for children in named_themes.iter().rev().chain([&document]).filter_map(|file| file.children.as_ref()) {
             self.add_children(children, &scope);
         }
         // These may name a child.
@@ -121,7 +122,11 @@ impl Compiler {
             language_tag(language).map(|tag| this.builder.set_language(tag))
         });
         read_part(document.size.as_ref(), &mut |this, size| {
-            canvas_size(size).map(|size| this.builder.resize_canvas(size))
+            this.builder.resize_canvas(canvas_size(size)?);
+            if !scope.theme.named.borrow().is_empty() {
+                this.add_canvas_var(size.span, scope);
+            }
+            Ok(())
         });
         // A theme that the story starts by including gives it its colours too.
         let foreground = themes.iter().find_map(|theme| theme.foreground.as_ref());

@@ -206,6 +206,7 @@ impl Surroundings {
     fn takes_a_file(&mut self, site: &Site) -> bool {
         match site.form {
             Form::Body(verb) => matches!(verb.operand_form(), Some(Form::FileName)),
+            Form::Theme => true,
             Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.names_file),
             _ => false,
         }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::describe;
 use super::grammar::{self, ANIMATION, FRAMING};
+use crate::compile::builtin_theme_names;
 use crate::compile::syntax::{Declared, FieldDef, Form, Subject, Verb};
 use crate::compile::{SLIDE_CHILD_FIELDS, Slide, VERBS};
 use crate::motion::Easing;
@@ -78,6 +79,7 @@ impl Definitions {
             }),
             Form::Value(prop) => self.prop(prop),
             Form::Words(["forever"]) => json!({"anyOf": [{"const": "forever"}, quantity()]}),
+            Form::Theme => json!({"type": "string", "examples": builtin_theme_names().collect::<Vec<_>>()}),
             Form::Words(words) => one_of(words),
             Form::SpriteNames | Form::SpriteNamesOrAll | Form::StyleNames | Form::SnapshotName | Form::FileName | Form::Any => json!({}),
         }

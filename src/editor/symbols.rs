@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lenient_yaml::parse_leniently;
 use crate::compile::syntax::{Action, Arg, Effect, Form, verb_of};
-use crate::compile::{is_file_name, is_type};
+use crate::compile::{add_builtin_theme, is_file_name, is_type};
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
 use crate::sprite::layer::LAYER;
 use crate::sprite::{Kind, kind_named};
@@ -87,6 +87,14 @@ impl Workspace {
         self.open(&path)
     }
 
+    fn open_theme(&mut self, named: &Node) -> Option<Node> {
+        let name = named.text()?;
+        match add_builtin_theme(&name, &mut self.sources) {
+            Some(file) => Some(parse_leniently(self.sources.text(file), file)),
+            None => self.open_named(&name, named.span),
+        }
+    }
+
     pub fn declared(&mut self, root: &Node) -> Rc<Declarations> {
         if let Some(known) = self.declared.get(&root.span.file) {
             return known.clone();
@@ -141,6 +149,9 @@ impl DeclarationScan<'_> {
         let masters = styles.iter().flat_map(|style| entries(style.value.get("children")));
         self.found.sprites.extend(masters.chain(entries(root.get("children"))).cloned());
         self.depth += 1;
+        if let Some(theme) = root.get("theme").and_then(|named| self.workspace.open_theme(named)) {
+            self.file(&theme);
+        }
         stacker::maybe_grow(256 << 10, 2 << 20, || {
             self.actions(root.get("story").or(root.as_list().map(|_| root)).unwrap_or(&Node::default()))
         });

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::describe;
 use super::grammar::{self, BUILTINS, Extras};
 use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
+use crate::compile::builtin_theme_names;
 use crate::compile::syntax::{Declared, FieldDef, Form, Subject, WITH, verb_of};
 use crate::compile::{Slide, VERBS};
 use crate::motion::Easing;
@@ -168,6 +169,7 @@ impl Surroundings {
                 [words(grammar::words(prop)), more].concat()
             }
             Form::Payload(extras) => self.types(Form::Primary(extras)),
+            Form::Theme => words(builtin_theme_names()),
             Form::Words(all) => words(all.iter().copied()),
             Form::Easing => words(Easing::named().map(|(name, _)| name)),
             Form::Animation => self.vars("$"),

@@ -53,6 +53,7 @@ pub mod support;
 mod svg_styles;
 mod svg_text;
 mod text;
+mod themes;
 mod threads;
 mod time;
 mod traces;

@@ -23,6 +23,7 @@ impl Act for Include {
     fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
         let document = compiler.included(&self.file, &call.scope)?;
         let scope = call.scope.including(document.file, self.file.span);
+        compiler.add_named_theme(&document, &scope, &mut Vec::new());
         compiler.add_theme(&document, &scope, false);
         let story = Task::actions(document.story.clone(), scope.clone());
         let children = move |compiler: &mut Compiler| {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::builtin_themes::add_builtin_theme;
 use super::document::{Document, is_header_field};
 use super::scope::Scope;
 use crate::compile::syntax::Action;
@@ -18,6 +19,7 @@ pub struct Documents {
     by_path: FxHashMap<PathBuf, Option<Rc<Document>>>,
     /// By the file that names each and the name there, so that a use in a loop does not go to the disk again.
     by_name: FxHashMap<(FileId, Arc<str>), Rc<Document>>,
+    builtin_themes: FxHashMap<Arc<str>, Rc<Document>>,
 }
 
 impl Documents {
@@ -80,8 +82,18 @@ impl Documents {
         Ok(document)
     }
 
+    /// The built-in theme of this name, if there is one.
+    pub fn builtin_theme(&mut self, name: &Arc<str>, sources: &mut Sources) -> Option<Rc<Document>> {
+        if !self.builtin_themes.contains_key(name) {
+            let file = add_builtin_theme(name, sources)?;
+            let document = Document::read(&parse_yaml(sources, file).ok()?, &mut Vec::new());
+            self.builtin_themes.insert(name.clone(), Rc::new(document));
+        }
+        self.builtin_themes.get(name).cloned()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Rc<Document>> {
-        self.by_path.values().flatten()
+        self.by_path.values().flatten().chain(self.builtin_themes.values())
     }
 }
 

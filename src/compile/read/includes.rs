@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::builtin_themes::builtin_theme_names;
 use super::data;
 use super::document::Document;
 use super::fields::{is_file_name, mapping, unknown_type};
@@ -10,21 +11,79 @@ use super::scope::Scope;
 use super::theme::Type;
 use crate::compile::Compiler;
 use crate::compile::action::slide::Slide;
-use crate::compile::syntax::{Declared, Effect, Statement};
-use crate::source::{Entry, Node, Result};
+use crate::compile::root::DEFAULT_CANVAS;
+use crate::compile::syntax::{Action, Declared, Effect, Statement};
+use crate::source::{Content, Entry, Node, Result, Span, suggest};
 use crate::sprite::kind_named;
 use crate::value::read;
 
 impl Compiler {
-    /// Takes in a file's own theme, and those of the files that its story starts by including, so that they reach its
-    /// header and its children too. Returns those files, the strongest first.
+    /// Takes in a file's own theme, the one that it names, and those of the files that its story starts by including,
+    /// so that they reach its header and its children too. Returns those files, the strongest first.
     pub fn open_theme(&mut self, document: &Rc<Document>, scope: &Scope) -> Vec<Rc<Document>> {
         self.add_theme(document, scope, true);
         let mut documents = Vec::new();
+        self.add_named_theme(document, scope, &mut documents);
         self.add_leading_includes(document, scope, &mut documents);
         documents.push(document.clone());
         documents.reverse();
         documents
+    }
+
+    /// Takes in the theme that a file's header names. There is only one, so an included file's gives way to the story's.
+    pub fn add_named_theme(&mut self, document: &Document, scope: &Scope, found: &mut Vec<Rc<Document>>) {
+        if scope.theme.named.borrow().is_empty() {
+            self.add_theme_chain(document, scope, found);
+        }
+    }
+
+    fn add_theme_chain(&mut self, document: &Document, scope: &Scope, found: &mut Vec<Rc<Document>>) {
+        let Some(named) = &document.theme else { return };
+        match self.theme_document(named, scope) {
+            Ok(theme) => {
+                let inner = scope.including(theme.file, named.span);
+                scope.theme.named.borrow_mut().push(theme.clone());
+                self.add_theme_chain(&theme, &inner, found);
+                self.add_leading_includes(&theme, &inner, found);
+                self.add_theme(&theme, &inner, false);
+                self.add_canvas_var(named.span, scope);
+                found.push(theme);
+            }
+            Err(error) => {
+                self.report(error, scope);
+                self.recovery.taint_everything();
+            }
+        }
+    }
+
+    fn theme_document(&mut self, named: &Node, scope: &Scope) -> Result<Rc<Document>> {
+        let name = read::text(&self.once(named, scope)?)
+            .map_err(|_| named.expected("the name of a built-in theme, such as `dark`, or of a file"))?;
+        if let Some(builtin) = self.documents.builtin_theme(&name, &mut self.sources) {
+            return Ok(builtin);
+        }
+        let path = self.sources.find_yaml(named.span, &name);
+        if !is_file_name(&name) && !self.sources.exists(&path) {
+            let hint = suggest(&name, builtin_theme_names(), "name a file, or one of");
+            return Err(named.invalid(format!("there is no theme `{name}`")).hint(hint));
+        }
+        let theme = self.included(named, scope)?;
+        let is_include = |action: Rc<Action>| matches!(action.act.effect(), Effect::Include { .. });
+        if !theme.story.iter().all(|statement| statement.peek().is_some_and(is_include)) {
+            let error = named.invalid(format!("`{name}` has actions, which a theme does not run"));
+            return Err(error.hint(format!("start the story with `- include: {name}` instead")));
+        }
+        Ok(theme)
+    }
+
+    /// Gives a named theme the var `canvas`, by which its lengths follow the canvas and yet are constants.
+    pub fn add_canvas_var(&mut self, span: Span, scope: &Scope) {
+        let size = self.builder.timeline().canvas;
+        let unit = (size.area() / DEFAULT_CANVAS.area()).sqrt();
+        let members = [("w", size.width), ("h", size.height), ("unit", unit)]
+            .map(|(name, number)| Entry::implied(name, Node::number(span, number)));
+        scope.theme.add_data(&"canvas".into(), Node { span, content: Content::Map(members.into()) }, false);
+        scope.theme.forget_values();
     }
 
     fn add_leading_includes(&mut self, document: &Document, scope: &Scope, found: &mut Vec<Rc<Document>>) {
@@ -35,6 +94,7 @@ impl Compiler {
                 Ok(included) if found.iter().any(|known| Rc::ptr_eq(known, &included)) => {}
                 Ok(included) => {
                     let inner = scope.including(included.file, named.span);
+                    self.add_named_theme(&included, &inner, found);
                     self.add_leading_includes(&included, &inner, found);
                     self.add_theme(&included, &inner, false);
                     found.push(included);

@@ -2,6 +2,7 @@
 
 pub mod animations;
 mod assignment;
+pub mod builtin_themes;
 mod camera;
 mod data;
 pub mod document;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::document::Document;
 use super::fields::Fields;
 use super::scope::Scope;
 use crate::source::{Entry, FileId, Node};
@@ -24,6 +25,8 @@ pub struct Theme {
     /// From the weakest to the strongest.
     pub defaults: RefCell<Vec<Defaults>>,
     pub foreground: RefCell<Option<Paint>>,
+    /// The file that a header's `theme` names, and then the one that it names in turn, and so on.
+    pub named: RefCell<Vec<Rc<Document>>>,
 }
 
 /// What a file gives itself wins over what it includes.

@@ -35,6 +35,8 @@ pub enum Form {
     StyleNames,
     SnapshotName,
     FileName,
+    /// The name of a built-in theme, or of a file.
+    Theme,
     Any,
 }
 

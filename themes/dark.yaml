@@ -13,6 +13,7 @@ vars:
   good: "#4ade9e"
   warm: "#fbc55a"
   bad: "#ff8597"
+  palette: [$accent, $warm, $good, $second, $bad, $muted]
   cornerRadius: $(14 * canvas.unit)
 
 styles:

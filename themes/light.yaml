@@ -12,6 +12,7 @@ vars:
   good: "#047857"
   warm: "#c2410c"
   bad: "#be123c"
+  palette: [$accent, "#ff6a3d", "#0fa37f", "#f5b014", "#8b5cf6", "#8a94a8"]
   titleWeight: 650
   pageMargin: $(88 * canvas.unit)
   cornerRadius: $(8 * canvas.unit)

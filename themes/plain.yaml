@@ -14,7 +14,7 @@ vars:
   good: "#047857"
   warm: "#b45309"
   bad: "#be123c"
-  palette: [$accent, $warm, $good, $second, $bad, $muted]
+  palette: ["#2563eb", "#f59e0b", "#0d9b73", "#8b5cf6", "#e11d48", "#8a919e"]
 
   titleFont: Inter
   bodyFont: Inter
@@ -49,6 +49,7 @@ defaults:
   math: {fontSize: $(44 * canvas.unit)}
   table: {fontSize: $(28 * canvas.unit)}
   chart: {fontSize: $(22 * canvas.unit), colors: $palette}
+  diagram: {fontSize: $(28 * canvas.unit), accent: $accent}
   line: {stroke: $muted, strokeWidth: $(3 * canvas.unit), gap: $(8 * canvas.unit)}
 
 styles:

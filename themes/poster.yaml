@@ -15,7 +15,7 @@ vars:
   sheet: "#ffd83d"
   palette: ["#e5331f", $ink, "#f2b705", $second, "#12895a", "#8c8472"]
   titleWeight: 900
-  titleTracking: -0.034
+  titleTracking: -0.022
   coverSize: $(104 * canvas.unit)
   sectionSize: $(88 * canvas.unit)
   titleSize: $(54 * canvas.unit)

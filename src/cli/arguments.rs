@@ -12,7 +12,7 @@ use crate::motion::Ticks;
 use crate::render::Backend;
 use crate::resources::Resources;
 use crate::scene::Viewport;
-use crate::source::{Node, Span};
+use crate::source::{Node, Span, suggest};
 use crate::timeline::{Position, StopIndex, Timeline};
 use crate::value::read;
 
@@ -43,13 +43,17 @@ pub struct Input {
 }
 
 #[derive(Args)]
+#[group(multiple = false)]
 pub struct Place {
     /// A time, such as 1.5s
-    #[arg(long, value_name = "TIME", value_parser = time, conflicts_with = "stop")]
+    #[arg(long, value_name = "TIME", value_parser = time)]
     pub at: Option<Ticks>,
     /// A stop, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub stop: Option<u32>,
+    /// A slide, by its number or its name
+    #[arg(long, value_name = "SLIDE")]
+    pub slide: Option<String>,
 }
 
 #[derive(Args)]
@@ -97,8 +101,29 @@ impl Input {
 impl Place {
     /// The position that was asked for, if any.
     pub fn position(&self, timeline: &Timeline) -> Result<Option<Position>, Failure> {
+        if let Some(name) = &self.slide {
+            return at_slide(timeline, name).map(Some);
+        }
         self.stop.map_or(Ok(self.at.map(|at| timeline.at(at))), |stop| at_stop(timeline, stop).map(Some))
     }
+}
+
+/// A slide with all of its steps made.
+pub fn at_slide(timeline: &Timeline, name: &str) -> Result<Position, Failure> {
+    if let Some(stops) = timeline.stops_named(name) {
+        return Ok(timeline.at_stop(stops.end - 1));
+    }
+    let mut names = timeline.slides.iter().filter_map(|slide| slide.name.as_deref()).peekable();
+    let reason = if timeline.with_hidden.as_ref().is_some_and(|all| all.slide_named(name).is_some()) {
+        "it is hidden".to_owned()
+    } else if timeline.slides.is_empty() {
+        format!("the story has none, and its last stop is {}", timeline.stops.len())
+    } else if name.parse::<usize>().is_ok() || names.peek().is_none() {
+        format!("they are numbered from 1 to {}", timeline.slide_count())
+    } else {
+        suggest(name, names, "the names are")
+    };
+    Err(Failure::Other(format!("there is no slide `{name}`: {reason}")))
 }
 
 pub fn at_stop(timeline: &Timeline, number: u32) -> Result<Position, Failure> {

@@ -3,14 +3,14 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Failure;
-use super::arguments::{Input, at_stop, rate, time};
+use super::arguments::{Input, at_slide, at_stop, rate, time};
 use crate::export::Frames;
 use crate::motion::Ticks;
 use crate::scene::{MorphCache, inspect};
 use crate::timeline::Position;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("positions").args(["at", "stop", "fps"]))]
+#[command(group = clap::ArgGroup::new("positions").args(["at", "stop", "slide", "fps"]))]
 pub struct Inspect {
     #[command(flatten)]
     input: Input,
@@ -20,6 +20,9 @@ pub struct Inspect {
     /// Stops, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), value_delimiter = ',')]
     stop: Vec<u32>,
+    /// Slides, by their numbers or names
+    #[arg(long, value_name = "SLIDE", value_delimiter = ',')]
+    slide: Vec<String>,
     /// Every frame at this rate, from the start to the end
     #[arg(long, value_parser = rate)]
     fps: Option<f64>,
@@ -29,8 +32,9 @@ impl Inspect {
     pub(super) fn run(self) -> Result<(), Failure> {
         let story = self.input.load();
         let timeline = &story.timeline;
-        let mut listed: Vec<Position> =
-            self.stop.iter().map(|stop| at_stop(timeline, *stop)).collect::<Result<_, _>>()?;
+        let stops = self.stop.iter().map(|stop| at_stop(timeline, *stop));
+        let slides = self.slide.iter().map(|slide| at_slide(timeline, slide));
+        let mut listed: Vec<Position> = stops.chain(slides).collect::<Result<_, _>>()?;
         listed.extend(self.at.iter().map(|at| timeline.at(*at)));
         listed.extend((listed.is_empty() && self.fps.is_none()).then(|| timeline.end()));
         let frames = self.fps.map(|fps| Frames::new(timeline, fps, Ticks::ZERO));

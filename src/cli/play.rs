@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::Failure;
 use super::arguments::{Input, Output, Place};
 use crate::player::{self, Mode, MonitorOptions, Playback, Preview, Reloader, Revision, Settings, StartAt};
-use crate::timeline::StopIndex;
+use crate::timeline::{StopIndex, Timeline};
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -48,14 +48,23 @@ impl WindowOptions {
         if !input.file.is_file() {
             return Err(Failure::Story);
         }
+        let start = start(place, &story.timeline);
         // Errors may have cost the story some stops, which a save will bring back.
-        if !story.report.has_errors() {
+        if !story.report.has_errors() && !matches!(start, StartAt::HiddenStop(_)) {
             place.position(&story.timeline)?;
         }
-        let start =
-            place.stop.map(|number| StartAt::Stop(StopIndex(number as usize - 1))).or(place.at.map(StartAt::Time));
-        let mut mode = mode(Playback::new(Revision::new(story), start.unwrap_or(StartAt::Beginning), *stats));
+        let mut mode = mode(Playback::new(Revision::new(story), start, *stats));
         player::run(&mut mode, reloader, settings)?;
         Ok(mode.playback().stats.iter().try_for_each(|stats| write!(io::stdout(), "{stats}"))?)
     }
+}
+
+/// A window opens a slide at its first stop.
+fn start(place: &Place, timeline: &Timeline) -> StartAt {
+    let slide = |name: &str| {
+        let hidden = || Some(StartAt::HiddenStop(timeline.with_hidden.as_ref()?.stops_named(name)?.start));
+        timeline.stops_named(name).map(|stops| StartAt::Stop(stops.start)).or_else(hidden)
+    };
+    let stop = place.stop.map(|number| StartAt::Stop(StopIndex(number as usize - 1)));
+    place.slide.as_deref().and_then(slide).or(stop).or(place.at.map(StartAt::Time)).unwrap_or(StartAt::Beginning)
 }

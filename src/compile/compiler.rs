@@ -46,6 +46,12 @@ impl Compiler {
         Self { slides: Slides::new(slide_count), ..Self::default() }
     }
 
+    /// A compiler to run the same files again with their hidden slides. It adds to the same diagnostics.
+    pub fn again_with_hidden(self, slide_count: usize) -> Self {
+        let Self { sources, diagnostics, documents, .. } = self;
+        Self { sources, diagnostics, documents, slides: Slides::with_hidden(slide_count), ..Self::default() }
+    }
+
     /// Runs an action under the next index. If it fails or reports an error, all that it did is undone.
     pub fn transact<T>(&mut self, scope: &Scope, span: Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         self.builder.begin(span);

@@ -28,10 +28,23 @@ impl Compiler {
     /// Compiles a story. Also says what it took `slide.count` to be, if that was read.
     pub fn run(mut self, path: &Path, options: &Options) -> (Story, Option<usize>) {
         self.sources = options.sources();
-        self.builder = TimelineBuilder::new(options.resources.clone());
         // Errors about the file as a whole point at this empty stand-in for it.
         let nowhere = self.sources.add(path, "");
         let (document, is_whole) = self.documents.open_story(path, nowhere, &mut self.sources, &mut self.diagnostics);
+        let mut timeline = self.run_document(&document, is_whole, options);
+        let (count, assumed_count) = (timeline.slide_count(), self.slides.assumed_count());
+        // After a wrong guess, all of this is done again anyway.
+        if self.slides.has_skipped() && assumed_count.is_none_or(|assumed| assumed == count) {
+            self = self.again_with_hidden(count);
+            timeline.with_hidden = Some(Box::new(self.run_document(&document, is_whole, options)));
+        }
+        forget_unused_fonts(&options.resources);
+        let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
+        (Story { timeline, report }, assumed_count)
+    }
+
+    fn run_document(&mut self, document: &Rc<Document>, is_whole: bool, options: &Options) -> Timeline {
+        self.builder = TimelineBuilder::new(options.resources.clone());
         if !is_whole {
             self.recovery.taint_everything();
         }
@@ -39,11 +52,11 @@ impl Compiler {
         self.slides.open(&document.story);
         self.add_canvas(&scope, Span::new(document.file, 0..0));
         let overrides = self.override_vars(options, &scope);
-        let themes = self.open_theme(&document, &scope);
-        self.estimate_later(&document, &scope);
-        let period = self.read_header(&document, &themes, &scope);
+        let themes = self.open_theme(document, &scope);
+        self.estimate_later(document, &scope);
+        let period = self.read_header(document, &themes, &scope);
         let named_themes = scope.theme.named.borrow().clone();
-        for children in named_themes.iter().rev().chain([&document]).filter_map(|file| file.children.as_ref()) {
+        for children in named_themes.iter().rev().chain([document]).filter_map(|file| file.children.as_ref()) {
             self.add_children(children, &scope);
         }
         // These may name a child.
@@ -51,15 +64,16 @@ impl Compiler {
             self.write_to_canvas(entry, &scope);
         }
         self.run_story(Task::actions(document.story.clone(), scope.clone()));
-        self.check_overrides(&overrides, &document, &scope);
+        // A var may be one that only a hidden slide knows.
+        if !self.slides.has_skipped() {
+            self.check_overrides(&overrides, document, &scope);
+        }
         let end = self.scheduler.busy_until(&self.builder, &[Timeline::ROOT]);
         self.builder.close(end, period);
         self.warn_of_mistakes();
-        let mut timeline = self.builder.into_timeline();
+        let mut timeline = std::mem::take(&mut self.builder).into_timeline();
         timeline.files = self.sources.made().collect();
-        forget_unused_fonts(&options.resources);
-        let report = Report { diagnostics: self.diagnostics.into_sorted(), sources: self.sources };
-        (Story { timeline, report }, self.slides.assumed_count())
+        timeline
     }
 
     fn add_canvas(&mut self, scope: &Scope, span: Span) {

@@ -1,9 +1,9 @@
-//! What one slide leaves for the next, and how many there are.
+//! What one slide leaves for the next, how many there are, and which actions a hidden one takes with it.
 
 use rustc_hash::FxHashMap;
 
 use super::read::fields::Field;
-use super::syntax::{Effect, Statement, Statements};
+use super::syntax::{Arg, Effect, Statement, Statements, statements};
 use crate::timeline::InstanceId;
 use crate::value::Value;
 
@@ -15,14 +15,22 @@ pub struct Slides {
     /// The story's own actions, from which the count is guessed.
     story: Statements,
     assumed_count: Option<usize>,
-    /// Whether the latest slide is hidden.
-    is_hiding: bool,
+    /// Whether this run takes hidden slides in.
+    keeps_hidden: bool,
+    /// Whether the latest slide was left out, and whether any was.
+    is_skipping: bool,
+    has_skipped: bool,
 }
 
 impl Slides {
     /// `count` is known only from an earlier run.
     pub fn new(count: Option<usize>) -> Self {
         Self { assumed_count: count, ..Self::default() }
+    }
+
+    /// For a run that takes hidden slides in. `count` is that of the others.
+    pub fn with_hidden(count: usize) -> Self {
+        Self { keeps_hidden: true, ..Self::new(Some(count)) }
     }
 
     pub fn open(&mut self, story: &Statements) {
@@ -41,21 +49,23 @@ impl Slides {
         self.assumed_count
     }
 
-    pub fn is_hiding(&self) -> bool {
-        self.is_hiding
+    /// Notes that a slide has been reached.
+    pub fn reach(&mut self, is_hidden: bool) {
+        self.is_skipping = is_hidden && !self.keeps_hidden;
+        self.has_skipped |= self.is_skipping;
     }
 
-    pub fn set_hiding(&mut self, is_hiding: bool) {
-        self.is_hiding = is_hiding;
+    pub fn is_skipping(&self) -> bool {
+        self.is_skipping
     }
 
-    /// Whether a top-level action belongs to a hidden slide, and cannot hold the next one.
-    pub fn hides(&self, effect: Effect) -> bool {
-        self.is_hiding
-            && !matches!(
-                effect,
-                Effect::Slide { .. } | Effect::Include { .. } | Effect::Repeat { .. } | Effect::Choose { .. }
-            )
+    pub fn has_skipped(&self) -> bool {
+        self.has_skipped
+    }
+
+    /// Whether an action of the story itself is left out with the slide that it follows.
+    pub fn skips(&self, effect: Effect) -> bool {
+        self.is_skipping && !may_lead_to_slide(effect)
     }
 
     pub fn exit_of(&self, child: InstanceId) -> Option<Field> {
@@ -73,5 +83,25 @@ impl Slides {
 
     pub fn set_home_background(&mut self, paint: Value) {
         self.home_background = paint;
+    }
+}
+
+/// What cannot be read without running it may hold a slide.
+fn may_lead_to_slide(effect: Effect) -> bool {
+    let is_or_holds =
+        |statement: &Statement| statement.peek().is_none_or(|action| may_lead_to_slide(action.act.effect()));
+    let holds = |list: &Arg| statements(list.value()).ok().is_none_or(|list| list.iter().any(is_or_holds));
+    match effect {
+        Effect::Slide { .. } | Effect::Include { .. } => true,
+        Effect::Repeat { body, .. } => body.is_some_and(holds),
+        Effect::Choose { branches, .. } => branches.into_iter().flatten().any(holds),
+        Effect::None
+        | Effect::Create { .. }
+        | Effect::Replace { .. }
+        | Effect::Destroy { .. }
+        | Effect::Set { .. }
+        | Effect::Alter
+        | Effect::Snapshot { .. }
+        | Effect::Fork { .. } => false,
     }
 }

@@ -30,7 +30,6 @@ pub struct DocumentPage {
 
 /// There is at least one.
 pub fn pages(timeline: &Timeline, paging: Paging) -> Vec<DocumentPage> {
-    let slide_of = |stop: StopIndex| timeline.slide_at(timeline[stop].moment);
     let stops: Vec<_> = timeline.stop_indices().collect();
     let cache = MorphCache::default();
     let outline = |stop| {
@@ -39,8 +38,8 @@ pub fn pages(timeline: &Timeline, paging: Paging) -> Vec<DocumentPage> {
     };
     let is_by_slide = paging == Paging::Slides && !timeline.slides.is_empty();
     let mut pages = Vec::new();
-    for stops in stops.chunk_by(|a, b| is_by_slide && slide_of(*a) == slide_of(*b)) {
-        let slide = slide_of(stops[0]);
+    for stops in stops.chunk_by(|a, b| is_by_slide && timeline.slide_of(*a) == timeline.slide_of(*b)) {
+        let slide = timeline.slide_of(stops[0]);
         let mut first_stop = stops[0];
         // What stands before the first slide is a page only if that slide does not keep it.
         let is_prelude = is_by_slide && slide.is_none();

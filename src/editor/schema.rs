@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::describe;
 use super::grammar::{self, ANIMATION, FRAMING};
 use crate::compile::builtin_theme_names;
-use crate::compile::syntax::{Declared, FieldDef, Form, Subject, Verb};
+use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, Verb};
 use crate::compile::{SLIDE_CHILD_FIELDS, Slide, VERBS};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
@@ -64,7 +64,7 @@ impl Definitions {
                 let child = json!({"if": {"allOf": [{"type": "object"}, has_key(&any_type())]}, "then": this.of(Form::Payload(&[]))});
                 json!({"type": ["object", "null", "string"], "pattern": r"\$", "additionalProperties": child})
             }),
-            Form::Changes | Form::Offstage => self.define("changes", Self::changes),
+            Form::Changes | Form::Steps | Form::Offstage => self.define("changes", Self::changes),
             Form::Camera => self.define("camera", |this| this.mapping(grammar::camera_fields())),
             Form::Defaults => self.define("defaults", Self::defaults),
             // A style may hold the params of a sprite file, which can have any name.
@@ -215,7 +215,7 @@ impl Definitions {
         let has_members = |prop: &&Prop| matches!(prop.ty, Type::Plain(_) | Type::Linked(_));
         let last = alternatives(fields().map(|field| field.name));
         let inner = alternatives(grammar::all_props().filter(has_members).map(|prop| prop.name));
-        let mut properties = documented(fields());
+        let mut properties = documented(fields().chain([STEP_NOTES]));
         properties.insert("with".to_owned(), self.of(Form::Animation));
         json!({
             "type": ["object", "array", "string", "null"],

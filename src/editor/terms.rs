@@ -7,7 +7,7 @@ use super::describe;
 use super::grammar::{self, BUILTINS, Extras};
 use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
 use crate::compile::builtin_theme_names;
-use crate::compile::syntax::{Declared, FieldDef, Form, Subject, WITH, verb_of};
+use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, WITH, verb_of};
 use crate::compile::{Slide, VERBS};
 use crate::motion::Easing;
 use crate::source::{Entry, Node, Span};
@@ -139,6 +139,7 @@ impl Surroundings {
             Form::Offstage if matches!(owner, Owner::Unknown) => fields(common::ALL.iter().copied()),
             Form::Offstage => self.members(owner),
             Form::Changes => [self.members(owner), fields([WITH])].concat(),
+            Form::Steps => [self.members(owner), fields([WITH, STEP_NOTES])].concat(),
             Form::Camera => self.members(&Owner::Camera),
             Form::Defaults => {
                 let slide = Term::builtin(Slide::VERB.name, TermKind::Type, "The fields that every slide takes in.");
@@ -173,7 +174,7 @@ impl Surroundings {
             Form::Words(all) => words(all.iter().copied()),
             Form::Easing => words(Easing::named().map(|(name, _)| name)),
             Form::Animation => self.vars("$"),
-            Form::Changes => words(["item"]),
+            Form::Steps => words(["item"]),
             Form::SpriteNames => self.sprites(),
             Form::SpriteNamesOrAll => {
                 [self.sprites(), vec![Term::builtin("all", TermKind::Word, "Every sprite.")]].concat()

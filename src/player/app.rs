@@ -17,7 +17,8 @@ use super::input::is_close_shortcut;
 use super::monitors::Monitors;
 use super::window::PlayerWindow;
 use super::{
-    InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, desktop, tell,
+    InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, WindowView, desktop,
+    tell,
 };
 use crate::render::{Backend, Graphics};
 use crate::scene::Viewport;
@@ -239,6 +240,13 @@ impl App<'_> {
         }
     }
 
+    fn react(&mut self, events: &ActiveEventLoop, view: WindowView, input: InputEvent) {
+        if let Some(request) = self.mode.react(view, input, Instant::now()) {
+            self.carry_out(events, request);
+        }
+        self.windows.iter_mut().for_each(PlayerWindow::invalidate);
+    }
+
     fn close(&mut self, events: &ActiveEventLoop, role: WindowRole) {
         let request = if role == WindowRole::Presenter { WindowRequest::TogglePresenter } else { WindowRequest::Quit };
         self.carry_out(events, request);
@@ -291,12 +299,18 @@ impl ApplicationHandler<AppEvent> for App<'_> {
             WindowEvent::Occluded(is_occluded) => window.set_occluded(is_occluded),
             WindowEvent::Focused(true) => window.invalidate(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            event => {
-                let Some(input) = InputEvent::of(&event, self.modifiers, window.handle.scale_factor()) else { return };
-                if let Some(request) = self.mode.react(window.view(role), input, Instant::now()) {
-                    self.carry_out(events, request);
+            WindowEvent::Touch(touch) => {
+                let view = window.view(role);
+                let place = kurbo::Point::new(touch.location.x / view.scale, touch.location.y / view.scale);
+                for input in window.finger.follow(touch.id, touch.phase, place, self.mode.touch_use(view)) {
+                    self.react(events, view, input);
                 }
-                self.windows.iter_mut().for_each(PlayerWindow::invalidate);
+            }
+            event => {
+                let view = window.view(role);
+                if let Some(input) = InputEvent::of(&event, self.modifiers, view.scale) {
+                    self.react(events, view, input);
+                }
             }
         }
     }

@@ -21,6 +21,12 @@ pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Posi
         let everything = [old, new].map(|revision| StopIndex::FIRST..StopIndex(revision.steps.len()));
         same_step(position.stop, is_at_stop, old, new, same_slide(position.stop, old, new).unwrap_or(everything))
     };
+    as_far_into(step, transport, old, new)
+}
+
+/// The position that is as far into a step of `new` as the transport is into its step of `old`.
+pub fn as_far_into(step: StopIndex, transport: &Transport, old: &Revision, new: &Revision) -> Position {
+    let (position, is_at_stop) = (transport.position(), transport.is_at_stop(&old.timeline));
     let (before, after) = (span(&old.timeline, position.stop), span(&new.timeline, step));
     let ticks = if is_at_stop { after.end } else { after.end.min(after.start + (position.ticks - before.start)) };
     let mut holds = position.holds.clone();
@@ -30,14 +36,14 @@ pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Posi
 
 /// The old and the new steps of the slide that an old step is in, if both stories have its name.
 fn same_slide(step: StopIndex, old: &Revision, new: &Revision) -> Option<[Range<StopIndex>; 2]> {
-    let slide = old.slide_of(step)?;
+    let slide = old.timeline.slide_of(step)?;
     let name = old.timeline.slides[slide].name.as_ref()?;
     let namesakes = |revision: &Revision| -> Vec<usize> {
         let slides = &revision.timeline.slides;
         (0..slides.len()).filter(|index| slides[*index].name.as_ref() == Some(name)).collect()
     };
     let namesake = *namesakes(new).get(namesakes(old).binary_search(&slide).ok()?)?;
-    Some([old.stops_of(slide), new.stops_of(namesake)])
+    Some([old.timeline.stops_of_slide(slide), new.timeline.stops_of_slide(namesake)])
 }
 
 /// Pairs steps by the text of their actions, as a diff pairs lines.

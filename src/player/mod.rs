@@ -9,6 +9,7 @@ mod bookmark;
 mod desktop;
 mod editor;
 mod frame_clock;
+mod ink;
 mod input;
 mod keyboard;
 mod mode;
@@ -21,6 +22,7 @@ mod revision;
 mod stamps;
 mod stats;
 mod talk;
+mod touch;
 mod transport;
 mod ui;
 mod watch;
@@ -38,6 +40,7 @@ pub use preview::Preview;
 pub use reload::{Reload, Reloader};
 pub use revision::Revision;
 pub use talk::Talk;
+pub use touch::{Finger, TouchUse};
 pub use transport::{PlayState, Transport};
 
 #[derive(Debug, thiserror::Error)]

@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use kurbo::{Affine, Rect, Size};
 use winit::window::CursorIcon;
 
-use super::{InputEvent, Playback};
+use super::{InputEvent, Playback, TouchUse};
 use crate::display::DisplayList;
 use crate::scene::Viewport;
 
 pub trait Mode {
     fn playback(&mut self) -> &mut Playback;
+
+    /// What a finger does that is put down in a window now.
+    fn touch_use(&self, view: WindowView) -> TouchUse;
 
     fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest>;
 

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::bookmark::find_again;
+use super::bookmark::{as_far_into, find_again};
 use super::prepare::Preparer;
-use super::revision::step_after;
 use super::stats::Stats;
 use super::transport::span;
 use super::{PlayState, Reload, Revision, Transport, WindowFrame, WindowView};
@@ -25,10 +24,14 @@ pub enum StartAt {
     Time(Ticks),
     /// Counting from 0.
     Stop(StopIndex),
+    /// A stop of the story with its hidden slides.
+    HiddenStop(StopIndex),
 }
 
 pub struct Playback {
     /// The last revision without errors, or the latest while there has been none.
+    good: Arc<Revision>,
+    /// That one, or the same with its hidden slides.
     shown: Arc<Revision>,
     latest: Arc<Revision>,
     transport: Transport,
@@ -49,22 +52,12 @@ pub struct Playback {
     pub stats: Option<Stats>,
 }
 
-impl StartAt {
-    fn transport(self, timeline: &Timeline) -> Transport {
-        match self {
-            Self::Beginning => Transport::default(),
-            Self::Time(ticks) => Transport::paused_at(timeline.at(ticks)),
-            Self::Stop(index) => Transport::paused_at(timeline.at_stop(index)),
-        }
-    }
-}
-
 impl Playback {
     pub fn new(revision: Arc<Revision>, start: StartAt, keeps_stats: bool) -> Self {
         let preparer = Preparer::new();
-        preparer.make_thumbnails(&revision.timeline);
-        Self {
-            transport: start.transport(&revision.timeline),
+        let mut playback = Self {
+            transport: Transport::default(),
+            good: revision.clone(),
             shown: revision.clone(),
             latest: revision,
             start: Some(start),
@@ -76,6 +69,55 @@ impl Playback {
             saved: None,
             warning: None,
             stats: keeps_stats.then(Stats::default),
+        };
+        playback.open_at(start);
+        playback.preparer.make_thumbnails(&playback.all_slides().timeline);
+        playback
+    }
+
+    fn open_at(&mut self, start: StartAt) {
+        self.shown = self.version(matches!(start, StartAt::HiddenStop(_))).clone();
+        self.transport = match start {
+            StartAt::Beginning => Transport::default(),
+            StartAt::Time(ticks) => Transport::paused_at(self.timeline().at(ticks)),
+            StartAt::Stop(index) | StartAt::HiddenStop(index) => Transport::paused_at(self.timeline().at_stop(index)),
+        };
+    }
+
+    fn version(&self, with_hidden: bool) -> &Arc<Revision> {
+        self.good.with_hidden.as_ref().filter(|_| with_hidden).unwrap_or(&self.good)
+    }
+
+    pub fn without_hidden(&self) -> &Arc<Revision> {
+        &self.good
+    }
+
+    /// The story with its hidden slides, whether or not they are being played.
+    pub fn all_slides(&self) -> &Arc<Revision> {
+        self.version(true)
+    }
+
+    /// The current step, as one of [`Self::all_slides`].
+    pub fn step_among_all(&self) -> StopIndex {
+        self.step_in(self.all_slides())
+    }
+
+    fn step_in(&self, version: &Arc<Revision>) -> StopIndex {
+        let step = self.transport.step();
+        if Arc::ptr_eq(version, &self.shown) { step } else { version.counterpart(&self.shown, step) }
+    }
+
+    pub fn plays_hidden(&self) -> bool {
+        !Arc::ptr_eq(&self.shown, &self.good)
+    }
+
+    /// Plays the story with its hidden slides or without them, from the same place.
+    pub fn play_hidden(&mut self, with_hidden: bool) {
+        let version = self.version(with_hidden).clone();
+        if !Arc::ptr_eq(&version, &self.shown) {
+            let position = as_far_into(self.step_in(&version), &self.transport, &self.shown, &version);
+            self.transport.seek(&version.timeline, position);
+            (self.shown, self.prepared, self.change) = (version, None, None);
         }
     }
 
@@ -133,7 +175,7 @@ impl Playback {
     pub fn replay_change(&mut self, now: Instant) -> bool {
         let Some(change) = self.change else { return false };
         self.drive(now, |transport, timeline| {
-            let stop = step_after(timeline, change);
+            let stop = timeline.step_after(change);
             let span = span(timeline, stop);
             let ticks = (change.ticks - LEAD_IN).clamp(span.start, span.end);
             transport.play_from(timeline, Position { ticks, stop, ..Position::default() });
@@ -152,13 +194,15 @@ impl Playback {
         }
         // What has been shown so far may have been too little to hold the place that was asked for.
         let is_empty = self.shown.is_blank() || was_broken && self.timeline().actions.is_empty();
+        let (before, plays_hidden) = (self.shown.clone(), self.plays_hidden());
+        (self.good, self.prepared) = (revision, None);
+        self.shown = self.version(plays_hidden).clone();
         match self.start.filter(|start| is_empty || was_broken && *start != StartAt::Beginning) {
-            Some(start) => self.transport = start.transport(&revision.timeline),
-            None => self.transport.seek(&revision.timeline, find_again(&self.transport, &self.shown, &revision)),
+            Some(start) => self.open_at(start),
+            None => self.transport.seek(&self.shown.timeline, find_again(&self.transport, &before, &self.shown)),
         }
-        self.change = revision.first_change(&self.shown).or(self.change);
-        self.preparer.make_thumbnails(&revision.timeline);
-        (self.shown, self.prepared) = (revision, None);
+        self.change = self.shown.first_change(&before).or(self.change);
+        self.preparer.make_thumbnails(&self.all_slides().timeline);
     }
 
     /// The story alone, as it will be when this frame reaches the display.

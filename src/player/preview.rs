@@ -9,7 +9,7 @@ use winit::window::CursorIcon;
 use super::editor::Editor;
 use super::input::Pointer;
 use super::ui::{self, Bar, Overlay};
-use super::{InputEvent, Key, Mode, Playback, Transport, WindowFrame, WindowRequest, WindowView};
+use super::{InputEvent, Key, Mode, Playback, TouchUse, Transport, WindowFrame, WindowRequest, WindowView};
 use crate::timeline::{Position, Timeline};
 
 const FADE: Duration = Duration::from_millis(200);
@@ -22,6 +22,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Home End", "The beginning and the end"),
     ("L", "Loop this step"),
     ("E", "Play what the last save changed"),
+    ("H", "Play hidden slides too"),
     ("I", "Inspect; a click opens the sprite's line"),
     ("F", "Full screen"),
     ("?", "These keys"),
@@ -70,6 +71,17 @@ impl Preview {
                 if !self.playback.replay_change(now) {
                     self.show_notice("No save has changed an action yet", now);
                 }
+            }
+            Key::Character('h') => {
+                let played_hidden = self.playback.plays_hidden();
+                self.playback.catch_up(now);
+                self.playback.play_hidden(!played_hidden);
+                let message = match (played_hidden, self.playback.plays_hidden()) {
+                    (_, true) => "With the hidden slides",
+                    (true, false) => "Without the hidden slides",
+                    (false, false) => "No slide is hidden",
+                };
+                self.show_notice(message, now);
             }
             Key::Character('i') => {
                 self.is_inspecting ^= true;
@@ -142,6 +154,10 @@ impl Preview {
 impl Mode for Preview {
     fn playback(&mut self) -> &mut Playback {
         &mut self.playback
+    }
+
+    fn touch_use(&self, _: WindowView) -> TouchUse {
+        TouchUse::Drag
     }
 
     fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest> {

@@ -1,7 +1,6 @@
 //! A story as one save left it, with what is needed to compare it to another save.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -13,7 +12,9 @@ use crate::timeline::{Moment, StopIndex, Timeline};
 #[derive(Debug)]
 pub struct Revision {
     pub timeline: Timeline,
-    pub report: Report,
+    pub report: Arc<Report>,
+    /// The same save with its hidden slides, if it has any.
+    pub(super) with_hidden: Option<Arc<Self>>,
     /// For each of the timeline's actions, a digest of its text and of the sprite files that it uses.
     actions: Vec<u64>,
     /// For each step, a digest of its actions' digests.
@@ -22,6 +23,11 @@ pub struct Revision {
 
 impl Revision {
     pub fn new(Story { timeline, report }: Story) -> Arc<Self> {
+        Self::of(timeline, Arc::new(report))
+    }
+
+    fn of(mut timeline: Timeline, report: Arc<Report>) -> Arc<Self> {
+        let with_hidden = timeline.with_hidden.take().map(|timeline| Self::of(*timeline, report.clone()));
         // A loop runs the same text many times.
         let mut known = FxHashMap::default();
         let mut digest = |span: Span| {
@@ -38,9 +44,9 @@ impl Revision {
         }
         let mut steps = vec![0; timeline.stops.len()];
         for (action, digest) in timeline.actions.iter().zip(&actions) {
-            mix(&mut steps[step_after(&timeline, action.moment).0], *digest);
+            mix(&mut steps[timeline.step_after(action.moment).0], *digest);
         }
-        Arc::new(Self { timeline, report, actions, steps })
+        Arc::new(Self { timeline, report, with_hidden, actions, steps })
     }
 
     /// When the first action that differs from `earlier`'s is about to happen.
@@ -50,32 +56,32 @@ impl Revision {
         changed.filter(|_| self.actions != earlier.actions).map(|action| action.moment)
     }
 
-    /// The slide that a stop belongs to.
-    pub(super) fn slide_of(&self, stop: StopIndex) -> Option<usize> {
-        self.timeline.slide_at(self.timeline[stop].moment)
+    /// The stop here that stands for one of `other`, which is the same save with or without its hidden slides.
+    /// Where those are missing, the end of the slide before stands for them.
+    pub(super) fn counterpart(&self, other: &Self, stop: StopIndex) -> StopIndex {
+        let (here, there) = (&self.timeline, &other.timeline);
+        let Some(slide) = there.slide_of(stop) else { return stop.min(here.last_stop()) };
+        let Some(namesake) = here.slide_numbered(there.slides[slide].number) else { return StopIndex::FIRST };
+        let stops = here.stops_of_slide(namesake);
+        if there.slides[slide].is_hidden {
+            return stops.end - 1;
+        }
+        (stops.start + stop.0.saturating_sub(there.stops_of_slide(slide).start.0)).min(stops.end - 1)
     }
 
-    /// The stops of a slide. There is at least one.
-    pub(super) fn stops_of(&self, slide: usize) -> Range<StopIndex> {
-        let Timeline { slides, stops, .. } = &self.timeline;
-        let first = |slide: usize| slides.get(slide).map(|slide| step_after(&self.timeline, slide.start.before()));
-        let start = first(slide).unwrap_or_default();
-        start..first(slide + 1).unwrap_or(StopIndex(stops.len())).max(start + 1)
+    pub(super) fn is_hidden(&self, stop: StopIndex) -> bool {
+        self.timeline.slide_of(stop).is_some_and(|slide| self.timeline.slides[slide].is_hidden)
     }
 
-    /// A slide's number, and its name if it has one.
+    /// A slide's number, or that it is hidden, and its name if it has one.
     pub(super) fn caption(&self, slide: usize) -> String {
-        let name = self.timeline.slides[slide].name.as_ref();
-        name.map_or_else(|| format!("{}", slide + 1), |name| format!("{}  {name}", slide + 1))
+        let slide = &self.timeline.slides[slide];
+        let number = if slide.is_hidden { "Hidden".to_owned() } else { slide.number.to_string() };
+        slide.name.as_ref().map(|name| format!("{number}  {name}")).unwrap_or(number)
     }
 
     /// Whether the story's file held nothing but spaces, as it does for a moment during some saves.
     pub(super) fn is_blank(&self) -> bool {
         !self.report.has_errors() && self.report.sources.text(self.timeline[Timeline::ROOT].span.file).trim().is_empty()
     }
-}
-
-/// The step in which the action that follows a moment happens.
-pub(super) fn step_after(timeline: &Timeline, moment: Moment) -> StopIndex {
-    StopIndex(timeline.stops.partition_point(|stop| stop.moment.action <= moment.action)).min(timeline.last_stop())
 }

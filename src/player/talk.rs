@@ -9,9 +9,10 @@ use peniko::Color;
 use winit::keyboard::NamedKey;
 use winit::window::CursorIcon;
 
+use super::ink::Ink;
 use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
-use super::{InputEvent, Key, Mode, Playback, Transport, WindowFrame, WindowRequest, WindowRole, WindowView};
+use super::{InputEvent, Key, Mode, Playback, TouchUse, Transport, WindowFrame, WindowRequest, WindowRole, WindowView};
 use crate::display::DisplayList;
 use crate::document::{Link, link_at};
 use crate::scene::MorphCache;
@@ -25,11 +26,12 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const KEYS: &[(&str, &str)] = &[
     ("Space → ↓", "Next; also Page Down, Enter, a click"),
     ("← ↑", "Back; also Page Up, Backspace"),
-    ("0–9 Enter", "Go to that stop"),
+    ("0–9 Enter", "Go to that slide"),
     ("Home End", "The first and the last stop"),
     ("G", "Overview of the slides"),
     ("B .", "Black screen"),
     ("L", "Laser pointer"),
+    ("D E", "Draw with the pen, and erase"),
     ("T", "Restart the timer"),
     ("P", "Presenter view"),
     ("S", "Swap the screens"),
@@ -37,15 +39,24 @@ const KEYS: &[(&str, &str)] = &[
     ("Q", "Quit"),
 ];
 
+/// What the pointer is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Arrow,
+    Laser,
+    Pen,
+}
+
 pub struct Talk {
     playback: Playback,
     /// In the main window, and in the presenter's.
     pointers: [Pointer; 2],
     is_black: bool,
-    has_laser: bool,
+    tool: Tool,
+    ink: Ink,
     /// Where on the canvas the pointer is, in either window.
     laser_point: Option<Point>,
-    /// The number of a stop, and when it is forgotten.
+    /// The number of a slide, and when it is forgotten.
     typed: Option<(usize, Instant)>,
     overview: Option<Overview>,
     shows_keys: bool,
@@ -61,7 +72,8 @@ impl Talk {
             playback,
             pointers: Default::default(),
             is_black: false,
-            has_laser: false,
+            tool: Tool::Arrow,
+            ink: Ink::default(),
             laser_point: None,
             typed: None,
             overview: None,
@@ -91,12 +103,42 @@ impl Talk {
         if !std::mem::take(&mut self.is_black) {
             self.playback.drive(now, command);
             self.began.get_or_insert(now);
+            self.ink.erase();
         }
     }
 
     fn jump(&mut self, stop: StopIndex, now: Instant) {
         self.playback.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
         (self.is_black, self.overview) = (false, None);
+        self.ink.erase();
+    }
+
+    /// Goes to a stop of the story with its hidden slides, or of the one without.
+    fn jump_in(&mut self, with_hidden: bool, stop: StopIndex, now: Instant) {
+        self.playback.play_hidden(with_hidden);
+        self.jump(stop, now);
+    }
+
+    /// Lets time pass. Hidden slides are played only until the talk comes to rest on one that is not hidden.
+    fn catch_up(&mut self, now: Instant) {
+        self.playback.catch_up(now);
+        let transport = self.playback.transport();
+        if !transport.is_moving() && !self.playback.revision().is_hidden(transport.step()) {
+            self.playback.play_hidden(false);
+        }
+        self.ink.follow(self.playback.transport().step());
+    }
+
+    /// Takes a tool up, or puts it down again.
+    fn toggle_tool(&mut self, tool: Tool) {
+        self.tool = if self.tool == tool { Tool::Arrow } else { tool };
+        self.ink.lift();
+    }
+
+    /// Whether pressing in a window puts the pen down.
+    fn draws_in(&self, view: WindowView) -> bool {
+        let is_covered = (self.overview.is_some() || self.shows_keys) && view.role != WindowRole::Audience;
+        self.tool == Tool::Pen && !self.is_black && !is_covered
     }
 
     fn press(&mut self, key: Key, now: Instant) -> Option<WindowRequest> {
@@ -108,25 +150,28 @@ impl Talk {
                 retype(typed.unwrap_or(0) % 1_000_000 * 10 + usize::from(digit as u8 - b'0'));
             }
             (Key::Named(Backspace), Some(number)) => retype(number / 10),
-            (Key::Named(Enter), Some(number)) if number <= self.playback.timeline().stops.len() => {
-                self.jump(StopIndex(number - 1), now)
+            (Key::Named(Enter), Some(number)) => {
+                if let Some(stops) = self.playback.without_hidden().timeline.stops_numbered(number) {
+                    self.jump_in(false, stops.start, now);
+                }
             }
-            (Key::Named(Enter | Escape), Some(_)) => {}
+            (Key::Named(Escape), Some(_)) => {}
             // Some layouts need Shift for their digits.
             (Key::Named(Shift), Some(number)) => retype(number),
             (Key::Named(Escape), _) if self.shows_keys => self.shows_keys = false,
             (Key::Named(Escape) | Key::Character('g'), _) if self.overview.is_some() => self.overview = None,
             (Key::Named(Enter | Space), _) if let Some(overview) = &self.overview => {
-                self.jump(overview.chosen_stop(self.playback.revision()), now);
+                self.jump_in(true, overview.chosen_stop(self.playback.all_slides()), now);
             }
             (Key::Named(F5), _) => return Some(WindowRequest::EnterFullScreen),
             (Key::Named(name), _) if let Some(overview) = &mut self.overview => {
-                overview.steer(name, self.playback.revision())
+                overview.steer(name, self.playback.all_slides())
             }
             (Key::Named(Space | ArrowRight | ArrowDown | PageDown | Enter), _) => self.step(Transport::next, now),
             (Key::Named(ArrowLeft | ArrowUp | PageUp | Backspace), _) => self.step(Transport::back, now),
-            (Key::Named(Home), _) => self.jump(StopIndex::FIRST, now),
-            (Key::Named(End), _) => self.jump(self.playback.timeline().last_stop(), now),
+            (Key::Named(Home), _) => self.jump_in(false, StopIndex::FIRST, now),
+            (Key::Named(End), _) => self.jump_in(false, self.playback.without_hidden().timeline.last_stop(), now),
+            (Key::Named(Escape), _) if self.tool == Tool::Pen => self.toggle_tool(Tool::Pen),
             (Key::Named(Escape), _) => return Some(WindowRequest::LeaveFullScreen),
             (Key::Character(character), _) => return self.command(character, now),
             (Key::Named(_), _) => {}
@@ -137,8 +182,10 @@ impl Talk {
     fn command(&mut self, character: char, now: Instant) -> Option<WindowRequest> {
         match character {
             'b' | '.' => self.is_black ^= true,
-            'g' => self.overview = Some(Overview::at(self.playback.revision(), self.playback.transport().step())),
-            'l' => self.has_laser ^= true,
+            'g' => self.overview = Some(Overview::at(self.playback.all_slides(), self.playback.step_among_all())),
+            'l' => self.toggle_tool(Tool::Laser),
+            'd' => self.toggle_tool(Tool::Pen),
+            'e' => self.ink.erase(),
             't' => self.began = Some(now),
             '?' => self.shows_keys ^= true,
             'f' => return Some(WindowRequest::ToggleFullScreen),
@@ -157,8 +204,8 @@ impl Talk {
         }
         match self.overview.as_ref().filter(|_| view.role != WindowRole::Audience) {
             Some(overview) => {
-                if let Some(stop) = point.and_then(|point| overview.stop_at(point, self.playback.revision())) {
-                    self.jump(stop, now);
+                if let Some(stop) = point.and_then(|point| overview.stop_at(point, self.playback.all_slides())) {
+                    self.jump_in(true, stop, now);
                 }
             }
             // Elsewhere in the presenter's window, a click is only to give it the focus.
@@ -175,14 +222,49 @@ impl Talk {
         let (timeline, position) = (self.playback.timeline(), self.playback.transport().position());
         let link = link_at(timeline, position, point, &MorphCache::default()).filter(|_| !self.is_black)?;
         let Link::Slide(slide) = link else { return None };
-        timeline.stop_indices().find(|stop| timeline.slide_at(timeline[*stop].moment) >= Some(slide))
+        Some(timeline.stops_of_slide(slide).start)
+    }
+
+    /// Gives the pen an event. Says whether that was all that it meant.
+    fn draw(&mut self, view: WindowView, input: InputEvent) -> bool {
+        let (picture, to_canvas) = (self.picture_rect(view), self.fit(view).inverse());
+        match (input, self.pointer(view).within(picture)) {
+            (InputEvent::Press, Some(point)) => self.ink.put_down(to_canvas * point),
+            (InputEvent::Press, None) => {}
+            (InputEvent::Move(point), _) => {
+                self.ink.move_to(to_canvas * point);
+                // The laser has to know the place when it is next taken up.
+                return false;
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn paint_tools(&self, overlay: &mut Overlay, pointer: Pointer, frame: &mut WindowFrame) {
+        let (fit, picture) = (self.fit(overlay.view), self.picture_rect(overlay.view));
+        if !self.ink.lines().is_empty() {
+            let height = self.playback.timeline().canvas.height;
+            overlay.clipped(picture, |overlay| {
+                overlay.transformed(fit, |overlay| ui::ink(overlay, self.ink.lines(), height));
+            });
+        }
+        let is_on_picture = pointer.within(picture).is_some();
+        match (self.tool, self.laser_point) {
+            (Tool::Laser, Some(point)) => {
+                ui::laser(overlay, fit * point, picture.height());
+                frame.cursor = frame.cursor.filter(|_| !is_on_picture);
+            }
+            (Tool::Pen, _) if is_on_picture => frame.cursor = frame.cursor.and(Some(CursorIcon::Crosshair)),
+            _ => {}
+        }
     }
 
     fn paint_presenter_view(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {
         let (elapsed, wall) =
             (self.began.map(|began| now.saturating_duration_since(began)), jiff::ZonedDateTime::now());
         let typed = self.typed.filter(|(_, until)| *until > now).map(|(number, _)| number);
-        let status = Status { elapsed, time: wall.time(), is_black: self.is_black, has_laser: self.has_laser, typed };
+        let status = Status { elapsed, time: wall.time(), is_black: self.is_black, tool: self.tool, typed };
         self.presenter_view.paint(overlay, &self.playback, &status, &mut self.stills);
         let into_second = Duration::from_nanos(elapsed.unwrap_or_default().subsec_nanos().into());
         now + if self.playback.transport().is_moving() {
@@ -198,20 +280,35 @@ impl Mode for Talk {
         &mut self.playback
     }
 
+    fn touch_use(&self, view: WindowView) -> TouchUse {
+        if self.draws_in(view) {
+            TouchUse::Drag
+        } else if self.tool == Tool::Laser && self.overview.is_none() {
+            TouchUse::Point
+        } else {
+            TouchUse::Browse
+        }
+    }
+
     fn react(&mut self, view: WindowView, input: InputEvent, now: Instant) -> Option<WindowRequest> {
+        self.catch_up(now);
         self.pointer(view).follow(input, view.rect(), now);
+        if self.draws_in(view) && self.draw(view, input) {
+            return None;
+        }
         match (input, &mut self.overview) {
             (InputEvent::Key(key), _) => return self.press(key, now),
-            (InputEvent::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.playback.revision()),
-            (InputEvent::Scroll(points), Some(overview)) => overview.scroll(points, self.playback.revision()),
+            (InputEvent::Repeat(Key::Named(name)), Some(overview)) => overview.steer(name, self.playback.all_slides()),
+            (InputEvent::Scroll(points), Some(overview)) => overview.scroll(points, self.playback.all_slides()),
             (InputEvent::Scroll(points), None) => self.presenter_view.scroll(points),
             (InputEvent::Press, _) => self.click(view, now),
             (InputEvent::Move(point), None) => {
                 self.laser_point = self.picture_rect(view).contains(point).then(|| self.fit(view).inverse() * point);
             }
             (InputEvent::Move(_) | InputEvent::Leave, _) => self.laser_point = None,
+            (InputEvent::Release, _) => self.ink.lift(),
             // A clicker's button that sticks must not run through the talk.
-            (InputEvent::Repeat(_) | InputEvent::Release, _) => {}
+            (InputEvent::Repeat(_), _) => {}
         }
         None
     }
@@ -225,7 +322,7 @@ impl Mode for Talk {
                 DisplayList { width: view.viewport.width, height: view.viewport.height, background, items: vec![] };
             WindowFrame { list, again: None, cursor: Some(CursorIcon::Default) }
         };
-        self.playback.catch_up(now);
+        self.catch_up(now);
         let mut frame = blank(ui::GROUND);
         if let Some(overview) = self.overview.as_mut().filter(|_| has_tools) {
             overview.paint(&mut overlay, &self.playback, pointer.within(view.rect()), &mut self.stills);
@@ -237,10 +334,8 @@ impl Mode for Talk {
                 frame.again_by(pointer.rests_at(now));
                 frame.cursor = pointer.rests_at(now).and(frame.cursor);
             }
-            if let Some(laser_point) = self.laser_point.filter(|_| self.has_laser && !self.is_black) {
-                let picture = self.picture_rect(view);
-                ui::laser(&mut overlay, self.fit(view) * laser_point, picture.height());
-                frame.cursor = frame.cursor.filter(|_| pointer.within(picture).is_none());
+            if !self.is_black {
+                self.paint_tools(&mut overlay, pointer, &mut frame);
             }
         }
         if has_tools {

@@ -8,7 +8,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::{CursorIcon, Window, WindowAttributes};
 
 use super::frame_clock::FrameClock;
-use super::{PlayerError, WindowFrame, WindowRole, WindowView, desktop, tell};
+use super::{Finger, PlayerError, WindowFrame, WindowRole, WindowView, desktop, tell};
 use crate::display::MAX_SIDE;
 use crate::render::{Graphics, Screen, ScreenStatus};
 use crate::scene::Viewport;
@@ -24,6 +24,7 @@ pub struct PlayerWindow {
     pub handle: Arc<Window>,
     /// The monitor that it was last sent to. On Wayland, the window itself may name any that it touches.
     pub monitor: Option<MonitorHandle>,
+    pub finger: Finger,
     refresh: Duration,
     clock: FrameClock,
     /// When the next frame is to be drawn.
@@ -49,6 +50,7 @@ impl PlayerWindow {
             screen: Screen::new(window.clone(), graphics)?,
             handle: window,
             monitor: None,
+            finger: Finger::default(),
             refresh: Duration::ZERO,
             clock: FrameClock::default(),
             due: None,

@@ -44,6 +44,8 @@ pub struct Timeline {
     /// Never empty: the end is the last stop.
     pub stops: Vec<Stop>,
     pub slides: Vec<Slide>,
+    /// If slides have been left out for being hidden: the same story with them. It is only for the player.
+    pub with_hidden: Option<Box<Timeline>>,
     /// The top-level actions, in the order in which they ran.
     pub actions: Vec<ListedAction>,
     pub resources: Arc<Resources>,
@@ -117,12 +119,6 @@ impl Timeline {
 
     pub fn stop_indices(&self) -> impl DoubleEndedIterator<Item = StopIndex> + ExactSizeIterator + use<> {
         (0..self.stops.len()).map(StopIndex)
-    }
-
-    /// The first slide of this name, or else of this number, counting the result from 0.
-    pub fn slide_named(&self, name: &str) -> Option<usize> {
-        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|slide| *slide < self.slides.len());
-        self.slides.iter().position(|slide| slide.name.as_deref() == Some(name)).or_else(numbered)
     }
 
     /// The slide that a moment belongs to, counting from 0.

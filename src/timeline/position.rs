@@ -107,6 +107,11 @@ impl Timeline {
         self.at_stop(self.last_stop())
     }
 
+    /// The step in which the action that follows a moment happens.
+    pub fn step_after(&self, moment: Moment) -> StopIndex {
+        StopIndex(self.stops.partition_point(|stop| stop.moment.action <= moment.action)).min(self.last_stop())
+    }
+
     pub fn moment(&self, position: &Position) -> Moment {
         let next_stop = self[position.stop.min(self.last_stop())].moment;
         if position.ticks >= next_stop.ticks {

@@ -28,21 +28,21 @@ pub const DECK: &str = "
 const SLIDER: &str =
     "- create@a: {rect: 40, x: 0, y: 60, fill: red}\n- set: {a.x: 400, with: {tween: 8s, easing: linear}}\n";
 
-struct Rig<M> {
-    mode: M,
-    view: WindowView,
+pub struct Rig<M> {
+    pub mode: M,
+    pub view: WindowView,
     now: Instant,
 }
 
-fn revision(text: &str) -> Arc<Revision> {
+pub fn revision(text: &str) -> Arc<Revision> {
     Revision::new(attempt(text).0)
 }
 
-fn preview(text: &str, start: StartAt) -> Rig<Preview> {
+pub fn preview(text: &str, start: StartAt) -> Rig<Preview> {
     Rig::new(Preview::new(Playback::new(revision(text), start, false)))
 }
 
-fn talk(text: &str) -> Rig<Talk> {
+pub fn talk(text: &str) -> Rig<Talk> {
     let mut rig = Rig::new(Talk::new(Playback::new(revision(text), StartAt::Beginning, false)));
     rig.wait(5.0);
     rig
@@ -53,7 +53,7 @@ fn at(seconds: f64) -> StartAt {
 }
 
 impl<M: Mode> Rig<M> {
-    fn new(mode: M) -> Self {
+    pub fn new(mode: M) -> Self {
         let viewport = Viewport { width: 400, height: 400 };
         let view = WindowView { role: WindowRole::Alone, viewport, scale: 1.0, latency: Duration::ZERO };
         let mut rig = Self { mode, view, now: Instant::now() };
@@ -61,11 +61,11 @@ impl<M: Mode> Rig<M> {
         rig
     }
 
-    fn frame(&mut self) -> WindowFrame {
+    pub fn frame(&mut self) -> WindowFrame {
         self.mode.paint(self.view, self.now)
     }
 
-    fn picture(&mut self) -> Picture {
+    pub fn picture(&mut self) -> Picture {
         let list = self.frame().list;
         Picture {
             width: list.width as usize,
@@ -74,41 +74,41 @@ impl<M: Mode> Rig<M> {
     }
 
     /// The story alone, at a stop that is reached directly.
-    fn stop(&mut self, stop: usize) -> DisplayList {
+    pub fn stop(&mut self, stop: usize) -> DisplayList {
         let timeline = self.mode.playback().timeline();
         scene::paint(timeline, &timeline.at_stop(StopIndex(stop)), self.view.viewport, &mut MorphCache::default())
     }
 
-    fn wait(&mut self, seconds: f64) -> &mut Self {
+    pub fn wait(&mut self, seconds: f64) -> &mut Self {
         self.now += Duration::from_secs_f64(seconds);
         self.frame();
         self
     }
 
-    fn send(&mut self, input: InputEvent) -> &mut Self {
+    pub fn send(&mut self, input: InputEvent) -> &mut Self {
         self.mode.react(self.view, input, self.now);
         self
     }
 
-    fn press(&mut self, key: NamedKey) -> &mut Self {
+    pub fn press(&mut self, key: NamedKey) -> &mut Self {
         self.send(InputEvent::Key(Key::Named(key)))
     }
 
-    fn typing(&mut self, text: &str) -> &mut Self {
+    pub fn typing(&mut self, text: &str) -> &mut Self {
         text.chars().fold(self, |rig, character| rig.send(InputEvent::Key(Key::Character(character))))
     }
 
-    fn point(&mut self, x: f64, y: f64) -> &mut Self {
+    pub fn point(&mut self, x: f64, y: f64) -> &mut Self {
         self.send(InputEvent::Move(Point::new(x + 1.0, y))).send(InputEvent::Move(Point::new(x, y)))
     }
 
-    fn save(&mut self, text: &str) -> &mut Self {
+    pub fn save(&mut self, text: &str) -> &mut Self {
         self.mode.playback().reload(Reload { revision: revision(text), saved: None }, self.now);
         self
     }
 
     /// The step, the time in seconds, and the motion.
-    fn place(&mut self) -> (usize, f64, PlayState) {
+    pub fn place(&mut self) -> (usize, f64, PlayState) {
         let transport = self.mode.playback().transport();
         (transport.step().0, (transport.position().ticks.seconds() * 1000.0).round() / 1000.0, transport.motion())
     }
@@ -235,12 +235,12 @@ fn the_frontmost_sprite_that_shows_is_picked() {
 #[test]
 fn a_talk_takes_numbers_and_comes_back_from_black_where_it_was() {
     let mut rig = talk(DECK);
-    rig.typing("4").press(Enter).picture().shows(200, 200, WHITE);
+    rig.typing("3").press(Enter).picture().shows(200, 200, WHITE);
     assert_eq!(rig.typing("99").press(Enter).place().0, 3);
     assert_eq!(rig.typing("12").press(Backspace).press(Enter).place().0, 0);
     rig.typing("b").picture().shows(200, 200, BLACK);
     rig.press(PageDown).wait(5.0).picture().shows(200, 200, RED);
-    rig.typing("4")
+    rig.typing("3")
         .wait(60.0)
         .press(Enter)
         .send(InputEvent::Repeat(Key::Named(Enter)))

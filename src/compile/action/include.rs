@@ -4,6 +4,7 @@ use crate::compile::Compiler;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, Operand, verb};
 use crate::source::{Node, Result};
+use crate::timeline::Timeline;
 
 verb! {
     pub struct Include {
@@ -27,7 +28,8 @@ impl Act for Include {
         compiler.add_theme(&document, &scope, false);
         let story = Task::actions(document.story.clone(), scope.clone());
         let children = move |compiler: &mut Compiler| {
-            if let Some(children) = &document.children {
+            let is_hidden = scope.root == Timeline::ROOT && compiler.slides.is_skipping();
+            if let Some(children) = document.children.as_ref().filter(|_| !is_hidden) {
                 compiler.add_children(children, &scope);
             }
             Vec::new()

@@ -56,7 +56,7 @@ impl Compiler {
             this.count_action(span)?;
             let call = statement.read(scope, &mut |node, scope| this.follow(node, scope))?;
             this.builder.set_action_span(call.span());
-            if is_top_level && this.slides.hides(call.action.act.effect()) {
+            if scope.root == Timeline::ROOT && this.slides.skips(call.action.act.effect()) {
                 return Ok(Vec::new());
             }
             call.action.act.run(this, &call)

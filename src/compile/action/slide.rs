@@ -26,6 +26,12 @@ use crate::value::{Choice, Target, Value, read};
 /// What a slide's own child takes besides the fields of its type.
 pub const CHILD_FIELDS: &[FieldDef] = &[WITH, ENTER, EXIT, SIZING, PAIRING, STEPS];
 
+const HIDDEN: FieldDef = field(
+    "hidden",
+    Form::Words(SWITCH),
+    "Whether it and the actions up to the next slide are left out of the talk and its exports.",
+);
+
 verb! {
     pub struct Slide {
         name: "slide",
@@ -35,8 +41,8 @@ verb! {
         operand unknown: Vec<Arg> = Operand::StyledFields,
         fields {
             children: field("children", Form::Children(CHILD_FIELDS), "The sprites that it shows, by name, back to front."),
-            notes: field("notes", Form::Any, "The speaker's notes."),
-            hidden: field("hidden", Form::Words(SWITCH), "Whether it is left out, with the actions up to the next slide."),
+            notes: field("notes", Form::Any, "The speaker's notes, in Markdown."),
+            hidden: HIDDEN,
             camera: field("camera", Form::Camera, "The camera's properties. Without them it returns home."),
             background: field("background", PAINT, "The paint of the canvas during this slide."),
             transition: field("transition", Form::Words(SlideTransition::NAMES), "How it follows the slide before. Only under `morph`, the default, do sprites travel."),
@@ -90,10 +96,9 @@ impl Act for Slide {
 
     fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
         compiler.check_may_stop(call.span())?;
-        let hidden =
-            call.field(&self.hidden).map(|hidden| read::switch(&compiler.once(&hidden.entry.value, &hidden.scope)?));
-        compiler.slides.set_hiding(hidden.transpose()?.unwrap_or(false));
-        if compiler.slides.is_hiding() {
+        let is_hidden = is_hidden(compiler, self, call)?;
+        compiler.slides.reach(is_hidden);
+        if compiler.slides.is_skipping() {
             return Ok(Vec::new());
         }
         let slide = self.clone();
@@ -101,7 +106,7 @@ impl Act for Slide {
         let later = move |compiler: &mut Compiler| {
             // It takes effect only now, after its pause.
             compiler.builder.postpone_listed_action();
-            let tasks = compiler.transact(&call.scope, call.span(), |compiler| show(compiler, slide, &call));
+            let tasks = compiler.transact(&call.scope, call.span(), |compiler| show(compiler, slide, is_hidden, &call));
             if tasks.is_none() {
                 compiler.recover(&Statement::Read(call.action), &call.scope);
             }
@@ -114,12 +119,24 @@ impl Act for Slide {
     }
 }
 
-/// Takes in what the slide's styles and the theme's defaults give. Returns its children and theirs, strongest first.
-fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide, Vec<Field>)> {
+/// What the slide's styles and the theme's defaults give, strongest first.
+fn styled_fields(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<Fields> {
     let mut defaults = call.scope.defaults(Type::Slide, |entry| Slide::VERB.has_field(&entry.key));
     let mut styled = Fields(Vec::from_iter(call.field(&slide.style).or(defaults.take(STYLE.name))));
     compiler.add_styles(&mut styled)?;
     styled.0.append(&mut defaults.0);
+    Ok(styled)
+}
+
+fn is_hidden(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<bool> {
+    // A mistake in a style is reported when the slide is shown.
+    let field = call.field(&slide.hidden).or_else(|| styled_fields(compiler, slide, call).ok()?.take(HIDDEN.name));
+    field.map_or(Ok(false), |field| read::switch(&field.read(compiler)?))
+}
+
+/// Takes in the styled fields. Returns the slide's children and those of its styles, strongest first.
+fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide, Vec<Field>)> {
+    let mut styled = styled_fields(compiler, &slide, call)?;
     // A master's children lie under the slide's own. Of every other field, only the strongest counts.
     let children = call.field(&slide.children).into_iter().chain(styled.take_all("children")).collect();
     let slide = slide.or(&mut styled);
@@ -130,7 +147,12 @@ fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide,
 }
 
 /// Adds the slide to the timeline's list.
-fn list(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<(SlideTransition, Arc<Animation>)> {
+fn list(
+    compiler: &mut Compiler,
+    slide: &Slide,
+    is_hidden: bool,
+    call: &Call,
+) -> Result<(SlideTransition, Arc<Animation>)> {
     let (scope, start) = (&call.scope, compiler.builder.now());
     let name = slide.name.as_ref().map(|name| read::text(&compiler.once(name, scope)?)).transpose()?;
     let notes = call.field(&slide.notes).map(|notes| compiler.notes(&notes.entry.value, &notes.scope)).transpose();
@@ -147,14 +169,15 @@ fn list(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<(SlideTra
         // Like a morph, it has to end on its new picture.
         MorphOptions::new(&with, call.span())?;
     }
-    compiler.builder.add_slide(timeline::Slide { name, start, notes, transition, timing });
+    let number = compiler.builder.timeline().slide_count() + usize::from(!is_hidden);
+    compiler.builder.add_slide(timeline::Slide { name, number, is_hidden, start, notes, transition, timing });
     Ok((transition, with))
 }
 
-fn show(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<Vec<Task>> {
+fn show(compiler: &mut Compiler, slide: Slide, is_hidden: bool, call: &Call) -> Result<Vec<Task>> {
     let scope = &call.scope;
     let (slide, children) = fill_in(compiler, slide, call)?;
-    let (transition, with) = list(compiler, &slide, call)?;
+    let (transition, with) = list(compiler, &slide, is_hidden, call)?;
     let morphs = transition == SlideTransition::Morph;
     let children = compiler.children(children)?;
 

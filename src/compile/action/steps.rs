@@ -7,6 +7,7 @@ use crate::compile::Compiler;
 use crate::compile::read::fields::{Field, Fields};
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
+use crate::compile::syntax::STEP_NOTES;
 use crate::motion::Animation;
 use crate::source::{Content, Entry, Node, Result};
 use crate::sprite::common::REVEAL;
@@ -55,6 +56,10 @@ impl Compiler {
             false,
         );
         let with = fields.take("with").map_or(with, |own| self.with(Some(own)));
+        if let Some(notes) = fields.take(STEP_NOTES.name) {
+            let notes = self.notes(&notes.entry.value, scope)?;
+            self.builder.set_step_notes(notes);
+        }
         let entries: Vec<Entry> = fields.0.into_iter().map(|field| field.entry).collect();
         let assignments = self.assignments(sprite, &entries, scope);
         self.assign(assignments, with.as_ref())

@@ -43,6 +43,8 @@ pub struct TimelineBuilder {
     names: SpriteNames,
     transaction: Transaction,
     needs_stop: bool,
+    /// The notes of an entry of `steps`, which wait for the stop that shows it.
+    step_notes: Option<Arc<str>>,
     /// How many segments have been written.
     changes: usize,
     holds: Holds,

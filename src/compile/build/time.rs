@@ -28,7 +28,17 @@ impl TimelineBuilder {
         self.needs_stop = needs_stop;
     }
 
+    /// Gives the next stop notes, which come before those of its `pause`.
+    pub fn set_step_notes(&mut self, notes: Arc<str>) {
+        self.step_notes = Some(notes);
+        self.needs_stop = true;
+    }
+
     pub fn stop(&mut self, notes: Option<Arc<str>>) {
+        let notes = match (self.step_notes.take(), notes) {
+            (Some(of_step), Some(of_pause)) => Some(format!("{}\n\n{of_pause}", of_step.trim_end()).into()),
+            (of_step, of_pause) => of_step.or(of_pause),
+        };
         self.now.action = self.now.action.next();
         self.timeline.action_times.record(self.now);
         self.timeline.stops.push(Stop { moment: self.now, notes });
@@ -87,9 +97,10 @@ impl TimelineBuilder {
         (timeline.duration, timeline.loops) = (period.unwrap_or(end), period.is_some());
         if let Some(ticks) = period {
             timeline.stops.retain(|stop| stop.moment.ticks < ticks);
-            timeline
-                .stops
-                .push(Stop { moment: Moment { ticks, action: timeline.action_times.at(ticks) }, notes: None });
+            timeline.stops.push(Stop {
+                moment: Moment { ticks, action: timeline.action_times.at(ticks) },
+                notes: self.step_notes.take(),
+            });
         }
         timeline.seal();
     }

@@ -224,6 +224,6 @@ impl World for FieldReader<'_> {
     }
 
     fn slide(&self) -> usize {
-        self.compiler.builder.timeline().slides.len().max(1)
+        self.compiler.builder.timeline().slide_count().max(1)
     }
 }

@@ -18,8 +18,10 @@ pub enum Form {
     /// What follows a type's colon.
     Primary(&'static [FieldDef]),
     Children(&'static [FieldDef]),
-    /// The entries of a `set`, or a list of such mappings.
+    /// The entries of a `set`.
     Changes,
+    /// A list of such mappings, each of which may have notes.
+    Steps,
     /// The values in `enter` or `exit`.
     Offstage,
     Camera,
@@ -67,9 +69,10 @@ pub const ENTER: FieldDef =
     field("enter", Form::Offstage, "The values that a new sprite comes in from. The default is `{opacity: 0}`.");
 pub const EXIT: FieldDef =
     field("exit", Form::Offstage, "The values that a sprite leaves toward. The default is `{opacity: 0}`.");
+pub const STEP_NOTES: FieldDef = field("notes", Form::Any, "The speaker's notes for the stop that shows this step.");
 pub const STEPS: FieldDef = field(
     "steps",
-    Form::Changes,
+    Form::Steps,
     "A list of changes, each made after a stop of its own. `item` reveals one item a stop.",
 );
 pub const SIZING: FieldDef =

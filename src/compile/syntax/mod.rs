@@ -5,7 +5,9 @@ mod parse;
 mod tree;
 mod verb;
 
-pub use form::{ENTER, EXIT, FieldDef, Form, PAINT, PAIRING, SHARED_FIELDS, SIZING, STEPS, STYLE, SWITCH, WITH, field};
+pub use form::{
+    ENTER, EXIT, FieldDef, Form, PAINT, PAIRING, SHARED_FIELDS, SIZING, STEP_NOTES, STEPS, STYLE, SWITCH, WITH, field,
+};
 pub use parse::{branch_statements, statements, verb_of};
 pub use tree::{Act, Action, Arg, Call, Effect, Statement, Statements};
 pub use verb::{ActionParts, Declared, Operand, Subject, Verb};

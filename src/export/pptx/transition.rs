@@ -15,7 +15,7 @@ const DURATIONS: [f64; 2] = [10.0, 3000.0];
 
 /// The later pages of a slide always morph. Programs that do not know Morph fade instead.
 pub fn transition(page: &DocumentPage, timeline: &Timeline) -> String {
-    let slide_before = page.first_stop.previous().and_then(|stop| timeline.slide_at(timeline[stop].moment));
+    let slide_before = page.first_stop.previous().and_then(|stop| timeline.slide_of(stop));
     let opened = page.slide.filter(|slide| Some(*slide) != slide_before);
     let (needs, effect) = match opened.map_or(SlideTransition::Morph, |slide| timeline.slides[slide].transition) {
         SlideTransition::None => return String::new(),

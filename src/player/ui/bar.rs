@@ -119,9 +119,11 @@ impl<'a> Bar<'a> {
     }
 
     fn paint_slides(&self, overlay: &mut Overlay, step: StopIndex) {
-        let (current, y) = (self.revision.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
+        let (current, y) = (self.revision.timeline.slide_of(step), self.window.y1 - TRACK_LIFT - 15.0);
         let lettering = overlay.lettering(11.0).weighted(500.0);
-        let extent = |slide| Some(self.revision.stops_of(slide)).map(|it| self.edges[it.start.0]..self.edges[it.end.0]);
+        let extent = |slide| {
+            Some(self.revision.timeline.stops_of_slide(slide)).map(|it| self.edges[it.start.0]..self.edges[it.end.0])
+        };
         // The current slide is named even if that hides its neighbours' names.
         let named = current.and_then(|slide| {
             let label = lettering.shortened(&self.revision.caption(slide), self.window.width() / 2.0);
@@ -161,7 +163,7 @@ impl<'a> Bar<'a> {
     /// Says where a click would lead.
     fn paint_tip(&self, overlay: &mut Overlay, x: f64, y: f64) {
         let position = self.position_at(x);
-        let slide = self.revision.slide_of(position.stop).map(|slide| self.revision.caption(slide) + "  ·  ");
+        let slide = self.revision.timeline.slide_of(position.stop).map(|slide| self.revision.caption(slide) + "  ·  ");
         let text = slide.unwrap_or_default() + &clock(position.ticks);
         let label = overlay.lettering(12.0).shortened(&text, self.window.width() - 4.0 * MARGIN - 20.0);
         let half = label.size().width / 2.0 + 10.0;

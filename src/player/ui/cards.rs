@@ -1,6 +1,8 @@
-//! Small panels: the list of keys, a passing message, the stats, and what the pointer is on.
+//! Small panels: the list of keys, a passing message, the stats, and what the pointer is on or leaves behind.
 
-use kurbo::{Affine, Circle, Point, Rect, Shape, Size};
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape, Size};
 use peniko::Color;
 
 use super::{ACCENT, EDGE, MUTED, Overlay, TEXT, WELL};
@@ -8,6 +10,8 @@ use crate::assets::label::Lettering;
 use crate::player::stats::Stats;
 use crate::scene::Picked;
 use crate::source::Sources;
+
+const RED: Color = Color::from_rgb8(0xff, 0x2d, 0x2d);
 
 /// Each row has keys, with spaces between them, and what they do.
 pub fn keys(overlay: &mut Overlay, rows: &[(&str, &str)]) {
@@ -45,9 +49,17 @@ pub fn notice(overlay: &mut Overlay, message: &str) {
     overlay.write_at(&label, centre, 0.5, TEXT);
 }
 
+/// The pen's lines, which are on a canvas of this height. A dark edge sets them off from a red ground.
+pub fn ink(overlay: &mut Overlay, lines: &[Arc<BezPath>], height: f64) {
+    for (width, color) in [(height / 100.0, Color::BLACK.with_alpha(0.25)), (height / 140.0, RED)] {
+        for line in lines {
+            overlay.stroke(line.clone(), width, color);
+        }
+    }
+}
+
 /// A red dot that shows on any ground. `height` is that of the picture that it points into.
 pub fn laser(overlay: &mut Overlay, point: Point, height: f64) {
-    const RED: Color = Color::from_rgb8(0xff, 0x2d, 0x2d);
     let radius = (height / 100.0).max(4.0);
     for (reach, alpha) in [(2.2, 0.08), (1.9, 0.1), (1.6, 0.14), (1.3, 0.25), (1.0, 1.0)] {
         overlay.fill(Circle::new(point, radius * reach), RED.with_alpha(alpha));

@@ -11,7 +11,7 @@ mod stills;
 use peniko::Color;
 
 pub use bar::Bar;
-pub use cards::{inspection, keys, laser, notice, stats};
+pub use cards::{ink, inspection, keys, laser, notice, stats};
 pub use diagnostics::diagnostics;
 pub use overlay::Overlay;
 pub use overview::Overview;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Rect, Shape};
+use kurbo::{Affine, BezPath, Point, Rect, Shape};
 use peniko::Color;
 
 use super::{EDGE, PANEL};
@@ -39,7 +39,11 @@ impl Overlay {
     }
 
     pub fn outline(&mut self, shape: impl Shape, width: f64, color: Color) {
-        let (path, brush) = (Arc::new(shape.into_path(TOLERANCE)), Brush::Solid(color));
+        self.stroke(Arc::new(shape.into_path(TOLERANCE)), width, color);
+    }
+
+    pub fn stroke(&mut self, path: Arc<BezPath>, width: f64, color: Color) {
+        let brush = Brush::Solid(color);
         self.items.push(Stroke { path, transform: self.transform, style: kurbo::Stroke::new(width), brush }.into());
     }
 

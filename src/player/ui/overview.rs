@@ -1,4 +1,6 @@
 //! A grid of all the slides, or of the stops if there are no slides, to jump by.
+//!
+//! It has the hidden slides too, so its stops are those of [`Playback::all_slides`].
 
 use std::ops::Range;
 
@@ -17,6 +19,7 @@ const LEAST_WIDTH: f64 = 210.0;
 const MAX_COLUMNS: usize = 6;
 /// How far the wheel goes for one row.
 const POINTS_PER_ROW: f64 = 40.0;
+const HIDDEN_OPACITY: f32 = 0.45;
 
 pub struct Overview {
     chosen: usize,
@@ -38,11 +41,15 @@ fn cell_count(revision: &Revision) -> usize {
 }
 
 fn cell_of(revision: &Revision, stop: StopIndex) -> usize {
-    if revision.timeline.slides.is_empty() { stop.0 } else { revision.slide_of(stop).unwrap_or(0) }
+    if revision.timeline.slides.is_empty() { stop.0 } else { revision.timeline.slide_of(stop).unwrap_or(0) }
 }
 
 fn stops_of(revision: &Revision, cell: usize) -> Range<StopIndex> {
-    if revision.timeline.slides.is_empty() { StopIndex(cell)..StopIndex(cell + 1) } else { revision.stops_of(cell) }
+    if revision.timeline.slides.is_empty() {
+        StopIndex(cell)..StopIndex(cell + 1)
+    } else {
+        revision.timeline.stops_of_slide(cell)
+    }
 }
 
 impl Grid {
@@ -115,15 +122,17 @@ impl Overview {
     }
 
     pub fn paint(&mut self, overlay: &mut Overlay, playback: &Playback, pointer: Option<Point>, stills: &mut Stills) {
-        let (revision, window) = (playback.revision(), overlay.view.rect());
+        let (revision, window) = (playback.all_slides(), overlay.view.rect());
         // A reload may have taken slides away.
         self.shift(0, revision);
         self.grid = Grid::new(window, revision.timeline.canvas, cell_count(revision));
         let (lettering, current) =
-            (overlay.lettering(13.0).weighted(500.0), cell_of(revision, playback.transport().step()));
+            (overlay.lettering(13.0).weighted(500.0), cell_of(revision, playback.step_among_all()));
         for (cell, rect) in self.page(revision) {
             // A slide is best known by its last stop, where all of it shows.
-            stills.paint(overlay, revision, stops_of(revision, cell).end - 1, rect);
+            let stop = stops_of(revision, cell).end - 1;
+            let opacity = if revision.is_hidden(stop) { HIDDEN_OPACITY } else { 1.0 };
+            overlay.faded(opacity, |overlay| stills.paint(overlay, revision, stop, rect));
             if cell == self.chosen || pointer.is_some_and(|pointer| rect.contains(pointer)) {
                 overlay.outline(
                     rect.inset(4.0).to_rounded_rect(10.0),

@@ -6,6 +6,7 @@ use kurbo::{Affine, Point, Rect, Size};
 use peniko::Color;
 
 use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
+use crate::player::talk::Tool;
 use crate::player::transport::span;
 use crate::player::{Playback, Revision};
 use crate::timeline::StopIndex;
@@ -24,8 +25,8 @@ pub struct Status {
     pub elapsed: Option<Duration>,
     pub time: jiff::civil::Time,
     pub is_black: bool,
-    pub has_laser: bool,
-    /// The number of a stop that is being typed.
+    pub tool: Tool,
+    /// The number that is being typed.
     pub typed: Option<usize>,
 }
 
@@ -103,7 +104,7 @@ impl PresenterView {
             return;
         }
         let zoom = (overlay.view.rect().height() / 760.0).clamp(0.75, 1.5);
-        let set = |size: f64| overlay.lettering((size * zoom).round()).wrapped(room.width()).label(&text);
+        let set = |size: f64| overlay.lettering((size * zoom).round()).wrapped(room.width()).markdown(&text);
         let fitting = NOTE_SIZES.into_iter().map(set).find(|label| label.size().height <= room.height());
         let label = fitting.unwrap_or_else(|| set(NOTE_SIZES[NOTE_SIZES.len() - 1]));
         let (height, is_same) = (label.size().height, std::mem::replace(&mut self.stop, stop) == stop);
@@ -120,7 +121,7 @@ impl PresenterView {
 /// The slide's notes, which stay through all of its stops, and then the stop's own.
 fn notes(revision: &Revision, stop: StopIndex) -> String {
     let timeline = &revision.timeline;
-    let of_slide = revision.slide_of(stop).and_then(|slide| timeline.slides[slide].notes.as_deref());
+    let of_slide = timeline.slide_of(stop).and_then(|slide| timeline.slides[slide].notes.as_deref());
     let parts: Vec<_> = of_slide.into_iter().chain(timeline[stop].notes.as_deref()).map(str::trim).collect();
     parts.join("\n\n").chars().take(MAX_NOTE_CHARS).collect()
 }
@@ -143,10 +144,15 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &
     overlay.write_at(&clock, (window.x1 - MARGIN, y), 1.0, MUTED);
 
     let stops = format!("Stop {} of {}", stop.number(), timeline.stops.len());
-    let (title, detail) = match revision.slide_of(stop) {
+    let (title, detail) = match timeline.slide_of(stop) {
         Some(slide) => {
-            let name = timeline.slides[slide].name.as_ref().map(|name| format!("  ·  {name}")).unwrap_or_default();
-            (format!("Slide {} of {}{name}", slide + 1, timeline.slides.len()), stops)
+            let slide = &timeline.slides[slide];
+            let name = slide.name.as_ref().map(|name| format!("  ·  {name}")).unwrap_or_default();
+            if slide.is_hidden {
+                (format!("Hidden slide{name}"), "It is not part of the talk".to_owned())
+            } else {
+                (format!("Slide {} of {}{name}", slide.number, timeline.slide_count()), stops)
+            }
         }
         None => (stops, timeline.title.as_deref().unwrap_or_default().to_owned()),
     };
@@ -171,21 +177,24 @@ fn progress(overlay: &mut Overlay, playback: &Playback, track: Rect) {
 
 /// What the speaker should know about the player just now, and the less obvious keys.
 fn reminders(overlay: &mut Overlay, playback: &Playback, status: &Status, room: Rect) {
-    let go_to = |number| match playback.timeline().stops.len() {
-        count if number > count => (format!("There is no stop {number}"), WARNING),
-        _ => (format!("Enter goes to stop {number}"), ACCENT),
+    let timeline = &playback.without_hidden().timeline;
+    let unit = if timeline.slides.is_empty() { "stop" } else { "slide" };
+    let go_to = |number| match timeline.stops_numbered(number) {
+        None => (format!("There is no {unit} {number}"), WARNING),
+        Some(_) => (format!("Enter goes to {unit} {number}"), ACCENT),
     };
     let states = [
         status.typed.map(go_to),
         playback.report().has_errors().then(|| ("The saved story has errors".to_owned(), ERROR)),
-        status.has_laser.then(|| ("The laser is on".to_owned(), ACCENT)),
+        (status.tool == Tool::Laser).then(|| ("The laser is on".to_owned(), ACCENT)),
+        (status.tool == Tool::Pen).then(|| ("The pen is on".to_owned(), ACCENT)),
     ];
     let mut corner = Point::new(room.x0, room.y0 + 8.0);
     for (text, color) in states.into_iter().flatten() {
         overlay.write_at(&overlay.lettering(14.0).weighted(600.0).shortened(&text, room.width()), corner, 0.0, color);
         corner.y += 22.0;
     }
-    let keys = [("?", "All keys"), ("L", "Laser"), ("B", "Black"), ("G", "Overview")];
+    let keys = [("?", "All keys"), ("D", "Pen"), ("L", "Laser"), ("B", "Black"), ("G", "Overview")];
     for ((key, meaning), y) in keys.into_iter().zip((0..).map(|row| room.y1 - 8.0 - 20.0 * f64::from(row))) {
         if y > corner.y && room.width() > 80.0 {
             overlay.write_at(&overlay.lettering(13.0).weighted(700.0).label(key), (room.x0 + 5.0, y), 0.5, TEXT);

@@ -154,6 +154,7 @@ impl World for View<'_> {
     }
 
     fn slide(&self) -> usize {
-        self.sampler.timeline.slide_at(self.moment).map_or(0, |index| index + 1)
+        let timeline = self.sampler.timeline;
+        timeline.slide_at(self.moment).map_or(0, |index| timeline.slides[index].number)
     }
 }

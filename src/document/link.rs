@@ -4,7 +4,9 @@ use kurbo::Point;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::PageOutline;
-use crate::scene::{MorphCache, Viewport};
+use crate::display::Item;
+use crate::render::vector::Redactor;
+use crate::scene::{self, MorphCache, Viewport};
 use crate::sprite::link::is_web_address;
 use crate::timeline::{Position, Timeline};
 
@@ -32,7 +34,14 @@ impl Link {
 
 /// The link at a point of the canvas.
 pub fn link_at(timeline: &Timeline, position: &Position, point: Point, cache: &MorphCache) -> Option<Link> {
-    let links = PageOutline::survey(timeline, position, Viewport::of(timeline), cache).links();
-    let hits = links.into_iter().filter(|(area, _)| area.contains(point));
-    hits.min_by(|a, b| a.0.area().total_cmp(&b.0.area())).map(|(_, link)| link)
+    let viewport = Viewport::of(timeline);
+    let hit = |items: &[Item]| {
+        let links = PageOutline::new(items, timeline, position, viewport, cache).links();
+        let hits = links.into_iter().filter(|(area, _)| area.contains(point));
+        hits.min_by(|a, b| a.0.area().total_cmp(&b.0.area())).map(|(_, link)| link)
+    };
+    let list = scene::paint_keeping(timeline, position, viewport, cache).list;
+    // Finding what is hidden may take a photo's pixels, which a click beside every link must not wait for.
+    hit(&list.items)?;
+    hit(&Redactor::survey(&list))
 }

@@ -138,3 +138,19 @@ fn an_svg_links_as_older_editors_expect() {
     assert!(links.into_iter().all(|link| link.namespace() == Some("http://www.w3.org/1999/xlink")));
     assert!(file.contains("xlink:href"));
 }
+
+#[test]
+fn a_picture_hides_what_is_under_it_unless_it_has_holes() {
+    let patch = "{layer: {w: 120, h: 60}, clip: true, children: {copy: {image: opaque.png, w: 300, blur: 8}}}";
+    for (cover, is_hidden) in
+        [("{image: opaque.png, w: 200}", true), (patch, true), ("{image: holed.png, w: 200}", false)]
+    {
+        let folder = with_story(&format!("- slide: {{children: {{a: {{text: zq1}}, b: {cover}}}}}"));
+        let pixel = |alpha: u8| move |x: u32, _| image::Rgba([0, 0, 255, if x < 8 { alpha } else { 255 }]);
+        image::RgbaImage::from_fn(20, 20, pixel(255)).save(folder.path("opaque.png")).unwrap();
+        image::RgbaImage::from_fn(20, 20, pixel(0)).save(folder.path("holed.png")).unwrap();
+        export_all(&folder);
+        assert_eq!(text_of(&folder, "still.svg").contains(">zq1<"), !is_hidden, "{cover}");
+        assert_eq!(glyphs_in_recording(&folder), if is_hidden { 0 } else { 3 }, "{cover}");
+    }
+}

@@ -4,6 +4,7 @@
 //! Images lose their unseen pixels, and any detail finer than they are shown with. Since a picture is stored only once,
 //! every frame of a document is first [observed](Redactor::observe), and only then [redacted](Redactor::redact).
 
+mod covers;
 mod parts;
 mod pictures;
 mod scan;
@@ -18,10 +19,11 @@ use crate::display::{Brush, Clip, Command, DisplayList, Effects, Group, Item};
 use crate::geometry::written_contours;
 use crate::render::RenderError;
 use crate::render::plan::{Cache, meet};
+use covers::{Covers, MAX_SIMPLE_ELEMENTS};
 use parts::Parts;
 pub use pictures::appearance;
 use pictures::{Pictures, Source};
-use sight::{Covers, MAX_SIMPLE_ELEMENTS, Sight, cutting};
+use sight::{Sight, cutting};
 
 /// Pictures are stored as if the page were this many pixels wide, but at between one and two pixels to each of its own.
 const STORED_PAGE_SIDE: f64 = 1920.0;

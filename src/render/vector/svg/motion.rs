@@ -37,7 +37,8 @@ fn straight(frames: &[Vec<f64>]) -> Option<Fitted> {
     let time = |offset: &Vec<f64>| {
         let along = dot(offset, way) / dot(way, way);
         let is_on_the_way = offset.iter().zip(way).all(|(offset, way)| (offset - along * way).abs() <= TOLERANCE);
-        is_on_the_way.then(|| vec![(along * CLOCK_END).round()])
+        // Nudged, so that rounding errors do not tip a half one way for one element and the other way for the next.
+        is_on_the_way.then(|| vec![(along * CLOCK_END + 1e-6).round()])
     };
     let times: Vec<_> = offsets.iter().map(time).collect::<Option<_>>()?;
     let ends = [(0, &from[..]), (CLOCK_END as usize, &frames[farthest][..])];

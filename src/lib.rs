@@ -43,6 +43,8 @@ pub mod geometry;
 #[doc(hidden)]
 pub mod lottie;
 #[doc(hidden)]
+pub mod mixer;
+#[doc(hidden)]
 pub mod motion;
 #[doc(hidden)]
 pub mod player;

@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod label;
+pub mod media;
 pub mod mermaid;
 pub mod photo;
 pub mod shader;

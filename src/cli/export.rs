@@ -11,7 +11,7 @@ use super::Failure;
 use super::arguments::{Input, Output, rate, time};
 use crate::compile::Story;
 use crate::document::Paging;
-use crate::export::{self, DocumentJob, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
+use crate::export::{self, CaptionFormat, DocumentJob, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
 use crate::motion::Ticks;
 use crate::scene::Viewport;
 use crate::source::Sources;
@@ -23,15 +23,15 @@ const GIF_FPS: f64 = 25.0;
 pub struct Export {
     #[command(flatten)]
     input: Input,
-    /// A .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, numbered pictures such as frames/%04d.png, or `-` for raw RGBA on
-    /// standard output
+    /// A .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, .wav for the sound, .srt or .vtt for captions, numbered
+    /// pictures such as frames/%04d.png, or `-` for raw RGBA on standard output
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, required_unless_present = "count")]
     #[arg(value_parser = PathBufValueParser::new().try_map(target))]
     output: Option<Target>,
     /// Frames per second [default: 60, or 25 for GIF]
     #[arg(long, value_parser = rate)]
     fps: Option<f64>,
-    /// How long each stop but the last is held
+    /// How long each stop but the last is held, unless it has its own `hold`, or a voice or a clip plays for longer
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = time)]
     hold: Ticks,
     /// Write only frames A to B - 1, counting from 0
@@ -59,6 +59,8 @@ enum Target {
     Numbered(Numbering),
     Video(Video, PathBuf),
     Gif(PathBuf),
+    Wav(PathBuf),
+    Captions(CaptionFormat, PathBuf),
     Document(DocumentFormat, PathBuf),
 }
 
@@ -76,6 +78,9 @@ fn target(path: PathBuf) -> Result<Target, &'static str> {
         Some("webm") => Target::Video(Video::WebM, path),
         Some("mov") => Target::Video(Video::Mov, path),
         Some("gif") => Target::Gif(path),
+        Some("wav") => Target::Wav(path),
+        Some("srt") => Target::Captions(CaptionFormat::Srt, path),
+        Some("vtt") => Target::Captions(CaptionFormat::WebVtt, path),
         Some("pdf") => Target::Document(DocumentFormat::Pdf, path),
         Some("pptx") => Target::Document(DocumentFormat::Pptx, path),
         Some("html" | "htm") => Target::Document(DocumentFormat::Html, path),
@@ -86,7 +91,10 @@ fn target(path: PathBuf) -> Result<Target, &'static str> {
             return Err("`segue frame` writes an SVG picture; for all stops, name a .pdf, .pptx or .html file");
         }
         _ => {
-            return Err("name a .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, pictures such as %04d.png, or `-`");
+            return Err(
+                "name a .mp4, .webm, .mov, .gif, .pdf, .pptx, .html, .wav, .srt or .vtt file, pictures such as \
+                 %04d.png, or `-`",
+            );
         }
     })
 }
@@ -114,7 +122,11 @@ impl Target {
         let names = match self {
             Self::Raw => return Ok(Vec::new()),
             Self::Numbered(names) => names,
-            Self::Video(_, path) | Self::Gif(path) | Self::Document(_, path) => {
+            Self::Video(_, path)
+            | Self::Gif(path)
+            | Self::Wav(path)
+            | Self::Captions(_, path)
+            | Self::Document(_, path) => {
                 return Ok(export::check_targets([path.clone()], sources).map(|()| Vec::new())?);
             }
         };
@@ -159,6 +171,8 @@ impl Export {
             Target::Numbered(names) => export::write_numbered(job, &names, &leftovers),
             Target::Video(video, path) => export::write_video(job, video, &path),
             Target::Gif(path) => export::write_gif(job, &path),
+            Target::Wav(path) => export::write_wav(&job, &path),
+            Target::Captions(format, path) => export::write_captions(&job, format, &path),
             Target::Document(format, path) => {
                 let (paging, has_notes) = (self.pages.unwrap_or_default(), self.notes);
                 let job = DocumentJob {

@@ -37,7 +37,7 @@ impl Inspect {
         let mut listed: Vec<Position> = stops.chain(slides).collect::<Result<_, _>>()?;
         listed.extend(self.at.iter().map(|at| timeline.at(*at)));
         listed.extend((listed.is_empty() && self.fps.is_none()).then(|| timeline.end()));
-        let frames = self.fps.map(|fps| Frames::new(timeline, fps, Ticks::ZERO));
+        let frames = self.fps.map(|fps| Frames::unheld(timeline, fps));
         let frames =
             frames.into_iter().flat_map(|mut frames| (0..frames.count()).map(move |frame| frames.seek(frame).clone()));
         let (mut cache, mut out) = (MorphCache::default(), BufWriter::new(io::stdout().lock()));

@@ -4,6 +4,7 @@
 
 mod bounds;
 mod cut;
+mod footage;
 mod glyphs;
 mod group;
 mod passage;
@@ -21,6 +22,7 @@ use skrifa::{FontRef, Tag};
 
 pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
 pub use cut::{Cut, Footprint, Halvings, halve};
+pub use footage::{Footage, FootageFrame};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use passage::{LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Size};
 use peniko::ImageData;
 
-use super::Pyramid;
+use super::{FootageFrame, Pyramid};
 
 /// A picture with a side longer than this is made only where it is seen.
 const WHOLE_SIDE: f64 = 2048.0;
@@ -35,6 +35,7 @@ pub enum Recipe {
         pyramid: Arc<Pyramid>,
         is_smooth: bool,
     },
+    Footage(FootageFrame),
 }
 
 /// A still picture that draws itself at any size.
@@ -118,8 +119,8 @@ impl Recipe {
     pub fn finest_scale(&self) -> f64 {
         match self {
             Self::Raster(raster) => raster.finest_scale(),
-            Self::Photo { is_smooth: true, .. } => 1.0,
-            Self::Photo { is_smooth: false, .. } | Self::Shader(_) => f64::INFINITY,
+            Self::Photo { is_smooth: true, .. } | Self::Footage(FootageFrame { is_smooth: true, .. }) => 1.0,
+            Self::Photo { .. } | Self::Footage(_) | Self::Shader(_) => f64::INFINITY,
         }
     }
 }
@@ -129,6 +130,7 @@ impl PartialEq for Recipe {
         match (self, other) {
             (Self::Raster(a), Self::Raster(b)) => Arc::ptr_eq(a, b),
             (Self::Shader(a), Self::Shader(b)) => a == b,
+            (Self::Footage(a), Self::Footage(b)) => a == b,
             (Self::Photo { pyramid, is_smooth }, Self::Photo { pyramid: other, is_smooth: is_other_smooth }) => {
                 pyramid.id == other.id && is_smooth == is_other_smooth
             }

@@ -1,5 +1,6 @@
 //! A story as files and streams.
 
+mod captions;
 mod document;
 mod ffmpeg;
 mod frames;
@@ -11,12 +12,14 @@ mod pdf;
 mod picture;
 mod pipeline;
 mod pptx;
+mod sound;
 mod transparency;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use self::gif::{MAX_GIF_FPS, write_gif};
+pub use captions::{CaptionFormat, write_captions};
 pub use document::DocumentJob;
 pub use ffmpeg::{Video, write_video};
 pub use frames::Frames;
@@ -27,7 +30,9 @@ pub use pdf::write_pdf;
 pub use picture::{MAX_WHOLE_AREA, Numbering, write_numbered, write_png, write_svg};
 pub use pipeline::ExportJob;
 pub use pptx::write_pptx;
+pub use sound::write_wav;
 
+use crate::assets::media::program::HOW_TO_INSTALL;
 use crate::render::RenderError;
 use pipeline::Rgba;
 
@@ -43,9 +48,12 @@ pub enum ExportError {
     ReadOnly(PathBuf),
     #[error("cannot write to standard output: {0}")]
     Stream(io::Error),
+    #[error("{0}")]
+    Sound(String),
+    #[error("there is nothing to caption; captions are the `notes` of the slides and pauses that have a `voice`")]
+    NoCaptions,
     #[error(
-        "video needs `ffmpeg`, which is not on the PATH; install it with `apt install ffmpeg`, `brew install ffmpeg` or \
-         `winget install ffmpeg`, or export a .gif, .html or numbered .png files"
+        "video needs `ffmpeg`, which is not on the PATH; {HOW_TO_INSTALL}, or export a .gif, .html or numbered .png files"
     )]
     NoFfmpeg,
     #[error("cannot write `{}`: ffmpeg {failure}", path.display())]

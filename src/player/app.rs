@@ -15,6 +15,7 @@ use winit::window::{Fullscreen, WindowId};
 use super::awake::keep_awake;
 use super::input::is_close_shortcut;
 use super::monitors::Monitors;
+use super::sound_output::SoundOutput;
 use super::window::PlayerWindow;
 use super::{
     InputEvent, Mode, MonitorOptions, PlayerError, Reload, Reloader, WindowRequest, WindowRole, WindowView, desktop,
@@ -38,7 +39,7 @@ pub struct Settings {
 
 enum AppEvent {
     Reload(Reload),
-    /// Drawing has met a fault, and goes on.
+    /// Drawing or sound has met a fault, and goes on.
     Warning(String),
     Interrupt,
 }
@@ -47,6 +48,7 @@ struct App<'a> {
     mode: &'a mut dyn Mode,
     settings: Settings,
     graphics: Graphics,
+    sound: SoundOutput,
     /// What the terminal was last told about what draws.
     renderer: String,
     /// The main window, and then the presenter's if it is open.
@@ -60,7 +62,7 @@ struct App<'a> {
 /// Shows a mode until it is told to quit.
 pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Result<(), PlayerError> {
     let events = EventLoop::with_user_event().build().map_err(explain)?;
-    let [reloads, warnings, interrupts] = [(); 3].map(|()| events.create_proxy());
+    let [reloads, warnings, sound_warnings, interrupts] = [(); 4].map(|()| events.create_proxy());
     reloader
         .spawn(mode.playback().revision().clone(), move |reload| reloads.send_event(AppEvent::Reload(reload)).is_ok());
     if mode.playback().stats.is_some() {
@@ -72,6 +74,10 @@ pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Resul
         mode,
         graphics: Graphics::for_windows(settings.backend, move |message| {
             drop(warnings.send_event(AppEvent::Warning(message)))
+        }),
+        // In a talk, the voice is the speaker's own.
+        sound: SoundOutput::new(settings.talk.is_none(), move |message| {
+            drop(sound_warnings.send_event(AppEvent::Warning(message)))
         }),
         settings,
         renderer: String::new(),
@@ -316,6 +322,7 @@ impl ApplicationHandler<AppEvent> for App<'_> {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        self.sound.follow(self.mode.playback());
         let now = Instant::now();
         if self.next_monitor_poll.is_some_and(|due| due <= now) {
             self.next_monitor_poll = Some(now + MONITOR_POLL_INTERVAL);

@@ -30,6 +30,7 @@ pub fn as_far_into(step: StopIndex, transport: &Transport, old: &Revision, new: 
     let (before, after) = (span(&old.timeline, position.stop), span(&new.timeline, step));
     let ticks = if is_at_stop { after.end } else { after.end.min(after.start + (position.ticks - before.start)) };
     let mut holds = position.holds.clone();
+    holds.renumber(position.stop, step);
     holds.forget_from(step + usize::from(is_at_stop));
     Position { ticks, stop: step, holds }
 }

@@ -50,6 +50,7 @@ pub struct Playback {
     /// What has gone wrong with drawing, and until when that is shown.
     warning: Option<(String, Instant)>,
     pub stats: Option<Stats>,
+    pub is_muted: bool,
 }
 
 impl Playback {
@@ -69,6 +70,7 @@ impl Playback {
             saved: None,
             warning: None,
             stats: keeps_stats.then(Stats::default),
+            is_muted: false,
         };
         playback.open_at(start);
         playback.preparer.make_thumbnails(&playback.all_slides().timeline);
@@ -151,6 +153,11 @@ impl Playback {
     /// The counts of the morph cache, and of the alignments that are prepared.
     pub fn cache_counts(&self) -> [CacheCounts; 2] {
         [self.cache.counts(), self.preparer.reserve.counts()]
+    }
+
+    /// The instant that the transport stands for, from the first frame on.
+    pub(super) fn clock(&self) -> Option<Instant> {
+        self.clock
     }
 
     /// Lets the time up to `now` pass.

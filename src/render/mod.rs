@@ -22,11 +22,11 @@ use std::sync::Arc;
 use crate::display::{DisplayList, MAX_SIDE};
 use cpu::CpuRenderer;
 use gpu::{DrawFailure, GpuRenderer};
-use graphics::{MAX_FAILURES, NoGpu, Purpose};
+use graphics::{MAX_FAILURES, NoGpu};
 
 pub use codec::{encode_png, png_encoder};
-pub use graphics::Graphics;
-pub use pixels::{are_opaque, over_black, premultiply};
+pub use graphics::{Graphics, Purpose};
+pub use pixels::{are_opaque, over_black, premultiply, premultiply_all};
 pub use plan::{PhotosAhead, Thumbnails};
 pub use resolver::Resolver;
 pub use screen::{Screen, ScreenStatus};
@@ -54,6 +54,7 @@ pub enum RenderError {
     Gpu(String),
     #[error("the shader `{file}` {fault}")]
     Shader { file: Arc<str>, fault: ShaderFault },
+    /// A photo or a clip is damaged.
     #[error("{0}")]
     Photo(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]

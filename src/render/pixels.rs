@@ -14,6 +14,12 @@ pub fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [weigh(red), weigh(green), weigh(blue), alpha]
 }
 
+/// Takes rows of pixels with straight alpha.
+pub fn premultiply_all(pixels: &mut [u8]) {
+    let translucent = pixels.as_chunks_mut().0.chunks_mut(1 << 12).filter(|batch| !are_opaque(batch));
+    translucent.flatten().for_each(|pixel| *pixel = premultiply(*pixel));
+}
+
 /// A pixel with straight alpha, as a window shows it.
 pub fn over_black(pixel: [u8; 4]) -> [u8; 4] {
     let [red, green, blue, _] = premultiply(pixel);

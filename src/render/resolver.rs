@@ -4,7 +4,7 @@ use kurbo::{Affine, Rect};
 
 use super::gpu::shader_pixels;
 use super::{Graphics, RenderError};
-use crate::display::{Clip, Effects, Footprint, Image, Item, Procedural, Pyramid, Recipe, premultiplied};
+use crate::display::{Clip, Effects, FootageFrame, Footprint, Image, Item, Procedural, Pyramid, Recipe, premultiplied};
 
 /// Costs nothing until it meets a shader.
 #[derive(Default)]
@@ -18,6 +18,11 @@ impl Resolver {
         Ok(match &picture.recipe {
             Recipe::Raster(raster) => raster.pixels(grid).map(|pixels| Image { pixels, transform }.into()),
             Recipe::Photo { pyramid, is_smooth } => photo(pyramid, *is_smooth, picture.transform, page, density)?,
+            Recipe::Footage(FootageFrame { footage, index, stretch, .. }) => {
+                let level = &footage.levels[footage.level(picture.transform, page, density.recip())];
+                let (pixels, _) = level.wait_for(*index, stretch).map_err(RenderError::Photo)?;
+                Some(Image { transform: picture.transform * footage.placement(&pixels), pixels }.into())
+            }
             Recipe::Shader(shading) => {
                 self.0.try_shader(shading, || shader_pixels(&self.0, shading, grid))?.map(|pixels| {
                     let pixels = premultiplied(pixels, grid.width, grid.height);

@@ -4,6 +4,7 @@
 //! the same options finds what has not changed, and dropping the last holder frees it all.
 
 mod lru_cache;
+mod sequence;
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 pub use lru_cache::{CacheKey, CacheValue, LruCache};
+pub use sequence::{Decoded, Reader, Sequence, Stretch};
 
 /// The bytes that the cache holds, whatever they are spent on.
 const BUDGET: usize = 384 << 20;

@@ -13,6 +13,7 @@ pub use morph::cache::{CacheCounts, MorphCache};
 pub(crate) use morph::mixing::weave;
 pub use paint::frame::{Painted, paint, paint_keeping, paint_unhighlighted};
 pub use pick::{Picked, pick};
+pub use sample::media::{ActiveRun, active_runs, time_left_to_play};
 pub(crate) use sample::sampler::Sampler;
 pub(crate) use sample::sprite_view::SpriteView;
 pub(crate) use sample::view::View;

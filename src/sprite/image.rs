@@ -8,6 +8,7 @@ use kurbo::{Affine, Rect, Size};
 use super::artwork::Outlines;
 use super::common::{COLOR, RADIUS};
 use super::file::{Asset, File};
+use super::media::frame_item;
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
 use crate::assets::svg::{Drawing, PlainPaths};
@@ -16,11 +17,11 @@ use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
 use crate::value::{Change, Choice, Property, Props, Type, Value, choice};
 
-static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
+pub(super) static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
     "image",
     Type::Linked(File::<Photo>::read),
     Change::Morph,
-    "A PNG, JPEG or WebP file, or a `data:` URL that holds one.",
+    "A PNG, JPEG, WebP or GIF file, or a `data:` URL that holds one.",
 )
 .naming_a_file()
 .never_inherited();
@@ -32,14 +33,14 @@ static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
 )
 .naming_a_file()
 .never_inherited();
-static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
+pub(super) static PHOTO_FIT: Property<Fit> = fit(Fit::Cover);
 static SMOOTH: Property<bool> =
     Property::switch("smooth", true, "Whether its pixels blend when it is enlarged. Otherwise they stay square.")
         .morphs();
 static DRAWING_FIT: Property<Fit> = fit(Fit::Contain);
 
 choice! {
-    enum Fit { Cover = "cover", Contain = "contain", Fill = "fill" }
+    pub(super) enum Fit { Cover = "cover", Contain = "contain", Fill = "fill" }
 }
 
 const fn fit(default: Fit) -> Property<Fit> {
@@ -49,7 +50,7 @@ const fn fit(default: Fit) -> Property<Fit> {
 
 pub static IMAGE: Kind = Kind {
     names: &["image"],
-    doc: "A PNG, JPEG or WebP file. Given only `w` or `h`, it keeps its proportions.",
+    doc: "A PNG, JPEG, WebP or GIF file. Given only `w` or `h`, it keeps its proportions. An animated one plays.",
     primary: Primary::Prop(&PHOTO.prop),
     own: &[&PHOTO.prop, &PHOTO_FIT.prop, &SMOOTH.prop, &RADIUS.prop],
     body: Body::Picture(Picture { sizing: Sizing::Scale, ..Picture::new(photo_size, paint_photo) }),
@@ -84,7 +85,9 @@ fn drawing_outlines(props: &dyn Props) -> Option<Outlines> {
 
 fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&PHOTO) else { return };
-    let items = vec![file.content.item(Affine::IDENTITY, props.get(&SMOOTH))];
+    let (photo, is_smooth) = (&file.content, props.get(&SMOOTH));
+    let frame = photo.animation.as_ref().and_then(|excerpt| frame_item(excerpt, props, photo.size(), is_smooth));
+    let items = vec![frame.unwrap_or_else(|| photo.item(Affine::IDENTITY, is_smooth))];
     sheet.items().extend(props.get(&PHOTO_FIT).place(items, file.content.size(), size, props.get(&RADIUS)));
 }
 
@@ -96,7 +99,7 @@ fn paint_drawing(props: &dyn Props, size: Size, sheet: &mut Sheet) {
 
 impl Fit {
     /// Centres a picture whose size is `own` in a box of `size`.
-    fn place(self, mut items: Vec<Item>, own: Size, size: Size, radius: f64) -> Vec<Item> {
+    pub(super) fn place(self, mut items: Vec<Item>, own: Size, size: Size, radius: f64) -> Vec<Item> {
         let (across, down) = (size.width / own.width, size.height / own.height);
         let scaled = match self {
             Self::Cover => own * across.max(down),

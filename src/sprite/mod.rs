@@ -12,6 +12,7 @@ mod image;
 mod kind;
 pub mod layer;
 pub mod link;
+pub mod media;
 mod number;
 pub mod parts;
 mod qr;
@@ -62,6 +63,8 @@ pub static KINDS: &[&Kind] = &[
     &text::MATH,
     &image::IMAGE,
     &image::SVG,
+    &media::VIDEO,
+    &media::SOUND,
     &chart::CHART,
     &table::TABLE,
     &qr::QR,

@@ -183,6 +183,7 @@ impl Kind {
             Body::Picture(picture) => self.check_picture(picture, sprite),
             Body::Nothing => Vec::new(),
         };
+        faults.extend(self.check_excerpt(sprite));
         if sprite.place(|prop| ATTACHMENTS.contains(&prop)).is_some() {
             faults.extend(attachment::conflict(sprite));
         }

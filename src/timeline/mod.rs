@@ -4,6 +4,7 @@ mod children;
 mod glide;
 mod index;
 mod instance;
+mod media;
 mod morph;
 mod position;
 mod preload;
@@ -19,6 +20,7 @@ use smallvec::SmallVec;
 pub use glide::{Faded, Glide, PieceMotion, Travel, TravelTiming, Zoom};
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};
+pub use media::{MediaRun, RunEnd};
 pub use morph::{
     Aligned, Blend, BlendModes, CacheEntry, Leftover, Morph, MorphEnds, OldParent, Side, SideContent, Timing,
 };
@@ -48,6 +50,7 @@ pub struct Timeline {
     pub with_hidden: Option<Box<Timeline>>,
     /// The top-level actions, in the order in which they ran.
     pub actions: Vec<ListedAction>,
+    pub runs: Vec<MediaRun>,
     pub resources: Arc<Resources>,
     /// What was made from the story's files. The resources know a font file only for as long as a story holds it.
     pub(crate) files: Vec<Made>,
@@ -64,6 +67,10 @@ pub struct Timeline {
 pub struct Stop {
     pub moment: Moment,
     pub notes: Option<Arc<str>>,
+    /// Among the timeline's runs.
+    pub voice: Option<usize>,
+    /// How long an export stays here, if the story says.
+    pub hold: Option<Ticks>,
 }
 
 #[derive(Clone, Copy, Debug)]

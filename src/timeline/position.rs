@@ -67,6 +67,16 @@ impl Holds {
         Some(self.totals[index].1 - self.totals[..index].last().map_or(Ticks::ZERO, |before| before.1))
     }
 
+    /// Follows a stop to its index in an edited story. The stops before it move with it.
+    pub fn renumber(&mut self, from: StopIndex, to: StopIndex) {
+        for (stop, _) in &mut self.totals {
+            *stop = *stop + to.0 - from.0;
+        }
+        // Of those that meet at the first stop, the last has the whole total.
+        let first = self.totals.partition_point(|(stop, _)| *stop == StopIndex::FIRST);
+        self.totals.drain(..first.saturating_sub(1));
+    }
+
     pub fn forget_from(&mut self, stop: StopIndex) {
         self.totals.truncate(self.totals.partition_point(|(index, _)| *index < stop));
     }

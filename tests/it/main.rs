@@ -3,6 +3,7 @@
 mod attachments;
 #[cfg(unix)]
 mod browser;
+mod clips;
 mod commands;
 mod conditions;
 mod data;

@@ -1,4 +1,4 @@
-//! The header and the pixels of a PNG, JPEG or WebP file.
+//! The header and the pixels of a PNG, JPEG, WebP or GIF file. Of an animation, that is the first frame.
 
 use std::io::{BufRead, Cursor, Seek};
 
@@ -11,12 +11,13 @@ use rayon::prelude::*;
 
 use super::{Fault, MAX_AREA, color};
 use crate::display::{MAX_SIDE, premultiplied};
-use crate::render::{are_opaque, premultiply};
+use crate::render::premultiply_all;
 
 const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
 
 pub fn format(head: &[u8]) -> Result<ImageFormat, Fault> {
-    let is_read = |format: &_| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP);
+    let is_read =
+        |format: &_| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif);
     image::guess_format(head).ok().filter(is_read).ok_or(Fault::Format)
 }
 
@@ -25,6 +26,7 @@ pub fn ends_well(format: ImageFormat, head: &[u8], tail: &[u8], length: u64) -> 
     match format {
         ImageFormat::Jpeg => tail.windows(2).any(|pair| pair == END_OF_IMAGE),
         ImageFormat::Png => tail.windows(4).any(|name| name == b"IEND"),
+        ImageFormat::Gif => tail.ends_with(b";"),
         _ => matches!(*head, [_, _, _, _, a, b, c, d, ..] if u64::from(u32::from_le_bytes([a, b, c, d])) + 8 <= length),
     }
 }
@@ -124,7 +126,6 @@ fn finish(image: RgbaImage, orientation: Orientation) -> ImageData {
     image.apply_orientation(orientation);
     let (width, height) = (image.width(), image.height());
     let mut pixels = image.into_bytes();
-    let translucent = pixels.as_chunks_mut().0.par_chunks_mut(1 << 16).filter(|batch| !are_opaque(batch));
-    translucent.for_each(|batch| batch.iter_mut().for_each(|pixel| *pixel = premultiply(*pixel)));
+    pixels.par_chunks_mut(1 << 18).for_each(premultiply_all);
     premultiplied(pixels, width, height)
 }

@@ -1,4 +1,4 @@
-//! PNG, JPEG and WebP files, decoded upright and in sRGB.
+//! PNG, JPEG, WebP and GIF files, decoded upright and in sRGB.
 //!
 //! Compiling reads only a large file's two ends. The rest is read when a [`Pyramid`] needs pixels.
 
@@ -18,6 +18,8 @@ use parking_lot::Mutex;
 use peniko::ImageData;
 use rustc_hash::FxHashMap;
 
+use super::media::Excerpt;
+use super::media::animation::{FrameDelays, ImageBytes, may_be_animated};
 use crate::display::{Decode, Item, MAX_SIDE, Procedural, Pyramid, Recipe};
 use crate::resources::Resources;
 use crate::source::{Code, Diagnostic, MAX_FILE_BYTES, Sources, Span, real_path};
@@ -30,14 +32,16 @@ const HEAD_BYTES: usize = 256 << 10;
 const END_BYTES: usize = 8 << 10;
 
 pub struct Photo {
+    /// Of an animation, its first frame.
     pub pyramid: Arc<Pyramid>,
+    pub animation: Option<Excerpt>,
     /// The same for copies of one file.
     digest: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
-    #[error("is not a PNG, JPEG or WebP image")]
+    #[error("is not a PNG, JPEG, WebP or GIF image")]
     Format,
     #[error("is more than {MAX_SIDE} pixels a side, or 110 megapixels (55 with 16 bits a channel)")]
     TooLarge,
@@ -53,10 +57,15 @@ struct PhotoFile {
     stored: Stored,
 }
 
+#[derive(Clone)]
 enum Stored {
-    InMemory(Vec<u8>),
+    InMemory(Arc<[u8]>),
     OnDisk { path: PathBuf, digest: u64 },
 }
+
+/// By the id of the pyramid.
+#[derive(PartialEq, Eq, Hash)]
+struct AnimationKey(u64);
 
 /// The pyramids that stories hold, by id, so that a reload finds their thumbnails.
 #[derive(Default)]
@@ -93,11 +102,12 @@ impl Photo {
         is_verified: bool,
     ) -> Result<Self, Fault> {
         let digest = hash(&bytes);
+        let bytes: Arc<[u8]> = bytes.into();
+        let stored = Stored::InMemory(bytes.clone());
         let pyramid = find_or_make(digest, resources, is_verified, || {
-            let size = checked_size(&bytes)?;
-            Ok((size, PhotoFile { subject: subject.to_owned(), stored: Stored::InMemory(bytes) }))
+            Ok((checked_size(&bytes)?, PhotoFile { subject: subject.to_owned(), stored: stored.clone() }))
         })?;
-        Ok(Self { pyramid, digest })
+        Ok(Self { animation: animation(&pyramid, &bytes, stored, subject)?, pyramid, digest })
     }
 
     fn on_disk(path: PathBuf, subject: &str, resources: &Arc<Resources>, is_verified: bool) -> Result<Self, Fault> {
@@ -108,15 +118,16 @@ impl Photo {
         file.seek(SeekFrom::End(-(END_BYTES as i64)))?;
         file.read_exact(&mut tail)?;
         let digest = digest_of_ends(found.len(), &head, &tail);
-        let pyramid = find_or_make(hash((digest, &path, found.modified().ok())), resources, is_verified, || {
+        let id = hash((digest, &path, found.modified().ok()));
+        let stored = Stored::OnDisk { path, digest };
+        let pyramid = find_or_make(id, resources, is_verified, || {
             let format = decode::format(&head)?;
-            let stored = Stored::OnDisk { path, digest };
             let quick = decode::ends_well(format, &head, &tail, found.len()).then(|| size_from_head(file, format));
             // Long headers, or more after the end as in a phone's motion photo, take the whole file.
             let size = quick.flatten().map_or_else(|| checked_size(&stored.read()?), Ok)?;
-            Ok((size, PhotoFile { subject: subject.to_owned(), stored }))
+            Ok((size, PhotoFile { subject: subject.to_owned(), stored: stored.clone() }))
         })?;
-        Ok(Self { pyramid, digest })
+        Ok(Self { animation: animation(&pyramid, &head, stored, subject)?, pyramid, digest })
     }
 
     pub fn size(&self) -> Size {
@@ -135,6 +146,23 @@ impl PartialEq for Photo {
     fn eq(&self, other: &Self) -> bool {
         self.digest == other.digest
     }
+}
+
+/// `head` is the start of the file.
+fn animation(pyramid: &Pyramid, head: &[u8], stored: Stored, subject: &str) -> Result<Option<Excerpt>, Fault> {
+    /// What an entry is taken to cost: the times of a few thousand frames, and a file that is held in memory.
+    const BYTES: usize = HEAD_BYTES;
+    if !may_be_animated(head) {
+        return Ok(None);
+    }
+    let cache = &pyramid.resources().cache;
+    if let Some(known) = cache.get(&AnimationKey(pyramid.id)) {
+        return Ok(known);
+    }
+    let delays = FrameDelays::of(&stored.read()?).map_err(Fault::Damaged)?;
+    let found =
+        delays.map(|delays| delays.into_excerpt(pyramid.id, pyramid.size, subject.to_owned(), move || stored.open()));
+    Ok(cache.keep(AnimationKey(pyramid.id), found, BYTES))
 }
 
 fn size_from_head(mut file: File, format: ImageFormat) -> Option<[u32; 2]> {
@@ -186,9 +214,16 @@ fn find_or_make(
 }
 
 impl Stored {
+    fn open(&self) -> io::Result<Box<dyn ImageBytes>> {
+        Ok(match self {
+            Self::InMemory(bytes) => Box::new(Cursor::new(bytes.clone())),
+            Self::OnDisk { path, .. } => Box::new(BufReader::new(File::open(path)?)),
+        })
+    }
+
     fn read(&self) -> io::Result<Cow<'_, [u8]>> {
         let (path, digest) = match self {
-            Self::InMemory(bytes) => return Ok(bytes.into()),
+            Self::InMemory(bytes) => return Ok(Cow::Borrowed(bytes)),
             Self::OnDisk { path, digest } => (path, digest),
         };
         let bytes = crate::source::read_file(path)?;
@@ -220,7 +255,10 @@ impl Fault {
     /// The error for the picture that `subject` describes.
     pub fn at(&self, span: Span, subject: &str) -> Diagnostic {
         let (code, hint) = match self {
-            Self::Format => (Code::BadValue, "convert it to one of those; an SVG file has a type of its own, `svg`"),
+            Self::Format => (
+                Code::BadValue,
+                "convert it to one of those; SVG files and clips have types of their own, `svg` and `video`",
+            ),
             Self::TooLarge => (Code::Limit, "scale it down"),
             Self::Damaged(_) => (Code::BadValue, "copy or export it again"),
             Self::Unreadable(_) => (Code::MissingFile, "check the name and the permissions"),

@@ -6,6 +6,7 @@ mod destroy;
 mod include;
 mod morph;
 mod motion;
+mod narration;
 mod parallel;
 mod repeat;
 pub mod set;

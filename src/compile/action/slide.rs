@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::narration::{HOLD, VOICE};
 use super::wait::stop;
 use crate::compile::Compiler;
 use crate::compile::build::{Assignment, Inherit, MorphOptions, With};
@@ -51,6 +52,8 @@ verb! {
             enter: ENTER,
             exit: EXIT,
             steps: STEPS,
+            voice: VOICE,
+            hold: HOLD,
         }
     }
 }
@@ -178,6 +181,8 @@ fn show(compiler: &mut Compiler, slide: Slide, is_hidden: bool, call: &Call) -> 
     let scope = &call.scope;
     let (slide, children) = fill_in(compiler, slide, call)?;
     let (transition, with) = list(compiler, &slide, is_hidden, call)?;
+    let (voice, hold) = compiler.narration(call.field(&slide.voice), call.field(&slide.hold));
+    compiler.builder.narrate_slide(voice, hold);
     let morphs = transition == SlideTransition::Morph;
     let children = compiler.children(children)?;
 

@@ -6,6 +6,7 @@ mod group;
 mod inherit;
 mod instance;
 mod late_children;
+mod media;
 mod morph;
 mod morph_method;
 mod names;
@@ -31,6 +32,7 @@ use crate::scene::{MorphCache, Sampler, SpriteView, View};
 use crate::sprite::common::{H, W};
 use crate::timeline::{Holds, Instance, InstanceId, Moment, Timeline};
 use crate::value::{Prop, Value};
+use media::Narration;
 use names::SpriteNames;
 use transaction::Transaction;
 
@@ -49,6 +51,7 @@ pub struct TimelineBuilder {
     changes: usize,
     holds: Holds,
     cache: MorphCache,
+    narration: Narration,
 }
 
 impl TimelineBuilder {

@@ -41,7 +41,8 @@ impl TimelineBuilder {
         };
         self.now.action = self.now.action.next();
         self.timeline.action_times.record(self.now);
-        self.timeline.stops.push(Stop { moment: self.now, notes });
+        let (voice, hold) = self.take_narration(self.now);
+        self.timeline.stops.push(Stop { moment: self.now, notes, voice, hold });
         self.needs_stop = false;
     }
 
@@ -93,15 +94,13 @@ impl TimelineBuilder {
             self.now.ticks = end;
             self.stop(None);
         }
-        let timeline = &mut self.timeline;
-        (timeline.duration, timeline.loops) = (period.unwrap_or(end), period.is_some());
+        (self.timeline.duration, self.timeline.loops) = (period.unwrap_or(end), period.is_some());
         if let Some(ticks) = period {
-            timeline.stops.retain(|stop| stop.moment.ticks < ticks);
-            timeline.stops.push(Stop {
-                moment: Moment { ticks, action: timeline.action_times.at(ticks) },
-                notes: self.step_notes.take(),
-            });
+            self.timeline.stops.retain(|stop| stop.moment.ticks < ticks);
+            let moment = Moment { ticks, action: self.timeline.action_times.at(ticks) };
+            let (voice, hold) = self.take_narration(moment);
+            self.timeline.stops.push(Stop { moment, notes: self.step_notes.take(), voice, hold });
         }
-        timeline.seal();
+        self.timeline.seal();
     }
 }

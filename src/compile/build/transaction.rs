@@ -83,6 +83,7 @@ impl TimelineBuilder {
         }
         self.transaction.touched.sort_unstable();
         self.transaction.touched.dedup();
+        self.update_runs();
     }
 
     pub fn roll_back(&mut self) {

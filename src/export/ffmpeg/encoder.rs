@@ -49,6 +49,25 @@ const WEBM: &[VideoEncoder] = &[
 const MOV: &[VideoEncoder] =
     &[VideoEncoder::new("prores", "").with_alpha(), VideoEncoder::new("prores_ks", "").with_alpha()];
 
+fn listing() -> io::Result<String> {
+    let listing = Command::new("ffmpeg").args(["-v", "quiet", "-encoders"]).stdin(Stdio::null()).output()?.stdout;
+    Ok(String::from_utf8_lossy(&listing).into_owned())
+}
+
+fn lists(listing: &str, encoder: &str) -> bool {
+    listing.lines().any(|line| line.split_whitespace().nth(1) == Some(encoder))
+}
+
+/// The options that encode a video's sound. Every build has these encoders but libopus.
+pub fn audio_encoder(video: Video) -> io::Result<&'static str> {
+    Ok(match video {
+        Video::Mp4 => "-c:a aac -b:a 192k",
+        Video::WebM if lists(&listing()?, "libopus") => "-c:a libopus -b:a 128k",
+        Video::WebM => "-c:a opus -strict experimental -b:a 160k",
+        Video::Mov => "-c:a pcm_s16le",
+    })
+}
+
 impl VideoEncoder {
     const fn new(name: &'static str, options: &'static str) -> Self {
         Self { name, options, keeps_alpha: false, caveat: None }
@@ -71,9 +90,8 @@ impl VideoEncoder {
     /// The best that this ffmpeg has. It also lists encoders whose hardware or library is missing, so all but the
     /// usual one must pass `works`.
     pub fn choose(video: Video, has_alpha: bool, works: impl Fn(&Self) -> bool) -> io::Result<Option<&'static Self>> {
-        let listing = Command::new("ffmpeg").args(["-v", "quiet", "-encoders"]).stdin(Stdio::null()).output()?.stdout;
-        let listing = String::from_utf8_lossy(&listing);
-        let is_listed = |name| listing.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
+        let listing = listing()?;
+        let is_listed = |name| lists(&listing, name);
         let mut encoders = Self::suiting(video, has_alpha);
         // An ffmpeg that lists nothing is broken, and will say how when it is run.
         let usual = encoders.next().filter(|usual| listing.is_empty() || is_listed(usual.name));

@@ -2,7 +2,8 @@
 
 mod encoder;
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
@@ -13,15 +14,15 @@ use parking_lot::Mutex;
 use super::interrupt::{stop, unfinished};
 use super::output::make_whole;
 use super::pipeline::{Encoding, Rgba};
+use super::sound::write_mix;
 use super::transparency::may_be_transparent;
 use super::{ExportError, ExportJob};
+use crate::assets::media::SAMPLE_RATE;
+use crate::assets::media::program::first_lines;
 use crate::display::DisplayList;
 use crate::render::{Renderer, Yuv};
 use crate::scene::Viewport;
-use encoder::VideoEncoder;
-
-/// How many of ffmpeg's lines are quoted when it fails. The first name the cause.
-const QUOTED_LINES: usize = 8;
+use encoder::{VideoEncoder, audio_encoder};
 
 const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 
@@ -54,7 +55,20 @@ pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), Expo
     }
     let arguments = arguments(encoder);
     make_whole(path, |draft, _| {
-        let (ffmpeg, mut input) = Ffmpeg::start(&arguments, draft).map_err(not_started)?;
+        let mix = job.frames.timeline.has_sound(true).then(|| draft.with_extension("pcm"));
+        let mut arguments = arguments;
+        if let Some(mix) = &mix {
+            let created = {
+                // A new file would keep an interrupt from removing the folder.
+                let _unfinished = unfinished();
+                File::create_new(mix)
+            };
+            let mut out = BufWriter::new(created.map_err(ExportError::writing(path))?);
+            write_mix(&job, &mut out, path)?;
+            out.flush().map_err(ExportError::writing(path))?;
+            arguments = format!("{arguments} {}", audio_encoder(video).map_err(not_started)?);
+        }
+        let (ffmpeg, mut input) = Ffmpeg::start(mix.as_deref(), &arguments, draft).map_err(not_started)?;
         let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
         let fed = match video {
             Video::Mp4 | Video::WebM => job.run(&Yuv::new(has_alpha), feed),
@@ -72,7 +86,7 @@ pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), Expo
 fn can_encode(arguments: &str, frame_bytes: u64) -> bool {
     // The last `-f` counts, and `null` writes nothing.
     let arguments = format!("{} -f null", arguments.replace("-movflags +faststart", ""));
-    let Ok((ffmpeg, mut input)) = Ffmpeg::start(&arguments, Path::new("-")) else { return false };
+    let Ok((ffmpeg, mut input)) = Ffmpeg::start(None, &arguments, Path::new("-")) else { return false };
     let is_fed = io::copy(&mut io::repeat(0).take(frame_bytes), &mut input).is_ok();
     drop(input);
     ffmpeg.finish(is_fed).is_ok()
@@ -135,9 +149,12 @@ struct Ffmpeg {
 }
 
 impl Ffmpeg {
-    /// `output` is absolute, so it is taken neither for an option nor for a protocol.
-    fn start(arguments: &str, output: &Path) -> io::Result<(Self, ChildStdin)> {
+    /// The paths are absolute, so they are taken neither for an option nor for a protocol.
+    fn start(mix: Option<&Path>, arguments: &str, output: &Path) -> io::Result<(Self, ChildStdin)> {
         let mut command = Command::new("ffmpeg");
+        if let Some(mix) = mix {
+            command.args(["-f", "s16le", "-ac", "2", "-ar", &SAMPLE_RATE.to_string(), "-i"]).arg(mix);
+        }
         command.args(arguments.split_whitespace()).arg(output);
         let mut unfinished = unfinished();
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
@@ -163,13 +180,4 @@ impl Drop for Ffmpeg {
     fn drop(&mut self) {
         stop(&self.process);
     }
-}
-
-/// Reads to the end, so that ffmpeg never waits for a reader.
-fn first_lines(errors: impl Read) -> String {
-    let mut lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
-    let quote = |line: Vec<u8>| format!("\n  {}", String::from_utf8_lossy(&line).trim_end());
-    let first = lines.by_ref().take(QUOTED_LINES).map(quote).collect();
-    lines.for_each(drop);
-    first
 }

@@ -1,13 +1,18 @@
-//! Has photos decoded and cut before a window's frame asks for them.
+//! Has photos decoded and cut, and the decoders of clips started, before a window's frame asks for them.
 
 use std::sync::Arc;
 
 use kurbo::Rect;
+use peniko::ImageData;
 
 use super::loader::{PhotoJob, PhotoQueue, PhotoWork, Urgency};
 use super::meet;
 use super::photos::is_within_thumbnail;
-use crate::display::{Command, DisplayList, Footprint, Item, Procedural, Pyramid, Recipe};
+use crate::display::{Command, DisplayList, FootageFrame, Footprint, Item, Procedural, Pyramid, Recipe};
+use crate::resources::Reader;
+
+/// Each holds a process and some frames.
+const MAX_CLIPS: usize = 3;
 
 /// The work for some frames that may come next. Dropping it cancels what has not begun.
 pub struct PhotosAhead {
@@ -15,6 +20,7 @@ pub struct PhotosAhead {
     jobs: Vec<PhotoJob>,
     /// What the jobs put in the cache.
     bytes: usize,
+    clips: Vec<Arc<Reader<ImageData>>>,
 }
 
 /// The work for the thumbnails of a whole story, which goes on while nothing else does.
@@ -22,7 +28,7 @@ pub struct Thumbnails(PhotoQueue);
 
 impl Default for PhotosAhead {
     fn default() -> Self {
-        Self { queue: PhotoQueue::new(Urgency::Next), jobs: Vec::new(), bytes: 0 }
+        Self { queue: PhotoQueue::new(Urgency::Next), jobs: Vec::new(), bytes: 0, clips: Vec::new() }
     }
 }
 
@@ -40,6 +46,9 @@ impl PhotosAhead {
     fn add_items(&mut self, items: &[Item], region: Rect, is_still: bool) {
         for item in items.iter().filter(|item| meet(item.bounds, region)) {
             match &item.command {
+                Command::Procedural(picture @ Procedural { recipe: Recipe::Footage(frame), .. }) => {
+                    self.add_clip(frame, frame.footage.level(picture.transform, region, 1.0));
+                }
                 Command::Procedural(picture) => self.add_photo(picture, region, is_still),
                 Command::Group(group) => self.add_items(&group.items, region, is_still),
                 Command::Mix(pictures) => {
@@ -47,6 +56,16 @@ impl PhotosAhead {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// A clip that a step brings in will start at its first frame.
+    fn add_clip(&mut self, FootageFrame { footage, stretch, .. }: &FootageFrame, level: usize) {
+        let (sequence, first) = (&footage.levels[level], stretch.units.start);
+        if self.clips.len() < MAX_CLIPS && sequence.fault(first).is_none() {
+            let reader = sequence.reader(first, stretch, |_| false);
+            self.clips.retain(|other| !Arc::ptr_eq(other, &reader));
+            self.clips.push(reader);
         }
     }
 

@@ -23,12 +23,24 @@ impl<P> Images<P> {
     /// A paint for the part of an image in `region`, for pixels that are `pixel` output pixels wide.
     pub fn paint(
         &mut self,
-        Image { pixels, transform }: &Image,
+        image: &Image,
         region: Rect,
         pixel: f64,
         backend: &mut impl PlanBackend<Picture = P>,
     ) -> Option<OpPaint<P>> {
-        let cut = Footprint::new([pixels.width, pixels.height], *transform, region, pixel).cut(true)?;
+        self.paint_pixels(image, true, region, pixel, backend)
+    }
+
+    /// Unless it `is_smooth`, its pixels stay square when it is enlarged.
+    pub fn paint_pixels(
+        &mut self,
+        Image { pixels, transform }: &Image,
+        is_smooth: bool,
+        region: Rect,
+        pixel: f64,
+        backend: &mut impl PlanBackend<Picture = P>,
+    ) -> Option<OpPaint<P>> {
+        let cut = Footprint::new([pixels.width, pixels.height], *transform, region, pixel).cut(is_smooth)?;
         let placement = cut.placement();
         let picture = self.0.get_or_make((pixels.data.id(), cut), |(_, cut)| {
             let level = halve(normalized(pixels)?, 0, cut.halvings(), |_, _| ());

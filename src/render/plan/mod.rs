@@ -7,6 +7,7 @@ mod ahead;
 mod blur;
 mod box_blur;
 mod cache;
+mod footage;
 mod gradient;
 mod images;
 mod loader;

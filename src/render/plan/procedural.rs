@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::Rect;
 
 use super::cache::Cache;
+use super::footage::Footages;
 use super::photos::Photos;
 use super::rasters::{RasterPixels, RasterStandIns};
 use super::{OpPaint, PlanBackend};
@@ -22,12 +23,18 @@ enum PictureKey {
 pub struct Procedurals<P> {
     pictures: Cache<PictureKey, Arc<P>>,
     photos: Photos<P>,
+    footages: Footages<P>,
     rasters: RasterStandIns,
 }
 
 impl<P> Default for Procedurals<P> {
     fn default() -> Self {
-        Self { pictures: Cache::default(), photos: Photos::default(), rasters: RasterStandIns::default() }
+        Self {
+            pictures: Cache::default(),
+            photos: Photos::default(),
+            footages: Footages::default(),
+            rasters: RasterStandIns::default(),
+        }
     }
 }
 
@@ -58,6 +65,9 @@ impl<P> Procedurals<P> {
                 let footprint = Footprint::new(pyramid.size, picture.transform, region, pixel);
                 return self.photos.paint(pyramid, footprint, *is_smooth, graphics, backend);
             }
+            Recipe::Footage(frame) => {
+                return self.footages.paint(frame, picture.transform, region, pixel, graphics, backend);
+            }
             Recipe::Shader(shading) => {
                 let numbers = [shading.size.width, shading.size.height, shading.time.into()].map(f64::to_bits);
                 let key = PictureKey::Shader(shading.module.clone(), shading.uniforms.clone(), numbers, grid.key());
@@ -72,6 +82,6 @@ impl<P> Procedurals<P> {
     /// Says whether a coarser picture stood in for any.
     pub fn end_frame(&mut self) -> bool {
         self.pictures.end_frame();
-        self.photos.end_frame() | self.rasters.end_frame()
+        self.photos.end_frame() | self.footages.end_frame() | self.rasters.end_frame()
     }
 }

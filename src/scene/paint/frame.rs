@@ -29,7 +29,7 @@ pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewpor
     Painted { list, runs_on: sampler.has_read_clock() }
 }
 
-/// Paints as [`paint`] does, but some sprites without their highlight.
+/// Paints as [`paint`] does, but clips at their first frames, and some sprites without their highlight.
 pub fn paint_unhighlighted(
     timeline: &Timeline,
     position: &Position,
@@ -39,6 +39,7 @@ pub fn paint_unhighlighted(
 ) -> DisplayList {
     let mut sampler = Sampler::new(timeline, &position.holds, cache);
     sampler.unhighlighted = sprites;
+    sampler.shows_first_frames = true;
     let list = frame(sampler.view(timeline.moment(position)), viewport);
     drop(sampler);
     cache.sweep();

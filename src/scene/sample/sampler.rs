@@ -18,6 +18,8 @@ pub struct Sampler<'a> {
     pub cache: &'a MorphCache,
     /// The sprites to show without their highlight.
     pub unhighlighted: &'a [InstanceId],
+    /// Whether every clip is at its first frame, as on a page.
+    pub shows_first_frames: bool,
     /// Whether what is being worked out would differ after holding at a stop.
     reads_clock: Cell<bool>,
     /// Whether what is being worked out is a memo, which outlasts this frame.
@@ -60,6 +62,7 @@ impl<'a> Sampler<'a> {
             holds,
             cache,
             unhighlighted: &[],
+            shows_first_frames: false,
             reads_clock: Cell::new(false),
             in_memo: Cell::new(false),
             latest_progress: Cell::new(None),
@@ -126,10 +129,15 @@ impl<'a> Sampler<'a> {
 
     /// Does tasks on all cores, each with a sampler that knows what this one does. The results keep their order.
     pub(super) fn in_parallel<T: Send>(&self, tasks: usize, work: impl Fn(&Sampler, usize) -> T + Sync) -> Vec<T> {
-        let &Self { timeline, holds, cache, unhighlighted, .. } = self;
+        let &Self { timeline, holds, cache, unhighlighted, shows_first_frames, .. } = self;
         let known = &*self.known.borrow();
         let task = |index| {
-            let sampler = Sampler { inherited: Some(known), unhighlighted, ..Sampler::new(timeline, holds, cache) };
+            let sampler = Sampler {
+                inherited: Some(known),
+                unhighlighted,
+                shows_first_frames,
+                ..Sampler::new(timeline, holds, cache)
+            };
             (work(&sampler, index), sampler.reads_clock.get())
         };
         let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();

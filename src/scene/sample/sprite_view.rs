@@ -10,6 +10,7 @@ use crate::motion::Ticks;
 use crate::resources::Resources;
 use crate::sprite::Primary;
 use crate::sprite::common::{H, HEADING, IS_LIVE, REVEAL, ROTATION, W, X, Y};
+use crate::sprite::media::AGE;
 use crate::timeline::{ActionIndex, Aim, Instance, InstanceId};
 use crate::value::{FromValue, Prop, Property, Props, Target, Value, World};
 
@@ -120,6 +121,7 @@ impl<'a> SpriteView<'a> {
             () if *prop == *Y => Value::Number(self.natural_position().y),
             () if *prop == *W => Value::Number(self.natural_size().width),
             () if *prop == *H => Value::Number(self.natural_size().height),
+            () if *prop == *AGE => self.age().map_or(Value::None, |age| Value::Number(age.seconds())),
             () => self.instance.kind.derived(prop, &self.props()),
         }
     }

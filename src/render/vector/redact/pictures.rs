@@ -119,6 +119,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
             match &picture.recipe {
                 Recipe::Raster(raster) => Arc::as_ptr(raster).addr().hash(hasher),
                 Recipe::Photo { pyramid, is_smooth } => (pyramid.id, is_smooth).hash(hasher),
+                Recipe::Footage(frame) => (frame.footage.id, frame.index, frame.is_smooth).hash(hasher),
                 Recipe::Shader(shading) => (&shading.module, shading.time.to_bits(), &shading.uniforms).hash(hasher),
             }
             [picture.rect.width(), picture.rect.height()].map(f64::to_bits).hash(hasher);

@@ -1,0 +1,71 @@
+//! The mix of an export, as 16-bit stereo samples.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use super::output::write_whole;
+use super::{ExportError, ExportJob};
+use crate::assets::media::{SAMPLE_RATE, samples_in};
+use crate::mixer::{BLOCK, Mixer};
+use crate::motion::Ticks;
+use crate::render::Purpose;
+
+const BYTES_PER_SAMPLE: u32 = 4;
+
+/// The samples that go with the job's frames.
+fn samples(job: &ExportJob) -> Range<i64> {
+    samples_in(job.frames.time_of(job.range.start))..samples_in(job.frames.time_of(job.range.end))
+}
+
+/// Writes the samples with no header. `path` is the output that they are for.
+pub(super) fn write_mix(job: &ExportJob, out: &mut impl Write, path: &Path) -> Result<(), ExportError> {
+    let (mut frames, wanted) = (job.frames.clone(), samples(job));
+    let timeline = frames.timeline;
+    let mut mixer = Mixer::new(Purpose::Export, true);
+    let mut block = [[0.0; 2]; BLOCK];
+    job.progress.set_message("the sound");
+    job.progress.set_length(job.range.len() as u64);
+    // The parts of a split export have the same blocks, and each starts one early so that nothing fades in.
+    let first = (wanted.start / BLOCK as i64 - 1).max(0) * BLOCK as i64;
+    for start in (first..wanted.end).step_by(BLOCK) {
+        let end = Ticks::from_seconds((start + BLOCK as i64) as f64 / f64::from(SAMPLE_RATE));
+        mixer.mix(timeline, frames.seek_time(end), true, &mut block).map_err(ExportError::Sound)?;
+        let [from, to] = [wanted.start, wanted.end].map(|sample| (sample - start).clamp(0, BLOCK as i64) as usize);
+        let levels = block[from..to].as_flattened().iter().map(|level| (level * f32::from(i16::MAX)).round() as i16);
+        out.write_all(&levels.flat_map(i16::to_le_bytes).collect::<Vec<u8>>()).map_err(ExportError::writing(path))?;
+        job.progress.set_position(((end.seconds() * frames.fps) as usize).saturating_sub(job.range.start) as u64);
+    }
+    job.progress.reset();
+    Ok(())
+}
+
+pub fn write_wav(job: &ExportJob, path: &Path) -> Result<(), ExportError> {
+    const HEADER_REST: u32 = 36;
+    let Range { start, end } = samples(job);
+    let bytes =
+        u32::try_from((end - start) * i64::from(BYTES_PER_SAMPLE)).ok().filter(|it| *it <= u32::MAX - HEADER_REST);
+    let bytes = bytes
+        .ok_or_else(|| io::Error::other("a WAV file holds at most six hours; export a part with `--frames`"))
+        .map_err(ExportError::writing(path))?;
+    let (pcm, channels, bits) = (1_u16, 2_u16, 16_u16);
+    let header = [
+        &b"RIFF"[..],
+        &(HEADER_REST + bytes).to_le_bytes(),
+        b"WAVEfmt ",
+        &16_u32.to_le_bytes(),
+        &pcm.to_le_bytes(),
+        &channels.to_le_bytes(),
+        &SAMPLE_RATE.to_le_bytes(),
+        &(SAMPLE_RATE * BYTES_PER_SAMPLE).to_le_bytes(),
+        &(BYTES_PER_SAMPLE as u16).to_le_bytes(),
+        &bits.to_le_bytes(),
+        b"data",
+        &bytes.to_le_bytes(),
+    ]
+    .concat();
+    write_whole(path, |out| {
+        out.write_all(&header).map_err(ExportError::writing(path))?;
+        write_mix(job, out, path)
+    })
+}

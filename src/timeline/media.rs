@@ -1,0 +1,52 @@
+//! When clips, animated images, sounds and voices play.
+
+use super::{ActionIndex, InstanceId, Moment, Timeline};
+use crate::assets::media::Excerpt;
+use crate::motion::Ticks;
+
+/// One playing of a file, from its start. A sprite hands its run on to a replacement that plays the same.
+#[derive(Debug)]
+pub struct MediaRun {
+    pub excerpt: Excerpt,
+    /// The sprite that began it. A stop's voice has none.
+    pub instance: Option<InstanceId>,
+    pub start: Moment,
+    pub end: Option<RunEnd>,
+    /// Whether a `wait` names it. It then stands still while the story holds.
+    pub is_story_time: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RunEnd {
+    /// Its sound fades from here.
+    pub moment: Moment,
+    pub gone: Ticks,
+}
+
+impl MediaRun {
+    pub fn is_voice(&self) -> bool {
+        self.instance.is_none()
+    }
+
+    /// Whether there is anything to hear of it.
+    pub fn has_sound(&self, with_voices: bool) -> bool {
+        self.excerpt.media.audio.is_some() && (with_voices || !self.is_voice())
+    }
+}
+
+impl Timeline {
+    /// Whether a run is a clip or an animated image.
+    pub fn is_seen(&self, run: &MediaRun) -> bool {
+        run.instance.is_some_and(|id| self[id].kind.is_visual())
+    }
+
+    pub fn has_sound(&self, with_voices: bool) -> bool {
+        self.runs.iter().any(|run| run.has_sound(with_voices))
+    }
+
+    /// Whether an action on an instance belongs to a looping story, and so happens again in each round.
+    pub(crate) fn is_replayed(&self, action: ActionIndex, instance: InstanceId) -> bool {
+        let cycles = std::iter::successors(self[instance].cycle, |cycle| self.cycles[*cycle].outer);
+        cycles.map(|cycle| &self.cycles[cycle]).any(|cycle| cycle.start.action < action && action <= cycle.last_action)
+    }
+}

@@ -9,7 +9,7 @@ use crate::support::{Folder, Picture, eventually};
 pub const SCREEN: [usize; 2] = [1600, 900];
 
 /// A process that ends with the test.
-pub struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {

@@ -69,8 +69,10 @@ fn peak_memory() {
         folder.write_story(&format!("size: 640x360\nstory: [{{create@v: {{video: {seconds}.mp4}}}}]"));
         let mut command = Command::new("time");
         command.args(["-f", "%M", env!("CARGO_BIN_EXE_segue"), "export", "story.yaml", "-o", "-", "--fps", "30"]);
-        let output = command.current_dir(folder.path("")).stdout(Stdio::null()).output().expect("GNU time is installed");
-        let kilobytes: f64 = String::from_utf8_lossy(&output.stderr).trim().parse().expect("only the figure is printed");
+        let output =
+            command.current_dir(folder.path("")).stdout(Stdio::null()).output().expect("GNU time is installed");
+        let kilobytes: f64 =
+            String::from_utf8_lossy(&output.stderr).trim().parse().expect("only the figure is printed");
         println!("a clip of {seconds} s: at most {:.0} MB", kilobytes / 1024.0);
     }
 }

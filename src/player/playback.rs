@@ -9,7 +9,7 @@ use super::stats::Stats;
 use super::transport::span;
 use super::{PlayState, Reload, Revision, Transport, WindowFrame, WindowView};
 use crate::motion::Ticks;
-use crate::scene::{self, CacheCounts, MorphCache, Picked, Viewport};
+use crate::scene::{self, ActiveRun, CacheCounts, MorphCache, Picked, Viewport};
 use crate::source::Report;
 use crate::timeline::{Moment, Position, StopIndex, Timeline};
 
@@ -153,6 +153,12 @@ impl Playback {
     /// The counts of the morph cache, and of the alignments that are prepared.
     pub fn cache_counts(&self) -> [CacheCounts; 2] {
         [self.cache.counts(), self.preparer.reserve.counts()]
+    }
+
+    /// The clips and animated images that are there now.
+    pub(super) fn clips(&self) -> impl Iterator<Item = ActiveRun<'_>> {
+        let runs = scene::active_runs(self.timeline(), self.transport.position());
+        runs.into_iter().filter(|active| self.timeline().is_seen(active.run))
     }
 
     /// The instant that the transport stands for, from the first frame on.

@@ -24,6 +24,7 @@ const KEYS: &[(&str, &str)] = &[
     ("E", "Play what the last save changed"),
     ("H", "Play hidden slides too"),
     ("I", "Inspect; a click opens the sprite's line"),
+    ("M", "Mute"),
     ("F", "Full screen"),
     ("?", "These keys"),
     ("Q", "Quit"),
@@ -66,6 +67,10 @@ impl Preview {
                     if self.playback.transport().repeats() { "Looping this step" } else { "Not looping" },
                     now,
                 );
+            }
+            Key::Character('m') => {
+                self.playback.is_muted ^= true;
+                self.show_notice(if self.playback.is_muted { "Muted" } else { "Not muted" }, now);
             }
             Key::Character('e') => {
                 if !self.playback.replay_change(now) {

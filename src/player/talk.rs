@@ -12,7 +12,9 @@ use winit::window::CursorIcon;
 use super::ink::Ink;
 use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
-use super::{InputEvent, Key, Mode, Playback, TouchUse, Transport, WindowFrame, WindowRequest, WindowRole, WindowView};
+use super::{
+    InputEvent, Key, Mode, PlayState, Playback, TouchUse, Transport, WindowFrame, WindowRequest, WindowRole, WindowView,
+};
 use crate::display::DisplayList;
 use crate::document::{Link, link_at};
 use crate::scene::MorphCache;
@@ -22,6 +24,7 @@ use crate::timeline::{StopIndex, Timeline};
 const TYPING_TIME: Duration = Duration::from_secs(4);
 /// The presenter's window follows a step this coarsely, which leaves the time to the audience's.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+const CLIP_INTERVAL: Duration = Duration::from_millis(33);
 
 const KEYS: &[(&str, &str)] = &[
     ("Space → ↓", "Next; also Page Down, Enter, a click"),
@@ -30,6 +33,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Home End", "The first and the last stop"),
     ("G", "Overview of the slides"),
     ("B .", "Black screen"),
+    ("M", "Mute"),
     ("L", "Laser pointer"),
     ("D E", "Draw with the pen, and erase"),
     ("T", "Restart the timer"),
@@ -181,6 +185,7 @@ impl Talk {
 
     fn command(&mut self, character: char, now: Instant) -> Option<WindowRequest> {
         match character {
+            'm' => self.playback.is_muted ^= true,
             'b' | '.' => self.is_black ^= true,
             'g' => self.overview = Some(Overview::at(self.playback.all_slides(), self.playback.step_among_all())),
             'l' => self.toggle_tool(Tool::Laser),
@@ -267,7 +272,10 @@ impl Talk {
         let status = Status { elapsed, time: wall.time(), is_black: self.is_black, tool: self.tool, typed };
         self.presenter_view.paint(overlay, &self.playback, &status, &mut self.stills);
         let into_second = Duration::from_nanos(elapsed.unwrap_or_default().subsec_nanos().into());
-        now + if self.playback.transport().is_moving() {
+        let is_running = self.playback.transport().motion() != PlayState::Paused;
+        now + if is_running && self.playback.clips().any(|clip| clip.is_playing()) {
+            CLIP_INTERVAL
+        } else if self.playback.transport().is_moving() {
             PROGRESS_INTERVAL
         } else {
             Duration::from_secs(1) - into_second

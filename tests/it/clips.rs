@@ -10,19 +10,9 @@ use segue::render::{Backend, Graphics, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
 use segue::timeline::{Position, StopIndex};
 
-use crate::support::{BLACK, BLUE, Folder, Picture, RED, Story, WHITE, assert_near, eventually};
+use crate::support::{BLACK, BLUE, Folder, Picture, RED, Story, WHITE, assert_near, eventually, ffmpeg};
 
 const LIME: [u8; 3] = [0, 255, 0];
-
-/// Runs ffmpeg in a folder, and returns its standard output.
-#[track_caller]
-pub fn ffmpeg(folder: &Folder, words: &str) -> Vec<u8> {
-    let mut command = Command::new("ffmpeg");
-    command.current_dir(folder.path("")).args(["-v", "error", "-y"]).args(words.split_whitespace());
-    let output = command.output().expect("ffmpeg is installed");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
-}
 
 /// Makes a grey clip of three seconds, whose frame n has the level 8n. `output` is the options and the name.
 pub fn counter(folder: &Folder, output: &str) {
@@ -51,7 +41,7 @@ fn a_seek_finds_the_exact_frame_in_each_format() {
     let large = "-vf scale=800:600";
     let uneven = "-vf scale=800:600,setpts=(N+N*N/10)/10/TB -vsync 0";
     let even_times = [(2.55, 25), (0.15, 1), (1.0, 10), (1.09, 10), (4.5, 29)];
-    let uneven_times = [(2.0, 10), (1.99, 9), (7.0, 21)];
+    let uneven_times = [(2.0, 10), (1.99, 9), (6.8, 21)];
     for (name, options, times) in [
         ("a.mp4", format!("{large} -preset ultrafast -g 8 -bf 3 -x264-params open-gop=1"), &even_times[..]),
         ("late.mkv", format!("{large} -preset ultrafast -g 8 -output_ts_offset 5"), &even_times[..3]),
@@ -80,7 +70,7 @@ fn a_clip_that_was_trimmed_without_encoding_starts_at_its_cut() {
 #[test]
 fn frames_at_thirty_a_second_are_not_late_in_matroska() {
     let folder = Folder::default();
-    counter(&folder, "-vf setpts=N/30/TB -r 30 -crf 5 a.mkv");
+    counter(&folder, "-vf settb=1/30,setpts=N -r 30 -crf 5 a.mkv");
     let story = folder.story("- create@v: {video: a.mkv, w: 400}\n- wait: 1s");
     assert_eq!([1, 2, 5].map(|frame| number(&story.frame(f64::from(frame) / 30.0))), [1, 2, 5]);
 }

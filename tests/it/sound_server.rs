@@ -11,13 +11,15 @@ use parking_lot::Mutex;
 use crate::support::{Folder, eventually};
 use crate::window_desktop::Process;
 
+/// When 5 ms of mono at 48 kHz arrived, and its samples.
+type Recorded = (Instant, [f32; 240]);
+
 pub struct SoundServer {
     _recorder: Process,
     _server: Process,
     /// The value for `PULSE_SERVER`.
     pub address: String,
-    /// Each 5 ms of the left channel at 48 kHz, and when it arrived.
-    pub recording: Arc<Mutex<Vec<(Instant, [f32; 240])>>>,
+    pub recording: Arc<Mutex<Vec<Recorded>>>,
 }
 
 impl SoundServer {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use segue::export::Frames;
 use segue::motion::Ticks;
 
-use crate::clips::{counter, ffmpeg};
-use crate::support::{Folder, assert_near};
+use crate::clips::counter;
+use crate::support::{Folder, assert_near, ffmpeg};
 
 pub const RATE: f64 = 48_000.0;
 
@@ -23,7 +23,8 @@ fn samples(folder: &Folder, name: &str) -> Vec<f32> {
 
 #[track_caller]
 fn export(folder: &Folder, words: &str) {
-    let words: Vec<_> = ["export", "story.yaml", "--fps", "10", "--size", "16x16"].into_iter().chain(words.split(' ')).collect();
+    let words: Vec<_> =
+        ["export", "story.yaml", "--fps", "10", "--size", "16x16"].into_iter().chain(words.split(' ')).collect();
     let output = folder.run(&words);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
@@ -91,7 +92,10 @@ fn from_to_speed_and_loop_pick_the_samples() {
     let folder = Folder::default();
     // This is too long to be decoded whole.
     for name in ["a.mp3", "a.m4a", "a.ogg"] {
-        ffmpeg(&folder, &format!("-f lavfi -i sine=440:d=0.2:r=16000 -af volume=4,adelay=95000,apad=whole_dur=96 {name}"));
+        ffmpeg(
+            &folder,
+            &format!("-f lavfi -i sine=440:d=0.2:r=16000 -af volume=4,adelay=95000,apad=whole_dur=96 {name}"),
+        );
         folder.story(&format!("- create@s: {{sound: {name}}}\n- wait: s"));
         export(&folder, "-o out.wav --frames 945..");
         assert_heard(&samples(&folder, "out.wav"), &[(0.5, 0.7)], 0.01);
@@ -206,7 +210,13 @@ fn captions_share_out_each_voice_by_sentence() {
 
 4\n00:00:04.000 --> 00:00:06.000\nLast words.\n\n";
     assert_eq!(text("out.vtt"), vtt);
-    assert_eq!(text("out.srt"), "1\n00:00:00,000 --> 00:00:00,100\nShort.\n\n2\n00:00:01,900 --> 00:00:03,900\nLast words.\n\n");
+    assert_eq!(
+        text("out.srt"),
+        "1\n00:00:00,000 --> 00:00:00,100\nShort.\n\n2\n00:00:01,900 --> 00:00:03,900\nLast words.\n\n"
+    );
     folder.story("- pause: No voice");
-    assert!(String::from_utf8_lossy(&folder.run(&["export", "story.yaml", "-o", "a.srt"]).stderr).contains("nothing to caption"));
+    assert!(
+        String::from_utf8_lossy(&folder.run(&["export", "story.yaml", "-o", "a.srt"]).stderr)
+            .contains("nothing to caption")
+    );
 }

@@ -98,6 +98,16 @@ impl Folder {
     }
 }
 
+/// Runs ffmpeg in a folder, and returns its standard output.
+#[track_caller]
+pub fn ffmpeg(folder: &Folder, words: &str) -> Vec<u8> {
+    let mut command = Command::new("ffmpeg");
+    command.current_dir(folder.path("")).args(["-v", "error", "-y"]).args(words.split_whitespace());
+    let output = command.output().expect("ffmpeg is installed");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
 #[track_caller]
 pub fn story(text: &str) -> Story {
     Folder::default().story(text)

@@ -1,10 +1,9 @@
 //! Clips and sounds in real windows. Each sound is a tone that lasts, so no test depends on how quick the machine is.
 #![cfg(target_os = "linux")]
 
-use crate::clips::ffmpeg;
 use crate::sound_server::SoundServer;
 use crate::sounds::{pitch, tone};
-use crate::support::{BLUE, RED, eventually};
+use crate::support::{BLUE, RED, eventually, ffmpeg};
 use crate::window::{MAIN, PRESENTER};
 use crate::window_desktop::Desktop;
 
@@ -70,7 +69,8 @@ fn only_a_story_with_sound_looks_for_a_device_and_it_says_once_that_there_is_non
     let (socket, alsa) = (format!("unix:{}", folder.path("none").display()), folder.bytes("alsa.conf", ""));
     let variables = [("PULSE_SERVER", &*socket), ("ALSA_CONFIG_PATH", alsa.to_str().unwrap())];
     let mut program = desktop.segue("play story.yaml", &variables);
-    let mut said = std::io::BufRead::lines(std::io::BufReader::new(program.0.stderr.take().unwrap())).map(Result::unwrap);
+    let mut said =
+        std::io::BufRead::lines(std::io::BufReader::new(program.0.stderr.take().unwrap())).map(Result::unwrap);
     assert!(said.any(|line| line.contains("no sound device")));
     desktop.window(MAIN).press("End").shows(50, 50, RED).press("q");
     assert!(!said.any(|line| line.contains("sound")));
@@ -85,7 +85,10 @@ fn only_a_story_with_sound_looks_for_a_device_and_it_says_once_that_there_is_non
 fn the_presenter_sees_a_clip_run_on_and_no_decoder_outlives_the_talk() {
     let desktop = Desktop::start();
     let folder = &desktop.folder;
-    ffmpeg(folder, "-f lavfi -i color=red:s=640x640:r=5:d=1[a];color=blue:s=640x640:r=5:d=90[b];[a][b]concat -preset ultrafast a.mp4");
+    ffmpeg(
+        folder,
+        "-f lavfi -i color=red:s=640x640:r=5:d=1[a];color=blue:s=640x640:r=5:d=90[b];[a][b]concat -preset ultrafast a.mp4",
+    );
     folder.write_story("- create@v: {video: a.mp4, w: 400}");
     let mut program = desktop.segue("present story.yaml --windowed --presenter --size 300x300", &[]);
     desktop.window(PRESENTER).tell("windowmove", "310 0").shows(17, 38, BLUE);

@@ -74,7 +74,7 @@ impl PresenterView {
             PresenterLayout::new(overlay.view.rect(), revision.timeline.canvas);
         header(overlay, revision, stop, status);
         heading(overlay, "NOW", current);
-        stills.paint(overlay, revision, stop, current);
+        stills.paint_current(overlay, playback, current);
         if status.is_black {
             overlay.fill(current.to_rounded_rect(6.0), Color::BLACK.with_alpha(0.78));
             overlay.write_at(
@@ -185,6 +185,7 @@ fn reminders(overlay: &mut Overlay, playback: &Playback, status: &Status, room: 
     };
     let states = [
         status.typed.map(go_to),
+        playback.is_muted.then(|| ("The sound is muted".to_owned(), WARNING)),
         playback.report().has_errors().then(|| ("The saved story has errors".to_owned(), ERROR)),
         (status.tool == Tool::Laser).then(|| ("The laser is on".to_owned(), ACCENT)),
         (status.tool == Tool::Pen).then(|| ("The pen is on".to_owned(), ACCENT)),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Overlay;
 use crate::display::DisplayList;
-use crate::player::Revision;
+use crate::player::{Playback, Revision};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::StopIndex;
 
@@ -17,6 +17,7 @@ pub struct Stills {
     revision: Weak<Revision>,
     /// By stop and size, each with whether it has been shown since the last sweep.
     pictures: FxHashMap<(StopIndex, [u32; 2]), (DisplayList, bool)>,
+    cache: MorphCache,
 }
 
 impl Stills {
@@ -24,17 +25,32 @@ impl Stills {
         if !std::mem::replace(&mut self.revision, Arc::downgrade(revision)).ptr_eq(&self.revision) {
             self.pictures.clear();
         }
-        let [width, height] =
-            [rect.width(), rect.height()].map(|side| (side * overlay.view.scale).round().max(1.0) as u32);
+        let viewport @ Viewport { width, height } = viewport_for(overlay, rect);
         let (list, is_shown) = self.pictures.entry((stop, [width, height])).or_insert_with(|| {
-            let (timeline, viewport) = (&revision.timeline, Viewport { width, height });
+            let timeline = &revision.timeline;
             (scene::paint(timeline, &timeline.at_stop(stop), viewport, &mut MorphCache::default()), true)
         });
         *is_shown = true;
         overlay.picture(list, rect.origin());
     }
 
+    /// The stop that a talk is at or heading for. With a clip in the picture, it is that very moment instead.
+    pub fn paint_current(&mut self, overlay: &mut Overlay, playback: &Playback, rect: Rect) {
+        let transport = playback.transport();
+        if playback.clips().next().is_none() {
+            return self.paint(overlay, playback.revision(), transport.step(), rect);
+        }
+        let list =
+            scene::paint(playback.timeline(), transport.position(), viewport_for(overlay, rect), &mut self.cache);
+        overlay.picture(&list, rect.origin());
+    }
+
     pub fn sweep(&mut self) {
         self.pictures.retain(|_, (_, is_shown)| std::mem::take(is_shown));
     }
+}
+
+fn viewport_for(overlay: &Overlay, rect: Rect) -> Viewport {
+    let [width, height] = [rect.width(), rect.height()].map(|side| (side * overlay.view.scale).round().max(1.0) as u32);
+    Viewport { width, height }
 }

@@ -32,7 +32,11 @@ fn set(kind: &str, content: &Arc<str>, resources: &Resources) -> usize {
     let markup = match kind {
         "text" => Markup::Plain,
         "markdown" => Markup::Markdown,
-        "code" => Markup::Code { language: "rust".into(), theme: Arc::default(), has_numbers: true },
+        "code" => Markup::Code(segue::assets::typeset::Listing {
+            language: "rust".into(),
+            has_numbers: true,
+            ..Default::default()
+        }),
         _ => return formula(content, &Default::default(), resources).unwrap().page.marks.len(),
     };
     page(content, &markup, &Setting::default(), resources).marks.len()

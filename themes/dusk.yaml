@@ -15,6 +15,7 @@ vars:
   good: "#86e3c3"
   warm: "#ffd98a"
   bad: "#ff9494"
+  codeTheme: dusk
   palette: [$accent, "#b7a4ff", $second, $good, $warm, $muted]
   titleWeight: 300
   titleTracking: -0.02

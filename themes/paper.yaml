@@ -12,6 +12,7 @@ vars:
   good: "#3f6b3a"
   warm: "#8f5c0a"
   bad: "#a3264f"
+  codeTheme: paper
   palette: [$accent, $second, "#b98a2b", $good, "#6b4a7d", $muted]
   titleFont: DejaVu Serif
   bodyFont: DejaVu Serif

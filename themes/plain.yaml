@@ -15,6 +15,7 @@ vars:
   warm: "#b45309"
   bad: "#be123c"
   palette: ["#2563eb", "#f59e0b", "#0d9b73", "#8b5cf6", "#e11d48", "#8a919e"]
+  codeTheme: auto
 
   titleFont: Inter
   bodyFont: Inter
@@ -44,10 +45,10 @@ vars:
 defaults:
   slide: {with: $glide}
   text: {font: $bodyFont, fontSize: $bodySize}
-  markdown: {lineHeight: 1.36}
-  code: {fontSize: $(26 * canvas.unit), lineHeight: 1.45}
+  markdown: {lineHeight: 1.36, accent: $accent}
+  code: {fontSize: $(26 * canvas.unit), lineHeight: 1.45, theme: $codeTheme}
   math: {fontSize: $(44 * canvas.unit)}
-  table: {fontSize: $(28 * canvas.unit)}
+  table: {fontSize: $(28 * canvas.unit), accent: $accent}
   chart: {fontSize: $(22 * canvas.unit), colors: $palette}
   diagram: {fontSize: $(28 * canvas.unit), accent: $accent}
   line: {stroke: $muted, strokeWidth: $(3 * canvas.unit), gap: $(8 * canvas.unit)}
@@ -73,7 +74,7 @@ styles:
     style: page
     children:
       body: {style: left}
-      right: {markdown: "", style: right, fontSize: $bodySize}
+      right: {markdown: "", style: right, fontSize: $bodySize, fit: shrink}
   image:
     style: page
     children:
@@ -95,6 +96,7 @@ styles:
         y: $footerY
         w: $(pageWidth - 80 * canvas.unit)
         fontSize: $smallSize
+        fit: shrink
         color: $muted
       number:
         text: $(slide.number)
@@ -110,6 +112,7 @@ styles:
       title:
         markdown: ""
         style: heading
+        fit: shrink
         anchor: left
         x: $pageMargin
         y: $(titleTop + titleHeight / 2)
@@ -117,7 +120,7 @@ styles:
         h: $titleHeight
         fontSize: $titleSize
         letterSpacing: $(titleTracking * titleSize)
-      body: {markdown: "", style: body, fontSize: $bodySize}
+      body: {markdown: "", style: body, fontSize: $bodySize, fit: shrink}
 
   plain-image-right:
     style: plain-page
@@ -146,6 +149,7 @@ styles:
       title:
         markdown: ""
         style: heading
+        fit: shrink
         anchor: bottom-left
         x: $pageMargin
         y: $(0.55 * canvas.h)
@@ -162,6 +166,7 @@ styles:
         w: $(0.86 * pageWidth)
         h: $(0.45 * canvas.h - 88 * canvas.unit)
         fontSize: $(0.94 * bodySize)
+        fit: shrink
         color: $muted
 
   plain-section:

@@ -13,6 +13,7 @@ vars:
   good: "#b4e863"
   warm: "#f2c55c"
   bad: "#ff8478"
+  codeTheme: terminal
   palette: [$accent, $warm, $second, "#e89ae0", $bad, $muted]
   titleFont: JetBrains Mono
   bodyFont: JetBrains Mono

@@ -67,7 +67,7 @@ impl Lettering {
 
     /// Text with emphasis, code and maths, but no lists or headings.
     pub fn inline_markdown(&self, text: &str) -> Label {
-        if !text.contains(['*', '_', '`', '$', '~', '[']) {
+        if !text.contains(['*', '_', '`', '$', '~', '[']) && !text.contains("<br") {
             return self.label(text);
         }
         // No block starts at a character that is neither a space nor a sign, and this one has no width.
@@ -120,15 +120,25 @@ impl Label {
         self.page.size * self.scale
     }
 
+    /// The least width at which none of its words is broken.
+    pub fn narrowest(&self) -> f64 {
+        self.page.narrowest * self.scale
+    }
+
     pub fn paint(&self, top_left: Point, color: Color, out: &mut Vec<Item>) {
         self.paint_with(top_left, &Paint::Solid(color), out);
     }
 
     pub fn paint_with(&self, top_left: Point, paint: &Paint, out: &mut Vec<Item>) {
+        self.paint_accented(top_left, paint, &Paint::None, 1.0, out);
+    }
+
+    /// `accent` is for links, and `opacity` also reaches the words that have a colour of their own.
+    pub fn paint_accented(&self, top_left: Point, paint: &Paint, accent: &Paint, opacity: f32, out: &mut Vec<Item>) {
         let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2() - Vec2::new(self.indent, 0.0));
         let area = self.page.size.to_rect() + Vec2::new(self.indent / self.scale.max(f64::MIN_POSITIVE), 0.0);
         for mark in &self.page.marks {
-            match mark.tone.paint(paint) {
+            match mark.tone.accented(paint, accent).map_colors(&|color| color.multiply_alpha(opacity)) {
                 // A clear label is still there for a morph to fade in.
                 Paint::Solid(color) => out.push(mark.form.item(transform, Brush::Solid(color))),
                 paint => out.extend(paint.draw(area, &|brush| mark.form.item(transform, brush))),

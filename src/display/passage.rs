@@ -44,6 +44,8 @@ pub struct Passage {
     pub links: Vec<(Range<usize>, Arc<str>)>,
     pub role: PassageRole,
     pub list: Option<ListPlace>,
+    /// Whether it is in a cell of a table, so that the next may stand beside it.
+    pub is_cell: bool,
     /// The room that its lines are aligned in.
     pub frame: Rect,
     pub align: LineAlign,

@@ -24,7 +24,7 @@ pub fn takes(prop: &Prop) -> String {
         Type::Pair(PairForm::Both(own) | PairForm::First(own)) => format!("{} or pair", unit(own)),
         Type::Pair(PairForm::Anchor) => "word or pair".to_owned(),
         Type::Switch | Type::Choice(_) => quoted(words(prop)),
-        Type::Text => "text".to_owned(),
+        Type::Text | Type::LinkingText(_) => "text".to_owned(),
         Type::Paint => "paint".to_owned(),
         Type::Plain(_) | Type::Linked(_) => String::new(),
     }

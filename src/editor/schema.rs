@@ -94,7 +94,7 @@ impl Definitions {
                 Type::Pair(PairForm::Anchor) => json!({"anyOf": [one_of(&PairForm::ANCHORS), {"type": "array"}]}),
                 Type::Pair(_) => json!({"anyOf": [quantity(), {"type": "array", "minItems": 2, "maxItems": 2}]}),
                 Type::Switch | Type::Choice(_) => one_of(&grammar::words(prop)),
-                Type::Text => json!({"not": {"type": ["object", "array", "null"]}}),
+                Type::Text | Type::LinkingText(_) => json!({"not": {"type": ["object", "array", "null"]}}),
                 Type::Paint => json!({"type": ["string", "object"]}),
                 Type::Plain(_) | Type::Linked(_) => json!({"not": {"type": "null"}}),
             };

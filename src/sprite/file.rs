@@ -24,24 +24,29 @@ pub struct File<T> {
 
 impl<T: Asset> File<T> {
     pub fn read(node: &Node, context: &mut dyn Context) -> Result<Target> {
-        let named = constant(node, context)?;
-        let name = read::text(&named).ok().filter(|name| !name.is_empty());
+        let (named, mut warnings) = (constant(node, context)?, Vec::new());
+        let file = Self::open(&named, context.sources(), &mut warnings);
+        warnings.into_iter().for_each(|warning| context.warn(warning));
+        Ok(Target::Const(Value::data(file?)))
+    }
+
+    pub fn open(named: &Node, sources: &mut Sources, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        let name = read::text(named).ok().filter(|name| !name.is_empty());
         let name = name.ok_or_else(|| named.expected("the name of a file"))?;
         if name.contains("://") {
             return Err(named
                 .invalid("a story never uses the network")
                 .hint("save the file beside the story, and give its name"));
         }
-        let (sources, mut warnings) = (context.sources(), Vec::new());
         let path = if name.starts_with("data:") {
             sources.embed(&name, named.span)?
         } else {
             sources.beside(named.span, &name)
         };
-        let loaded =
-            context.sources().once(&path, named.span, |sources| T::load(&path, named.span, sources, &mut warnings));
-        warnings.into_iter().for_each(|warning| context.warn(warning.named_at(named.span)));
-        Ok(Target::Const(Value::data(Self { name, content: loaded.map_err(|fault| fault.named_at(named.span))? })))
+        let mut own = Vec::new();
+        let loaded = sources.once(&path, named.span, |sources| T::load(&path, named.span, sources, &mut own));
+        warnings.extend(own.into_iter().map(|warning| warning.named_at(named.span)));
+        Ok(Self { name, content: loaded.map_err(|fault| fault.named_at(named.span))? })
     }
 }
 

@@ -101,6 +101,7 @@ impl Kind {
         if let Primary::Prop(primary) = self.primary
             && primary.default == Value::None
             && new.lacks(primary)
+            && self.file_prop().is_none_or(|file| new.lacks(file))
         {
             let Entry { key, value, .. } = new.type_entry;
             let hint = format!("write it after the colon. {}", primary.doc);
@@ -116,6 +117,11 @@ impl Kind {
             Body::Picture(_) | Body::Nothing => {}
         }
         Ok(initial)
+    }
+
+    /// The property that names a file in place of the primary, if it has one.
+    pub fn file_prop(&self) -> Option<&'static Prop> {
+        self.own.iter().copied().find(|prop| prop.name == "file")
     }
 
     /// The type whose `defaults` in a theme reach this one too.

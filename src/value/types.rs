@@ -22,6 +22,8 @@ pub enum Type {
     Switch,
     Choice(&'static [&'static str]),
     Text,
+    /// Text that may name files. A constant one goes through the function, with the place where it was written.
+    LinkingText(fn(Arc<str>, Span, &mut dyn Context) -> Value),
     Paint,
     /// Read after its vars and expressions are replaced, and again in every frame if one of those is live.
     Plain(fn(&Node) -> Result<Value>),
@@ -91,12 +93,15 @@ impl Type {
             return Ok(Target::Live(Arc::new(Binding { expr, ty: self })));
         };
         let value = self.read(node)?;
-        if matches!(self, Self::Text)
+        if matches!(self, Self::Text | Self::LinkingText(_))
             && let Some(warning) = text_trap(node, false, context.sources())
         {
             context.warn(warning);
         }
-        Ok(Target::Const(value))
+        Ok(Target::Const(match (self, value) {
+            (Self::LinkingText(link), Value::Text(text)) => link(text, node.span, context),
+            (_, value) => value,
+        }))
     }
 
     /// Reads a node that has no vars or expressions left.
@@ -107,7 +112,7 @@ impl Type {
             Self::Pair(form) => Value::Pair(form.read(node)?),
             Self::Switch => Value::Switch(read::switch(node)?),
             Self::Choice(names) => Value::Choice(read::choice(node, names)? as u8),
-            Self::Text => Value::Text(read::text(node)?),
+            Self::Text | Self::LinkingText(_) => Value::Text(read::text(node)?),
             Self::Paint => Value::Paint(Paint::read(node)?),
             Self::Plain(read) => read(node)?,
             Self::Linked(_) => return Err(node.expected("a constant")),

@@ -58,6 +58,7 @@ pub mod support;
 mod svg_styles;
 mod svg_text;
 mod text;
+mod text_markdown;
 mod themes;
 mod threads;
 mod time;

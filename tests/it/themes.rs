@@ -1,8 +1,13 @@
 //! The header's `theme`, and the themes that are built in.
 
+use std::sync::Arc;
+
 use kurbo::Rect;
 use peniko::Color;
+use segue::assets::typeset::{Listing, Markup, Setting, page};
 use segue::compile::builtin_theme_names;
+use segue::resources::Resources;
+use segue::value::Paint;
 
 use crate::support::{Folder, Picture, Story, attempt, story};
 
@@ -34,16 +39,15 @@ fn least_contrast(color: Color, picture: &Picture, area: Rect) -> f32 {
 
 #[test]
 fn all_text_stands_out_from_whatever_a_master_puts_behind_it() {
-    let swatches = "children:\n  a: {text: '', color: $accent}\n  m: {text: '', color: $muted}\n  i: {text: ''}";
+    let swatches = "children: {a: {text: '', color: $accent, keep: true}, m: {text: '', color: $muted, keep: true}}";
     for theme in builtin_theme_names() {
         for master in MASTERS {
             let story = story(&format!(
-                "theme: {theme}\nsize: 640x360\n{}\nstory:\n  - slide: {{style: {master}, transition: none}}",
-                swatches.replace("''", "'', keep: true")
+                "theme: {theme}\nsize: 320x180\n{swatches}\nstory:\n  - slide: {{style: {master}, transition: none}}"
             ));
             let picture = story.frame(0.0);
             for placeholder in ["title", "body"] {
-                for name in [placeholder, "a", "m", "i"] {
+                for name in [placeholder, "a", "m"] {
                     let least =
                         least_contrast(color_of(&story, name, "color"), &picture, story.bounds(placeholder, 0.0));
                     assert!(least >= 4.5, "{theme} {master}: `{name}` has {least} in `{placeholder}`");
@@ -69,11 +73,33 @@ fn every_named_colour_reads_on_the_page_and_on_a_panel() {
 }
 
 #[test]
+fn every_colour_of_code_reads_on_a_panel() {
+    let samples = [
+        ("rust", "// a\nstruct S; fn f(p: u8) { let x = g(\"s\") + 1; }"),
+        ("diff", "@@ -1 +1 @@\n-a\n+b"),
+        ("html", "<a b='c'>"),
+    ];
+    let resources = Resources::default();
+    for theme in builtin_theme_names() {
+        let story = story(&format!("theme: {theme}\nchildren: {{code: {{code: x}}, panel: {{rect: , style: panel}}}}"));
+        let (ink, panel) = (Paint::Solid(color_of(&story, "code", "color")), color_of(&story, "panel", "fill"));
+        let colors: Arc<str> = story.sprite("code", 0.0)["model"]["theme"].as_str().unwrap().into();
+        for (language, code) in samples {
+            let listing = Listing { language: language.into(), theme: colors.clone(), ..Listing::default() };
+            for mark in &page(&code.into(), &Markup::Code(listing), &Setting::default(), &resources).marks {
+                let color = mark.tone.paint(&ink).plain_color();
+                assert!(contrast(color, panel) >= 4.5, "{theme}: {:?} has {}", mark.tone, contrast(color, panel));
+            }
+        }
+    }
+}
+
+#[test]
 fn every_master_fits_every_canvas() {
     for (theme, master) in builtin_theme_names().flat_map(|theme| MASTERS.map(|master| (theme, master))) {
         for (width, height) in [(1280.0, 720.0), (960.0, 720.0), (1920.0, 1080.0)] {
             let story = slide(theme, master, &format!("size: {width}x{height}"));
-            assert_eq!(story.codes(), [""; 0], "{theme} {master}");
+            assert_eq!(story.report(), "", "{theme} {master}");
             let mut names = vec!["title", "body"];
             names.extend((master == "columns").then_some("right"));
             names.extend(master.starts_with("image").then_some("image"));

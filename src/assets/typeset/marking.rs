@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{Rect, Shape, Vec2};
 use parley::PositionedLayoutItem;
+use peniko::color::Rgba8;
 
 use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
@@ -20,48 +21,49 @@ pub const INLINE_FORMULA: f64 = 1.15;
 pub const MARKER_GAPS: [f64; 2] = [0.45, 1.2];
 /// The common marks beyond those of ASCII.
 const PUNCTUATION: &str = "‘’“”„«»–—…·¿¡、。，：；！？（）「」،؛؟";
+const HIGHLIGHTER: Tone =
+    Tone::Colored([Rgba8 { r: 250, g: 190, b: 20, a: 84 }, Rgba8 { r: 255, g: 214, b: 30, a: 140 }]);
 /// A font with no bold face is drawn twice, this many font sizes apart.
 const DOUBLE_STRIKE: f32 = 0.03;
 
-/// Stacks paragraphs that were aligned in a box `room` wide.
+/// Marks paragraphs that were stacked in a box `room` wide.
 pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
     let (mut page, mut place) = (Page::default(), 0);
     page.is_right_to_left = paragraphs.first().is_some_and(|first| first.layout.is_rtl());
     let mut previous_bar = None;
     for (index, shaped) in paragraphs.iter().enumerate() {
-        let Shaped { paragraph, layout, .. } = shaped;
+        let Shaped { paragraph, layout, frame, .. } = shaped;
         let (first, above) = (page.marks.len(), page.size.height);
-        let top = above + if index == 0 { 0.0 } else { paragraph.space_before * EM };
-        let bottom = top + f64::from(layout.height()).max(shaped.least_height);
-        let origin = Vec2::new(if layout.is_rtl() { 0.0 } else { paragraph.indent * EM }, top);
+        let (origin, top, bottom) = (frame.origin().to_vec2(), frame.y0, frame.y1);
         // The marker takes the paragraph's first place.
-        let frame = Rect::new(origin.x, top, origin.x + room - paragraph.indent * EM, bottom);
-        let passage = Arc::new(passage(shaped, index, frame, setting));
+        let passage = Arc::new(passage(shaped, index, setting));
         add_marks(shaped, &passage, origin, place + 1, &mut page.marks);
         add_units(shaped, place, first, &mut page);
         add_marker(shaped, &passage, origin, place, &mut page.marks);
         if let Some(indent) = paragraph.bar {
             let x = if layout.is_rtl() { room - (indent + 0.12) * EM } else { indent * EM };
             let bar = Rect::new(x, if previous_bar == paragraph.bar { above } else { top }, x + 0.12 * EM, bottom);
-            page.marks.push(Mark::path(bar.to_path(1.0), Tone::Faint(0.3), place));
+            page.marks.push(Mark::path(bar.to_path(1.0), Tone::Accent(0.3), place));
         }
         if paragraph.role == Role::Rule {
             let rule = Rect::new(origin.x, top, room, bottom).inflate(0.0, (top - bottom) / 2.0 + 0.02 * EM);
             page.marks.push(Mark::path(rule.to_path(1.0), Tone::Faint(0.3), place));
         }
+        if let Some(rule) = shaped.rule {
+            let is_header = paragraph.cell.is_some_and(|cell| cell.row == 0);
+            let tone = if is_header { Tone::Accent(0.6) } else { Tone::Faint(0.16) };
+            page.marks.push(Mark::path(rule.to_path(1.0), tone, place));
+        }
         page.marks[first..].iter_mut().for_each(|mark| mark.owner = index as u32);
         let places = |bytes: &Range<usize>| place + 1 + bytes.start as u32..place + 1 + bytes.end as u32;
         let spans = paragraph.parts.iter().rev().map(|(bytes, name)| (name.clone(), places(bytes), None));
-        let line = (paragraph.role == Role::Code).then(|| {
-            (
-                format!("line{}", index + 1).into(),
-                places(&(0..paragraph.text.len())),
-                Some(Rect { x1: frame.x0, ..frame }),
-            )
+        let line = paragraph.line.map(|number| {
+            (format!("line{number}").into(), places(&(0..paragraph.text.len())), Some(Rect { x1: frame.x0, ..*frame }))
         });
         page.part_spans.extend(spans.chain(line).map(|(name, places, if_blank)| PartSpan { name, places, if_blank }));
         page.bottoms.push(bottom);
-        (page.size.height, previous_bar) = (bottom, paragraph.bar);
+        page.size.height = above.max(shaped.rule.map_or(bottom, |rule| rule.y1));
+        previous_bar = paragraph.bar;
         place += paragraph.text.len() as u32 + 1;
     }
     page.sort_part_spans();
@@ -69,9 +71,8 @@ pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
 }
 
 fn passage(
-    Shaped { paragraph, layout, least_height, .. }: &Shaped,
+    Shaped { paragraph, layout, least_height, align, frame, .. }: &Shaped,
     index: usize,
-    frame: Rect,
     setting: &Setting,
 ) -> Passage {
     let role = match paragraph.role {
@@ -80,12 +81,12 @@ fn passage(
         _ if paragraph.bar.is_some() => PassageRole::Quote,
         _ => PassageRole::Prose,
     };
-    let align = match (paragraph.role, setting.align) {
-        (Role::Display, _) | (_, Align::Center) => LineAlign::Center,
-        (_, Align::Start) if layout.is_rtl() => LineAlign::Right,
-        (_, Align::Start | Align::Left) => LineAlign::Left,
-        (_, Align::Right) => LineAlign::Right,
-        (_, Align::Justify) => LineAlign::Justify,
+    let align = match align {
+        Align::Center => LineAlign::Center,
+        Align::Start if layout.is_rtl() => LineAlign::Right,
+        Align::Start | Align::Left => LineAlign::Left,
+        Align::Right => LineAlign::Right,
+        Align::Justify => LineAlign::Justify,
     };
     Passage {
         index,
@@ -94,7 +95,8 @@ fn passage(
         links: paragraph.links.clone(),
         role,
         list: paragraph.list,
-        frame,
+        is_cell: paragraph.cell.is_some(),
+        frame: *frame,
         align,
         is_right_to_left: layout.is_rtl(),
         wraps: setting.width.is_some(),
@@ -138,6 +140,10 @@ fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize
     let kind = if paragraph.role == Role::Code { TokenKind::LineNumber } else { TokenKind::Punctuation };
     page.keys.push((place, key(("marker", marker.as_ref().map(|marker| &marker.text))), kind));
     if paragraph.is_blank() {
+        // A row of a table may start with an empty cell.
+        if paragraph.starts_item && paragraph.cell.is_some() {
+            page.start(RevealBy::Item, place);
+        }
         return;
     }
     let before = page.units.each_ref().map(Vec::len);
@@ -192,7 +198,8 @@ fn add_marks(
         for item in line.items() {
             match item {
                 PositionedLayoutItem::GlyphRun(run) => {
-                    let Some(mark) = run_mark(&run, &mut clusters, text, origin, place) else { continue };
+                    let shifted = origin + Vec2::new(0.0, run.style().brush.drop() * f64::from(run.run().font_size()));
+                    let Some(mark) = run_mark(&run, &mut clusters, text, shifted, place) else { continue };
                     marks.extend(decorations(&run, &mark));
                     let start = mark.clusters.iter().map(|cluster| cluster.place - place).min().unwrap_or_default();
                     marks.push(mark.originating(run_origin(
@@ -201,13 +208,25 @@ fn add_marks(
                         run.style().brush,
                     )));
                 }
+                PositionedLayoutItem::InlineBox(inline)
+                    if let Some(index) = (inline.id as usize).checked_sub(paragraph.formulas.len()) =>
+                {
+                    let (at, image) = &paragraph.images[index];
+                    let [x, y, width, height] = [inline.x, inline.y, inline.width, inline.height].map(f64::from);
+                    let form = Form::Image(image.clone(), Rect::new(x, y, x + width, y + height) + origin);
+                    marks.push(Mark::whole(form, Tone::Plain, place + *at as u32));
+                }
                 PositionedLayoutItem::InlineBox(inline) => {
                     let (at, formula) = &paragraph.formulas[inline.id as usize];
                     let scale = f64::from(inline.height) / formula.page.size.height;
                     let corner = origin + Vec2::new(inline.x.into(), inline.y.into());
                     let own = formula.page.marks.iter().filter(|_| scale.is_finite());
                     let as_formula = run_origin(passage, RunPart::Formula(*at), Style::default());
-                    let moved = own.map(|mark| mark.moved(scale, corner, place + *at as u32));
+                    let around = paragraph.style_at(*at).tone;
+                    let moved = own.map(|mark| Mark {
+                        tone: if mark.tone == Tone::Plain { around } else { mark.tone },
+                        ..mark.moved(scale, corner, place + *at as u32)
+                    });
                     marks.extend(moved.map(|mark| mark.originating(as_formula.clone())));
                 }
             }
@@ -276,17 +295,23 @@ fn with_continuations(cluster: parley::Cluster<Style>) -> Range<usize> {
     bytes
 }
 
-/// The tint behind inline code, and the lines through and under text.
+/// The tint behind inline code and marked words, and the lines through and under text.
 fn decorations(run: &parley::GlyphRun<Style>, mark: &Mark) -> Vec<Mark> {
     let (style, size, first) = (run.style().brush, f64::from(run.run().font_size()), &mark.clusters[0]);
     let (left, right) = (first.across.start.into(), mark.clusters[mark.clusters.len() - 1].across.end.into());
     let band =
         |top: f64, bottom: f64| Rect::new(left, mark.baseline + top * size, right, mark.baseline + bottom * size);
     let tint = || band(-0.98, 0.3).inflate(0.12 * size, 0.0).to_rounded_rect(0.2 * size).to_path(0.01);
+    let underline = match style.tone {
+        Tone::Plain | Tone::Faint(_) => Tone::Faint(0.6),
+        Tone::Accent(_) => Tone::Accent(0.6),
+        colored @ Tone::Colored(_) => colored,
+    };
     let drawn = [
         style.code.then(|| (tint(), Tone::Faint(0.11))),
+        style.marked.then(|| (tint(), HIGHLIGHTER)),
         style.struck.then(|| (band(-0.32, -0.25).to_path(1.0), style.tone)),
-        style.underlined.then(|| (band(0.13, 0.18).to_path(1.0), Tone::Faint(0.6))),
+        style.underlined.then(|| (band(0.13, 0.18).to_path(1.0), underline)),
     ];
     drawn.into_iter().flatten().map(|(path, tone)| Mark::path(path, tone, first.place)).collect()
 }

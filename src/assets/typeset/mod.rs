@@ -4,25 +4,29 @@
 //! of size is as smooth as a change of scale.
 
 mod columns;
-mod dollars;
 pub mod fonts;
+mod images;
 mod latex;
 mod markdown;
 mod marking;
-mod named_spans;
 mod page;
 mod paragraph;
 mod parts;
 mod shaping;
+mod shrinking;
+mod stacking;
 pub mod syntax;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub use images::{TextImage, TextImages};
 pub use latex::{Formula, LatexError, check_macros, formula};
-pub use markdown::formulas_in;
+pub use markdown::{formulas_in, images_in};
 pub use page::{Form, Mark, Page, RevealBy, TokenKind, Tone};
 pub use parts::PartSpan;
 pub use shaping::is_emoji;
+pub use shrinking::shrunk;
 
 use crate::resources::{CacheKey, CacheValue, Resources};
 use crate::value::choice;
@@ -40,7 +44,17 @@ choice! {
 pub enum Markup {
     Plain,
     Markdown,
-    Code { language: Arc<str>, theme: Arc<str>, has_numbers: bool },
+    Code(Listing),
+}
+
+/// How code is shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Listing {
+    pub language: Arc<str>,
+    pub theme: Arc<str>,
+    pub has_numbers: bool,
+    /// Those that are shown, counted from 1, unless all are.
+    pub lines: Option<RangeInclusive<usize>>,
 }
 
 /// How a text is set. Lengths are in font sizes.
@@ -59,6 +73,8 @@ pub struct Setting {
     pub width: Option<f64>,
     /// The LaTeX definitions that its formulas can use.
     pub macros: Arc<str>,
+    /// An image that is not among these shows its description.
+    pub images: Option<TextImages>,
 }
 
 impl Default for Setting {
@@ -73,6 +89,7 @@ impl Default for Setting {
             letter_spacing: 0.0,
             width: None,
             macros: Arc::default(),
+            images: None,
         }
     }
 }
@@ -83,10 +100,21 @@ struct PageKey {
     markup: Markup,
     font: Arc<str>,
     macros: Arc<str>,
+    images: Option<TextImages>,
     italic: bool,
     tabular: bool,
     align: Align,
     numbers: [u32; 4],
+}
+
+impl PageKey {
+    fn new(text: &Arc<str>, markup: &Markup, setting: &Setting) -> Self {
+        let Setting { font, macros, images, weight, italic, tabular, align, line_height, letter_spacing, width } =
+            setting.clone();
+        let numbers =
+            [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
+        Self { text: text.clone(), markup: markup.clone(), font, macros, images, italic, tabular, align, numbers }
+    }
 }
 
 /// What `make` makes of a source of `length` bytes, unless the cache has it.
@@ -108,28 +136,18 @@ pub fn forget_unused_fonts(resources: &Resources) {
 
 /// Pages are cached, so this is cheap to call in every frame.
 pub fn page(text: &Arc<str>, markup: &Markup, setting: &Setting, resources: &Resources) -> Arc<Page> {
-    let Setting { ref font, ref macros, weight, italic, tabular, align, line_height, letter_spacing, width } = *setting;
-    let numbers = [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
-    let key = PageKey {
-        text: text.clone(),
-        markup: markup.clone(),
-        font: font.clone(),
-        macros: macros.clone(),
-        italic,
-        tabular,
-        align,
-        numbers,
-    };
-    cached(resources, key, text.len(), || {
-        let paragraphs = match markup {
-            Markup::Plain => paragraph::plain(text),
-            Markup::Markdown => markdown::paragraphs(text, macros, resources),
-            Markup::Code { language, theme, has_numbers } => {
-                syntax::listing(text, language, theme, *has_numbers, resources)
-            }
-        };
-        Arc::new(shaping::set(&paragraphs, setting, resources))
+    cached(resources, PageKey::new(text, markup, setting), text.len(), || {
+        Arc::new(set(text, markup, setting, resources))
     })
+}
+
+fn set(text: &Arc<str>, markup: &Markup, setting: &Setting, resources: &Resources) -> Page {
+    let paragraphs = match markup {
+        Markup::Plain => paragraph::plain(text),
+        Markup::Markdown => markdown::paragraphs(text, setting, resources),
+        Markup::Code(listing) => syntax::listing(text, listing, resources),
+    };
+    shaping::set(&paragraphs, setting, resources)
 }
 
 /// The characters of `text` that no font has. Text that the built-in fonts surely cover is not even shaped.

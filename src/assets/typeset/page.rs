@@ -14,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 use skrifa::FontRef;
 use skrifa::raw::TableProvider;
 
+use super::TextImage;
 use super::parts::PartSpan;
 use crate::display::{Brush, Glyph, GlyphRun, Glyphs, Item, RunOrigin};
 use crate::motion::ColorSpace;
@@ -27,6 +28,8 @@ choice! {
 pub struct Page {
     /// As wide as its longest line.
     pub size: Size,
+    /// The least width at which none of its words is broken.
+    pub narrowest: f64,
     /// Back to front.
     pub marks: Vec<Mark>,
     /// Where each paragraph ends, from the top.
@@ -61,6 +64,7 @@ pub struct Mark {
 pub enum Form {
     Glyphs(Arc<GlyphRun>),
     Path(Arc<BezPath>),
+    Image(Arc<TextImage>, Rect),
 }
 
 /// Glyphs that are never shown apart: a letter with its accents, a ligature, an emoji.
@@ -81,6 +85,8 @@ pub enum Tone {
     Plain,
     /// The colour of the text, at this opacity.
     Faint(f32),
+    /// The accent of a text that has one, and else as `Faint`.
+    Accent(f32),
     /// One colour for dark backgrounds, and one for light.
     Colored([Rgba8; 2]),
 }
@@ -162,6 +168,12 @@ impl Page {
                 let run = match &mark.form {
                     Form::Glyphs(run) if run.text.trim().is_empty() => continue,
                     Form::Glyphs(run) => run,
+                    Form::Image(image, frame) => {
+                        let (key, frame) = (key([image.size.width, image.size.height].map(f64::to_bits)), *frame);
+                        tokens.push(Token { key, kind, line, frame, marks: vec![mark] });
+                        open = None;
+                        continue;
+                    }
                     Form::Path(path) => {
                         let (key, frame) = (key((text, path.elements().len())), path.control_box());
                         let kind = if kind.is_in_formula() { kind } else { TokenKind::Punctuation };
@@ -194,8 +206,13 @@ impl Page {
 
 impl Mark {
     pub(super) fn path(path: BezPath, tone: Tone, place: u32) -> Self {
+        Self::whole(Form::Path(Arc::new(path)), tone, place)
+    }
+
+    /// One that is a single cluster.
+    pub(super) fn whole(form: Form, tone: Tone, place: u32) -> Self {
         let cluster = Cluster { place, glyphs: 0..0, text: 0..0, across: 0.0..0.0 };
-        Self { form: Form::Path(Arc::new(path)), tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
+        Self { form, tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
     }
 
     /// Says what its glyphs are in a paragraph.
@@ -242,6 +259,7 @@ impl Mark {
         let transform = Affine::scale(scale).then_translate(offset);
         let form = match &self.form {
             Form::Path(path) => Form::Path(Arc::new(transform * &**path)),
+            Form::Image(image, frame) => Form::Image(image.clone(), transform.transform_rect_bbox(*frame)),
             Form::Glyphs(run) => {
                 let glyph = |glyph: &Glyph| {
                     let Point { x, y } = transform * Point::new(glyph.x.into(), glyph.y.into());
@@ -278,20 +296,32 @@ impl Form {
         match self {
             Self::Glyphs(run) => Glyphs { run: run.clone(), transform, brush }.into(),
             Self::Path(path) => Item::filled(path.clone(), transform, brush),
+            Self::Image(image, frame) => image.item(*frame, transform),
         }
     }
 
     pub fn is_colored(&self) -> bool {
-        matches!(self, Self::Glyphs(run) if run.is_colored())
+        match self {
+            Self::Glyphs(run) => run.is_colored(),
+            Self::Path(_) => false,
+            Self::Image(..) => true,
+        }
     }
 }
 
 impl Tone {
+    pub const MUTED: Self = Self::Faint(0.7);
+
+    /// As [`paint`](Self::paint), in a text that may have an accent.
+    pub fn accented(self, text: &Paint, accent: &Paint) -> Paint {
+        if matches!(self, Self::Accent(_)) && !accent.is_none() { accent.clone() } else { self.paint(text) }
+    }
+
     /// Its paint in a text of this colour. Dark text is taken to stand on a light background.
     pub fn paint(self, text: &Paint) -> Paint {
         match self {
             Self::Plain => text.clone(),
-            Self::Faint(opacity) => text.map_colors(&|color| color.multiply_alpha(opacity)),
+            Self::Faint(opacity) | Self::Accent(opacity) => text.map_colors(&|color| color.multiply_alpha(opacity)),
             Self::Colored([on_dark, on_light]) => {
                 let color = if let Paint::Solid(color) = text { *color } else { Color::WHITE };
                 let lightness = color.convert::<peniko::color::Oklab>().components[0];

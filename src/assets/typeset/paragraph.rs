@@ -7,15 +7,24 @@ use unicode_bidi::{BidiClass, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Formula, Tone};
+use super::{Align, Formula, TextImage, Tone};
 use crate::display::ListPlace;
 
 const TAB_STOP: usize = 4;
+/// The object replacement character.
+const OBJECT: &str = "\u{fffc}";
 
 /// How a span differs from the text around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
     pub tone: Tone,
+    /// Whether a span has named its colour, which one around it then leaves.
+    pub has_own_color: bool,
+    /// As a share of the paragraph's.
+    pub size: Option<f32>,
+    pub script: Option<Script>,
+    /// Whether it has a highlighter's colour behind it.
+    pub marked: bool,
     pub bold: bool,
     pub italic: bool,
     /// Code in the middle of prose.
@@ -26,6 +35,38 @@ pub struct Style {
     pub link: u16,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    Super,
+    Sub,
+}
+
+impl Style {
+    /// Its font size, as a share of the paragraph's.
+    pub fn scale(&self) -> f64 {
+        f64::from(self.size.unwrap_or(1.0)) * if self.script.is_some() { 0.68 } else { 1.0 }
+    }
+
+    /// How far it stands below the baseline, in its own font sizes.
+    pub fn drop(&self) -> f64 {
+        match self.script {
+            Some(Script::Super) => -0.52,
+            Some(Script::Sub) => 0.24,
+            None => 0.0,
+        }
+    }
+}
+
+/// Where a paragraph is in a table. Row 0 is the header.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cell {
+    /// Counts the tables of the text.
+    pub table: usize,
+    pub row: usize,
+    pub column: usize,
+    pub align: Option<Align>,
+}
+
 /// Text that only wrapping breaks. Lengths are in font sizes of the page.
 #[derive(Clone, Default)]
 pub struct Paragraph {
@@ -33,12 +74,17 @@ pub struct Paragraph {
     pub spans: Vec<(Range<usize>, Style)>,
     /// Each stands for the object replacement character at its index.
     pub formulas: Vec<(usize, Arc<Formula>)>,
+    /// As `formulas`.
+    pub images: Vec<(usize, Arc<TextImage>)>,
     /// Each with the address that was written for it.
     pub links: Vec<(Range<usize>, Arc<str>)>,
     /// Its stretches of named spans.
     pub parts: Vec<(Range<usize>, Arc<str>)>,
     pub role: Role,
     pub list: Option<ListPlace>,
+    pub cell: Option<Cell>,
+    /// In a listing, its number in the file.
+    pub line: Option<usize>,
     pub indent: f64,
     pub space_before: f64,
     /// A bullet or a number that hangs before the first line.
@@ -90,16 +136,64 @@ impl Paragraph {
             }
             self.text.extend(piece.chars().filter(|c| !c.is_control()));
         }
+        self.add_span(start..self.text.len(), style);
+    }
+
+    fn add_span(&mut self, bytes: Range<usize>, style: Style) {
         match self.spans.last_mut() {
-            Some((span, last)) if span.end == start && *last == style => span.end = self.text.len(),
-            _ if style == Style::default() || start == self.text.len() => {}
-            _ => self.spans.push((start..self.text.len(), style)),
+            Some((span, last)) if span.end == bytes.start && *last == style => span.end = bytes.end,
+            _ if style == Style::default() || bytes.is_empty() => {}
+            _ => self.spans.push((bytes, style)),
         }
     }
 
-    pub fn push_formula(&mut self, formula: Arc<Formula>) {
+    /// Changes the style of all its text from a byte on.
+    pub fn restyle_from(&mut self, start: usize, change: impl Fn(Style) -> Style) {
+        let reached = self.spans.split_off(self.spans.partition_point(|(span, _)| span.end <= start));
+        let mut done = start;
+        for (span, style) in reached {
+            self.add_span(span.start.min(start)..start, style);
+            self.add_span(done..span.start.max(done), change(Style::default()));
+            self.add_span(span.start.max(start)..span.end, change(style));
+            done = span.end;
+        }
+        self.add_span(done..self.text.len(), change(Style::default()));
+    }
+
+    /// Removes its first bytes.
+    pub fn skip(&mut self, bytes: usize) {
+        let bytes = self.text.floor_char_boundary(bytes);
+        self.text.drain(..bytes);
+        self.spans.retain_mut(|(span, _)| {
+            *span = span.start.saturating_sub(bytes)..span.end.saturating_sub(bytes);
+            span.start < span.end
+        });
+    }
+
+    pub fn style_at(&self, byte: usize) -> Style {
+        let span = self.spans.get(self.spans.partition_point(|(span, _)| span.end <= byte));
+        span.filter(|(span, _)| span.start <= byte).map(|(_, style)| *style).unwrap_or_default()
+    }
+
+    /// The share of the usual line height that it needs, which is less if all of its text is small.
+    pub fn line_scale(&self) -> f64 {
+        let styled: usize = self.spans.iter().map(|(span, _)| span.len()).sum();
+        let largest = self.spans.iter().map(|(_, style)| f64::from(style.size.unwrap_or(1.0))).reduce(f64::max);
+        largest.filter(|_| styled == self.text.len()).map_or(1.0, |largest| largest.min(1.0))
+    }
+
+    pub fn push_formula(&mut self, formula: Arc<Formula>, style: Style) {
         self.formulas.push((self.text.len(), formula));
-        self.text.push('\u{fffc}');
+        self.push(OBJECT, Style { tone: style.tone, size: style.size, ..Style::default() });
+    }
+
+    pub fn push_image(&mut self, image: Arc<TextImage>) {
+        self.images.push((self.text.len(), image));
+        self.text.push_str(OBJECT);
+    }
+
+    pub fn has_only_images(&self) -> bool {
+        self.formulas.is_empty() && self.text.split(OBJECT).all(|between| between.trim().is_empty())
     }
 
     pub fn is_blank(&self) -> bool {

@@ -59,7 +59,11 @@ impl Page {
 }
 
 fn line_box(mark: &Mark, cluster: &Cluster) -> Option<Rect> {
-    let Form::Glyphs(run) = &mark.form else { return None };
+    let run = match &mark.form {
+        Form::Glyphs(run) => run,
+        Form::Image(_, frame) => return Some(*frame),
+        Form::Path(_) => return None,
+    };
     let (size, across) = (f64::from(run.size), &cluster.across);
     let (top, bottom) = (mark.baseline - ASCENT * size, mark.baseline + DESCENT * size);
     (!mark.is_space(cluster)).then(|| Rect::new(across.start.into(), top, across.end.into(), bottom))
@@ -68,6 +72,7 @@ fn line_box(mark: &Mark, cluster: &Cluster) -> Option<Rect> {
 fn ink(mark: &Mark, cluster: &Cluster) -> Option<Rect> {
     match &mark.form {
         Form::Path(path) => Some(path.bounding_box()),
+        Form::Image(_, frame) => Some(*frame),
         Form::Glyphs(run) => glyph_ink(run, cluster).or_else(|| line_box(mark, cluster)),
     }
 }

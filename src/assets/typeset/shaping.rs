@@ -1,26 +1,26 @@
-//! Shaping paragraphs with parley, and stacking them into a page.
+//! Shaping paragraphs with parley.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::EmojiPresentation;
+use kurbo::Rect;
 use parley::{
-    Alignment, BaseDirection, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, InlineBox,
-    InlineBoxKind, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
+    BaseDirection, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, InlineBox, InlineBoxKind,
+    LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
 };
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::fonts::{self, Fonts};
 use super::marking::{self, INLINE_FORMULA};
 use super::paragraph::{Paragraph, Role, Style};
+use super::stacking::stack;
 use super::{Align, EM, Page, Setting, columns};
 use crate::resources::Resources;
 
 /// Monospaced letters look larger than proportional ones of their size.
 const CODE_IN_PROSE: f64 = 0.88;
-/// So that text which is given exactly its own width does not wrap.
-const SLACK: f64 = 0.01;
 
 pub type Layout = parley::Layout<Style>;
 
@@ -30,6 +30,12 @@ pub struct Shaped<'a> {
     pub layout: Layout,
     pub marker: Option<Box<Shaped<'a>>>,
     pub least_height: f64,
+    /// From here on, what stacking decides. Lengths are those of the page.
+    pub indent: f64,
+    pub align: Align,
+    pub frame: Rect,
+    /// The rule under the row of a table that it starts.
+    pub rule: Option<Rect>,
 }
 
 pub fn set(paragraphs: &[Paragraph], setting: &Setting, resources: &Resources) -> Page {
@@ -37,29 +43,12 @@ pub fn set(paragraphs: &[Paragraph], setting: &Setting, resources: &Resources) -
     let mut missing = Vec::new();
     let mut shaped: Vec<_> =
         paragraphs.iter().map(|paragraph| shape(paragraph, setting, &mut table.lock(), &mut missing)).collect();
-    let wrap = |shaped: &mut Shaped, width: f64| {
-        shaped.layout.break_all_lines(Some(((width - shaped.paragraph.indent * EM).max(0.0) + SLACK) as f32));
-    };
-    let longest = |shaped: &[Shaped]| {
-        shaped.iter().map(|shaped| shaped.paragraph.indent * EM + f64::from(shaped.layout.width())).fold(0.0, f64::max)
-    };
-    // Lines that do not wrap are aligned with the longest of them.
-    let room = setting.width.map_or_else(|| longest(&shaped), |width| width * EM);
-    for shaped in &mut shaped {
-        let alignment = match (shaped.paragraph.role, setting.align) {
-            (Role::Display, _) | (_, Align::Center) => Alignment::Center,
-            (_, Align::Start) => Alignment::Start,
-            (_, Align::Left) => Alignment::Left,
-            (_, Align::Right) => Alignment::Right,
-            (_, Align::Justify) => Alignment::Justify,
-        };
-        shaped.layout.set_alignment(alignment, Default::default());
-        wrap(shaped, room);
-    }
-    let mut page = marking::page(&shaped, setting, room);
+    let widths = stack(&mut shaped, setting);
+    let mut page = marking::page(&shaped, setting, widths.room);
     missing.sort_unstable();
     missing.dedup();
-    (page.size.width, page.missing) = (longest(&shaped), missing);
+    (page.size.width, page.narrowest) = (widths.longest_line, widths.narrowest);
+    page.missing = missing;
     page
 }
 
@@ -77,8 +66,9 @@ fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, fonts: &mut Fonts, mis
                 let paddings = columns::paddings(&paragraph.text, &layout, column);
                 layout = lay_out(paragraph, setting, families, &paddings, fonts);
             }
-            let least_height = setting.line_height.max(0.0) * font_size(paragraph.role);
-            return Shaped { paragraph, layout, marker, least_height };
+            let least_height = setting.line_height.max(0.0) * font_size(paragraph.role) * paragraph.line_scale();
+            let (indent, align) = (paragraph.indent * EM, setting.align);
+            return Shaped { paragraph, layout, marker, least_height, indent, align, frame: Rect::ZERO, rule: None };
         }
         if !fonts.load_system() {
             rescuers = Some(fonts.covering(&lacking));
@@ -131,12 +121,13 @@ fn lay_out(
     let literal = || StyleProperty::FontFeatures(FontFeatures::Source(Cow::Borrowed("'calt' 0, 'liga' 0")));
     // With no height of their own, spans in other fonts leave the lines evenly spaced.
     let flat = || LineHeight::Absolute(0.0);
+    let spaced = |scale: f64| LineHeight::Absolute((setting.line_height.max(0.0) * size * scale) as f32);
     let mut builder = fonts.scratch.ranged_builder(&mut fonts.context, text, 1.0, false);
     builder.push_default(families(if role == Role::Excerpt { "" } else { &setting.font }, role.is_code()));
     builder.push_default(StyleProperty::FontSize(size as f32));
     builder.push_default(weight(if matches!(role, Role::Heading(_)) { 300.0 } else { 0.0 }));
     builder.push_default(slope(setting.italic));
-    builder.push_default(LineHeight::Absolute((setting.line_height.max(0.0) * size) as f32));
+    builder.push_default(spaced(paragraph.line_scale()));
     builder.push_default(StyleProperty::LetterSpacing((setting.letter_spacing * EM) as f32));
     builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
     if setting.tabular {
@@ -159,9 +150,12 @@ fn lay_out(
         }
         if style.code {
             builder.push(families("", true), span.clone());
-            builder.push(StyleProperty::FontSize((size * CODE_IN_PROSE) as f32), span.clone());
             builder.push(literal(), span.clone());
-            builder.push(flat(), span.clone());
+        }
+        let scale = style.scale() * if style.code { CODE_IN_PROSE } else { 1.0 };
+        if scale != 1.0 {
+            builder.push(StyleProperty::FontSize((size * scale) as f32), span.clone());
+            builder.push(if scale > 1.0 { spaced(scale) } else { flat() }, span.clone());
         }
     }
     // Text fonts have plain outlines for some emoji, and would come first.
@@ -173,7 +167,7 @@ fn lay_out(
         builder.push(flat(), span);
     }
     for (id, (index, formula)) in paragraph.formulas.iter().enumerate() {
-        let scale = INLINE_FORMULA * size / EM;
+        let scale = INLINE_FORMULA * paragraph.style_at(*index).scale() * size / EM;
         builder.push_inline_box(InlineBox {
             id: id as u64,
             kind: InlineBoxKind::InFlow,
@@ -181,6 +175,21 @@ fn lay_out(
             width: (formula.page.size.width * scale) as f32,
             height: (formula.page.size.height * scale) as f32,
             baseline: Some((formula.baseline * scale) as f32),
+            vertical_align: VerticalAlign::BASELINE,
+        });
+    }
+    let is_alone = !paragraph.images.is_empty() && paragraph.has_only_images();
+    let room = setting.width.map(|width| (width - paragraph.indent) * EM);
+    for (id, (index, image)) in paragraph.images.iter().enumerate() {
+        let fitted = image.fitted(is_alone, paragraph.cell.is_some(), room) * if is_alone { 1.0 } else { size / EM };
+        builder.push_inline_box(InlineBox {
+            id: (paragraph.formulas.len() + id) as u64,
+            kind: InlineBoxKind::InFlow,
+            index: *index,
+            width: fitted.width as f32,
+            height: fitted.height as f32,
+            // Its middle is level with that of a capital letter.
+            baseline: Some((fitted.height / 2.0 + 0.36 * size) as f32),
             vertical_align: VerticalAlign::BASELINE,
         });
     }

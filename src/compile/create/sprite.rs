@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::compile::Compiler;
 use crate::compile::build::{Inherit, no_space};
+use crate::compile::check::warnings::file_name_shown;
 use crate::compile::read::fields::{Field, Fields, is_field};
 use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
@@ -36,6 +37,9 @@ impl Compiler {
         }
         if let Some(steps) = &mut self.pending.steps {
             steps.extend(payload.fields.take("steps").map(|field| (id, field)));
+        }
+        if let Some(warning) = file_name_shown(&payload, &self.sources) {
+            self.report(warning, scope);
         }
         let mut defaults = self.defaults(&payload, scope);
         if let Some(document) = payload.document.clone() {

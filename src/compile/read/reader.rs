@@ -209,7 +209,7 @@ impl World for FieldReader<'_> {
         let timeline = self.compiler.builder.timeline();
         match (timeline.instances_of(sprite).last().map(|id| timeline[*id].target(prop)), &prop.ty) {
             (Some(Target::Const(value)), _) => value.clone(),
-            (_, Type::Text) => Value::Text("1".into()),
+            (_, Type::Text | Type::LinkingText(_)) => Value::Text("1".into()),
             (_, Type::Number(_)) if prop.default == Value::None => Value::Number(1.0),
             _ => prop.default.clone(),
         }

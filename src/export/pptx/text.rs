@@ -93,11 +93,12 @@ pub fn is_placeable(text: &Text) -> bool {
     is_upright(upright) && (across / down - 1.0).abs() < 0.01
 }
 
-/// The flows of each of a text's boxes. It has one, unless line numbers, formulas or hidden words interrupt it.
+/// The flows of each of a text's boxes. It has one, unless line numbers, formulas, tables or hidden words interrupt it.
 pub fn boxes(text: &Text) -> Vec<Vec<Flow<'_>>> {
     let is_broken = |paragraph: &TextParagraph| paragraph.runs.iter().any(|run| run.is_formula() || run.follows_gap);
     let mut boxes = Vec::new();
-    for paragraphs in text.paragraphs.chunk_by(|a, b| !is_broken(a) && !is_broken(b)) {
+    let joins = |paragraph: &TextParagraph| !is_broken(paragraph) && !paragraph.passage.is_cell;
+    for paragraphs in text.paragraphs.chunk_by(|a, b| joins(a) && joins(b)) {
         let first = &paragraphs[0];
         if !is_broken(first) {
             boxes.push(paragraphs.iter().map(Flow::whole).filter(|flow| flow.first().is_some()).collect());

@@ -1,7 +1,7 @@
 //! Which of the data's cells a table shows, and as what text.
 
 use super::{COLUMNS, FORMAT};
-use crate::assets::data::Dataset;
+use crate::assets::data::{Dataset, is_number};
 use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::data::{DECIMAL, Format, Name};
 use crate::value::{Data, Props, Value};
@@ -69,6 +69,11 @@ pub struct Column {
     pub is_numeric: bool,
 }
 
+/// A cell without the emphasis around all of it.
+pub fn unmarked(cell: &str) -> &str {
+    cell.trim_matches(['*', '_'])
+}
+
 impl Content {
     pub fn pick(data: &Dataset, props: &dyn Props) -> Result<Self> {
         let columns = props.get(&COLUMNS).map_or_else(|| Ok(data.columns().to_vec()), |names| names.columns(data))?;
@@ -87,8 +92,12 @@ impl Content {
                 let filled = cells.iter_mut().zip(numbers.values).filter(|(_, value)| !value.is_nan());
                 filled.for_each(|(cell, value)| *cell = given.format.apply(value));
             }
+            // Numbers stay numbers in bold.
+            let is_bold_number = |cell: &String| cell.contains('*') && is_number(unmarked(cell));
+            let is_figure = |cell: &String| cell.is_empty() || is_number(unmarked(cell));
+            let is_numeric = data.is_numeric(column) || cells.iter().any(is_bold_number) && cells.iter().all(is_figure);
             cells.splice(..0, data.has_header().then(|| shortened(&data.name(column))));
-            content.columns.push(Column { name: data.name(column), cells, is_numeric: data.is_numeric(column) });
+            content.columns.push(Column { name: data.name(column), cells, is_numeric });
         }
         Ok(content)
     }

@@ -6,15 +6,15 @@ use kurbo::{Point, Rect, Shape, Size};
 use peniko::Color;
 
 use super::FONT_SIZE;
-use super::content::{Column, Content};
+use super::content::{Column, Content, unmarked};
 use crate::assets::data::{has_decimal_point, is_number};
 use crate::assets::label::{Label, Lettering};
-use crate::assets::typeset::TokenKind;
+use crate::assets::typeset::{TokenKind, Tone};
 use crate::display::Item;
 use crate::sprite::parts::{Aspect, PartLook, PartStyles};
-use crate::sprite::text::lettering;
+use crate::sprite::text::{BAND, DIMMED, Highlight, lettering};
 use crate::sprite::{GridColumn, Piece, PieceKind, Sheet, TableGrid};
-use crate::value::{Part, PartMap, Props};
+use crate::value::{Paint, Part, PartMap, Props, lerp};
 
 // In font sizes.
 const GUTTER: f64 = 1.6;
@@ -26,6 +26,9 @@ const PADDING: f64 = 0.42;
 /// Text wraps to no less than the first, and without a `w` at the second.
 const COLUMN_WIDTHS: [f64; 2] = [7.0, 20.0];
 
+/// A longer word, such as an address, is broken.
+const LONGEST_WORD: f64 = 32.0;
+
 pub struct Layout {
     pub size: Size,
     em: f64,
@@ -35,10 +38,24 @@ pub struct Layout {
     parts: OnceLock<Arc<PartMap>>,
 }
 
+/// What a table's picture depends on, but not its layout.
+pub struct TableLook {
+    pub ink: Color,
+    pub accent: Paint,
+    pub reveal: f64,
+    pub highlight: Arc<Highlight>,
+    pub styles: Option<Arc<PartStyles>>,
+}
+
 struct Row {
     bottom: f64,
     /// Each with its top left corner.
     cells: Vec<(Label, Point)>,
+}
+
+/// A number is never Markdown, whatever its currency sign.
+fn cell_label(lettering: &Lettering, text: &str) -> Label {
+    if is_number(text) && !text.starts_with('*') { lettering.label(text) } else { lettering.inline_markdown(text) }
 }
 
 /// The part of a number from its decimal mark on, or else what follows its digits.
@@ -66,12 +83,12 @@ impl Layout {
             true => plain.clone().weighted(600.0),
             false => Lettering { tabular: column.is_numeric, ..plain.clone().weighted(400.0) },
         };
-        let measure = |column: &Column, row: usize, text: &str| lettering(column, row).label(text).size().width;
+        let measure = |column: &Column, row: usize, text: &str| cell_label(&lettering(column, row), text).size().width;
         // Numbers are set in from the right by what their tails lack, so that their decimal marks line up.
         let indents = |column: &Column| -> Vec<f64> {
             let body = &column.cells[header..];
-            let has_point = has_decimal_point(body.iter().map(String::as_str));
-            let tails = || body.iter().map(|cell| measure(column, header, tail(cell, has_point)));
+            let has_point = has_decimal_point(body.iter().map(|cell| unmarked(cell)));
+            let tails = || body.iter().map(|cell| measure(column, header, tail(unmarked(cell), has_point)));
             let longest = if column.is_numeric { tails().fold(0.0, f64::max) } else { 0.0 };
             std::iter::repeat_n(0.0, header).chain(tails().map(|tail| (longest - tail).max(0.0))).collect()
         };
@@ -83,11 +100,8 @@ impl Layout {
             if column.is_numeric || whole <= least {
                 return [whole; 2];
             }
-            let words = cells().flat_map(|(row, cell)| cell.split_whitespace().map(move |word| (row, word)));
-            let least = words
-                .filter(|(_, word)| word.len() < 60)
-                .map(|(row, it)| measure(column, row, it))
-                .fold(least, f64::max);
+            let longest_word = |(row, cell): (usize, &String)| cell_label(&lettering(column, row), cell).narrowest();
+            let least = cells().map(longest_word).filter(|word| *word < LONGEST_WORD * em).fold(least, f64::max);
             [least, if width.is_some() { whole } else { whole.min(most).max(least) }]
         };
         let limits: Vec<[f64; 2]> = content.columns.iter().zip(&indents).map(limits).collect();
@@ -102,11 +116,11 @@ impl Layout {
         let mut left = INSET * em;
         let mut columns = Vec::new();
         for ((column, [least, most]), indents) in content.columns.iter().zip(limits).zip(indents) {
-            let room = crate::value::lerp(least, most, unwrapped);
+            let room = lerp(least, most, unwrapped);
             for (row, text) in column.cells.iter().enumerate() {
                 let wraps = measure(column, row, text) > room + 0.01;
-                let label = if wraps { lettering(column, row).wrapped(room + 0.01) } else { lettering(column, row) }
-                    .label(text);
+                let own = if wraps { lettering(column, row).wrapped(room + 0.01) } else { lettering(column, row) };
+                let label = cell_label(&own, text);
                 let x = if column.is_numeric { left + room - indents[row] - label.size().width } else { left };
                 rows[row].cells.push((label, Point::new(x, 0.0)));
             }
@@ -165,42 +179,53 @@ impl Layout {
     }
 
     /// In a morph, rows are lines, and cells pair by their column and by the first cell of their row.
-    pub fn paint(
-        &self,
-        content: &Content,
-        whole_ink: Color,
-        reveal: f64,
-        styles: Option<&PartStyles>,
-        sheet: &mut Sheet,
-    ) {
+    pub fn paint(&self, content: &Content, look: &TableLook, sheet: &mut Sheet) {
         let (em, header) = (self.em, usize::from(content.has_header));
+        self.paint_bands(header, look, sheet);
+        let TableLook { ink: whole_ink, accent, reveal, highlight, styles } = look;
         for (index, row) in self.rows.iter().enumerate() {
             let shown = reveal * content.items().max(1) as f64 - index.saturating_sub(header) as f64;
             if shown < 1e-9 {
                 break;
             }
-            let (ink, is_header) = (whole_ink.multiply_alpha(shown.min(1.0) as f32), index < header);
+            let is_header = index < header;
             let line = index as u32;
+            let dimming = if is_header { 0.0 } else { highlight.dimming_of(index - header) };
             let name = content.columns.first().and_then(|first| first.cells.get(index)).filter(|_| !is_header);
             for ((label, corner), column) in row.cells.iter().zip(&content.columns) {
                 let edge = if column.is_numeric { label.size().width } else { 0.0 };
                 let cell =
                     Piece::text(PieceKind::Token(TokenKind::Word), (name, &column.name), *corner + (edge, 0.0), em);
-                let look = styles.map_or_else(PartLook::default, |styles| {
+                let look = styles.as_ref().map_or_else(PartLook::default, |styles| {
                     let own = name.map(|name| format!("{}.{name}", column.name));
                     let names = [Some(&column.name).filter(|column| name != Some(column)), name, own.as_ref()];
                     styles.look(names.into_iter().flatten().map(String::as_str), self.parts(content))
                 });
-                let opacity = (look.opacity * shown.min(1.0)) as f32;
-                let color = look.color(Aspect::Color, whole_ink).multiply_alpha(opacity);
+                let opacity = (look.opacity * shown.min(1.0) * lerp(1.0, DIMMED, dimming)) as f32;
+                let color = Paint::Solid(look.color(Aspect::Color, *whole_ink));
                 sheet.transformed(look.transform, |sheet| {
-                    label.paint(*corner, color, sheet.add(Piece { line, ..cell }))
+                    label.paint_accented(*corner, &color, accent, opacity, sheet.add(Piece { line, ..cell }))
                 });
             }
-            let (thickness, alpha) = if is_header { (em / 14.0, 0.6) } else { (em / 28.0, 0.16) };
+            let (thickness, tone) =
+                if is_header { (em / 14.0, Tone::Accent(0.6)) } else { (em / 28.0, Tone::Faint(0.16)) };
+            let color = tone.accented(&Paint::Solid(*whole_ink), accent).plain_color();
             let rule = Rect::new(0.0, row.bottom - thickness, self.size.width, row.bottom);
             let piece = Piece::new(PieceKind::Token(TokenKind::Punctuation), name, rule);
-            sheet.add(Piece { line, em, ..piece }).push(Item::solid(rule.to_path(1.0), ink.multiply_alpha(alpha)));
+            sheet
+                .add(Piece { line, em, ..piece })
+                .push(Item::solid(rule.to_path(1.0), color.multiply_alpha(shown.min(1.0) as f32)));
+        }
+    }
+
+    fn paint_bands(&self, header: usize, look: &TableLook, sheet: &mut Sheet) {
+        let edge = |rows: usize| self.rows[..(header + rows).min(self.rows.len())].last().map_or(0.0, |row| row.bottom);
+        let depth = |rows: f64| lerp(edge(rows as usize), edge(rows.ceil() as usize), rows.max(0.0).fract());
+        let color = if look.accent.is_none() { look.ink } else { look.accent.plain_color() };
+        for band in &look.highlight.bands {
+            let area = Rect::new(0.0, depth(band.top), self.size.width, depth(band.bottom));
+            let color = color.multiply_alpha((1.3 * BAND * band.strength * look.reveal) as f32);
+            sheet.add(Piece::new(PieceKind::Guide, "highlight", area)).push(Item::solid(area.to_path(1.0), color));
         }
     }
 }

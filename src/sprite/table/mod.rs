@@ -8,11 +8,11 @@ use std::sync::Arc;
 use kurbo::Size;
 
 use self::content::{Content, Formats, MAX_COLUMNS};
-use self::layout::Layout;
+use self::layout::{Layout, TableLook};
 use super::common::{COLOR, H, REVEAL, W};
 use super::data::{DATA, DECIMAL, Names, Source, faults};
 use super::parts::{PARTS, PartHook, Parts};
-use super::text::FONT;
+use super::text::{ACCENT, FONT, Highlight};
 use super::{Body, Kind, Picture, Primary, Sheet, Structure};
 use crate::source::{Code, Diagnostic, Result, Span};
 use crate::value::{Change, Prop, Property, Props, Type, Unit, Value};
@@ -29,15 +29,34 @@ static FORMAT: Property<Option<Arc<Formats>>> = Property::data(
     Change::Morph,
     "How the numbers after the first column are written, or a mapping from columns to that. By default, as typed.",
 );
+static HIGHLIGHT: Property<Option<Arc<Highlight>>> = Property::data(
+    "highlight",
+    Type::Plain(Highlight::read),
+    Change::Interpolate,
+    "The rows that stand out, counted from 1 under the header, such as `[2, 4-6]`, or `none`.",
+)
+.never_inherited();
 static FONT_SIZE: Property<f64> =
     Property::number("fontSize", Unit::Length, 28.0, "In pixels. It shrinks if the table does not fit its box.")
         .morphs();
 
+static LAID_OUT_BY: [&Prop; 5] = [&COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &FONT.prop, &FONT_SIZE.prop];
+
 pub static TABLE: Kind = Kind {
     names: &["table"],
-    doc: "Rows under a header, with numbers aligned. `reveal` and `steps: item` bring in one row after another.",
+    doc: "Rows under a header, with numbers aligned and inline Markdown in cells. `reveal` and `steps: item` bring in one row after another.",
     primary: Primary::Prop(&DATA.prop),
-    own: &[&DATA.prop, &COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &COLOR.prop, &FONT.prop, &FONT_SIZE.prop],
+    own: &[
+        &DATA.prop,
+        &COLUMNS.prop,
+        &FORMAT.prop,
+        &DECIMAL.prop,
+        &HIGHLIGHT.prop,
+        &COLOR.prop,
+        &ACCENT.prop,
+        &FONT.prop,
+        &FONT_SIZE.prop,
+    ],
     body: Body::Picture(Picture {
         rigid: true,
         reveals: true,
@@ -47,6 +66,7 @@ pub static TABLE: Kind = Kind {
         parts: Some(PartHook { list: parts, has_fills: false, hint: "its parts are its rows, by their first cells" }),
         check: Some(check),
         structure: Some(structure),
+        highlighted_by: &[&HIGHLIGHT.prop],
         ..Picture::new(natural, paint)
     }),
 };
@@ -72,16 +92,20 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
         Ok(Content { rows, left_out, warnings, .. }) => {
             let message = format!("this table shows the first {rows} of its {} rows", rows + left_out);
             let cut = Diagnostic::warning(Code::Limit, place(&DATA), message).hint("keep fewer rows, or use a chart");
-            warnings.iter().cloned().chain((*left_out > 0).then_some(cut)).collect()
+            let beyond = props.get(&HIGHLIGHT).and_then(|highlight| highlight.line_outside(1..=*rows)).map(|row| {
+                Diagnostic::warning(Code::BadValue, place(&HIGHLIGHT), format!("this table has no row {row}"))
+                    .hint(format!("it has {rows} under its header"))
+            });
+            warnings.iter().cloned().chain((*left_out > 0).then_some(cut)).chain(beyond).collect()
         }
     };
     faults(found, &source.data, props, place(&DATA))
 }
 
 fn layout(source: &Source, content: &Content, props: &dyn Props) -> Arc<Layout> {
-    let inputs = [&COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop, &FONT.prop, &FONT_SIZE.prop, &W.prop, &H.prop];
+    let inputs = LAID_OUT_BY.into_iter().chain([&W.prop, &H.prop]).map(|prop| props.value(prop));
     let sides = [props.get(&W), props.get(&H)];
-    source.remember(inputs.map(|prop| props.value(prop)).into(), || Layout::fitted(content, props, sides))
+    source.remember(inputs.collect(), || Layout::fitted(content, props, sides))
 }
 
 fn natural(props: &dyn Props) -> Size {
@@ -94,7 +118,7 @@ fn layout_in(size: Size, source: &Source, content: &Content, props: &dyn Props) 
     if (natural.size - size).to_vec2().hypot() < 0.01 {
         return natural;
     }
-    let inputs = TABLE.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
+    let inputs = LAID_OUT_BY.into_iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
     source.remember(inputs.collect(), || Layout::fitted(content, props, [Some(size.width), Some(size.height)]))
 }
 
@@ -105,8 +129,14 @@ fn parts(props: &dyn Props, size: Size) -> Parts {
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     with_content(props, |source, content| {
-        let (ink, styles) = (props.get(&COLOR).plain_color(), props.get(&PARTS));
-        layout_in(size, source, content, props).paint(content, ink, props.get(&REVEAL), styles.as_deref(), sheet);
+        let look = TableLook {
+            ink: props.get(&COLOR).plain_color(),
+            accent: props.get(&ACCENT),
+            reveal: props.get(&REVEAL),
+            highlight: props.get(&HIGHLIGHT).unwrap_or_default(),
+            styles: props.get(&PARTS),
+        };
+        layout_in(size, source, content, props).paint(content, &look, sheet);
     });
 }
 

@@ -1,4 +1,6 @@
-//! The lines of code that stand out, and the states between two choices of them.
+//! The lines of code or the rows of a table that stand out, and the states between two choices of them.
+
+use std::ops::RangeInclusive;
 
 use serde_json::json;
 
@@ -6,6 +8,10 @@ use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
 use crate::value::{Data, Value, lerp};
 
+/// The opacity of the lines that are not highlighted.
+pub const DIMMED: f64 = 0.35;
+/// The opacity of the band behind those that are.
+pub const BAND: f64 = 0.1;
 /// However often a change is interrupted, bands that have faded this far are dropped.
 const FAINTEST: f64 = 1e-3;
 
@@ -14,6 +20,8 @@ pub struct Highlight {
     pub bands: Vec<Band>,
     /// How far the other lines have receded, from 0 to 1.
     pub dimming: f64,
+    /// For each choice that has a share in this state, the stretch from its first line to its last.
+    pub focuses: Vec<Band>,
 }
 
 /// Its edges are counted in lines from the top, so line 1 lies between 0 and 1.
@@ -47,7 +55,23 @@ impl Highlight {
             band.bottom = if touches { band.bottom.max(next.bottom) } else { band.bottom };
             touches
         });
-        Ok(if bands.is_empty() { Value::None } else { Value::data(Self { bands, dimming: 1.0 }) })
+        let (Some(first), Some(last)) = (bands.first(), bands.last()) else { return Ok(Value::None) };
+        let focuses = vec![Band { bottom: last.bottom, ..*first }];
+        Ok(Value::data(Self { bands, dimming: 1.0, focuses }))
+    }
+
+    /// The same lines, in a listing that leaves out so many at its start.
+    #[must_use]
+    pub fn skipping(&self, lines: usize) -> Self {
+        let moved = |band: &Band| Band { top: band.top - lines as f64, bottom: band.bottom - lines as f64, ..*band };
+        let [bands, focuses] = [&self.bands, &self.focuses].map(|all| all.iter().map(moved).collect());
+        Self { bands, focuses, dimming: self.dimming }
+    }
+
+    /// The number of its first or its last line, if that is not among these.
+    pub fn line_outside(&self, lines: RangeInclusive<usize>) -> Option<usize> {
+        let ends = [self.bands.first()?.top as usize + 1, self.bands.last()?.bottom as usize];
+        ends.into_iter().rev().find(|line| !lines.contains(line))
     }
 
     /// How far a line has receded, from 0 to 1.
@@ -87,6 +111,8 @@ impl Data for Highlight {
             self.bands.iter().map(faded(1.0 - weight)).chain(to.bands.iter().map(faded(weight))).collect()
         };
         bands.retain(|band| band.strength > FAINTEST);
-        Some(Value::data(Self { bands, dimming: lerp(self.dimming, to.dimming, weight) }))
+        let focuses = self.focuses.iter().map(faded(1.0 - weight)).chain(to.focuses.iter().map(faded(weight)));
+        let focuses = focuses.filter(|focus| focus.strength > FAINTEST * FAINTEST).collect();
+        Some(Value::data(Self { bands, focuses, dimming: lerp(self.dimming, to.dimming, weight) }))
     }
 }

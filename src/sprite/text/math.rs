@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
-use super::printer::{Accent, Printer};
+use super::printer::{OwnerLook, Printer};
 use super::{FONT_SIZE, REVEAL_BY, constant_text, missing_glyphs, read_verbatim, scale};
 use crate::assets::typeset::{Formula, LatexError, RevealBy, check_macros, formula};
 use crate::source::{Code, Diagnostic, Node, Result, Span, suggest};
@@ -103,7 +103,7 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let paint = |name: &Arc<str>| colors.look([&**name], &PartMap::new()).paint(Aspect::Color, &printer.color);
     let paints: Vec<_> = formula.parts.iter().map(paint).collect();
     printer.print(sheet, |owner| match owner.checked_sub(1).filter(|part| *part < paints.len()) {
-        Some(part) => Accent { color: &paints[part], opacity: 1.0, name: Some(&formula.parts[part]) },
+        Some(part) => OwnerLook { color: &paints[part], opacity: 1.0, name: Some(&formula.parts[part]) },
         None => printer.plain(),
     });
 }

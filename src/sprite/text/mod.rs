@@ -6,11 +6,14 @@ mod highlight;
 mod math;
 mod printer;
 mod prose;
+mod scroll;
+mod source;
 
 use std::sync::Arc;
 
 pub use code::CODE;
 pub use font::{FONT, read_font};
+pub use highlight::{BAND, DIMMED, Highlight};
 pub use math::MATH;
 pub use prose::{MARKDOWN, TEXT, check_markdown};
 
@@ -21,7 +24,7 @@ pub use crate::assets::typeset::RevealBy;
 use crate::assets::typeset::{EM, Page, Setting};
 use crate::source::{Code, Diagnostic, Node, Result, Span, text_trap};
 use crate::value::expr::{Expr, expand_var};
-use crate::value::{Change, Context, Prop, Property, Props, Target, Type, Unit, Value, read};
+use crate::value::{Change, Context, Paint, Prop, Property, Props, Target, Type, Unit, Value, read};
 
 static FONT_SIZE: Property<f64> = Property::number("fontSize", Unit::Length, 48.0, "The size of the font, in pixels.");
 static WEIGHT: Property<f64> = Property::new(
@@ -40,6 +43,9 @@ pub static REVEAL_BY: Property<RevealBy> = Property::choice(
     "revealBy",
     "What `reveal` brings in, one after another. `stroke` writes each glyph: its outline, then its fill.",
 );
+
+pub static ACCENT: Property<Paint> =
+    Property::paint("accent", "The colour of links, bullets and rules, and of `[words]{color=accent}`.");
 
 static REWRAPPING: [&Prop; 3] = [&FONT_SIZE.prop, &WEIGHT.prop, &LETTER_SPACING.prop];
 

@@ -6,55 +6,76 @@ use kurbo::Size;
 
 use super::math::{MACROS, formula_warnings};
 use super::printer::Printer;
+use super::source::{FILE, MARKDOWN_FILE, Wording, hidden_file};
 use super::{
-    FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, missing_glyphs, scale, setting,
+    ACCENT, FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, missing_glyphs, scale,
+    setting,
 };
-use crate::assets::typeset::{self, Align, Markup, Page, RevealBy, Setting, formulas_in, missing_characters};
+use crate::assets::typeset::{self, Align, EM, Markup, Page, RevealBy, Setting, formulas_in, missing_characters};
 use crate::source::{Code, Diagnostic, Span};
-use crate::sprite::common::{COLOR, W};
+use crate::sprite::common::{COLOR, H, W};
 use crate::sprite::parts::PartHook;
 use crate::sprite::{Body, Kind, Picture, Primary, Sheet};
-use crate::value::{Prop, Property, Props};
+use crate::value::{Change, Prop, Property, Props, Type, Value, choice};
 
 static PLAIN: Property<Arc<str>> = Property::text("text", "What it says.").never_inherited();
-static MARKED: Property<Arc<str>> = Property::text("markdown", "What it says, in Markdown.").never_inherited();
+static MARKED: Property<Value> = Property::new(
+    "markdown",
+    Type::LinkingText(Wording::link),
+    Value::None,
+    Change::Morph,
+    "What it says, in Markdown.",
+)
+.never_inherited();
+static FIT: Property<TextFit> = Property::choice(
+    "fit",
+    "`shrink` makes the font smaller until the text fits `w` and `h`. With only a `w`, it shrinks instead of wrapping.",
+)
+.morphs();
 static ALIGN: Property<Align> =
     Property::choice("align", "Where its lines stand in its box. `start` is the right in a right-to-left script.")
         .morphs();
+
+choice! {
+    enum TextFit { None = "none", Shrink = "shrink" }
+}
 
 pub static TEXT: Kind = Kind {
     names: &["text"],
     doc: "Plain text. It wraps at `w` when given one.",
     primary: Primary::Prop(&PLAIN.prop),
-    own: &own(&PLAIN.prop),
+    own: &own(&PLAIN.prop, &FILE.prop),
     body: body::<false>(),
 };
 
 pub static MARKDOWN: Kind = Kind {
     names: &["markdown"],
-    doc: "Text with emphasis, code, maths, headings and lists. It wraps at `w` when given one.",
+    doc: "Text with emphasis, code, maths, headings, lists, tables and images. It wraps at `w` when given one.",
     primary: Primary::Prop(&MARKED.prop),
-    own: &with_macros(own(&MARKED.prop)),
+    own: &with_markup(own(&MARKED.prop, &MARKDOWN_FILE.prop)),
     body: body::<true>(),
 };
 
-const fn own(content: &'static Prop) -> [&'static Prop; 10] {
+const fn own(content: &'static Prop, file: &'static Prop) -> [&'static Prop; 12] {
     [
         content,
+        file,
         &COLOR.prop,
         &FONT.prop,
         &FONT_SIZE.prop,
         &WEIGHT.prop,
         &ITALIC.prop,
         &ALIGN.prop,
+        &FIT.prop,
         &LINE_HEIGHT.prop,
         &LETTER_SPACING.prop,
         &REVEAL_BY.prop,
     ]
 }
 
-const fn with_macros(own: [&'static Prop; 10]) -> [&'static Prop; 11] {
-    let mut all = [&MACROS.prop; 11];
+const fn with_markup(own: [&'static Prop; 12]) -> [&'static Prop; 14] {
+    let mut all = [&MACROS.prop; 14];
+    all[own.len()] = &ACCENT.prop;
     all.split_at_mut(own.len()).0.copy_from_slice(&own);
     all
 }
@@ -71,30 +92,43 @@ const fn body<const IS_MARKDOWN: bool>() -> Body {
         rewrapped_by: &REWRAPPING,
         reveals: true,
         family: Some("text"),
-        outlines: Some(|props| super::outlines(&page(props, IS_MARKDOWN))),
+        outlines: Some(|props| super::outlines(&page(props, IS_MARKDOWN).0)),
         takes_text_defaults: IS_MARKDOWN,
-        items: Some(|props| page(props, IS_MARKDOWN).count(RevealBy::Item)),
+        items: Some(|props| page(props, IS_MARKDOWN).0.count(RevealBy::Item)),
         parts: if IS_MARKDOWN { Some(SPANS) } else { None },
         check: Some(|props, place| check(props, place, IS_MARKDOWN)),
         ..Picture::new(
-            |props| page(props, IS_MARKDOWN).size * scale(props),
+            |props| {
+                let (page, scale) = page(props, IS_MARKDOWN);
+                page.size * scale
+            },
             |props, size, sheet| paint(&page(props, IS_MARKDOWN), props, size, sheet),
         )
     })
 }
 
-fn page(props: &dyn Props, is_markdown: bool) -> Arc<Page> {
-    let (content, markup) = if is_markdown { (&MARKED, Markup::Markdown) } else { (&PLAIN, Markup::Plain) };
-    let macros = if is_markdown { props.get(&MACROS) } else { Arc::default() };
-    typeset::page(
-        &props.get(content),
-        &markup,
-        &Setting { align: props.get(&ALIGN), macros, ..setting(props) },
-        props.resources(),
-    )
+fn primary(is_markdown: bool) -> &'static Prop {
+    if is_markdown { &MARKED.prop } else { &PLAIN.prop }
 }
 
-fn printer<'a>(page: &'a Page, props: &dyn Props, size: Size) -> Option<Printer<'a>> {
+/// A page, and the pixels for each of its units.
+type ScaledPage = (Arc<Page>, f64);
+
+fn page(props: &dyn Props, is_markdown: bool) -> ScaledPage {
+    let Wording { text, images } = Wording::of(primary(is_markdown), props);
+    let (markup, macros) =
+        if is_markdown { (Markup::Markdown, props.get(&MACROS)) } else { (Markup::Plain, Arc::default()) };
+    let setting = Setting { align: props.get(&ALIGN), macros, images, ..setting(props) };
+    let scale = scale(props);
+    if props.get(&FIT) == TextFit::None || scale == 0.0 {
+        return (typeset::page(&text, &markup, &setting, props.resources()), scale);
+    }
+    let height = props.get(&H).map(|height| height / (scale * EM));
+    let (page, share) = typeset::shrunk(&text, &markup, &setting, height, props.resources());
+    (page, scale * share)
+}
+
+fn printer<'a>((page, scale): &'a ScaledPage, props: &dyn Props, size: Size) -> Option<Printer<'a>> {
     // With a `w` the lines are aligned in it already. Without one, a layout can still stretch the box.
     let across = match props.get(&ALIGN) {
         _ if props.get(&W).is_some() => 0.0,
@@ -103,21 +137,27 @@ fn printer<'a>(page: &'a Page, props: &dyn Props, size: Size) -> Option<Printer<
         Align::Center => 0.5,
         Align::Right => 1.0,
     };
-    Printer::new(page, props, size, across)
+    Printer::at_scale(page, *scale, props, size, across)
 }
 
-fn paint(page: &Page, props: &dyn Props, size: Size, sheet: &mut Sheet) {
+fn paint(page: &ScaledPage, props: &dyn Props, size: Size, sheet: &mut Sheet) {
     if let Some(printer) = printer(page, props, size) {
         printer.print(sheet, |_| printer.plain());
     }
 }
 
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span, is_markdown: bool) -> Vec<Diagnostic> {
+    let primary = primary(is_markdown);
+    let file = if is_markdown { &MARKDOWN_FILE.prop } else { &FILE.prop };
+    let at = place(if props.value(primary) == Value::None { file } else { primary });
+    let text = Wording::of(primary, props).text;
+    let mut found = Vec::from_iter(hidden_file(primary, props, place));
     if is_markdown {
-        return check_markdown(&props.get(&MARKED), &props.get(&MACROS), props.get(&FONT), place(&MARKED), props);
+        found.extend(check_markdown(&text, &props.get(&MACROS), props.get(&FONT), at, props));
+    } else {
+        found.extend(missing_glyphs(&missing_characters(&text, props.get(&FONT), props.resources()), at));
     }
-    let missing = missing_characters(&props.get(&PLAIN), props.get(&FONT), props.resources());
-    Vec::from_iter(missing_glyphs(&missing, place(&PLAIN)))
+    found
 }
 
 /// The faults in the formulas and the characters of a text that is written at `at`.

@@ -1,12 +1,14 @@
 //! What is valid but probably a mistake. Where the author may well mean it, there is no warning.
 
 mod dead_links;
+mod file_name;
 mod measure;
 mod overflow;
 mod overlap;
 mod units;
 mod unseen;
 
+pub use file_name::file_name_shown;
 pub use units::mixed_units;
 
 use crate::compile::Compiler;

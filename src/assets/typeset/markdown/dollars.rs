@@ -71,7 +71,7 @@ pub fn with_dollars_settled(text: &str) -> String {
     settled
 }
 
-/// A part of a settled text, with the dollar signs of its prices, and without the edges of named spans.
+/// A part of a settled text, with the dollar signs of its prices, and without the edges of spans.
 pub fn restored(text: &str) -> String {
-    text.replace(PRICE, "$").replace(super::named_spans::EDGE, "")
+    text.replace(PRICE, "$").replace(super::spans::EDGE, "")
 }

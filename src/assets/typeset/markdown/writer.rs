@@ -1,13 +1,14 @@
-//! Markdown to paragraphs.
+//! From the parser's events to paragraphs.
 
 use std::sync::Arc;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
-use super::dollars::{restored, with_dollars_settled};
-use super::named_spans::{Segment, segments, with_edges};
-use super::paragraph::{Paragraph, Role, Style, share_direction};
-use super::{Formula, LatexError, Tone, formula, syntax};
+use super::dollars::restored;
+use super::latex;
+use super::spans::{Segment, segments};
+use crate::assets::typeset::paragraph::{Cell, Paragraph, Role, Script, Style, share_direction};
+use crate::assets::typeset::{Align, Setting, TextImages, Tone, formula, syntax};
 use crate::display::{ListMarker, ListPlace};
 use crate::resources::Resources;
 
@@ -18,39 +19,10 @@ const ITEM_GAP: f64 = 0.35;
 const BULLET_INDENT: f64 = 1.05;
 const NUMBER_INDENT: f64 = 1.4;
 const QUOTE_INDENT: f64 = 0.7;
-
-fn parser(text: &str) -> Parser<'_> {
-    Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH)
-}
-
-/// The LaTeX of an event, if it is a formula.
-fn latex(event: &Event) -> Option<Arc<str>> {
-    match event {
-        Event::InlineMath(source) => Some(format!("\\textstyle {}", restored(source)).into()),
-        Event::DisplayMath(source) => Some(restored(source).into()),
-        _ => None,
-    }
-}
-
-/// The source of each formula, and what it comes to.
-pub fn formulas_in(
-    text: &str,
-    macros: &Arc<str>,
-    resources: &Resources,
-) -> Vec<(String, Result<Arc<Formula>, LatexError>)> {
-    let set = |event: Event| {
-        let (Event::InlineMath(source) | Event::DisplayMath(source)) = &event else { return None };
-        Some((restored(source), formula(&latex(&event)?, macros, resources)))
-    };
-    parser(&with_dollars_settled(text)).filter_map(set).collect()
-}
-
-pub fn paragraphs(text: &str, macros: &Arc<str>, resources: &Resources) -> Vec<Paragraph> {
-    let mut writer = ParagraphWriter { macros: macros.clone(), ..ParagraphWriter::default() };
-    let source = with_edges(&with_dollars_settled(text));
-    TextMergeStream::new(parser(&source)).for_each(|event| writer.write(event, resources));
-    writer.done
-}
+const MARKER: Tone = Tone::Accent(0.6);
+const FOOTNOTE_SIZE: f32 = 0.66;
+/// Spans that lie deeper in others are not styled.
+const MAX_SPAN_DEPTH: usize = 16;
 
 enum Container {
     /// With its next number, if it has numbers.
@@ -59,9 +31,10 @@ enum Container {
 }
 
 #[derive(Default)]
-struct ParagraphWriter {
+pub struct ParagraphWriter {
     macros: Arc<str>,
-    done: Vec<Paragraph>,
+    images: Option<TextImages>,
+    pub done: Vec<Paragraph>,
     /// The index of the first paragraph in the outermost container.
     contained_from: usize,
     /// Whether text goes on in the last paragraph.
@@ -75,16 +48,38 @@ struct ParagraphWriter {
     /// The address of the open link, and how many links there have been.
     link: Option<Arc<str>>,
     links: u16,
-    /// Where each open named span starts: a paragraph, and a byte of it.
+    /// The open table's columns, and its open or next cell.
+    alignments: Vec<Alignment>,
+    cell: Cell,
+    /// How many tags are open from that of an image which is shown, and whose description is therefore not.
+    image_depth: usize,
+    /// Whether the text itself has ended, so that only its footnotes are left.
+    is_in_footnotes: bool,
+    /// The number that the next words of a footnote start with.
+    footnote_number: Option<String>,
+    /// Where each open span starts: a paragraph, and a byte of it.
     open_spans: Vec<(usize, usize)>,
     /// What the next paragraph will be like.
     next: Paragraph,
 }
 
 impl ParagraphWriter {
-    fn write(&mut self, event: Event, resources: &Resources) {
+    pub fn new(setting: &Setting) -> Self {
+        Self { macros: setting.macros.clone(), images: setting.images.clone(), ..Self::default() }
+    }
+
+    pub fn write(&mut self, event: Event, resources: &Resources) {
         let style = self.styles.last().copied().unwrap_or_default();
         match &event {
+            Event::Start(_) if self.image_depth > 0 => self.image_depth += 1,
+            Event::End(_) if self.image_depth > 0 => self.image_depth -= 1,
+            _ if self.image_depth > 0 => {}
+            Event::Start(Tag::Image { dest_url, .. })
+                if let Some(image) = self.images.as_ref().and_then(|all| all.0.get(&restored(dest_url))).cloned() =>
+            {
+                self.open().push_image(image);
+                self.image_depth = 1;
+            }
             Event::Start(tag) => self.start(tag, style),
             Event::End(tag) => self.end(*tag, resources),
             Event::Text(text) if let Some((_, code)) = &mut self.excerpt => code.push_str(&restored(text)),
@@ -97,6 +92,7 @@ impl ParagraphWriter {
             }
             Event::Code(text) => self.text(text, Style { code: true, ..style }),
             Event::InlineMath(source) => self.formula(&event, source, style, resources),
+            Event::DisplayMath(source) if self.next.cell.is_some() => self.formula(&event, source, style, resources),
             Event::DisplayMath(source) => {
                 self.set_apart(Role::Display, ITEM_GAP);
                 self.formula(&event, source, style, resources);
@@ -109,12 +105,26 @@ impl ParagraphWriter {
                 self.open();
                 self.set_apart(Role::Prose, 0.0);
             }
-            Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
+            Event::FootnoteReference(number) => {
+                // Two in a row would read as one number.
+                let last = self
+                    .done
+                    .last()
+                    .filter(|_| self.is_open)
+                    .and_then(|open| open.spans.last().filter(|(span, _)| span.end == open.text.len()));
+                let comma = if last.is_some_and(|(_, last)| last.script == Some(Script::Super)) { "," } else { "" };
+                self.text(&format!("{comma}{number}"), Style { script: Some(Script::Super), ..style });
+            }
+            Event::TaskListMarker(is_done) => {
+                let style = Style { tone: if *is_done { MARKER } else { Tone::MUTED }, ..Style::default() };
+                self.next.marker = Some(Box::new(Paragraph::new(if *is_done { "☑" } else { "☐" }, style, Role::Prose)));
+            }
         }
     }
 
     fn start(&mut self, tag: &Tag, mut style: Style) {
         match tag {
+            Tag::Paragraph if self.is_in_footnotes => self.set_apart(Role::Prose, ITEM_GAP / 4.0),
             Tag::Paragraph | Tag::HtmlBlock => self.start_block(Role::Prose, BLOCK_GAP),
             Tag::Heading { level, .. } => {
                 let size = HEADING_SIZES.get(*level as usize - 1).copied().unwrap_or(1.0);
@@ -132,6 +142,21 @@ impl ParagraphWriter {
                 self.nest(Container::Quote, QUOTE_INDENT);
             }
             Tag::Item => self.start_item(),
+            Tag::Table(alignments) => {
+                self.start_block(Role::Prose, BLOCK_GAP);
+                self.alignments.clone_from(alignments);
+                self.cell = Cell { table: self.cell.table + 1, ..Cell::default() };
+            }
+            Tag::TableHead => style.bold = true,
+            // The header comes with the first row.
+            Tag::TableRow => self.next.starts_item = self.cell.row > 1 && self.list_place(None).is_none(),
+            Tag::TableCell => self.start_cell(),
+            Tag::FootnoteDefinition(number) => {
+                let is_first = !std::mem::replace(&mut self.is_in_footnotes, true);
+                self.set_apart(Role::Prose, if is_first { 1.5 * BLOCK_GAP } else { 0.0 });
+                self.footnote_number = Some(format!("{number} "));
+                (style.size, style.tone) = (Some(FOOTNOTE_SIZE), Tone::MUTED);
+            }
             Tag::Emphasis => style.italic = !style.italic,
             Tag::Strong => style.bold = true,
             Tag::Strikethrough => style.struck = true,
@@ -140,6 +165,7 @@ impl ParagraphWriter {
                 self.link = Some(format!("{scheme}{}", restored(dest_url)).into());
                 self.links = self.links.wrapping_add(1);
                 (style.underlined, style.link) = (true, self.links);
+                style.tone = if style.tone == Tone::Plain { Tone::Accent(1.0) } else { style.tone };
             }
             _ => {}
         }
@@ -157,6 +183,15 @@ impl ParagraphWriter {
             }
             TagEnd::Item if self.next.marker.is_some() => _ = self.open(),
             TagEnd::Link => self.link = None,
+            TagEnd::TableCell => {
+                // An empty cell keeps its column.
+                if self.done.last().is_none_or(|last| last.cell != self.next.cell) {
+                    self.open();
+                }
+                self.cell.column += 1;
+            }
+            TagEnd::TableHead | TagEnd::TableRow => (self.cell.row, self.cell.column) = (self.cell.row + 1, 0),
+            TagEnd::Table => (self.is_open, self.next.cell) = (false, None),
             TagEnd::Heading(_) => self.next.role = Role::Prose,
             TagEnd::CodeBlock => {
                 let (language, code) = self.excerpt.take().unwrap_or_default();
@@ -201,8 +236,18 @@ impl ParagraphWriter {
         };
         self.next.list = self.list_place(Some(kind));
         self.set_apart(Role::Prose, if is_nested { ITEM_GAP / 2.0 } else { ITEM_GAP });
-        let faint = Style { tone: Tone::Faint(0.6), ..Style::default() };
-        (self.next.marker, self.next.starts_item) = (Some(Box::new(Paragraph::new(&marker, faint, Role::Prose))), true);
+        let style = Style { tone: MARKER, ..Style::default() };
+        (self.next.marker, self.next.starts_item) = (Some(Box::new(Paragraph::new(&marker, style, Role::Prose))), true);
+    }
+
+    fn start_cell(&mut self) {
+        let align = match self.alignments.get(self.cell.column) {
+            Some(Alignment::Left) => Some(Align::Left),
+            Some(Alignment::Center) => Some(Align::Center),
+            Some(Alignment::Right) => Some(Align::Right),
+            Some(Alignment::None) | None => None,
+        };
+        (self.is_open, self.next.cell) = (false, Some(Cell { align, ..self.cell }));
     }
 
     fn list_place(&self, marker: Option<ListMarker>) -> Option<ListPlace> {
@@ -212,7 +257,7 @@ impl ParagraphWriter {
 
     fn open(&mut self) -> &mut Paragraph {
         if !std::mem::replace(&mut self.is_open, true) {
-            let following = Paragraph { role: self.next.role, ..Paragraph::default() };
+            let following = Paragraph { role: self.next.role, cell: self.next.cell, ..Paragraph::default() };
             let mut paragraph = std::mem::replace(&mut self.next, following);
             // A heading belongs to what follows it.
             if self.done.last().is_some_and(|last| matches!(last.role, Role::Heading(_))) {
@@ -227,6 +272,10 @@ impl ParagraphWriter {
             });
         }
         let last = self.done.len() - 1;
+        if let Some(number) = self.footnote_number.take() {
+            let (size, script) = (Some(FOOTNOTE_SIZE), Some(Script::Super));
+            self.done[last].push(&number, Style { size, script, tone: Tone::MUTED, ..Style::default() });
+        }
         &mut self.done[last]
     }
 
@@ -238,10 +287,15 @@ impl ParagraphWriter {
                 let count = self.done.len();
                 self.open_spans.push(open.map_or((count, 0), |paragraph| (count - 1, paragraph.text.len())));
             }
-            Segment::Close(name) => {
+            Segment::Close(attributes) => {
                 let Some((first, mut start)) = self.open_spans.pop() else { return };
+                let is_styled = attributes.has_style() && self.open_spans.len() < MAX_SPAN_DEPTH;
                 for paragraph in &mut self.done[first..] {
-                    paragraph.parts.push((std::mem::take(&mut start)..paragraph.text.len(), name.into()));
+                    let start = std::mem::take(&mut start);
+                    paragraph.parts.extend(attributes.name.map(|name| (start..paragraph.text.len(), name.into())));
+                    if is_styled {
+                        paragraph.restyle_from(start, |inner| attributes.around(inner));
+                    }
                 }
             }
         }
@@ -261,46 +315,8 @@ impl ParagraphWriter {
     /// A bad formula shows its source. Only one that an expression makes while the story plays gets this far.
     fn formula(&mut self, event: &Event, source: &str, style: Style, resources: &Resources) {
         match latex(event).and_then(|latex| formula(&latex, &self.macros, resources).ok()) {
-            Some(formula) => self.open().push_formula(formula),
+            Some(formula) => self.open().push_formula(formula, style),
             None => self.text(source, style),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shown(text: &str) -> String {
-        paragraphs(text, &Arc::default(), &Resources::default())
-            .iter()
-            .map(|paragraph| paragraph.text.replace('\u{fffc}', "ƒ"))
-            .collect::<Vec<_>>()
-            .join("|")
-    }
-
-    #[test]
-    fn prices_are_not_formulas() {
-        for text in ["$5 and $10", "$5-$10", "from $5 to 20 US$", "US$ 5", "$5/$6 or $7"] {
-            assert_eq!(shown(text), text);
-        }
-        assert_eq!(shown("**$5**-**$10** `$1`"), "$5-$10 $1");
-        assert_eq!(shown("$5 buys $2x + 1$ or $y$"), "$5 buys ƒ or ƒ");
-    }
-
-    #[test]
-    fn a_display_formula_has_its_own_line() {
-        for text in ["so $$2x$$ holds", "so $x^2$$ holds", "so\n$$\nx\n$$\nholds"] {
-            assert_eq!(shown(text), "so |ƒ|holds");
-        }
-    }
-
-    #[test]
-    fn a_heading_is_one_item_with_what_follows() {
-        let starts: Vec<_> = paragraphs("# a\n- b\n  - c\n- d\n\n  e\n\nf", &Arc::default(), &Resources::default())
-            .iter()
-            .map(|p| p.starts_item)
-            .collect();
-        assert_eq!(starts, [true, false, true, true, false, true]);
     }
 }

@@ -129,6 +129,37 @@ fn ticks_fade_as_a_range_moves_and_is_interrupted() {
 }
 
 #[test]
+fn the_ticks_of_a_live_range_fade_and_rest_as_any_others() {
+    let graph = |range: &str| {
+        story(&format!(
+            "
+            - create@k: {{rect: 0, x: 4}}
+            - create@g: {{layer: 280, range: {range}, axes: {{grid: false}}}}
+            - set: {{k.x: 12, with: $lin}}
+            - wait: 0.5s
+            - set: {{k.x: 9, with: $lin}}
+            - wait: 2s
+            "
+        ))
+    };
+    let ranges = [
+        ("[[$(-k.x), $(k.x)], [-4, 4]]", Some("[[-9, 9], [-4, 4]]")),
+        ("[[$(k.x - 8), $(k.x)], [0, $(k.x)]]", Some("[[1, 9], [0, 9]]")),
+        ("[[$(3 * time + 1), $(3 * time + 7)], [0, $(2 + 4 * time)]]", None),
+    ];
+    for (range, last) in ranges {
+        let story = graph(range);
+        for seconds in [0.0, 0.49999, 1.49999] {
+            story.frame(seconds + 2e-5).resembles(&story.frame(seconds));
+        }
+        let inks: Vec<f64> = (0..=190).map(|step| story.frame(f64::from(step) * 0.008).ink()).collect();
+        let largest = inks.windows(2).map(|pair| (pair[1] - pair[0]).abs() / pair[0]).fold(0.0, f64::max);
+        assert!(largest < 0.033, "{range}: {largest}");
+        assert!(last.is_none_or(|last| story.frame(1.5) == graph(last).frame(1.5)), "{range}");
+    }
+}
+
+#[test]
 fn the_digits_of_a_live_number_have_one_width() {
     let story = story(
         "

@@ -13,7 +13,7 @@ use crate::scene::SpriteView;
 use crate::scene::morph::fade_through::fade_lone_text;
 use crate::scene::morph::mixing::{Mixer, mix};
 use crate::sprite::common::{COLOR, RADIUS, REVEAL, SPACE, Space};
-use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE, RANGE};
+use crate::sprite::layer::{AXES, BACKGROUND, CLIP, MASK, MASK_MODE};
 use crate::timeline::{ActionIndex, Timeline};
 use crate::value::{Prop, Value};
 
@@ -57,7 +57,9 @@ impl SpriteView<'_> {
             let fill = |brush| Item::filled(path.clone(), place.transform, brush);
             out.extend(background.draw(size.to_rect(), &fill));
         }
-        if let Some((axes, range)) = self.get(&AXES).zip(self.get(&RANGE)) {
+        if let Some(axes) = self.get(&AXES)
+            && let Some(range) = self.ticked_range()
+        {
             let first = out.len();
             axes.paint(&range, size, &self.get(&COLOR), &self.view.sampler.timeline.resources, out);
             transform_all(&mut out[first..], place.transform);

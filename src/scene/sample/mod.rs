@@ -4,6 +4,7 @@ pub mod bindings;
 mod camera;
 pub mod clock;
 mod leaving;
+mod live_range;
 pub mod media;
 pub mod sampler;
 pub mod sprite_view;

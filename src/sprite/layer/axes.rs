@@ -7,7 +7,7 @@ use peniko::Color;
 use serde_json::json;
 
 use super::Range;
-use super::axis_ticks::{Tick, TickRoom, holds};
+use super::axis_ticks::{Tick, TickRoom, TickedRange, holds};
 use super::tick_unit::TickUnit;
 use crate::assets::label::{Label, Lettering};
 use crate::display::{Brush, Item, Stroke};
@@ -46,6 +46,8 @@ struct Axis {
     /// Where the other axis crosses it: at the origin, or at the edge that is nearest to that.
     crossing: Point,
     area: Rect,
+    /// Whether its range is a live one that is moving, so that nothing may switch at once.
+    is_drifting: bool,
 }
 
 impl Axes {
@@ -81,10 +83,10 @@ impl Axes {
         let lettering = Lettering::new(resources, em);
         let axes = [0, 1].map(|index| Axis::new(index, [range.x, range.y], size));
         let at_rest = [0, 1].map(|index| -> Vec<_> {
-            range.at_rest.terms().map(|(weight, range)| (weight, Axis::new(index, *range, size))).collect()
+            range.ticked.terms().map(|(weight, range)| (weight, Axis::ticked(index, range, size))).collect()
         });
         let ticks = axes.each_ref().map(|axis| {
-            let ranges: Vec<_> = at_rest[axis.index].iter().map(|(weight, axis)| (*weight, axis.range)).collect();
+            let ranges: Vec<_> = range.ticked.terms().map(|(weight, range)| (weight, range[axis.index])).collect();
             TickRoom { length: axis.length, em, is_across: axis.index == 0, unit: self.ticks[axis.index] }
                 .ticks(axis.range, &ranges)
         });
@@ -156,7 +158,22 @@ impl Axis {
             0 => (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Point::new(0.0, crossing.y), size.width),
             _ => (Vec2::new(0.0, -1.0), Vec2::new(-1.0, 0.0), Point::new(crossing.x, size.height), size.height),
         };
-        Self { index, range: ranges[index], along, outward, start, length, crossing, area: size.to_rect() }
+        Self {
+            index,
+            range: ranges[index],
+            along,
+            outward,
+            start,
+            length,
+            crossing,
+            area: size.to_rect(),
+            is_drifting: false,
+        }
+    }
+
+    fn ticked(index: usize, ranges: &[TickedRange; 2], size: Size) -> Self {
+        let is_drifting = !ranges.iter().all(TickedRange::is_at_rest);
+        Self { is_drifting, ..Self::new(index, ranges.map(|it| it.ends), size) }
     }
 
     /// The way from its start to a value.
@@ -170,12 +187,14 @@ impl Axis {
 
     /// 0, unless the other axis runs on through a value's label. Then it is the side that has room: -1 or 1.
     fn dodge(&self, value: f64, label: &Label, em: f64) -> f64 {
-        let is_crossed = (self.start + self.offset(value)).distance(self.crossing) < 1e-6
-            && self.area.inflate(1e-6, 1e-6).contains(self.label_frame(value, label, em).center());
-        match is_crossed {
+        let (Point { x, y }, area) = (self.label_frame(value, label, em).center(), self.area);
+        // Measured along the other axis, which ends where the box does.
+        let depth = if self.index == 0 { area.y1 - y } else { x - area.x0 };
+        let strength = if self.is_drifting { (depth / em.max(1.0)).clamp(0.0, 1.0) } else { f64::from(depth >= -1e-6) };
+        match (self.start + self.offset(value)).distance(self.crossing) < 1e-6 {
             false => 0.0,
-            true if self.crossing.x > 0.0 => -1.0,
-            true => 1.0,
+            true if self.crossing.x > 0.0 => -strength,
+            true => strength,
         }
     }
 

@@ -1,7 +1,8 @@
 //! The ticks of one axis, which fade in and out while its range moves.
 //!
 //! A moving range knows the ranges at rest that it is between. Those decide the steps and the texts, so that nothing
-//! switches on the way, and each end looks as it does at rest.
+//! switches on the way, and each end looks as it does at rest. A live range can go anywhere between its rests, so
+//! there its ticks fade by where it is: before they reach a moving end, and before they become too crowded.
 
 use indexmap::IndexMap;
 
@@ -13,6 +14,8 @@ const END_FADE: f64 = 2.5;
 /// When one step gives way to the next, the ticks of each fade between these shares of it. They hardly overlap, since
 /// a 4 and a 5 would collide.
 const STEP_FADE: [f64; 2] = [0.42, 0.68];
+/// While a live range is scaled, its step gives way to the next over this factor of its length.
+const STEP_LEAD: f64 = 1.6;
 const INVISIBLE: f64 = 1e-3;
 
 pub(super) struct Tick {
@@ -20,6 +23,39 @@ pub(super) struct Tick {
     pub opacity: f64,
     /// Its texts with their opacities. It has several only while one notation gives way to another.
     pub texts: Vec<(f64, String)>,
+}
+
+/// The range of one axis, as far as it decides the ticks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TickedRange {
+    pub ends: [f64; 2],
+    /// Both are false for a range at rest.
+    is_moving: [bool; 2],
+    is_scaling: bool,
+}
+
+impl TickedRange {
+    pub fn still(ends: [f64; 2]) -> Self {
+        Self { ends, is_moving: [false; 2], is_scaling: false }
+    }
+
+    /// A live range, which has the `others` for its ends at other times.
+    pub fn moving(ends: [f64; 2], mut others: impl Iterator<Item = [f64; 2]> + Clone) -> Self {
+        let length = ends[1] - ends[0];
+        let differ = |a: f64, b: f64| (a - b).abs() > 1e-9 * length.abs();
+        let is_moving = [0, 1].map(|end| others.clone().any(|other| differ(other[end], ends[end])));
+        Self { ends, is_moving, is_scaling: others.any(|other| differ(other[1] - other[0], length)) }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.is_moving == [false; 2]
+    }
+
+    /// How far it has a tick at a value, from 0 to 1. That fades over a distance of `fade` within a moving end.
+    fn presence(&self, value: f64, fade: f64) -> f64 {
+        let depths = (0..2).filter(|end| self.is_moving[*end]).map(|end| (value - self.ends[end]).abs() / fade);
+        if holds(self.ends, value) { depths.fold(1.0, f64::min) } else { 0.0 }
+    }
 }
 
 /// The room that an axis has for its ticks.
@@ -35,14 +71,17 @@ pub(super) struct TickRoom {
 
 impl TickRoom {
     /// The ticks of a `range` that is the weighted mean of the ranges `at_rest`.
-    pub fn ticks(self, range: [f64; 2], at_rest: &[(f64, [f64; 2])]) -> Vec<Tick> {
+    pub fn ticks(self, range: [f64; 2], at_rest: &[(f64, TickedRange)]) -> Vec<Tick> {
         // From here on, values count in the chosen step.
         let unit = self.unit.map_or(1.0, |unit| unit.size);
         let counted = |range: [f64; 2]| range.map(|end| end / unit);
         let range = counted(range);
-        let at_rest: Vec<_> =
-            at_rest.iter().map(|&(weight, it)| (weight, counted(it), self.step(counted(it)))).collect();
-        let rank = at_rest.iter().map(|(weight, _, step)| weight * f64::from(step.rank())).sum::<f64>() + 1e-9;
+        let with_step = |&(weight, it): &(f64, TickedRange)| {
+            let ends = counted(it.ends);
+            (weight, TickedRange { ends, ..it }, self.step(ends))
+        };
+        let at_rest: Vec<_> = at_rest.iter().map(with_step).collect();
+        let rank = at_rest.iter().map(|(weight, it, step)| weight * self.rank(it, *step)).sum::<f64>() + 1e-9;
         let steps = [0, 1].map(|more| Step::of_rank(rank.floor() as i32 + more));
         let shares = [1.0 - (rank - rank.floor()), rank - rank.floor()];
         let [low, high] = [range[0].min(range[1]), range[0].max(range[1])];
@@ -57,7 +96,7 @@ impl TickRoom {
                     (share - STEP_FADE[0]) / (STEP_FADE[1] - STEP_FADE[0])
                 };
                 // A tick fades within the ends of the axis, but close to a rest it has to be whole on the very end.
-                let presence: f64 = at_rest.iter().filter(|rest| holds(rest.1, value)).map(|rest| rest.0).sum();
+                let presence: f64 = at_rest.iter().map(|(weight, it, _)| weight * it.presence(value, fade)).sum();
                 let depth = (value - low).min(high - value) / fade;
                 let opacity = of_step.clamp(0.0, 1.0) * (presence.powi(3) + depth).clamp(0.0, 1.0);
                 if opacity.is_nan() || opacity < INVISIBLE {
@@ -69,12 +108,28 @@ impl TickRoom {
                     texts: Vec::new(),
                 });
                 for &(weight, range, own_step) in &at_rest {
-                    let largest = largest(range) * (step.size() / own_step.size());
+                    let largest = largest(range.ends) * (step.size() / own_step.size());
                     tick.add(opacity * weight, self.text(value, step, largest));
                 }
             }
         }
         ticks.into_values().collect()
+    }
+
+    /// The rank of a range's `step`. While it is scaled, that rises to the next by degrees.
+    fn rank(self, range: &TickedRange, step: Step) -> f64 {
+        const HALVINGS: u32 = 10;
+        if !range.is_scaling {
+            return step.rank().into();
+        }
+        let [from, to] = range.ends;
+        let is_crowded = |lead: f64| self.step([from, from + (to - from) * STEP_LEAD.powf(lead)]).rank() > step.rank();
+        let (mut clear, mut crowded) = (0.0_f64, 1.0);
+        for _ in 0..HALVINGS {
+            let middle = clear.midpoint(crowded);
+            (clear, crowded) = if is_crowded(middle) { (clear, middle) } else { (middle, crowded) };
+        }
+        f64::from(step.rank()) + 1.0 - crowded
     }
 
     fn text(self, value: f64, step: Step, largest: f64) -> String {

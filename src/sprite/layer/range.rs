@@ -1,8 +1,11 @@
 //! The units in which a layer places its children.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Size};
 use serde_json::json;
 
+use super::axis_ticks::TickedRange;
 use crate::motion::{ColorSpace, logarithmic_share};
 use crate::source::{Node, Result};
 use crate::value::{Data, Unit, Value, WeightedSum, lerp, read};
@@ -12,8 +15,8 @@ use crate::value::{Data, Unit, Value, WeightedSum, lerp, read};
 pub struct Range {
     pub x: [f64; 2],
     pub y: [f64; 2],
-    /// The x and y of the ranges that it is on its way between, or else its own.
-    pub(super) at_rest: WeightedSum<[[f64; 2]; 2]>,
+    /// The x and y that decide its ticks: those of the ranges that it is on its way between, or else its own.
+    pub(super) ticked: WeightedSum<[TickedRange; 2]>,
 }
 
 impl Range {
@@ -24,7 +27,23 @@ impl Range {
         if [x, y].iter().any(|[from, to]| (to - from).abs() < 1e-15) {
             return Err(node.invalid("this range is empty").hint(format!("write {EXPECTED}")));
         }
-        Ok(Value::data(Self { x, y, at_rest: WeightedSum::of([x, y]) }))
+        Ok(Value::data(Self { x, y, ticked: WeightedSum::of([x, y].map(TickedRange::still)) }))
+    }
+
+    /// A live range while it moves. `others` are its values at other times, each with its share in the ticks.
+    #[must_use]
+    pub fn moving(&self, others: &[(f64, Arc<Self>)]) -> Self {
+        let Self { x, y, .. } = *self;
+        // An animation of the range itself has chosen its ticks already.
+        if self.ticked.terms().count() > 1 {
+            return Self { x, y, ticked: self.ticked.clone() };
+        }
+        let own = [
+            TickedRange::moving(x, others.iter().map(|(_, other)| other.x)),
+            TickedRange::moving(y, others.iter().map(|(_, other)| other.y)),
+        ];
+        let mixed = |all: WeightedSum<_>, (share, other): &(f64, Arc<Self>)| all.lerp(&other.ticked, *share);
+        Self { x, y, ticked: others.iter().fold(WeightedSum::of(own), mixed) }
     }
 
     /// From these units to the pixels of a box.
@@ -52,7 +71,7 @@ impl Data for Range {
             let share = logarithmic_share((to[1] - to[0]) / (from[1] - from[0]), t);
             [lerp(from[0], to[0], share), lerp(from[1], to[1], share)]
         };
-        let at_rest = self.at_rest.lerp(&to.at_rest, t.clamp(0.0, 1.0));
-        Some(Value::data(Self { x: between(self.x, to.x), y: between(self.y, to.y), at_rest }))
+        let ticked = self.ticked.lerp(&to.ticked, t.clamp(0.0, 1.0));
+        Some(Value::data(Self { x: between(self.x, to.x), y: between(self.y, to.y), ticked }))
     }
 }

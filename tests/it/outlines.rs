@@ -184,3 +184,30 @@ fn a_plain_svg_is_drawn_on_and_any_other_is_wiped() {
     half("lines").shows(310, 110, WHITE).shows(320, 200, BLACK);
     half("blurred").shows(150, 200, WHITE).shows(250, 200, BLACK);
 }
+
+#[test]
+fn a_colour_that_is_set_during_a_morph_shows_only_from_then_on() {
+    for (old, new, paint) in
+        [("star: 200", "text: Hi, fontSize: 160", "color"), ("text: Hi, fontSize: 160", "star: 200", "fill")]
+    {
+        let start = format!("- create@a: {{{old}}}\n- morph@a: {{{new}, {paint}: blue, with: $lin}}\n");
+        let plain = story(&start);
+        let changed = story(&format!("{start}- wait: 0.5s\n- set: {{a.{paint}: red, with: 0.3s}}"));
+        for seconds in [0.25, 0.5] {
+            changed.frame(seconds).resembles(&plain.frame(seconds));
+        }
+        assert!(changed.frame(0.8).differing(&plain.frame(0.8), 100) > 1000);
+        changed.frame(0.9999).resembles(&changed.frame(1.0));
+    }
+}
+
+#[test]
+fn the_corner_at_which_a_line_closes_grows_by_degrees() {
+    const STAR: &str = "star: 260, x: 200, y: 200, fill: none, stroke: white, strokeWidth: 16";
+    for points in ["[[60, 60], [200, 300], [340, 60]]", "[[40, 200], [360, 200]]", "[[60, 60], [340, 340]]"] {
+        let line = format!("line: {points}, stroke: white, strokeWidth: 16");
+        for (story, end, near) in [(morph(&line, STAR), 1.0, 0.9995), (morph(STAR, &line), 0.0, 0.0005)] {
+            assert_eq!(story.frame(near).differing(&story.frame(end), 100), 0, "{points} at {end}");
+        }
+    }
+}

@@ -7,6 +7,9 @@ use super::cuts::Cut;
 use super::polyline::Polyline;
 use crate::geometry::contour::close;
 
+/// From this share of the way to a closed end, the gap in its contour turns into the corner that is there.
+const LEANS_FROM: f64 = 0.6;
+
 /// A contour on its way from one figure to the other. At an end that does not have it, it is a point.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct ContourBlend {
@@ -109,7 +112,7 @@ impl ContourBlend {
                     path.move_to(control(0));
                     started = true;
                 } else if step == 0 && !self.is_loop {
-                    // The gap that the open end pulls in this closed one.
+                    // The gap that the other end pulls in this open one, whose own ends meet.
                     path.line_to(control(0));
                 }
                 path.push(match segment.straight {
@@ -118,11 +121,37 @@ impl ContourBlend {
                 });
             }
         }
-        match (traversal.closed, self.is_loop) {
-            (true, true) => close(path),
-            (true, false) => path.close_path(),
-            (false, _) => {}
+        if traversal.closed {
+            close(path);
         }
+    }
+
+    /// A closed contour that an open end pulls apart, as a loop whose points are placed. `nearness` is 1 at its own end.
+    ///
+    /// A straight piece across the gap would cut off the corner there until it vanished, and the miter would then pop
+    /// out. So the last and the first segment lean over to the middle of the gap, with more and more of their length.
+    fn bridged(&self, nearness: f64, place: impl Fn(Point, Point) -> Point) -> Self {
+        let placed = |pair: &SegmentPair| (std::array::from_fn(|at| place(pair.from[at], pair.to[at])), pair.straight);
+        let mut segments: Vec<([Point; 4], bool)> = self.segments.iter().map(placed).collect();
+        let share = ((nearness - LEANS_FROM) / (1.0 - LEANS_FROM)).clamp(0.0, 1.0).powi(3) / 2.0;
+        if let Some(middle) = segments.first().zip(segments.last()).map(|(first, last)| first.0[0].midpoint(last.0[3]))
+        {
+            // Once for each end, since it turns the contour round.
+            for _ in 0..2 {
+                let (points, is_straight) = segments[0];
+                let cubic = CubicBez::new(points[0], points[1], points[2], points[3]);
+                let [mut leaning, rest] = [0.0..share, share..1.0].map(|t| controls(cubic.subsegment(t).into()));
+                for (point, thirds) in leaning.iter_mut().zip([3.0, 2.0, 1.0]) {
+                    *point += (middle - points[0]) * (thirds / 3.0);
+                }
+                leaning[0] = middle;
+                segments.splice(..1, [(leaning, is_straight), (rest, is_straight)]);
+                segments.reverse();
+                segments.iter_mut().for_each(|(points, _)| points.reverse());
+            }
+        }
+        let still = |(points, straight)| SegmentPair { from: points, to: points, straight };
+        Self { segments: segments.into_iter().map(still).collect(), is_loop: true, ..*self }
     }
 }
 
@@ -131,14 +160,22 @@ pub(super) fn path(blends: &[ContourBlend], t: f64, size: Size, contours: Contou
     let (old, new) = (size * (1.0 - t), size * t);
     let place = |a: Point, b: Point| Point::new(a.x * old.width + b.x * new.width, a.y * old.height + b.y * new.height);
     let mut path = BezPath::with_capacity(blends.iter().map(|contour| contour.segments.len() + 3).sum());
+    let mut append = |(contour, traversal): (&ContourBlend, Traversal)| {
+        if contour.is_loop || !traversal.closed {
+            return contour.append_to(&mut path, traversal, place);
+        }
+        let nearness = if contours == Contours::From { 1.0 - t } else { t };
+        let first_segment = traversal.first_segment + usize::from(traversal.first_segment > 0);
+        contour.bridged(nearness, place).append_to(&mut path, Traversal { first_segment, ..traversal }, |at, _| at);
+    };
     let shown = blends.iter().filter_map(|contour| Some((contour, contour.traversal(contours)?)));
     // Blends are kept in the new figure's order.
     if contours == Contours::From {
         let mut shown: Vec<_> = shown.collect();
         shown.sort_by_key(|(_, traversal)| traversal.index);
-        shown.into_iter().for_each(|(contour, traversal)| contour.append_to(&mut path, traversal, place));
+        shown.into_iter().for_each(&mut append);
     } else {
-        shown.for_each(|(contour, traversal)| contour.append_to(&mut path, traversal, place));
+        shown.for_each(&mut append);
     }
     path
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::Size;
+use peniko::Color;
 
 use super::cache::Pair;
 use super::ends::REFIT_ACCURACY;
@@ -10,8 +11,10 @@ use super::playing::Playing;
 use crate::display::Item;
 use crate::scene::SpriteView;
 use crate::sprite::artwork::{Artwork, Stylus};
-use crate::timeline::{Aligned, MorphEnds, Side, SideContent};
-use crate::value::Props;
+use crate::sprite::common::COLOR;
+use crate::sprite::shape::{FILL, STROKE};
+use crate::timeline::{Aligned, Morph, MorphEnds, Side, SideContent};
+use crate::value::{Paint, Property, Props};
 
 impl SpriteView<'_> {
     /// One side of its picture, as paths in a box of this size.
@@ -27,6 +30,20 @@ impl SpriteView<'_> {
         })
     }
 
+    /// The new side was read as it will be when the morph ends. These are its colours that a later action sets: each as
+    /// it will be then, and as it is now.
+    fn later_colors(self, morph: &Morph) -> Vec<[Color; 2]> {
+        let is_set_later = |paint: &&Property<Paint>| {
+            let last = self.instance.track(paint).and_then(|track| track.segments.last());
+            last.is_some_and(|last| last.action > morph.timing.action)
+        };
+        let change = |paint: &'static Property<Paint>| match self.arrived(morph).get(paint) {
+            Paint::Solid(then) => Some([then, self.get(paint).mean_color()]),
+            _ => None,
+        };
+        [&COLOR, &FILL, &STROKE].into_iter().filter(is_set_later).filter_map(change).collect()
+    }
+
     /// `reveal` is what the layers around it let through.
     pub(super) fn blended_artwork(self, playing: Playing, ends: &MorphEnds, size: Size, reveal: f64) -> Arc<[Item]> {
         let Some(artworks) = &ends.artworks else { return Arc::default() };
@@ -34,7 +51,8 @@ impl SpriteView<'_> {
         let pair = || Pair::Artworks(artworks.clone());
         let entry = sampler.cache.entry(&ends.aligned, [false; 2], pair, !sampler.in_memo());
         let Some(Aligned::Artworks(blend)) = entry.alignment.get() else { return Arc::default() };
-        let items = blend.items(playing.progress, size, playing.morph.timing.animation.color_space);
+        let space = playing.morph.timing.animation.color_space;
+        let items = blend.items(playing.progress, size, space, &self.later_colors(playing.morph));
         if reveal < 1.0 { Stylus::for_picture(size, self.props().resources()).draw_on(&items, reveal) } else { items }
             .into()
     }

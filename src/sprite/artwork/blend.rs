@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::Size;
+use peniko::Color;
 
 use super::Artwork;
 use super::pairing::{Change, changes};
@@ -66,11 +67,12 @@ impl ArtworkBlend {
     }
 
     /// The picture at `progress`, in a box of `size`. Past either end it keeps that end's outlines, and only stretches.
-    pub fn items(&self, progress: f64, size: Size, space: ColorSpace) -> Vec<Item> {
+    /// `recolored` has colours of the new side, each with the one to use in its place.
+    pub fn items(&self, progress: f64, size: Size, space: ColorSpace, recolored: &[[Color; 2]]) -> Vec<Item> {
         let t = progress.clamp(0.0, 1.0);
         let mut items = Vec::with_capacity(self.patches.len());
         for patch in &self.patches {
-            patch.paint(t, space, &mut items);
+            patch.paint(t, space, recolored, &mut items);
         }
         let mut items = merged(items);
         let [old, new] = self.sizes.map(Size::to_rect);

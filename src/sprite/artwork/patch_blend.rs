@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
+use peniko::Color;
 
 use super::Border;
 use super::brush::{draw_between, plain_color, transformed};
@@ -122,9 +123,12 @@ impl PatchBlend {
         Arc::new(Affine::translate(frame.origin().to_vec2()) * path)
     }
 
-    pub fn paint(&self, t: f64, space: ColorSpace, out: &mut Vec<Item>) {
+    pub fn paint(&self, t: f64, space: ColorSpace, recolored: &[[Color; 2]], out: &mut Vec<Item>) {
         let Some((frame, tint)) = self.state(t) else { return };
-        let carried = |brushes: [&Brush; 2]| [0, 1].map(|side| transformed(brushes[side], self.placed(side, frame)));
+        let carried = |[old, new]: [&Brush; 2]| {
+            let instead = recolored.iter().find(|[own, _]| *new == Brush::Solid(*own)).map(|[_, it]| Brush::Solid(*it));
+            [(0, old), (1, instead.as_ref().unwrap_or(new))].map(|(side, it)| transformed(it, self.placed(side, frame)))
+        };
         let (whole, transform) = (self.path(t, frame, Contours::All), Affine::IDENTITY);
         if let Some(fills) = &self.fills {
             let rule = if self.winding == Winding::EvenOdd { peniko::Fill::EvenOdd } else { peniko::Fill::NonZero };

@@ -306,3 +306,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn bars_that_turn_into_a_pie_stay_in_their_box_and_take_their_values_along() {
+    let chart =
+        "data: {North: 42, South: 18, East: 27, West: 9, Abroad: 33}, w: 300, h: 180, fontSize: 12, values: true";
+    for (bars, is_backward) in [("bar", false), ("bar, horizontal: true", false), ("bar", true)] {
+        let [bars, pie] = [bars, "pie"].map(|kind| format!("chart: {kind}, {chart}"));
+        let story = if is_backward { change(&pie, &bars) } else { change(&bars, &pie) };
+        for time in moments() {
+            // A value that has all but faded may stick out.
+            let mut picture = story.frame(time);
+            picture.rgba.iter_mut().for_each(|part| *part = part.saturating_sub(60));
+            let [left, top, right, bottom] = picture.ink_box();
+            assert!(left >= 49 && top >= 109 && right <= 351 && bottom <= 291, "{bars} at {time}");
+        }
+        story.frame(0.0001).resembles(&story.frame(0.0));
+        story.frame(0.9999).resembles(&story.frame(1.0));
+    }
+    // Past the axis, the leftmost bright ink is the first bar's value.
+    let story = change(&format!("chart: bar, color: white, {chart}"), "chart: pie");
+    let is_value = |picture: &Picture, x: usize| (110..250).any(|y| picture.pixel(x, y)[0] > 190);
+    let left = |picture: Picture| (70..350).find(|x| is_value(&picture, *x)).unwrap();
+    assert!(left(story.frame(0.1)) > left(story.frame(0.0)) + 10);
+}

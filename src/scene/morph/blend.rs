@@ -54,7 +54,7 @@ impl SpriteView<'_> {
             (_, Some(glide)) => {
                 let new = self.arriving_pieces(morph, ends.own_size, reveal);
                 let time = morph.timing.animation.fraction(self.elapsed(&morph.timing));
-                let pieces = glide::play(glide, new, &morph.timing, time, playing.weight());
+                let pieces = glide::play(glide, new, &morph.timing, time, playing.weight(), size);
                 let transform = glide.placement(&morph.timing.animation, time, progress, size - ends.own_size);
                 Side { transform, ..own(SideContent::Pieces(pieces), size) }
             }

@@ -54,7 +54,7 @@ fn have_one_text(old: &GlyphRun, new: &GlyphRun) -> bool {
 }
 
 /// An item's path, in its piece's coordinates.
-fn path_of(item: &Item) -> Option<BezPath> {
+pub fn path_of(item: &Item) -> Option<BezPath> {
     match &item.command {
         Command::Fill(fill) => Some(fill.transform * &*fill.path),
         Command::Stroke(stroke) => Some(stroke.transform * &*stroke.path),

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Line};
+use kurbo::{Affine, Line, Size};
 
 use super::between::{Between, are_alike};
-use super::curl::Curl;
+use super::curl::{Curl, CurledBar, fitted};
 use super::lines::common_runs;
 use super::travel::{TravelProgress, mapping};
+use crate::motion::smoothstep;
 use crate::scene::morph::fade_through::{fade_in, fade_out};
 use crate::scene::morph::mixing::mix;
 use crate::sprite::{Piece, PieceKind};
 use crate::timeline::{Faded, Glide, PieceMotion, Timing};
-use crate::value::lerp;
+use crate::value::{lerp, lerp_rect};
 
 /// Anything fainter is left out.
 const INVISIBLE: f64 = 1.0 / 1024.0;
@@ -28,19 +29,43 @@ struct GlideFrame<'a> {
 }
 
 /// The pieces at `time`, which is a fraction of the animation's length. `new` is what the new side paints now.
-pub fn play(glide: &Glide, new: Vec<Piece>, timing: &Timing, time: f64, weight: f64) -> Arc<[Faded]> {
+pub fn play(glide: &Glide, new: Vec<Piece>, timing: &Timing, time: f64, weight: f64, size: Size) -> Arc<[Faded]> {
     let travelled = glide.timing.progress(&timing.animation, time);
     let mut frame = GlideFrame { timing, time, travelled, weight, pieces: Vec::with_capacity(glide.motions.len()) };
     let (mut planned, unplanned) = as_planned(&glide.keys, new);
+    let curled = |motion: &PieceMotion| {
+        CurledBar::between(&glide.old[motion.pieces[0]?].piece, planned[motion.pieces[1]?].as_ref()?)
+    };
+    let bars: Vec<CurledBar> = glide.motions.iter().filter_map(curled).collect();
+    let mut fan = Vec::new();
     for motion in &glide.motions {
+        let (first, mut is_in_fan) = (frame.pieces.len(), false);
+        let mut riding = |piece: &Piece, side: usize| {
+            let shift = bars.iter().find_map(|bar| bar.shift_of(piece, side, travelled.along));
+            is_in_fan = shift.is_some();
+            shift.map(Affine::translate)
+        };
         let fade = if motion.pieces.contains(&None) { motion.fade } else { glide.timing.turn };
         match (motion.pieces[0].map(|at| &glide.old[at]), motion.pieces[1].and_then(|at| planned[at].take())) {
-            (Some(old), Some(new)) => frame.add_pair(motion, old, new, fade),
-            (Some(old), None) => frame.add_leaving(old, frame.carrying(motion, 0), fade),
-            (None, Some(new)) => frame.add_arriving(new, frame.carrying(motion, 1), fade),
+            (Some(old), Some(new)) => {
+                is_in_fan = Curl::between(&old.piece, &new).is_some();
+                frame.add_pair(motion, old, new, fade);
+            }
+            (Some(old), None) => {
+                let transform = riding(&old.piece, 0).unwrap_or_else(|| frame.carrying(motion, 0));
+                frame.add_leaving(old, transform, fade);
+            }
+            (None, Some(new)) => {
+                let transform = riding(&new, 1).unwrap_or_else(|| frame.carrying(motion, 1));
+                frame.add_arriving(new, transform, fade);
+            }
             (None, None) => {}
         }
+        if is_in_fan {
+            fan.extend(first..frame.pieces.len());
+        }
     }
+    frame.fit_fan(&fan, size);
     unplanned.into_iter().for_each(|new| frame.add_arriving(new, Affine::IDENTITY, glide.timing.turn));
     frame.pieces.into()
 }
@@ -63,6 +88,24 @@ impl GlideFrame<'_> {
     /// From where a motion's piece is on one side to where it is now.
     fn carrying(&self, motion: &PieceMotion, side: usize) -> Affine {
         mapping(motion.travel.ends[side], motion.travel.at(self.travelled))
+    }
+
+    /// Keeps the pieces of bars that turn into wedges, with their values, in a box of this size.
+    fn fit_fan(&mut self, fan: &[usize], size: Size) {
+        let ink = |faded: &Faded| faded.piece.items.iter().map(|item| item.bounds).reduce(|a, b| a.union(b));
+        let pieces = fan.iter().map(|at| &self.pieces[*at]);
+        let Some(marks) =
+            pieces.clone().filter(|it| !it.piece.kind.is_text()).filter_map(ink).reduce(|a, b| a.union(b))
+        else {
+            return;
+        };
+        // A value takes less room once it is faint, so that nothing jumps when it is gone.
+        let with_value = |it: &Faded| Some(lerp_rect(marks, marks.union(ink(it)?), smoothstep(2.5 * it.weight)));
+        let bounds = pieces.filter_map(with_value).fold(marks, |a, b| a.union(b));
+        let transform = fitted(bounds, size.to_rect(), self.travelled.along);
+        for &at in fan {
+            self.pieces[at].piece.transform(transform);
+        }
     }
 
     fn add_leaving(&mut self, old: &Faded, transform: Affine, gone_at: f64) {

@@ -60,6 +60,25 @@ fn a_file_brings_its_fonts() {
 }
 
 #[test]
+fn an_embedded_font_without_a_bold_face_is_thickened() {
+    let with_font = |file: &str, body: &str| {
+        let url =
+            format!("data:font/ttf;base64,{}", BASE64_STANDARD.encode(ratex_katex_fonts::ttf_bytes(file).unwrap()));
+        format!("<style>@font-face {{ font-family: Own; src: url({url}) }}</style><g font-family='Own'>{body}</g>")
+    };
+    let regular = |attributes: &str, content: &str| with_font("KaTeX_Main-Regular.ttf", &text(attributes, content));
+    // The second is set in runs, since the font lacks its last letter.
+    for content in ["Sketch", "Sketch ж"] {
+        let gain = drawn(&regular("font-weight='bold'", content)).ink() / drawn(&regular("", content)).ink();
+        assert!((1.3..2.2).contains(&gain), "{content}: {gain}");
+    }
+    let of_bold_file = |attributes| drawn(&with_font("KaTeX_Main-Bold.ttf", &text(attributes, "Sketch")));
+    assert!(of_bold_file("font-weight='bold'") == of_bold_file(""));
+    assert!(warning(&regular("font-weight='bold' stroke='red'", "a")).contains("bold face"));
+    assert!(warning(&regular("font-style='italic'", "a")).contains("italic face"));
+}
+
+#[test]
 fn styles_of_text() {
     for (attributes, content, plain_attributes, plain_content) in [
         (

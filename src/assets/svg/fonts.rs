@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::attribute::Style;
+use skrifa::{FontRef, MetadataProvider, Tag};
 use usvg::fontdb::{self, Database, Source};
 use usvg::{FontData, FontKey, FontResolver};
 
@@ -21,6 +22,8 @@ const EMOJI: &str = "noto color emoji";
 const FALLBACKS: [&str; 3] = ["sans-serif", "dejavu sans", EMOJI];
 /// Starts a family name that stands for one face.
 const FACE_PREFIX: &str = "face#";
+/// The least weight that counts as bold.
+const BOLD: u16 = 600;
 /// Set in the key of a face that the file brings.
 const EMBEDDED: u64 = 1 << 32;
 
@@ -70,6 +73,12 @@ pub struct EmbeddedFace {
     rule: FontFaceRule,
     /// `None` if none of its files can be read.
     data: Option<FontData>,
+}
+
+#[derive(Default)]
+pub struct LackingFaces {
+    pub bold: bool,
+    pub italic: bool,
 }
 
 /// Chooses and loads the faces for one SVG.
@@ -125,6 +134,17 @@ impl SvgFonts {
         let skipped = &request.families[..first_found.unwrap_or(request.families.len())];
         let is_declared = |family: &&String| self.embedded.iter().any(|face| face.rule.family == **family);
         skipped.iter().find(is_declared).or(skipped.first().filter(|_| first_found.is_none())).map(String::as_str)
+    }
+
+    /// Whether a text is to be bold, and whether italic, in a font that the file brings without such a face.
+    pub fn lacking(&self, request: &FontRequest) -> LackingFaces {
+        let face = self.first_face(request).and_then(|key| self.embedded.get(key.0.checked_sub(EMBEDDED)? as usize));
+        let font = face.and_then(|face| FontRef::from_index(face.data.as_ref()?.as_bytes(), 0).ok());
+        let Some((face, font)) = face.zip(font) else { return LackingFaces::default() };
+        let (own, varies) = (font.attributes(), |axis: &[u8; 4]| font.axes().get_by_tag(Tag::new(axis)).is_some());
+        let is_bold = face.rule.weights[1] >= BOLD || own.weight.value() >= BOLD.into() || varies(b"wght");
+        let is_italic = face.rule.is_italic || own.style != Style::Normal || varies(b"ital") || varies(b"slnt");
+        LackingFaces { bold: request.weight >= BOLD && !is_bold, italic: request.is_italic && !is_italic }
     }
 
     /// The face in which a text is set, as far as that has its characters.

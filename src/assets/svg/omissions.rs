@@ -101,6 +101,11 @@ impl Omissions {
         );
     }
 
+    pub fn face(&self, from: usize, face: &str) {
+        let message = format!("the font of this text is embedded without its {face} face, so it is drawn regular");
+        self.add(from, "", message, "embed that face too, or export the text as outlines");
+    }
+
     pub fn mixed_fonts(&self, from: usize) {
         let message = "this text is set in one font, because it is on a path, upright, or has `rotate` or `textLength`";
         self.add(from, "<text", message.to_owned(), "export the text as outlines");

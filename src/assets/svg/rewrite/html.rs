@@ -159,7 +159,8 @@ impl<'a> Rewriter<'_, 'a> {
     fn html_text(&self, element: Node, style: &ComputedStyle, level: usize, content: &str, label: &mut HtmlLabel) {
         let in_html = |name| style.chain().take(level).filter_map(move |style| style.own(name));
         let mut paint = Attributes::default();
-        paint.set("fill", style.inherited("color").unwrap_or("currentColor"));
+        let color = style.inherited("color").unwrap_or("currentColor");
+        paint.set("fill", color);
         let opacity: f64 = style.chain().take(level).filter_map(|style| style.opacity("opacity")).product();
         paint.set("fill-opacity", opacity.to_string());
         paint.set("text-decoration", in_html("text-decoration").collect::<Vec<_>>().join(" "));
@@ -178,7 +179,7 @@ impl<'a> Rewriter<'_, 'a> {
             }
             let starts_line = label.breaks.last() == Some(&label.text.letters.len());
             let line = if starts_line && !keeps_spaces { line.trim_ascii_start() } else { line };
-            let mut look = self.letter_style(element, style, line, tags.clone(), 1);
+            let mut look = self.letter_style(element, style, line, (tags.clone(), 1), Some((color, opacity)));
             let align = style.inherited("text-align").map_or(f64::from(look.is_right_to_left), share);
             let height = match style.inherited("line-height").map(|height| height.strip_suffix('%').ok_or(height)) {
                 Some(Ok(percent)) => percent.parse().ok().map(|percent: f64| percent / 100.0 * look.size),

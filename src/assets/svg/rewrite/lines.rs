@@ -17,6 +17,8 @@ use crate::assets::svg::fonts::{SvgFonts, family_of};
 
 /// The font size of the marks that show where runs end, which no real text has.
 const END_MARK_SIZE: f32 = 0.015625;
+/// The width of the stroke that stands in for a bold face, in font sizes.
+const BOLD_STROKE: f64 = 1.0 / 28.0;
 const RIGHT_TO_LEFT_MARK: char = '\u{200f}';
 
 #[derive(Default)]
@@ -41,6 +43,8 @@ pub(super) struct LetterStyle {
     /// The start tags of the `tspan` elements that paint it.
     tags: String,
     tag_count: usize,
+    /// The start tag of a `tspan` whose stroke makes it bold, or nothing.
+    thickening: String,
     pub font: FontRequest,
     pub size: f64,
     /// All that its width depends on, but for the face.
@@ -77,7 +81,35 @@ impl LetterStyle {
             anchor if (anchor == Some("end")) != is_right_to_left => 1.0,
             _ => 0.0,
         };
-        Self { tags, tag_count, font, size, metrics, letter_spacing, anchor, is_right_to_left }
+        Self {
+            tags,
+            tag_count,
+            thickening: String::new(),
+            font,
+            size,
+            metrics,
+            letter_spacing,
+            anchor,
+            is_right_to_left,
+        }
+    }
+
+    /// Makes it bold as a browser does, with a stroke in the paint of its fill.
+    pub fn thicken(&mut self, paint: &str, opacity: f64) {
+        let mut stroke = Attributes::default();
+        stroke.set("stroke", paint);
+        stroke.set("stroke-opacity", opacity.to_string());
+        stroke.set("stroke-width", (self.size * BOLD_STROKE).to_string());
+        stroke.set("stroke-linejoin", "round");
+        stroke.set("stroke-dasharray", "none");
+        stroke.open("tspan", &mut self.thickening);
+        self.tags += &self.thickening;
+        self.tag_count += 1;
+    }
+
+    /// Some markup, with the stroke that makes it bold if it needs one.
+    pub fn thickened(&self, markup: &str) -> String {
+        if self.thickening.is_empty() { markup.to_owned() } else { format!("{}{markup}</tspan>", self.thickening) }
     }
 }
 

@@ -85,8 +85,12 @@ impl<'a> Rewriter<'_, 'a> {
         for child in element.children() {
             if let Some(content) = child.text().filter(|_| child.is_text()) {
                 let content = text.styled.transformed(content, style);
-                let look = self.letter_style(element, style, &content, nesting.tags.clone(), nesting.count);
-                text.markup += &escape(&content);
+                let opacity = style.chain().find_map(|style| style.opacity("fill-opacity")).unwrap_or(1.0);
+                let is_stroked = style.inherited("stroke").is_some_and(|paint| paint != "none");
+                let fill =
+                    (!is_stroked).then(|| (style.inherited("fill").unwrap_or("black"), opacity * nesting.opacity));
+                let look = self.letter_style(element, style, &content, (nesting.tags.clone(), nesting.count), fill);
+                text.markup += &look.thickened(&escape(&content));
                 text.styled.push(&content, look, nesting.keeps_spaces);
             } else if is_svg(child) && matches!(child.tag_name().name(), "tspan" | "a" | "textPath" | "tref") {
                 self.span(child, style, nesting.clone(), text)?;
@@ -140,17 +144,30 @@ impl<'a> Rewriter<'_, 'a> {
     }
 
     /// The style of `content`, which is set inside `count` start tags. Reports a font that it should have had.
+    /// `fill` is its paint and opacity, if it has no stroke: one in that paint then stands in for a missing bold face.
     pub(super) fn letter_style(
         &self,
         element: Node,
         style: &ComputedStyle,
         content: &str,
-        tags: String,
-        count: usize,
+        (tags, count): (String, usize),
+        fill: Option<(&str, f64)>,
     ) -> LetterStyle {
-        let look = LetterStyle::new(style, tags, count);
-        if let Some(family) = self.fonts.missing_family(&look.font).filter(|_| !content.trim().is_empty()) {
-            self.svg.omissions.font(element.range().start, family);
+        let mut look = LetterStyle::new(style, tags, count);
+        if content.trim().is_empty() {
+            return look;
+        }
+        let (omissions, from, lacking) = (self.svg.omissions, element.range().start, self.fonts.lacking(&look.font));
+        if let Some(family) = self.fonts.missing_family(&look.font) {
+            omissions.font(from, family);
+        }
+        match fill {
+            Some((paint, opacity)) if lacking.bold => look.thicken(paint, opacity),
+            None if lacking.bold => omissions.face(from, "bold"),
+            _ => {}
+        }
+        if lacking.italic {
+            omissions.face(from, "italic");
         }
         look
     }

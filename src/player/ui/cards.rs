@@ -51,7 +51,7 @@ pub fn notice(overlay: &mut Overlay, message: &str) {
 
 /// The pen's lines, which are on a canvas of this height. A dark edge sets them off from a red ground.
 pub fn ink(overlay: &mut Overlay, lines: &[Arc<BezPath>], height: f64) {
-    for (width, color) in [(height / 100.0, Color::BLACK.with_alpha(0.25)), (height / 140.0, RED)] {
+    for (width, color) in [(height / 85.0, Color::BLACK.with_alpha(0.45)), (height / 130.0, RED)] {
         for line in lines {
             overlay.stroke(line.clone(), width, color);
         }

@@ -52,7 +52,10 @@ fn morph_as_artworks(old: SpriteView, new: SpriteView, pairing: Pairing) -> bool
         kinds.iter().all(|kind| kind.shape().is_some()) || have_pieces && !is_asked_for || have_same_content(old, new);
     let suits =
         |side: SpriteView| side.instance.kind.outlines(&side.props()).is_some_and(|it| it.are_few || is_asked_for);
-    (is_under_way || !has_better_way && suits(old)) && suits(new)
+    // Words that are fading through other words would show at once as outlines, which do not give way to those.
+    let is_fading_text = old.playing().is_some_and(|playing| matches!(playing.morph.blend, Blend::Fade))
+        && kinds[0].picture().is_some_and(|picture| picture.family.is_some());
+    (is_under_way || !has_better_way && !is_fading_text && suits(old)) && suits(new)
 }
 
 /// Whether two sprites of one type agree in the properties that have no values in between.

@@ -335,6 +335,8 @@ mod tests {
                 assert!(ours == theirs || ours.contains(['\n', '\\', '\'']), "{ours} {}", place());
             }
             (Content::Null, Content::Null) => {}
+            // A word stays text, since it may be the start of a longer one that is being typed.
+            (Content::Text(word, _), Content::Null) if &**word == "null" => {}
             _ => panic!("{} is not {} {}", shape(lenient), shape(real), place()),
         }
     }

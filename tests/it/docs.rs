@@ -1,12 +1,14 @@
 //! The examples in the manual, and the stories that ship.
 //!
 //! Every `yaml` block must compile. After the language, `file=NAME` saves any block for the page's other examples,
-//! `error=CODE` expects that error, and `not-a-story` marks YAML that is meant for another program.
+//! `error=CODE` expects that error, and `not-a-story` marks YAML that is meant for another program. `picture=0,0.5,1`
+//! makes the page's picture in `docs/pictures` from the frames at those shares of the story's length.
 
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
+use crate::pictures::{assert_folder_holds, strip};
 use crate::support::{Folder, Story};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -28,7 +30,8 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 }
 
 #[test]
-fn examples_compile() {
+fn examples_compile_and_look_as_shown() {
+    let mut pictures = Vec::new();
     for (page, text) in pages() {
         let mut events = Parser::new(&text);
         let mut blocks = Vec::new();
@@ -59,8 +62,13 @@ fn examples_compile() {
                 page.display(),
                 story.report()
             );
+            if let Some(shares) = option(info, "picture=") {
+                let shares: Vec<f64> = shares.split(',').map(|share| share.parse().unwrap()).collect();
+                pictures.push((page.file_stem().unwrap().display().to_string(), strip(&story.0.timeline, &shares)));
+            }
         }
     }
+    assert_folder_holds("docs/pictures", &pictures);
 }
 
 #[test]

@@ -48,6 +48,7 @@ mod pictures;
 mod presenting;
 mod qr;
 mod random;
+mod released;
 mod root;
 mod shapes;
 mod shims;

@@ -1,6 +1,6 @@
-//! Reference pictures, kept in `tests/pictures`. `UPDATE_PICTURES=1 cargo test --test it pictures` accepts new ones.
+//! Reference pictures, kept in `tests/pictures`. `UPDATE_PICTURES=1 cargo test --test it` accepts new ones.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
@@ -16,27 +16,23 @@ const ROUNDING: u8 = 3;
 /// A long step gets a picture about this often, besides the one of its middle.
 const SECONDS_APART: f64 = 1.5;
 
-fn reference_path(group: &str, name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/pictures/{group}/{name}.png"))
-}
-
-/// Compares named pictures with those in `tests/pictures/GROUP`, which must hold no others. Gives what is wrong.
-fn faults(group: &str, pictures: &[(String, Picture)]) -> Vec<String> {
+/// Compares named pictures with those in a folder of the project, which must hold no others. Gives what is wrong.
+fn faults(folder: &str, pictures: &[(String, Picture)]) -> Vec<String> {
     let is_updating = std::env::var_os("UPDATE_PICTURES").is_some();
-    let mut unused = files_under(&format!("tests/pictures/{group}"), "png");
+    let mut unused = files_under(folder, "png");
     let mut faults = Vec::new();
     for (name, actual) in pictures {
-        let path = reference_path(group, name);
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("{folder}/{name}.png"));
         unused.retain(|other| *other != path);
         let expected = path.exists().then(|| Picture::open(&path));
         match expected.filter(|expected| expected.size() == actual.size()) {
             Some(expected) if actual.differing(&expected, ROUNDING) == 0 => {}
             _ if is_updating => actual.save(&path),
             Some(expected) => {
-                let strip = actual.keep_difference(&expected, &format!("{group}-{name}"));
-                faults.push(format!("{group}/{name} has changed; see {}", strip.display()));
+                let strip = actual.keep_difference(&expected, &format!("{folder}/{name}").replace('/', "-"));
+                faults.push(format!("{folder}/{name} has changed; see {}", strip.display()));
             }
-            None => faults.push(format!("{group}/{name} has no reference of its size")),
+            None => faults.push(format!("{folder}/{name} has no reference of its size")),
         }
     }
     for path in unused {
@@ -56,7 +52,35 @@ fn assert_no_faults(faults: &[String]) {
 
 #[track_caller]
 pub fn assert_matches_reference(group: &str, name: &str, picture: Picture) {
-    assert_no_faults(&faults(group, &[(name.to_owned(), picture)]));
+    assert_folder_holds(&format!("tests/pictures/{group}"), &[(name.to_owned(), picture)]);
+}
+
+#[track_caller]
+pub fn assert_folder_holds(folder: &str, pictures: &[(String, Picture)]) {
+    assert_no_faults(&faults(folder, pictures));
+}
+
+fn draw(timeline: &Timeline, position: &Position, width: u32) -> Picture {
+    let height = (f64::from(width) * timeline.canvas.height / timeline.canvas.width).round() as u32;
+    let list = scene::paint(timeline, position, Viewport { width, height }, &mut MorphCache::default());
+    Picture { width: width as usize, rgba: Renderer::new(Backend::Cpu).unwrap().render(&list).unwrap().to_vec() }
+}
+
+/// The frames at these shares of the story's length, side by side with clear gaps between them.
+pub fn strip(timeline: &Timeline, shares: &[f64]) -> Picture {
+    const STRIP_WIDTH: usize = 1200;
+    const GAP: usize = 8;
+    let width = STRIP_WIDTH / shares.len() - GAP;
+    let at = |share| timeline.at(Ticks::from_seconds(timeline.duration.seconds() * share));
+    let frames: Vec<_> = shares.iter().map(|share| draw(timeline, &at(share), width as u32)).collect();
+    let row = |y: usize| {
+        let parts: Vec<_> = frames.iter().map(|frame| &frame.rgba[4 * width * y..][..4 * width]).collect();
+        parts.join(&[0; 4 * GAP][..])
+    };
+    Picture {
+        width: (width + GAP) * shares.len() - GAP,
+        rgba: (0..frames[0].size().1 as usize).flat_map(row).collect(),
+    }
 }
 
 /// Each stop, and times spread over the step that leads to it, of which one is its middle.
@@ -79,20 +103,14 @@ fn positions(timeline: &Timeline) -> Vec<(String, Position)> {
 
 #[test]
 fn the_stories_look_as_they_did() {
-    let mut renderer = Renderer::new(Backend::Cpu).unwrap();
     let mut all_faults = Vec::new();
     for path in stories() {
         let timeline = Story::open(&path).valid().0.timeline;
-        let height = (f64::from(WIDTH) * timeline.canvas.height / timeline.canvas.width).round() as u32;
-        let draw = |(name, position)| {
-            let list =
-                scene::paint(&timeline, &position, Viewport { width: WIDTH, height }, &mut MorphCache::default());
-            (name, Picture { width: WIDTH as usize, rgba: renderer.render(&list).unwrap().to_vec() })
-        };
-        let pictures: Vec<_> = positions(&timeline).into_iter().map(draw).collect();
+        let named = |(name, position)| (name, draw(&timeline, &position, WIDTH));
+        let pictures: Vec<_> = positions(&timeline).into_iter().map(named).collect();
         let folder = path.parent().filter(|folder| !folder.ends_with("stories"));
         let group = folder.unwrap_or(&path).file_stem().unwrap().to_str().unwrap();
-        all_faults.extend(faults(group, &pictures));
+        all_faults.extend(faults(&format!("tests/pictures/{group}"), &pictures));
     }
     assert_no_faults(&all_faults);
 }

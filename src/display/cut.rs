@@ -27,7 +27,7 @@ const MAX_ENLARGED_SIDE: f64 = 6144.0;
 pub type Halvings = [u32; 2];
 
 /// How large an image is shown, and which part of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Footprint {
     size: [u32; 2],
     /// The size at which one of its pixels is shown.
@@ -113,6 +113,12 @@ impl Footprint {
 }
 
 impl Cut {
+    /// All of a level, as it is.
+    pub fn whole(halvings: Halvings, level: &ImageData) -> Self {
+        let along = |halvings, count| AxisCut { halvings, softening: 0, repeats: 1, pixels: 0..count };
+        Self([along(halvings[0], level.width), along(halvings[1], level.height)])
+    }
+
     /// The level that it is made from.
     pub fn halvings(&self) -> Halvings {
         self.0.each_ref().map(|axis| axis.halvings)
@@ -144,6 +150,12 @@ impl Cut {
 
     pub fn is_all_of(&self, level: &ImageData) -> bool {
         self.is_plain() && self.size() == [level.width, level.height]
+    }
+
+    /// Its pixels, from its level.
+    pub fn image(&self, level: &ImageData) -> ImageData {
+        let [width, height] = self.size();
+        if self.is_all_of(level) { level.clone() } else { premultiplied(self.apply(level), width, height) }
     }
 
     /// Makes its rows of premultiplied RGBA8 from its level.

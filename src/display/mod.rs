@@ -11,6 +11,7 @@ mod passage;
 mod procedural;
 mod pyramid;
 mod resample;
+mod simd;
 mod transform;
 
 use std::ops::Range;
@@ -27,6 +28,7 @@ pub use group::{Clip, Effects, Group, MaskMode, Shadow};
 pub use passage::{LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 pub use pyramid::{Decode, Pyramid};
+pub(crate) use simd::vectorized;
 pub use transform::transform_all;
 
 /// The longest side of a canvas, an image or an output, in pixels.

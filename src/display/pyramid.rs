@@ -10,7 +10,6 @@ use parking_lot::ReentrantMutex;
 use peniko::ImageData;
 
 use super::cut::{Cut, Halvings, halve};
-use super::premultiplied;
 use crate::resources::Resources;
 
 /// The longest side of a thumbnail.
@@ -101,8 +100,7 @@ impl Pyramid {
         if cut.is_all_of(&level) {
             return Ok(level);
         }
-        let [width, height] = cut.size();
-        Ok(self.keep(PixelsKey::Cut(self.id, cut.clone()), premultiplied(cut.apply(&level), width, height)))
+        Ok(self.keep(PixelsKey::Cut(self.id, cut.clone()), cut.image(&level)))
     }
 
     /// The level that the thumbnail stands for.

@@ -6,7 +6,11 @@ use std::ops::Range;
 use peniko::ImageData;
 use rayon::prelude::*;
 
+use super::vectorized;
+
 const LOBES: f32 = 3.0;
+/// So many sums stay in the processor's first cache while their terms are added.
+const BLOCK: usize = 2048;
 
 /// How the pixels along one axis are made.
 pub struct Filter {
@@ -47,29 +51,53 @@ pub fn resample(image: &ImageData, across: &Filter, down: &Filter) -> Vec<u8> {
         rows.for_each(|(made, y)| made.copy_from_slice(row(y)));
         return made;
     }
-    rows.for_each_init(Vec::new, |sums: &mut Vec<[f32; 4]>, (made, y)| {
-        sums.clear();
-        sums.resize(needed.len(), [0.0; 4]);
-        let (before, rest) = sums.split_at_mut(margin);
+    rows.for_each_init(<[Vec<[f32; 4]>; 3]>::default, |[mixed, sorted, sums], (made, y)| {
+        mixed.resize(needed.len().next_multiple_of(across.stride), [0.0; 4]);
+        let (before, rest) = mixed.split_at_mut(margin);
         let (inside, after) = rest.split_at_mut(columns.len());
-        for (tap, weight) in down.weights.iter().enumerate() {
-            let row = row((y * down.stride + tap).saturating_sub(down.lead).min(height - 1));
-            inside.as_flattened_mut().iter_mut().zip(row).for_each(|(sum, &value)| *sum += weight * f32::from(value));
-        }
+        let above = |tap: usize| row((y * down.stride + tap).saturating_sub(down.lead).min(height - 1));
+        add_up(&down.weights, above, inside.as_flattened_mut());
         before.fill(inside[0]);
         after.fill(inside[inside.len() - 1]);
-        let windows = sums.windows(across.weights.len()).step_by(across.stride);
-        made.as_chunks_mut().0.iter_mut().zip(windows).for_each(|(made, near)| *made = blend(near, &across.weights));
+
+        // With the even pixels before the odd ones, each tap of a halving reads pixels that lie side by side.
+        sorted.clear();
+        for phase in 0..across.stride {
+            sorted.extend(mixed.chunks_exact(across.stride).map(|pixels| pixels[phase]));
+        }
+        let count = mixed.len() / across.stride;
+        let beside = |tap: usize| sorted[tap % across.stride * count + tap / across.stride..].as_flattened();
+        sums.resize(across.made.len(), [0.0; 4]);
+        add_up(&across.weights, beside, sums.as_flattened_mut());
+        narrow(sums.as_flattened(), made);
     });
     made
 }
 
-fn blend(pixels: &[[f32; 4]], weights: &[f32]) -> [u8; 4] {
-    let (mut r, mut g, mut b, mut a) = (0.5, 0.5, 0.5, 0.5_f32);
-    for (pixel, weight) in pixels.iter().zip(weights) {
-        (r, g, b, a) = (r + weight * pixel[0], g + weight * pixel[1], b + weight * pixel[2], a + weight * pixel[3]);
+/// Makes each of `sums` the weighted sum of the values at its own index in the taps' slices.
+fn add_up<'a, T: Copy + Into<f32> + 'a>(weights: &[f32], values: impl Fn(usize) -> &'a [T], sums: &mut [f32]) {
+    for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
+        sums.fill(0.0);
+        for (tap, &weight) in weights.iter().enumerate() {
+            let values = &values(tap)[block * BLOCK..];
+            vectorized!(for (sum, &value) in sums.iter_mut().zip(values) {
+                *sum += weight * value.into();
+            });
+        }
     }
+}
+
+fn narrow(sums: &[f32], made: &mut [u8]) {
+    /// Adding this rounds a number, and leaves it in the lowest bits. A cast would not be vectorised.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    vectorized!(for (byte, sum) in made.iter_mut().zip(sums) {
+        *byte = (sum.clamp(0.0, 255.0) + ROUNDER).to_bits() as u8;
+    });
     // The filter overshoots at an edge, and no premultiplied channel may pass its alpha.
-    let a = a as u8;
-    [(r as u8).min(a), (g as u8).min(a), (b as u8).min(a), a]
+    vectorized!(for pixel in made.as_chunks_mut::<4>().0 {
+        let bits = u32::from_le_bytes(*pixel);
+        let alpha = bits >> 24;
+        let channel = |shift: u32| ((bits >> shift) & 255).min(alpha) << shift;
+        *pixel = (channel(0) | channel(8) | channel(16) | (alpha << 24)).to_le_bytes();
+    });
 }

@@ -67,6 +67,7 @@ mod traces;
 mod transport;
 mod transport_modes;
 mod trim;
+mod upright_pictures;
 mod window;
 mod window_desktop;
 mod window_media;

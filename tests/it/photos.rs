@@ -171,22 +171,36 @@ fn a_window_shows_a_thumbnail_and_then_the_exact_picture() {
     assert_eq!(resources.cache.bytes(), 0);
     let mut window = window();
     let is_red = |frame: &Vec<u8>| frame[4 * (400 * 200 + 100)] > 250;
-    let mut frames = vec![window.render(&list(&story)).unwrap().to_vec()];
-    eventually("three different frames", || {
-        frames.push(window.render(&list(&story)).unwrap().to_vec());
-        frames.dedup();
-        frames.len() == 3
-    });
-    assert_eq!(frames.iter().map(is_red).collect::<Vec<_>>(), [false, true, true]);
-
+    assert!(!is_red(&window.render(&list(&story)).unwrap().to_vec()));
     // Neither a thumbnail nor a small cache changes what an export draws.
     let cramped = deferred(&folder, "- create@a: {image: a.jpg, w: 650}", &Arc::new(Resources::with_budget(1 << 20)));
-    assert!(frames[2] == exact(&list(&cramped)));
+    let expected = exact(&list(&cramped));
+    eventually("the exact picture", || window.render(&list(&story)).unwrap() == expected);
+    assert!(exact(&list(&story)) == expected);
+
+    resources.cache.make_room(usize::MAX);
+    let stand_in = self::window().render(&list(&story)).unwrap().to_vec();
+    assert!(is_red(&stand_in) && stand_in != expected);
 
     // A reload has the thumbnail, which is all that a small view needs.
     let small = list(&deferred(&folder, "- create@a: {image: a.jpg, w: 300}", &resources));
-    resources.cache.make_room(usize::MAX);
-    assert!(is_red(&window.render(&small).unwrap().to_vec()) && resources.cache.bytes() == 0);
+    assert!(is_red(&self::window().render(&small).unwrap().to_vec()));
+}
+
+#[test]
+fn a_photo_in_quick_motion_gets_by_with_its_levels_and_is_cut_at_rest() {
+    let (folder, resources) = (holding("a.jpg", large_photo()), Arc::default());
+    let at = |width: u32| list(&deferred(&folder, &format!("- create@a: {{image: a.jpg, w: {width}}}"), &resources));
+    let (first, mut window) = (at(1000), window());
+    pyramid(&first).level([1, 1]).unwrap();
+    let bytes = resources.cache.bytes();
+    for width in (1000..1100).step_by(5) {
+        assert!(window.render(&at(width)).unwrap()[4 * (400 * 200 + 100)] > 250);
+    }
+    assert_eq!(resources.cache.bytes(), bytes);
+    let (last, bytes) = (at(1100), resources.cache.bytes());
+    eventually("a cut", || window.render(&last).is_ok() && resources.cache.bytes() > bytes);
+    assert!(window.render(&last).unwrap() == exact(&last));
 }
 
 #[test]

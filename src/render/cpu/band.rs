@@ -1,13 +1,17 @@
-//! Draws one band of rows with vello_cpu.
-
-use std::sync::Arc;
+//! Draws one band of rows, with vello_cpu for all but its large upright pictures.
 
 use kurbo::{Affine, BezPath, Rect, Shape};
 use peniko::{Color, Fill, ImageSampler};
 use vello_common::pixmap::unpremultiply_rgba8;
-use vello_cpu::{Glyph, Image, ImageSource, Pixmap, PixmapMut, RenderContext, RenderSettings, ResetOptions, Resources};
+use vello_cpu::{
+    Glyph, Image, ImageSource, PixmapMut, RasterizerSettings, RenderContext, RenderSettings, ResetOptions, Resources,
+    TargetInit,
+};
 
 use super::CpuOp;
+use super::composite::Pixel;
+use super::picture::CpuPicture;
+use super::stack::Stack;
 use crate::render::outline::Polygons;
 use crate::render::plan::{OpKind, OpPaint, PixelView, PlacedGlyphs};
 
@@ -19,6 +23,8 @@ pub struct RowBand<'a> {
     /// Where the band starts in the outlines' coordinates.
     pub top: f64,
     pub background: Option<Color>,
+    /// Whether it is worth looking for a [`Stack`] in it.
+    pub has_large_picture: bool,
     pub pixels: &'a mut [u8],
 }
 
@@ -27,6 +33,7 @@ pub struct BandPainter {
     context: RenderContext,
     resources: Resources,
     path: BezPath,
+    spare_layers: Vec<Vec<Pixel>>,
 }
 
 impl Default for BandPainter {
@@ -34,12 +41,49 @@ impl Default for BandPainter {
         // The bands are the parallelism. vello_cpu's own would leave the caller's core to hand out work.
         let level = vello_cpu::Level::try_detect().unwrap_or(vello_cpu::Level::baseline());
         let context = RenderContext::new_with(1, 1, RenderSettings { level, num_threads: 0 });
-        Self { context, resources: Resources::new(), path: BezPath::new() }
+        Self { context, resources: Resources::new(), path: BezPath::new(), spare_layers: Vec::new() }
     }
 }
 
 impl BandPainter {
-    pub fn paint(&mut self, band: RowBand<'_>, ops: &[CpuOp], outlines: &[Polygons]) {
+    pub fn paint(&mut self, mut band: RowBand<'_>, ops: &[CpuOp], outlines: &[Polygons]) {
+        let seen: Vec<_> = if band.has_large_picture { band.view.cull(ops).collect() } else { Vec::new() };
+        let has_layers = match Stack::of(&seen, band.view) {
+            Some(stack) => self.draw_stack(&mut band, &stack, outlines),
+            None => {
+                let seen = band.view.cull(ops);
+                self.draw_ops(&mut band, seen, outlines, TargetInit::Clear(Color::TRANSPARENT))
+            }
+        };
+        // Without layers, an opaque background stays opaque.
+        if band.background.is_some_and(|background| has_layers || background.components[3] < 1.0) {
+            unpremultiply_rgba8(band.pixels);
+        }
+    }
+
+    /// Says whether vello_cpu drew any layers.
+    fn draw_stack(&mut self, band: &mut RowBand<'_>, stack: &Stack<'_>, outlines: &[Polygons]) -> bool {
+        let (view, top, pixels) = (band.view, band.top, band.pixels.as_chunks_mut().0);
+        pixels.fill(band.background.unwrap_or(Color::TRANSPARENT).premultiply().to_rgba8().to_u8_array());
+        let mut spare = std::mem::take(&mut self.spare_layers);
+        let mut has_layers = false;
+        stack.draw(pixels, view.width as usize, &mut spare, &mut |ops, pixels| {
+            let pixels = pixels.as_flattened_mut();
+            let mut band = RowBand { view, top, background: None, has_large_picture: false, pixels };
+            has_layers |= self.draw_ops(&mut band, ops.iter().copied(), outlines, TargetInit::SrcOver);
+        });
+        self.spare_layers = spare;
+        has_layers
+    }
+
+    /// Has vello_cpu draw ops, which come with their indices. Says whether there were layers among them.
+    fn draw_ops<'a>(
+        &mut self,
+        band: &mut RowBand<'_>,
+        ops: impl Iterator<Item = (usize, &'a CpuOp)>,
+        outlines: &[Polygons],
+        target_init: TargetInit,
+    ) -> bool {
         let (width, height) = (band.view.width as u16, band.view.height as u16);
         self.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
         // Drawn and not cleared to, because layers do not blend with the colour that vello_cpu clears to.
@@ -48,17 +92,17 @@ impl BandPainter {
             self.context.fill_rect(&band.view.rect());
         }
         let mut has_layers = false;
-        for (index, op) in band.view.cull(ops) {
+        for (index, op) in ops {
             match &op.kind {
                 OpKind::Draw(shape, paint) => {
-                    self.set_outline(&outlines[index], &band);
+                    self.set_outline(&outlines[index], band);
                     self.set_paint(paint, Affine::translate((0.0, band.top)) * band.view.transform * shape.transform);
                     self.context.fill_path(&self.path);
                 }
                 OpKind::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
                 OpKind::Push(layer) => {
                     match layer.clip {
-                        Some(_) => self.set_outline(&outlines[index], &band),
+                        Some(_) => self.set_outline(&outlines[index], band),
                         None => self.set_tiles(op.bounds, band.view),
                     }
                     self.context.push_layer(Some(&self.path), Some(layer.blend), Some(layer.opacity), None, None);
@@ -68,11 +112,9 @@ impl BandPainter {
             }
         }
         let target = PixmapMut::new(width, height, band.pixels).expect("a band has the size of its view");
-        self.context.render(target, &mut self.resources);
-        // Without layers, an opaque background stays opaque.
-        if band.background.is_some_and(|background| has_layers || background.components[3] < 1.0) {
-            unpremultiply_rgba8(band.pixels);
-        }
+        let settings = RasterizerSettings { target_init, ..RasterizerSettings::default() };
+        self.context.render_with(target, &mut self.resources, settings);
+        has_layers
     }
 
     fn set_outline(&mut self, outline: &Polygons, band: &RowBand<'_>) {
@@ -91,22 +133,22 @@ impl BandPainter {
     }
 
     /// `transform` leads from the painted shape's coordinates to those of the path that stands for it.
-    fn set_paint(&mut self, paint: &OpPaint<Arc<Pixmap>>, transform: Affine) {
+    fn set_paint(&mut self, paint: &OpPaint<CpuPicture>, transform: Affine) {
         match paint {
             OpPaint::Solid(color) => self.context.set_paint(*color),
             OpPaint::Gradient(gradient, placement) => {
                 self.context.set_paint((**gradient).clone());
                 self.context.set_paint_transform(transform * *placement);
             }
-            OpPaint::Picture(pixmap, placement) => {
-                let image = ImageSource::Pixmap(Arc::clone(pixmap));
+            OpPaint::Picture(picture, placement) => {
+                let image = ImageSource::Pixmap(picture.pixmap().clone());
                 self.context.set_paint(Image { image, sampler: ImageSampler::default() });
                 self.context.set_paint_transform(transform * *placement);
             }
         }
     }
 
-    fn glyphs(&mut self, text: &PlacedGlyphs, paint: &OpPaint<Arc<Pixmap>>, view: PixelView) {
+    fn glyphs(&mut self, text: &PlacedGlyphs, paint: &OpPaint<CpuPicture>, view: PixelView) {
         self.context.set_transform(view.transform * text.transform);
         self.context.set_fill_rule(Fill::NonZero);
         self.context.reset_paint_transform();

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::display::vectorized;
 use crate::render::plan::Blur;
 
 /// Fewer rows than this are not worth another thread.
@@ -48,13 +49,14 @@ pub fn apply(blur: &Blur, pixels: &mut [u8], width: usize) {
 /// Makes each of `sums` the weighted sum of the values from its own index on, `spacing` apart.
 fn convolve(values: &[u16], spacing: usize, weights: &[u16], sums: &mut [u16]) {
     sums.fill(0);
-    for (tap, &weight) in weights.iter().enumerate() {
+    vectorized!(for (tap, &weight) in weights.iter().enumerate() {
         for (sum, &value) in sums.iter_mut().zip(&values[tap * spacing..]) {
             *sum = sum.saturating_add(scale(value, weight));
         }
-    }
+    });
 }
 
+#[inline(always)]
 fn scale(value: u16, fraction: u16) -> u16 {
     ((u32::from(value) * u32::from(fraction)) >> 16) as u16
 }

@@ -41,6 +41,10 @@ impl Damage {
         self.bands[(y / BAND_HEIGHT) as usize]
     }
 
+    pub fn is_empty(&self) -> bool {
+        !self.bands.contains(&true)
+    }
+
     pub fn reaches(&self, bounds: Rect) -> bool {
         self.bands[self.bands_of(bounds)].contains(&true)
     }

@@ -4,30 +4,34 @@
 //! changed are drawn again, and the bytes are the same for any history and any number of cores.
 
 mod band;
+mod blit;
 mod blur;
+mod composite;
 mod damage;
+mod picture;
+mod stack;
 
 use std::sync::Arc;
 
-use peniko::Color;
+use peniko::{Color, ImageData};
 use rayon::prelude::*;
-use vello_cpu::{PixelMetadata, Pixmap};
 
 use super::gpu::shader_pixels;
 use super::outline::Polygons;
-use super::plan::{self, Blur, PixelView, PlanBackend, Planner};
+use super::plan::{self, Blur, PixelView, PlanBackend, Planner, meet};
 use super::{Graphics, RenderError, ShaderFault};
 use crate::display::{DisplayList, Grid, Shading};
 use band::{BandPainter, RowBand};
 use damage::Damage;
 use parking_lot::Mutex;
+use picture::CpuPicture;
 
 const BAND_HEIGHT: u32 = 64;
 
-type CpuOp = plan::DrawOp<Arc<Pixmap>>;
+type CpuOp = plan::DrawOp<CpuPicture>;
 
 pub struct CpuRenderer {
-    planner: Planner<Arc<Pixmap>>,
+    planner: Planner<CpuPicture>,
     rasteriser: Rasteriser,
     ops: Vec<CpuOp>,
     /// What `pixels` show: their view and background, and the ops on it.
@@ -64,6 +68,11 @@ impl CpuRenderer {
     /// Returns rows of RGBA8 with straight alpha.
     pub fn render(&mut self, list: &DisplayList) -> Result<&[u8], RenderError> {
         Ok(self.update(list)?.0)
+    }
+
+    /// The latest frame.
+    pub fn pixels(&self) -> &[u8] {
+        &self.pixels
     }
 
     /// Also tells which rows may differ from the frame before.
@@ -109,34 +118,35 @@ impl Rasteriser {
 
         let rows = pixels.chunks_mut((view.width * BAND_HEIGHT * 4) as usize).zip((0..).step_by(BAND_HEIGHT as usize));
         let damaged: Vec<_> = rows.filter(|&(_, top)| damage.has_row(top)).collect();
+        let pictures: Vec<_> = ops.iter().filter(|op| stack::is_large_picture(op, view)).collect();
         let idle = || self.idle.lock();
         damaged.into_par_iter().with_max_len(1).for_each(|(pixels, top)| {
             let part = view.part(0, top, view.width, BAND_HEIGHT.min(view.height - top));
             let mut painter = idle().pop().unwrap_or_default();
-            painter.paint(RowBand { view: part, top: top.into(), background, pixels }, ops, &self.outlines);
+            let has_large_picture = pictures.iter().any(|op| meet(op.bounds, part.region()));
+            let band = RowBand { view: part, top: top.into(), background, has_large_picture, pixels };
+            painter.paint(band, ops, &self.outlines);
             idle().push(painter);
         });
     }
 }
 
 impl PlanBackend for Rasteriser {
-    type Picture = Arc<Pixmap>;
+    type Picture = CpuPicture;
 
-    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Arc<Pixmap> {
-        let mut pixmap = Pixmap::from_parts(pixels, width as u16, height as u16, PixelMetadata::default());
-        pixmap.recompute_may_have_transparency();
-        Arc::new(pixmap)
+    fn share(&mut self, image: ImageData) -> CpuPicture {
+        CpuPicture::new(image)
     }
 
-    fn shade(&mut self, shading: &Arc<Shading>, grid: Grid) -> Result<Arc<Pixmap>, ShaderFault> {
+    fn shade(&mut self, shading: &Arc<Shading>, grid: Grid) -> Result<CpuPicture, ShaderFault> {
         let pixels = shader_pixels(&self.graphics, shading, grid)?;
         Ok(self.upload(pixels, grid.width, grid.height))
     }
 
-    fn blur(&mut self, ops: &[CpuOp], view: PixelView, blur: &Blur) -> Arc<Pixmap> {
-        let mut pixmap = Pixmap::new(view.width as u16, view.height as u16);
-        self.draw(ops, view, None, &Damage::everything(view), pixmap.data_as_u8_slice_mut());
-        blur::apply(blur, pixmap.data_as_u8_slice_mut(), view.width as usize);
-        Arc::new(pixmap)
+    fn blur(&mut self, ops: &[CpuOp], view: PixelView, blur: &Blur) -> CpuPicture {
+        let mut pixels = vec![0; view.width as usize * view.height as usize * 4];
+        self.draw(ops, view, None, &Damage::everything(view), &mut pixels);
+        blur::apply(blur, &mut pixels, view.width as usize);
+        self.upload(pixels, view.width, view.height)
     }
 }

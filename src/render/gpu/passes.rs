@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use peniko::Color;
+use peniko::{Color, ImageData};
 use wgpu::Texture;
 
 use super::blur::{BlurAtlas, BlurJob};
@@ -12,7 +12,7 @@ use super::parts::{self, PixelRect};
 use super::recorder::Recorder;
 use super::vello_runner::VelloRunner;
 use super::{DrawFailure, Gpu, GpuOp, GpuPicture, adapter, shaders};
-use crate::display::{Grid, Shading, premultiplied};
+use crate::display::{Grid, Shading};
 use crate::render::plan::{Blur, OpPaint, PixelView, PlanBackend};
 use crate::render::{Graphics, Purpose, ShaderFault};
 
@@ -146,8 +146,8 @@ impl PlanBackend for Passes {
 
     const HAS_ATLAS: bool = true;
 
-    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> GpuPicture {
-        GpuPicture { image: premultiplied(pixels, width, height), texture: None, blur_depth: 0 }
+    fn share(&mut self, image: ImageData) -> GpuPicture {
+        GpuPicture { image, texture: None, blur_depth: 0 }
     }
 
     fn shade(&mut self, shading: &Arc<Shading>, grid: Grid) -> Result<GpuPicture, ShaderFault> {

@@ -78,6 +78,10 @@ impl PhotosAhead {
         }
         let is_first = !self.jobs.iter().any(|job| Arc::ptr_eq(&job.pyramid, pyramid));
         self.add_job(job(PhotoWork::Level(cut.halvings())), 4 * pyramid.area(cut.halvings()));
+        // It stands in if a key comes before the level is ready.
+        if !pyramid.is_small() {
+            self.add_job(job(PhotoWork::Thumbnail), 0);
+        }
         if is_first || is_still {
             let [width, height] = cut.size().map(|side| side as usize);
             self.add_job(job(PhotoWork::Cut(cut)), 4 * width * height);

@@ -1,17 +1,16 @@
 //! Decodes and cuts photos off the drawing thread, the most urgent first.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use rayon::ThreadPoolBuilder;
 
+use super::yield_to_frames;
 use crate::display::{Cut, Halvings, Pyramid};
 
-/// The most quick jobs that run at once.
+/// The most quick jobs that are wanted and run at once. As many again may still run that are no longer wanted.
 const MAX_JOBS: usize = 4;
 
-/// No job starts while a more urgent one runs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
     /// A window is showing something else in its place.
@@ -39,7 +38,8 @@ pub struct PhotoQueue(Arc<Waiting>);
 
 struct Waiting {
     urgency: Urgency,
-    jobs: Mutex<VecDeque<PhotoJob>>,
+    /// A job stays here until it is done. One that runs and is in no queue is no longer wanted.
+    jobs: Mutex<Vec<PhotoJob>>,
 }
 
 /// The resources have one, which all queues share. It has threads only while there are jobs.
@@ -50,7 +50,7 @@ struct Loader(Mutex<Schedule>);
 struct Schedule {
     /// The most urgent first.
     queues: Vec<Weak<Waiting>>,
-    running: Vec<(Urgency, PhotoJob)>,
+    running: Vec<PhotoJob>,
 }
 
 impl PartialEq for PhotoJob {
@@ -96,7 +96,7 @@ impl PhotoQueue {
     /// Asks for these jobs in place of those that have not begun.
     pub fn replace(&self, jobs: Vec<PhotoJob>) {
         let loader = jobs.first().map(|job| job.pyramid.resources().table::<Loader>());
-        *self.0.jobs.lock() = jobs.into();
+        *self.0.jobs.lock() = jobs;
         let Some(loader) = loader else { return };
         let mut schedule = loader.0.lock();
         let own = Arc::downgrade(&self.0);
@@ -110,37 +110,54 @@ impl PhotoQueue {
 }
 
 impl Loader {
+    /// Slow and quick jobs run side by side, each kind in the order of urgency. But while a window waits for a quick
+    /// job, nothing else starts.
     fn start_jobs(self: &Arc<Self>, schedule: &mut Schedule) {
         let Schedule { queues, running } = schedule;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        for queue in queues.iter().filter_map(Weak::upgrade) {
-            if running.iter().any(|(urgency, _)| *urgency < queue.urgency) {
-                return;
-            }
+        let queues: Vec<_> = queues.iter().filter_map(Weak::upgrade).collect();
+        let has_quick = |queue: &Waiting| queue.jobs.lock().iter().any(|job| !job.is_slow());
+        let is_awaited = queues.iter().any(|queue| queue.urgency == Urgency::Shown && has_quick(queue));
+        let mut quick_count = 0;
+        for queue in queues.iter().filter(|queue| !is_awaited || queue.urgency == Urgency::Shown) {
             // What nobody waits for leaves half of the cores to the frames.
-            let most = if queue.urgency == Urgency::Shown {
-                cores.clamp(2, MAX_JOBS)
-            } else {
-                (cores / 2).clamp(1, MAX_JOBS - 1)
-            };
-            let mut jobs = queue.jobs.lock();
-            loop {
-                let slow = running.iter().filter(|(_, job)| job.is_slow()).count();
-                let has_room = |job: &PhotoJob| if job.is_slow() { slow == 0 } else { running.len() - slow < most };
-                let may_start = |job: &PhotoJob| has_room(job) && running.iter().all(|(_, other)| other != job);
-                let Some(job) = jobs.iter().position(may_start).and_then(|at| jobs.remove(at)) else { break };
-                // Each job has a pool of its own, so that no frame queues behind its work.
+            let most = if is_awaited { cores.clamp(2, MAX_JOBS) } else { (cores / 2).clamp(1, MAX_JOBS - 1) };
+            let jobs = queue.jobs.lock();
+            quick_count += running.iter().filter(|job| !job.is_slow() && jobs.contains(job)).count();
+            for job in jobs.iter() {
+                let has_room = if job.is_slow() {
+                    !is_awaited && !running.iter().any(PhotoJob::is_slow)
+                } else {
+                    quick_count < most && running.len() < 2 * MAX_JOBS
+                };
                 let threads = if job.is_slow() { cores.div_ceil(2) } else { 1 };
-                let Ok(pool) = ThreadPoolBuilder::new().num_threads(threads).build() else { return };
-                running.push((queue.urgency, job.clone()));
-                let loader = self.clone();
-                pool.spawn(move || {
-                    job.run();
-                    let mut schedule = loader.0.lock();
-                    schedule.running.retain(|(_, other)| *other != job);
-                    loader.start_jobs(&mut schedule);
-                });
+                if has_room && !running.contains(job) && self.spawn(job.clone(), queue.urgency, threads) {
+                    quick_count += usize::from(!job.is_slow());
+                    running.push(job.clone());
+                }
             }
         }
+    }
+
+    /// Says whether the job could be started.
+    fn spawn(self: &Arc<Self>, job: PhotoJob, urgency: Urgency, threads: usize) -> bool {
+        // Each job has a pool of its own, so that no frame queues behind its work.
+        let pool = ThreadPoolBuilder::new().num_threads(threads).start_handler(move |_| {
+            if urgency != Urgency::Shown {
+                yield_to_frames();
+            }
+        });
+        let Ok(pool) = pool.build() else { return false };
+        let loader = self.clone();
+        pool.spawn(move || {
+            job.run();
+            let mut schedule = loader.0.lock();
+            schedule.running.retain(|other| *other != job);
+            for queue in schedule.queues.iter().filter_map(Weak::upgrade) {
+                queue.jobs.lock().retain(|other| *other != job);
+            }
+            loader.start_jobs(&mut schedule);
+        });
+        true
     }
 }

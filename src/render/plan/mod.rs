@@ -23,10 +23,10 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
-use peniko::{BlendMode, Color, Gradient, Style};
+use peniko::{BlendMode, Color, Gradient, ImageData, Style};
 
 use super::ShaderFault;
-use crate::display::{Glyph, GlyphRun, Grid, Shading};
+use crate::display::{Glyph, GlyphRun, Grid, Shading, premultiplied};
 
 pub use ahead::{PhotosAhead, Thumbnails};
 pub use blur::Blur;
@@ -41,8 +41,13 @@ pub trait PlanBackend {
     /// depends on its place there, and so on earlier frames.
     const HAS_ATLAS: bool = false;
 
+    /// Takes a premultiplied image, without copying it.
+    fn share(&mut self, image: ImageData) -> Self::Picture;
+
     /// Takes rows of premultiplied RGBA8.
-    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture;
+    fn upload(&mut self, pixels: Vec<u8>, width: u32, height: u32) -> Self::Picture {
+        self.share(premultiplied(pixels, width, height))
+    }
 
     /// Draws the ops on a transparent ground and blurs them.
     fn blur(&mut self, ops: &[DrawOp<Self::Picture>], view: PixelView, blur: &Blur) -> Self::Picture;
@@ -135,6 +140,13 @@ impl PixelView {
             seen
         })
     }
+}
+
+/// Lowers this thread's priority for good, for work that no frame waits for.
+fn yield_to_frames() {
+    // Only on Linux does this apply to one thread.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(7);
 }
 
 /// Whether two rectangles share some area. A NaN meets nothing.

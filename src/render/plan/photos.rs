@@ -1,10 +1,12 @@
 //! Gives a backend the cuts of photos, and keeps them while they are shown.
 //!
 //! An export waits for each exact cut. A window does not: it shows the best that is at hand, and asks the loader for
-//! the exact cut, which a later frame finds.
+//! the exact cut, which a later frame finds. A photo in quick motion would be past a cut before that was made, so it gets
+//! by with its levels.
 
 use std::sync::Arc;
 
+use peniko::ImageData;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loader::{PhotoJob, PhotoQueue, PhotoWork, Urgency};
@@ -16,7 +18,11 @@ use crate::render::{Graphics, RenderError};
 /// How many pixels of small photos a window's frame decodes itself, so that those never show blurred or late.
 const AREA_PER_FRAME: usize = 5_000_000;
 /// The frame before stands in, at no cost, while its detail is within this many octaves.
-const NEAR: f32 = 1.0;
+const NEAR: f32 = 0.5;
+/// A photo that has wanted one cut for this many frames moves slowly enough to be given it.
+const SLOW_FRAMES: u32 = 30;
+/// A backend with no atlas takes a level of up to this many pixels whole, which saves cropping it.
+const MAX_WHOLE_AREA: usize = 1 << 25;
 
 pub struct Photos<P> {
     /// By the id of the photo.
@@ -24,6 +30,9 @@ pub struct Photos<P> {
     last_frame: FxHashMap<u64, Vec<Upload<P>>>,
     queue: PhotoQueue,
     wanted: Vec<PhotoJob>,
+    /// By the id of the photo.
+    lacking: FxHashMap<u64, Vec<LackingCut>>,
+    lacked: FxHashMap<u64, Vec<LackingCut>>,
     decoded_area: usize,
     /// The photos whose faults have been told of.
     reported: FxHashSet<u64>,
@@ -32,6 +41,14 @@ pub struct Photos<P> {
 struct Upload<P> {
     cut: Cut,
     picture: Arc<P>,
+}
+
+/// A cut that something else stood in for.
+struct LackingCut {
+    cut: Cut,
+    footprint: Footprint,
+    /// How many frames before this one lacked it too.
+    frames: u32,
 }
 
 // Deriving these would ask the same of `P`.
@@ -48,6 +65,8 @@ impl<P> Default for Photos<P> {
             last_frame: FxHashMap::default(),
             queue: PhotoQueue::new(Urgency::Shown),
             wanted: Vec::new(),
+            lacking: FxHashMap::default(),
+            lacked: FxHashMap::default(),
             decoded_area: 0,
             reported: FxHashSet::default(),
         }
@@ -68,7 +87,7 @@ impl<P> Photos<P> {
         let upload = match known {
             Some(known) => Some(known),
             None if graphics.purpose == Purpose::Window => self.without_waiting(pyramid, footprint, cut, backend),
-            None => Some(upload(pyramid.cut(&cut).map_err(RenderError::Photo)?.data.data().to_vec(), cut, backend)),
+            None => Some(upload(pyramid.cut(&cut).map_err(RenderError::Photo)?, cut, backend)),
         };
         if let Some(fault) = pyramid.fault().filter(|_| self.reported.insert(pyramid.id)) {
             graphics.warn(fault.to_owned());
@@ -98,40 +117,59 @@ impl<P> Photos<P> {
         if earlier.as_ref().is_some_and(|earlier| earlier.cut.distance(&cut) == 0.0) {
             return earlier;
         }
-        if let Some(pixels) = at_hand(pyramid, &cut) {
-            return Some(upload(pixels, cut, backend));
+        if let Some(exact) = at_hand(pyramid, &cut, backend) {
+            return Some(exact);
         }
         if earlier.is_none() && pyramid.is_small() && self.decoded_area + pyramid.area([0, 0]) <= AREA_PER_FRAME {
             self.decoded_area += pyramid.area([0, 0]);
             let job = PhotoJob { pyramid: pyramid.clone(), work: PhotoWork::Cut(cut.clone()) };
             job.run();
-            return Some(upload(pyramid.cached_cut(&cut)?.data.data().to_vec(), cut, backend));
+            return Some(upload(pyramid.cached_cut(&cut)?, cut, backend));
         }
         let stand_in = stand_in(pyramid, footprint, &cut, earlier, backend);
-        // A thumbnail is ready sooner, and may be all that is needed.
-        let needs_thumbnail = pyramid.thumbnail().is_none()
-            && (stand_in.is_none() && !pyramid.is_small() || is_within_thumbnail(pyramid, &cut));
-        let work = if needs_thumbnail { PhotoWork::Thumbnail } else { PhotoWork::Cut(cut) };
-        let job = PhotoJob { pyramid: pyramid.clone(), work };
-        if pyramid.fault().is_none() && !self.wanted.contains(&job) {
-            self.wanted.push(job);
+        if pyramid.fault().is_none() {
+            self.ask_for(pyramid, footprint, cut, stand_in.is_some());
         }
         stand_in
+    }
+
+    fn ask_for(&mut self, pyramid: &Arc<Pyramid>, footprint: Footprint, cut: Cut, has_stand_in: bool) {
+        let before = self.lacked.get(&pyramid.id).map_or(&[][..], Vec::as_slice);
+        let same = || before.iter().filter(|before| before.cut == cut);
+        let frames = same().next().map_or(0, |before| before.frames.saturating_add(1));
+        let is_steady = !has_stand_in || frames >= SLOW_FRAMES || same().any(|before| before.footprint == footprint);
+        // A thumbnail is ready sooner, and may be all that is needed.
+        let is_thumbnail_enough = is_within_thumbnail(pyramid, &cut);
+        let thumbnail = (is_thumbnail_enough || !has_stand_in && !pyramid.is_small()).then_some(PhotoWork::Thumbnail);
+        let finer = if is_steady { PhotoWork::Cut(cut.clone()) } else { PhotoWork::Level(cut.halvings()) };
+        for work in thumbnail.into_iter().chain((!is_thumbnail_enough).then_some(finer)) {
+            let job = PhotoJob { pyramid: pyramid.clone(), work };
+            if job.is_due() && !self.wanted.contains(&job) {
+                self.wanted.push(job);
+            }
+        }
+        self.lacking.entry(pyramid.id).or_default().push(LackingCut { cut, footprint, frames });
     }
 
     /// Drops whatever this frame did not show, and asks for what it lacked. Says whether it lacked anything.
     pub fn end_frame(&mut self) -> bool {
         self.last_frame = std::mem::take(&mut self.this_frame);
         self.decoded_area = 0;
-        let lacked = !self.wanted.is_empty();
+        self.lacked = std::mem::take(&mut self.lacking);
         self.queue.replace(std::mem::take(&mut self.wanted));
-        lacked
+        !self.lacked.is_empty()
     }
 }
 
-fn upload<P>(pixels: Vec<u8>, cut: Cut, backend: &mut impl PlanBackend<Picture = P>) -> Upload<P> {
-    let [width, height] = cut.size();
-    Upload { picture: Arc::new(backend.upload(pixels, width, height)), cut }
+fn upload<P>(pixels: ImageData, cut: Cut, backend: &mut impl PlanBackend<Picture = P>) -> Upload<P> {
+    Upload { picture: Arc::new(backend.share(pixels)), cut }
+}
+
+/// Uploads a cut that takes its level's pixels as they are, or more of the level.
+fn upload_plain<B: PlanBackend>(level: ImageData, cut: Cut, backend: &mut B) -> Upload<B::Picture> {
+    let is_whole = !B::HAS_ATLAS && level.data.len() / 4 <= MAX_WHOLE_AREA;
+    let cut = if is_whole { Cut::whole(cut.halvings(), &level) } else { cut };
+    upload(cut.image(&level), cut, backend)
 }
 
 /// Whether a window makes this cut from the thumbnail. A photo that is no larger than a thumbnail needs none.
@@ -140,16 +178,17 @@ pub(super) fn is_within_thumbnail(pyramid: &Pyramid, cut: &Cut) -> bool {
     (1..=across.min(down)).contains(&pyramid.thumbnail_halvings())
 }
 
-/// The pixels of a cut, if they take no time to speak of.
-fn at_hand(pyramid: &Pyramid, cut: &Cut) -> Option<Vec<u8>> {
+/// A cut, if it takes no time to speak of.
+fn at_hand<P>(pyramid: &Pyramid, cut: &Cut, backend: &mut impl PlanBackend<Picture = P>) -> Option<Upload<P>> {
     if let Some(made) = pyramid.cached_cut(cut) {
-        return Some(made.data.data().to_vec());
+        return Some(upload(made, cut.clone(), backend));
     }
     if let Some(level) = pyramid.cached_level(cut.halvings()).filter(|_| cut.is_plain()) {
-        return Some(cut.apply(&level));
+        return Some(upload_plain(level, cut.clone(), backend));
     }
     let thumbnail = pyramid.thumbnail().filter(|_| is_within_thumbnail(pyramid, cut))?;
-    Some(cut.apply(&halve(thumbnail.clone(), pyramid.thumbnail_halvings(), cut.halvings(), |_, _| ())))
+    let level = halve(thumbnail.clone(), pyramid.thumbnail_halvings(), cut.halvings(), |_, _| ());
+    Some(upload(cut.image(&level), cut.clone(), backend))
 }
 
 /// An `earlier` picture if it is near the `wanted` cut, or else the finest level at hand that does not shimmer much.
@@ -169,5 +208,5 @@ fn stand_in<P>(
     };
     let Some((level, cut)) = (across.max(down).min(coarsest)..=coarsest).find_map(plain) else { return earlier };
     let earlier = earlier.filter(|earlier| earlier.cut.distance(wanted) <= cut.distance(wanted).max(NEAR));
-    earlier.or_else(|| Some(upload(cut.apply(&level), cut, backend)))
+    earlier.or_else(|| Some(upload_plain(level, cut, backend)))
 }

@@ -57,8 +57,7 @@ impl<P> Procedurals<P> {
                 };
                 grid = best.grid;
                 let Some(pixels) = best.image else { return Ok(None) };
-                let upload =
-                    |_: &PictureKey| Arc::new(backend.upload(pixels.data.data().to_vec(), grid.width, grid.height));
+                let upload = |_: &PictureKey| Arc::new(backend.share(pixels.clone()));
                 self.pictures.get_or_make(PictureKey::Raster(pixels.data.id()), upload).clone()
             }
             Recipe::Photo { pyramid, is_smooth } => {

@@ -12,6 +12,7 @@ use peniko::ImageData;
 use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
+use super::yield_to_frames;
 use crate::display::{Grid, Procedural, Raster};
 
 /// Better pixels are asked for when the scale is off by this factor.
@@ -149,9 +150,7 @@ fn spawn_worker(yields_to_frames: bool) -> Sender<Weak<RasterJob>> {
     let (sender, jobs) = mpsc::channel::<Weak<RasterJob>>();
     _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         if yields_to_frames {
-            // Only on Linux does this apply to one thread.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
+            yield_to_frames();
         }
         jobs.iter().filter_map(|job| job.upgrade()).for_each(|job| job.run());
     });

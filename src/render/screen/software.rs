@@ -31,7 +31,11 @@ impl CpuOutput {
         let (Some(width), Some(height)) = (NonZeroU32::new(list.width), NonZeroU32::new(list.height)) else {
             return Ok(true);
         };
-        let (pixels, _) = self.renderer.render(list)?.as_chunks();
+        // While a better picture is being made, showing the same one again would only slow that down.
+        if self.renderer.update(list)?.1.is_empty() && self.renderer.is_provisional() {
+            return Ok(false);
+        }
+        let (pixels, _) = self.renderer.pixels().as_chunks();
         self.surface.resize(width, height)?;
         let mut buffer = self.surface.buffer_mut()?;
         buffer.par_chunks_mut(BATCH).zip(pixels.par_chunks(BATCH)).for_each(|(shown, drawn)| {

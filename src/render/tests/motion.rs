@@ -38,7 +38,7 @@ struct Tally {
 impl PlanBackend for Tally {
     type Picture = ();
 
-    fn upload(&mut self, _: Vec<u8>, _: u32, _: u32) {
+    fn share(&mut self, _: ImageData) {
         self.uploads += 1;
     }
 

@@ -26,6 +26,8 @@ pub struct FootageFrame {
     pub stretch: Stretch,
     /// Otherwise its pixels stay square when it is enlarged.
     pub is_smooth: bool,
+    /// For a `video`, the index of its run in the timeline, by which a document embeds it.
+    pub run: Option<usize>,
 }
 
 impl Footage {

@@ -5,7 +5,7 @@ use indicatif::ProgressBar;
 use super::ExportError;
 use crate::display::DisplayList;
 use crate::document::{DocumentPage, PageOutline, Paging};
-use crate::render::vector::{Redactor, Showing};
+use crate::render::vector::{Redactor, SeenClip, Showing};
 use crate::scene::{MorphCache, Viewport};
 use crate::timeline::Timeline;
 
@@ -23,6 +23,8 @@ pub(super) struct PaintedPage<'a> {
     pub page: &'a DocumentPage,
     pub list: DisplayList,
     pub outline: PageOutline,
+    /// Those on this page and on the pages before it.
+    pub clips: Vec<SeenClip>,
     /// Empty unless they were asked for.
     pub notes: String,
 }
@@ -44,7 +46,7 @@ impl DocumentJob<'_> {
             let list = redactor.redact(page.paint(timeline, viewport, &mut cache), Showing::Still)?;
             let outline = PageOutline::new(&list.items, timeline, &timeline.at_stop(page.stop), viewport, &cache);
             let notes = if self.has_notes { page.notes(timeline) } else { String::new() };
-            write(PaintedPage { page, list, outline, notes })?;
+            write(PaintedPage { page, list, outline, clips: redactor.clips(), notes })?;
             self.progress.inc(1);
         }
         Ok(())

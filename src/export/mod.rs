@@ -1,6 +1,7 @@
 //! A story as files and streams.
 
 mod captions;
+mod clips;
 mod document;
 mod ffmpeg;
 mod frames;

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use indicatif::ProgressBar;
+
 use super::output::write_whole;
-use super::{ExportError, ExportJob};
+use super::{ExportError, ExportJob, Frames};
 use crate::assets::media::{SAMPLE_RATE, samples_in};
 use crate::mixer::{BLOCK, Mixer};
 use crate::motion::Ticks;
@@ -13,19 +15,25 @@ use crate::render::Purpose;
 
 const BYTES_PER_SAMPLE: u32 = 4;
 
-/// The samples that go with the job's frames.
-fn samples(job: &ExportJob) -> Range<i64> {
-    samples_in(job.frames.time_of(job.range.start))..samples_in(job.frames.time_of(job.range.end))
+/// The samples that go with a range of frames.
+fn samples(frames: &Frames, range: &Range<usize>) -> Range<i64> {
+    samples_in(frames.time_of(range.start))..samples_in(frames.time_of(range.end))
 }
 
 /// Writes the samples with no header. `path` is the output that they are for.
-pub(super) fn write_mix(job: &ExportJob, out: &mut impl Write, path: &Path) -> Result<(), ExportError> {
-    let (mut frames, wanted) = (job.frames.clone(), samples(job));
+pub(super) fn write_mix(
+    frames: &Frames,
+    range: Range<usize>,
+    progress: &ProgressBar,
+    out: &mut dyn Write,
+    path: &Path,
+) -> Result<(), ExportError> {
+    let (mut frames, wanted) = (frames.clone(), samples(frames, &range));
     let timeline = frames.timeline;
     let mut mixer = Mixer::new(Purpose::Export, true);
     let mut block = [[0.0; 2]; BLOCK];
-    job.progress.set_message("the sound");
-    job.progress.set_length(job.range.len() as u64);
+    progress.set_message("the sound");
+    progress.set_length(range.len() as u64);
     // The parts of a split export have the same blocks, and each starts one early so that nothing fades in.
     let first = (wanted.start / BLOCK as i64 - 1).max(0) * BLOCK as i64;
     for start in (first..wanted.end).step_by(BLOCK) {
@@ -34,15 +42,15 @@ pub(super) fn write_mix(job: &ExportJob, out: &mut impl Write, path: &Path) -> R
         let [from, to] = [wanted.start, wanted.end].map(|sample| (sample - start).clamp(0, BLOCK as i64) as usize);
         let levels = block[from..to].as_flattened().iter().map(|level| (level * f32::from(i16::MAX)).round() as i16);
         out.write_all(&levels.flat_map(i16::to_le_bytes).collect::<Vec<u8>>()).map_err(ExportError::writing(path))?;
-        job.progress.set_position(((end.seconds() * frames.fps) as usize).saturating_sub(job.range.start) as u64);
+        progress.set_position(((end.seconds() * frames.fps) as usize).saturating_sub(range.start) as u64);
     }
-    job.progress.reset();
+    progress.reset();
     Ok(())
 }
 
 pub fn write_wav(job: &ExportJob, path: &Path) -> Result<(), ExportError> {
     const HEADER_REST: u32 = 36;
-    let Range { start, end } = samples(job);
+    let Range { start, end } = samples(&job.frames, &job.range);
     let bytes =
         u32::try_from((end - start) * i64::from(BYTES_PER_SAMPLE)).ok().filter(|it| *it <= u32::MAX - HEADER_REST);
     let bytes = bytes
@@ -66,6 +74,6 @@ pub fn write_wav(job: &ExportJob, path: &Path) -> Result<(), ExportError> {
     .concat();
     write_whole(path, |out| {
         out.write_all(&header).map_err(ExportError::writing(path))?;
-        write_mix(job, out, path)
+        write_mix(&job.frames, job.range.clone(), &job.progress, out, path)
     })
 }

@@ -11,7 +11,7 @@ mod viewport;
 pub use inspect::inspect;
 pub use morph::cache::{CacheCounts, MorphCache};
 pub(crate) use morph::mixing::weave;
-pub use paint::frame::{Painted, paint, paint_keeping, paint_unhighlighted};
+pub use paint::frame::{Painted, paint, paint_keeping, paint_posters, paint_unhighlighted};
 pub use pick::{Picked, pick};
 pub use sample::media::{ActiveRun, active_runs, time_left_to_play};
 pub(crate) use sample::sampler::Sampler;

@@ -8,7 +8,7 @@ use kurbo::{Affine, Rect, Size};
 use super::artwork::Outlines;
 use super::common::{COLOR, RADIUS};
 use super::file::{Asset, File};
-use super::media::frame_item;
+use super::media::{current_frame, frame_item};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
 use crate::assets::svg::{Drawing, PlainPaths};
@@ -86,8 +86,8 @@ fn drawing_outlines(props: &dyn Props) -> Option<Outlines> {
 fn paint_photo(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some(file) = props.get(&PHOTO) else { return };
     let (photo, is_smooth) = (&file.content, props.get(&SMOOTH));
-    let frame = photo.animation.as_ref().and_then(|excerpt| frame_item(excerpt, props, photo.size(), is_smooth));
-    let items = vec![frame.unwrap_or_else(|| photo.item(Affine::IDENTITY, is_smooth))];
+    let frame = photo.animation.as_ref().and_then(|excerpt| current_frame(excerpt, props, is_smooth));
+    let items = vec![frame.map_or_else(|| photo.item(Affine::IDENTITY, is_smooth), |it| frame_item(it, photo.size()))];
     sheet.items().extend(props.get(&PHOTO_FIT).place(items, file.content.size(), size, props.get(&RADIUS)));
 }
 

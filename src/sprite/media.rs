@@ -10,7 +10,7 @@ use super::file::{Asset, File};
 use super::image::{IMAGE, PHOTO, PHOTO_FIT};
 use super::{Body, Edited, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::media::{Excerpt, Media};
-use crate::display::{Item, Procedural, Recipe};
+use crate::display::{FootageFrame, Item, Procedural, Recipe};
 use crate::motion::Ticks;
 use crate::source::{Code, Diagnostic, Node, Result, Sources, Span, number_text};
 use crate::value::{Change, Context, FromValue, Prop, Property, Props, Target, Type, Unit, Value, read};
@@ -83,6 +83,11 @@ impl Kind {
         [&VIDEO, &SOUND, &IMAGE].contains(&self)
     }
 
+    /// Whether a web page or a PPTX can hold what it plays as a video file.
+    pub fn is_embedded(&self) -> bool {
+        *self == VIDEO
+    }
+
     /// What a sprite plays.
     pub fn excerpt(&self, props: &dyn Props) -> Option<Excerpt> {
         if *self == IMAGE {
@@ -116,12 +121,16 @@ impl Kind {
     }
 }
 
-/// The frame that a sprite has got to, which covers `size`.
-pub(super) fn frame_item(excerpt: &Excerpt, props: &dyn Props, size: Size, is_smooth: bool) -> Option<Item> {
-    let frame = excerpt.frame(Ticks::from_seconds(props.get(&AGE).unwrap_or(0.0)), is_smooth)?;
+/// The frame that a sprite has got to.
+pub(super) fn current_frame(excerpt: &Excerpt, props: &dyn Props, is_smooth: bool) -> Option<FootageFrame> {
+    excerpt.frame(Ticks::from_seconds(props.get(&AGE).unwrap_or(0.0)), is_smooth)
+}
+
+/// A frame that covers `size`.
+pub(super) fn frame_item(frame: FootageFrame, size: Size) -> Item {
     let rect = frame.footage.rect();
     let transform = Affine::scale_non_uniform(size.width / rect.width(), size.height / rect.height());
-    Some(Procedural { recipe: Recipe::Footage(frame), rect, transform }.into())
+    Procedural { recipe: Recipe::Footage(frame), rect, transform }.into()
 }
 
 fn own_size(props: &dyn Props) -> Option<Size> {
@@ -134,7 +143,8 @@ fn clip_size(props: &dyn Props) -> Size {
 
 fn paint_clip(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let Some((excerpt, own)) = VIDEO.excerpt(props).zip(own_size(props)) else { return };
-    let items = Vec::from_iter(frame_item(&excerpt, props, own, true));
+    let Some(frame) = current_frame(&excerpt, props, true) else { return };
+    let items = vec![frame_item(FootageFrame { run: props.get(&RUN).map(|run| run as usize), ..frame }, own)];
     sheet.items().extend(props.get(&PHOTO_FIT).place(items, own, size, props.get(&RADIUS)));
 }
 

@@ -1,8 +1,10 @@
 //! When clips, animated images, sounds and voices play.
 
-use super::{ActionIndex, InstanceId, Moment, Timeline};
+use super::{ActionIndex, Aim, InstanceId, Moment, Segment, Timeline};
 use crate::assets::media::Excerpt;
 use crate::motion::Ticks;
+use crate::sprite::media::VOLUME;
+use crate::value::Value;
 
 /// One playing of a file, from its start. A sprite hands its run on to a replacement that plays the same.
 #[derive(Debug)]
@@ -41,7 +43,15 @@ impl Timeline {
     }
 
     pub fn has_sound(&self, with_voices: bool) -> bool {
-        self.runs.iter().any(|run| run.has_sound(with_voices))
+        self.runs.iter().any(|run| run.has_sound(with_voices) && !self.is_silenced(run))
+    }
+
+    /// Whether the `volume` of a run's sprite is never anything but 0.
+    fn is_silenced(&self, run: &MediaRun) -> bool {
+        let is_zero = |segment: &Segment| matches!(&segment.aim, Aim::Own(aim) if aim.is_const(&Value::Number(0.0)));
+        let is_silent =
+            |id: &InstanceId| self[*id].track(&VOLUME).is_some_and(|track| track.segments.iter().all(is_zero));
+        run.instance.is_some_and(|id| self.instances_of(self[id].identity).iter().all(is_silent))
     }
 
     /// Whether an action on an instance belongs to a looping story, and so happens again in each round.

@@ -3,6 +3,7 @@
 mod attachments;
 #[cfg(unix)]
 mod browser;
+mod clip_documents;
 mod clips;
 mod commands;
 mod conditions;

@@ -82,7 +82,8 @@ fn a_sound_starts_on_its_sample_in_every_format() {
 fn a_story_without_sound_has_no_audio_track() {
     let folder = Folder::default();
     counter(&folder, "a.mp4");
-    folder.story("- create@v: {video: a.mp4, to: 0.2s}");
+    tone(&folder, 440, 0.1, "a.wav");
+    folder.story("- create@v: {video: a.mp4, to: 0.2s}\n- create@s: {sound: a.wav, volume: 0}");
     export(&folder, "-o out.mp4");
     assert!(!String::from_utf8(ffmpeg(&folder, "-i out.mp4 -f framecrc -")).unwrap().contains("audio"));
 }

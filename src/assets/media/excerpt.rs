@@ -40,6 +40,17 @@ impl Excerpt {
         self.length().is_some_and(|length| age >= length)
     }
 
+    /// How many frames it shows in most seconds, up to 60.
+    pub fn frame_rate(&self) -> f64 {
+        let starts = self.media.video.as_ref().map_or(&[][..], |video| &video.starts);
+        let mut gaps: Vec<Ticks> = starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        gaps.sort_unstable();
+        // Gaps that were rounded are longer and shorter in turn, so those around the middle one are averaged.
+        let middle = &gaps[gaps.len() / 4..gaps.len() - gaps.len() / 4];
+        let seconds: f64 = middle.iter().map(|gap| gap.seconds()).sum();
+        if seconds > 0.0 { (self.speed * middle.len() as f64 / seconds).round().clamp(1.0, 60.0) } else { 1.0 }
+    }
+
     /// The frame that shows once it has played for a time.
     pub fn frame(&self, age: Ticks, is_smooth: bool) -> Option<FootageFrame> {
         let video = self.media.video.as_ref()?;
@@ -53,6 +64,7 @@ impl Excerpt {
             index: if self.is_over(age) { last } else { frame_at(time + LEEWAY).min(last) },
             stretch: Stretch { units: first..last + 1, loops: self.rounds != Some(1) && !self.is_over(age) },
             is_smooth,
+            run: None,
         })
     }
 }

@@ -33,53 +33,78 @@ pub enum Video {
     Mov,
 }
 
+/// What a video file is to be.
+pub(super) struct VideoFormat {
+    pub video: Video,
+    pub viewport: Viewport,
+    pub fps: f64,
+    pub has_alpha: bool,
+}
+
 pub fn write_video(job: ExportJob, video: Video, path: &Path) -> Result<(), ExportError> {
     let has_alpha = video != Video::Mp4 && may_be_transparent(job.frames.timeline);
-    let arguments = |encoder: &VideoEncoder| arguments(video, encoder, job.viewport, job.frames.fps, has_alpha);
-    let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
-    let not_started = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound => ExportError::NoFfmpeg,
-        _ => failed(format!("could not be started: {error}")),
-    };
-    let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), frame_bytes(video, job.viewport, has_alpha));
-    let encoder = VideoEncoder::choose(video, has_alpha, works).map_err(not_started)?.ok_or_else(|| {
-        let names: Vec<_> = VideoEncoder::suiting(video, has_alpha).map(|encoder| encoder.name).collect();
-        failed(format!(
-            "has no working encoder for this format{}; install a build that has one of {}, or export another format",
-            if has_alpha { " with transparency" } else { "" },
-            names.join(", ")
-        ))
-    })?;
-    if let Some(caveat) = encoder.caveat {
-        eprintln!("warning: {caveat}");
-    }
-    let arguments = arguments(encoder);
+    let format = VideoFormat { video, viewport: job.viewport, fps: job.frames.fps, has_alpha };
+    let (frames, range, progress) = (job.frames.clone(), job.range.clone(), job.progress.clone());
+    let mix = |out: &mut dyn Write| write_mix(&frames, range, &progress, out, path);
     make_whole(path, |draft, _| {
-        let mix = job.frames.timeline.has_sound(true).then(|| draft.with_extension("pcm"));
-        let mut arguments = arguments;
-        if let Some(mix) = &mix {
+        format.encode(draft, path, frames.timeline.has_sound(true).then_some(mix), |mut input| {
+            let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
+            match video {
+                Video::Mp4 | Video::WebM => job.run(&Yuv::new(has_alpha), feed),
+                Video::Mov => job.run(&Rgba, feed),
+            }
+        })
+    })
+}
+
+impl VideoFormat {
+    /// Makes a `draft` for the output at `path`, of the samples that `mix` writes and the frames that `feed` does.
+    pub fn encode(
+        &self,
+        draft: &Path,
+        path: &Path,
+        mix: Option<impl FnOnce(&mut dyn Write) -> Result<(), ExportError>>,
+        feed: impl FnOnce(ChildStdin) -> Result<(), ExportError>,
+    ) -> Result<(), ExportError> {
+        let Self { video, viewport, fps, has_alpha } = *self;
+        let arguments = |encoder: &VideoEncoder| arguments(video, encoder, viewport, fps, has_alpha);
+        let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
+        let not_started = |error: io::Error| match error.kind() {
+            ErrorKind::NotFound => ExportError::NoFfmpeg,
+            _ => failed(format!("could not be started: {error}")),
+        };
+        let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), frame_bytes(video, viewport, has_alpha));
+        let encoder = VideoEncoder::choose(video, has_alpha, works).map_err(not_started)?.ok_or_else(|| {
+            let names: Vec<_> = VideoEncoder::suiting(video, has_alpha).map(|encoder| encoder.name).collect();
+            failed(format!(
+                "has no working encoder for this format{}; install a build that has one of {}, or export another format",
+                if has_alpha { " with transparency" } else { "" },
+                names.join(", ")
+            ))
+        })?;
+        if let Some(caveat) = encoder.caveat {
+            eprintln!("warning: {caveat}");
+        }
+        let mut arguments = arguments(encoder);
+        let samples = mix.is_some().then(|| draft.with_extension("pcm"));
+        if let Some((mix, samples)) = mix.zip(samples.as_ref()) {
             let created = {
                 // A new file would keep an interrupt from removing the folder.
                 let _unfinished = unfinished();
-                File::create_new(mix)
+                File::create_new(samples)
             };
             let mut out = BufWriter::new(created.map_err(ExportError::writing(path))?);
-            write_mix(&job, &mut out, path)?;
+            mix(&mut out)?;
             out.flush().map_err(ExportError::writing(path))?;
             arguments = format!("{arguments} {}", audio_encoder(video).map_err(not_started)?);
         }
-        let (ffmpeg, mut input) = Ffmpeg::start(mix.as_deref(), &arguments, draft).map_err(not_started)?;
-        let feed = move |_: usize, frame: &[u8]| input.write_all(frame).map_err(ExportError::Stream);
-        let fed = match video {
-            Video::Mp4 | Video::WebM => job.run(&Yuv::new(has_alpha), feed),
-            Video::Mov => job.run(&Rgba, feed),
-        };
-        match fed {
+        let (ffmpeg, input) = Ffmpeg::start(samples.as_deref(), &arguments, draft).map_err(not_started)?;
+        match feed(input) {
             Ok(()) => ffmpeg.finish(true).map_err(failed),
             Err(ExportError::Stream(_)) => ffmpeg.finish(false).map_err(failed),
             other => other,
         }
-    })
+    }
 }
 
 /// Whether ffmpeg, given these arguments, encodes one blank frame.

@@ -28,6 +28,23 @@ interface Step {
   notes: string | null;
 }
 
+/** A video file in the page. Its times are in seconds. */
+interface ClipData {
+  /** The recording's value for its first frame. */
+  poster: number;
+  type: string;
+  /** In story time. */
+  start: number;
+  seconds: number;
+  loops: boolean;
+  /** Whether it stands still at a stop. */
+  isStoryTime: boolean;
+  volume: number;
+}
+
+/** The story time, the time held at the present stop, and the state of the transport. */
+type ClipTime = { story: number; held: number; state: string };
+
 // The recording, which `render/vector/svg/recording.rs` describes.
 
 type Curve = number | number[];

@@ -1,5 +1,6 @@
 // Connects the transport to the picture, the text, the controls and the address.
 
+import { clips } from "./clips.js";
 import { listenForGestures } from "./gestures.js";
 import { PresenterView } from "./presenter.js";
 import { Picture, Recording, stopFrame } from "./recording.js";
@@ -75,11 +76,19 @@ function update(command) {
   const stop = transport.stop - Number(transport.state === "rewinding");
   if (reducedMotion.matches) transport.jump(stop);
   picture.show(currentFrame());
+  if (clips.length) showClips();
   modes.toggle("moving", transport.isMoving && !deck.loops);
   if (stop !== announced) announce((announced = stop));
   cancelAnimationFrame(request);
   const runsOn = transport.isMoving || (steps[stop].idle && !reducedMotion.matches);
   if (runsOn) request = requestAnimationFrame(() => update());
+}
+
+function showClips() {
+  const story = steps.slice(0, transport.stop).reduce((sum, step) => sum + step.seconds, transport.elapsed);
+  const state = reducedMotion.matches ? "paused" : transport.state;
+  const time = { story, held: transport.state === "holding" ? transport.held : 0, state };
+  for (const clip of clips) clip.show(picture.element, time);
 }
 
 /** @param {number} stop */

@@ -10,27 +10,29 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 
-use base64::prelude::BASE64_STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use base64::write::EncoderWriter;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Value as Json, json};
 
+use super::clips::{EmbeddedClip, embed};
 use super::output::write_whole;
-use super::{DocumentJob, ExportError};
+use super::{DocumentJob, ExportError, Video};
 use crate::document::{DocumentPage, PageOutline, pages};
 use crate::render::vector::svg::{Recording, escaped};
 use crate::render::vector::{Redactor, Showing};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::StopIndex;
-use steps::{RecordedStep, steps};
+use steps::{RecordedStep, frame_at, steps};
 
 const STYLE: &str = include_str!("deck.css");
 const CONTROLS: &str = include_str!("controls.html");
 /// Each imports only from those before it, so that they make one module once their imports are left out.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("transport.js"),
     include_str!("recording.js"),
+    include_str!("clips.js"),
     include_str!("text.js"),
     include_str!("gestures.js"),
     include_str!("sheets.js"),
@@ -46,7 +48,8 @@ pub fn write_html(job: &DocumentJob, fps: f64, path: &Path) -> Result<(), Export
         let steps = steps(job.timeline, job.viewport, fps);
         // A place that cannot be written to shows before the long work.
         out.write_all(opening(job, &steps, path).as_bytes()).and_then(|()| out.flush()).map_err(failed)?;
-        write_rest(record(job, &steps, path)?, out).map_err(failed)
+        let (recording, clips) = record(job, &steps, path)?;
+        write_rest(recording, &clips, out).map_err(failed)
     })
 }
 
@@ -66,7 +69,7 @@ fn opening(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> String {
 <html{language}>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; media-src blob:; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
 <title>{title}</title>
 <style>
 {STYLE}@page {{ size: {width}px {height}px; margin: 0; }}
@@ -78,24 +81,54 @@ fn opening(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> String {
     )
 }
 
-fn write_rest(recording: Recording, out: &mut impl Write) -> io::Result<()> {
+fn write_rest(recording: Recording, clips: &[EmbeddedClip], out: &mut impl Write) -> io::Result<()> {
+    let posters: Vec<_> = clips.iter().map(|clip| recording.picture_value(clip.poster)).collect();
     let mut packed = GzEncoder::new(EncoderWriter::new(&mut *out, &BASE64_STANDARD), Compression::default());
     let pictures = recording.finish(&mut packed)?;
     packed.finish()?.finish()?.write_all(b"</script>\n")?;
     for picture in pictures {
         writeln!(out, r#"<script class="picture" type="text/plain">{}</script>"#, picture.data_url())?;
     }
+    for (EmbeddedClip { run, video, bytes, volume, .. }, poster) in clips.iter().zip(posters) {
+        let excerpt = &run.excerpt;
+        // As `ClipData` in `deck.d.ts`.
+        let data = json!({
+            "poster": poster,
+            "type": if *video == Video::WebM { "video/webm" } else { "video/mp4" },
+            "start": run.start.ticks.seconds(),
+            "seconds": excerpt.time_for(excerpt.to - excerpt.from).seconds(),
+            "loops": excerpt.rounds.is_none(),
+            "isStoryTime": run.is_story_time,
+            "volume": volume,
+        });
+        writeln!(
+            out,
+            r#"<script class="clip" type="text/plain" data-clip='{data}'>{}</script>"#,
+            BASE64_STANDARD.encode(bytes)
+        )?;
+    }
     // The script comes last, so that a file which is cut short keeps the message that says so.
     let script = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
     writeln!(out, "<script type=\"module\">\n{}\n</script>", script.collect::<Vec<_>>().join("\n"))
 }
 
-fn record(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> Result<Recording, ExportError> {
+fn record<'a>(
+    job: &DocumentJob<'a>,
+    steps: &[RecordedStep],
+    path: &Path,
+) -> Result<(Recording, Vec<EmbeddedClip<'a>>), ExportError> {
     let DocumentJob { timeline, viewport, ref progress, .. } = *job;
     let frames = || steps.iter().flat_map(|step| (0..step.count()).map(move |frame| (step, frame)));
-    let mut cache = MorphCache::default();
-    let mut paint =
-        |step: &RecordedStep, frame| scene::paint(timeline, &step.position(frame, timeline), viewport, &mut cache);
+    let cache = MorphCache::default();
+    let paint = |step: &RecordedStep, frame| {
+        let list = scene::paint_posters(timeline, &step.position(frame, timeline), viewport, &cache).list;
+        cache.sweep();
+        list
+    };
+    let check_size = |bytes: usize| {
+        let advice = "it is too much for a browser to hold; lower `--fps` or `--size`, or export a video or a PDF";
+        if bytes > MAX_RECORDING_BYTES { Err(ExportError::writing(path)(io::Error::other(advice))) } else { Ok(()) }
+    };
     progress.set_length(2 * frames().count() as u64);
     let mut redactor = Redactor::for_recording();
     let mut showings = Vec::new();
@@ -110,13 +143,15 @@ fn record(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> Result<Reco
     let mut recording = Recording::default();
     for ((step, frame), showing) in frames().zip(showings) {
         recording.add(redactor.redact(paint(step, frame), showing)?)?;
-        if recording.size() > MAX_RECORDING_BYTES {
-            let advice = "it is too much for a browser to hold; lower `--fps` or `--size`, or export a video or a PDF";
-            return Err(ExportError::writing(path)(io::Error::other(advice)));
-        }
+        check_size(recording.size())?;
         progress.inc(1);
     }
-    Ok(recording)
+    let mut clips = Vec::new();
+    for seen in redactor.clips().into_iter().filter(|seen| recording.picture_value(seen.poster).is_some()) {
+        clips.extend(embed(seen, timeline, |ticks| frame_at(steps, ticks), path)?);
+        check_size(recording.size() + clips.iter().map(|clip| clip.bytes.len()).sum::<usize>())?;
+    }
+    Ok((recording, clips))
 }
 
 /// The text of the stops, and for each stop the index of its section. A search finds only the sections of pages, so that

@@ -144,6 +144,8 @@ class Shape {
       const text = this.recording.attribute(curve, frame);
       if (text === this.shown[index]) return;
       this.shown[index] = text;
+      // A clip finds its first frame by this.
+      if (this.names[index] === "href") this.element.setAttribute("data-value", String(segmentAt(curve, frame)[0]));
       this.element.setAttribute(this.names[index], this.names[index] === "href" ? text : text.replace("@", this.name));
     });
     const [list] = segmentAt(this.childLists, frame);

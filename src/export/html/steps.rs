@@ -2,8 +2,8 @@
 
 use crate::display::{Command, Item, Recipe};
 use crate::motion::{Animation, Curve, Repeat, Ticks};
-use crate::scene::{self, MorphCache, Sampler, Viewport};
-use crate::timeline::{Holds, InstanceId, Moment, Position, StopIndex, Timeline, Track};
+use crate::scene::{self, ActiveRun, MorphCache, Sampler, Viewport};
+use crate::timeline::{Holds, InstanceId, Position, StopIndex, Timeline, Track};
 
 /// Loops whose common period is longer are recorded for the longest of them, and the others jump.
 const MAX_PERIOD: Ticks = Ticks(30 * Ticks::PER_SECOND);
@@ -45,6 +45,14 @@ pub fn steps(timeline: &Timeline, viewport: Viewport, fps: f64) -> Vec<RecordedS
     timeline.stop_indices().map(step).collect()
 }
 
+/// The recorded frame that is nearest to a story time.
+pub fn frame_at(steps: &[RecordedStep], ticks: Ticks) -> Option<usize> {
+    let index = steps.partition_point(|step| step.start + step.length <= ticks);
+    let step = steps.get(index)?;
+    let within = (step.frames as f64 * (ticks - step.start).seconds() / step.length.seconds()).round() as usize;
+    Some(steps[..index].iter().map(RecordedStep::count).sum::<usize>() + within)
+}
+
 impl RecordedStep {
     pub fn count(&self) -> usize {
         self.frames + self.idle.map_or(1, |idle| idle.frames)
@@ -72,12 +80,12 @@ fn held_at(timeline: &Timeline, stop: StopIndex, held: Ticks) -> Position {
 
 fn idle(loops: &Loops, stop: StopIndex, viewport: Viewport, fps: f64, cache: &MorphCache) -> Option<Idle> {
     let timeline = loops.timeline;
-    let first = scene::paint_keeping(timeline, &timeline.at_stop(stop), viewport, cache);
-    let after = |held| scene::paint_keeping(timeline, &held_at(timeline, stop, held), viewport, cache).list;
+    let first = scene::paint_posters(timeline, &timeline.at_stop(stop), viewport, cache);
+    let after = |held| scene::paint_posters(timeline, &held_at(timeline, stop, held), viewport, cache).list;
     if !first.runs_on || PROBES.iter().all(|seconds| after(Ticks::from_seconds(*seconds)) == first.list) {
         return None;
     }
-    let own = loops.period(timeline[stop].moment, cache);
+    let own = loops.period(stop, cache);
     let is_periodic = own.is_some_and(|period| after(period) == first.list);
     let is_shaded = has_shader(&first.list.items);
     let (least, most_fps) = if is_periodic {
@@ -122,8 +130,9 @@ impl<'a> Loops<'a> {
         }
     }
 
-    /// After how long all that repeats at a moment is as it was.
-    fn period(&self, moment: Moment, cache: &MorphCache) -> Option<Ticks> {
+    /// After how long all that repeats at a stop is as it was.
+    fn period(&self, stop: StopIndex, cache: &MorphCache) -> Option<Ticks> {
+        let moment = self.timeline[stop].moment;
         let holds = Holds::default();
         let sampler = Sampler::new(self.timeline, &holds, cache);
         let mut periods = Vec::new();
@@ -136,6 +145,11 @@ impl<'a> Loops<'a> {
             periods
                 .extend(instance.tracks().iter().filter_map(latest).chain(morph).filter_map(|it| round(&it.animation)));
             periods.extend(instance.cycle.map(|cycle| self.timeline.cycles[cycle].period));
+        }
+        for ActiveRun { run, .. } in scene::active_runs(self.timeline, &self.timeline.at_stop(stop)) {
+            let is_recorded =
+                self.timeline.is_seen(run) && run.instance.is_some_and(|id| !self.timeline[id].kind.is_embedded());
+            periods.extend((is_recorded && run.excerpt.rounds.is_none()).then_some(run.excerpt.media.duration));
         }
         periods.retain(|period| *period > Ticks::ZERO);
         let common = periods.iter().try_fold(Ticks(1), |all, period| common_multiple(all, *period));

@@ -28,7 +28,7 @@ pub fn write_pdf(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
     let pages = pages(timeline, job.paging);
     let mut pdf = Pdf::new(timeline.title.as_deref(), timeline.language.as_deref());
     let mut last_slide = None;
-    job.each_page(&pages, |PaintedPage { page, mut list, outline, notes }| {
+    job.each_page(&pages, |PaintedPage { page, mut list, outline, notes, .. }| {
         if let Some(slide) = page.slide.filter(|slide| last_slide.replace(*slide) != Some(*slide))
             && let Some(name) = outline.title().or_else(|| timeline.slides[slide].name.as_deref().map(str::to_owned))
         {

@@ -1,5 +1,6 @@
 //! A PowerPoint file that can be edited: real text, tables and shapes, and Morph between its slides.
 
+mod clips;
 mod geometry;
 mod leaves;
 mod package;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 use kurbo::Size;
 
+use super::clips::embed;
 use super::output::write_whole;
 use super::{DocumentJob, ExportError};
 use crate::document::pages;
@@ -35,7 +37,17 @@ pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
     write_whole(path, |out| {
         let mut package = Package::new(out);
         let mut slides = Slides::new(job.timeline, &pages, emu);
-        job.each_page(&pages, |page| package.add_slide(slides.next(&page)?, &page.notes).map_err(failed))?;
+        job.each_page(&pages, |mut page| {
+            for seen in std::mem::take(&mut page.clips) {
+                if !slides.clips.knows(seen.poster) {
+                    let poster = seen.poster;
+                    if let Some((name, bytes)) = slides.clips.add(poster, embed(seen, job.timeline, |_| None, path)?) {
+                        package.add_media(&name, &bytes).map_err(failed)?;
+                    }
+                }
+            }
+            package.add_slide(slides.next(&page)?, &page.notes).map_err(failed)
+        })?;
         package.finish(job.timeline, size).map_err(failed)
     })
 }

@@ -45,7 +45,10 @@ impl Relations {
         for ((kind, target), id) in self.0.iter().zip(1..) {
             let family = if kind.starts_with("metadata/") { "package" } else { "officeDocument" };
             let mode = if *kind == "hyperlink" { r#" TargetMode="External""# } else { "" };
-            let kind = format!("http://schemas.openxmlformats.org/{family}/2006/relationships/{kind}");
+            let kind = match *kind {
+                "media" => "http://schemas.microsoft.com/office/2007/relationships/media".to_owned(),
+                _ => format!("http://schemas.openxmlformats.org/{family}/2006/relationships/{kind}"),
+            };
             _ = write!(xml, r#"<Relationship Id="rId{id}" Type="{kind}" Target="{}"{mode}/>"#, escaped(target));
         }
         xml + "</Relationships>"
@@ -93,6 +96,10 @@ impl<W: Write + Seek> Package<W> {
         self.add_part(&format!("ppt/{kind}s/{kind}{number}.xml"), &content_type, xml, relations)
     }
 
+    pub fn add_media(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.add_file(&format!("ppt/media/{name}"), bytes, CompressionMethod::Stored)
+    }
+
     pub fn add_slide(
         &mut self,
         SlidePart { xml, mut relations, media, has_title }: SlidePart,
@@ -101,7 +108,7 @@ impl<W: Write + Seek> Package<W> {
         self.slides += 1;
         let number = self.slides;
         for (name, picture) in media {
-            self.add_file(&format!("ppt/media/{name}"), picture.bytes(), CompressionMethod::Stored)?;
+            self.add_media(&name, picture.bytes())?;
         }
         relations.id("slideLayout", format!("../slideLayouts/slideLayout{}.xml", if has_title { 1 } else { 2 }));
         if !notes.is_empty() {
@@ -157,9 +164,13 @@ impl<W: Write + Seek> Package<W> {
         self.add_xml("_rels/.rels", &roots.xml())?;
         let mut types = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">"#.to_owned();
         let relations_type = "application/vnd.openxmlformats-package.relationships+xml";
-        for (extension, kind) in
-            [("rels", relations_type), ("xml", "application/xml"), ("png", "image/png"), ("jpeg", "image/jpeg")]
-        {
+        for (extension, kind) in [
+            ("rels", relations_type),
+            ("xml", "application/xml"),
+            ("png", "image/png"),
+            ("jpeg", "image/jpeg"),
+            ("mp4", "video/mp4"),
+        ] {
             _ = write!(types, r#"<Default Extension="{extension}" ContentType="{kind}"/>"#);
         }
         self.add_xml("[Content_Types].xml", &format!("{types}{}</Types>", self.types))?;

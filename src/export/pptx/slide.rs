@@ -5,6 +5,7 @@ use std::fmt::Write;
 use kurbo::{Affine, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clips::{Clips, PLAY_ON_CLICK};
 use super::geometry::{Frame, percentage};
 use super::leaves::{Leaf, leaves};
 use super::package::{NAMESPACES, Relations};
@@ -51,6 +52,7 @@ pub struct Slides<'a> {
     /// File names, by the ids of their pixels.
     pictures: FxHashMap<u64, String>,
     stand_ins: StandIns,
+    pub clips: Clips,
     // Those of the slide at hand.
     links: Links<'a>,
     media: Vec<(String, Encoded)>,
@@ -84,6 +86,7 @@ impl<'a> Slides<'a> {
             namesakes: FxHashMap::default(),
             pictures: FxHashMap::default(),
             stand_ins: StandIns::default(),
+            clips: Clips::default(),
             links: Links { pages, relations: Relations::default() },
             media: Vec::new(),
             last_id: 1,
@@ -115,9 +118,10 @@ impl<'a> Slides<'a> {
             _ => format!("<p:bg><p:bgPr>{}<a:effectLst/></p:bgPr></p:bg>", paint::solid(list.background)),
         };
         let transition = transition(page, self.timeline);
+        let timing = self.clips.take_timing();
         let content = format!("<p:cSld>{background}<p:spTree>{EMPTY_TREE}{tree}</p:spTree></p:cSld>");
         let xml = format!(
-            "<p:sld {NAMESPACES}>{content}<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>{transition}</p:sld>"
+            "<p:sld {NAMESPACES}>{content}<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>{transition}{timing}</p:sld>"
         );
         let relations = std::mem::take(&mut self.links.relations);
         Ok(SlidePart { xml, relations, media: std::mem::take(&mut self.media), has_title })
@@ -200,10 +204,8 @@ impl<'a> Slides<'a> {
         let frame = Frame::upright(
             objects.iter().map(|object| object.frame.bounds()).reduce(|a, b| a.union(b)).unwrap_or_default(),
         );
-        let mut xml = format!(
-            "<p:grpSp><p:nvGrpSpPr>{}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>",
-            self.identity(name, block, false)
-        );
+        let mut xml =
+            format!("<p:grpSp><p:nvGrpSpPr>{}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>", self.identity(name, block, ""));
         _ = write!(
             xml,
             "<p:grpSpPr><a:xfrm>{}{}</a:xfrm></p:grpSpPr>",
@@ -216,18 +218,16 @@ impl<'a> Slides<'a> {
         Ok(xml + "</p:grpSp>")
     }
 
-    /// The element with an object's id, name and description, and perhaps its sprite's link.
-    fn identity(&mut self, name: &str, block: Option<&Block>, may_link: bool) -> String {
+    /// The element with an object's id, name and description, and what a click on it does.
+    fn identity(&mut self, name: &str, block: Option<&Block>, click: &str) -> String {
         self.last_id += 1;
         let id = self.last_id;
         let is_described =
             |block: &&Block| !name.is_empty() && matches!(block.kind, BlockKind::Figure | BlockKind::Formula(_));
         let description =
             block.filter(is_described).map(|block| format!(r#" descr="{}""#, escaped(&block.description())));
-        let link = block.filter(|_| may_link).and_then(|block| block.link.as_ref().or(block.outer_link.as_ref()));
-        let link = link.map(|link| self.links.element(link, "")).unwrap_or_default();
         let name = if name.is_empty() { format!("Part {id}") } else { escaped(name) };
-        format!(r#"<p:cNvPr id="{id}" name="{name}"{}>{link}</p:cNvPr>"#, description.unwrap_or_default())
+        format!(r#"<p:cNvPr id="{id}" name="{name}"{}>{click}</p:cNvPr>"#, description.unwrap_or_default())
     }
 
     fn object(
@@ -237,7 +237,14 @@ impl<'a> Slides<'a> {
         block: Option<&Block>,
         is_title: bool,
     ) -> Result<String> {
-        let identity = self.identity(name, block, true);
+        let click = match (&body, block.and_then(|block| block.link.as_ref().or(block.outer_link.as_ref()))) {
+            (_, Some(link)) => self.links.element(link, ""),
+            (ObjectBody::Picture { pixels, .. }, None) if self.clips.plays(pixels.data.id()) => {
+                PLAY_ON_CLICK.to_owned()
+            }
+            _ => String::new(),
+        };
+        let identity = self.identity(name, block, &click);
         let properties = |look: String| format!("<p:spPr>{}{look}</p:spPr>", frame.xml());
         Ok(match body {
             ObjectBody::Shape { look } => {
@@ -269,8 +276,9 @@ impl<'a> Slides<'a> {
                 let fill = format!(
                     r#"<p:blipFill><a:blip r:embed="{id}">{fade}</a:blip>{crop}<a:stretch><a:fillRect/></a:stretch></p:blipFill>"#
                 );
+                let clip = self.clips.place(pixels.data.id(), self.last_id, &mut self.links.relations);
                 format!(
-                    "<p:pic><p:nvPicPr>{identity}<p:cNvPicPr/><p:nvPr/></p:nvPicPr>{fill}{}</p:pic>",
+                    "<p:pic><p:nvPicPr>{identity}<p:cNvPicPr/><p:nvPr>{clip}</p:nvPr></p:nvPicPr>{fill}{}</p:pic>",
                     properties(look)
                 )
             }

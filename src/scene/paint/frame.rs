@@ -6,6 +6,7 @@ use peniko::Color;
 use super::canvas::paint_canvas;
 use crate::display::{Brush, Command, DisplayList, Fill, Item};
 use crate::scene::{MorphCache, Sampler, View, Viewport};
+use crate::sprite::Kind;
 use crate::timeline::{InstanceId, Position, Timeline};
 
 /// A painted position.
@@ -29,6 +30,14 @@ pub fn paint_keeping(timeline: &Timeline, position: &Position, viewport: Viewpor
     Painted { list, runs_on: sampler.has_read_clock() }
 }
 
+/// Paints as [`paint_keeping`] does, but with the first frames of the clips that a web page plays by itself.
+pub fn paint_posters(timeline: &Timeline, position: &Position, viewport: Viewport, cache: &MorphCache) -> Painted {
+    let mut sampler = Sampler::new(timeline, &position.holds, cache);
+    sampler.shows_first_frames = Kind::is_embedded;
+    let list = frame(sampler.view(timeline.moment(position)), viewport);
+    Painted { list, runs_on: sampler.has_read_clock() }
+}
+
 /// Paints as [`paint`] does, but clips at their first frames, and some sprites without their highlight.
 pub fn paint_unhighlighted(
     timeline: &Timeline,
@@ -39,7 +48,7 @@ pub fn paint_unhighlighted(
 ) -> DisplayList {
     let mut sampler = Sampler::new(timeline, &position.holds, cache);
     sampler.unhighlighted = sprites;
-    sampler.shows_first_frames = true;
+    sampler.shows_first_frames = Kind::may_play;
     let list = frame(sampler.view(timeline.moment(position)), viewport);
     drop(sampler);
     cache.sweep();

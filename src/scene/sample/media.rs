@@ -97,7 +97,11 @@ impl SpriteView<'_> {
     /// For how long it has played its file.
     pub(super) fn age(self) -> Option<Ticks> {
         let sampler = self.view.sampler;
-        let run = sampler.timeline.runs.get(self.get(&RUN)? as usize).filter(|_| !sampler.shows_first_frames)?;
+        let run = sampler
+            .timeline
+            .runs
+            .get(self.get(&RUN)? as usize)
+            .filter(|_| !(sampler.shows_first_frames)(self.instance.kind))?;
         let age = self.view.run_age(run);
         // A clip that has ended asks for no more frames. A memo must still know that it depends on the time held.
         if !run.is_story_time && (!run.excerpt.is_over(age) || sampler.in_memo()) {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::motion::{Animation, Progress, Ticks};
 use crate::scene::MorphCache;
+use crate::sprite::Kind;
 use crate::timeline::{ActionIndex, Holds, InstanceId, Memo, Moment, Remembered, Timeline};
 use crate::value::Prop;
 
@@ -18,8 +19,8 @@ pub struct Sampler<'a> {
     pub cache: &'a MorphCache,
     /// The sprites to show without their highlight.
     pub unhighlighted: &'a [InstanceId],
-    /// Whether every clip is at its first frame, as on a page.
-    pub shows_first_frames: bool,
+    /// Whether sprites of a type stay at their first frames, as in a document.
+    pub shows_first_frames: fn(&Kind) -> bool,
     /// Whether what is being worked out would differ after holding at a stop.
     reads_clock: Cell<bool>,
     /// Whether what is being worked out is a memo, which outlasts this frame.
@@ -62,7 +63,7 @@ impl<'a> Sampler<'a> {
             holds,
             cache,
             unhighlighted: &[],
-            shows_first_frames: false,
+            shows_first_frames: |_| false,
             reads_clock: Cell::new(false),
             in_memo: Cell::new(false),
             latest_progress: Cell::new(None),

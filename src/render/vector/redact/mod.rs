@@ -21,8 +21,8 @@ use crate::render::RenderError;
 use crate::render::plan::{Cache, meet};
 use covers::{Covers, MAX_SIMPLE_ELEMENTS};
 use parts::Parts;
-pub use pictures::appearance;
 use pictures::{Pictures, Source};
+pub use pictures::{SeenClip, appearance};
 use sight::{Sight, cutting};
 
 /// Pictures are stored as if the page were this many pixels wide, but at between one and two pixels to each of its own.
@@ -75,6 +75,11 @@ impl Redactor {
     /// The result has no procedural pictures, and no blur but of plain shapes and of what other frames show sharp.
     pub fn redact(&mut self, list: DisplayList, showing: Showing) -> Result<DisplayList> {
         Ok(DisplayList { items: self.walk(&list, showing, Pass::Redact)?, ..list })
+    }
+
+    /// The clips in the frames that have been redacted so far.
+    pub fn clips(&self) -> Vec<SeenClip> {
+        self.pictures.clips()
     }
 
     fn walk(&mut self, list: &DisplayList, showing: Showing, pass: Pass) -> Result<Vec<Item>> {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::parts::Parts;
 use super::scan::Spans;
 use super::sight::Sight;
-use crate::display::{Brush, Command, DisplayList, Image, Item, MAX_SIDE, Recipe};
+use crate::display::{Brush, Command, DisplayList, FootageFrame, Image, Item, MAX_SIDE, Procedural, Recipe};
 use crate::render::plan::Cache;
 use crate::render::vector::stand_ins::finest_density;
 use crate::render::{RenderError, cpu};
@@ -119,7 +119,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
             match &picture.recipe {
                 Recipe::Raster(raster) => Arc::as_ptr(raster).addr().hash(hasher),
                 Recipe::Photo { pyramid, is_smooth } => (pyramid.id, is_smooth).hash(hasher),
-                Recipe::Footage(frame) => (frame.footage.id, frame.index, frame.is_smooth).hash(hasher),
+                Recipe::Footage(frame) => (frame.footage.id, frame.index, frame.is_smooth, frame.run).hash(hasher),
                 Recipe::Shader(shading) => (&shading.module, shading.time.to_bits(), &shading.uniforms).hash(hasher),
             }
             [picture.rect.width(), picture.rect.height()].map(f64::to_bits).hash(hasher);
@@ -151,7 +151,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
 }
 
 /// How a picture has been seen.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Viewing {
     /// In its own coordinates. A clear sight is the only one.
     sights: Vec<Sight>,
@@ -160,7 +160,9 @@ struct Viewing {
     /// That of its pixels once they have been made, so that writers know them again if they are made anew.
     id: Option<u64>,
     /// A raster is known by its address, which no other may take meanwhile.
-    _raster: Option<Recipe>,
+    recipe: Option<Recipe>,
+    /// For a clip, the observed frames in which something lies over it, in order.
+    covered: Vec<(usize, Sight)>,
 }
 
 #[derive(Default)]
@@ -169,6 +171,33 @@ pub struct Pictures {
     /// Each is placed in its source's coordinates.
     stored: Cache<u64, Option<Image>>,
     renderer: cpu::CpuRenderer,
+    /// How many frames have ended.
+    frame: usize,
+}
+
+/// A clip whose first frame has been stored. Its other frames are cut down in the same way.
+pub struct SeenClip {
+    /// Among the timeline's runs.
+    pub run: usize,
+    /// The id of the stored pixels.
+    pub poster: u64,
+    viewing: Viewing,
+    covered: Vec<(usize, Sight)>,
+    renderer: cpu::CpuRenderer,
+}
+
+impl SeenClip {
+    /// A frame, with only what was ever seen of the clip, and without what covers it in one `observed` frame.
+    pub fn pixels(&mut self, frame: FootageFrame, observed: Option<usize>) -> Result<Option<ImageData>, RenderError> {
+        let covered = observed.and_then(|observed| self.covered.binary_search_by_key(&observed, |it| it.0).ok());
+        let mut viewing = Viewing { id: None, ..self.viewing.clone() };
+        for sight in &mut viewing.sights {
+            sight.covers.extend(covered.iter().flat_map(|at| self.covered[*at].1.covers.iter().cloned()));
+        }
+        let rect = frame.footage.rect();
+        let item = Procedural { recipe: Recipe::Footage(frame), rect, transform: Affine::IDENTITY }.into();
+        Ok(store(&Source::new(&item), &mut viewing, &mut self.renderer)?.map(|image| image.pixels))
+    }
 }
 
 impl Pictures {
@@ -177,7 +206,10 @@ impl Pictures {
         let viewing = self.viewings.entry(source.key).or_default();
         viewing.scale = viewing.scale.max((source.placement.spectral_norm() * density).min(source.finest));
         if let Command::Procedural(picture) = &source.item.command {
-            viewing._raster = Some(picture.recipe.clone());
+            viewing.recipe = Some(picture.recipe.clone());
+        }
+        if matches!(viewing.recipe, Some(Recipe::Footage(_))) && !sight.covers.is_empty() {
+            viewing.covered.push((self.frame, sight.clone()));
         }
         if sight.is_clear() {
             viewing.sights.clear();
@@ -207,7 +239,21 @@ impl Pictures {
         Ok(stored.clone().map(|image| Image { transform: source.placement * image.transform, ..image }))
     }
 
+    /// The clips that have been stored, in the order of their runs.
+    pub fn clips(&self) -> Vec<SeenClip> {
+        let clip = |viewing: &Viewing| {
+            let Some(Recipe::Footage(FootageFrame { run: Some(run), .. })) = viewing.recipe else { return None };
+            let mut viewing = viewing.clone();
+            let covered = std::mem::take(&mut viewing.covered);
+            Some(SeenClip { run, poster: viewing.id?, viewing, covered, renderer: cpu::CpuRenderer::default() })
+        };
+        let mut clips: Vec<_> = self.viewings.values().filter_map(clip).collect();
+        clips.sort_by_key(|clip| clip.run);
+        clips
+    }
+
     pub fn end_frame(&mut self) {
+        self.frame += 1;
         self.stored.end_frame();
     }
 }

@@ -97,6 +97,11 @@ impl Recording {
         self.store.bytes + self.store.values.bytes
     }
 
+    /// The value of the picture whose pixels have this id.
+    pub fn picture_value(&self, pixels: u64) -> Option<usize> {
+        self.store.picture_values.get(&pixels).copied()
+    }
+
     /// Writes the JSON, and returns the pictures that it refers to.
     pub fn finish(self, out: &mut impl Write) -> io::Result<Vec<Encoded>> {
         let Self { root, mut store, .. } = self;

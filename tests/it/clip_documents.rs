@@ -1,0 +1,83 @@
+//! Clips in a web page and in a PPTX.
+#![cfg(unix)]
+
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::browser::Browser;
+use crate::export::run;
+use crate::export_pptx::parts;
+use crate::support::{BLUE, Folder, RED, WHITE, eventually, ffmpeg};
+
+/// Makes `a.mp4`, which has a tone. It is red for a second, and then blue with a lime right half for one.
+fn with_clip() -> Folder {
+    let folder = Folder::default();
+    let pictures = "color=red:s=64x64:r=5:d=1[a];color=blue:s=64x64:r=5:d=1,drawbox=x=32:c=lime:t=fill[b];[a][b]concat";
+    ffmpeg(&folder, &format!("-f lavfi -i {pictures} -f lavfi -i sine=d=2 -metadata title=Secret a.mp4"));
+    folder
+}
+
+/// How many pixels of all the frames of a video are lime, and whether it has sound.
+fn lime_and_sound(folder: &Folder, video: &[u8]) -> (usize, bool) {
+    assert!(!video.windows(6).any(|word| word == b"Secret"));
+    folder.bytes("embedded.mp4", video);
+    let pixels = ffmpeg(folder, "-i embedded.mp4 -pix_fmt rgb24 -f rawvideo -");
+    let lime = pixels.chunks(3).filter(|pixel| pixel[1] > 200 && pixel[0] < 60).count();
+    (lime, String::from_utf8(ffmpeg(folder, "-i embedded.mp4 -f framecrc -")).unwrap().contains("audio"))
+}
+
+#[test]
+fn a_web_page_plays_a_clip_at_a_stop_or_in_story_time() {
+    let folder = with_clip();
+    folder.story(
+        "size: 800x600
+story:
+  - slide: {with: 0s, children: {free: {video: a.mp4, w: 600}}}
+  - slide: {with: 0s, background: white, children: {awaited: {video: a.mp4, w: 600}}}
+  - pause
+  - wait: awaited",
+    );
+    run(&folder, "segue export story.yaml -o deck.html --fps 5");
+    let mut browser = Browser::chromium();
+    browser.open(&folder.path("deck.html"), "");
+    eventually("the clip to run on", || browser.picture().has(200, 300, BLUE));
+    browser.press("ArrowRight");
+    eventually("the first frame", || browser.picture().has(20, 300, WHITE));
+    browser.wait_for("document.querySelectorAll('video').length === 1 && document.querySelector('video').paused");
+    browser.picture().shows(200, 300, RED);
+    browser.press("End");
+    eventually("the last frame", || browser.picture().has(200, 300, BLUE));
+}
+
+#[test]
+fn a_web_page_holds_no_more_of_a_clip_than_it_shows() {
+    let folder = with_clip();
+    let embedded = |actions: &str| {
+        folder.story(actions);
+        run(&folder, "segue export story.yaml -o deck.html --fps 5");
+        let page = std::fs::read_to_string(folder.path("deck.html")).unwrap();
+        let (_, element) = page.split_once("<script class=\"clip\"").unwrap();
+        lime_and_sound(&folder, &BASE64_STANDARD.decode(element.split(['>', '<']).nth(1).unwrap()).unwrap())
+    };
+    let cover = "- create@cover: {rect: 50x80, x: 220}";
+    assert_eq!(embedded("- create@v: {video: a.mp4}"), (5 * 32 * 64, true));
+    assert_eq!(embedded("- create@v: {video: a.mp4, to: 1s, volume: 0}"), (0, false));
+    assert_eq!(embedded(&format!("- create@v: {{video: a.mp4}}\n{cover}")), (0, true));
+    assert_eq!(embedded(&format!("- create@v: {{video: a.mp4}}\n- wait: 0.6s\n{cover}\n- wait: v")), (0, true));
+}
+
+#[test]
+fn a_pptx_embeds_a_clip_once_and_starts_it_on_each_slide() {
+    let folder = with_clip();
+    let slide = |x| format!("- slide: {{children: {{v: {{video: a.mp4, x: {x}, loop: true}}}}}}\n");
+    folder.story(&(slide(100) + &slide(300)));
+    run(&folder, "segue export story.yaml -o deck.pptx");
+    let slides = parts(&folder, "ppt/slides/slide");
+    assert!(slides.len() == 2 && slides.iter().all(|xml| xml.contains("<a:videoFile") && xml.contains("repeatCount")));
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(folder.path("deck.pptx")).unwrap()).unwrap();
+    let mut video = Vec::new();
+    archive.by_name("ppt/media/clip1.mp4").unwrap().read_to_end(&mut video).unwrap();
+    assert!(archive.by_name("ppt/media/clip2.mp4").is_err());
+    assert_eq!(lime_and_sound(&folder, &video), (5 * 32 * 64, true));
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Size};
 
-use super::common::RADIUS;
+use super::common::{KEEP, RADIUS};
 use super::file::{Asset, File};
 use super::image::{IMAGE, PHOTO, PHOTO_FIT};
 use super::{Body, Edited, Kind, Picture, Primary, Sheet, Sizing, proportional};
@@ -73,7 +73,7 @@ pub static SOUND: Kind = Kind {
     names: &["sound"],
     doc: "A sound. It draws nothing, and plays from its creation on, also while the story holds. It needs `ffmpeg`.",
     primary: Primary::Prop(&SOUND_FILE.prop),
-    own: &[&SOUND_FILE.prop, &FROM.prop, &TO.prop, &SPEED.prop, &LOOP.prop, &VOLUME.prop],
+    own: &[&SOUND_FILE.prop, &FROM.prop, &TO.prop, &SPEED.prop, &LOOP.prop, &VOLUME.prop, &KEEP.prop],
     body: Body::Nothing,
 };
 

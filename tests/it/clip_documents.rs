@@ -39,15 +39,19 @@ story:
   - wait: awaited",
     );
     run(&folder, "segue export story.yaml -o deck.html --fps 5");
+    // A browser's video is a little off in its colours.
+    let shows = |browser: &mut Browser, color: [u8; 3]| {
+        browser.picture().pixel(200, 300).iter().zip(color).all(|(got, wanted)| got.abs_diff(wanted) < 40)
+    };
     let mut browser = Browser::chromium();
     browser.open(&folder.path("deck.html"), "");
-    eventually("the clip to run on", || browser.picture().has(200, 300, BLUE));
+    eventually("the clip to run on", || shows(&mut browser, BLUE));
     browser.press("ArrowRight");
     eventually("the first frame", || browser.picture().has(20, 300, WHITE));
     browser.wait_for("document.querySelectorAll('video').length === 1 && document.querySelector('video').paused");
-    browser.picture().shows(200, 300, RED);
+    assert!(shows(&mut browser, RED));
     browser.press("End");
-    eventually("the last frame", || browser.picture().has(200, 300, BLUE));
+    eventually("the last frame", || shows(&mut browser, BLUE));
 }
 
 #[test]

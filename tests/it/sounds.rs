@@ -140,6 +140,16 @@ fn a_clip_is_heard_in_step_with_its_frames_across_slides() {
 }
 
 #[test]
+fn a_slide_fades_a_sound_out_unless_it_is_kept() {
+    let folder = Folder::default();
+    tone(&folder, 400, 5.0, "a.wav");
+    for (keep, level) in [(false, 0.25), (true, 0.5)] {
+        let story = format!("- create@s: {{sound: a.wav, keep: {keep}}}\n- slide: {{with: $lin}}");
+        assert_near(peak(&mix(&folder, &story), 1.5), level, 0.012);
+    }
+}
+
+#[test]
 fn an_awaited_sound_is_silent_at_a_stop() {
     let folder = Folder::default();
     tone(&folder, 440, 1.0, "a.wav");

@@ -87,7 +87,7 @@ fn the_presenter_sees_a_clip_run_on_and_no_decoder_outlives_the_talk() {
     let folder = &desktop.folder;
     ffmpeg(
         folder,
-        "-f lavfi -i color=red:s=640x640:r=5:d=1[a];color=blue:s=640x640:r=5:d=90[b];[a][b]concat -preset ultrafast a.mp4",
+        "-f lavfi -i color=red:s=560x560:r=5:d=1[a];color=blue:s=560x560:r=5:d=90[b];[a][b]concat -preset ultrafast a.mp4",
     );
     folder.write_story("- create@v: {video: a.mp4, w: 400}");
     let mut program = desktop.segue("present story.yaml --windowed --presenter --size 300x300", &[]);

@@ -31,6 +31,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod compile;
 #[doc(hidden)]
+pub mod deck;
+#[doc(hidden)]
 pub mod display;
 #[doc(hidden)]
 pub mod document;

@@ -14,10 +14,14 @@ use segue::source::Overlays;
 
 /// Where a fuzzed story stands, so that it finds sprite files and themes.
 pub const STORY_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../stories/fuzzed.yaml");
+pub const DECK_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../stories/fuzzed.md");
+
+pub fn play(text: &str) -> Story {
+    play_file(Path::new(STORY_PATH), text)
+}
 
 /// Compiles a story, words its diagnostics, and then inspects, paints and draws it at a few positions.
-pub fn play(text: &str) -> Story {
-    let path = Path::new(STORY_PATH);
+pub fn play_file(path: &Path, text: &str) -> Story {
     let story = compile(path, &Options { overlays: Overlays::of(path, text), ..Options::default() });
     let Story { timeline, report } = &story;
     for diagnostic in report.diagnostics.iter().take(8) {

@@ -1,5 +1,6 @@
 //! The parts of the compiler, and how an action's success or failure reaches each.
 
+use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -72,6 +73,34 @@ impl Compiler {
         self.builder.commit();
         self.scheduler.schedule(&self.builder, &mut self.pending.stories);
         result
+    }
+
+    /// Makes sprites only to look at them, and then undoes that. It cannot stand within [`Self::transact`].
+    pub fn dry_run<T>(&mut self, span: Span, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.builder.begin(span);
+        let (recovery, excused, seeds) = (take(&mut self.recovery), take(&mut self.excused), self.seeds);
+        if recovery.is_everything_tainted() {
+            self.recovery.taint_everything();
+        }
+        self.pending = Pending::default();
+        let result = run(self);
+        self.builder.roll_back();
+        (self.recovery, self.excused, self.seeds, self.pending) = (recovery, excused, seeds, Pending::default());
+        result
+    }
+
+    /// Returns the first error that `run` finds instead of reporting any, so that the caller can stand something in.
+    pub fn first_error<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let reported = take(&mut self.diagnostics);
+        self.has_failed = false;
+        self.pending.unsettled.clear();
+        let result = run(self);
+        let found = std::mem::replace(&mut self.diagnostics, reported).into_sorted();
+        let (errors, warnings): (Vec<_>, Vec<_>) = found.into_iter().partition(Diagnostic::is_error);
+        for warning in warnings {
+            self.diagnostics.push(warning, &self.sources);
+        }
+        errors.into_iter().next().map_or(result, Err)
     }
 
     /// Reports an error and fails the action, but lets it go on to find more.

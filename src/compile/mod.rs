@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod compiler;
 mod create;
+mod deck;
 mod pending;
 mod read;
 mod root;

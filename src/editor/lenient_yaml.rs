@@ -9,7 +9,12 @@ use std::ops::Range;
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Span, Style};
 
 pub fn parse_leniently(text: &str, file: FileId) -> Node {
-    let mut parser = LenientParser { text, file, at: 0, line_start: 0, depth: 0 };
+    parse_part_leniently(text, file, 0..text.len())
+}
+
+pub fn parse_part_leniently(text: &str, file: FileId, bytes: Range<usize>) -> Node {
+    let (text, at) = (&text[..bytes.end], bytes.start);
+    let mut parser = LenientParser { text, file, at, line_start: at, depth: 0 };
     parser.block(0)
 }
 

@@ -1,6 +1,7 @@
 //! Support for editors: the schema, the reference page and the language server, all derived from the declarations.
 
 mod complete;
+mod deck;
 mod describe;
 mod diagnose;
 mod grammar;

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::deck::story_of_deck;
 use super::lenient_yaml::parse_leniently;
 use crate::compile::syntax::{Action, Arg, Effect, Form, verb_of};
 use crate::compile::{add_builtin_theme, is_file_name, is_type};
+use crate::deck::is_deck;
 use crate::source::{Content, Entry, FileId, MAX_NESTING, Node, Overlays, Sources, Span, real_path};
 use crate::sprite::layer::LAYER;
 use crate::sprite::{Kind, kind_named};
@@ -77,7 +79,7 @@ impl Workspace {
         let sources = &mut self.sources;
         let read = |path: &PathBuf| {
             let file = sources.read_story(path, Span::default()).ok()?;
-            Some(parse_leniently(sources.text(file), file))
+            Some(if is_deck(path) { story_of_deck(sources, file) } else { parse_leniently(sources.text(file), file) })
         };
         self.parsed.entry(real_path(path)).or_insert_with_key(read).clone()
     }

@@ -12,7 +12,7 @@ use crate::motion::Ticks;
 use crate::source::{Content, Node};
 use crate::sprite::common::{DETACHED, SPACE};
 use crate::sprite::shape::{STROKE_WIDTH, TRIM};
-use crate::timeline::{Aim, Moment, Position, Timeline};
+use crate::timeline::{Aim, Moment, Position, Slide, Timeline};
 use crate::value::{Choice, FromValue, Target, Unit, read};
 
 /// Describes the scene at a position, which goes through the cache as a frame does.
@@ -28,10 +28,19 @@ pub fn inspect(timeline: &Timeline, position: &Position, cache: &mut MorphCache)
         "time": position.ticks.seconds(),
         "duration": timeline.duration.seconds(),
         "stops": timeline.stops.iter().map(|stop| stop.moment.ticks.seconds()).collect::<Vec<_>>(),
+        "slides": slides(timeline),
         "cache": cache.counts(),
         "camera": camera,
         "sprites": sprites,
     })
+}
+
+fn slides(timeline: &Timeline) -> Json {
+    let describe = |(index, slide): (usize, &Slide)| {
+        let stops = timeline.stops_of_slide(index);
+        json!({"name": slide.name.as_deref(), "notes": slide.notes.as_deref(), "stops": [stops.start.number(), stops.end.0]})
+    };
+    timeline.slides.iter().enumerate().map(describe).collect()
 }
 
 fn describe_children(layer: SpriteView, prefix: &str, space: Option<&str>, sprites: &mut Map<String, Json>) {

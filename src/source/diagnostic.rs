@@ -87,9 +87,13 @@ impl Diagnostic {
     }
 
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(code, span, message);
-        warning.0.severity = Severity::Warning;
-        warning
+        Self::error(code, span, message).into_warning()
+    }
+
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     pub fn consequence() -> Self {

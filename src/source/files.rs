@@ -310,7 +310,7 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn unreadable(path: &Path, named_at: Span, error: &io::Error) -> Diagnostic {
+pub fn unreadable(path: &Path, named_at: Span, error: &io::Error) -> Diagnostic {
     if error.kind() != io::ErrorKind::NotFound {
         return Diagnostic::error(Code::MissingFile, named_at, format!("cannot read `{}`: {error}", path.display()))
             .hint("check the name and the permissions");

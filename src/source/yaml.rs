@@ -12,13 +12,24 @@ use super::{
 
 /// Parses a file's one document. An empty file gives a null node.
 pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
-    let text: &str = sources.text(file);
-    let mut builder = Builder { text, file, open: Vec::new(), anchors: FxHashMap::default(), size: 0, root: None };
+    parse_yaml_at(sources, Span::new(file, 0..sources.text(file).len()))
+}
+
+/// Parses the YAML in a part of a file, such as a deck's front matter.
+pub fn parse_yaml_at(sources: &Sources, part: Span) -> Result<Node> {
+    let (file, start) = (part.file, part.start as usize);
+    let text = &sources.text(file)[..part.end as usize];
+    let in_file = |bytes: Range<usize>| start + bytes.start..start + bytes.end;
+    let mut builder =
+        Builder { text, file, start, open: Vec::new(), anchors: FxHashMap::default(), size: 0, root: None };
     let options = granit_parser::options! { emit_comments: false };
-    for event in Parser::new_from_str_with_options(text, options) {
+    for event in Parser::new_from_str_with_options(&text[start..], options) {
         let (event, span) = event.map_err(|error| builder.explain(&error))?;
-        if let Some(tag) =
-            span.tag_span().and_then(|tag| tag.byte_range()).filter(|tag| !text[tag.clone()].starts_with("!!"))
+        if let Some(tag) = span
+            .tag_span()
+            .and_then(|tag| tag.byte_range())
+            .map(in_file)
+            .filter(|tag| !text[tag.clone()].starts_with("!!"))
         {
             return Err(builder.trapped(traps::punctuated(
                 text,
@@ -26,14 +37,16 @@ pub fn parse_yaml(sources: &Sources, file: FileId) -> Result<Node> {
                 builder.open.last().is_some_and(|open| open.in_flow),
             )));
         }
-        builder.take(event, Span::new(file, span.byte_range().unwrap_or_default()))?;
+        builder.take(event, Span::new(file, in_file(span.byte_range().unwrap_or_default())))?;
     }
-    Ok(builder.root.unwrap_or(Node::null(Span::new(file, 0..0))))
+    Ok(builder.root.unwrap_or(Node::null(Span::new(file, start..start))))
 }
 
 struct Builder<'a> {
     text: &'a str,
     file: FileId,
+    /// Where in `text` the YAML starts.
+    start: usize,
     open: Vec<Collection>,
     anchors: FxHashMap<usize, Anchored>,
     /// A lower bound on the bytes that the document would have with its aliases written out.
@@ -234,7 +247,7 @@ impl Builder<'_> {
 
     fn explain(&self, error: &ScanError) -> Diagnostic {
         let text = self.text;
-        let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(text.len()));
+        let at = text.floor_char_boundary(error.marker().byte_offset().map_or(text.len(), |at| self.start + at));
         let here = |bytes: Range<usize>| Span::new(self.file, bytes);
         let syntax = |message: &str, hint: &str| Diagnostic::error(Code::Syntax, here(at..at), message).hint(hint);
         match error.kind() {

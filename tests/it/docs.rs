@@ -1,6 +1,6 @@
 //! The examples in the manual, and the stories that ship.
 //!
-//! Every `yaml` block must compile. After the language, `file=NAME` saves any block for the page's other examples,
+//! Every `yaml` and `markdown` block must compile. After the language, `file=NAME` saves any block for other examples,
 //! `error=CODE` expects that error, and `not-a-story` marks YAML that is meant for another program. `picture=0,0.5,1`
 //! makes the page's picture in `docs/pictures` from the frames at those shares of the story's length.
 
@@ -29,6 +29,10 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
 }
 
+fn is_story(info: &str) -> bool {
+    (info.starts_with("yaml") || info.starts_with("markdown")) && !info.contains("not-a-story")
+}
+
 #[test]
 fn examples_compile_and_look_as_shown() {
     let mut pictures = Vec::new();
@@ -52,9 +56,9 @@ fn examples_compile_and_look_as_shown() {
         for (info, text) in &blocks {
             option(info, "file=").map(|name| folder.bytes(&name, text));
         }
-        for (info, text) in blocks.iter().filter(|(info, _)| info.starts_with("yaml") && !info.contains("not-a-story"))
-        {
-            let story = Story::open(&folder.bytes(&option(info, "file=").unwrap_or("example.yaml".to_owned()), text));
+        for (info, text) in blocks.iter().filter(|(info, _)| is_story(info)) {
+            let name = if info.starts_with("yaml") { "example.yaml" } else { "example.md" };
+            let story = Story::open(&folder.bytes(&option(info, "file=").unwrap_or(name.to_owned()), text));
             assert_eq!(
                 story.codes(),
                 Vec::from_iter(option(info, "error=")),

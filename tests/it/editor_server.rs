@@ -161,6 +161,25 @@ fn a_header_completes_too() {
 }
 
 #[test]
+fn a_deck_completes_and_is_checked_in_its_yaml() {
+    let typed = [
+        "---\ntitle: T\nth‸\n---\n# A",
+        "# A\n---\n<!-- tr‸ -->",
+        "# A\n```segue\nchildren:\n  a: {star: 9, ‸}\n```",
+        "# A\n```segue\nstory:\n  - set: {ti‸}\n```",
+        "# A\n```chart\nkind: ‸\n```",
+    ];
+    let mut steps: Vec<_> = typed.into_iter().flat_map(|text| [("type", text), ("labels", "")]).collect();
+    steps.extend([("type", "# A\n\n```segue\nchildren: {a: {cirle: 9}}\n```"), ("diagnostics", "deck.md")]);
+    let folder = project();
+    folder.bytes("deck.md", "# A");
+    let offers = drive(&folder, &[&[("open", "deck.md")], &steps[..]].concat());
+    for (offer, wanted) in offers.iter().zip(["theme", "transition", "points", "title", "pie", "cirle"]) {
+        assert!(offer.split(' ').any(|label| label == wanted), "{wanted} is not among {offer}");
+    }
+}
+
+#[test]
 fn accepting_replaces_just_what_was_typed() {
     let cases = [
         ("- cre‸", "create", "- create@"),

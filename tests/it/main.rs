@@ -10,6 +10,8 @@ mod conditions;
 mod data;
 mod data_axes;
 mod data_csv;
+mod decks;
+mod decks_dialects;
 mod diagnostics;
 mod diagrams;
 mod diagrams_layout;

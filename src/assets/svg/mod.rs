@@ -24,6 +24,7 @@ use peniko::Color;
 use crate::display::Item;
 use crate::resources::Resources;
 use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span, gunzipped, unpacking_error};
+pub use css::{CssTerm, declarations, statements, terms};
 use document::{SvgDocument, with_stack};
 use fonts::{EmbeddedFace, SvgFonts};
 use links::{Linked, Links};

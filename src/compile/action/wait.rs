@@ -102,7 +102,7 @@ pub(super) fn stop(notes: Option<Arc<str>>) -> [Task; 2] {
 }
 
 impl Compiler {
-    pub(super) fn check_may_stop(&self, span: Span) -> Result<()> {
+    pub fn check_may_stop(&self, span: Span) -> Result<()> {
         if self.scheduler.may_stop() {
             return Ok(());
         }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::builtin_themes::add_builtin_theme;
 use super::document::{Document, is_header_field};
 use super::scope::Scope;
+use crate::compile::deck::read_deck;
 use crate::compile::syntax::Action;
+use crate::deck::is_deck;
 use crate::lottie;
 use crate::source::{Code, Diagnostic, Diagnostics, FileId, Node, Result, Sources, Span, parse_yaml};
 
@@ -34,6 +36,12 @@ impl Documents {
     ) -> (Rc<Document>, bool) {
         let file = lottie::read_text(sources, path, Span::new(nowhere, 0..0));
         let mut errors = Vec::new();
+        if let (Ok(file), true) = (&file, is_deck(path)) {
+            let (document, is_whole) = read_deck(*file, &[], sources, diagnostics);
+            let document = Rc::new(document);
+            self.by_path.insert(canonical(path), Some(document.clone()));
+            return (document, is_whole);
+        }
         let root =
             file.and_then(|file| parse(file, &[], sources, diagnostics)).map_err(|error| errors.push(error)).ok();
         let document = Rc::new(root.as_ref().map_or_else(Document::default, |root| Document::read(root, &mut errors)));
@@ -68,9 +76,11 @@ impl Documents {
                 .map_err(|error| if error.span == span { error } else { error.traced([span]) })?;
             let mut errors = Vec::new();
             let trace: Vec<Span> = std::iter::once(span).chain(scope.trace()).collect();
-            let document = parse(file, &trace, sources, diagnostics)
-                .map(|root| Document::read(&root, &mut errors))
-                .map_err(|error| errors.push(error));
+            let document = match is_deck(&path) {
+                true => Ok(read_deck(file, &trace, sources, diagnostics).0),
+                false => parse(file, &trace, sources, diagnostics).map(|root| Document::read(&root, &mut errors)),
+            };
+            let document = document.map_err(|error| errors.push(error));
             self.by_path.insert(key.clone(), document.ok().filter(|_| errors.is_empty()).map(Rc::new));
             for error in errors {
                 diagnostics.push(error.traced(trace.iter().copied()), sources);

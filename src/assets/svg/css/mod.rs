@@ -22,4 +22,5 @@ pub use length::PercentBasis;
 pub use property::CssProperty;
 pub use shape::BasicShape;
 pub use sheet::StyleSheet;
+pub use syntax::{CssTerm, declarations, statements, terms};
 pub use transform::CssTransform;

@@ -1,0 +1,233 @@
+//! Laying a slide out: its title, its body and its pictures in the boxes of its master.
+
+use kurbo::{Rect, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::arrange::{alternatives, best};
+use super::fit::{Fitter, PlacedBlock, SHRINK, is_flexible};
+use super::master::{Master, Placeholder};
+use super::probe::{Probe, Surroundings};
+use super::steps::StepChanges;
+use crate::compile::Compiler;
+use crate::compile::read::scope::Scope;
+use crate::deck::{Block, BlockKind, BlockLook, DeckSlide, Flow, SlideLayout};
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span};
+use crate::value::{Choice, FromValue, Paint, color_text, is_light};
+
+/// In pixels of a slide that is 720 high.
+const SMALLEST_READABLE: f64 = 12.0;
+/// A slide whose body shrinks further is full.
+const FULL: f64 = 0.85;
+/// A title shrinks this far to stay in its box. Then it takes room from the body.
+const SMALLEST_TITLE: f64 = 0.7;
+/// Content that would shrink further in a layout for few words gets a plain page.
+const SMALLEST_DISPLAYED: f64 = 0.62;
+/// For text on a dark and on a light background that a slide gives itself.
+const INKS: [&str; 2] = ["#f8fafc", "#111827"];
+
+/// What the `slide` action is given.
+#[derive(Default)]
+pub struct SlideContent {
+    pub children: Vec<Entry>,
+    pub fields: Vec<Entry>,
+    pub changes: StepChanges,
+}
+
+/// Call it in a dry run.
+pub fn lay_out(compiler: &mut Compiler, slide: &DeckSlide, is_native: bool, scope: &Scope) -> Result<SlideContent> {
+    let asked = slide.layout.unwrap_or(SlideLayout::Page);
+    let is_for_few_words =
+        matches!(asked, SlideLayout::Cover | SlideLayout::Section | SlideLayout::Quote | SlideLayout::Center);
+    let mut placer = Placer::new(compiler, slide, asked, is_native, scope)?;
+    if placer.place_all(compiler) < SMALLEST_DISPLAYED && is_for_few_words && slide.master.is_none() {
+        placer = Placer::new(compiler, slide, SlideLayout::Page, is_native, scope)?;
+        placer.place_all(compiler);
+    }
+    if placer.smallest_text < SMALLEST_READABLE * placer.unit {
+        let message =
+            format!("this slide fits only with text of {:.0} pixels, which is hard to read", placer.smallest_text);
+        let first_line = compiler.sources.line(slide.span).1;
+        let at = Span { end: slide.span.end.min(first_line.end as u32), ..slide.span };
+        compiler
+            .report(Diagnostic::warning(Code::TextOverflow, at, message).hint("split it in two, or say less"), scope);
+    }
+    Ok(placer.content)
+}
+
+pub struct Placer<'a> {
+    pub slide: &'a DeckSlide,
+    pub layout: SlideLayout,
+    pub master: Master,
+    pub around: Surroundings<'a>,
+    pub canvas: Rect,
+    /// The canvas's height over 720.
+    pub unit: f64,
+    /// The colour that the slide has where nothing covers it.
+    pub ground: String,
+    pub has_own_background: bool,
+    /// How much wider than its master has it the picture at the side is.
+    pub widened_by: f64,
+    /// How many blocks have asked for each name.
+    names: FxHashMap<String, usize>,
+    pub smallest_text: f64,
+    pub content: SlideContent,
+}
+
+impl<'a> Placer<'a> {
+    fn new(
+        compiler: &mut Compiler,
+        slide: &'a DeckSlide,
+        layout: SlideLayout,
+        is_native: bool,
+        scope: &'a Scope,
+    ) -> Result<Self> {
+        let span = slide.span;
+        let own = |key: &str| slide.fields.iter().find(|field| *field.key == *key).map(|field| &field.value);
+        let master = slide.master.clone().unwrap_or_else(|| Node::plain(span, layout.name()));
+        let styles = [master].into_iter().chain(own("style").into_iter().flat_map(Node::one_or_many).cloned());
+        let styles = Node { span, content: Content::List(styles.collect()) };
+        let master = compiler.first_error(|compiler| Master::read(compiler, &styles, scope))?;
+        let mut fields = vec![Entry::implied("style", styles)];
+        let mut read =
+            |node: &Node, scope: &Scope| compiler.once(node, scope).and_then(|paint| Paint::read(&paint)).ok();
+        let themed = master.background.as_ref().and_then(|field| read(&field.entry.value, &field.scope));
+        let mut given = own("background").and_then(|paint| read(paint, scope)).filter(|paint| !paint.is_none());
+        if slide.is_inverted && given.is_none() {
+            given = Some(scope.foreground());
+            fields
+                .push(Entry::implied("background", Node::computed(span, color_text(scope.foreground().plain_color()))));
+        }
+        let ink = given.as_ref().map(|paint| INKS[usize::from(is_light(paint.plain_color()))]);
+        let ground = given.or(themed).unwrap_or_else(|| Paint::from_value(compiler.slides.home_background().clone()));
+        let canvas = compiler.builder.timeline().canvas.to_rect();
+        Ok(Self {
+            slide,
+            layout,
+            master,
+            around: Surroundings { scope, is_native, ink },
+            canvas,
+            unit: canvas.height() / 720.0,
+            ground: color_text(ground.plain_color()),
+            has_own_background: ink.is_some(),
+            widened_by: 0.0,
+            names: FxHashMap::default(),
+            smallest_text: f64::INFINITY,
+            content: SlideContent { fields, ..SlideContent::default() },
+        })
+    }
+
+    /// A placeholder, or a plain one where the master has none.
+    pub fn placeholder(&self, name: &str) -> Placeholder {
+        self.master.child(name).filter(|child| !child.area.is_zero_area()).cloned().unwrap_or_else(|| {
+            let (area, unit) = (self.canvas.inset(-72.0 * self.unit), self.unit);
+            let split = area.y0 + 90.0 * unit;
+            let (area, size) =
+                if name == "title" { (Rect { y1: split, ..area }, 48.0) } else { (Rect { y0: split, ..area }, 30.0) };
+            let look = vec![Entry::implied("fontSize", Node::number(self.slide.span, size * unit))];
+            Placeholder { area, x: area.x0, marks_title: false, down: 0.0, across: 0.0, font_size: size * unit, look }
+        })
+    }
+
+    pub fn probe(&mut self, compiler: &mut Compiler, block: &Block, usual: &str, placeholder: &Placeholder) -> Probe {
+        let wanted = block.name.as_deref().unwrap_or(usual);
+        let count = self.names.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_insert(1);
+        let name = if *count == 1 { wanted.to_owned() } else { format!("{wanted}{count}") };
+        Probe::new(compiler, block, name, placeholder, &self.around)
+    }
+
+    pub fn fitter<'c>(&self, compiler: &'c Compiler, room: Rect, text: &Placeholder) -> Fitter<'c> {
+        Fitter {
+            builder: &compiler.builder,
+            room,
+            font_size: text.font_size,
+            across: text.across,
+            unit: self.unit,
+            scrolls: false,
+        }
+    }
+
+    /// Says how far the body had to shrink.
+    fn place_all(&mut self, compiler: &mut Compiler) -> f64 {
+        let (slide, mut title, mut body) = (self.slide, self.placeholder("title"), self.placeholder("body"));
+        if let Some(right) = self.master.child("right") {
+            body.area = body.area.union(right.area);
+        }
+        self.place_backdrop(compiler, [&mut title.area, &mut body.area]);
+        let heading = slide.title.as_ref().map(|block| {
+            let plain = Block { look: BlockLook { size: None, ..block.look.clone() }, ..block.clone() };
+            self.probe(compiler, &plain, "title", &title)
+        });
+        let probes = Flow::map(&slide.body, &mut |block| self.probe(compiler, block, block.usual_name(), &body));
+        let flow = Flow::map(&probes, &mut |probe| probe);
+        let is_one_group = matches!(self.layout, SlideLayout::Center | SlideLayout::Quote);
+        let is_page = !matches!(self.layout, SlideLayout::Cover | SlideLayout::Section) && !is_one_group;
+        let mut room = if heading.is_none() || is_one_group { body.area.union(title.area) } else { body.area };
+        // A title's box has air at its top, which a body's has not.
+        room.y0 = room.y0.max(body.area.y0.min(self.canvas.height() - room.y1));
+        let gap = if is_one_group { 0.8 } else { 0.4 } * body.font_size;
+        let mut placed = heading.as_ref().map(|heading| match is_one_group {
+            true => {
+                let area = room.with_size((room.width(), room.height() * if flow.is_empty() { 1.0 } else { 0.4 }));
+                self.fit_title(compiler, heading, &Placeholder { area, down: 0.0, ..title.clone() })
+            }
+            false => self.fit_title(compiler, heading, &title),
+        });
+        let is_above =
+            |own: &&mut PlacedBlock| own.area.x0 < room.x1 && room.x0 < own.area.x1 && own.area.y0 < room.center().y;
+        let mut above = placed.as_mut().filter(is_above);
+        if let Some(own) = &above {
+            room.y0 = room.y0.max(own.area.y1 + if flow.is_empty() { 0.0 } else { gap }).min(room.y1);
+        }
+        let mut fitted = self.fitter(compiler, room, &body).fit(&flow);
+        // A full slide takes the air around its title.
+        if is_page && fitted.scale < FULL {
+            if let Some(own) = &mut above {
+                let rise = if title.down == 1.0 { (own.area.y0 - title.area.y0 - gap).max(0.0) } else { 0.0 };
+                own.area = own.area - Vec2::new(0.0, rise);
+                room.y0 = room.y0.min(own.area.y1 + gap);
+            }
+            fitted = self.fitter(compiler, room, &body).fit(&flow);
+        }
+        let fitter = self.fitter(compiler, room, &body);
+        let may_rearrange = is_page && room.width() > 0.6 * self.canvas.width();
+        let others = if may_rearrange { alternatives(&fitter, &flow, &fitted) } else { Vec::new() };
+        let fitted = best(&fitter, &flow, fitted, &others);
+        let has_text =
+            fitted.blocks.iter().any(|it| !is_flexible(it.probe) && !matches!(it.probe.block.kind, BlockKind::Math(_)));
+        let down = if is_one_group || is_page && (!has_text || heading.is_none()) { 0.5 } else { body.down };
+        let shift = Vec2::new(0.0, (room.height() - fitted.height).max(0.0) * down);
+        if let Some(title) = placed {
+            self.add_block(&PlacedBlock { area: title.area + if is_one_group { shift } else { Vec2::ZERO }, ..title });
+        }
+        for block in &fitted.blocks {
+            self.add_block(&PlacedBlock { area: block.area + shift, ..*block });
+        }
+        self.fill_master();
+        fitted.scale
+    }
+
+    fn fit_title<'p>(&self, compiler: &Compiler, probe: &'p Probe, title: &Placeholder) -> PlacedBlock<'p> {
+        let (area, mut font_size) = (title.area, probe.font_size);
+        let height = loop {
+            let height = probe.measure(&compiler.builder, Some(area.width()), font_size).height;
+            let may_grow = font_size * SHRINK < SMALLEST_TITLE * probe.font_size && height < 0.3 * self.canvas.height();
+            if height <= area.height() + 1.0 || may_grow || font_size < 1.0 {
+                break height;
+            }
+            font_size *= SHRINK;
+        };
+        let across = probe.block.look.align.map_or(title.across, super::master::across);
+        // A title that is too high grows downwards, unless it stands on its box's bottom edge.
+        let spare = area.height() - height;
+        let down = if spare < 0.0 && title.down < 1.0 { 0.0 } else { spare * title.down };
+        let top = (area.y0 + down).max(area.y0.min(24.0 * self.unit));
+        PlacedBlock {
+            probe,
+            area: Rect::new(area.x0, top, area.x1, top + height),
+            font_size,
+            wraps: true,
+            is_cut: false,
+            across,
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Decks in Markdown, read into slides and blocks. `compile/deck` lays those out.
+//!
+//! A [`dialect`] cuts the file into slides and reads their settings. For each slide, [`scan`] finds what is not
+//! Markdown, [`tree`] makes one tree of both, and [`flow`] turns that into blocks.
+
+mod dialect;
+mod fence;
+mod fields;
+mod flow;
+mod html;
+mod inline;
+mod layout;
+mod look;
+mod merge;
+mod model;
+mod picture;
+mod prose;
+mod reader;
+mod scan;
+mod tree;
+mod yaml_parts;
+
+use std::path::Path;
+
+pub use model::{
+    Backdrop, Block, BlockKind, BlockLook, DeckSlide, Flow, Listing, MarkdownDeck, PictureBlock, Prose, ProseRole,
+    SlideLayout, SlideLength,
+};
+pub use reader::read;
+pub use yaml_parts::{YamlPart, yaml_parts};
+
+pub fn is_deck(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["md", "qmd", "markdown"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}

@@ -11,6 +11,16 @@ pub struct Settings(pub Vec<Entry>);
 impl Settings {
     /// `None` unless the text is such lines. A value that is no YAML, such as `#fff` or `a: b`, is taken as typed.
     pub fn read(sources: &Sources, file: FileId, bytes: Range<usize>) -> Option<Self> {
+        Self::entries(sources, file, bytes).collect::<Option<_>>().map(Self)
+    }
+
+    /// The same, but if the text starts so, other lines are passed over.
+    pub fn read_loosely(sources: &Sources, file: FileId, bytes: Range<usize>) -> Option<Self> {
+        let mut entries = Self::entries(sources, file, bytes).peekable();
+        entries.peek().is_none_or(Option::is_some).then(|| Self(entries.flatten().collect()))
+    }
+
+    fn entries(sources: &Sources, file: FileId, bytes: Range<usize>) -> impl Iterator<Item = Option<Entry>> {
         let text = sources.text(file);
         let indent = |line: &str| line.len() - line.trim_start().len();
         let filled = lines(text, bytes.clone()).filter(|(_, line)| !line.trim().is_empty());
@@ -27,9 +37,8 @@ impl Settings {
             *index == 0 || indent(line) <= margin && !line.trim_start().starts_with(['-', ']', '}'])
         };
         let starts: Vec<_> = filled.iter().enumerate().filter(starts_entry).map(|(_, line)| *line).collect();
-        let ends = starts.iter().skip(1).map(|(at, _)| *at).chain([bytes.end]);
-        let entries = starts.iter().zip(ends).map(|((at, line), end)| entry(sources, file, *at, line, end));
-        entries.collect::<Option<_>>().map(Self)
+        let ends: Vec<_> = starts.iter().skip(1).map(|(at, _)| *at).chain([bytes.end]).collect();
+        starts.into_iter().zip(ends).map(move |((at, line), end)| entry(sources, file, at, line, end))
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {

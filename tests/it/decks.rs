@@ -92,7 +92,9 @@ fn comments_are_fields_notes_and_stops() {
 #[test]
 fn what_follows_a_pause_waits_in_its_place() {
     let deck = deck("## A\n\nfirst\n<!-- pause -->\nsecond\n\n<!-- steps -->\n| k |\n|---|\n| 1 |\n| 2 |\n");
-    assert_eq!([deck.words_at(0), deck.words_at(1)], ["A|first", "A|first|second"]);
+    assert_eq!(deck.words_at(0), "A|first");
+    assert!(deck.words_at(1).starts_with("A|first|second"));
+    assert_eq!([1, 2].map(|stop| deck.sprites_at(stop)["table"]["model"]["reveal"].take()), [0.0, 0.5]);
     assert_eq!(deck.box_at("text", 0), deck.box_at("text", 3));
     assert_eq!(deck.slides()[0]["stops"], json!([1, 4]));
 }
@@ -248,6 +250,12 @@ fn errors_point_into_the_markdown() {
     ] {
         assert_eq!(place(&deck_in(&Folder::default(), text).error()), expected, "{text}");
     }
+}
+
+#[test]
+fn front_matter_with_a_mistake_is_no_slide() {
+    let deck = deck_in(&Folder::default(), "---\ntitle: T\ntheme paper\n---\n# A\n");
+    assert_eq!((deck.codes(), deck.words_at(0)), (vec!["syntax".to_owned()], "A".to_owned()));
 }
 
 #[test]

@@ -99,7 +99,8 @@ pub fn stories() -> Vec<PathBuf> {
 #[test]
 fn the_stories_and_themes_have_no_diagnostics() {
     // A sprite file may need the theme of the story that uses it.
-    for path in files_under("stories", "yaml").iter().filter(|path| !path.parent().unwrap().ends_with("sprites")) {
+    let paths = [files_under("stories", "yaml"), files_under("stories", "md")].concat();
+    for path in paths.iter().filter(|path| !path.parent().unwrap().ends_with("sprites")) {
         assert_eq!(Story::open(path).report(), "");
     }
 }

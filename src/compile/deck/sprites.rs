@@ -144,6 +144,7 @@ impl Placer<'_> {
                 "title" | "body" | "right" | "image" => false,
                 "footer" => footer.is_some(),
                 "number" => !slide.hides_number,
+                _ if child.area == Rect::ZERO => true,
                 _ => !self.has_own_background && (slide.title.is_some() || !child.marks_title),
             };
             let mut fields = PayloadNodes { span: slide.span, entries: Vec::new() };

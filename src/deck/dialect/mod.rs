@@ -39,7 +39,7 @@ impl FrontMatter {
         let found = lines.next().filter(|(_, line)| line.trim_end() == "---").and_then(|(at, first)| {
             let (end, last) = lines.find(|(_, line)| is_dashes(line) || line.trim_end() == "...")?;
             let bytes = at + first.len() + 1..end;
-            let settings = Settings::read(sources, file, bytes.clone())?;
+            let settings = Settings::read_loosely(sources, file, bytes.clone())?;
             // A heading alone is a slide, and no comment in YAML.
             let is_meant = !settings.0.is_empty() || text[bytes.clone()].trim().is_empty();
             is_meant.then(|| Self { file, bytes, settings, body: (end + last.len() + 1).min(text.len())..text.len() })

@@ -67,6 +67,27 @@ fn with_emoji(text: &str) -> String {
     out + rest
 }
 
+/// The text with each of pandoc's citations, such as `[@knuth1984texbook, p. 3]`, as `(Knuth 1984, p. 3)`.
+fn with_citations(text: &str) -> String {
+    let cited = |citation: &str| {
+        let citation = citation.trim().trim_start_matches('@');
+        let (key, rest) = citation.split_at(citation.find([',', ' ']).unwrap_or(citation.len()));
+        let (name, after) = key.split_at(key.find(|c: char| c.is_ascii_digit()).unwrap_or(key.len()));
+        let mut letters = name.trim_end_matches(['_', ':', '-']).chars();
+        let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let year: String = after.chars().take_while(char::is_ascii_digit).collect();
+        format!("{}{rest}", format!("{name} {year}").trim())
+    };
+    let (mut out, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("[@")
+        && let Some((citations, after)) = after.split_once(']')
+    {
+        out.extend([before, "(", &citations.split(';').map(cited).collect::<Vec<_>>().join("; "), ")"]);
+        rest = after;
+    }
+    out + rest
+}
+
 /// Without the spaces and breaks at its ends.
 fn trimmed(mut text: &str) -> &str {
     while let Some(rest) =
@@ -119,6 +140,9 @@ impl FlowReader<'_, '_> {
                         && !text[node.bytes.clone()].contains("&amp;") =>
                 {
                     out.push_str(&escaped(&plain_text(&words.replace('<', "&lt;"))));
+                }
+                MarkupKind::Text(words) if self.deck.dialect == Dialect::Pandoc => {
+                    out.push_str(&escaped(&with_emoji(&with_citations(words))))
                 }
                 MarkupKind::Text(words) => out.push_str(&escaped(&with_emoji(words))),
                 MarkupKind::Newline if out.trim_end().ends_with(BREAK) => {}

@@ -1,12 +1,14 @@
 //! Which layout a slide's content asks for.
 
-use super::merge::merge_texts;
+use super::merge::{add_steps, merge_texts};
 use super::model::{Block, BlockKind, DeckSlide, Flow, ProseRole, SlideLayout};
 
 /// How many characters of text still make a cover, a section's subtitle, and a statement.
 const COVER_TEXT: usize = 400;
 const SUBTITLE_TEXT: usize = 90;
 const STATEMENT_TEXT: usize = 280;
+/// Of the line that says whose a quotation is, relative to the quotation.
+const SOURCE_SIZE: f64 = 0.62;
 
 /// Gives each slide its layout, and its texts their final form.
 pub fn choose_layouts(slides: &mut [DeckSlide]) {
@@ -32,6 +34,20 @@ pub fn choose_layouts(slides: &mut [DeckSlide]) {
             if let Some(Flow::Block(picture)) = first.map(|index| slide.body.remove(index)) {
                 slide.backdrop.pictures.push(picture);
             }
+        }
+        if matches!(layout, SlideLayout::Cover | SlideLayout::Section)
+            && slide.title.is_none()
+            && matches!(&slide.body[..], [Flow::Block(only)] if only.role() == Some(ProseRole::Paragraph))
+            && let Some(Flow::Block(mut only)) = slide.body.pop()
+        {
+            add_steps(&mut only);
+            slide.title = Some(only);
+        }
+        if layout == SlideLayout::Quote
+            && let [Flow::Block(quote), .., Flow::Block(source)] = &mut slide.body[..]
+            && (quote.role(), source.role()) == (Some(ProseRole::Quote), Some(ProseRole::Paragraph))
+        {
+            source.look.size = source.look.size.or(Some(SOURCE_SIZE));
         }
         for part in &mut slide.body {
             // The layout sets a quotation apart, and a subtitle is no heading.

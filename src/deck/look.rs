@@ -1,12 +1,15 @@
 //! The little of CSS and of utility classes that a deck keeps: colour, size, alignment and columns.
 
+use peniko::Color;
+
 use super::dialect::Dialect;
 use super::model::{BlockLook, SlideLength};
 use super::reader::DeckReader;
 use super::tree::MarkupElement;
 use crate::assets::svg::{CssTerm, declarations, statements, terms};
+use crate::motion::ColorSpace;
 use crate::source::Span;
-use crate::value::{color_text, css_color};
+use crate::value::{color_text, css_color, lerp_color};
 
 const MAX_COLUMNS: usize = 6;
 /// Relative to the theme's text.
@@ -121,11 +124,24 @@ impl DeckReader<'_> {
         let written = element.style("color").or(element.attribute("color"));
         // Plain black or white only repeats the other tool's theme, and may well be lost on this one.
         let written = written.and_then(|written| color(written).or_else(|| named(written)));
-        look.color = written.filter(|color| is_native || !["#000000", "#ffffff"].contains(&&**color)).or(look.color);
+        let written = written.filter(|color| is_native || !["#000000", "#ffffff"].contains(&&**color));
+        look.color = written.map(|color| if is_native { color } else { self.legible(color) }).or(look.color);
         look.is_bold |=
             element.style("font-weight").is_some_and(|weight| ["bold", "600", "700", "800"].contains(&weight));
         look.is_italic |= element.style("font-style") == Some("italic");
         look
+    }
+
+    /// A colour that was chosen for another tool's theme, made light or dark enough to read on this one.
+    fn legible(&self, written: String) -> String {
+        let Some(own) = css_color(&written).map(|color| color.to_alpha_color()) else { return written };
+        let ink = if self.is_light { Color::BLACK } else { Color::WHITE };
+        let reads = |color: &Color| {
+            let luminance = color.discard_alpha().relative_luminance();
+            if self.is_light { luminance < 0.3 } else { luminance > 0.25 }
+        };
+        let mut shades = (0..10).map(|tenths| lerp_color(own, ink, f64::from(tenths) / 10.0, ColorSpace::Oklab));
+        color_text(shades.find(reads).unwrap_or(ink))
     }
 
     fn font_size(&self, text: &str) -> Option<f64> {
@@ -147,7 +163,7 @@ impl DeckReader<'_> {
         let pixel = if self.dialect == Dialect::Slidev { 720.0 / 551.0 } else { 1.0 };
         let (number, unit) = dimension(text)?;
         Some(match &*unit {
-            "%" | "vw" | "vh" => SlideLength::Share((number / 100.0).min(1.0)),
+            "%" | "vw" | "vh" if number >= 1.0 => SlideLength::Share((number / 100.0).min(1.0)),
             "" | "px" => SlideLength::Pixels(number * pixel),
             "em" | "rem" => SlideLength::Pixels(number * 24.0),
             "in" => SlideLength::Pixels(number * 96.0),
@@ -215,6 +231,6 @@ fn track_weights(template: &str) -> Option<Vec<f64>> {
     };
     let left = (1.0 - terms.iter().filter_map(fixed).sum::<f64>()).max(0.2);
     let fractions: f64 = terms.iter().filter(|term| fixed(term).is_none()).map(fraction).sum();
-    let weight = |term| fixed(term).unwrap_or_else(|| left * fraction(term) / fractions).max(0.12).min(1.0);
+    let weight = |term| fixed(term).unwrap_or_else(|| left * fraction(term) / fractions).clamp(0.12, 1.0);
     (!terms.is_empty()).then(|| terms.iter().take(MAX_COLUMNS).map(weight).collect())
 }

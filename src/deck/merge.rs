@@ -100,7 +100,7 @@ fn write_in_full(block: &mut Block, largest: usize) {
 }
 
 /// Turns the items and the words that wait for a click into changes of the sprite.
-fn add_steps(block: &mut Block) {
+pub fn add_steps(block: &mut Block) {
     let BlockKind::Text(Prose { markdown, items, .. }) = &mut block.kind else { return };
     let (span, changes) = (block.span, &mut block.changes);
     if !items.is_empty() {

@@ -52,6 +52,8 @@ pub struct Backdrop {
     /// How much of the slide's width they take at its side, if the author says.
     pub share: Option<f64>,
     pub is_stacked: bool,
+    /// Whether they come from a setting, and give way to those that the slide's content has.
+    pub is_default: bool,
 }
 
 /// One of the things that stand below one another.

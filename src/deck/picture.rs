@@ -89,7 +89,8 @@ impl DeckReader<'_> {
             slide.fields.extend((text != "none").then(|| Entry::implied("background", paint)));
         } else if !text.is_empty() && !text.contains("gradient(") {
             let picture = PictureBlock { covers, ..self.picture(address.unwrap_or(text), "", value.span) };
-            slide.backdrop.pictures.push(Block::new(value.span, BlockKind::Picture(picture)));
+            slide.backdrop.pictures = vec![Block::new(value.span, BlockKind::Picture(picture))];
+            slide.backdrop.is_default = true;
         }
     }
 }
@@ -152,6 +153,9 @@ impl FlowReader<'_, '_> {
             return vec![block];
         }
         let slide = &mut *self.slide;
+        if std::mem::take(&mut slide.backdrop.is_default) {
+            slide.backdrop.pictures.clear();
+        }
         slide.backdrop.pictures.push(Block { step: 0, ..block });
         slide.backdrop.is_stacked |= keywords.is_stacked;
         if let Some((layout, share)) = keywords.side {

@@ -361,7 +361,8 @@ impl<'a> TreeBuilder<'a> {
             let value = &reader.text[reader.definitions.get(&link.reference.to_lowercase())?.clone()];
             Some((CowStr::from(value.split_whitespace().next()?.trim_matches(['<', '>'])), CowStr::from("")))
         };
-        let options = options | Options::ENABLE_GFM;
+        let mut options = options | Options::ENABLE_GFM;
+        options.set(Options::ENABLE_SMART_PUNCTUATION, reader.dialect == Dialect::Pandoc);
         if !chunk.text.trim().is_empty() {
             for (event, bytes) in Parser::new_with_broken_link_callback(&text, options, Some(link)).into_offset_iter() {
                 let own = bytes.start.saturating_sub(guard.len())..bytes.end.saturating_sub(guard.len());

@@ -187,7 +187,7 @@ fn pandoc() {
 
         . . .
 
-        last
+        last [@knuth1984texbook, p. 3]
 
         ::: notes
         Secret
@@ -205,7 +205,12 @@ fn pandoc() {
         ::::
         ",
     );
-    let expected = json!([["T", null, 1], ["Part", null, 1], ["One|- a\n- b|last", "Secret", 4], ["Two|l|r", null, 1]]);
+    let expected = json!([
+        ["T", null, 1],
+        ["Part", null, 1],
+        ["One|- a\n- b|last (Knuth 1984, p. 3)", "Secret", 4],
+        ["Two|l|r", null, 1]
+    ]);
     assert_eq!(outline(&deck), expected);
     assert_eq!(deck.slides()[2]["name"], "first");
 }

@@ -7,7 +7,7 @@ use super::probe::Probe;
 use crate::deck::{BlockKind, Flow, ProseRole};
 
 /// Below this scale, blocks are tried in columns.
-const CROWDED: f64 = 0.68;
+const CROWDED: f64 = 0.72;
 /// Below this one, the author's own columns give way too, and a listing may scroll.
 const HARD_TO_READ: f64 = 0.52;
 /// By how much another arrangement must be better than the author's.
@@ -48,7 +48,8 @@ pub fn best<'a>(
 pub fn alternatives(fitter: &Fitter, flow: &[Flow<&Probe>], stacked: &FittedBlocks) -> Vec<Flow<Probe>> {
     let blocks: Vec<&Probe> = Flow::blocks(flow).into_iter().copied().collect();
     let has_columns = blocks.len() != flow.len();
-    let mut found = if has_columns { Vec::new() } else { side_by_side(fitter, &blocks, stacked) };
+    let mut found =
+        if has_columns || stacked.scale > 1.0 { Vec::new() } else { side_by_side(fitter, &blocks, stacked) };
     if stacked.scale < if has_columns { HARD_TO_READ } else { CROWDED } {
         let most = if stacked.scale < HARD_TO_READ { 3 } else { 2 };
         found.extend((2..=most).filter_map(|count| in_columns(fitter, &blocks, count)));

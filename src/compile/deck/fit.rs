@@ -102,6 +102,26 @@ impl Fitter<'_> {
         self.place(probe, self.room.with_size((width, 0.0)), squeeze).area.height() + 0.6 * BLOCK_GAP * self.font_size
     }
 
+    /// A few short blocks, larger than the theme has them, if that still leaves room to spare.
+    pub fn enlarged<'a>(&self, flow: &[Flow<&'a Probe>]) -> Option<FittedBlocks<'a>> {
+        /// Of all the blocks together. They save measuring what is unlikely to fit.
+        const MAX_LINES: usize = 9;
+        const MAX_BYTES: usize = 280;
+        let (mut lines, mut bytes) = (0, 0);
+        for part in flow {
+            let Flow::Block(probe) = part else { return None };
+            let text = probe.payload.entries[0].value.text().filter(|_| !probe.block.is_picture())?;
+            (lines, bytes) = (lines + text.lines().count(), bytes + text.len());
+        }
+        if lines > MAX_LINES || bytes > MAX_BYTES {
+            return None;
+        }
+        let squeeze = Squeeze { scale: SHRINK.powi(-3), text_scale: SHRINK.powi(-2), cap: self.room.height() };
+        let mut blocks = Vec::new();
+        let height = self.stack(flow, self.room, squeeze, &mut blocks) - self.room.y0;
+        (height < 0.8 * self.room.height()).then_some(FittedBlocks { blocks, height, scale: squeeze.scale })
+    }
+
     /// Places blocks from the top of the room, at the largest size at which they fit.
     pub fn fit<'a>(&self, flow: &[Flow<&'a Probe>]) -> FittedBlocks<'a> {
         let (height, rows) = (self.room.height().max(1.0), self.flexible_rows(flow));
@@ -243,7 +263,7 @@ impl Fitter<'_> {
                 Size::new(width, squeeze.cap.min(0.9 * width))
             }
             BlockKind::Diagram(_) => {
-                (side, font_size) = (given.unwrap_or(0.5), probe.font_size);
+                (side, font_size) = (given.unwrap_or(0.5), font_size.max(probe.font_size));
                 within(measure(Some(1e6), font_size), Size::new(width, squeeze.cap))
             }
             BlockKind::Picture(picture) => {

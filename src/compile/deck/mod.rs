@@ -13,7 +13,10 @@ mod probe;
 mod sprites;
 mod steps;
 
+use std::cell::RefCell;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use super::action::slide::Slide;
@@ -23,8 +26,9 @@ use super::read::fields::{Fields, mapping};
 use super::read::scope::Scope;
 use super::scheduler::Task;
 use super::syntax::{Act, Action, Arg, Call, Declared, Effect, Statement, statements};
-use crate::deck::{self, DeckSlide};
+use crate::deck::{self, DeckSlide, SlideLayout};
 use crate::source::{Code, Content, Diagnostic, Diagnostics, Entry, FileId, Node, Result, Sources, Span, suggest};
+use master::Master;
 use place::SlideContent;
 
 /// Reads all that it can, and says whether that is all. `trace` is where the deck is included.
@@ -50,9 +54,10 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
     // Front matter is shared with other tools, so a key that means nothing here keeps no talk from being shown.
     let lenient = |fault: Diagnostic| if fault.code == Code::UnknownField { fault.into_warning() } else { fault };
     diagnostics.extend(faults.into_iter().map(lenient));
-    let is_native = deck.is_native;
-    let slides = deck.slides.into_iter().map(|slide| {
-        let (span, act) = (slide.span, ShowDeckSlide { slide: Rc::new(slide), is_native });
+    let shared = Rc::new(DeckContext { is_native: deck.is_native, masters: RefCell::default() });
+    let slides = deck.slides.into_iter().enumerate().map(|(index, slide)| {
+        let (span, act) =
+            (slide.span, ShowDeckSlide { slide: Rc::new(slide), is_first: index == 0, deck: shared.clone() });
         Statement::Read(Rc::new(Action { verb: Slide::VERB, written: Node::null(span), key_span: span, act }))
     });
     document.story = document.story.iter().cloned().chain(slides).collect();
@@ -63,9 +68,17 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
     (document, is_whole)
 }
 
+/// What the slides of one deck share.
+struct DeckContext {
+    is_native: bool,
+    /// The masters that have been measured.
+    masters: RefCell<FxHashMap<SlideLayout, Rc<Master>>>,
+}
+
 struct ShowDeckSlide {
     slide: Rc<DeckSlide>,
-    is_native: bool,
+    is_first: bool,
+    deck: Rc<DeckContext>,
 }
 
 impl Act for ShowDeckSlide {
@@ -75,10 +88,14 @@ impl Act for ShowDeckSlide {
 
     fn run(&self, compiler: &mut Compiler, call: &Call) -> Result<Vec<Task>> {
         compiler.check_may_stop(call.span())?;
-        let (slide, is_native, scope) = (self.slide.clone(), self.is_native, call.scope.clone());
+        // A deck that runs again may do so in another theme.
+        if self.is_first {
+            self.deck.masters.take();
+        }
+        let (slide, deck, scope) = (self.slide.clone(), self.deck.clone(), call.scope.clone());
         // A dry run cannot stand within this action's transaction.
         let later = move |compiler: &mut Compiler| {
-            let content = compiler.dry_run(slide.span, |compiler| place::lay_out(compiler, &slide, is_native, &scope));
+            let content = compiler.dry_run(slide.span, |compiler| place::lay_out(compiler, &slide, &deck, &scope));
             let tasks = content.and_then(|content| show(compiler, &slide, content, &scope));
             tasks.unwrap_or_else(|error| {
                 compiler.report(error, &scope);

@@ -1,8 +1,11 @@
 //! Laying a slide out: its title, its body and its pictures in the boxes of its master.
 
+use std::rc::Rc;
+
 use kurbo::{Rect, Vec2};
 use rustc_hash::FxHashMap;
 
+use super::DeckContext;
 use super::arrange::{alternatives, best};
 use super::fit::{Fitter, PlacedBlock, SHRINK, is_flexible};
 use super::master::{Master, Placeholder};
@@ -34,13 +37,18 @@ pub struct SlideContent {
 }
 
 /// Call it in a dry run.
-pub fn lay_out(compiler: &mut Compiler, slide: &DeckSlide, is_native: bool, scope: &Scope) -> Result<SlideContent> {
+pub(super) fn lay_out(
+    compiler: &mut Compiler,
+    slide: &DeckSlide,
+    deck: &DeckContext,
+    scope: &Scope,
+) -> Result<SlideContent> {
     let asked = slide.layout.unwrap_or(SlideLayout::Page);
     let is_for_few_words =
         matches!(asked, SlideLayout::Cover | SlideLayout::Section | SlideLayout::Quote | SlideLayout::Center);
-    let mut placer = Placer::new(compiler, slide, asked, is_native, scope)?;
+    let mut placer = Placer::new(compiler, slide, asked, deck, scope)?;
     if placer.place_all(compiler) < SMALLEST_DISPLAYED && is_for_few_words && slide.master.is_none() {
-        placer = Placer::new(compiler, slide, SlideLayout::Page, is_native, scope)?;
+        placer = Placer::new(compiler, slide, SlideLayout::Page, deck, scope)?;
         placer.place_all(compiler);
     }
     if placer.smallest_text < SMALLEST_READABLE * placer.unit {
@@ -57,7 +65,7 @@ pub fn lay_out(compiler: &mut Compiler, slide: &DeckSlide, is_native: bool, scop
 pub struct Placer<'a> {
     pub slide: &'a DeckSlide,
     pub layout: SlideLayout,
-    pub master: Master,
+    pub master: Rc<Master>,
     pub around: Surroundings<'a>,
     pub canvas: Rect,
     /// The canvas's height over 720.
@@ -78,7 +86,7 @@ impl<'a> Placer<'a> {
         compiler: &mut Compiler,
         slide: &'a DeckSlide,
         layout: SlideLayout,
-        is_native: bool,
+        deck: &DeckContext,
         scope: &'a Scope,
     ) -> Result<Self> {
         let span = slide.span;
@@ -86,7 +94,15 @@ impl<'a> Placer<'a> {
         let master = slide.master.clone().unwrap_or_else(|| Node::plain(span, layout.name()));
         let styles = [master].into_iter().chain(own("style").into_iter().flat_map(Node::one_or_many).cloned());
         let styles = Node { span, content: Content::List(styles.collect()) };
-        let master = compiler.first_error(|compiler| Master::read(compiler, &styles, scope))?;
+        let is_usual = slide.master.is_none() && own("style").is_none();
+        let known = deck.masters.borrow().get(&layout).filter(|_| is_usual).cloned();
+        let master = match known {
+            Some(master) => master,
+            None => Rc::new(compiler.first_error(|compiler| Master::read(compiler, &styles, scope))?),
+        };
+        if is_usual {
+            deck.masters.borrow_mut().insert(layout, master.clone());
+        }
         let mut fields = vec![Entry::implied("style", styles)];
         let mut read =
             |node: &Node, scope: &Scope| compiler.once(node, scope).and_then(|paint| Paint::read(&paint)).ok();
@@ -104,7 +120,7 @@ impl<'a> Placer<'a> {
             slide,
             layout,
             master,
-            around: Surroundings { scope, is_native, ink },
+            around: Surroundings { scope, is_native: deck.is_native, ink },
             canvas,
             unit: canvas.height() / 720.0,
             ground: color_text(ground.plain_color()),
@@ -178,13 +194,15 @@ impl<'a> Placer<'a> {
         if let Some(own) = &above {
             room.y0 = room.y0.max(own.area.y1 + if flow.is_empty() { 0.0 } else { gap }).min(room.y1);
         }
-        let mut fitted = self.fitter(compiler, room, &body).fit(&flow);
+        let fitter = self.fitter(compiler, room, &body);
+        let may_grow = is_page && heading.is_some() || self.layout == SlideLayout::Center && heading.is_none();
+        let mut fitted = may_grow.then(|| fitter.enlarged(&flow)).flatten().unwrap_or_else(|| fitter.fit(&flow));
         // A full slide takes the air around its title.
         if is_page && fitted.scale < FULL {
             if let Some(own) = &mut above {
                 let rise = if title.down == 1.0 { (own.area.y0 - title.area.y0 - gap).max(0.0) } else { 0.0 };
                 own.area = own.area - Vec2::new(0.0, rise);
-                room.y0 = room.y0.min(own.area.y1 + gap);
+                room.y0 = room.y0.min(own.area.y1 + 1.4 * gap);
             }
             fitted = self.fitter(compiler, room, &body).fit(&flow);
         }
@@ -192,15 +210,19 @@ impl<'a> Placer<'a> {
         let may_rearrange = is_page && room.width() > 0.6 * self.canvas.width();
         let others = if may_rearrange { alternatives(&fitter, &flow, &fitted) } else { Vec::new() };
         let fitted = best(&fitter, &flow, fitted, &others);
-        let has_text =
-            fitted.blocks.iter().any(|it| !is_flexible(it.probe) && !matches!(it.probe.block.kind, BlockKind::Math(_)));
+        let has_text = fitted.blocks.iter().any(|it| !is_figure(it.probe));
         let down = if is_one_group || is_page && (!has_text || heading.is_none()) { 0.5 } else { body.down };
         let shift = Vec2::new(0.0, (room.height() - fitted.height).max(0.0) * down);
         if let Some(title) = placed {
             self.add_block(&PlacedBlock { area: title.area + if is_one_group { shift } else { Vec2::ZERO }, ..title });
         }
-        for block in &fitted.blocks {
-            self.add_block(&PlacedBlock { area: block.area + shift, ..*block });
+        for (index, block) in fitted.blocks.iter().enumerate() {
+            // A formula or a picture that ends the slide floats in the room that is left under the text.
+            let is_last =
+                index + 1 == fitted.blocks.len() && index > 0 && block.area.y0 >= fitted.blocks[index - 1].area.y1;
+            let floats = is_last && down == 0.0 && flow.len() == fitted.blocks.len() && is_figure(block.probe);
+            let drop = if floats { 0.4 * (room.height() - fitted.height).max(0.0) } else { 0.0 };
+            self.add_block(&PlacedBlock { area: block.area + shift + Vec2::new(0.0, drop), ..*block });
         }
         self.fill_master();
         fitted.scale
@@ -230,4 +252,8 @@ impl<'a> Placer<'a> {
             across,
         }
     }
+}
+
+fn is_figure(probe: &Probe) -> bool {
+    is_flexible(probe) || matches!(probe.block.kind, BlockKind::Math(_))
 }

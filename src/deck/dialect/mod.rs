@@ -56,6 +56,8 @@ pub struct Evidence<'a> {
     lines: Vec<&'a str>,
 }
 
+type Sign<'a> = &'a dyn Fn(&Evidence) -> bool;
+
 impl Evidence<'_> {
     fn has_comment(&self, starts: &[&str]) -> bool {
         self.lexemes.iter().any(|lexeme| {
@@ -81,7 +83,7 @@ impl Dialect {
         let evidence = Evidence { text, settings, lexemes, lines };
         let is_quarto = sources.path(front.file).extension().is_some_and(|end| end.eq_ignore_ascii_case("qmd"));
         // From the surest sign to the least sure.
-        let signs: [(Self, &dyn Fn(&Evidence) -> bool); 9] = [
+        let signs: [(Self, Sign); 9] = [
             (Self::Pandoc, &|_| is_quarto),
             (Self::Marp, &|it| it.settings.has_any(&["marp"])),
             (Self::Presenterm, &|it| it.has_comment(&["end_slide"])),

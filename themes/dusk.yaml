@@ -21,7 +21,7 @@ vars:
   titleTracking: -0.02
   coverSize: $(84 * canvas.unit)
   sectionSize: $(68 * canvas.unit)
-  titleSize: $(50 * canvas.unit)
+  titleSize: $(52 * canvas.unit)
   bodySize: $(30 * canvas.unit)
   pageMargin: $(96 * canvas.unit)
   cornerRadius: $(20 * canvas.unit)

@@ -45,7 +45,7 @@ styles:
     style: [plain-cover, light-cover]
     children:
       title: {fontSize: $(0.9 * coverSize), letterSpacing: $(1.2 * titleTracking * coverSize)}
-      body: {fontSize: $(0.88 * bodySize)}
+      body: {fontSize: $(0.84 * bodySize)}
   section:
     style: [plain-section, light-cover]
     children:

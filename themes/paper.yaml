@@ -20,7 +20,7 @@ vars:
   titleTracking: -0.028
   coverSize: $(68 * canvas.unit)
   sectionSize: $(56 * canvas.unit)
-  titleSize: $(42 * canvas.unit)
+  titleSize: $(46 * canvas.unit)
   bodySize: $(28 * canvas.unit)
   smallSize: $(15 * canvas.unit)
   pageMargin: $(96 * canvas.unit)

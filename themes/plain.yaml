@@ -24,7 +24,7 @@ vars:
   titleTracking: -0.022
   coverSize: $(80 * canvas.unit)
   sectionSize: $(64 * canvas.unit)
-  titleSize: $(44 * canvas.unit)
+  titleSize: $(48 * canvas.unit)
   bodySize: $(32 * canvas.unit)
   smallSize: $(16 * canvas.unit)
 
@@ -50,7 +50,7 @@ defaults:
   math: {fontSize: $(44 * canvas.unit)}
   table: {fontSize: $(28 * canvas.unit), accent: $accent}
   chart: {fontSize: $(22 * canvas.unit), colors: $palette}
-  diagram: {fontSize: $(28 * canvas.unit), accent: $accent}
+  diagram: {fontSize: $(32 * canvas.unit), accent: $accent}
   line: {stroke: $muted, strokeWidth: $(3 * canvas.unit), gap: $(8 * canvas.unit)}
 
 styles:
@@ -120,17 +120,18 @@ styles:
         h: $titleHeight
         fontSize: $titleSize
         letterSpacing: $(titleTracking * titleSize)
+        balance: true
       body: {markdown: "", style: body, fontSize: $bodySize, fit: shrink}
 
   plain-image-right:
     style: plain-page
     children:
       image: {rect: , style: right-side, fill: none}
-      title: {anchor: bottom-left, y: $(0.3 * canvas.h), w: $besideWidth, h: $(0.3 * canvas.h - titleTop)}
+      title: {anchor: bottom-left, y: $(0.26 * canvas.h), w: $besideWidth, h: $(0.26 * canvas.h - titleTop)}
       body:
-        y: $(0.3 * canvas.h + 28 * canvas.unit)
+        y: $(0.26 * canvas.h + 28 * canvas.unit)
         w: $besideWidth
-        h: $(0.7 * canvas.h - 92 * canvas.unit)
+        h: $(0.74 * canvas.h - 100 * canvas.unit)
         fontSize: $(0.9 * bodySize)
       footer: {w: $(besideWidth - 60 * canvas.unit)}
       number: {x: $(pageMargin + besideWidth)}
@@ -153,6 +154,7 @@ styles:
         anchor: bottom-left
         x: $pageMargin
         y: $(0.55 * canvas.h)
+        balance: true
         w: $(0.86 * pageWidth)
         h: $(0.4 * canvas.h)
         fontSize: $coverSize
@@ -165,8 +167,9 @@ styles:
         y: $(0.55 * canvas.h + 32 * canvas.unit)
         w: $(0.86 * pageWidth)
         h: $(0.45 * canvas.h - 88 * canvas.unit)
-        fontSize: $(0.94 * bodySize)
+        fontSize: $(0.9 * bodySize)
         fit: shrink
+        balance: true
         color: $muted
 
   plain-section:
@@ -183,14 +186,15 @@ styles:
         y: $(0.5 * canvas.h)
         h: $(0.5 * canvas.h - 64 * canvas.unit)
         align: center
-        fontSize: $(1.27 * titleSize)
-        letterSpacing: $(1.27 * titleTracking * titleSize)
+        fontSize: $(1.2 * titleSize)
+        letterSpacing: $(1.2 * titleTracking * titleSize)
       body:
         anchor: top
         x: $(canvas.w / 2)
         y: $(0.5 * canvas.h + 24 * canvas.unit)
         h: $(0.5 * canvas.h - 88 * canvas.unit)
         align: center
+        balance: true
 
   plain-quote:
     style: plain-page
@@ -201,7 +205,7 @@ styles:
         y: $(150 * canvas.unit)
         w: $(0.72 * canvas.w)
         h: $(86 * canvas.unit)
-        fontSize: $(0.64 * titleSize)
+        fontSize: $(0.6 * titleSize)
         letterSpacing: 0
         color: $accent
       body:
@@ -213,3 +217,4 @@ styles:
         font: $titleFont
         fontSize: $titleSize
         lineHeight: 1.3
+        balance: true

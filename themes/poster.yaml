@@ -18,7 +18,7 @@ vars:
   titleTracking: -0.022
   coverSize: $(104 * canvas.unit)
   sectionSize: $(88 * canvas.unit)
-  titleSize: $(54 * canvas.unit)
+  titleSize: $(56 * canvas.unit)
   pageMargin: $(72 * canvas.unit)
   titleHeight: $(108 * canvas.unit)
   bodyHeight: $(canvas.h - bodyTop - 76 * canvas.unit)

@@ -20,7 +20,7 @@ vars:
   titleTracking: -0.03
   coverSize: $(64 * canvas.unit)
   sectionSize: $(56 * canvas.unit)
-  titleSize: $(38 * canvas.unit)
+  titleSize: $(42 * canvas.unit)
   bodySize: $(27 * canvas.unit)
   smallSize: $(15 * canvas.unit)
   pageMargin: $(88 * canvas.unit)

@@ -52,7 +52,7 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Turn a Lottie animation into a story
     Import(import::Import),
-    /// Start a story in a folder
+    /// Start a talk or a story in a folder
     New(new::New),
     /// Print the JSON Schema of a story
     Schema(schema::Schema),

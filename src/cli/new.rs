@@ -12,13 +12,18 @@ macro_rules! starter {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../stories/starter/", $name)))),+] };
 }
 
-const FILES: [(&str, &str); 3] = starter!("story.yaml", "theme.yaml", "sprites/card.yaml");
+/// The first of each list is the one to open.
+const TALK: &[(&str, &str)] = &starter!("talk.md", "hills.svg");
+const STORY: &[(&str, &str)] = &starter!("story.yaml", "theme.yaml", "sprites/card.yaml");
 
 #[derive(clap::Args)]
 pub struct New {
     /// The folder, which is made if it is missing
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Start a story in YAML, not a talk in Markdown
+    #[arg(long)]
+    yaml: bool,
     /// Overwrite the starter's files if they are there already
     #[arg(long)]
     force: bool,
@@ -26,7 +31,8 @@ pub struct New {
 
 impl New {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let files = FILES.map(|(name, text)| (self.folder.join(name), text));
+        let starter = if self.yaml { STORY } else { TALK };
+        let files: Vec<_> = starter.iter().map(|(name, text)| (self.folder.join(name), text)).collect();
         if let Some((taken, _)) = files.iter().find(|(path, _)| !self.force && path.symlink_metadata().is_ok()) {
             return Err(Failure::Other(format!(
                 "`{}` exists already, so nothing was written; name another folder, or add `--force` to overwrite it",

@@ -1,10 +1,9 @@
 # Play this with `segue story.yaml`, and edit it while it plays. Space goes on to the next stop.
 title: My story
 size: 1280x720
+theme: ./theme.yaml
 
 story:
-  - include: ./theme.yaml
-
   # A slide says what the whole screen shows.
   - slide@hello:
       with: $rise

@@ -106,17 +106,17 @@ fn the_schema_refuses_misspellings() {
 #[test]
 fn a_new_story_is_clean_and_is_never_overwritten_unasked() {
     let folder = Folder::default();
-    assert!(folder.run(&["new", "talks/first"]).status.success());
+    assert!(folder.run(&["new", "talks/first", "--yaml"]).status.success());
     let story = Story::open(&folder.path("talks/first/story.yaml"));
     assert_eq!((story.report().as_str(), story.0.timeline.stops.len()), ("", 3));
 
     let theme = folder.bytes("mine/theme.yaml", "# mine");
-    let refused = folder.run(&["new", "mine"]);
+    let refused = folder.run(&["new", "mine", "--yaml"]);
     assert_eq!(refused.status.code(), Some(1));
     assert!(String::from_utf8(refused.stderr).unwrap().contains("--force"));
     assert_eq!(std::fs::read_to_string(&theme).unwrap(), "# mine");
     assert!(!folder.path("mine/story.yaml").exists());
-    assert!(folder.run(&["new", "mine", "--force"]).status.success());
+    assert!(folder.run(&["new", "mine", "--yaml", "--force"]).status.success());
     assert!(std::fs::read_to_string(&theme).unwrap().contains("vars:"));
 }
 
@@ -124,7 +124,7 @@ fn a_new_story_is_clean_and_is_never_overwritten_unasked() {
 #[test]
 fn the_tutorial_can_be_followed() {
     let folder = Folder::default();
-    assert!(folder.run(&["new", "."]).status.success());
+    assert!(folder.run(&["new", ".", "--yaml"]).status.success());
     let (mut text, mut last) = (std::fs::read_to_string(folder.path("story.yaml")).unwrap(), None);
     for block in include_str!("../../docs/tutorial.md").split("```yml\n").skip(1) {
         text += block.split("```").next().unwrap();

@@ -99,6 +99,14 @@ fn text_shrinks_until_it_fits_and_no_further() {
 }
 
 #[test]
+fn balanced_lines_leave_no_word_alone() {
+    let text = |fields: &str| sprite(&format!("{fields}, fontSize: 30, w: 360, align: center")).frame(0.0);
+    let balanced = text("text: one two one two one two one two, balance: true");
+    balanced.resembles(&text(r#"text: "one two one two\none two one two""#));
+    assert!(balanced.differing(&text("text: one two one two one two one two"), 128) > 200);
+}
+
+#[test]
 fn code_comes_from_lines_of_a_file() {
     let folder = Folder::default();
     folder.bytes("a.py", "\u{feff}class A:\r\n    '''\r\n    if so\r\n    '''\r\n    def f():\r\n        return 1\r\n");

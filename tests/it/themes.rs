@@ -134,6 +134,20 @@ fn an_included_file_gives_its_theme_only_to_a_story_that_has_none() {
 }
 
 #[test]
+fn a_new_talk_is_clean_in_every_theme() {
+    let folder = Folder::default();
+    assert!(folder.run(&["new", "."]).status.success());
+    let talk = std::fs::read_to_string(folder.path("talk.md")).unwrap();
+    assert!(talk.contains("theme: dark"));
+    for theme in builtin_theme_names() {
+        assert!(talk.lines().any(|line| line.starts_with("theme:") && line.contains(theme)));
+        let story = Story::open(&folder.bytes("talk.md", talk.replace("theme: dark", &format!("theme: {theme}"))));
+        assert_eq!((story.report().as_str(), story.0.timeline.slides.len()), ("", 11), "{theme}");
+    }
+    assert_eq!(folder.run(&["new", "."]).status.code(), Some(1));
+}
+
+#[test]
 fn a_wrong_theme_is_one_error() {
     let error = attempt("theme: papr\nstory: [{slide: {style: page}}]").error();
     assert!(error["hint"].as_str().unwrap().contains("`paper`"), "{error}");

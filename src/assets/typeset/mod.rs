@@ -67,6 +67,8 @@ pub struct Setting {
     /// Whether all digits are equally wide.
     pub tabular: bool,
     pub align: Align,
+    /// Whether the lines of a short paragraph are made about equally long.
+    pub balanced: bool,
     pub line_height: f64,
     pub letter_spacing: f64,
     /// Where it wraps.
@@ -84,6 +86,7 @@ impl Default for Setting {
             weight: 400.0,
             italic: false,
             tabular: false,
+            balanced: false,
             align: Align::Left,
             line_height: 1.25,
             letter_spacing: 0.0,
@@ -103,17 +106,40 @@ struct PageKey {
     images: Option<TextImages>,
     italic: bool,
     tabular: bool,
+    balanced: bool,
     align: Align,
     numbers: [u32; 4],
 }
 
 impl PageKey {
     fn new(text: &Arc<str>, markup: &Markup, setting: &Setting) -> Self {
-        let Setting { font, macros, images, weight, italic, tabular, align, line_height, letter_spacing, width } =
-            setting.clone();
+        let Setting {
+            font,
+            macros,
+            images,
+            weight,
+            italic,
+            tabular,
+            balanced,
+            align,
+            line_height,
+            letter_spacing,
+            width,
+        } = setting.clone();
         let numbers =
             [weight, line_height, letter_spacing, width.unwrap_or(f64::INFINITY)].map(|n| (n as f32).to_bits());
-        Self { text: text.clone(), markup: markup.clone(), font, macros, images, italic, tabular, align, numbers }
+        Self {
+            text: text.clone(),
+            markup: markup.clone(),
+            font,
+            macros,
+            images,
+            italic,
+            tabular,
+            balanced,
+            align,
+            numbers,
+        }
     }
 }
 

@@ -43,7 +43,12 @@ pub fn stack(shaped: &mut [Shaped], setting: &Setting) -> Widths {
             [only] if only.paragraph.cell.is_none() => {
                 let align = if only.paragraph.role == Role::Display { Align::Center } else { setting.align };
                 let left = if only.layout.is_rtl() { 0.0 } else { only.indent };
-                (place(only, align, left, room - only.indent, top), f64::from(only.layout.width()))
+                let width = room - only.indent;
+                // An item that wraps early would look out of line with the others.
+                let is_balanced = setting.balanced && only.paragraph.list.is_none() && !only.paragraph.role.is_code();
+                let used = if is_balanced { balanced_width(only, width) } else { width };
+                let left = left + share_before(align, only.layout.is_rtl()) * (width - used);
+                (place(only, align, left, used, top), f64::from(only.layout.width()))
             }
             cells => place_table(cells, setting.align, room, top),
         };
@@ -89,6 +94,36 @@ fn total(limits: &[[f64; 2]]) -> [f64; 2] {
     [0, 1].map(|end| limits.iter().map(|limit| limit[end]).sum::<f64>() + gutters)
 }
 
+/// The share of spare width that goes to the left.
+fn share_before(align: Align, is_right_to_left: bool) -> f64 {
+    match align {
+        Align::Start | Align::Justify => f64::from(is_right_to_left),
+        Align::Left => 0.0,
+        Align::Center => 0.5,
+        Align::Right => 1.0,
+    }
+}
+
+/// About the least width at which a paragraph has no more lines than in `room`.
+fn balanced_width(Shaped { layout, .. }: &mut Shaped, room: f64) -> f64 {
+    /// More lines look even enough as they are.
+    const MAX_LINES: usize = 6;
+    const TRIALS: usize = 7;
+    let mut narrow = f64::from(layout.calculate_content_widths().min);
+    let mut lines_in = |width: f64| {
+        layout.break_all_lines(Some((width.max(0.0) + SLACK) as f32));
+        layout.lines().count()
+    };
+    let (lines, mut wide) = (lines_in(room), room);
+    if narrow < room && (2..=MAX_LINES).contains(&lines) {
+        for _ in 0..TRIALS {
+            let middle = narrow.midpoint(wide);
+            *(if lines_in(middle) > lines { &mut narrow } else { &mut wide }) = middle;
+        }
+    }
+    wide
+}
+
 /// Returns its bottom.
 fn place(shaped: &mut Shaped, align: Align, left: f64, width: f64, top: f64) -> f64 {
     let alignment = match align {
@@ -115,12 +150,7 @@ fn place_table(cells: &mut [Shaped], align: Align, room: f64, mut top: f64) -> (
     let squeeze = if width < least { width / least } else { 1.0 };
     let unwrapped =
         if width < most && width > least { (width - least) / (most - least) } else { f64::from(width >= most) };
-    let share = match align {
-        Align::Center => 0.5,
-        Align::Right => 1.0,
-        Align::Start | Align::Left | Align::Justify => 0.0,
-    };
-    let left = indent + share * (room - indent - width);
+    let left = indent + share_before(align, false) * (room - indent - width);
     let mut columns = Vec::new();
     let mut x = left;
     for [least, most] in limits {

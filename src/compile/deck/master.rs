@@ -14,7 +14,8 @@ use crate::timeline::Timeline;
 use crate::value::{Choice, FromValue};
 
 /// The fields by which a placeholder's text looks as it does.
-const LOOK: [&str; 8] = ["font", "fontSize", "weight", "italic", "color", "align", "lineHeight", "letterSpacing"];
+const LOOK: [&str; 9] =
+    ["font", "fontSize", "weight", "italic", "color", "align", "balance", "lineHeight", "letterSpacing"];
 
 #[derive(Clone)]
 pub struct Placeholder {

@@ -27,6 +27,12 @@ static MARKED: Property<Value> = Property::new(
     "What it says, in Markdown.",
 )
 .never_inherited();
+static BALANCE: Property<bool> = Property::switch(
+    "balance",
+    false,
+    "Whether up to six wrapped lines are made about equally long, as suits a title.",
+)
+.morphs();
 static FIT: Property<TextFit> = Property::choice(
     "fit",
     "`shrink` makes the font smaller until the text fits `w` and `h`. With only a `w`, it shrinks instead of wrapping.",
@@ -56,7 +62,7 @@ pub static MARKDOWN: Kind = Kind {
     body: body::<true>(),
 };
 
-const fn own(content: &'static Prop, file: &'static Prop) -> [&'static Prop; 12] {
+const fn own(content: &'static Prop, file: &'static Prop) -> [&'static Prop; 13] {
     [
         content,
         file,
@@ -66,6 +72,7 @@ const fn own(content: &'static Prop, file: &'static Prop) -> [&'static Prop; 12]
         &WEIGHT.prop,
         &ITALIC.prop,
         &ALIGN.prop,
+        &BALANCE.prop,
         &FIT.prop,
         &LINE_HEIGHT.prop,
         &LETTER_SPACING.prop,
@@ -73,8 +80,8 @@ const fn own(content: &'static Prop, file: &'static Prop) -> [&'static Prop; 12]
     ]
 }
 
-const fn with_markup(own: [&'static Prop; 12]) -> [&'static Prop; 14] {
-    let mut all = [&MACROS.prop; 14];
+const fn with_markup(own: [&'static Prop; 13]) -> [&'static Prop; 15] {
+    let mut all = [&MACROS.prop; 15];
     all[own.len()] = &ACCENT.prop;
     all.split_at_mut(own.len()).0.copy_from_slice(&own);
     all
@@ -118,7 +125,7 @@ fn page(props: &dyn Props, is_markdown: bool) -> ScaledPage {
     let Wording { text, images } = Wording::of(primary(is_markdown), props);
     let (markup, macros) =
         if is_markdown { (Markup::Markdown, props.get(&MACROS)) } else { (Markup::Plain, Arc::default()) };
-    let setting = Setting { align: props.get(&ALIGN), macros, images, ..setting(props) };
+    let setting = Setting { align: props.get(&ALIGN), balanced: props.get(&BALANCE), macros, images, ..setting(props) };
     let scale = scale(props);
     if props.get(&FIT) == TextFit::None || scale == 0.0 {
         return (typeset::page(&text, &markup, &setting, props.resources()), scale);

@@ -93,3 +93,15 @@ fn a_picture_at_its_own_size_keeps_its_bytes_even_in_a_fade_to_itself() {
     let fade = Command::Mix(vec![(0.4, vec![picture.clone()]), (0.6, vec![picture.clone()])]);
     assert!(drawn(vec![fade.into()], Color::WHITE).as_flattened() == pixels.data.data());
 }
+
+#[test]
+fn a_blurred_picture_is_the_same_at_any_height() {
+    // The blur works in strips of rows, whose seams must not show.
+    let rows = |top: u32| {
+        let picture = noise([40, 230], 1, true, Affine::translate((0.0, f64::from(top))));
+        let items = vec![Item::group(vec![picture], Effects { blur: 3.0, ..Effects::default() })];
+        let list = DisplayList { width: 40, height: 300, background: Color::BLACK, items };
+        Renderer::new(Backend::Cpu).unwrap().render(&list).unwrap()[top as usize * 160..][..230 * 160].to_vec()
+    };
+    assert!(rows(0) == rows(37));
+}

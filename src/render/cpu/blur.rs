@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use crate::display::vectorized;
 use crate::render::plan::Blur;
 
-/// Fewer rows than this are not worth another thread.
-const MIN_ROWS: usize = 32;
+/// So many rows are blurred together. That keeps their sums small and in the processor's cache.
+const STRIP_ROWS: usize = 96;
 
 /// Blurs rows of premultiplied RGBA8 in place. Everything beyond their edges is transparent.
 pub fn apply(blur: &Blur, pixels: &mut [u8], width: usize) {
@@ -14,36 +14,43 @@ pub fn apply(blur: &Blur, pixels: &mut [u8], width: usize) {
     let tint = blur.tint.map(|tint| tint.premultiply().to_rgba8().to_u8_array());
     // A tint needs only the alpha.
     let channels = if tint.is_some() { 1 } else { 4 };
-    let (stride, radius) = (width * channels, weights.len() / 2);
+    let (stride, radius, row_bytes) = (width * channels, weights.len() / 2, width * 4);
 
-    // Blurred across, with `radius` empty rows above and below.
-    let mut across = vec![0; (pixels.len() / (width * 4) + 2 * radius) * stride];
-    let rows = across[radius * stride..].par_chunks_mut(stride).zip(pixels.par_chunks(width * 4));
-    let padded = || vec![0; stride + 2 * radius * channels];
-    rows.with_min_len(MIN_ROWS).for_each_init(padded, |padded, (blurred, row)| {
-        let slots = padded[radius * channels..].iter_mut();
-        let widen = |(slot, &value): (&mut u16, &u8)| *slot = u16::from(value) << 8;
-        match tint {
-            Some(_) => slots.zip(row.as_chunks::<4>().0.iter().map(|[.., alpha]| alpha)).for_each(widen),
-            None => slots.zip(row).for_each(widen),
+    // A strip needs the rows above and below it, as they were before their own strips were blurred.
+    let (strip_bytes, reach, length) = (STRIP_ROWS * row_bytes, radius * row_bytes, pixels.len());
+    let neighbours = |start: usize| {
+        let end = length.min(start + strip_bytes);
+        [start.saturating_sub(reach)..start, end..length.min(end + reach)].map(|bytes| pixels[bytes].to_vec())
+    };
+    let neighbours: Vec<_> = (0..length).step_by(strip_bytes).map(neighbours).collect();
+
+    pixels.par_chunks_mut(strip_bytes).zip(neighbours).for_each(|(strip, [above, below])| {
+        // Blurred across, with `radius` rows above and below.
+        let mut across = vec![0; (strip.len() / row_bytes + 2 * radius) * stride];
+        let mut padded = vec![0; stride + 2 * radius * channels];
+        let rows = above.chunks(row_bytes).chain(strip.chunks(row_bytes)).chain(below.chunks(row_bytes));
+        for (blurred, row) in across.chunks_mut(stride).skip(radius - above.len() / row_bytes).zip(rows) {
+            let slots = padded[radius * channels..].iter_mut();
+            let widen = |(slot, &value): (&mut u16, &u8)| *slot = u16::from(value) << 8;
+            match tint {
+                Some(_) => slots.zip(row.as_chunks::<4>().0.iter().map(|[.., alpha]| alpha)).for_each(widen),
+                None => slots.zip(row).for_each(widen),
+            }
+            convolve(&padded, channels, &weights, blurred);
         }
-        convolve(padded, channels, &weights, blurred);
-    });
 
-    let rows = pixels.par_chunks_mut(width * 4).enumerate().with_min_len(MIN_ROWS);
-    rows.for_each_init(
-        || vec![0; stride],
-        |blurred, (y, row)| {
-            convolve(&across[y * stride..], stride, &weights, blurred);
+        let mut blurred = vec![0; stride];
+        for (y, row) in strip.chunks_mut(row_bytes).enumerate() {
+            convolve(&across[y * stride..], stride, &weights, &mut blurred);
             let narrow = |value: u16| (value.saturating_add(128) >> 8) as u8;
             match tint {
-                Some(tint) => row.as_chunks_mut().0.iter_mut().zip(&*blurred).for_each(|(pixel, &alpha)| {
+                Some(tint) => row.as_chunks_mut().0.iter_mut().zip(&blurred).for_each(|(pixel, &alpha)| {
                     *pixel = tint.map(|value| narrow(scale(alpha, u16::from(value) * 257)));
                 }),
-                None => row.iter_mut().zip(&*blurred).for_each(|(byte, &value)| *byte = narrow(value)),
+                None => row.iter_mut().zip(&blurred).for_each(|(byte, &value)| *byte = narrow(value)),
             }
-        },
-    );
+        }
+    });
 }
 
 /// Makes each of `sums` the weighted sum of the values from its own index on, `spacing` apart.

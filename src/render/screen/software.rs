@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::window::Window;
 
-use crate::display::DisplayList;
+use crate::display::{DisplayList, vectorized};
 use crate::render::pixels::{are_opaque, over_black};
 use crate::render::{Graphics, RenderError, cpu};
 
@@ -41,7 +41,9 @@ impl CpuOutput {
         buffer.par_chunks_mut(BATCH).zip(pixels.par_chunks(BATCH)).for_each(|(shown, drawn)| {
             let pairs = shown.iter_mut().zip(drawn);
             if are_opaque(drawn) {
-                pairs.for_each(|(shown, &drawn)| *shown = packed(drawn));
+                vectorized!(for (shown, &drawn) in pairs {
+                    *shown = packed(drawn);
+                });
             } else {
                 pairs.for_each(|(shown, &drawn)| *shown = packed(over_black(drawn)));
             }
@@ -53,6 +55,7 @@ impl CpuOutput {
 }
 
 /// As softbuffer's `0x00RRGGBB`.
+#[inline(always)]
 fn packed(pixel: [u8; 4]) -> u32 {
     u32::from_be_bytes(pixel) >> 8
 }

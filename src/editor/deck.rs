@@ -42,7 +42,8 @@ pub fn story_of_deck(sources: &Sources, file: FileId) -> Node {
         }
     }
     let whole = Span::new(file, 0..text.len());
-    if !header.iter().any(|entry| &*entry.key == "theme") {
+    // A key that is still being typed may become `theme`.
+    if !header.iter().any(|entry| &*entry.key == "theme" || entry.value.is_null()) {
         header.push(Entry::implied("theme", Node::plain(nowhere, "dark")));
     }
     let story = Node { span: whole, content: Content::List(story.into()) };

@@ -1,4 +1,4 @@
-//! Draws one band of rows, with vello_cpu for all but its large upright pictures.
+//! Draws one band of rows, with vello_cpu for all but crowds and large upright pictures.
 
 use kurbo::{Affine, BezPath, Rect, Shape};
 use peniko::{Color, Fill, ImageSampler};
@@ -10,6 +10,7 @@ use vello_cpu::{
 
 use super::CpuOp;
 use super::composite::Pixel;
+use super::crowd::CrowdPainter;
 use super::picture::CpuPicture;
 use super::stack::Stack;
 use crate::render::outline::Polygons;
@@ -33,6 +34,7 @@ pub struct BandPainter {
     context: RenderContext,
     resources: Resources,
     path: BezPath,
+    crowd: CrowdPainter,
     spare_layers: Vec<Vec<Pixel>>,
 }
 
@@ -41,12 +43,21 @@ impl Default for BandPainter {
         // The bands are the parallelism. vello_cpu's own would leave the caller's core to hand out work.
         let level = vello_cpu::Level::try_detect().unwrap_or(vello_cpu::Level::baseline());
         let context = RenderContext::new_with(1, 1, RenderSettings { level, num_threads: 0 });
-        Self { context, resources: Resources::new(), path: BezPath::new(), spare_layers: Vec::new() }
+        Self {
+            context,
+            resources: Resources::new(),
+            path: BezPath::new(),
+            crowd: CrowdPainter::default(),
+            spare_layers: Vec::new(),
+        }
     }
 }
 
 impl BandPainter {
     pub fn paint(&mut self, mut band: RowBand<'_>, ops: &[CpuOp], outlines: &[Polygons]) {
+        if self.crowd.try_paint(self.context.render_settings().level, &mut band, ops, outlines) {
+            return;
+        }
         let seen: Vec<_> = if band.has_large_picture { band.view.cull(ops).collect() } else { Vec::new() };
         let has_layers = match Stack::of(&seen, band.view) {
             Some(stack) => self.draw_stack(&mut band, &stack, outlines),

@@ -7,6 +7,7 @@ mod band;
 mod blit;
 mod blur;
 mod composite;
+mod crowd;
 mod damage;
 mod picture;
 mod stack;

@@ -82,14 +82,14 @@ impl Polygons {
             let [first, .., last] = polygon else { continue };
             // Of a run of points all above or all below, only the two ends matter.
             let kept = polygon.array_windows().filter(|[a, b, c]| (side(a) + side(b) + side(c)).abs() < 3);
-            elements.push(PathEl::MoveTo(*first));
-            elements.extend(kept.map(|[_, point, _]| PathEl::LineTo(*point)));
-            elements.extend([PathEl::LineTo(*last), PathEl::ClosePath]);
+            elements.push(PathEl::MoveTo(snapped(first)));
+            elements.extend(kept.map(|[_, point, _]| PathEl::LineTo(snapped(point))));
+            elements.extend([PathEl::LineTo(snapped(last)), PathEl::ClosePath]);
         }
         *path = BezPath::from_vec(elements);
     }
 
-    fn polygons(&self) -> impl Iterator<Item = &[Point]> {
+    pub fn polygons(&self) -> impl Iterator<Item = &[Point]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.points[std::mem::replace(start, end)..end]))
     }
 
@@ -99,6 +99,14 @@ impl Polygons {
             self.ends.push(self.points.len());
         }
     }
+}
+
+/// Rounds `x` to 1/1024 of a pixel. vello_cpu fills a whole tile too many beside an edge that crosses from one column
+/// of tiles to the next while it is upright but for rounding.
+fn snapped(point: &Point) -> Point {
+    /// A sum of this size has no finer bits. `f64::round` is a call on many targets.
+    const ROUNDER: f64 = (3_u64 << 41) as f64;
+    Point::new(point.x + ROUNDER - ROUNDER, point.y)
 }
 
 /// The bounds of the transformed path, unless it is not finite or so vast that squares of its lengths might not be.

@@ -1,0 +1,71 @@
+//! What the CPU draws: its fast path for crowds against vello_cpu.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Join, PathEl, Point, Shape};
+use peniko::Color;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use segue::display::{Brush, Clip, DisplayList, Effects, Fill, Item, Stroke};
+use segue::render::{Backend, Renderer};
+
+fn drawn(list: &DisplayList) -> Vec<u8> {
+    Renderer::new(Backend::Cpu).unwrap().render(list).unwrap().to_vec()
+}
+
+fn stroked(path: BezPath, width: f64, color: Color) -> Item {
+    let style = kurbo::Stroke::new(width).with_join(Join::Miter);
+    Stroke { path: Arc::new(path), transform: Affine::IDENTITY, style, brush: Brush::Solid(color) }.into()
+}
+
+/// Often on the edges of pixels, strips and bands, and now and then far outside.
+fn coordinates() -> impl Strategy<Value = f64> + Clone {
+    prop_oneof![
+        8 => -20.0..130.0,
+        4 => select(vec![0.0, 16.0, 16.000_001, 31.5, 64.0, 96.0, 100.0]),
+        1 => select(vec![-3e3, 3e3, -1e9, 1e9]),
+    ]
+}
+
+fn shapes() -> impl Strategy<Value = Item> {
+    let point = (coordinates(), coordinates()).prop_map(Point::from);
+    let element = (0..4, [point.clone(), point.clone(), point.clone()]).prop_map(|(kind, [a, b, c])| match kind {
+        0 => PathEl::CurveTo(a, b, c),
+        _ => PathEl::LineTo(a),
+    });
+    let parts = (point, prop::collection::vec(element, 2..6), 0..3, 0.2..6.0, any::<[u8; 4]>());
+    parts.prop_map(|(start, rest, kind, width, [r, g, b, a])| {
+        let path: BezPath = [PathEl::MoveTo(start)].into_iter().chain(rest).collect();
+        let color = Color::from_rgba8(r, g, b, a.saturating_mul(2));
+        let rule = match kind {
+            0 => return stroked(path, width, color),
+            1 => peniko::Fill::NonZero,
+            _ => peniko::Fill::EvenOdd,
+        };
+        Fill { path: Arc::new(path), transform: Affine::IDENTITY, rule, brush: Brush::Solid(color) }.into()
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_crowd_is_drawn_as_vello_draws_it(
+        shapes in prop::collection::vec(shapes(), 1..4),
+        width in select(vec![1, 15, 96, 100, 111]),
+        height in select(vec![7, 64, 100]),
+    ) {
+        let background = Color::from_rgb8(20, 90, 200);
+        // Upright hairlines make a crowd of every band, and a clip in every band leaves it to vello_cpu.
+        let hairline = kurbo::Rect::new(0.0, 0.0, 1.0, 200.0).to_path(1.0);
+        let mut items = vec![Item::solid(hairline.clone(), background); 32];
+        items.extend(shapes);
+        let mut list = DisplayList { width, height, background, items };
+        let fast = drawn(&list);
+        let clip = Some(Clip::to(hairline, Affine::IDENTITY));
+        list.items[0] = Item::group(vec![list.items[0].clone()], Effects { clip, ..Effects::default() });
+        let furthest = fast.iter().zip(drawn(&list)).map(|(a, b)| a.abs_diff(b)).max();
+        prop_assert!(furthest <= Some(4), "{furthest:?}");
+    }
+}

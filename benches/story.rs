@@ -86,6 +86,22 @@ fn still_sprites(bencher: Bencher, count: usize) {
 }
 
 #[divan::bench(args = SIZES)]
+fn still_sprites_under_a_moving_camera(bencher: Bencher, count: usize) {
+    let text = crowd(count, MORPH.0, "wait: 0") + "- set: {camera.x: 700, camera.zoom: 0.8, with: 1s}";
+    frames(bencher, &text, 0.0, 1.0);
+}
+
+/// Each sprite is placed by the one before it.
+#[divan::bench(args = ["x: $(PREVIOUS.x + 0.1)", "below: PREVIOUS"], consts = SIZES)]
+fn chain<const COUNT: usize>(bencher: Bencher, link: &str) {
+    let create = |index: usize| {
+        format!("- create@s{index}: {{rect: 4, {}}}\n", link.replace("PREVIOUS", &format!("s{}", index - 1)))
+    };
+    let links: String = (1..COUNT).map(create).collect();
+    frames(bencher, &format!("- create@s0: {{rect: 4}}\n{links}- set: {{s0.x: 9, with: 1s}}"), 0.0, 1.0);
+}
+
+#[divan::bench(args = SIZES)]
 fn trims(bencher: Bencher, count: usize) {
     let curve = "path: 'M0,0 C50,-80 120,80 200,0 S300,-50 400,40', stroke: white, trimEnd: 0";
     frames(bencher, &crowd(count, curve, "set@NAME: {trimEnd: 1, with: 1s}"), 0.0, 1.0);

@@ -1,6 +1,6 @@
 //! Moving items that are already painted.
 
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 
 use super::{Command, Item, bounds};
 
@@ -32,6 +32,13 @@ impl Item {
                     .for_each(|shadow| (shadow.offset, shadow.blur) = (shadow.offset * scale, shadow.blur * scale));
             }
         }
-        self.bounds = bounds::of(&self.command);
+        // Where nothing turns, the bounds move as they are, which saves reading the path again.
+        let is_path = matches!(self.command, Command::Fill(_) | Command::Stroke(_));
+        let [across, skew_y, skew_x, down, x, y] = outer.as_coeffs();
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        let moved = Rect::new(across * x0 + x, down * y0 + y, across * x1 + x, down * y1 + y);
+        let is_upright = skew_x == 0.0 && skew_y == 0.0 && across > 0.0 && down > 0.0;
+        let has_area = moved.area().is_normal();
+        self.bounds = if is_path && is_upright && has_area { moved } else { bounds::of(&self.command) };
     }
 }

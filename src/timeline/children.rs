@@ -1,17 +1,27 @@
 //! A layer's children, indexed so that finding the present ones does not cost the story's length.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::{ActionIndex, InstanceId};
+
+/// Tells a layer from all others, those of other timelines too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerSerial(u64);
 
 #[derive(Debug, Default)]
 pub struct Children {
     /// In the order of their births.
     pub all: Vec<InstanceId>,
+    /// Absent while the timeline may still change.
+    pub serial: Option<LayerSerial>,
     /// A binary tree over `all`, in which each node has the last action at which a child below it shows.
     last_actions: Vec<ActionIndex>,
 }
 
 impl Children {
     pub(super) fn index(&mut self, last_action: impl Fn(InstanceId) -> ActionIndex) {
+        static LAYERS: AtomicU64 = AtomicU64::new(0);
+        self.serial = Some(LayerSerial(LAYERS.fetch_add(1, Ordering::Relaxed)));
         let leaves = self.all.len().next_power_of_two();
         self.last_actions = vec![ActionIndex::START; 2 * leaves];
         for (index, child) in self.all.iter().enumerate() {

@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 use kurbo::Size;
 use smallvec::SmallVec;
 
+pub use children::LayerSerial;
 pub use glide::{Faded, Glide, PieceMotion, Travel, TravelTiming, Zoom};
 pub use index::{ActionIndex, StopIndex};
 pub use instance::{End, FileOrigin, Instance, InstanceId, Reflow, Restack, Shifts};

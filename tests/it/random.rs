@@ -5,6 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use segue::scene::{self, MorphCache};
 
+use crate::still::first_stale_frame;
 use crate::support::*;
 
 const PAYLOADS: &[&str] = &[
@@ -24,6 +25,21 @@ const PAYLOADS: &[&str] = &[
 ];
 const CHANGES: &[&str] = &["x: 40", "y: +=30", "rotation: 50", "scale: 1.3", "opacity: 0.6", "w: 70", "anchor: top"];
 const ANIMATIONS: &[&str] = &["1s", "$smooth", "$bouncy", "{tween: 0.5s, delay: 0.35s}", "{spring: 0.8s, delay: 0.1s}"];
+/// What goes on beside the actions, and moves for a reason that is not in its own tracks.
+const ONLOOKERS: &[&str] = &[
+    "- set: {camera.x: 30, camera.zoom: 2, with: 3s}",
+    "- set: {camera.rotation: 30, with: {tween: 1s, delay: 1.5s}}",
+    "- create@o1: {rect: 9, y: $(n.value * 50)}\n- set: {n.value: 1, with: {tween: 0.6s, delay: 0.3s}}",
+    "- create@o2: {rect: 9, below: a0}\n- set: {a0.x: 20, with: {tween: 0.4s, repeat: 4, yoyo: true}}",
+    "- create@o3: {rect: 9, rotation: $(time * 9), space: screen}",
+    "- create@o4: {trace: a0}\n- set: {a0.y: 20, with: 2s}",
+    "- create@o5: {layer: 50, children: {p: {rect: 9, blur: 2}, q: {circle: 9}}}\n- set: {o5.rotation: 40, with: 2s}",
+    "- create@o6: {layer: 50, reveal: 0, children: {p: {rect: 9}, q: {circle: 9}}}\n- set: {o6.reveal: 1, with: 1.6s}",
+    "- create@m: {value: 4}\n- create@o8: {layer: 99, axes: true, range: [[0, $(m.value)], [0, 1]]}\n\
+     - set: {m.value: 30, with: {tween: 0.7s, delay: 0.6s}}",
+    "- create@o7: {layer: , layout: row, children: {p: {rect: 9}, q: {rect: 9}, r: {rect: 9}}}\n\
+     - destroy@o7.p: {with: 0.8s}\n- wait: 0.01s\n- destroy@o7.q: {with: 0.2s}",
+];
 const FAILING: &[&str] = &[
     "set: {a.x: 1, ghost.x: 1}",
     "morph@a: {star: 50, nope: 1, with: 1s}",
@@ -117,6 +133,20 @@ proptest! {
         let mut backwards = sample(&mut times.iter().rev());
         backwards.reverse();
         prop_assert!(sample(&mut times.iter()) == backwards, "{text}");
+    }
+
+    #[test]
+    fn kept_fragments_equal_fresh_ones(acts in acts(), onlookers in proptest::sample::subsequence(ONLOOKERS, 0..4)) {
+        let (text, times) = written(&acts, false);
+        let first = format!("story:\n- create@a0: {{rect: 9}}\n- create@n: {{value: 0}}\n{}\n", onlookers.join("\n"));
+        let text = text.replace("story:\n", &first);
+        let story = story(&text);
+        let spread = |time: &f64| [-0.9, -0.5, 0.0, 0.03, 0.07, 0.12, 0.3, 0.38, 0.6, 0.9, 1.05, 1.25, 2.0].map(|after| time + after);
+        let mut times: Vec<f64> = times.iter().flat_map(spread).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        let positions: Vec<_> = times.iter().map(|time| story.at(*time)).collect();
+        prop_assert_eq!(first_stale_frame(&story.0.timeline, &positions), None, "{}", text);
     }
 
     #[test]

@@ -41,6 +41,9 @@ impl<'a> SpriteView<'a> {
     pub(crate) fn reflows_under_way(self) -> impl Iterator<Item = (&'a Reflow, f64)> {
         let reflows = &self.instance.reflows;
         let known = if self.view.is_model { 0 } else { self.known(reflows, |reflow| reflow.timing.action) };
+        if let Some(latest) = reflows[..known].last() {
+            self.view.sampler.changes_until(latest.all_end);
+        }
         let timed = reflows[..known].iter().rev().map(move |reflow| (reflow, self.elapsed(&reflow.timing)));
         let recent = timed.take_while(|(reflow, elapsed)| reflow.timing.begins + *elapsed < reflow.all_end);
         recent

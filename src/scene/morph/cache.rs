@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Alignment, BoxedFigure, PointOrder};
+use crate::scene::paint::still::StillCache;
 use crate::sprite::artwork::{Artwork, ArtworkBlend};
 use crate::timeline::{Aligned, CacheEntry};
 use crate::value::Outline;
@@ -19,6 +20,8 @@ pub struct MorphCache {
     computed: AtomicUsize,
     /// Where another thread puts the alignments that it works out ahead of their frames.
     reserve: Option<Arc<MorphCache>>,
+    /// The other thing that one frame hands to the next.
+    pub(crate) still: StillCache,
 }
 
 impl Default for MorphCache {
@@ -29,6 +32,7 @@ impl Default for MorphCache {
             entries: Mutex::default(),
             computed: AtomicUsize::new(0),
             reserve: None,
+            still: StillCache::default(),
         }
     }
 }

@@ -13,6 +13,7 @@ const MAX_SLIDES: usize = 4;
 
 /// `transform` leads from the canvas to the output.
 pub(super) fn paint_canvas(view: View, transform: Affine) -> Vec<Item> {
+    view.begin_frame();
     slides(view, transform, MAX_SLIDES)
 }
 

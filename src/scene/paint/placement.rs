@@ -7,7 +7,7 @@ use crate::display::Item;
 /// Where a sprite is painted.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
-    /// To the output.
+    /// To the output, or to the pixels of the nearest layer around it, which then moves the items on.
     pub transform: Affine,
     /// The factor on its `reveal`, from the layers around it that are revealing their children.
     pub reveal: f64,

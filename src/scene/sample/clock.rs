@@ -75,6 +75,7 @@ impl SpriteView<'_> {
     /// The time since an animation's delay ended.
     pub(crate) fn elapsed(self, timing: &Timing) -> Ticks {
         let (moment, sampler) = (self.moment_for(timing.action), self.view.sampler);
+        sampler.changes_until(timing.end());
         let held = if timing.animation.is_endless() {
             sampler.held(moment.action) - sampler.held(timing.action)
         } else {

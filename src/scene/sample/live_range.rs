@@ -26,9 +26,9 @@ impl SpriteView<'_> {
     pub(crate) fn ticked_range(self) -> Option<Arc<Range>> {
         let range = self.get(&RANGE)?;
         let (timeline, now) = (self.view.sampler.timeline, self.view.moment);
-        let Some([start, end]) = joined_around(now.ticks, self.view.moving_times(self.target(&RANGE).inputs())) else {
-            return Some(range);
-        };
+        let times = self.view.moving_times(self.target(&RANGE).inputs());
+        self.view.sampler.changes_until(times.iter().map(|[_, end]| *end).max().unwrap_or(Ticks::ZERO));
+        let Some([start, end]) = joined_around(now.ticks, times) else { return Some(range) };
         let settling = SETTLING.seconds().min((end.seconds() - start.seconds()) / 2.0);
         let share = |rest: Ticks| (1.0 - (rest.seconds() - now.ticks.seconds()).abs() / settling).max(0.0);
         let before = (start >= Ticks::ZERO)

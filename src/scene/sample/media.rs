@@ -97,11 +97,12 @@ impl SpriteView<'_> {
     /// For how long it has played its file.
     pub(super) fn age(self) -> Option<Ticks> {
         let sampler = self.view.sampler;
-        let run = sampler
-            .timeline
-            .runs
-            .get(self.get(&RUN)? as usize)
-            .filter(|_| !(sampler.shows_first_frames)(self.instance.kind))?;
+        let run = sampler.timeline.runs.get(self.get(&RUN)? as usize)?;
+        // Even at its first frame, since what is kept would be shown to samplers that play it.
+        sampler.changes_until(Ticks::NEVER);
+        if (sampler.shows_first_frames)(self.instance.kind) {
+            return None;
+        }
         let age = self.view.run_age(run);
         // A clip that has ended asks for no more frames. A memo must still know that it depends on the time held.
         if !run.is_story_time && (!run.excerpt.is_over(age) || sampler.in_memo()) {

@@ -12,6 +12,9 @@ use crate::sprite::Kind;
 use crate::timeline::{ActionIndex, Holds, InstanceId, Memo, Moment, Remembered, Timeline};
 use crate::value::Prop;
 
+/// Live values that read one another deeper than this are a chain, which each thread would work out from its start.
+const MAX_PARALLEL_CHAIN: u32 = 12;
+
 /// Serves one thread for one frame.
 pub struct Sampler<'a> {
     pub timeline: &'a Timeline,
@@ -23,6 +26,11 @@ pub struct Sampler<'a> {
     pub shows_first_frames: fn(&Kind) -> bool,
     /// Whether what is being worked out would differ after holding at a stop.
     reads_clock: Cell<bool>,
+    /// From when on what is being worked out stays the same, until the next action.
+    settles_at: Cell<Ticks>,
+    /// How many live values are being worked out, each for the one before, and the most that there have been.
+    chain: Cell<u32>,
+    longest_chain: Cell<u32>,
     /// Whether what is being worked out is a memo, which outlasts this frame.
     in_memo: Cell<bool>,
     latest_progress: Cell<Option<((usize, Ticks), Progress)>>,
@@ -33,8 +41,14 @@ pub struct Sampler<'a> {
     depth: u8,
 }
 
+/// A result, and the time from which it stays the same until the next action.
+pub(crate) struct Settled<T> {
+    pub value: T,
+    pub from: Ticks,
+}
+
 /// `None` marks a result that is still being worked out.
-type Results = FxHashMap<ViewKey, Option<Remembered<Box<dyn Any + Send + Sync>>>>;
+type Results = FxHashMap<ViewKey, Option<Settled<Remembered<Box<dyn Any + Send + Sync>>>>>;
 
 /// A memo's key, with the moment of its view, whether that is of the model, and the digest of its resizings.
 type ViewKey = (MemoKey, Moment, bool, u64);
@@ -65,6 +79,9 @@ impl<'a> Sampler<'a> {
             unhighlighted: &[],
             shows_first_frames: |_| false,
             reads_clock: Cell::new(false),
+            settles_at: Cell::new(Ticks::ZERO),
+            chain: Cell::new(0),
+            longest_chain: Cell::new(0),
             in_memo: Cell::new(false),
             latest_progress: Cell::new(None),
             known: RefCell::default(),
@@ -92,8 +109,33 @@ impl<'a> Sampler<'a> {
 
     /// The time held at stops up to an action.
     pub(crate) fn held(&self, action: ActionIndex) -> Ticks {
-        self.reads_clock.set(true);
+        self.read_clock();
         self.holds.until(action, self.timeline)
+    }
+
+    fn read_clock(&self) {
+        self.reads_clock.set(true);
+        self.changes_until(Ticks::NEVER);
+    }
+
+    /// Notes that what is being worked out may differ at any time before `ticks`. Whatever looks at the time of a view
+    /// must call this, or its picture will be kept when it should move.
+    pub(crate) fn changes_until(&self, ticks: Ticks) {
+        self.settles_at.update(|latest| latest.max(ticks));
+    }
+
+    /// Works something out, and finds when all that it reads has come to rest.
+    pub(crate) fn settling<T>(&self, compute: impl FnOnce() -> T) -> Settled<T> {
+        let outer = self.settles_at.replace(Ticks::ZERO);
+        let value = compute();
+        let from = self.settles_at.get();
+        self.changes_until(outer);
+        Settled { value, from }
+    }
+
+    /// Whether it shows the story as it is, for one frame.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.unhighlighted.is_empty() && !self.in_memo()
     }
 
     /// Whether anything worked out so far would differ after holding at a stop.
@@ -113,7 +155,9 @@ impl<'a> Sampler<'a> {
     ) -> T {
         let holds_true = |known: &Remembered<T>| !known.reads_clock || self.holds.is_empty();
         if let Some(known) = memo.0.get().filter(|known| holds_true(known)) {
-            self.reads_clock.update(|read| read | known.reads_clock);
+            if known.reads_clock {
+                self.read_clock();
+            }
             return known.value.clone();
         }
         let key = (MemoKey::Memo(std::ptr::from_ref(memo).addr()), Moment::default(), false, 0);
@@ -129,21 +173,34 @@ impl<'a> Sampler<'a> {
     }
 
     /// Does tasks on all cores, each with a sampler that knows what this one does. The results keep their order.
-    pub(super) fn in_parallel<T: Send>(&self, tasks: usize, work: impl Fn(&Sampler, usize) -> T + Sync) -> Vec<T> {
+    ///
+    /// `None` if a task meets a long chain of live values. The caller then does all of them with this one sampler.
+    pub(super) fn in_parallel<I: Send, T: Send>(
+        &self,
+        tasks: impl Iterator<Item = I> + Send,
+        work: impl Fn(&Sampler, I) -> T + Sync,
+    ) -> Option<Vec<T>> {
         let &Self { timeline, holds, cache, unhighlighted, shows_first_frames, .. } = self;
         let known = &*self.known.borrow();
-        let task = |index| {
+        let task = |(index, input): (usize, I)| {
             let sampler = Sampler {
                 inherited: Some(known),
                 unhighlighted,
                 shows_first_frames,
                 ..Sampler::new(timeline, holds, cache)
             };
-            (work(&sampler, index), sampler.reads_clock.get())
+            let result = sampler.settling(|| work(&sampler, input));
+            (sampler.longest_chain.get() <= MAX_PARALLEL_CHAIN).then(|| (index, result, sampler.reads_clock.get()))
         };
-        let (results, read_clock): (Vec<T>, Vec<bool>) = (0..tasks).into_par_iter().map(task).unzip();
-        self.reads_clock.update(|read| read | read_clock.contains(&true));
-        results
+        // The bridge starts the tasks in order, so a chain is met while it is still short.
+        let mut done: Vec<_> = tasks.enumerate().par_bridge().map(task).collect::<Option<_>>()?;
+        done.sort_unstable_by_key(|(index, ..)| *index);
+        let take = |(_, result, reads_clock): (usize, Settled<T>, bool)| {
+            self.reads_clock.update(|read| read | reads_clock);
+            self.changes_until(result.from);
+            result.value
+        };
+        Some(done.into_iter().map(take).collect())
     }
 
     /// `None` if this is asked for while it is being worked out, which breaks any cycle.
@@ -153,17 +210,22 @@ impl<'a> Sampler<'a> {
         compute: impl FnOnce() -> T,
     ) -> Option<Remembered<T>> {
         if let Some(known) = self.known.borrow().get(&key).or_else(|| self.inherited?.get(&key)) {
-            let Remembered { value, reads_clock } = known.as_ref()?;
+            let Settled { value: Remembered { value, reads_clock }, from } = known.as_ref()?;
+            self.changes_until(*from);
             self.reads_clock.update(|read| read | reads_clock);
             return Some(Remembered { value: value.downcast_ref::<T>()?.clone(), reads_clock: *reads_clock });
         }
         self.known.borrow_mut().insert(key, None);
         let outer = self.reads_clock.replace(false);
+        let outer_chain = self.chain.replace(self.chain.get() + u32::from(matches!(key.0, MemoKey::Live(_))));
+        self.longest_chain.update(|longest| longest.max(self.chain.get()));
         // Chains of bindings and of interruptions are as long as the story makes them.
-        let value = stacker::maybe_grow(256 << 10, 4 << 20, compute);
+        let Settled { value, from } = self.settling(|| stacker::maybe_grow(256 << 10, 4 << 20, compute));
+        self.chain.set(outer_chain);
         let reads_clock = self.reads_clock.get();
         self.reads_clock.set(outer | reads_clock);
-        self.known.borrow_mut().insert(key, Some(Remembered { value: Box::new(value.clone()), reads_clock }));
+        let boxed: Box<dyn Any + Send + Sync> = Box::new(value.clone());
+        self.known.borrow_mut().insert(key, Some(Settled { value: Remembered { value: boxed, reads_clock }, from }));
         Some(Remembered { value, reads_clock })
     }
 }

@@ -93,7 +93,12 @@ impl<'a> SpriteView<'a> {
 
     /// Whether it is named, or its picture is still leaving.
     pub(crate) fn is_present(self) -> bool {
-        let is_gone = |action: ActionIndex, at: Ticks| self.has_happened(action) && self.moment_for(action).ticks >= at;
+        let is_gone = |action: ActionIndex, at: Ticks| {
+            self.has_happened(action) && {
+                self.view.sampler.changes_until(at);
+                self.moment_for(action).ticks >= at
+            }
+        };
         self.has_happened(self.instance.born)
             && !self.instance.end.is_some_and(|end| is_gone(end.action, end.last.ticks))
     }

@@ -32,6 +32,7 @@ impl<'a> SpriteView<'a> {
     pub(crate) fn in_force(self, track: &Track, count: usize) -> Option<usize> {
         self.on_its_clock(|moment| {
             let known = track.known(moment.action).min(count);
+            self.view.sampler.changes_until(track.segments[..known].last()?.start);
             let index = if self.view.is_model { known.checked_sub(1) } else { track.in_force(known, moment.ticks) }?;
             Some((track.segments[index].action, index))
         })

@@ -46,6 +46,7 @@ impl SpriteView<'_> {
 impl View<'_> {
     /// The points that a target's centre has been at since `trace` began to follow it, in the units of `trace`.
     pub(super) fn trail_of(self, target: &SpriteRef, trace: SpriteId) -> Option<Vec<Point>> {
+        self.sampler.changes_until(Ticks::NEVER);
         let mut instances = self.history(trace).peekable();
         let kind = instances.peek()?.instance.kind;
         let primaries = instances.take_while(|it| it.instance.kind == kind).flat_map(|it| it.primaries(target.sprite));

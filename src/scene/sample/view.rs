@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use kurbo::Size;
 use rustc_hash::FxBuildHasher;
 
-use super::sampler::{MemoKey, Sampler};
+use super::sampler::{MemoKey, Sampler, Settled};
 use crate::timeline::{InstanceId, Moment};
 
 #[derive(Clone, Copy)]
@@ -43,10 +43,27 @@ impl<'a> View<'a> {
         Self { is_model: true, ..self }
     }
 
-    /// Does tasks on all cores, each in this view but with a sampler of its own. The results keep their order.
-    pub(crate) fn in_parallel<T: Send>(self, tasks: usize, work: impl Fn(View, usize) -> T + Sync) -> Vec<T> {
+    /// As [`Sampler::in_parallel`], with each task in this view.
+    pub(crate) fn in_parallel<I: Send, T: Send>(
+        self,
+        tasks: impl Iterator<Item = I> + Send,
+        work: impl Fn(View, I) -> T + Sync,
+    ) -> Option<Vec<T>> {
         let Self { moment, is_model, resized, .. } = self;
-        self.sampler.in_parallel(tasks, |sampler, index| work(View { sampler, moment, is_model, resized }, index))
+        self.sampler.in_parallel(tasks, |sampler, input| work(View { sampler, moment, is_model, resized }, input))
+    }
+
+    /// Whether a result, which was worked out after the same action, holds in this view.
+    pub(crate) fn has_settled<T>(self, result: &Settled<T>) -> bool {
+        result.from <= self.moment.ticks
+    }
+
+    /// The value in `kept` if that still holds. Otherwise a new one, which is kept if it is at rest.
+    pub(crate) fn while_settled<T: Clone>(self, kept: &mut Option<Settled<T>>, compute: impl FnOnce() -> T) -> T {
+        let result = kept.take().filter(|kept| self.has_settled(kept));
+        let result = result.unwrap_or_else(|| self.sampler.settling(compute));
+        self.sampler.changes_until(result.from);
+        if self.has_settled(&result) { kept.insert(result).value.clone() } else { result.value }
     }
 
     /// Makes an override for [`Self::resizing`].

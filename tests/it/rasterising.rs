@@ -1,8 +1,9 @@
-//! What the CPU draws: its fast path for crowds against vello_cpu.
+//! What the CPU draws: its fast path for crowds against vello_cpu, and the ink of small shapes against their areas.
 
+use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Join, PathEl, Point, Shape};
+use kurbo::{Affine, BezPath, Circle, Join, PathEl, Point, Shape, Vec2};
 use peniko::Color;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -68,4 +69,40 @@ proptest! {
         let furthest = fast.iter().zip(drawn(&list)).map(|(a, b)| a.abs_diff(b)).max();
         prop_assert!(furthest <= Some(4), "{furthest:?}");
     }
+}
+
+/// In whole pixels.
+fn ink(item: Item) -> f64 {
+    let pixels = drawn(&DisplayList { width: 60, height: 60, background: Color::BLACK, items: vec![item] });
+    pixels.iter().step_by(4).map(|red| f64::from(*red) / 255.0).sum()
+}
+
+/// A circle of so many cubics, or the polygon of their ends.
+fn ring(radius: f64, sides: u32, is_round: bool) -> BezPath {
+    let (centre, turn) = (Point::new(30.3, 29.6), TAU / f64::from(sides));
+    let handle = if is_round { 4.0 / 3.0 * (turn / 4.0).tan() } else { 0.0 };
+    let spoke = |index: u32| Vec2::from_angle(f64::from(index) * turn) * radius;
+    let mut path = BezPath::new();
+    path.move_to(centre + spoke(0));
+    for [from, to] in (0..sides).map(|index| [spoke(index), spoke(index + 1)]) {
+        path.curve_to(centre + from + from.turn_90() * handle, centre + to - to.turn_90() * handle, centre + to);
+    }
+    path.close_path();
+    path
+}
+
+#[test]
+fn small_round_shapes_keep_their_area() {
+    for radius in [2.0, 3.0, 5.0, 8.0, 20.0] {
+        for path in [ring(radius, 4, true), ring(radius, 10, true), Circle::new((30.0, 30.0), radius).to_path(0.01)] {
+            let share = ink(Item::solid(path, Color::WHITE)) / (PI * radius * radius);
+            assert!((share - 1.0).abs() < 0.015, "{share} at a radius of {radius}");
+        }
+    }
+}
+
+#[test]
+fn a_hairline_keeps_its_width_past_a_corner() {
+    let share = ink(stroked(ring(20.0, 6, false), 0.4, Color::WHITE)) / (6.0 * 20.0 * 0.4);
+    assert!((share - 1.0).abs() < 0.02, "{share}");
 }

@@ -5,6 +5,8 @@ use kurbo::{BezPath, CubicBez, PathEl, Point, QuadBez, Vec2};
 use super::Polygons;
 
 const MAX_STEPS: f64 = 1024.0;
+/// A curve within this share of the tolerance of its chord is a line. Any other needs a corner, to keep its area.
+const STRAIGHT: f64 = 1.0 / 16.0;
 
 /// A cubic in the power basis, which is the cheapest to evaluate.
 pub struct SampledCurve {
@@ -12,6 +14,8 @@ pub struct SampledCurve {
     terms: [Vec2; 3],
     /// How many chords keep within the tolerance.
     pub steps: u32,
+    /// How much further out its corners stand because its two ends cannot move.
+    gain: f64,
 }
 
 impl SampledCurve {
@@ -19,8 +23,11 @@ impl SampledCurve {
         let (first_bend, last_bend) = ((p2 - p1) - (p1 - p0), (p3 - p2) - (p2 - p1));
         // Wang's bound: a chord over 1/n of the parameter strays by at most |c''| / (8 n²), and |c''| ≤ 6 |bend|.
         let bend = first_bend.hypot2().max(last_bend.hypot2()).sqrt();
-        let steps = (0.75 * bend / tolerance).sqrt().min(MAX_STEPS) as u32 + 1;
-        Self { start: p0, terms: [(p1 - p0) * 3.0, first_bend * 3.0, last_bend - first_bend], steps }
+        let stray = 0.75 * bend / tolerance;
+        // The quarter step is for the gain, which would take a lone corner past the tolerance.
+        let steps = if stray > STRAIGHT { (stray.sqrt() + 1.25).clamp(2.0, MAX_STEPS) as u32 } else { 1 };
+        let gain = f64::from(steps) / f64::from((steps - 1).max(1));
+        Self { start: p0, terms: [(p1 - p0) * 3.0, first_bend * 3.0, last_bend - first_bend], steps, gain }
     }
 
     /// The corner at `t` of a polygon with chords of `step`.
@@ -28,7 +35,7 @@ impl SampledCurve {
     /// A chord lies inside its bend by c'' step² / 12 on average. Moving the corners out by as much keeps the area.
     pub fn corner(&self, t: f64, step: f64) -> Point {
         let [a, b, c] = self.terms;
-        self.start + (a + (b + c * t) * t) * t - (b + c * (3.0 * t)) * (step * step / 6.0)
+        self.start + (a + (b + c * t) * t) * t - (b + c * (3.0 * t)) * (step * step * self.gain * (1.0 / 6.0))
     }
 
     pub fn velocity(&self, t: f64) -> Vec2 {

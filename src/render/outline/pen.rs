@@ -12,6 +12,8 @@ use super::flatten::SampledCurve;
 
 /// How often a step of a curve is halved before it counts as a cusp.
 const MAX_HALVINGS: u32 = 4;
+/// The cosine of the sharpest corner that may go without a join. Past it, a thin stroke would narrow visibly.
+const UNJOINED_TURN: f64 = 0.98;
 /// About the most points that the round parts of one stroke may have.
 const ROUNDING_BUDGET: f64 = 2e6;
 
@@ -154,7 +156,7 @@ impl<'a> Stroker<'a> {
             return self.advance(self.at, heading);
         };
         let (sin, cos) = (from.cross(heading), from.dot(heading));
-        if cos > 0.0 && self.radius * sin.abs() < self.tolerance {
+        if cos > UNJOINED_TURN && self.radius * sin.abs() < self.tolerance {
             self.heading = Some(heading);
             return;
         }

@@ -93,7 +93,11 @@ pub fn stories() -> Vec<PathBuf> {
     let is_part = |path: &PathBuf| {
         path.ends_with("theme.yaml") || path.iter().rev().take(2).any(|part| part == "sprites" || part == "themes")
     };
-    files_under("stories", "yaml").into_iter().filter(|path| !is_part(path)).collect()
+    files_under("stories", "yaml")
+        .into_iter()
+        .filter(|path| !is_part(path))
+        .chain(files_under("stories/talk", "md"))
+        .collect()
 }
 
 #[test]

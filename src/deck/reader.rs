@@ -32,9 +32,27 @@ pub struct DeckReader<'a> {
     omitted: FxHashSet<&'static str>,
 }
 
+/// Text that is copied from a web page may have a no-break space after `##` or `-`, which then marks nothing. Two
+/// plain spaces take as many bytes, so every span stays true.
+fn with_plain_markers(text: &str) -> Arc<str> {
+    let is_marker = |word: &str| {
+        matches!(word, "-" | "*" | "+" | ">")
+            || !word.is_empty() && word.bytes().all(|byte| byte == b'#')
+            || word.strip_suffix('.').is_some_and(|number| number.parse::<u8>().is_ok())
+    };
+    let mut plain = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        match line.split_once('\u{a0}').filter(|(start, _)| is_marker(start.trim_start())) {
+            Some((marker, rest)) => plain.extend([marker, "  ", rest]),
+            None => plain.push_str(line),
+        }
+    }
+    plain.into()
+}
+
 /// Reads all that it can.
 pub fn read(sources: &mut Sources, file: FileId) -> MarkdownDeck {
-    let text = sources.text(file).clone();
+    let text = with_plain_markers(sources.text(file));
     let front = FrontMatter::find(sources, file);
     let lexemes = scan(&text, front.body.clone());
     let mut diagnostics = Vec::new();

@@ -296,6 +296,7 @@ fn however_it_is_saved_it_is_the_same_deck() {
         text.replace('\n', "\r").into_bytes(),
         text.replace("---\n", "--- \n").into_bytes(),
         text.replace("  - ", "\t- ").into_bytes(),
+        text.replace("# ", "#\u{a0}").replace("- é", "-\u{a0}é").into_bytes(),
         format!("\n{}", text.trim_end()).into_bytes(),
     ];
     for (index, variant) in variants.into_iter().enumerate() {

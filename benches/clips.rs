@@ -41,7 +41,7 @@ fn main() {
 /// Plays 1080p30 H.264 at 60 Hz into 1080p frames on the CPU. A corner of the clip changes with each of its frames.
 fn frames_shown() {
     let folder = Folder::default();
-    let corner = "color=s=32x32:r=30:d=12,geq=lum=32+mod(N\\,16)*12:cb=128:cr=128";
+    let corner = "color=s=32x32:r=30:d=12,geq=lum=32+mod(N\\,16)*12:cb=128:cr=128:a=255";
     ffmpeg(&folder, &format!("-f lavfi -i testsrc2=s=1920x1080:r=30:d=12[a];{corner}[b];[a][b]overlay -b:v 8M a.mp4"));
     let story = folder.story("size: 1920x1080\nchildren: {v: {video: a.mp4}}");
     let mut playback = Playback::new(Revision::new(story.0), StartAt::Beginning, false);

@@ -23,7 +23,7 @@ pub use outline::{Outline, PathData};
 pub use paint::Paint;
 pub use part::{Part, PartMap, SpriteRef};
 pub(crate) use property::choice;
-pub use property::{Change, Choice, Prop, Property, Props};
+pub use property::{Change, Choice, Prop, Property, Props, overridden};
 pub use shadow::Shadow;
 pub use types::{PairForm, Type, Unit};
 pub use variant::{Data, FromValue, Value, lerp, lerp_rect, merge_members};

@@ -228,6 +228,34 @@ pub trait Props {
     fn resources(&self) -> &Arc<Resources>;
 }
 
+/// `props`, but with whatever value `other` gives for a property.
+pub fn overridden<'a>(props: &'a dyn Props, other: impl Fn(&'static Prop) -> Option<Value> + 'a) -> impl Props + 'a {
+    Overridden { props, other }
+}
+
+struct Overridden<'a, F> {
+    props: &'a dyn Props,
+    other: F,
+}
+
+impl<F: Fn(&'static Prop) -> Option<Value>> Props for Overridden<'_, F> {
+    fn value(&self, prop: &'static Prop) -> Value {
+        (self.other)(prop).unwrap_or_else(|| self.props.value(prop))
+    }
+
+    fn units(&self) -> Affine {
+        self.props.units()
+    }
+
+    fn time(&self) -> f64 {
+        self.props.time()
+    }
+
+    fn resources(&self) -> &Arc<Resources> {
+        self.props.resources()
+    }
+}
+
 impl dyn Props + '_ {
     pub fn get<T: FromValue>(&self, property: &'static Property<T>) -> T {
         T::from_value(self.value(property))

@@ -1,9 +1,8 @@
 //! A block as a sprite that is built only to be measured.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use kurbo::{Affine, Size};
+use kurbo::Size;
 
 use super::master::Placeholder;
 use super::nodes::PayloadNodes;
@@ -12,11 +11,10 @@ use crate::compile::build::{Inherit, TimelineBuilder};
 use crate::compile::read::fields::is_file_name;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, Listing, PictureBlock};
-use crate::resources::Resources;
 use crate::source::{Content, Entry, Node, Result};
 
 use crate::timeline::{InstanceId, Timeline};
-use crate::value::{FromValue, Prop, Props, Value, css_color};
+use crate::value::{FromValue, Prop, Value, css_color, overridden};
 
 #[derive(Clone)]
 pub struct Probe {
@@ -195,7 +193,8 @@ impl Probe {
                 {
                     values.push((kind, Value::Text(text.clone())));
                 }
-                (picture.natural)(&Overridden { props: &sprite.props(), values })
+                let given = |prop: &'static Prop| values.iter().find(|(name, _)| *name == prop.name);
+                (picture.natural)(&overridden(&sprite.props(), |prop| given(prop).map(|(_, value)| value.clone())))
             };
             // A listing needs room for each of its versions.
             let versions = self.block.changes.iter().filter(|(_, change)| &*change.key == "code");
@@ -218,29 +217,4 @@ fn build(compiler: &mut Compiler, nodes: &PayloadNodes, scope: &Scope) -> Result
         .builder
         .with_model(sprite, |sprite| check.map(|check| check(&sprite.props(), &|_| nodes.entries[0].value.span)));
     found.into_iter().flatten().find(|fault| fault.is_error()).map_or(Ok(sprite), Err)
-}
-
-/// A sprite with other values for some of its properties.
-struct Overridden<'a> {
-    props: &'a dyn Props,
-    values: Vec<(&'a str, Value)>,
-}
-
-impl Props for Overridden<'_> {
-    fn value(&self, prop: &'static Prop) -> Value {
-        let own = self.values.iter().find(|(name, _)| *name == prop.name);
-        own.map_or_else(|| self.props.value(prop), |(_, value)| value.clone())
-    }
-
-    fn units(&self) -> Affine {
-        self.props.units()
-    }
-
-    fn time(&self) -> f64 {
-        self.props.time()
-    }
-
-    fn resources(&self) -> &Arc<Resources> {
-        self.props.resources()
-    }
 }

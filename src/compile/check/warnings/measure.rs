@@ -1,17 +1,14 @@
 //! Measuring text for warnings, at a cost that a reload can bear.
 
-use std::sync::Arc;
-
-use kurbo::{Affine, Size};
+use kurbo::Size;
 
 use crate::display::Item;
-use crate::resources::Resources;
 use crate::scene::SpriteView;
 use crate::sprite::common::{H, W};
 use crate::sprite::layer::{LAYOUT, MASK};
 use crate::sprite::{Picture, Sheet};
 use crate::timeline::{Aim, Instance};
-use crate::value::{Prop, Props, Target, Value};
+use crate::value::{Props, Target, Value, overridden};
 
 /// Measuring shapes the text, which a story otherwise pays for only when it is shown.
 pub const MAX_MEASURED: usize = 1000;
@@ -41,7 +38,8 @@ pub fn box_size(text: SpriteView, picture: &Picture) -> Size {
     if text.is_laid_out() {
         return text.size();
     }
-    let props: &dyn Props = &Uncolored { props: &text.props(), picture };
+    let own = text.props();
+    let props: &dyn Props = &uncolored(&own, picture);
     let natural = (picture.natural)(props);
     Size::new(props.get(&W).unwrap_or(natural.width), props.get(&H).unwrap_or(natural.height))
 }
@@ -49,30 +47,11 @@ pub fn box_size(text: SpriteView, picture: &Picture) -> Size {
 /// What it paints in a box of this size, in any colours.
 pub fn items(text: SpriteView, picture: &Picture, size: Size) -> Vec<Item> {
     let mut sheet = Sheet::new(false);
-    (picture.paint)(&Uncolored { props: &text.props(), picture }, size, &mut sheet);
+    (picture.paint)(&uncolored(&text.props(), picture), size, &mut sheet);
     sheet.pieces.into_iter().flat_map(|piece| piece.items).collect()
 }
 
 /// A picture without the properties that only colour it, which would take longer than all the rest.
-struct Uncolored<'a> {
-    props: &'a dyn Props,
-    picture: &'a Picture,
-}
-
-impl Props for Uncolored<'_> {
-    fn value(&self, prop: &'static Prop) -> Value {
-        if self.picture.colored_by.contains(&prop) { prop.default.clone() } else { self.props.value(prop) }
-    }
-
-    fn units(&self) -> Affine {
-        self.props.units()
-    }
-
-    fn time(&self) -> f64 {
-        self.props.time()
-    }
-
-    fn resources(&self) -> &Arc<Resources> {
-        self.props.resources()
-    }
+fn uncolored<'a>(props: &'a dyn Props, picture: &'a Picture) -> impl Props + 'a {
+    overridden(props, move |prop| picture.colored_by.contains(&prop).then(|| prop.default.clone()))
 }

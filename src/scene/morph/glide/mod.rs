@@ -18,8 +18,6 @@ mod schedule;
 mod terms;
 mod travel;
 
-use std::sync::Arc;
-
 use kurbo::{Affine, Point, Size, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -30,13 +28,12 @@ pub(crate) use self::travel::mapping;
 use super::mixing::faintest_kept;
 use crate::display::transform_all;
 use crate::motion::Animation;
-use crate::resources::Resources;
 use crate::scene::SpriteView;
 use crate::scene::sample::sprite_view::SpriteProps;
 use crate::sprite::common::{ANCHOR, REVEAL};
 use crate::sprite::{Piece, Sheet};
 use crate::timeline::{ActionIndex, Faded, Glide, Morph, Side, SideContent, Zoom};
-use crate::value::{Prop, Props, Value, lerp};
+use crate::value::{Prop, Props, lerp, overridden};
 
 impl SpriteView<'_> {
     /// What a picture paints in a box of this size.
@@ -50,7 +47,15 @@ impl SpriteView<'_> {
             return self.pieces(size, reveal, true);
         }
         let [now, arrived] = [self, self.arrived(morph)].map(|sprite| SpriteProps { sprite, reveal });
-        self.painted(&Arriving { now, arrived, action: morph.timing.action }, size, true)
+        // What a `set` changes along with the content has its final value here. The glide gets it there, and it would
+        // lag if its track did so too.
+        let final_value = |prop: &'static Prop| {
+            let segments = self.instance.track(prop).map_or(&[][..], |track| &track.segments);
+            let is_set_too = *prop != *REVEAL
+                && segments.binary_search_by_key(&morph.timing.action, |segment| segment.action).is_ok();
+            is_set_too.then(|| arrived.value(prop))
+        };
+        self.painted(&overridden(&now, final_value), size, true)
     }
 
     fn painted(self, props: &dyn Props, size: Size, apart: bool) -> Vec<Piece> {
@@ -59,35 +64,6 @@ impl SpriteView<'_> {
             (picture.paint)(props, size, &mut sheet);
         }
         sheet.pieces
-    }
-}
-
-/// What a `set` changes along with the content has its final value here. The glide gets it there, and it would lag if
-/// its track did so too.
-struct Arriving<'a> {
-    now: SpriteProps<'a>,
-    arrived: SpriteProps<'a>,
-    action: ActionIndex,
-}
-
-impl Props for Arriving<'_> {
-    fn value(&self, prop: &'static Prop) -> Value {
-        let segments = self.now.sprite.instance.track(prop).map_or(&[][..], |track| &track.segments);
-        let is_set_too =
-            *prop != *REVEAL && segments.binary_search_by_key(&self.action, |segment| segment.action).is_ok();
-        if is_set_too { &self.arrived } else { &self.now }.value(prop)
-    }
-
-    fn units(&self) -> Affine {
-        self.now.units()
-    }
-
-    fn time(&self) -> f64 {
-        self.now.time()
-    }
-
-    fn resources(&self) -> &Arc<Resources> {
-        self.now.resources()
     }
 }
 

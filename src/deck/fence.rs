@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::flow::{FlowReader, Inherited};
-use super::model::{Block, BlockKind, Listing};
-use super::scan::{LexemeKind, lines, scan};
+use super::model::{Block, BlockKind, ListingBlock};
+use super::scan::{LexemeKind, scan};
+use super::strings::{lines, longest_backticks};
 use crate::source::{Content, Entry, Node, parse_yaml_at};
 
 /// What follows a fence's opening mark.
@@ -59,7 +60,7 @@ pub fn fence_content(text: &str, fence: Range<usize>) -> Range<usize> {
 
 /// Code as a fence within Markdown.
 pub fn fenced(info: &str, code: &str) -> String {
-    let mark = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or_default().max(2) + 1);
+    let mark = "`".repeat(longest_backticks(code).max(2) + 1);
     format!("{mark}{}\n{}\n{mark}", FenceInfo::read(info).language, code.trim_end())
 }
 
@@ -106,11 +107,11 @@ impl FlowReader<'_, '_> {
         parsed.map_err(|error| self.deck.diagnostics.push(error)).ok()
     }
 
-    fn listing(&self, info: &FenceInfo, code: &str) -> Listing {
+    fn listing(&self, info: &FenceInfo, code: &str) -> ListingBlock {
         let is_option = |line: &&str| self.deck.dialect == Dialect::Pandoc && line.starts_with("#| ");
         let lines: Vec<_> = code.lines().filter(|line| !is_option(line)).collect();
         let has_numbers = info.has_numbers || self.deck.numbers_lines;
-        Listing { code: lines.join("\n").trim_end().to_owned(), language: info.language.to_owned(), has_numbers }
+        ListingBlock { code: lines.join("\n").trim_end().to_owned(), language: info.language.to_owned(), has_numbers }
     }
 
     /// The first holds from `step` on, and each of the others takes a click.

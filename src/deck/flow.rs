@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::html::{BLOCK_NAME, is_block, is_inline, plain_text};
+use super::markup::{MarkupElement, MarkupKind, MarkupNode};
 use super::merge::take_title;
-use super::model::{Block, BlockKind, BlockLook, DeckSlide, Flow, Listing, Prose, ProseRole, SlideLayout, SlideLength};
+use super::model::{
+    Block, BlockKind, BlockLook, DeckSlide, Flow, ListingBlock, Prose, ProseRole, SlideLayout, SlideLength,
+};
 use super::reader::DeckReader;
 use super::scan::Directive;
-use super::tree::{MarkupElement, MarkupKind, MarkupNode};
 
 /// How many children of a row stand side by side, if nothing says.
 const LONGEST_ROW: usize = 4;
@@ -196,7 +198,7 @@ impl<'a, 'b> FlowReader<'a, 'b> {
             MarkupKind::Math { latex, .. } => Some(self.formula(latex.clone(), inherited)),
             MarkupKind::Raw { name: "pre", content } => {
                 let code = plain_text(&self.deck.text[content.clone()]).trim_matches('\n').to_owned();
-                Some(self.block(bytes, BlockKind::Code(Listing { code, ..Listing::default() }), inherited))
+                Some(self.block(bytes, BlockKind::Code(ListingBlock { code, ..ListingBlock::default() }), inherited))
             }
             MarkupKind::Directive(directive) => {
                 self.direct(directive);
@@ -256,10 +258,9 @@ impl<'a, 'b> FlowReader<'a, 'b> {
                 cells.extend(self.cells(clicks, &inner, clicks.name == "v-clicks"));
                 continue;
             }
-            let is_list = child.is_named("ul") || child.is_named("ol");
             let is_unseen = matches!(child.kind, MarkupKind::Comment(_) | MarkupKind::Directive(_));
             let mut inherited = outer.clone();
-            if builds && !is_list && !is_unseen {
+            if builds && !child.is_list() && !is_unseen {
                 let starts_group = cells.len() % every.unwrap_or(1_usize).max(1) == 0;
                 (inherited.step, inherited.build_depth) = (if starts_group { self.click() } else { self.clicks }, 0);
             }
@@ -283,8 +284,7 @@ impl<'a, 'b> FlowReader<'a, 'b> {
         if plan.weights.is_empty() {
             cells.retain(|(_, content)| !content.is_empty());
         }
-        let rows = cells.len().div_ceil(LONGEST_ROW).max(1);
-        let across = if plan.weights.is_empty() { cells.len().div_ceil(rows) } else { plan.weights.len() };
+        let across = if plan.weights.is_empty() { row_length(cells.len()) } else { plan.weights.len() };
         let (mut flow, mut cells) = (Vec::new(), cells.into_iter().peekable());
         while cells.peek().is_some() {
             let weighed = cells.by_ref().take(across).enumerate().map(|(index, (share, content))| {
@@ -294,6 +294,11 @@ impl<'a, 'b> FlowReader<'a, 'b> {
         }
         flow
     }
+}
+
+/// How many of `count` things stand side by side, in rows that are about equally long.
+pub fn row_length(count: usize) -> usize {
+    count.div_ceil(count.div_ceil(LONGEST_ROW).max(1)).max(1)
 }
 
 /// Columns, without the empty ones. A single one is no column.

@@ -2,7 +2,9 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-pub type Attributes = Vec<(String, String)>;
+use super::strings::is_listed;
+
+pub type HtmlAttributes = Vec<(String, String)>;
 
 /// The attribute that `{#name}` sets. It is not HTML's `id`, which is seldom meant for a sprite.
 pub const BLOCK_NAME: &str = "#";
@@ -17,14 +19,14 @@ const VOIDS: &str = "area base br col embed hr img input link meta param source 
 pub struct HtmlTag {
     /// In lower case.
     pub name: String,
-    pub attributes: Attributes,
+    pub attributes: HtmlAttributes,
     pub is_end: bool,
     /// Whether it has no content and no end tag.
     pub is_void: bool,
 }
 
 impl HtmlTag {
-    pub fn start(name: &str, attributes: Attributes) -> Self {
+    pub fn start(name: &str, attributes: HtmlAttributes) -> Self {
         Self { name: name.to_owned(), attributes, is_end: false, is_void: false }
     }
 
@@ -50,6 +52,12 @@ impl HtmlTag {
     }
 }
 
+/// The attributes in one of reveal.js's comments, such as `.slide: id="end"`, if it starts with `selector`.
+pub fn comment_attributes(comment: &str, selector: &str) -> Option<HtmlAttributes> {
+    let attributes = comment.trim().strip_prefix(selector)?.trim_start_matches(':');
+    Some(HtmlTag::read(&format!("<a {attributes}>")).map(|(tag, _)| tag.attributes).unwrap_or_default())
+}
+
 /// Whether `text` starts as a tag does, and not as an autolink or a comparison.
 pub fn may_be_tag(text: &str) -> bool {
     let rest = text[1..].strip_prefix('/').unwrap_or(&text[1..]);
@@ -57,10 +65,6 @@ pub fn may_be_tag(text: &str) -> bool {
     rest.starts_with(|c: char| c.is_ascii_alphabetic())
         && !rest[..rest.len() - after.len()].ends_with(':')
         && after.starts_with([' ', '\t', '\n', '/', '>'])
-}
-
-fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }
 
 pub fn is_block(name: &str) -> bool {
@@ -81,7 +85,7 @@ pub fn plain_text(html: &str) -> String {
 }
 
 /// Reads `#name .class key=value`, which is all that may stand there.
-pub fn braced_attributes(text: &str) -> Option<Attributes> {
+pub fn braced_attributes(text: &str) -> Option<HtmlAttributes> {
     let attribute = |word: &String| {
         let is_name = |name: &str| name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         match (word.strip_prefix('\u{1}'), word.strip_prefix('.'), word.split_once('=')) {
@@ -95,5 +99,5 @@ pub fn braced_attributes(text: &str) -> Option<Attributes> {
     };
     // To shlex, a `#` starts a comment.
     let words = shlex::split(&text.replace('#', "\u{1}"))?;
-    words.iter().map(attribute).collect::<Option<Attributes>>().filter(|attributes| !attributes.is_empty())
+    words.iter().map(attribute).collect::<Option<HtmlAttributes>>().filter(|attributes| !attributes.is_empty())
 }

@@ -1,16 +1,12 @@
 //! Words and their styles, written as the Markdown that the `markdown` sprite reads.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use super::dialect::Dialect;
 use super::flow::{FlowReader, Inherited, stands_alone};
 use super::html::plain_text;
-use super::model::{Block, BlockKind, BlockLook, Listing};
+use super::markup::{MarkupElement, MarkupKind, MarkupNode};
+use super::model::{BlockLook, Flow};
 use super::picture::is_picture;
-use super::tree::{MarkupElement, MarkupKind, MarkupNode};
-use crate::assets::typeset::formula;
-use crate::source::{Code, Diagnostic, Node, Style};
+use super::strings::longest_backticks;
 
 pub const BREAK: &str = "<br>";
 /// Words that wait for a click stand between these noncharacters, after their step and a `;`.
@@ -48,8 +44,8 @@ fn as_paragraph(mut line: String) -> String {
     line
 }
 
-fn code_span(code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+pub fn code_span(code: &str) -> String {
+    let longest = longest_backticks(code);
     let (mark, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{mark}{space}{}{space}{mark}", code.replace('\n', " ").replace(LATE, ""))
 }
@@ -177,7 +173,7 @@ impl FlowReader<'_, '_> {
         let earlier = std::mem::take(&mut self.displaced);
         let flow = self.flow(std::slice::from_ref(node), inherited);
         self.displaced = earlier;
-        self.displaced.extend(super::model::Flow::blocks(&flow).into_iter().cloned());
+        self.displaced.extend(Flow::blocks(&flow).into_iter().cloned());
     }
 
     fn write_element(&mut self, out: &mut String, element: &MarkupElement, is_block: bool, outer: &Inherited) {
@@ -231,72 +227,5 @@ impl FlowReader<'_, '_> {
             Some(_) => {}
             None => *out = whole,
         }
-    }
-
-    /// A formula of another tool's deck that cannot be set is shown as code, with a warning.
-    fn can_set(&mut self, latex: &Range<usize>) -> bool {
-        let source: Arc<str> = self.deck.text[latex.clone()].into();
-        let is_native = self.deck.dialect == Dialect::Segue;
-        let Some(error) =
-            (!is_native).then(|| formula(&source, &Arc::default(), &self.deck.sources.resources).err()).flatten()
-        else {
-            return true;
-        };
-        let warning =
-            Diagnostic::warning(Code::BadValue, self.deck.span(latex.clone()), format!("bad LaTeX: {}", error.message));
-        self.deck.diagnostics.push(warning.hint("correct it; until then it is shown as it is written"));
-        false
-    }
-
-    fn write_formula(&mut self, out: &mut String, latex: Range<usize>, is_display: bool) {
-        let text = self.deck.text.clone();
-        // On one line, a comment would run to the end of the formula.
-        let code = |line: &'_ str| {
-            let comment = line.match_indices('%').find(|(at, _)| !line[..*at].ends_with('\\'));
-            line[..comment.map_or(line.len(), |(at, _)| at)].trim_start_matches(['>', ' ']).to_owned()
-        };
-        let source = match text[latex.clone()].split_once('\n') {
-            Some(_) => text[latex.clone()].lines().map(code).collect::<Vec<_>>().join(" "),
-            None => text[latex.clone()].to_owned(),
-        };
-        let (source, mark) = (source.trim().replace(LATE, ""), if is_display { "$$" } else { "$" });
-        match self.can_set(&latex) {
-            _ if source.is_empty() => {}
-            // The braces keep `$2x$` from being taken for a price.
-            true if source.starts_with(|c: char| c.is_ascii_digit()) => out.extend([mark, "{}", &source, mark]),
-            true => out.extend([mark, &source, mark]),
-            false => out.push_str(&code_span(&source)),
-        }
-    }
-
-    /// A formula that stands by itself.
-    pub fn formula(&mut self, latex: Range<usize>, inherited: &Inherited) -> Block {
-        let source = self.deck.text[latex.clone()].to_owned();
-        let kind = match self.can_set(&latex) {
-            true => BlockKind::Math(self.verbatim(latex.clone(), &source)),
-            false => {
-                BlockKind::Code(Listing { code: source.trim().to_owned(), language: "tex".into(), has_numbers: false })
-            }
-        };
-        self.block(latex, kind, inherited)
-    }
-
-    /// Text that stands at `bytes` as it is, so that an error can point into it.
-    pub fn verbatim(&self, bytes: Range<usize>, text: &str) -> Node {
-        let style = if text.contains('$') { Style::Computed } else { Style::Quoted };
-        Node { span: self.deck.span(bytes), content: crate::source::Content::Text(text.into(), style) }
-    }
-}
-
-impl MarkupElement {
-    /// Its words, without their styles.
-    pub fn text(&self) -> String {
-        let of = |node: &MarkupNode| match &node.kind {
-            MarkupKind::Text(text) | MarkupKind::Code(text) => text.clone(),
-            MarkupKind::Element(element) => element.text(),
-            MarkupKind::Newline => " ".to_owned(),
-            _ => String::new(),
-        };
-        self.children.iter().map(of).collect()
     }
 }

@@ -17,13 +17,10 @@ pub fn choose_layouts(slides: &mut [DeckSlide]) {
     let has_sections = count(1) < count(2) + count(3);
     for (index, slide) in slides.iter_mut().enumerate() {
         let by_content = by_content(slide, index == 0, has_sections);
+        // Another tool's class for centring gives way to a layout that is made for such content.
+        let has_own_layout = !matches!(by_content, SlideLayout::Page | SlideLayout::Columns);
         let layout = match slide.layout {
-            Some(SlideLayout::Center) if slide.master.is_none() && by_content != SlideLayout::Page => {
-                match by_content {
-                    SlideLayout::Columns => SlideLayout::Center,
-                    layout => layout,
-                }
-            }
+            Some(SlideLayout::Center) if slide.master.is_none() && has_own_layout => by_content,
             Some(SlideLayout::ImageLeft | SlideLayout::ImageRight) if !has_picture(slide) => by_content,
             asked => asked.unwrap_or(by_content),
         };

@@ -3,9 +3,10 @@
 use peniko::Color;
 
 use super::dialect::Dialect;
+use super::markup::MarkupElement;
 use super::model::{BlockLook, SlideLength};
 use super::reader::DeckReader;
-use super::tree::MarkupElement;
+use super::strings::is_listed;
 use crate::assets::svg::{CssTerm, declarations, statements, terms};
 use crate::motion::ColorSpace;
 use crate::source::Span;
@@ -108,7 +109,7 @@ impl DeckReader<'_> {
                 "italic" => look.is_italic = true,
                 shade if class != shade => {
                     let hue = shade.split('-').next().unwrap_or_default();
-                    let found = HUES.iter().find(|(names, _)| names.split(' ').any(|name| name == hue));
+                    let found = HUES.iter().find(|(names, _)| is_listed(names, hue));
                     look.color = found.map(|(_, color)| (*color).to_owned()).or(look.color);
                 }
                 _ => {}

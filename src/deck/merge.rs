@@ -4,6 +4,9 @@ use super::inline::{BREAK, LATE};
 use super::model::{Block, BlockKind, Flow, Prose, ProseRole};
 use crate::source::{Entry, Node};
 
+/// Of a text whose words wait for clicks.
+const MAX_VERSIONS: usize = 32;
+
 /// Takes out the heading that the slide starts with. Pictures may stand before it.
 pub fn take_title(body: &mut Vec<Flow<Block>>) -> Option<Block> {
     let heading = |part: Option<&Flow<Block>>| match part? {
@@ -127,8 +130,6 @@ pub fn add_steps(block: &mut Block) {
         *markdown = text_at(markdown, usize::MAX);
     }
 }
-
-const MAX_VERSIONS: usize = 32;
 
 /// The text without the words that come after a step.
 pub fn text_at(markdown: &str, step: usize) -> String {

@@ -1,29 +1,33 @@
 //! Decks in Markdown, read into slides and blocks. `compile/deck` lays those out.
 //!
 //! A [`dialect`] cuts the file into slides and reads their settings. For each slide, [`scan`] finds what is not
-//! Markdown, [`tree`] makes one tree of both, and [`flow`] turns that into blocks.
+//! Markdown, [`tree`] makes one [`markup`] tree of both, and [`flow`] turns that into blocks.
 
+mod chunk;
 mod dialect;
 mod fence;
-mod fields;
 mod flow;
+mod formula;
 mod html;
 mod inline;
 mod layout;
 mod look;
+mod markup;
 mod merge;
 mod model;
 mod picture;
 mod prose;
 mod reader;
 mod scan;
+mod settings;
+mod strings;
 mod tree;
 mod yaml_parts;
 
 use std::path::Path;
 
 pub use model::{
-    Backdrop, Block, BlockKind, BlockLook, DeckSlide, Flow, Listing, MarkdownDeck, PictureBlock, Prose, ProseRole,
+    Backdrop, Block, BlockKind, BlockLook, DeckSlide, Flow, ListingBlock, MarkdownDeck, PictureBlock, Prose, ProseRole,
     SlideLayout, SlideLength,
 };
 pub use reader::read;

@@ -1,5 +1,6 @@
 //! What every dialect's reader yields: slides, and the blocks on them.
 
+use super::strings::dedent;
 use crate::source::{Diagnostic, Entry, Node, Span};
 use crate::value::choice;
 
@@ -44,6 +45,19 @@ pub struct DeckSlide {
     pub is_inverted: bool,
     /// What its `segue` fences hold, each with the step after which its story runs.
     pub scripts: Vec<(usize, Node)>,
+}
+
+impl DeckSlide {
+    /// As one text, without the indentation of the comments that they stood in.
+    pub fn joined_notes(&self) -> Option<String> {
+        let unindented = |note: &String| {
+            let lines: Vec<_> = note.trim().lines().collect();
+            let (first, rest) = lines.split_first()?;
+            Some(if rest.is_empty() { (*first).to_owned() } else { format!("{first}\n{}", dedent(rest)) })
+        };
+        let notes: Vec<_> = self.notes.iter().filter_map(unindented).collect();
+        (!notes.is_empty()).then(|| notes.join("\n\n"))
+    }
 }
 
 #[derive(Default)]
@@ -107,7 +121,7 @@ pub struct Block {
 #[derive(Clone)]
 pub enum BlockKind {
     Text(Prose),
-    Code(Listing),
+    Code(ListingBlock),
     Math(Node),
     Diagram(Node),
     /// The fields of a chart.
@@ -141,7 +155,7 @@ pub enum ProseRole {
 }
 
 #[derive(Clone, Default)]
-pub struct Listing {
+pub struct ListingBlock {
     pub code: String,
     pub language: String,
     pub has_numbers: bool,

@@ -7,9 +7,9 @@ use percent_encoding::percent_decode_str;
 use super::dialect::Dialect;
 use super::flow::{FlowReader, Inherited};
 use super::html::BLOCK_NAME;
+use super::markup::{MarkupElement, MarkupKind, MarkupNode};
 use super::model::{Block, BlockKind, DeckSlide, PictureBlock, SlideLayout, SlideLength};
 use super::reader::DeckReader;
-use super::tree::{MarkupElement, MarkupKind, MarkupNode};
 use crate::source::{Code, Diagnostic, Entry, Node, Span, unreadable};
 
 /// A picture that is given no more than this many pixels is an icon, and stays in its line.

@@ -1,19 +1,13 @@
 //! Paragraphs, lists, quotations, tables and footnotes.
 
-use super::flow::{FlowReader, Inherited, row, stands_alone};
+use super::flow::{FlowReader, Inherited, row, row_length, stands_alone};
 use super::inline::{BREAK, escaped, superscript};
+use super::markup::{MarkupElement, MarkupKind, MarkupNode};
 use super::model::{Block, BlockKind, BlockLook, Flow, Prose, ProseRole};
 use super::picture::only_pictures;
-use super::tree::{MarkupElement, MarkupKind, MarkupNode};
 
 /// Relative to the slide's text.
 const FOOTNOTE_SIZE: f64 = 0.62;
-/// How many pictures stand side by side.
-const LONGEST_ROW: usize = 4;
-
-fn is_list(node: &MarkupNode) -> bool {
-    node.is_named("ul") || node.is_named("ol")
-}
 
 /// The elements of a name in `element`, but not those within one another.
 fn find_all<'a>(element: &'a MarkupElement, names: &[&str], found: &mut Vec<&'a MarkupElement>) {
@@ -31,7 +25,7 @@ fn descendants<'a>(element: &'a MarkupElement, names: &[&str]) -> Vec<&'a Markup
 /// Whether it holds what no cell of a Markdown table can.
 fn holds_blocks(element: &MarkupElement) -> bool {
     element.children.iter().any(|child| match &child.kind {
-        MarkupKind::Element(inner) => is_list(child) || inner.name == "table" || holds_blocks(inner),
+        MarkupKind::Element(inner) => child.is_list() || inner.name == "table" || holds_blocks(inner),
         kind => matches!(kind, MarkupKind::Fence { .. }),
     })
 }
@@ -47,8 +41,7 @@ impl FlowReader<'_, '_> {
             (nodes, rest) = rest.split_at(group.iter().map(|(length, _)| length).sum());
             if group[0].1 {
                 let pictures: Vec<_> = nodes.iter().flat_map(|node| self.pictures(node, inherited)).collect();
-                let across = pictures.len().div_ceil(pictures.len().div_ceil(LONGEST_ROW).max(1)).max(1);
-                for pictures in pictures.chunks(across) {
+                for pictures in pictures.chunks(row_length(pictures.len())) {
                     flow.extend(row(pictures.iter().map(|it| (1.0, vec![Flow::Block(it.clone())])).collect()));
                 }
                 continue;
@@ -85,7 +78,7 @@ impl FlowReader<'_, '_> {
         for node in &element.children {
             let Some(item) = node.element().filter(|item| item.name == "li") else {
                 match &node.kind {
-                    MarkupKind::Element(inner) if is_list(node) && number > first => {
+                    MarkupKind::Element(inner) if node.is_list() && number > first => {
                         self.write_list(list, inner, &format!("{indent}    "), outer);
                     }
                     MarkupKind::Element(inner) if !descendants(inner, &["li"]).is_empty() => {
@@ -98,7 +91,7 @@ impl FlowReader<'_, '_> {
             };
             // `- 1. a` is one item with two markers.
             if let [only] = &item.children[..]
-                && let Some(inner) = only.element().filter(|_| is_list(only))
+                && let Some(inner) = only.element().filter(|_| only.is_list())
             {
                 self.write_list(list, inner, indent, outer);
                 continue;
@@ -129,7 +122,7 @@ impl FlowReader<'_, '_> {
         let mut is_first = true;
         for run in nodes.chunk_by(|a, b| !is_apart(a) && !is_apart(b)) {
             let text = match &run[0].kind {
-                MarkupKind::Element(list) if is_list(&run[0]) => {
+                MarkupKind::Element(list) if run[0].is_list() => {
                     // A list that does not start at 1 cannot follow a line of text.
                     let is_late = list.attribute("start").is_some_and(|start| start != "1");
                     prose.markdown.push_str(if is_first && !indent.is_empty() { "&nbsp;\n" } else { "" });

@@ -110,8 +110,7 @@ impl DeckReader<'_> {
     /// Warns of the first thing of a kind. `what` ends in its verb.
     pub fn leave_out(&mut self, what: &'static str, at: Span, hint: &str) {
         if self.omitted.insert(what) {
-            let first_line = self.sources.line(at).1.end as u32;
-            let at = Span { end: at.end.min(first_line), ..at };
+            let at = self.sources.first_line(at);
             self.diagnostics.push(Diagnostic::warning(Code::LeftOut, at, format!("{what} left out")).hint(hint));
         }
     }

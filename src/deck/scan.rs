@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::html::{Attributes, HtmlTag, braced_attributes, may_be_tag};
+use super::html::{HtmlAttributes, HtmlTag, braced_attributes, may_be_tag};
+use super::strings::lines;
 
 /// Elements whose content is not Markdown.
 const RAW: [&str; 4] = ["style", "script", "svg", "pre"];
@@ -15,6 +16,12 @@ const LONGEST_ATTRIBUTES: usize = 400;
 pub struct Lexeme {
     pub bytes: Range<usize>,
     pub kind: LexemeKind,
+}
+
+impl Lexeme {
+    pub fn tag(&self) -> Option<&HtmlTag> {
+        if let LexemeKind::Tag(tag) = &self.kind { Some(tag) } else { None }
+    }
 }
 
 pub enum LexemeKind {
@@ -31,7 +38,7 @@ pub enum LexemeKind {
         latex: Range<usize>,
         is_display: bool,
     },
-    Attributes(Attributes),
+    Attributes(HtmlAttributes),
     Directive(Directive),
     /// `[label]: value`, of a link or a footnote.
     Definition {
@@ -59,15 +66,6 @@ pub enum Directive {
     Break,
 }
 
-/// Each line without its end, and the byte at which it starts.
-pub fn lines(text: &str, bytes: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = bytes.start;
-    text[bytes].split_inclusive('\n').map(move |line| {
-        next += line.len();
-        (next - line.len(), line.strip_suffix('\n').unwrap_or(line))
-    })
-}
-
 /// The lines that do not start in code, a comment, a tag or a formula.
 pub fn free_lines<'a>(
     text: &'a str,
@@ -82,7 +80,7 @@ pub fn free_lines<'a>(
 
 /// In the order of the text. They do not overlap.
 pub fn scan(text: &str, bytes: Range<usize>) -> Vec<Lexeme> {
-    let mut scanner = Scanner { text: &text[..bytes.end], ..Scanner::default() };
+    let mut scanner = LexemeScanner { text: &text[..bytes.end], ..LexemeScanner::default() };
     let mut at = bytes.start;
     while at < bytes.end {
         let starts_line = at == bytes.start || text.as_bytes()[at - 1] == b'\n';
@@ -93,7 +91,7 @@ pub fn scan(text: &str, bytes: Range<usize>) -> Vec<Lexeme> {
 }
 
 #[derive(Default)]
-struct Scanner<'a> {
+struct LexemeScanner<'a> {
     text: &'a str,
     found: Vec<Lexeme>,
     /// Where the paragraph ends that was last asked about.
@@ -137,7 +135,7 @@ fn marker(line: &str) -> Option<LexemeKind> {
     }))
 }
 
-impl Scanner<'_> {
+impl LexemeScanner<'_> {
     fn add(&mut self, bytes: Range<usize>, kind: LexemeKind) -> usize {
         let end = bytes.end;
         self.found.push(Lexeme { bytes, kind });
@@ -309,7 +307,7 @@ impl Scanner<'_> {
         is_meant.then(|| self.add(at..end, LexemeKind::Attributes(attributes)))
     }
 
-    fn braces(&self, at: usize) -> Option<(Attributes, usize)> {
+    fn braces(&self, at: usize) -> Option<(HtmlAttributes, usize)> {
         let rest = self.text[at..].strip_prefix('{')?;
         let length = rest[..rest.floor_char_boundary(LONGEST_ATTRIBUTES)].find(['}', '\n'])?;
         let attributes = braced_attributes(&rest[..length]).filter(|_| rest[length..].starts_with('}'))?;

@@ -1,106 +1,23 @@
-//! One tree for a slide's Markdown and HTML, in HTML's names.
-//!
-//! Block tags and markers cut the text into chunks, each of which is parsed as Markdown by itself. Within a chunk, the
-//! other lexemes stand as numbered marks, which the parser takes for text.
+//! Building a slide's markup tree. Block tags and markers cut its text into chunks, each of which is parsed as Markdown.
 
 use std::ops::Range;
 
 use pulldown_cmark::{Alignment, BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::chunk::{MARK, MarkdownChunk};
 use super::dialect::Dialect;
-use super::html::{Attributes, HtmlTag, is_block, is_inline};
+use super::html::{HtmlAttributes, HtmlTag, comment_attributes, is_block, is_inline};
+use super::markup::{MarkupElement, MarkupKind, MarkupNode};
 use super::reader::DeckReader;
-use super::scan::{Directive, Lexeme, LexemeKind, lines, scan};
+use super::scan::{Directive, Lexeme, LexemeKind, scan};
 use crate::source::MAX_NESTING;
-
-/// Stands before and after the number of a lexeme. It is a noncharacter, so no text has it.
-const MARK: char = '\u{fdd1}';
-
-pub struct MarkupNode {
-    pub bytes: Range<usize>,
-    pub kind: MarkupKind,
-}
-
-pub enum MarkupKind {
-    Element(MarkupElement),
-    Text(String),
-    /// The end of a line within a paragraph.
-    Newline,
-    Code(String),
-    Math {
-        latex: Range<usize>,
-        is_display: bool,
-    },
-    Fence {
-        info: String,
-        code: String,
-    },
-    Comment(Range<usize>),
-    Directive(Directive),
-    Footnote(Range<usize>),
-    Raw {
-        name: &'static str,
-        content: Range<usize>,
-    },
-}
-
-#[derive(Default)]
-pub struct MarkupElement {
-    pub name: String,
-    pub attributes: Attributes,
-    pub children: Vec<MarkupNode>,
-}
-
-impl MarkupNode {
-    pub fn element(&self) -> Option<&MarkupElement> {
-        if let MarkupKind::Element(element) = &self.kind { Some(element) } else { None }
-    }
-
-    pub fn is_named(&self, name: &str) -> bool {
-        self.element().is_some_and(|element| element.name == name)
-    }
-}
-
-impl MarkupElement {
-    pub fn attribute(&self, key: &str) -> Option<&str> {
-        self.attributes.iter().rfind(|(name, _)| name == key).map(|(_, value)| &**value)
-    }
-
-    pub fn classes(&self) -> impl Iterator<Item = &str> {
-        let lists = self.attributes.iter().filter(|(name, _)| name == "class");
-        lists.flat_map(|(_, list)| list.split_whitespace()).map(|class| class.trim_start_matches('!'))
-    }
-
-    pub fn has_class(&self, class: &str) -> bool {
-        self.classes().any(|own| own == class)
-    }
-
-    pub fn heading_level(&self) -> Option<usize> {
-        self.name.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
-    }
-}
-
-/// Has `read` say what each comment directs, if anything.
-pub fn read_comments(nodes: &mut [MarkupNode], read: &mut dyn FnMut(Range<usize>) -> Option<Directive>) {
-    for node in nodes {
-        match &mut node.kind {
-            MarkupKind::Element(element) => read_comments(&mut element.children, read),
-            MarkupKind::Comment(text) => {
-                if let Some(directive) = read(text.clone()) {
-                    node.kind = MarkupKind::Directive(directive);
-                }
-            }
-            _ => {}
-        }
-    }
-}
 
 impl DeckReader<'_> {
     pub fn markup(&self, bytes: Range<usize>) -> Vec<MarkupNode> {
         let lexemes = scan(&self.text, bytes.clone());
         let closed: FxHashSet<&str> =
-            lexemes.iter().filter_map(tag).filter(|it| it.is_end).map(|it| &*it.name).collect();
+            lexemes.iter().filter_map(Lexeme::tag).filter(|it| it.is_end).map(|it| &*it.name).collect();
         let mut builder = TreeBuilder::new(self, &lexemes, bytes.start);
         let mut at = bytes.start;
         for (index, lexeme) in lexemes.iter().enumerate() {
@@ -127,69 +44,11 @@ impl DeckReader<'_> {
     }
 }
 
-fn tag(lexeme: &Lexeme) -> Option<&HtmlTag> {
-    if let LexemeKind::Tag(tag) = &lexeme.kind { Some(tag) } else { None }
-}
-
+/// Whether what looks like a tag is meant as one. `closed` are the names that have an end tag on the slide.
 fn is_meant(tag: &HtmlTag, closed: &FxHashSet<&str>) -> bool {
     let name = &*tag.name;
     let has_values = tag.attributes.iter().any(|(_, value)| !value.is_empty());
     tag.is_void || has_values || closed.contains(name) || is_block(name) || is_inline(name) || name.starts_with("v-")
-}
-
-/// Markdown between two cuts.
-#[derive(Default)]
-struct Chunk<'a> {
-    text: String,
-    /// Pairs of a byte of `text` and the byte of the file that it came from.
-    origins: Vec<(usize, usize)>,
-    /// The indentation that its lines lose: that of the first, inside HTML.
-    margin: Option<usize>,
-    /// Where the last line of `text` starts.
-    line_start: usize,
-    /// How many elements of each name its marks have left open.
-    unclosed: FxHashMap<&'a str, usize>,
-}
-
-impl<'a> Chunk<'a> {
-    fn add_source(&mut self, source: &str, bytes: Range<usize>) {
-        for (at, line) in lines(source, bytes.clone()) {
-            let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-            let starts_line = at == 0 || source.as_bytes()[at - 1] == b'\n';
-            let has_end = at + line.len() < bytes.end;
-            let dropped = match starts_line {
-                true if indent == line.len() && has_end => 0,
-                true => indent.min(*self.margin.get_or_insert(indent)),
-                false if self.text.is_empty() => indent,
-                false => 0,
-            };
-            self.origins.push((self.text.len(), at + dropped));
-            self.text.extend(line[dropped..].chars().map(|c| if c == MARK { '\u{fffd}' } else { c }));
-            if has_end {
-                self.text.push('\n');
-                self.line_start = self.text.len();
-            }
-        }
-    }
-
-    fn add_mark(&mut self, index: usize, lexeme: &'a Lexeme) {
-        if let Some(tag) = tag(lexeme).filter(|tag| !tag.is_void) {
-            let count = self.unclosed.entry(&tag.name).or_default();
-            *count = if tag.is_end { count.saturating_sub(1) } else { *count + 1 };
-        }
-        self.origins.push((self.text.len(), lexeme.bytes.start));
-        self.text.push_str(&format!("{MARK}{index}{MARK}"));
-        self.origins.push((self.text.len(), lexeme.bytes.end));
-    }
-
-    /// The bytes of the file that a part of the chunk came from.
-    fn origin(&self, source: &str, bytes: Range<usize>) -> Range<usize> {
-        let [start, end] = [bytes.start, bytes.end].map(|at| {
-            let before = self.origins[..self.origins.partition_point(|(own, _)| *own <= at)].last();
-            source.floor_char_boundary(before.map_or(0, |(own, origin)| origin + at - own))
-        });
-        start..end.max(start)
-    }
 }
 
 struct OpenElement {
@@ -201,7 +60,7 @@ struct OpenElement {
 struct TreeBuilder<'a> {
     reader: &'a DeckReader<'a>,
     lexemes: &'a [Lexeme],
-    chunk: Chunk<'a>,
+    chunk: MarkdownChunk<'a>,
     /// The outermost is the slide.
     open: Vec<OpenElement>,
     /// How many of Markdown's open elements are nested too deeply to be kept.
@@ -213,7 +72,8 @@ struct TreeBuilder<'a> {
 impl<'a> TreeBuilder<'a> {
     fn new(reader: &'a DeckReader<'a>, lexemes: &'a [Lexeme], start: usize) -> Self {
         let open = vec![OpenElement { element: MarkupElement::default(), start, is_html: false }];
-        let mut builder = Self { reader, lexemes, chunk: Chunk::default(), open, too_deep: 0, alignments: Vec::new() };
+        let mut builder =
+            Self { reader, lexemes, chunk: MarkdownChunk::default(), open, too_deep: 0, alignments: Vec::new() };
         builder.start_chunk();
         builder
     }
@@ -225,7 +85,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// Whether a lexeme ends the chunk. `rest` is the text after it.
     fn cuts(&self, lexeme: &Lexeme, rest: &str) -> bool {
-        let before = self.chunk.text[self.chunk.line_start..].trim_start();
+        let before = self.chunk.last_line().trim_start();
         let after = rest.trim_start_matches([' ', '\t']);
         match &lexeme.kind {
             LexemeKind::Directive(_) | LexemeKind::Definition { .. } => true,
@@ -237,8 +97,7 @@ impl<'a> TreeBuilder<'a> {
             }
             LexemeKind::Raw { .. } => before.is_empty(),
             LexemeKind::Tag(tag) if tag.is_end => {
-                self.chunk.unclosed.get(&*tag.name).is_none_or(|count| *count == 0)
-                    && self.open.iter().any(|open| open.element.name == tag.name)
+                !self.chunk.has_open(&tag.name) && self.open.iter().any(|open| open.element.name == tag.name)
             }
             LexemeKind::Tag(tag) if is_block(&tag.name) => {
                 let marker = before.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -268,11 +127,11 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn add_void(&mut self, bytes: Range<usize>, name: &str, attributes: Attributes) {
+    fn add_void(&mut self, bytes: Range<usize>, name: &str, attributes: HtmlAttributes) {
         self.add(bytes, MarkupKind::Element(MarkupElement { name: name.to_owned(), attributes, children: Vec::new() }));
     }
 
-    fn push(&mut self, name: &str, attributes: Attributes, start: usize, is_html: bool) {
+    fn push(&mut self, name: &str, attributes: HtmlAttributes, start: usize, is_html: bool) {
         if self.open.len() < MAX_NESTING {
             let element = MarkupElement { name: name.to_owned(), attributes, children: Vec::new() };
             self.open.push(OpenElement { element, start, is_html });
@@ -294,11 +153,8 @@ impl<'a> TreeBuilder<'a> {
         let bytes = lexeme.bytes.clone();
         match &lexeme.kind {
             LexemeKind::Tag(tag) => self.take_tag(tag, bytes),
-            LexemeKind::Comment(text) => match self.reader.text[text.clone()].trim_start().strip_prefix(".element") {
-                Some(rest) => {
-                    let tag = HtmlTag::read(&format!("<a {}>", rest.trim_start_matches(':')));
-                    self.attach(tag.map(|(tag, _)| tag.attributes).unwrap_or_default());
-                }
+            LexemeKind::Comment(text) => match comment_attributes(&self.reader.text[text.clone()], ".element") {
+                Some(attributes) => self.attach(attributes),
                 None => self.add(bytes, MarkupKind::Comment(text.clone())),
             },
             LexemeKind::Attributes(attributes) => self.attach(attributes.clone()),
@@ -326,7 +182,10 @@ impl<'a> TreeBuilder<'a> {
         if tag.is_end {
             // HTML cannot close what Markdown has opened.
             let found = self.open.iter().rposition(|open| !open.is_html || open.element.name == name);
-            return found.filter(|at| self.open[*at].is_html).map_or((), |at| self.close_to(at, bytes.end));
+            if let Some(at) = found.filter(|at| self.open[*at].is_html) {
+                self.close_to(at, bytes.end);
+            }
+            return;
         }
         let is_open = self.open.last().is_some_and(|open| open.is_html && open.element.name == name);
         if is_open && ["li", "p", "td", "th", "tr"].contains(&name) {
@@ -336,7 +195,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Gives attributes to the element that they follow, or else to the one that they are in.
-    fn attach(&mut self, attributes: Attributes) {
+    fn attach(&mut self, attributes: HtmlAttributes) {
         let is_alone = self.top().name == "p" && self.top().children.is_empty();
         let index = self.open.len().saturating_sub(1 + usize::from(is_alone));
         let parent = &mut self.open[index].element;
@@ -354,15 +213,15 @@ impl<'a> TreeBuilder<'a> {
         let top = self.top();
         let is_a_line = top.heading_level().is_some() || ["td", "th", "li"].contains(&&*top.name);
         // An empty mark keeps the `1.` of `<h2>1. Start</h2>` from starting a list.
-        let guard = if is_a_line && !chunk.text.contains('\n') { "\u{fdd1}\u{fdd1}" } else { "" };
+        let guard = if is_a_line && !chunk.text.contains('\n') { format!("{MARK}{MARK}") } else { String::new() };
         let text = format!("{guard}{}", chunk.text);
-        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+        let mut options =
+            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_GFM;
+        options.set(Options::ENABLE_SMART_PUNCTUATION, reader.dialect == Dialect::Pandoc);
         let link = |link: BrokenLink| {
             let value = &reader.text[reader.definitions.get(&link.reference.to_lowercase())?.clone()];
             Some((CowStr::from(value.split_whitespace().next()?.trim_matches(['<', '>'])), CowStr::from("")))
         };
-        let mut options = options | Options::ENABLE_GFM;
-        options.set(Options::ENABLE_SMART_PUNCTUATION, reader.dialect == Dialect::Pandoc);
         if !chunk.text.trim().is_empty() {
             for (event, bytes) in Parser::new_with_broken_link_callback(&text, options, Some(link)).into_offset_iter() {
                 let own = bytes.start.saturating_sub(guard.len())..bytes.end.saturating_sub(guard.len());
@@ -428,7 +287,7 @@ impl<'a> TreeBuilder<'a> {
             .collect()
     }
 
-    fn element_of(&mut self, tag: Tag, bytes: &Range<usize>) -> (String, Attributes) {
+    fn element_of(&mut self, tag: Tag, bytes: &Range<usize>) -> (String, HtmlAttributes) {
         let with = |name: &str, key: &str, value: &str| (name.to_owned(), vec![(key.to_owned(), value.to_owned())]);
         let name = match tag {
             Tag::Heading { level, .. } => return (level.to_string(), Vec::new()),

@@ -289,6 +289,11 @@ impl Sources {
         Place { file: self.path(span.file).to_owned(), line: number, column: before.chars().count() + 1 }
     }
 
+    /// The part of `span` that is on the line where it starts.
+    pub fn first_line(&self, span: Span) -> Span {
+        Span { end: span.end.min(self.line(span).1.end as u32), ..span }
+    }
+
     /// The number and the bytes of the line on which `span` starts.
     pub fn line(&self, span: Span) -> (usize, Range<usize>) {
         let Source { text, line_starts, .. } = &self.texts[span.file.0 as usize];

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::fit::{FittedBlocks, Fitter, PlacedBlock, is_flexible, is_running_text};
-use super::probe::Probe;
+use super::fit::{BlockFitter, FittedBlocks, PlacedBlock, is_flexible, is_running_text};
+use super::probe::BlockProbe;
 use crate::deck::{BlockKind, Flow, ProseRole};
 
 /// Below this scale, blocks are tried in columns.
@@ -28,25 +28,25 @@ fn merit(fitted: &FittedBlocks) -> f64 {
 
 /// The arrangement that is clearly the best, or else `stacked`.
 pub fn best<'a>(
-    fitter: &Fitter,
-    flow: &[Flow<&'a Probe>],
+    fitter: &BlockFitter,
+    flow: &[Flow<&'a BlockProbe>],
     stacked: FittedBlocks<'a>,
-    others: &'a [Flow<Probe>],
+    others: &'a [Flow<BlockProbe>],
 ) -> FittedBlocks<'a> {
-    let fit = |other: &'a Flow<Probe>| fitter.fit(&Flow::map(std::slice::from_ref(other), &mut |probe| probe));
+    let fit = |other: &'a Flow<BlockProbe>| fitter.fit(&Flow::map(std::slice::from_ref(other), &mut |probe| probe));
     let other =
         others.iter().map(fit).reduce(|best, next| if merit(&next) > 1.03 * merit(&best) { next } else { best });
     let best = other.filter(|other| merit(other) > MARGIN * merit(&stacked)).unwrap_or(stacked);
     if best.scale < HARD_TO_READ && Flow::blocks(flow).iter().any(|probe| probe.has_highlight_steps()) {
-        let scrolled = Fitter { scrolls: true, ..*fitter }.fit(flow);
+        let scrolled = BlockFitter { scrolls: true, ..*fitter }.fit(flow);
         return if scrolled.scale > best.scale { scrolled } else { best };
     }
     best
 }
 
 /// Columns that may suit the blocks better than `stacked`, which is how the author has them.
-pub fn alternatives(fitter: &Fitter, flow: &[Flow<&Probe>], stacked: &FittedBlocks) -> Vec<Flow<Probe>> {
-    let blocks: Vec<&Probe> = Flow::blocks(flow).into_iter().copied().collect();
+pub fn alternatives(fitter: &BlockFitter, flow: &[Flow<&BlockProbe>], stacked: &FittedBlocks) -> Vec<Flow<BlockProbe>> {
+    let blocks: Vec<&BlockProbe> = Flow::blocks(flow).into_iter().copied().collect();
     let has_columns = blocks.len() != flow.len();
     let mut found =
         if has_columns || stacked.scale > 1.0 { Vec::new() } else { side_by_side(fitter, &blocks, stacked) };
@@ -58,8 +58,8 @@ pub fn alternatives(fitter: &Fitter, flow: &[Flow<&Probe>], stacked: &FittedBloc
 }
 
 /// The one picture, or on a full slide the one listing or table, beside the rest.
-fn side_by_side(fitter: &Fitter, blocks: &[&Probe], stacked: &FittedBlocks) -> Vec<Flow<Probe>> {
-    let only = |is_it: &dyn Fn(&Probe) -> bool| {
+fn side_by_side(fitter: &BlockFitter, blocks: &[&BlockProbe], stacked: &FittedBlocks) -> Vec<Flow<BlockProbe>> {
+    let only = |is_it: &dyn Fn(&BlockProbe) -> bool| {
         let mut found = (0..blocks.len()).filter(|index| is_it(blocks[*index]));
         found.next().filter(|_| found.next().is_none())
     };
@@ -88,7 +88,7 @@ struct ColumnPiece {
 }
 
 /// Where a block's text may be cut: between paragraphs, between the outer items of a list, or at an empty line of code.
-fn cuts(probe: &Probe) -> (&str, Vec<usize>) {
+fn cuts(probe: &BlockProbe) -> (&str, Vec<usize>) {
     let starts_item =
         |line: &str| line.starts_with("- ") || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
     let (text, is_code) = match &probe.block.kind {
@@ -106,7 +106,7 @@ fn cuts(probe: &Probe) -> (&str, Vec<usize>) {
 }
 
 /// The blocks in reading order, in columns of about one height.
-fn in_columns(fitter: &Fitter, blocks: &[&Probe], count: usize) -> Option<Flow<Probe>> {
+fn in_columns(fitter: &BlockFitter, blocks: &[&BlockProbe], count: usize) -> Option<Flow<BlockProbe>> {
     let mut pieces = Vec::new();
     for (block, probe) in blocks.iter().enumerate() {
         let ((text, cuts), height) = (cuts(probe), fitter.height_in(probe, 0.95 * fitter.room.width() / count as f64));

@@ -5,7 +5,7 @@ use kurbo::{Rect, Size, Vec2};
 use super::fit::within;
 use super::nodes::PayloadNodes;
 use super::place::Placer;
-use super::probe::Probe;
+use super::probe::BlockProbe;
 use crate::compile::Compiler;
 use crate::compile::read::fields::is_file_name;
 use crate::deck::{BlockKind, SlideLayout};
@@ -78,7 +78,7 @@ impl Placer<'_> {
         }
     }
 
-    fn picture_payload(&self, probe: &Probe, area: Rect, compiler: &Compiler) -> PayloadNodes {
+    fn picture_payload(&self, probe: &BlockProbe, area: Rect, compiler: &Compiler) -> PayloadNodes {
         let mut payload = probe.payload.clone();
         if probe.is_missing() {
             return self.panel(probe, area);

@@ -3,7 +3,7 @@
 use kurbo::{Rect, Size, Vec2};
 
 use super::master::across;
-use super::probe::Probe;
+use super::probe::BlockProbe;
 use crate::compile::build::TimelineBuilder;
 use crate::deck::{BlockKind, Flow, PictureBlock, ProseRole, SlideLength};
 
@@ -28,7 +28,7 @@ const MAX_ENLARGEMENT: f64 = 2.0;
 const PLACEHOLDER: Size = Size::new(400.0, 225.0);
 
 #[derive(Clone, Copy)]
-pub struct Fitter<'a> {
+pub struct BlockFitter<'a> {
     pub builder: &'a TimelineBuilder,
     pub room: Rect,
     /// Of the body's text.
@@ -43,7 +43,7 @@ pub struct Fitter<'a> {
 
 #[derive(Clone, Copy)]
 pub struct PlacedBlock<'a> {
-    pub probe: &'a Probe,
+    pub probe: &'a BlockProbe,
     /// For a listing, that of its panel.
     pub area: Rect,
     /// For a picture, its scale.
@@ -72,22 +72,22 @@ struct Squeeze {
 }
 
 /// Whether it takes any size, as a picture does.
-pub fn is_flexible(probe: &Probe) -> bool {
+pub fn is_flexible(probe: &BlockProbe) -> bool {
     matches!(probe.block.kind, BlockKind::Picture(_) | BlockKind::Diagram(_) | BlockKind::Chart(_))
 }
 
-pub fn is_running_text(probe: &Probe) -> bool {
+pub fn is_running_text(probe: &BlockProbe) -> bool {
     probe.block.role().is_some_and(|role| role != ProseRole::Table)
 }
 
-impl Fitter<'_> {
-    fn may_scroll(&self, probe: &Probe) -> bool {
+impl BlockFitter<'_> {
+    fn may_scroll(&self, probe: &BlockProbe) -> bool {
         self.scrolls && probe.has_highlight_steps()
     }
 
     /// How many blocks that take the height that is left stand below one another.
-    fn flexible_rows(&self, flow: &[Flow<&Probe>]) -> usize {
-        let of = |part: &Flow<&Probe>| match part {
+    fn flexible_rows(&self, flow: &[Flow<&BlockProbe>]) -> usize {
+        let of = |part: &Flow<&BlockProbe>| match part {
             Flow::Block(probe) => usize::from(is_flexible(probe) || self.may_scroll(probe)),
             Flow::Columns(columns) => {
                 columns.iter().map(|(_, flow)| self.flexible_rows(flow)).max().unwrap_or_default()
@@ -97,13 +97,13 @@ impl Fitter<'_> {
     }
 
     /// How high a block is in a column, when the slide is as full as one that needs columns.
-    pub fn height_in(&self, probe: &Probe, width: f64) -> f64 {
+    pub fn height_in(&self, probe: &BlockProbe, width: f64) -> f64 {
         let squeeze = Squeeze { scale: 0.6, text_scale: 0.6, cap: 0.4 * self.room.height() };
         self.place(probe, self.room.with_size((width, 0.0)), squeeze).area.height() + 0.6 * BLOCK_GAP * self.font_size
     }
 
     /// A few short blocks, larger than the theme has them, if that still leaves room to spare.
-    pub fn enlarged<'a>(&self, flow: &[Flow<&'a Probe>]) -> Option<FittedBlocks<'a>> {
+    pub fn enlarged<'a>(&self, flow: &[Flow<&'a BlockProbe>]) -> Option<FittedBlocks<'a>> {
         /// Of all the blocks together. They save measuring what is unlikely to fit.
         const MAX_LINES: usize = 9;
         const MAX_BYTES: usize = 280;
@@ -123,7 +123,7 @@ impl Fitter<'_> {
     }
 
     /// Places blocks from the top of the room, at the largest size at which they fit.
-    pub fn fit<'a>(&self, flow: &[Flow<&'a Probe>]) -> FittedBlocks<'a> {
+    pub fn fit<'a>(&self, flow: &[Flow<&'a BlockProbe>]) -> FittedBlocks<'a> {
         let (height, rows) = (self.room.height().max(1.0), self.flexible_rows(flow));
         // A listing or a table gives way sooner than the text that introduces it, until both are small.
         let is_mixed = Flow::blocks(flow).iter().any(|probe| !is_flexible(probe) && !is_running_text(probe));
@@ -158,7 +158,7 @@ impl Fitter<'_> {
     /// Places blocks below one another from the top of `column`, and says where they end.
     fn stack<'a>(
         &self,
-        flow: &[Flow<&'a Probe>],
+        flow: &[Flow<&'a BlockProbe>],
         column: Rect,
         squeeze: Squeeze,
         out: &mut Vec<PlacedBlock<'a>>,
@@ -187,7 +187,7 @@ impl Fitter<'_> {
 
     fn row<'a>(
         &self,
-        columns: &[(f64, Vec<Flow<&'a Probe>>)],
+        columns: &[(f64, Vec<Flow<&'a BlockProbe>>)],
         rest: Rect,
         squeeze: Squeeze,
         out: &mut Vec<PlacedBlock<'a>>,
@@ -215,7 +215,7 @@ impl Fitter<'_> {
     }
 
     /// A block at the top of `column`.
-    fn place<'a>(&self, probe: &'a Probe, column: Rect, squeeze: Squeeze) -> PlacedBlock<'a> {
+    fn place<'a>(&self, probe: &'a BlockProbe, column: Rect, squeeze: Squeeze) -> PlacedBlock<'a> {
         let width = column.width().max(1.0);
         let measure = |width: Option<f64>, font_size: f64| probe.measure(self.builder, width, font_size);
         let given = probe.block.look.align.map(across);
@@ -284,7 +284,7 @@ impl Fitter<'_> {
     }
 
     /// The size that a picture would have with room to spare.
-    pub fn wanted(&self, probe: &Probe, picture: &PictureBlock, room: Size) -> Size {
+    pub fn wanted(&self, probe: &BlockProbe, picture: &PictureBlock, room: Size) -> Size {
         let natural = if probe.is_missing() { PLACEHOLDER * self.unit } else { probe.measure(self.builder, None, 0.0) };
         let natural = natural.max(Size::new(1.0, 1.0));
         let factor = |side: Option<SlideLength>, room: f64, natural: f64| match side? {

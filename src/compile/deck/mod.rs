@@ -40,7 +40,7 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
     match deck.other_theme {
         Some(named) if named.text().is_some_and(|name| is_builtin_theme(&name)) => theme = named,
         Some(named) if named.text().is_none_or(|name| name != "default") => {
-            let first_line = Span { end: named.span.end.min(sources.line(named.span).1.end as u32), ..named.span };
+            let first_line = sources.first_line(named.span);
             let warning = Diagnostic::warning(Code::LeftOut, first_line, "another tool's theme is left out");
             diagnostics.push(warning.hint(suggest("", builtin_theme_names(), "name one of Segue's:")));
         }
@@ -118,9 +118,7 @@ fn show(compiler: &mut Compiler, slide: &DeckSlide, content: SlideContent, scope
         stories.extend(story.map(statements).transpose()?.map(|story| (*step, story)));
     }
     fields.push(Entry::implied("children", nodes::mapping(slide.span, children)));
-    let notes: Vec<_> =
-        slide.notes.iter().map(|note| nodes::unindented(note)).filter(|note| !note.is_empty()).collect();
-    fields.extend((!notes.is_empty()).then(|| Entry::implied("notes", Node::computed(slide.span, notes.join("\n\n")))));
+    fields.extend(slide.joined_notes().map(|notes| Entry::implied("notes", Node::computed(slide.span, notes))));
     let mut given = Fields::default();
     given.extend(fields.iter().chain(&slide.fields), scope, false);
     let mut act = Slide { name: slide.name.clone(), ..Slide::default() }.or(&mut given);

@@ -54,11 +54,3 @@ impl PayloadNodes {
         Entry::implied(name, mapping(self.span, self.entries.clone()))
     }
 }
-
-/// Notes without the indentation of the comment that they stood in.
-pub fn unindented(text: &str) -> String {
-    let text = text.trim();
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or_default();
-    text.lines().map(|line| &line[indent(line).min(margin)..]).collect::<Vec<_>>().join("\n")
-}

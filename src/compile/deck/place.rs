@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::DeckContext;
 use super::arrange::{alternatives, best};
-use super::fit::{Fitter, PlacedBlock, SHRINK, is_flexible};
+use super::fit::{BlockFitter, PlacedBlock, SHRINK, is_flexible};
 use super::master::{Master, Placeholder};
-use super::probe::{Probe, Surroundings};
+use super::probe::{BlockContext, BlockProbe};
 use super::steps::StepChanges;
 use crate::compile::Compiler;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, BlockLook, DeckSlide, Flow, SlideLayout};
-use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span};
+use crate::source::{Code, Content, Diagnostic, Entry, Node, Result};
 use crate::value::{Choice, FromValue, Paint, color_text, is_light};
 
 /// In pixels of a slide that is 720 high.
@@ -54,8 +54,7 @@ pub(super) fn lay_out(
     if placer.smallest_text < SMALLEST_READABLE * placer.unit {
         let message =
             format!("this slide fits only with text of {:.0} pixels, which is hard to read", placer.smallest_text);
-        let first_line = compiler.sources.line(slide.span).1;
-        let at = Span { end: slide.span.end.min(first_line.end as u32), ..slide.span };
+        let at = compiler.sources.first_line(slide.span);
         compiler
             .report(Diagnostic::warning(Code::TextOverflow, at, message).hint("split it in two, or say less"), scope);
     }
@@ -66,7 +65,7 @@ pub struct Placer<'a> {
     pub slide: &'a DeckSlide,
     pub layout: SlideLayout,
     pub master: Rc<Master>,
-    pub around: Surroundings<'a>,
+    pub around: BlockContext<'a>,
     pub canvas: Rect,
     /// The canvas's height over 720.
     pub unit: f64,
@@ -120,7 +119,7 @@ impl<'a> Placer<'a> {
             slide,
             layout,
             master,
-            around: Surroundings { scope, is_native: deck.is_native, ink },
+            around: BlockContext { scope, is_native: deck.is_native, ink },
             canvas,
             unit: canvas.height() / 720.0,
             ground: color_text(ground.plain_color()),
@@ -144,15 +143,21 @@ impl<'a> Placer<'a> {
         })
     }
 
-    pub fn probe(&mut self, compiler: &mut Compiler, block: &Block, usual: &str, placeholder: &Placeholder) -> Probe {
+    pub fn probe(
+        &mut self,
+        compiler: &mut Compiler,
+        block: &Block,
+        usual: &str,
+        placeholder: &Placeholder,
+    ) -> BlockProbe {
         let wanted = block.name.as_deref().unwrap_or(usual);
         let count = self.names.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_insert(1);
         let name = if *count == 1 { wanted.to_owned() } else { format!("{wanted}{count}") };
-        Probe::new(compiler, block, name, placeholder, &self.around)
+        BlockProbe::new(compiler, block, name, placeholder, &self.around)
     }
 
-    pub fn fitter<'c>(&self, compiler: &'c Compiler, room: Rect, text: &Placeholder) -> Fitter<'c> {
-        Fitter {
+    pub fn fitter<'c>(&self, compiler: &'c Compiler, room: Rect, text: &Placeholder) -> BlockFitter<'c> {
+        BlockFitter {
             builder: &compiler.builder,
             room,
             font_size: text.font_size,
@@ -228,7 +233,7 @@ impl<'a> Placer<'a> {
         fitted.scale
     }
 
-    fn fit_title<'p>(&self, compiler: &Compiler, probe: &'p Probe, title: &Placeholder) -> PlacedBlock<'p> {
+    fn fit_title<'p>(&self, compiler: &Compiler, probe: &'p BlockProbe, title: &Placeholder) -> PlacedBlock<'p> {
         let (area, mut font_size) = (title.area, probe.font_size);
         let height = loop {
             let height = probe.measure(&compiler.builder, Some(area.width()), font_size).height;
@@ -254,6 +259,6 @@ impl<'a> Placer<'a> {
     }
 }
 
-fn is_figure(probe: &Probe) -> bool {
+fn is_figure(probe: &BlockProbe) -> bool {
     is_flexible(probe) || matches!(probe.block.kind, BlockKind::Math(_))
 }

@@ -10,14 +10,14 @@ use crate::compile::Compiler;
 use crate::compile::build::{Inherit, TimelineBuilder};
 use crate::compile::read::fields::is_file_name;
 use crate::compile::read::scope::Scope;
-use crate::deck::{Block, BlockKind, Listing, PictureBlock};
+use crate::deck::{Block, BlockKind, ListingBlock, PictureBlock};
 use crate::source::{Content, Entry, Node, Result};
 
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::{FromValue, Prop, Value, css_color, overridden};
 
 #[derive(Clone)]
-pub struct Probe {
+pub struct BlockProbe {
     pub block: Block,
     pub name: String,
     /// All but its place and its size.
@@ -32,7 +32,7 @@ pub struct Probe {
 }
 
 /// What the slide gives each of its blocks.
-pub struct Surroundings<'a> {
+pub struct BlockContext<'a> {
     pub scope: &'a Scope,
     pub is_native: bool,
     /// The colour of text, where the theme's would not read.
@@ -51,7 +51,7 @@ fn picture_type(file: &str) -> String {
     }
 }
 
-fn payload(block: &Block, placeholder: &Placeholder, around: &Surroundings) -> Option<PayloadNodes> {
+fn payload(block: &Block, placeholder: &Placeholder, around: &BlockContext) -> Option<PayloadNodes> {
     let span = block.span;
     let of = |kind: &str, primary: &str| PayloadNodes::new(span, kind, Node::computed(span, primary));
     let mut payload = match &block.kind {
@@ -66,7 +66,7 @@ fn payload(block: &Block, placeholder: &Placeholder, around: &Surroundings) -> O
             }
             payload
         }
-        BlockKind::Code(Listing { code, language, has_numbers }) => {
+        BlockKind::Code(ListingBlock { code, language, has_numbers }) => {
             let mut payload = of("code", code);
             if !language.is_empty() {
                 payload.text("language", language);
@@ -107,14 +107,14 @@ fn with_ink(mut payload: PayloadNodes, ink: Option<&str>) -> PayloadNodes {
     payload
 }
 
-impl Probe {
+impl BlockProbe {
     /// A block that fails is reported, and something stands in for it, so that the rest of its slide is shown.
     pub fn new(
         compiler: &mut Compiler,
         block: &Block,
         name: String,
         placeholder: &Placeholder,
-        around: &Surroundings,
+        around: &BlockContext,
     ) -> Self {
         let missing = PayloadNodes::new(block.span, "rect", Node::null(block.span));
         let mut probe = Self {
@@ -143,10 +143,10 @@ impl Probe {
                 let source = |node: &Node| node.text().unwrap_or_default().trim().to_owned();
                 let kind = match &block.kind {
                     BlockKind::Diagram(node) | BlockKind::Math(node) => {
-                        BlockKind::Code(Listing { code: source(node), ..Listing::default() })
+                        BlockKind::Code(ListingBlock { code: source(node), ..ListingBlock::default() })
                     }
                     BlockKind::Text(prose) => {
-                        BlockKind::Code(Listing { code: prose.markdown.clone(), ..Listing::default() })
+                        BlockKind::Code(ListingBlock { code: prose.markdown.clone(), ..ListingBlock::default() })
                     }
                     BlockKind::Picture(picture) => BlockKind::Picture(PictureBlock { file: None, ..picture.clone() }),
                     BlockKind::Code(_) | BlockKind::Chart(_) => BlockKind::Picture(PictureBlock::default()),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::fit::{PANEL_PADDING, PlacedBlock};
 use super::nodes::PayloadNodes;
 use super::place::Placer;
-use super::probe::Probe;
+use super::probe::BlockProbe;
 use crate::compile::read::fields::is_file_name;
 use crate::deck::{Block, BlockKind, SlideLayout};
 use crate::source::{Entry, Node, Span};
@@ -18,7 +18,7 @@ const RISE: f64 = 10.0;
 const BACKING: f64 = 6.0;
 
 impl Placer<'_> {
-    pub fn panel(&self, probe: &Probe, area: Rect) -> PayloadNodes {
+    pub fn panel(&self, probe: &BlockProbe, area: Rect) -> PayloadNodes {
         let mut panel = PayloadNodes::new(probe.block.span, "rect", Node::null(probe.block.span));
         panel.fill_box(area).text("style", "panel");
         if let Some(ink) = self.around.ink {
@@ -28,7 +28,7 @@ impl Placer<'_> {
     }
 
     /// Adds a picture, and for one that is missing the words that say what it was.
-    pub fn add_with_caption(&mut self, probe: &Probe, payload: PayloadNodes, area: Rect) {
+    pub fn add_with_caption(&mut self, probe: &BlockProbe, payload: PayloadNodes, area: Rect) {
         self.add_sprite(&probe.name, payload, &probe.block, area.y0);
         let BlockKind::Picture(picture) = &probe.block.kind else { return };
         let font_size = 17.0 * self.unit;

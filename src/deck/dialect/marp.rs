@@ -5,12 +5,13 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Evidence, FrontMatter, between, is_dark_color, is_dark_theme, transition};
-use crate::deck::fields::Settings;
 use crate::deck::look::color;
-use crate::deck::model::{BlockLook, DeckSlide, ProseRole, SlideLayout};
+use crate::deck::markup::read_comments;
+use crate::deck::model::{BlockKind, BlockLook, DeckSlide, ProseRole, SlideLayout};
 use crate::deck::reader::DeckReader;
 use crate::deck::scan::{Lexeme, LexemeKind};
-use crate::deck::tree::read_comments;
+use crate::deck::settings::DeckSettings;
+use crate::deck::strings::is_listed;
 use crate::source::{Entry, Node};
 
 const GLOBAL: &str = "marp theme style headingDivider size math title author description keywords url image lang";
@@ -35,13 +36,9 @@ pub fn recognises(evidence: &Evidence) -> bool {
         ])
 }
 
-fn is_listed(list: &str, key: &str) -> bool {
-    list.split(' ').any(|known| known == key)
-}
-
-fn directives(reader: &DeckReader, comment: Range<usize>) -> Option<Settings> {
+fn directives(reader: &DeckReader, comment: Range<usize>) -> Option<DeckSettings> {
     let is_known = |entry: &Entry| is_listed(GLOBAL, &entry.key) || is_listed(LOCAL, entry.key.trim_start_matches('_'));
-    Settings::read(reader.sources, reader.file, comment).filter(|settings| settings.0.iter().any(is_known))
+    DeckSettings::read(reader.sources, reader.file, comment).filter(|settings| settings.0.iter().any(is_known))
 }
 
 pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
@@ -57,7 +54,7 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
     // The deck's own colours have chosen its theme.
     let is_local = |entry: &Entry| !["backgroundColor", "color"].contains(&&*entry.key);
     let mut written: Vec<Entry> = front.settings.0.iter().filter(|entry| is_local(entry)).cloned().collect();
-    let mut lasting = Settings::default();
+    let mut lasting = DeckSettings::default();
     for bytes in split(&text, front.body.clone(), &global) {
         let (mut slide, mut nodes) = (reader.new_slide(bytes.clone()), reader.markup(bytes));
         read_comments(&mut nodes, &mut |comment| {
@@ -80,17 +77,17 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
                 None => {}
             }
         }
-        let settings = Settings(lasting.0.iter().cloned().chain(own).collect());
+        let settings = DeckSettings(lasting.0.iter().cloned().chain(own).collect());
         let look = apply(reader, &mut slide, &settings, &global);
         reader.add_slide(slide, &nodes, look);
     }
 }
 
-fn is_inverted(settings: &Settings) -> bool {
+fn is_inverted(settings: &DeckSettings) -> bool {
     settings.words("class").iter().any(|class| class == "invert")
 }
 
-fn read_global(reader: &mut DeckReader, global: &Settings) {
+fn read_global(reader: &mut DeckReader, global: &DeckSettings) {
     if let Some((css, node)) = global.text("style").zip(global.get("style")) {
         reader.add_style_sheet(&css, node.span);
     }
@@ -102,7 +99,7 @@ fn read_global(reader: &mut DeckReader, global: &Settings) {
     reader.choose_theme(global.get("theme"), by_color.unwrap_or(by_name));
 }
 
-fn apply(reader: &mut DeckReader, slide: &mut DeckSlide, settings: &Settings, global: &Settings) -> BlockLook {
+fn apply(reader: &mut DeckReader, slide: &mut DeckSlide, settings: &DeckSettings, global: &DeckSettings) -> BlockLook {
     let is_first = reader.slides.is_empty();
     for class in settings.words("class") {
         match &*class {
@@ -118,7 +115,7 @@ fn apply(reader: &mut DeckReader, slide: &mut DeckSlide, settings: &Settings, gl
     let lines = ["header", "footer"]
         .map(|key| settings.get(key).and_then(|text| reader.text_block(text, ProseRole::Paragraph)));
     slide.footer = lines.into_iter().flatten().reduce(|mut header, footer| {
-        if let (crate::deck::BlockKind::Text(text), Some(more)) = (&mut header.kind, footer.prose()) {
+        if let (BlockKind::Text(text), Some(more)) = (&mut header.kind, footer.prose()) {
             text.markdown.extend([" · ", &more.markdown]);
         }
         header
@@ -138,7 +135,7 @@ fn apply(reader: &mut DeckReader, slide: &mut DeckSlide, settings: &Settings, gl
 }
 
 /// A rule splits where Markdown sees one: not under a line of text, in a list, or in HTML.
-fn split(text: &str, body: Range<usize>, global: &Settings) -> Vec<Range<usize>> {
+fn split(text: &str, body: Range<usize>, global: &DeckSettings) -> Vec<Range<usize>> {
     let levels: Vec<usize> = global.words("headingDivider").iter().filter_map(|level| level.parse().ok()).collect();
     let is_list = global.get("headingDivider").is_some_and(|levels| levels.as_list().is_some());
     let divides = |level: usize| levels.iter().any(|divider| level == *divider || !is_list && level < *divider);

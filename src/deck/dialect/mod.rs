@@ -9,11 +9,12 @@ mod slidev;
 
 use std::ops::Range;
 
-use super::fields::Settings;
 use super::inline::escaped;
 use super::model::{Block, BlockKind, BlockLook, DeckSlide, Flow, Prose, ProseRole, SlideLayout};
 use super::reader::DeckReader;
-use super::scan::{Lexeme, LexemeKind, free_lines, lines};
+use super::scan::{Lexeme, LexemeKind, free_lines};
+use super::settings::DeckSettings;
+use super::strings::{is_listed, lines};
 use crate::source::{Diagnostic, Entry, FileId, Node, Sources, Span};
 use crate::value::{Choice, choice, css_color, is_light};
 
@@ -27,7 +28,7 @@ pub struct FrontMatter {
     pub file: FileId,
     /// Between its two lines of `---`.
     pub bytes: Range<usize>,
-    pub settings: Settings,
+    pub settings: DeckSettings,
     /// The rest of the file.
     pub body: Range<usize>,
 }
@@ -39,19 +40,19 @@ impl FrontMatter {
         let found = lines.next().filter(|(_, line)| line.trim_end() == "---").and_then(|(at, first)| {
             let (end, last) = lines.find(|(_, line)| is_dashes(line) || line.trim_end() == "...")?;
             let bytes = at + first.len() + 1..end;
-            let settings = Settings::read_loosely(sources, file, bytes.clone())?;
+            let settings = DeckSettings::read_loosely(sources, file, bytes.clone())?;
             // A heading alone is a slide, and no comment in YAML.
             let is_meant = !settings.0.is_empty() || text[bytes.clone()].trim().is_empty();
             is_meant.then(|| Self { file, bytes, settings, body: (end + last.len() + 1).min(text.len())..text.len() })
         });
-        found.unwrap_or(Self { file, bytes: 0..0, settings: Settings::default(), body: 0..text.len() })
+        found.unwrap_or(Self { file, bytes: 0..0, settings: DeckSettings::default(), body: 0..text.len() })
     }
 }
 
 /// What shows which tool a deck is written for.
 pub struct Evidence<'a> {
     text: &'a str,
-    settings: &'a Settings,
+    settings: &'a DeckSettings,
     lexemes: &'a [Lexeme],
     lines: Vec<&'a str>,
 }
@@ -67,7 +68,7 @@ impl Evidence<'_> {
     }
 
     fn has_theme(&self, names: &str) -> bool {
-        names.split(' ').any(|name| self.settings.is("theme", name))
+        self.settings.text("theme").is_some_and(|name| is_listed(names, &name))
     }
 }
 
@@ -184,7 +185,7 @@ impl DeckReader<'_> {
     }
 
     /// Adds a slide whose text looks as the theme has it.
-    fn add_plain_slide(&mut self, slide: DeckSlide, nodes: &[super::tree::MarkupNode]) {
+    fn add_plain_slide(&mut self, slide: DeckSlide, nodes: &[super::markup::MarkupNode]) {
         self.add_slide(slide, nodes, BlockLook::default());
     }
 }

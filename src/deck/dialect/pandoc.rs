@@ -2,9 +2,9 @@
 
 use super::{Evidence, FrontMatter, between, is_dark_theme, is_dashes};
 use crate::deck::html::BLOCK_NAME;
+use crate::deck::markup::MarkupKind;
 use crate::deck::reader::DeckReader;
 use crate::deck::scan::{Lexeme, free_lines};
-use crate::deck::tree::MarkupKind;
 use crate::source::Node;
 
 fn heading_level(line: &str) -> Option<usize> {

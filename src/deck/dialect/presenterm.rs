@@ -1,11 +1,11 @@
 //! presenterm: comments are commands, and the front matter makes a title slide.
 
 use super::{Evidence, FrontMatter, between, is_dashes};
-use crate::deck::fields::Settings;
+use crate::deck::markup::read_comments;
 use crate::deck::model::SlideLayout;
 use crate::deck::reader::DeckReader;
 use crate::deck::scan::{Directive, Lexeme, LexemeKind, free_lines};
-use crate::deck::tree::read_comments;
+use crate::deck::settings::DeckSettings;
 
 pub fn recognises(evidence: &Evidence) -> bool {
     evidence.settings.has_any(&["sub_title", "options"])
@@ -45,7 +45,7 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
                 "skip_slide" => is_skipped = true,
                 _ => {}
             }
-            let command = Settings::read(reader.sources, reader.file, comment)?;
+            let command = DeckSettings::read(reader.sources, reader.file, comment)?;
             slide.notes.extend(command.text("speaker_note"));
             let weights = command
                 .words("column_layout")

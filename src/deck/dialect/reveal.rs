@@ -1,10 +1,10 @@
 //! reveal-md: `---` and `----` split, and notes follow a line of `Note:`.
 
 use super::{Evidence, FrontMatter, between_lines, is_dark_theme, is_dashes};
-use crate::deck::html::HtmlTag;
+use crate::deck::html::comment_attributes;
+use crate::deck::markup::read_comments;
 use crate::deck::reader::DeckReader;
 use crate::deck::scan::{Lexeme, free_lines};
-use crate::deck::tree::read_comments;
 use crate::source::Node;
 
 pub fn recognises(evidence: &Evidence) -> bool {
@@ -40,8 +40,7 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
         }
         let mut nodes = reader.markup(bytes);
         read_comments(&mut nodes, &mut |comment| {
-            let attributes = text[comment.clone()].trim().strip_prefix(".slide")?.trim_start_matches(':');
-            for (key, value) in HtmlTag::read(&format!("<a {attributes}>"))?.0.attributes {
+            for (key, value) in comment_attributes(&text[comment.clone()], ".slide")? {
                 let value = Node::computed(reader.span(comment.clone()), value);
                 match &*key {
                     "data-background" | "data-background-color" | "data-background-image" => {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{Evidence, FrontMatter, between_lines, is_dashes};
 use crate::deck::fence::language;
-use crate::deck::fields::Settings;
-use crate::deck::model::{DeckSlide, SlideLayout};
+use crate::deck::markup::read_comments;
+use crate::deck::model::{DeckSlide, ProseRole, SlideLayout};
 use crate::deck::reader::DeckReader;
 use crate::deck::scan::{Directive, Lexeme, LexemeKind};
-use crate::deck::tree::read_comments;
+use crate::deck::settings::DeckSettings;
 use crate::source::{Entry, Node, parse_yaml_at};
 use crate::value::{Choice, Paint, read as read_value};
 
@@ -31,7 +31,7 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
     }
     reader.header.retain(|entry| !METADATA.contains(&&*entry.key));
     let footer = reader.header.extract_if(.., |entry| &*entry.key == "footer").last();
-    let footer = footer.and_then(|entry| reader.text_block(&entry.value, crate::deck::ProseRole::Paragraph));
+    let footer = footer.and_then(|entry| reader.text_block(&entry.value, ProseRole::Paragraph));
     let text = reader.text.clone();
     let mut parts = between_lines(&text, front, lexemes, is_dashes);
     // A separator at either end of the file starts no slide.
@@ -44,8 +44,12 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
             "pause" => Some(Directive::Pause),
             "steps" => Some(Directive::Steps),
             note => {
-                match Settings::read(reader.sources, reader.file, comment).filter(are_fields) {
-                    Some(fields) => fields.0.into_iter().for_each(|entry| set_field(reader, &mut slide, entry)),
+                match DeckSettings::read(reader.sources, reader.file, comment).filter(are_fields) {
+                    Some(fields) => {
+                        for entry in fields.0 {
+                            set_field(reader, &mut slide, entry);
+                        }
+                    }
                     None => slide.notes.push(note.to_owned()),
                 }
                 None
@@ -56,7 +60,7 @@ pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
 }
 
 /// Fields start in lower case, so that `TODO: shorten` is a note, and so is an address.
-fn are_fields(settings: &Settings) -> bool {
+fn are_fields(settings: &DeckSettings) -> bool {
     let is_field = |entry: &Entry| {
         entry.key.starts_with(|c: char| c.is_ascii_lowercase())
             && !entry.value.text().is_some_and(|text| text.starts_with("//"))
@@ -71,7 +75,7 @@ fn set_field(reader: &mut DeckReader, slide: &mut DeckSlide, entry: Entry) {
         "name" => slide.name = Some(value.clone()),
         "layout" => (slide.layout, slide.master) = (SlideLayout::read(value).ok(), Some(value.clone())),
         "notes" | "note" => slide.notes.push(text.into_owned()),
-        "footer" => slide.footer = reader.text_block(value, crate::deck::ProseRole::Paragraph),
+        "footer" => slide.footer = reader.text_block(value, ProseRole::Paragraph),
         "number" => match read_value::switch(value) {
             Ok(is_shown) => slide.hides_number = !is_shown,
             Err(error) => reader.diagnostics.push(error),

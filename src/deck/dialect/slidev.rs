@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::{Evidence, FrontMatter, is_dark_theme, is_dashes, transition};
-use crate::deck::fields::Settings;
-use crate::deck::model::{Block, BlockKind, BlockLook, Flow, ProseRole, SlideLayout};
+use crate::deck::html::HtmlTag;
+use crate::deck::model::{Block, BlockKind, Flow, ProseRole, SlideLayout};
 use crate::deck::reader::DeckReader;
-use crate::deck::scan::{Lexeme, LexemeKind, free_lines, lines, scan};
+use crate::deck::scan::{Lexeme, LexemeKind, free_lines, scan};
+use crate::deck::settings::DeckSettings;
+use crate::deck::strings::{is_listed, lines};
 use crate::source::{Code, Diagnostic, FileId, MAX_NESTING, Node};
 
 pub fn recognises(evidence: &Evidence) -> bool {
@@ -15,17 +17,14 @@ pub fn recognises(evidence: &Evidence) -> bool {
     let has_slide_matter = evidence.lines.windows(2).any(|pair| {
         is_dashes(pair[0]) && ["layout:", "src:", "class:", "transition:"].iter().any(|key| pair[1].starts_with(key))
     });
-    let is_click = |lexeme: &Lexeme| match &lexeme.kind {
-        LexemeKind::Tag(tag) => {
-            tag.name.starts_with("v-click") || tag.attributes.iter().any(|(key, _)| key.starts_with("v-click"))
-        }
-        _ => false,
+    let is_click = |tag: &HtmlTag| {
+        tag.name.starts_with("v-click") || tag.attributes.iter().any(|(key, _)| key.starts_with("v-click"))
     };
-    evidence.settings.has_any(&keys.split(' ').collect::<Vec<_>>())
+    evidence.settings.0.iter().any(|entry| is_listed(keys, &entry.key))
         || evidence.has_theme("default seriph apple-basic bricks shibainu penguin geist academic")
         || evidence.settings.text("theme").is_some_and(|name| name.contains("slidev"))
         || has_slide_matter
-        || evidence.lexemes.iter().any(is_click)
+        || evidence.lexemes.iter().filter_map(Lexeme::tag).any(is_click)
 }
 
 pub fn read(reader: &mut DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) {
@@ -44,7 +43,7 @@ fn read_file(
     reader: &mut DeckReader,
     front: &FrontMatter,
     lexemes: &[Lexeme],
-    deck: &Settings,
+    deck: &DeckSettings,
     files: &mut Vec<FileId>,
 ) {
     for (settings, bytes) in split(reader, front, lexemes) {
@@ -59,7 +58,7 @@ fn read_file(
 }
 
 /// Reads the slides of another file in the place of this one.
-fn import(reader: &mut DeckReader, source: &Node, deck: &Settings, files: &mut Vec<FileId>) {
+fn import(reader: &mut DeckReader, source: &Node, deck: &DeckSettings, files: &mut Vec<FileId>) {
     let name = source.text().unwrap_or_default();
     let path = reader.sources.beside(source.span, name.split('#').next().unwrap_or_default().trim_start_matches('/'));
     let is_read =
@@ -84,7 +83,7 @@ fn import(reader: &mut DeckReader, source: &Node, deck: &Settings, files: &mut V
 }
 
 /// Each slide's front matter and content.
-fn split(reader: &DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) -> Vec<(Settings, Range<usize>)> {
+fn split(reader: &DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) -> Vec<(DeckSettings, Range<usize>)> {
     let text = &*reader.text;
     let after = |(at, line): (usize, &str)| (at + line.len() + 1).min(text.len());
     let (mut slides, mut settings, mut start) = (Vec::new(), front.settings.clone(), front.body.start);
@@ -98,7 +97,7 @@ fn split(reader: &DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) -> Vec<(S
         let mut following = lines(text, start..text.len()).peekable();
         if following.peek().is_some_and(|(_, next)| !next.trim().is_empty())
             && let Some(last) = following.find(|(_, line)| line.trim_end() == "---")
-            && let Some(read) = Settings::read(reader.sources, reader.file, start..last.0)
+            && let Some(read) = DeckSettings::read(reader.sources, reader.file, start..last.0)
             && (!read.0.is_empty() || last.0 == start)
         {
             (settings, start) = (read, after(last));
@@ -108,7 +107,13 @@ fn split(reader: &DeckReader, front: &FrontMatter, lexemes: &[Lexeme]) -> Vec<(S
     slides
 }
 
-fn read_slide(reader: &mut DeckReader, settings: &Settings, deck: &Settings, bytes: Range<usize>, lexemes: &[Lexeme]) {
+fn read_slide(
+    reader: &mut DeckReader,
+    settings: &DeckSettings,
+    deck: &DeckSettings,
+    bytes: Range<usize>,
+    lexemes: &[Lexeme],
+) {
     let mut slide = reader.new_slide(bytes.clone());
     let last = lexemes[..lexemes.partition_point(|lexeme| lexeme.bytes.start < bytes.end)].last();
     if let Some(Lexeme { bytes: whole, kind: LexemeKind::Comment(note) }) = last
@@ -153,7 +158,7 @@ fn read_slide(reader: &mut DeckReader, settings: &Settings, deck: &Settings, byt
         slide.title = settings.get("title").and_then(|title| reader.text_block(title, ProseRole::Heading(1)));
     }
     let nodes = reader.markup(bytes);
-    reader.add_slide(slide, &nodes, BlockLook::default());
+    reader.add_plain_slide(slide, &nodes);
     if let Some(slide) = reader.slides.last_mut() {
         slide.body.extend(pictured.map(Flow::Block));
     }

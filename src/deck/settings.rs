@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::scan::lines;
+use super::strings::{indent, lines};
 use crate::source::{Entry, FileId, Node, Sources, Span, parse_yaml_at};
 
 #[derive(Clone, Default)]
-pub struct Settings(pub Vec<Entry>);
+pub struct DeckSettings(pub Vec<Entry>);
 
-impl Settings {
+impl DeckSettings {
     /// `None` unless the text is such lines. A value that is no YAML, such as `#fff` or `a: b`, is taken as typed.
     pub fn read(sources: &Sources, file: FileId, bytes: Range<usize>) -> Option<Self> {
         Self::entries(sources, file, bytes).collect::<Option<_>>().map(Self)
@@ -22,7 +22,6 @@ impl Settings {
 
     fn entries(sources: &Sources, file: FileId, bytes: Range<usize>) -> impl Iterator<Item = Option<Entry>> {
         let text = sources.text(file);
-        let indent = |line: &str| line.len() - line.trim_start().len();
         let filled = lines(text, bytes.clone()).filter(|(_, line)| !line.trim().is_empty());
         let filled: Vec<_> = filled.filter(|(_, line)| !line.trim_start().starts_with('#')).collect();
         // A comment's first line follows its `<!--`, so that only the others show the margin.

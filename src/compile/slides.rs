@@ -1,6 +1,8 @@
 //! What one slide leaves for the next, how many there are, and which actions a hidden one takes with it.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read::fields::Field;
 use super::syntax::{Arg, Effect, Statement, Statements, statements};
@@ -11,6 +13,8 @@ use crate::value::Value;
 pub struct Slides {
     /// The `exit` of each child of the present slide.
     exits: FxHashMap<InstanceId, Field>,
+    /// The children of the coming slide that enter while their namesakes leave, instead of morphing from them.
+    replaced: FxHashSet<Arc<str>>,
     home_background: Value,
     /// The story's own actions, from which the count is guessed.
     story: Statements,
@@ -74,6 +78,14 @@ impl Slides {
 
     pub fn set_exits(&mut self, exits: Vec<(InstanceId, Field)>) {
         self.exits = exits.into_iter().collect();
+    }
+
+    pub fn set_replaced(&mut self, names: FxHashSet<Arc<str>>) {
+        self.replaced = names;
+    }
+
+    pub fn take_replaced(&mut self) -> FxHashSet<Arc<str>> {
+        std::mem::take(&mut self.replaced)
     }
 
     /// The paint of the canvas under a slide that gives none.

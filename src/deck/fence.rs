@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::flow::{FlowReader, Inherited};
-use super::model::{Block, BlockKind, ListingBlock};
+use super::model::{Block, BlockKind, ListingBlock, PictureBlock};
 use super::scan::{LexemeKind, scan};
+use super::snippet::Snippet;
 use super::strings::{lines, longest_backticks};
 use crate::source::{Content, Entry, Node, parse_yaml_at};
 
@@ -48,7 +49,11 @@ impl<'a> FenceInfo<'a> {
 
 /// The language of a fence, from its source.
 pub fn language(fence: &str) -> &str {
-    FenceInfo::read(fence.lines().next().unwrap_or_default().trim_start_matches([' ', '`', '~'])).language
+    FenceInfo::read(info_of(fence)).language
+}
+
+fn info_of(fence: &str) -> &str {
+    fence.lines().next().unwrap_or_default().trim_start_matches([' ', '`', '~'])
 }
 
 /// The bytes between the lines of a fence's marks.
@@ -96,10 +101,30 @@ impl FlowReader<'_, '_> {
             _ if info.replace(' ', "").contains("include=FALSE") || code.contains("#| include: false") => return None,
             _ => BlockKind::Code(self.listing(&read, code)),
         };
-        let mut block = Block { name: read.name.map(str::to_owned), ..self.block(bytes, kind, inherited) };
+        let block = self.block(bytes, kind, inherited);
+        Some(self.with_info(block, &read, code))
+    }
+
+    /// A listing from a file, or a placeholder for one that cannot be read.
+    pub fn snippet(&mut self, bytes: Range<usize>, inherited: &Inherited) -> Block {
+        let Some(Snippet { info, code }) = self.deck.snippet(bytes.clone()) else {
+            let description = self.deck.text[bytes.clone()].to_owned();
+            return self.block(
+                bytes,
+                BlockKind::Picture(PictureBlock { description, ..PictureBlock::default() }),
+                inherited,
+            );
+        };
+        let info = FenceInfo::read(&info);
+        let block = self.block(bytes, BlockKind::Code(self.listing(&info, &code)), inherited);
+        self.with_info(block, &info, &code)
+    }
+
+    /// Gives a block its name and its highlights.
+    fn with_info(&mut self, mut block: Block, info: &FenceInfo, code: &str) -> Block {
         let step = block.step;
-        self.add_highlights(&mut block, &read, code, step);
-        Some(block)
+        self.add_highlights(&mut block, info, code, step);
+        Block { name: info.name.map(str::to_owned), ..block }
     }
 
     fn yaml(&mut self, bytes: Range<usize>) -> Option<Node> {
@@ -130,7 +155,7 @@ impl FlowReader<'_, '_> {
         }
     }
 
-    /// Slidev's `magic-move`: the fences within are versions of one listing.
+    /// Slidev's `magic-move`: the fences and files within are versions of one listing.
     fn versions(
         &mut self,
         bytes: Range<usize>,
@@ -140,17 +165,27 @@ impl FlowReader<'_, '_> {
     ) -> Option<Block> {
         let text = self.deck.text.clone();
         let mut block: Option<Block> = None;
-        for fence in scan(&text, content).iter().filter(|lexeme| matches!(lexeme.kind, LexemeKind::Fence)) {
-            let (first, rest) = text[fence.bytes.clone()].split_once('\n').unwrap_or_default();
-            let mut info = FenceInfo::read(first.trim_start_matches([' ', '`', '~']));
+        for version in scan(&text, content) {
+            let (info, code) = match version.kind {
+                LexemeKind::Fence => {
+                    let fence = version.bytes.clone();
+                    (info_of(&text[fence.clone()]).to_owned(), text[fence_content(&text, fence)].to_owned())
+                }
+                LexemeKind::Snippet(source) => match self.deck.snippet(source) {
+                    Some(Snippet { info, code }) => (info, code),
+                    None => continue,
+                },
+                _ => continue,
+            };
+            let mut info = FenceInfo::read(&info);
             info.has_numbers |= outer.has_numbers;
-            let listing = self.listing(&info, rest.rsplit_once('\n').map_or("", |(code, _)| code));
+            let listing = self.listing(&info, &code);
             let step = if block.is_some() { self.click() } else { self.step(inherited) };
             let block =
                 block.get_or_insert_with(|| self.block(bytes.clone(), BlockKind::Code(listing.clone()), inherited));
             let fields = [("code", &*listing.code), ("language", &listing.language), ("highlight", "none")];
             let fields = fields.into_iter().filter(|(key, value)| *key == "code" || !value.is_empty());
-            let span = self.deck.span(fence.bytes.clone());
+            let span = self.deck.span(version.bytes);
             block.changes.extend(fields.map(|(key, value)| (step, Entry::implied(key, Node::computed(span, value)))));
             self.add_highlights(block, &info, &listing.code, step);
         }

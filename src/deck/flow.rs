@@ -195,6 +195,7 @@ impl<'a, 'b> FlowReader<'a, 'b> {
                 return flow;
             }
             MarkupKind::Fence { info, code } => self.fence(bytes, info, code, inherited),
+            MarkupKind::Snippet(source) => Some(self.snippet(source.clone(), inherited)),
             MarkupKind::Math { latex, .. } => Some(self.formula(latex.clone(), inherited)),
             MarkupKind::Raw { name: "pre", content } => {
                 let code = plain_text(&self.deck.text[content.clone()]).trim_matches('\n').to_owned();
@@ -334,7 +335,10 @@ pub fn stands_alone(node: &MarkupNode) -> bool {
     match &node.kind {
         MarkupKind::Element(element) if super::picture::is_picture(element) => false,
         MarkupKind::Element(element) => is_block(&element.name) || element.children.iter().any(stands_alone),
-        MarkupKind::Fence { .. } | MarkupKind::Directive(_) | MarkupKind::Raw { name: "pre", .. } => true,
+        MarkupKind::Fence { .. }
+        | MarkupKind::Snippet(_)
+        | MarkupKind::Directive(_)
+        | MarkupKind::Raw { name: "pre", .. } => true,
         MarkupKind::Math { is_display, .. } => *is_display,
         _ => false,
     }

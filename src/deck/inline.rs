@@ -156,7 +156,9 @@ impl FlowReader<'_, '_> {
                     }
                 }
                 MarkupKind::Directive(directive) => self.direct(directive),
-                MarkupKind::Fence { .. } | MarkupKind::Raw { name: "pre", .. } => self.displace(node, inherited),
+                MarkupKind::Fence { .. } | MarkupKind::Snippet(_) | MarkupKind::Raw { name: "pre", .. } => {
+                    self.displace(node, inherited)
+                }
                 MarkupKind::Element(element) if is_picture(element) => {
                     for picture in self.pictures(node, inherited) {
                         self.write_picture(out, picture);

@@ -24,6 +24,8 @@ pub enum MarkupKind {
         info: String,
         code: String,
     },
+    /// With the place of what follows its `<<<`.
+    Snippet(Range<usize>),
     Comment(Range<usize>),
     Directive(Directive),
     Footnote(Range<usize>),

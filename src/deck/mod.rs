@@ -4,6 +4,7 @@
 //! Markdown, [`tree`] makes one [`markup`] tree of both, and [`flow`] turns that into blocks.
 
 mod chunk;
+mod continuity;
 mod dialect;
 mod fence;
 mod flow;
@@ -20,12 +21,14 @@ mod prose;
 mod reader;
 mod scan;
 mod settings;
+mod snippet;
 mod strings;
 mod tree;
 mod yaml_parts;
 
 use std::path::Path;
 
+pub use continuity::BlockWords;
 pub use model::{
     Backdrop, Block, BlockKind, BlockLook, DeckSlide, Flow, ListingBlock, MarkdownDeck, PictureBlock, Prose, ProseRole,
     SlideLayout, SlideLength,

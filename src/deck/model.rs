@@ -41,6 +41,8 @@ pub struct DeckSlide {
     pub backdrop: Backdrop,
     pub footer: Option<Block>,
     pub hides_number: bool,
+    /// Whether its few short blocks may be set larger than the theme has them.
+    pub is_sparse: bool,
     /// Whether the theme's foreground and background change places.
     pub is_inverted: bool,
     /// What its `segue` fences hold, each with the step after which its story runs.

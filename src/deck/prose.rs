@@ -26,7 +26,7 @@ fn descendants<'a>(element: &'a MarkupElement, names: &[&str]) -> Vec<&'a Markup
 fn holds_blocks(element: &MarkupElement) -> bool {
     element.children.iter().any(|child| match &child.kind {
         MarkupKind::Element(inner) => child.is_list() || inner.name == "table" || holds_blocks(inner),
-        kind => matches!(kind, MarkupKind::Fence { .. }),
+        kind => matches!(kind, MarkupKind::Fence { .. } | MarkupKind::Snippet(_)),
     })
 }
 

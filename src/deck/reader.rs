@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::continuity::find_sparse_slides;
 use super::dialect::{Dialect, FrontMatter};
 use super::layout::choose_layouts;
 use super::model::{DeckSlide, MarkdownDeck};
@@ -13,6 +14,8 @@ use crate::source::{Code, Content, Diagnostic, Entry, FileId, Node, Sources, Spa
 
 pub struct DeckReader<'a> {
     pub sources: &'a mut Sources,
+    pub main_file: FileId,
+    /// The one that is being read, which may be one that the deck imports.
     pub file: FileId,
     pub text: Arc<str>,
     pub dialect: Dialect,
@@ -59,6 +62,7 @@ pub fn read(sources: &mut Sources, file: FileId) -> MarkdownDeck {
     let dialect = Dialect::of(sources, &front, &lexemes, &mut diagnostics);
     let mut reader = DeckReader {
         sources,
+        main_file: file,
         file,
         text,
         dialect,
@@ -76,6 +80,7 @@ pub fn read(sources: &mut Sources, file: FileId) -> MarkdownDeck {
     reader.take_shared(&lexemes);
     dialect.read_slides(&mut reader, &front, &lexemes);
     choose_layouts(&mut reader.slides);
+    find_sparse_slides(&mut reader.slides);
     let header = Node { span: reader.span(0..0), content: Content::Map(reader.header.clone().into()) };
     let DeckReader { slides, other_theme, is_light, diagnostics, .. } = reader;
     MarkdownDeck { header, slides, other_theme, is_light, is_native: dialect == Dialect::Segue, diagnostics }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::html::{HtmlAttributes, HtmlTag, braced_attributes, may_be_tag};
-use super::strings::lines;
+use super::strings::{indent, lines};
 
 /// Elements whose content is not Markdown.
 const RAW: [&str; 4] = ["style", "script", "svg", "pre"];
@@ -27,6 +27,8 @@ impl Lexeme {
 pub enum LexemeKind {
     /// Fenced code, which the Markdown parser reads.
     Fence,
+    /// A line of `<<<`, with the place of what follows that.
+    Snippet(Range<usize>),
     /// With the place of its text.
     Comment(Range<usize>),
     Tag(HtmlTag),
@@ -166,6 +168,13 @@ impl LexemeScanner<'_> {
         }
         if let Some(kind) = marker(line.trim()) {
             return Some(self.add(at..end, kind));
+        }
+        if let Some(rest) = line.trim_start_matches(' ').strip_prefix("<<< ").map(str::trim_start)
+            && !rest.is_empty()
+            && indent(line) < 4
+        {
+            let start = end - rest.len();
+            return Some(self.add(at..end, LexemeKind::Snippet(start..start + rest.trim_end().len())));
         }
         let (label, value) = line.strip_prefix('[')?.split_once("]:")?;
         let is_link = value.split_whitespace().nth(1).is_none_or(|title| title.starts_with(['"', '\'', '(']));

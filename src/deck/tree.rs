@@ -25,6 +25,9 @@ impl DeckReader<'_> {
             at = lexeme.bytes.end;
             match &lexeme.kind {
                 LexemeKind::Fence => builder.chunk.add_source(&self.text, lexeme.bytes.clone()),
+                LexemeKind::Snippet(_) if !matches!(self.dialect, Dialect::Segue | Dialect::Slidev) => {
+                    builder.chunk.add_source(&self.text, lexeme.bytes.clone());
+                }
                 // The `<T>` of `List<T>` is no tag.
                 LexemeKind::Tag(tag) if !is_meant(tag, &closed) => {
                     builder.chunk.text.push('\\');
@@ -88,7 +91,7 @@ impl<'a> TreeBuilder<'a> {
         let before = self.chunk.last_line().trim_start();
         let after = rest.trim_start_matches([' ', '\t']);
         match &lexeme.kind {
-            LexemeKind::Directive(_) | LexemeKind::Definition { .. } => true,
+            LexemeKind::Directive(_) | LexemeKind::Definition { .. } | LexemeKind::Snippet(_) => true,
             // Before an indented line, it stands within a list.
             LexemeKind::Comment(text) => {
                 let is_in_list = after.starts_with('\n') && after.trim_start_matches('\n').starts_with("  ");
@@ -168,6 +171,7 @@ impl<'a> TreeBuilder<'a> {
                 }
                 self.add(bytes, MarkupKind::Directive(directive.clone()));
             }
+            LexemeKind::Snippet(source) => self.add(bytes, MarkupKind::Snippet(source.clone())),
             LexemeKind::Footnote(label) => self.add(bytes, MarkupKind::Footnote(label.clone())),
             LexemeKind::Fence | LexemeKind::Definition { .. } => {}
         }

@@ -141,9 +141,103 @@ fn blocks_have_names_and_so_they_morph() {
         json!(["markdown", "code", "code", "code", "math"])
     );
     assert_eq!(types(1, &["aside", "logo"]), json!(["markdown", "svg"]));
-    let stops = deck.state(0.0)["stops"].take();
-    assert!(deck.sprite("code", (stops[0].as_f64().unwrap() + stops[1].as_f64().unwrap()) / 2.0)["morph"].is_object());
+    assert!(deck.sprite("code", before_stop(&deck, 1))["morph"].is_object());
     assert_eq!([1, 2].map(|stop| deck.sprites_at(stop)["code"]["model"]["highlight"].take()), [json!([1]), json!([2])]);
+}
+
+/// The time halfway through the step that leads to a stop.
+fn before_stop(deck: &Story, stop: usize) -> f64 {
+    let stops = deck.state(0.0)["stops"].take();
+    (stops[stop - 1].as_f64().unwrap() + stops[stop].as_f64().unwrap()) / 2.0
+}
+
+#[test]
+fn a_text_crosses_the_slide_only_to_a_related_one() {
+    let morphs = |first: &str, second: &str, name: &str| {
+        let deck = deck(&format!("## Start\n---\n{first}\n---\n{second}"));
+        deck.sprite(name, before_stop(&deck, 2))["morph"].is_object()
+    };
+    let (short, long) = ("```\nx\n```", "```\nx\ny\nz\n```");
+    assert!(!morphs("# The log", &format!("## A store\n{short}"), "title"));
+    assert!(!morphs("# The log", &format!("## A store\n{short}"), "mark"), "it would cross the title");
+    assert!(morphs("# The log", &format!("## The log grows\n{short}"), "title"));
+    assert!(morphs("## The log\nwords", &format!("## A store\n{short}"), "title"), "it stays in its place");
+    assert!(!morphs(&format!("## A\n{long}\nBelow"), "## A\nAbove", "text"));
+    assert!(morphs(&format!("## A\n{long}\nBelow {{#note}}"), "## A\nAbove {#note}", "note"));
+    assert!(morphs(&format!("## A\n{short}\nOne"), &format!("## A\n{long}\nOther"), "text"), "it makes room");
+    assert!(morphs("# The log\n---\n<!-- hidden: true -->\n# Spare", &format!("## The log\n{short}"), "title"));
+}
+
+#[test]
+fn a_text_that_did_not_morph_leaves_with_its_slide() {
+    let deck = deck("# Talk\n---\n## First\n- a\n---\n> Words\n");
+    assert_eq!([1, 2].map(|stop| deck.words_at(stop)), ["First|- a", "Words"]);
+}
+
+#[test]
+fn a_listing_waits_for_the_title_that_passes_it() {
+    let deck = deck("## Start\n---\n# The log\n---\n## The log\n```\nx\n```\n");
+    assert_eq!(deck.sprite("code-panel", before_stop(&deck, 2) - 0.2)["shown"]["opacity"], 0.0);
+}
+
+#[test]
+fn the_versions_of_a_listing_have_one_size() {
+    let sizes = |listings: [String; 2]| {
+        let deck = deck(&listings.map(|code| format!("## A\n```\n{code}```\n")).join("---\n"));
+        [0, 1].map(|stop| deck.sprites_at(stop)["code"]["model"]["fontSize"].as_f64().unwrap().round())
+    };
+    assert_eq!(sizes(["one\n".into(), "one\n".repeat(8)]), [32.0, 32.0]);
+    assert_eq!(sizes(["one\n".into(), "one\n".repeat(9)]), [26.0, 26.0]);
+    assert_eq!(sizes(["other\n".into(), "one\n".repeat(9)]), [32.0, 26.0]);
+}
+
+#[test]
+fn a_highlighted_listing_spans_its_panel() {
+    let deck = deck("## A\n```py {1}\nx = 1\n```\n");
+    let (code, panel) = (deck.box_at("code", 0), deck.box_at("code-panel", 0));
+    assert!((code.center().x - panel.center().x).abs() < 1.0, "{code:?} in {panel:?}");
+}
+
+#[test]
+fn a_formula_on_a_sparse_page_has_room_around_it() {
+    let deck = deck("## A\n\n$$x^2$$\n\nwhere x is a side\n");
+    let [title, math, text] = ["title", "math", "text"].map(|name| deck.box_at(name, 0));
+    assert!(math.y0 - title.y1 > 60.0 && text.y0 - math.y1 > 60.0, "{title:?} {math:?} {text:?}");
+}
+
+#[test]
+fn a_listing_comes_from_a_file() {
+    let folder = Folder::default();
+    let source = "class A:\n    # region body\n    x = 1\n    # region inner\n    y = 2\n    # endregion\n    # endregion\nz = 3\n";
+    folder.bytes("code/a.py", source.replace('\n', "\r\n"));
+    folder.bytes("parts/more.md", "## B\n<<< @/code/a.py#inner\n");
+    let listing = |text: &str, stop: usize| {
+        let deck = deck_in(&folder, text);
+        assert_eq!(deck.report(), "");
+        let model = deck.sprites_at(stop)["code"]["model"].take();
+        json!([model["code"], model["language"]])
+    };
+    assert_eq!(listing("## A\nText\n<<< @/code/a.py\n", 0), json!([source.trim_end(), "py"]));
+    assert_eq!(listing("## A\n<<< ./code/a.py#body ruby\n", 0), json!(["x = 1\ny = 2", "ruby"]));
+    assert_eq!(listing("---\nsrc: parts/more.md\n---\n", 0), json!(["y = 2", "py"]));
+    let versions = "## A\n````md magic-move\n<<< @/code/a.py#inner\n<<< @/code/a.py#body\n````\n";
+    assert_eq!(listing(versions, 1), json!(["x = 1\ny = 2", "py"]));
+    let stepped = deck_in(&folder, "## A\n<<< @/code/a.py#body{1|2}\n");
+    assert_eq!(stepped.sprites_at(1)["code"]["model"]["highlight"], json!([2]));
+    assert_eq!(deck("---\nmarp: true\n---\n<<< back\n").words_at(0), "\\<\\<\\< back");
+}
+
+#[test]
+fn a_listing_that_cannot_be_read_is_a_warning_and_a_placeholder() {
+    let folder = Folder::default();
+    folder.bytes("private.py", "x = 1\n");
+    folder.bytes("talk/a.py", "x = 1\n");
+    for (name, code) in [("@/gone.py", "missing-file"), ("@/../private.py", "outside-root"), ("a.py#none", "bad-value")]
+    {
+        let deck = Story::open(&folder.bytes("talk/deck.md", format!("## A\n\n<<< {name}\n"))).valid();
+        assert_eq!(Vec::from_iter(deck.diagnostics("warning").iter().map(place)), [json!([code, 3, 5])]);
+        assert_eq!(deck.sprites_at(0)["image-caption"]["model"]["text"], name);
+    }
 }
 
 #[test]
@@ -362,6 +456,7 @@ const SCRAPS: &[&str] = &[
     "Note:",
     "x",
     "<svg>",
+    "\n<<< ",
 ];
 
 proptest! {

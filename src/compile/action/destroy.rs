@@ -128,7 +128,10 @@ impl Compiler {
             self.builder.await_also(layer, gone);
         }
         self.builder.end(sprite, gone);
-        self.builder.free_name(layer, &name);
+        // A slide may have given the name to a new sprite already.
+        if self.builder.names().get(layer, &name) == Some(sprite) {
+            self.builder.free_name(layer, &name);
+        }
         Ok(())
     }
 }

@@ -179,6 +179,7 @@ fn list(
 
 fn show(compiler: &mut Compiler, slide: Slide, is_hidden: bool, call: &Call) -> Result<Vec<Task>> {
     let scope = &call.scope;
+    let replaced = compiler.slides.take_replaced();
     let (slide, children) = fill_in(compiler, slide, call)?;
     let (transition, with) = list(compiler, &slide, is_hidden, call)?;
     let (voice, hold) = compiler.narration(call.field(&slide.voice), call.field(&slide.hold));
@@ -191,7 +192,8 @@ fn show(compiler: &mut Compiler, slide: Slide, is_hidden: bool, call: &Call) -> 
     let mut leaving = Vec::new();
     for &old in &before {
         let name = compiler.builder[old].name.clone();
-        if !children.contains_key(&name) && compiler.builder.model(old, &KEEP) != Value::Switch(true) {
+        let has_successor = children.contains_key(&name) && !replaced.contains(&name);
+        if !has_successor && compiler.builder.model(old, &KEEP) != Value::Switch(true) {
             // Its name goes at once. How long it has to leave depends on what the slide brings.
             compiler.recovery.concern(Timeline::ROOT, &name);
             compiler.builder.free_name(Timeline::ROOT, &name);

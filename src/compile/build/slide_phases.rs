@@ -18,7 +18,7 @@ impl TimelineBuilder {
     /// The animation of what leaves and of what enters, where that is not the whole of `with`. `arrivals` are the
     /// slide's children, each after its namesake on the slide before.
     ///
-    /// Each gives way to the other. Text also gives way to a sprite that morphs into its place, or out of it.
+    /// Each gives way to the other. Text also gives way to a sprite that morphs into its place, out of it or across it.
     pub fn slide_phases(
         &self,
         with: &Animation,
@@ -44,7 +44,7 @@ impl TimelineBuilder {
             let moves: Vec<_> = boxes.filter(|[from, to]| from != to).take(MAX_MOVES).collect();
             [0, 1].map(|side| {
                 let is_in_the_way = |place: Rect| {
-                    moves.iter().any(|ends| overlap(ends[1 - side], place) && !overlap(ends[side], place))
+                    moves.iter().any(|ends| overlap(ends[0].union(ends[1]), place) && !overlap(ends[side], place))
                 };
                 !moves.is_empty() && sides[side].iter().copied().filter_map(text_box).any(is_in_the_way)
             })

@@ -22,6 +22,8 @@ const SMALLEST_UNWRAPPED: f64 = 15.0;
 const SCROLLED: f64 = 0.7;
 /// The share of the height that pictures keep before text is shrunk for them.
 const PICTURES_SHARE: f64 = 0.45;
+/// The share of the height that enlarged blocks may take.
+const SPARSE_HEIGHT: f64 = 0.86;
 /// How far a photo is enlarged.
 const MAX_ENLARGEMENT: f64 = 2.0;
 /// Of what stands in for a picture.
@@ -104,22 +106,10 @@ impl BlockFitter<'_> {
 
     /// A few short blocks, larger than the theme has them, if that still leaves room to spare.
     pub fn enlarged<'a>(&self, flow: &[Flow<&'a BlockProbe>]) -> Option<FittedBlocks<'a>> {
-        /// Of all the blocks together. They save measuring what is unlikely to fit.
-        const MAX_LINES: usize = 9;
-        const MAX_BYTES: usize = 280;
-        let (mut lines, mut bytes) = (0, 0);
-        for part in flow {
-            let Flow::Block(probe) = part else { return None };
-            let text = probe.payload.entries[0].value.text().filter(|_| !probe.block.is_picture())?;
-            (lines, bytes) = (lines + text.lines().count(), bytes + text.len());
-        }
-        if lines > MAX_LINES || bytes > MAX_BYTES {
-            return None;
-        }
         let squeeze = Squeeze { scale: SHRINK.powi(-3), text_scale: SHRINK.powi(-2), cap: self.room.height() };
         let mut blocks = Vec::new();
         let height = self.stack(flow, self.room, squeeze, &mut blocks) - self.room.y0;
-        (height < 0.8 * self.room.height()).then_some(FittedBlocks { blocks, height, scale: squeeze.scale })
+        (height < SPARSE_HEIGHT * self.room.height()).then_some(FittedBlocks { blocks, height, scale: squeeze.scale })
     }
 
     /// Places blocks from the top of the room, at the largest size at which they fit.
@@ -253,6 +243,8 @@ impl BlockFitter<'_> {
             }
             BlockKind::Math(_) => {
                 side = given.unwrap_or(0.5);
+                // On a sparse slide a formula is the subject, so it grows twice as much as the rest.
+                font_size *= squeeze.scale.max(1.0);
                 let size = measure(None, font_size);
                 let share = (width / size.width).min(1.0);
                 font_size *= share;

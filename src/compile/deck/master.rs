@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
+use super::probe::build_child;
 use crate::compile::Compiler;
-use crate::compile::build::Inherit;
 use crate::compile::read::fields::{Field, Fields};
 use crate::compile::read::scope::Scope;
 use crate::source::{Entry, Node, Result};
@@ -44,12 +44,9 @@ impl Master {
         compiler.add_styles(&mut fields)?;
         let mut built = Vec::new();
         for (name, child) in compiler.children(fields.take_all("children"))? {
-            let mut payload = compiler.child_payload(&child, Timeline::ROOT)?;
-            for field in crate::compile::SLIDE_CHILD_FIELDS {
-                payload.fields.take(field.name);
-            }
+            let payload = compiler.child_payload(&child, Timeline::ROOT)?;
             let look = LOOK.iter().filter_map(|key| payload.fields.get(key)).map(|field| field.entry.clone()).collect();
-            let sprite = compiler.build(Timeline::ROOT, &name, payload, Inherit::Nothing, scope)?;
+            let sprite = build_child(compiler, &name, payload, scope)?;
             built.push((name, sprite, look));
         }
         compiler.settle()?;

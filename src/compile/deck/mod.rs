@@ -12,6 +12,7 @@ mod place;
 mod probe;
 mod sprites;
 mod steps;
+mod succession;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,6 +31,7 @@ use crate::deck::{self, DeckSlide, SlideLayout};
 use crate::source::{Code, Content, Diagnostic, Diagnostics, Entry, FileId, Node, Result, Sources, Span, suggest};
 use master::Master;
 use place::SlideContent;
+use succession::{ShownBlock, replaced_names};
 
 /// Reads all that it can, and says whether that is all. `trace` is where the deck is included.
 pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: &mut Diagnostics) -> (Document, bool) {
@@ -54,7 +56,7 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
     // Front matter is shared with other tools, so a key that means nothing here keeps no talk from being shown.
     let lenient = |fault: Diagnostic| if fault.code == Code::UnknownField { fault.into_warning() } else { fault };
     diagnostics.extend(faults.into_iter().map(lenient));
-    let shared = Rc::new(DeckContext { is_native: deck.is_native, masters: RefCell::default() });
+    let shared = Rc::new(DeckContext { is_native: deck.is_native, ..DeckContext::default() });
     let slides = deck.slides.into_iter().enumerate().map(|(index, slide)| {
         let (span, act) =
             (slide.span, ShowDeckSlide { slide: Rc::new(slide), is_first: index == 0, deck: shared.clone() });
@@ -69,10 +71,13 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
 }
 
 /// What the slides of one deck share.
+#[derive(Default)]
 struct DeckContext {
     is_native: bool,
     /// The masters that have been measured.
     masters: RefCell<FxHashMap<SlideLayout, Rc<Master>>>,
+    /// The blocks of the last slide that was shown.
+    shown: RefCell<Vec<ShownBlock>>,
 }
 
 struct ShowDeckSlide {
@@ -91,12 +96,13 @@ impl Act for ShowDeckSlide {
         // A deck that runs again may do so in another theme.
         if self.is_first {
             self.deck.masters.take();
+            self.deck.shown.take();
         }
         let (slide, deck, scope) = (self.slide.clone(), self.deck.clone(), call.scope.clone());
         // A dry run cannot stand within this action's transaction.
         let later = move |compiler: &mut Compiler| {
             let content = compiler.dry_run(slide.span, |compiler| place::lay_out(compiler, &slide, &deck, &scope));
-            let tasks = content.and_then(|content| show(compiler, &slide, content, &scope));
+            let tasks = content.and_then(|content| show(compiler, &slide, content, &deck, &scope));
             tasks.unwrap_or_else(|error| {
                 compiler.report(error, &scope);
                 Vec::new()
@@ -106,8 +112,14 @@ impl Act for ShowDeckSlide {
     }
 }
 
-fn show(compiler: &mut Compiler, slide: &DeckSlide, content: SlideContent, scope: &Scope) -> Result<Vec<Task>> {
-    let SlideContent { mut children, mut fields, changes } = content;
+fn show(
+    compiler: &mut Compiler,
+    slide: &DeckSlide,
+    content: SlideContent,
+    deck: &DeckContext,
+    scope: &Scope,
+) -> Result<Vec<Task>> {
+    let SlideContent { mut children, mut fields, changes, blocks } = content;
     let mut stories = Vec::new();
     for (step, script) in slide.scripts.iter().filter(|(_, script)| !script.is_null()) {
         let [more, story] = match script.as_list() {
@@ -125,6 +137,10 @@ fn show(compiler: &mut Compiler, slide: &DeckSlide, content: SlideContent, scope
     act.unknown = given.0.into_iter().map(Arg::from).collect();
     let call = Statement::new(slide.span, act).read(scope, &mut |node, scope| Ok((node.clone(), scope.clone())))?;
     let mut tasks = call.action.act.run(compiler, &call)?;
+    if !compiler.slides.is_skipping() {
+        compiler.slides.set_replaced(replaced_names(&deck.shown.take(), &blocks));
+        deck.shown.replace(blocks);
+    }
     tasks.push(Task::actions(steps::statements(slide.span, changes, stories), scope.clone()));
     Ok(tasks)
 }

@@ -11,6 +11,7 @@ use super::fit::{BlockFitter, PlacedBlock, SHRINK, is_flexible};
 use super::master::{Master, Placeholder};
 use super::probe::{BlockContext, BlockProbe};
 use super::steps::StepChanges;
+use super::succession::ShownBlock;
 use crate::compile::Compiler;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, BlockLook, DeckSlide, Flow, SlideLayout};
@@ -25,6 +26,8 @@ const FULL: f64 = 0.85;
 const SMALLEST_TITLE: f64 = 0.7;
 /// Content that would shrink further in a layout for few words gets a plain page.
 const SMALLEST_DISPLAYED: f64 = 0.62;
+/// The share of a page's spare height that sets its formulas and its last picture apart from the text.
+const AIR: f64 = 0.4;
 /// For text on a dark and on a light background that a slide gives itself.
 const INKS: [&str; 2] = ["#f8fafc", "#111827"];
 
@@ -34,6 +37,8 @@ pub struct SlideContent {
     pub children: Vec<Entry>,
     pub fields: Vec<Entry>,
     pub changes: StepChanges,
+    /// The title and the body, in reading order.
+    pub blocks: Vec<ShownBlock>,
 }
 
 /// Call it in a dry run.
@@ -200,7 +205,7 @@ impl<'a> Placer<'a> {
             room.y0 = room.y0.max(own.area.y1 + if flow.is_empty() { 0.0 } else { gap }).min(room.y1);
         }
         let fitter = self.fitter(compiler, room, &body);
-        let may_grow = is_page && heading.is_some() || self.layout == SlideLayout::Center && heading.is_none();
+        let may_grow = slide.is_sparse && if heading.is_some() { is_page } else { self.layout == SlideLayout::Center };
         let mut fitted = may_grow.then(|| fitter.enlarged(&flow)).flatten().unwrap_or_else(|| fitter.fit(&flow));
         // A full slide takes the air around its title.
         if is_page && fitted.scale < FULL {
@@ -215,18 +220,17 @@ impl<'a> Placer<'a> {
         let may_rearrange = is_page && room.width() > 0.6 * self.canvas.width();
         let others = if may_rearrange { alternatives(&fitter, &flow, &fitted) } else { Vec::new() };
         let fitted = best(&fitter, &flow, fitted, &others);
-        let has_text = fitted.blocks.iter().any(|it| !is_figure(it.probe));
+        let has_text = fitted.blocks.iter().any(|it| !is_flexible(it.probe) && !is_formula(it.probe));
         let down = if is_one_group || is_page && (!has_text || heading.is_none()) { 0.5 } else { body.down };
-        let shift = Vec2::new(0.0, (room.height() - fitted.height).max(0.0) * down);
+        let spare = (room.height() - fitted.height).max(0.0);
+        let shift = Vec2::new(0.0, spare * down);
         if let Some(title) = placed {
             self.add_block(&PlacedBlock { area: title.area + if is_one_group { shift } else { Vec2::ZERO }, ..title });
+            let marks = self.master.children.iter().filter(|(_, child)| child.marks_title);
+            self.content.blocks[0].decorations.extend(marks.map(|(name, _)| name.clone()));
         }
-        for (index, block) in fitted.blocks.iter().enumerate() {
-            // A formula or a picture that ends the slide floats in the room that is left under the text.
-            let is_last =
-                index + 1 == fitted.blocks.len() && index > 0 && block.area.y0 >= fitted.blocks[index - 1].area.y1;
-            let floats = is_last && down == 0.0 && flow.len() == fitted.blocks.len() && is_figure(block.probe);
-            let drop = if floats { 0.4 * (room.height() - fitted.height).max(0.0) } else { 0.0 };
+        let air = if down == 0.0 && flow.len() == fitted.blocks.len() { AIR * spare } else { 0.0 };
+        for (block, drop) in fitted.blocks.iter().zip(drops(&fitted.blocks, air)) {
             self.add_block(&PlacedBlock { area: block.area + shift + Vec2::new(0.0, drop), ..*block });
         }
         self.fill_master();
@@ -259,6 +263,23 @@ impl<'a> Placer<'a> {
     }
 }
 
-fn is_figure(probe: &BlockProbe) -> bool {
-    is_flexible(probe) || matches!(probe.block.kind, BlockKind::Math(_))
+fn is_formula(probe: &BlockProbe) -> bool {
+    matches!(probe.block.kind, BlockKind::Math(_))
+}
+
+/// How far each block moves down, if `air` is shared among the gaps around the formulas and above a picture that ends
+/// the slide.
+fn drops(blocks: &[PlacedBlock], air: f64) -> Vec<f64> {
+    let is_stacked = blocks.windows(2).all(|pair| pair[0].area.y1 <= pair[1].area.y0);
+    let has_air_above = |index: usize| {
+        let (own, above) = (blocks[index].probe, blocks[..index].last());
+        let ends_in_picture = index + 1 == blocks.len() && is_flexible(own);
+        is_stacked && (is_formula(own) || above.is_some_and(|above| ends_in_picture || is_formula(above.probe)))
+    };
+    let share = air / (0..blocks.len()).filter(|index| has_air_above(*index)).count().max(1) as f64;
+    let add = |drop: &mut f64, index| {
+        *drop += if has_air_above(index) { share } else { 0.0 };
+        Some(*drop)
+    };
+    (0..blocks.len()).scan(0.0, add).collect()
 }

@@ -1,6 +1,7 @@
 //! A block as a sprite that is built only to be measured.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use kurbo::Size;
 
@@ -9,10 +10,10 @@ use super::nodes::PayloadNodes;
 use crate::compile::Compiler;
 use crate::compile::build::{Inherit, TimelineBuilder};
 use crate::compile::read::fields::is_file_name;
+use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, ListingBlock, PictureBlock};
 use crate::source::{Content, Entry, Node, Result};
-
 use crate::timeline::{InstanceId, Timeline};
 use crate::value::{FromValue, Prop, Value, css_color, overridden};
 
@@ -162,6 +163,11 @@ impl BlockProbe {
         }
     }
 
+    pub fn has_highlights(&self) -> bool {
+        let is_highlight = |(_, change): &(usize, Entry)| &*change.key == "highlight";
+        self.block.changes.iter().any(is_highlight)
+    }
+
     pub fn has_highlight_steps(&self) -> bool {
         let is_step = |(step, change): &(usize, Entry)| *step > self.block.step && &*change.key == "highlight";
         matches!(self.block.kind, BlockKind::Code(_)) && self.block.changes.iter().any(is_step)
@@ -204,13 +210,23 @@ impl BlockProbe {
     }
 }
 
-fn build(compiler: &mut Compiler, nodes: &PayloadNodes, scope: &Scope) -> Result<InstanceId> {
-    let child = nodes.child("probe");
-    let mut payload = compiler.payload(&child.value, &[], scope)?;
+/// Builds a slide's child, without the fields that say how it arrives.
+pub fn build_child(
+    compiler: &mut Compiler,
+    name: &Arc<str>,
+    mut payload: Payload,
+    scope: &Scope,
+) -> Result<InstanceId> {
     for field in crate::compile::SLIDE_CHILD_FIELDS {
         payload.fields.take(field.name);
     }
-    let sprite = compiler.build(Timeline::ROOT, &child.key, payload, Inherit::Nothing, scope)?;
+    compiler.build(Timeline::ROOT, name, payload, Inherit::Nothing, scope)
+}
+
+fn build(compiler: &mut Compiler, nodes: &PayloadNodes, scope: &Scope) -> Result<InstanceId> {
+    let child = nodes.child("probe");
+    let payload = compiler.payload(&child.value, &[], scope)?;
+    let sprite = build_child(compiler, &child.key, payload, scope)?;
     compiler.settle()?;
     let check = compiler.builder[sprite].kind.picture().and_then(|picture| picture.check);
     let found = compiler

@@ -7,6 +7,7 @@ use super::fit::{PANEL_PADDING, PlacedBlock};
 use super::nodes::PayloadNodes;
 use super::place::Placer;
 use super::probe::BlockProbe;
+use super::succession::ShownBlock;
 use crate::compile::read::fields::is_file_name;
 use crate::deck::{Block, BlockKind, SlideLayout};
 use crate::source::{Entry, Node, Span};
@@ -16,6 +17,11 @@ use crate::source::{Entry, Node, Span};
 const RISE: f64 = 10.0;
 /// How far the colour that a picture asks to stand on reaches beyond it.
 const BACKING: f64 = 6.0;
+
+/// Of the rectangle behind a block.
+pub fn panel_name(block: &str) -> String {
+    format!("{block}-panel")
+}
 
 impl Placer<'_> {
     pub fn panel(&self, probe: &BlockProbe, area: Rect) -> PayloadNodes {
@@ -55,6 +61,7 @@ impl Placer<'_> {
     pub fn add_block(&mut self, placed: &PlacedBlock) {
         let PlacedBlock { probe, mut area, font_size, wraps, across, .. } = *placed;
         let mut payload = probe.payload.clone();
+        self.content.blocks.push(ShownBlock::new(placed));
         match &probe.block.kind {
             BlockKind::Picture(_) if probe.is_missing() => {
                 return self.add_with_caption(probe, self.panel(probe, area), area);
@@ -66,19 +73,14 @@ impl Placer<'_> {
                 if let Some(color) = &picture.background {
                     let mut panel = self.panel(probe, area.inset(BACKING * self.unit));
                     panel.text("fill", color);
-                    self.add_sprite(
-                        &format!("{}-panel", probe.name),
-                        panel,
-                        &probe.block,
-                        area.y0 - BACKING * self.unit,
-                    );
+                    self.add_sprite(&panel_name(&probe.name), panel, &probe.block, area.y0 - BACKING * self.unit);
                 }
                 payload.fill_box(area).text("style", "picture");
             }
             BlockKind::Diagram(_) | BlockKind::Chart(_) => _ = payload.fill_box(area).number("fontSize", font_size),
             BlockKind::Text(_) | BlockKind::Code(_) | BlockKind::Math(_) => {
                 if matches!(probe.block.kind, BlockKind::Code(_)) {
-                    self.add_sprite(&format!("{}-panel", probe.name), self.panel(probe, area), &probe.block, area.y0);
+                    self.add_sprite(&panel_name(&probe.name), self.panel(probe, area), &probe.block, area.y0);
                     area = area.inflate(-PANEL_PADDING.x * font_size, -PANEL_PADDING.y * font_size);
                 }
                 payload.corner(area).number("fontSize", font_size);
@@ -93,6 +95,9 @@ impl Placer<'_> {
                 }
                 if wraps {
                     payload.number("w", area.width().max(font_size));
+                } else if probe.has_highlights() {
+                    // The band is as wide as the listing. The pixel more keeps rounding from wrapping the longest line.
+                    payload.number("w", area.width() + 1.0);
                 }
                 if probe.block.prose().is_some() {
                     payload

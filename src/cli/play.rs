@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Failure;
 use super::arguments::{Input, Output, Place};
-use crate::player::{self, Mode, MonitorOptions, Playback, Preview, Reloader, Revision, Settings, StartAt};
+use crate::player::{self, Mode, MonitorOptions, Playback, PlayerSettings, Preview, Reloader, Revision, StartAt};
 use crate::timeline::{StopIndex, Timeline};
 
 #[derive(clap::Args)]
@@ -41,7 +41,8 @@ impl WindowOptions {
         mode: impl FnOnce(Playback) -> M,
     ) -> Result<(), Failure> {
         let Self { input, drawing, stats } = self;
-        let settings = Settings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, talk };
+        let settings =
+            PlayerSettings { file: input.file.clone(), size: drawing.size()?, backend: drawing.renderer, talk };
         // Watching comes first, so that a save during the first compile is not missed.
         let reloader = Reloader::new(&input.file, input.vars.options());
         let story = input.load();

@@ -11,6 +11,6 @@ mod text;
 
 pub use link::{Link, link_at};
 pub use nesting::{Nested, nest};
-pub use outline::{Block, BlockKind, PageOutline};
+pub use outline::{PageBlock, PageBlockKind, PageOutline};
 pub use pages::{DocumentPage, Paging, pages};
-pub use text::{Text, TextParagraph, TextRun};
+pub use text::{PageText, TextParagraph, TextRun};

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use kurbo::{Affine, Rect};
 use rustc_hash::FxBuildHasher;
 
-use super::{Link, Text, order};
+use super::{Link, PageText, order};
 use crate::display::{Command, Glyphs, Item, Owner};
 use crate::render::vector::Redactor;
 use crate::scene::{self, MorphCache, Sampler, SpriteView, Viewport};
@@ -25,19 +25,19 @@ const MIN_LINK_SIDE: f64 = 12.0;
 
 pub struct PageOutline {
     /// In reading order, the title first and what is only decoration last.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<PageBlock>,
 }
 
 /// What one sprite shows. A layer's block is only its background: its children have their own.
-pub struct Block {
+pub struct PageBlock {
     pub owner: Owner,
     pub identity: SpriteId,
     /// With the names of the layers around it.
     pub name: String,
-    pub kind: BlockKind,
+    pub kind: PageBlockKind,
     pub is_title: bool,
     /// In reading order.
-    pub texts: Vec<Text>,
+    pub texts: Vec<PageText>,
     /// Its own link, which leads from all of its bounds.
     pub link: Option<Link>,
     /// That of the nearest layer around it that has one.
@@ -52,7 +52,7 @@ pub struct Block {
     lineage: Vec<InstanceId>,
 }
 
-pub enum BlockKind {
+pub enum PageBlockKind {
     /// A shape or a background, which a reader of the text can do without.
     Decoration,
     Text,
@@ -93,20 +93,20 @@ impl PageOutline {
         let sampler = Sampler::new(timeline, &position.holds, cache);
         let view = sampler.view(timeline.moment(position));
         let sprite = |owner: Owner| view.sprite(InstanceId(owner.0));
-        let block = |owner: Owner, painting: &Painting| Block::new(sprite(owner), painting, viewport);
-        let mut blocks: IndexMap<Owner, Block> =
+        let block = |owner: Owner, painting: &Painting| PageBlock::new(sprite(owner), painting, viewport);
+        let mut blocks: IndexMap<Owner, PageBlock> =
             paintings.iter().map(|(owner, it)| (*owner, block(*owner, it))).collect();
         // A layer with a link has a block even if it paints nothing itself.
         for index in 0..blocks.len() {
-            let Block { bounds, lineage, outer_link: Some(_), .. } = &blocks[index] else { continue };
+            let PageBlock { bounds, lineage, outer_link: Some(_), .. } = &blocks[index] else { continue };
             let (bounds, layers) = (*bounds, lineage[..lineage.len() - 1].to_vec());
             for layer in layers.into_iter().map(|id| Owner(id.0)).filter(|layer| link_of(sprite(*layer)).is_some()) {
                 let layer =
-                    blocks.entry(layer).or_insert_with(|| Block { bounds, ..block(layer, &Painting::default()) });
+                    blocks.entry(layer).or_insert_with(|| PageBlock { bounds, ..block(layer, &Painting::default()) });
                 layer.bounds = layer.bounds.union(bounds);
             }
         }
-        let is_read = |block: &Block| !matches!(block.kind, BlockKind::Decoration) || block.link.is_some();
+        let is_read = |block: &PageBlock| !matches!(block.kind, PageBlockKind::Decoration) || block.link.is_some();
         let (read, decorations): (Vec<_>, Vec<_>) = blocks.into_values().partition(is_read);
         let (mut blocks, body): (Vec<_>, Vec<_>) = read.into_iter().partition(|block| block.is_title);
         let mut paragraphs =
@@ -118,7 +118,7 @@ impl PageOutline {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.blocks.first().filter(|block| block.is_title).map(Block::plain)
+        self.blocks.first().filter(|block| block.is_title).map(PageBlock::plain)
     }
 
     /// The areas of the output that lead somewhere.
@@ -155,8 +155,8 @@ fn collect<'a>(items: &'a [Item], outer: Option<Owner>, opacity: f32, found: &mu
 }
 
 /// The children of a layer are read together.
-fn add_in_reading_order(blocks: Vec<Block>, depth: usize, is_right_to_left: bool, out: &mut Vec<Block>) {
-    let mut branches: IndexMap<InstanceId, (Rect, Vec<Block>)> = IndexMap::new();
+fn add_in_reading_order(blocks: Vec<PageBlock>, depth: usize, is_right_to_left: bool, out: &mut Vec<PageBlock>) {
+    let mut branches: IndexMap<InstanceId, (Rect, Vec<PageBlock>)> = IndexMap::new();
     for block in blocks {
         let Some(branch) = block.lineage.get(depth) else {
             out.push(block);
@@ -181,7 +181,7 @@ fn link_of(sprite: SpriteView) -> Option<Link> {
     Link::new(&sprite.get(&LINK), sprite.view.sampler.timeline)
 }
 
-impl Block {
+impl PageBlock {
     fn new(sprite: SpriteView, painting: &Painting, viewport: Viewport) -> Self {
         let (timeline, instance, size) = (sprite.view.sampler.timeline, sprite.instance, sprite.size());
         let mut lineage: Vec<_> = timeline.lineage(sprite.id).filter(|id| *id != Timeline::ROOT).collect();
@@ -189,20 +189,20 @@ impl Block {
         lineage.reverse();
         let transform = viewport.fit(timeline.canvas) * sprite.parent_to_canvas(true) * sprite.transform(size);
         let mut texts: Vec<_> =
-            Text::gather(&painting.glyphs, timeline).into_iter().map(|text| (text.bounds(), text)).collect();
+            PageText::gather(&painting.glyphs, timeline).into_iter().map(|text| (text.bounds(), text)).collect();
         order::sort(&mut texts, false);
         let mut texts: Vec<_> = texts.into_iter().map(|(_, text)| text).collect();
         let picture = instance.kind.picture();
         let kind = match picture.and_then(|picture| picture.structure).and_then(|hook| hook(&sprite.props(), size)) {
             Some(Structure::Formula) => {
                 texts.clear();
-                BlockKind::Formula(painting.glyphs.iter().map(|(glyphs, _)| &glyphs.run.text[..]).collect())
+                PageBlockKind::Formula(painting.glyphs.iter().map(|(glyphs, _)| &glyphs.run.text[..]).collect())
             }
-            Some(Structure::Listing(source)) => BlockKind::Listing(source),
-            Some(Structure::Table(grid)) => BlockKind::Table(grid),
-            None if texts.len() == 1 => BlockKind::Text,
-            None if picture.is_some() || !texts.is_empty() => BlockKind::Figure,
-            None => BlockKind::Decoration,
+            Some(Structure::Listing(source)) => PageBlockKind::Listing(source),
+            Some(Structure::Table(grid)) => PageBlockKind::Table(grid),
+            None if texts.len() == 1 => PageBlockKind::Text,
+            None if picture.is_some() || !texts.is_empty() => PageBlockKind::Figure,
+            None => PageBlockKind::Decoration,
         };
         let symbols = painting.glyphs.iter().filter(|(glyphs, _)| glyphs.run.origin.is_none());
         let drawn = symbols.map(|(glyphs, _)| hash(&glyphs.run.text));
@@ -211,7 +211,7 @@ impl Block {
             owner: Owner(sprite.id.0),
             identity: instance.identity,
             name: lineage.iter().map(|id| &timeline[*id].name[..]).collect::<Vec<_>>().join("."),
-            is_title: lineage.len() == 1 && &*instance.name == TITLE && matches!(kind, BlockKind::Text),
+            is_title: lineage.len() == 1 && &*instance.name == TITLE && matches!(kind, PageBlockKind::Text),
             drawn: drawn.collect(),
             kind,
             texts,
@@ -225,7 +225,7 @@ impl Block {
 
     /// A text's box may be much wider than its words.
     fn read_bounds(&self) -> Rect {
-        if let (BlockKind::Text, [text]) = (&self.kind, &self.texts[..]) { text.bounds() } else { self.bounds }
+        if let (PageBlockKind::Text, [text]) = (&self.kind, &self.texts[..]) { text.bounds() } else { self.bounds }
     }
 
     pub fn link_area(&self) -> Rect {
@@ -236,21 +236,23 @@ impl Block {
     /// Its words, on one line.
     pub fn plain(&self) -> String {
         match &self.kind {
-            BlockKind::Formula(symbols) => symbols.clone(),
-            _ => self.texts.iter().map(Text::plain).collect::<Vec<_>>().join(" "),
+            PageBlockKind::Formula(symbols) => symbols.clone(),
+            _ => self.texts.iter().map(PageText::plain).collect::<Vec<_>>().join(" "),
         }
     }
 
     /// What to call it to someone who cannot see it.
     pub fn description(&self) -> String {
         match &self.kind {
-            BlockKind::Figure | BlockKind::Decoration => self.name.rsplit('.').next().unwrap_or_default().to_owned(),
+            PageBlockKind::Figure | PageBlockKind::Decoration => {
+                self.name.rsplit('.').next().unwrap_or_default().to_owned()
+            }
             _ => self.plain(),
         }
     }
 
     /// A table's texts by row and column, down to the last row that shows.
-    pub fn cells(&self, grid: &TableGrid) -> Vec<Vec<Option<&Text>>> {
+    pub fn cells(&self, grid: &TableGrid) -> Vec<Vec<Option<&PageText>>> {
         let mut rows = Vec::new();
         for text in self.texts.iter().filter(|_| !grid.columns.is_empty()) {
             let bounds = self.transform.inverse().transform_rect_bbox(text.bounds());
@@ -270,7 +272,7 @@ fn hash(of: impl Hash) -> u64 {
 }
 
 /// `None` for the rules, bands and underlines that only go with a text.
-fn drawn_key(item: &Item, kind: &BlockKind, sprite_kind: &Kind) -> Option<u64> {
+fn drawn_key(item: &Item, kind: &PageBlockKind, sprite_kind: &Kind) -> Option<u64> {
     let path = match &item.command {
         Command::Fill(fill) => &fill.path,
         Command::Stroke(stroke) => &stroke.path,
@@ -281,7 +283,7 @@ fn drawn_key(item: &Item, kind: &BlockKind, sprite_kind: &Kind) -> Option<u64> {
         path.iter().filter_map(|element| element.end_point()).map(|end| [end.x, end.y].map(|it| it.round() as i64));
     match (sprite_kind.picture(), kind) {
         (None, _) if path.elements().len() <= MAX_PLAIN_ELEMENTS => Some(hash(sprite_kind.name())),
-        (None, _) | (_, BlockKind::Figure) => Some(hash(ends.collect::<Vec<_>>())),
+        (None, _) | (_, PageBlockKind::Figure) => Some(hash(ends.collect::<Vec<_>>())),
         _ => None,
     }
 }

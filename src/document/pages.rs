@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Block, BlockKind, PageOutline};
+use super::{PageBlock, PageBlockKind, PageOutline};
 use crate::display::DisplayList;
 use crate::motion::Ticks;
 use crate::scene::{self, MorphCache, Sampler, Viewport};
@@ -64,13 +64,13 @@ fn loses(before: &PageOutline, after: &PageOutline) -> bool {
     !before.blocks.iter().all(|old| heirs.get(&old.identity).is_some_and(|new| has_all_of(old, new)))
 }
 
-fn has_all_of(old: &Block, new: &Block) -> bool {
-    let texts = [old, new].map(Block::plain);
+fn has_all_of(old: &PageBlock, new: &PageBlock) -> bool {
+    let texts = [old, new].map(PageBlock::plain);
     let [mut old_words, mut new_words] = texts
         .each_ref()
         .map(|text| text.split_word_bounds().filter(|word| !word.trim().is_empty()).collect::<Vec<_>>());
     // A chart makes room for more marks by resizing those that it has, and moving their labels.
-    let is_labelled = matches!(old.kind, BlockKind::Figure) && !old.texts.is_empty();
+    let is_labelled = matches!(old.kind, PageBlockKind::Figure) && !old.texts.is_empty();
     if is_labelled {
         old_words.sort_unstable();
         new_words.sort_unstable();

@@ -13,7 +13,7 @@ use crate::render::vector::glyphs;
 use crate::timeline::Timeline;
 
 /// Paragraphs that were set together: a text sprite, a table's cell, a chart's label.
-pub struct Text {
+pub struct PageText {
     /// From its own coordinates to the output.
     pub transform: Affine,
     /// Those of which anything shows.
@@ -48,7 +48,7 @@ pub struct TextRun {
     pub baseline: f64,
 }
 
-impl Text {
+impl PageText {
     /// Gathers one sprite's runs, each with the opacity of the groups around it.
     pub(super) fn gather(painted: &[(&Glyphs, f32)], timeline: &Timeline) -> Vec<Self> {
         type Paragraphs = IndexMap<(usize, u64), TextParagraph>;

@@ -20,14 +20,14 @@ pub enum CaptionFormat {
     WebVtt,
 }
 
-struct Caption {
+struct Cue {
     time: Range<Ticks>,
     text: String,
 }
 
 pub fn write_captions(job: &ExportJob, format: CaptionFormat, path: &Path) -> Result<(), ExportError> {
     let frames = &job.frames;
-    let all: Vec<Caption> = frames.timeline.stop_indices().flat_map(|stop| captions(frames, stop)).collect();
+    let all: Vec<Cue> = frames.timeline.stop_indices().flat_map(|stop| captions(frames, stop)).collect();
     if all.is_empty() {
         return Err(ExportError::NoCaptions);
     }
@@ -42,7 +42,7 @@ pub fn write_captions(job: &ExportJob, format: CaptionFormat, path: &Path) -> Re
 }
 
 /// Each sentence has a share of the voice's time, by its length.
-fn captions(frames: &Frames, stop: StopIndex) -> Vec<Caption> {
+fn captions(frames: &Frames, stop: StopIndex) -> Vec<Cue> {
     let timeline = frames.timeline;
     let Some((voice, notes)) = timeline[stop].voice.zip(notes(timeline, stop)) else { return Vec::new() };
     let (start, length) = (frames.step_start(stop), timeline.runs[voice].excerpt.media.duration);
@@ -54,7 +54,7 @@ fn captions(frames: &Frames, stop: StopIndex) -> Vec<Caption> {
     let caption = |text: String| {
         let from = time(spoken);
         spoken += weight(&text);
-        Caption { time: from..time(spoken), text }
+        Cue { time: from..time(spoken), text }
     };
     sentences.into_iter().map(caption).collect()
 }

@@ -28,7 +28,7 @@ use crate::scene::Viewport;
 const MONITOR_POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PRESENTER_SIZE: kurbo::Size = kurbo::Size::new(1280.0, 760.0);
 
-pub struct Settings {
+pub struct PlayerSettings {
     pub file: PathBuf,
     /// The window's size in pixels, if not the canvas's.
     pub size: Option<Viewport>,
@@ -46,7 +46,7 @@ enum AppEvent {
 
 struct App<'a> {
     mode: &'a mut dyn Mode,
-    settings: Settings,
+    settings: PlayerSettings,
     graphics: Graphics,
     sound: SoundOutput,
     /// What the terminal was last told about what draws.
@@ -60,7 +60,7 @@ struct App<'a> {
 }
 
 /// Shows a mode until it is told to quit.
-pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: Settings) -> Result<(), PlayerError> {
+pub fn run(mode: &mut dyn Mode, reloader: Reloader, settings: PlayerSettings) -> Result<(), PlayerError> {
     let events = EventLoop::with_user_event().build().map_err(explain)?;
     let [reloads, warnings, sound_warnings, interrupts] = [(); 4].map(|()| events.create_proxy());
     reloader

@@ -8,7 +8,7 @@ use crate::timeline::StopIndex;
 
 /// Lines on the canvas, so that both windows show them in the same place.
 #[derive(Default)]
-pub struct Ink {
+pub struct PenInk {
     lines: Vec<Arc<BezPath>>,
     /// The step that they were drawn in.
     step: StopIndex,
@@ -16,7 +16,7 @@ pub struct Ink {
     tip: Option<Point>,
 }
 
-impl Ink {
+impl PenInk {
     pub fn lines(&self) -> &[Arc<BezPath>] {
         &self.lines
     }

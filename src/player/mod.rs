@@ -31,7 +31,7 @@ mod window;
 
 use std::io::Write;
 
-pub use app::{Settings, run};
+pub use app::{PlayerSettings, run};
 pub use input::InputEvent;
 pub use keyboard::Key;
 pub use mode::{Mode, WindowFrame, WindowRequest, WindowRole, WindowView};

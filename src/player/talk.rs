@@ -9,7 +9,7 @@ use peniko::Color;
 use winit::keyboard::NamedKey;
 use winit::window::CursorIcon;
 
-use super::ink::Ink;
+use super::ink::PenInk;
 use super::input::Pointer;
 use super::ui::{self, Overlay, Overview, PresenterView, Status, Stills};
 use super::{
@@ -57,7 +57,7 @@ pub struct Talk {
     pointers: [Pointer; 2],
     is_black: bool,
     tool: Tool,
-    ink: Ink,
+    ink: PenInk,
     /// Where on the canvas the pointer is, in either window.
     laser_point: Option<Point>,
     /// The number of a slide, and when it is forgotten.
@@ -77,7 +77,7 @@ impl Talk {
             pointers: Default::default(),
             is_black: false,
             tool: Tool::Arrow,
-            ink: Ink::default(),
+            ink: PenInk::default(),
             laser_point: None,
             typed: None,
             overview: None,

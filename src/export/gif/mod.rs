@@ -30,7 +30,7 @@ pub fn write_gif(job: ExportJob, path: &Path) -> Result<(), ExportError> {
     };
     let (width, height, fps) = (job.viewport.width, job.viewport.height, job.frames.fps);
     let has_alpha = may_be_transparent(job.frames.timeline);
-    let mut screen = Screen { width: width as usize, has_alpha, shown: Vec::new() };
+    let mut screen = GifScreen { width: width as usize, has_alpha, shown: Vec::new() };
     write_whole(path, |out| {
         let mut encoder = Encoder::new(out, width as u16, height as u16, &[]).map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
@@ -45,7 +45,7 @@ pub fn write_gif(job: ExportJob, path: &Path) -> Result<(), ExportError> {
 }
 
 /// What a viewer shows between frames.
-struct Screen {
+struct GifScreen {
     width: usize,
     /// A frame cannot erase pixels, so with alpha each frame is cleared away before the next.
     has_alpha: bool,
@@ -53,7 +53,7 @@ struct Screen {
     shown: Vec<Pixel>,
 }
 
-impl Screen {
+impl GifScreen {
     /// The frame that makes it show `pixels`.
     fn update(&mut self, pixels: &[Pixel]) -> Frame<'static> {
         let (columns, rows) = self.changed_area(pixels).unwrap_or((0..1, 0..1));

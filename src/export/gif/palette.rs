@@ -18,19 +18,19 @@ const FLAT_SHARE: u64 = 128;
 const MAX_SAMPLES: usize = 1 << 15;
 
 /// A colour, and how many pixels have it.
-type Sample = (Rgb, u64);
+type ColorCount = (Rgb, u64);
 
 pub struct Palette {
     colors: Vec<Rgb>,
     /// For the flat colours, and for all others once rounded.
-    blends: FxHashMap<Rgb, Blend>,
+    blends: FxHashMap<Rgb, Dither>,
     /// How many low bits rounding drops.
     coarseness: u8,
 }
 
 /// Two entries, and in how many of 64 pixels the second is used.
 #[derive(Clone, Copy)]
-struct Blend([u8; 2], u8);
+struct Dither([u8; 2], u8);
 
 impl Palette {
     pub fn new(pixels: impl Iterator<Item = Rgb>) -> Self {
@@ -47,7 +47,7 @@ impl Palette {
         }
         wanted.extend(samples.iter().map(|sample| sample.0));
         colors.extend(representatives(&mut samples, MAX_COLORS - colors.len()));
-        let blends = wanted.into_par_iter().map(|color| (color, Blend::toward(color, &colors))).collect();
+        let blends = wanted.into_par_iter().map(|color| (color, Dither::toward(color, &colors))).collect();
         Self { colors, blends, coarseness }
     }
 
@@ -63,7 +63,7 @@ impl Palette {
     pub fn indices(&self, pixels: &[Option<Rgb>], columns: Range<usize>, top: usize) -> Vec<u8> {
         let index = |color: Rgb, x: usize, y: usize| {
             let blend = self.blends.get(&color).or_else(|| self.blends.get(&rounded(color, self.coarseness)));
-            blend.map(|Blend(entries, share)| entries[usize::from(bayer(x, y) < *share)])
+            blend.map(|Dither(entries, share)| entries[usize::from(bayer(x, y) < *share)])
         };
         let mut indices = vec![0; pixels.len()];
         let rows = indices.par_chunks_mut(columns.len()).zip(pixels.par_chunks(columns.len()));
@@ -76,7 +76,7 @@ impl Palette {
     }
 }
 
-impl Blend {
+impl Dither {
     /// The second entry is the one that makes up best for the error of the first.
     fn toward(color: Rgb, entries: &[Rgb]) -> Self {
         let minus = |a: Rgb, b: Rgb| [0, 1, 2].map(|channel| i32::from(a[channel]) - i32::from(b[channel]));
@@ -98,7 +98,7 @@ impl Blend {
 }
 
 /// Adds up the counts of equal colours.
-fn tally(samples: impl Iterator<Item = Sample>) -> Vec<Sample> {
+fn tally(samples: impl Iterator<Item = ColorCount>) -> Vec<ColorCount> {
     let mut counts = FxHashMap::default();
     samples.for_each(|(color, count)| *counts.entry(color).or_default() += count);
     counts.into_iter().collect()
@@ -110,28 +110,30 @@ fn rounded(color: Rgb, bits: u8) -> Rgb {
 }
 
 /// Halves the group with the largest error, at the mean of its widest channel, until there are enough.
-fn representatives(samples: &mut [Sample], count: usize) -> Vec<Rgb> {
-    let mut groups = Vec::from_iter((!samples.is_empty()).then(|| Group::new(samples)));
+fn representatives(samples: &mut [ColorCount], count: usize) -> Vec<Rgb> {
+    let mut groups = Vec::from_iter((!samples.is_empty()).then(|| ColorGroup::new(samples)));
     while groups.len() < count {
         groups.sort_by(|a, b| a.error.total_cmp(&b.error));
-        let Some(Group { samples, mean, channel, .. }) = groups.pop_if(|group| group.samples.len() > 1) else { break };
+        let Some(ColorGroup { samples, mean, channel, .. }) = groups.pop_if(|group| group.samples.len() > 1) else {
+            break;
+        };
         samples.sort_unstable_by_key(|sample| sample.0[channel]);
         let cut = samples.partition_point(|sample| f64::from(sample.0[channel]) < mean[channel]);
-        groups.extend(<[_; 2]>::from(samples.split_at_mut(cut.clamp(1, samples.len() - 1))).map(Group::new));
+        groups.extend(<[_; 2]>::from(samples.split_at_mut(cut.clamp(1, samples.len() - 1))).map(ColorGroup::new));
     }
     groups.iter().map(|group| group.mean.map(|mean| mean.round() as u8)).collect()
 }
 
-struct Group<'a> {
-    samples: &'a mut [Sample],
+struct ColorGroup<'a> {
+    samples: &'a mut [ColorCount],
     mean: [f64; 3],
     /// The channel with the largest sum of squared errors, and that sum.
     channel: usize,
     error: f64,
 }
 
-impl<'a> Group<'a> {
-    fn new(samples: &'a mut [Sample]) -> Self {
+impl<'a> ColorGroup<'a> {
+    fn new(samples: &'a mut [ColorCount]) -> Self {
         let sum = |term: &dyn Fn(Rgb) -> f64| samples.iter().map(|(color, n)| term(*color) * *n as f64).sum::<f64>();
         let total = sum(&|_| 1.0);
         let mean = [0, 1, 2].map(|channel| sum(&|color| color[channel].into()) / total);

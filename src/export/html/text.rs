@@ -5,7 +5,7 @@ use std::fmt::Write;
 use kurbo::Rect;
 
 use crate::display::{ListMarker, PassageRole};
-use crate::document::{Block, BlockKind, Link, Nested, PageOutline, Text, TextParagraph, TextRun, nest};
+use crate::document::{Link, Nested, PageBlock, PageBlockKind, PageOutline, PageText, TextParagraph, TextRun, nest};
 use crate::render::vector::svg::{Decimals, escaped};
 
 /// How far below the middle of its line a baseline lies, in font sizes, in the usual fonts of browsers.
@@ -30,21 +30,23 @@ pub fn markup(outline: &PageOutline) -> String {
     out
 }
 
-fn add_block(block: &Block, out: &mut String) {
+fn add_block(block: &PageBlock, out: &mut String) {
     let label = || escaped(&block.description());
     match &block.kind {
-        BlockKind::Decoration => {}
-        BlockKind::Formula(_) => _ = write!(out, r#"<p role="math" {}>{}</p>"#, placed(block.bounds), label()),
-        BlockKind::Figure if block.texts.is_empty() => {
+        PageBlockKind::Decoration => {}
+        PageBlockKind::Formula(_) => _ = write!(out, r#"<p role="math" {}>{}</p>"#, placed(block.bounds), label()),
+        PageBlockKind::Figure if block.texts.is_empty() => {
             _ = write!(out, r#"<p role="img" aria-label="{}" {}></p>"#, label(), placed(block.bounds));
         }
-        BlockKind::Figure => {
+        PageBlockKind::Figure => {
             _ = write!(out, r#"<figure aria-label="{}">"#, label());
             block.texts.iter().for_each(|text| add_text(text, block, out));
             *out += "</figure>";
         }
-        BlockKind::Text | BlockKind::Listing(_) => block.texts.iter().for_each(|text| add_text(text, block, out)),
-        BlockKind::Table(grid) => {
+        PageBlockKind::Text | PageBlockKind::Listing(_) => {
+            block.texts.iter().for_each(|text| add_text(text, block, out))
+        }
+        PageBlockKind::Table(grid) => {
             *out += "<table>";
             for (index, row) in block.cells(grid).into_iter().enumerate() {
                 let tag = if index == 0 && grid.has_header { "th" } else { "td" };
@@ -63,19 +65,19 @@ fn add_block(block: &Block, out: &mut String) {
     }
 }
 
-fn add_text(text: &Text, block: &Block, out: &mut String) {
+fn add_text(text: &PageText, block: &PageBlock, out: &mut String) {
     let coefficients = text.transform.as_coeffs().map(|coefficient| Decimals(4).round(coefficient).to_string());
     _ = write!(out, r#"<div style="transform:matrix({})">"#, coefficients.join(","));
     add_nested(&nest(&text.paragraphs), block, out);
     *out += "</div>";
 }
 
-fn add_nested(parts: &[Nested], block: &Block, out: &mut String) {
+fn add_nested(parts: &[Nested], block: &PageBlock, out: &mut String) {
     for part in parts {
         match part {
             Nested::Paragraph(paragraph) => add_paragraph(paragraph, block.is_title, out),
             Nested::Code(lines) => {
-                add_code(lines, if let BlockKind::Listing(source) = &block.kind { source } else { "" }, out)
+                add_code(lines, if let PageBlockKind::Listing(source) = &block.kind { source } else { "" }, out)
             }
             Nested::List(marker, items) => {
                 let (open, close) = match marker {

@@ -12,7 +12,7 @@ use super::output::write_bytes;
 use super::{DocumentJob, ExportError};
 use crate::assets::label::Lettering;
 use crate::display::{DisplayList, Item};
-use crate::document::{BlockKind, pages};
+use crate::document::{PageBlockKind, pages};
 use crate::render::vector::pdf::Pdf;
 use crate::timeline::Timeline;
 
@@ -37,8 +37,10 @@ pub fn write_pdf(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
         if job.has_notes {
             add_notes(&mut list, &notes, timeline);
         }
-        let figures =
-            outline.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Figure | BlockKind::Formula(_)));
+        let figures = outline
+            .blocks
+            .iter()
+            .filter(|block| matches!(block.kind, PageBlockKind::Figure | PageBlockKind::Formula(_)));
         let figures = figures.map(|block| block.owner).collect();
         Ok(pdf.add_page(list, &figures, |marks, page| tags::section(&outline, &pages, marks, page))?)
     })?;

@@ -10,19 +10,19 @@ use krilla::tagging::{ListNumbering, Node, TableHeaderScope, Tag, TagGroup, TagK
 use kurbo::Rect;
 
 use crate::display::{ListMarker, PassageRole};
-use crate::document::{Block, BlockKind, DocumentPage, Link, Nested, PageOutline, Text, TextRun, nest};
+use crate::document::{DocumentPage, Link, Nested, PageBlock, PageBlockKind, PageOutline, PageText, TextRun, nest};
 use crate::export::document::first_page_of;
 
-use crate::render::vector::pdf::Marks;
+use crate::render::vector::pdf::ContentMarks;
 
 struct Tagger<'a, 'p> {
     pages: &'a [DocumentPage],
-    marks: Marks,
+    marks: ContentMarks,
     page: &'a mut Page<'p>,
 }
 
 /// Also adds the page's links. What the outline does not know, such as notes, comes last.
-pub fn section(outline: &PageOutline, pages: &[DocumentPage], marks: Marks, page: &mut Page) -> Node {
+pub fn section(outline: &PageOutline, pages: &[DocumentPage], marks: ContentMarks, page: &mut Page) -> Node {
     let mut tagger = Tagger { pages, marks, page };
     let mut children: Vec<_> = outline.blocks.iter().flat_map(|block| tagger.block(block)).collect();
     let rest: Vec<Node> = tagger.marks.into_rest().map(Node::from).collect();
@@ -35,20 +35,23 @@ fn group(tag: impl Into<TagKind>, children: Vec<Node>) -> Node {
 }
 
 impl Tagger<'_, '_> {
-    fn block(&mut self, block: &Block) -> Vec<Node> {
-        let drawings = |marks: &mut Marks| marks.take_drawings(block.owner).into_iter().map(Node::from).collect();
+    fn block(&mut self, block: &PageBlock) -> Vec<Node> {
+        let drawings =
+            |marks: &mut ContentMarks| marks.take_drawings(block.owner).into_iter().map(Node::from).collect();
         let mut nodes = Vec::new();
         match &block.kind {
-            BlockKind::Formula(symbols) => {
+            PageBlockKind::Formula(symbols) => {
                 nodes.push(group(Tag::Formula(Some(symbols.clone())), drawings(&mut self.marks)))
             }
-            BlockKind::Figure => nodes.push(group(Tag::Figure(Some(block.description())), drawings(&mut self.marks))),
+            PageBlockKind::Figure => {
+                nodes.push(group(Tag::Figure(Some(block.description())), drawings(&mut self.marks)))
+            }
             _ => {}
         }
-        if let BlockKind::Table(grid) = &block.kind {
-            let mut row = |(index, cells): (usize, Vec<Option<&Text>>)| {
+        if let PageBlockKind::Table(grid) = &block.kind {
+            let mut row = |(index, cells): (usize, Vec<Option<&PageText>>)| {
                 let is_header = index == 0 && grid.has_header;
-                let cell = |text: Option<&Text>| {
+                let cell = |text: Option<&PageText>| {
                     let children = text.map(|text| self.text(text, false)).unwrap_or_default();
                     if is_header {
                         group(Tag::TH(TableHeaderScope::Column), children)
@@ -67,11 +70,11 @@ impl Tagger<'_, '_> {
         nodes
     }
 
-    fn text(&mut self, text: &Text, is_title: bool) -> Vec<Node> {
+    fn text(&mut self, text: &PageText, is_title: bool) -> Vec<Node> {
         self.nested(&nest(&text.paragraphs), text, is_title)
     }
 
-    fn nested(&mut self, parts: &[Nested], text: &Text, is_title: bool) -> Vec<Node> {
+    fn nested(&mut self, parts: &[Nested], text: &PageText, is_title: bool) -> Vec<Node> {
         let heading = |level: u8| Tag::Hn(NonZeroU16::MIN.saturating_add(level.into()), None);
         let mut nodes = Vec::new();
         for part in parts {
@@ -103,7 +106,7 @@ impl Tagger<'_, '_> {
         nodes
     }
 
-    fn runs<'r>(&mut self, runs: impl IntoIterator<Item = &'r TextRun>, text: &Text) -> Vec<Node> {
+    fn runs<'r>(&mut self, runs: impl IntoIterator<Item = &'r TextRun>, text: &PageText) -> Vec<Node> {
         let mut nodes = Vec::new();
         for run in runs {
             let marks = run.keys.iter().flat_map(|key| self.marks.take_text(*key));

@@ -12,7 +12,7 @@ const MAX_COORDINATE: f64 = 1.2e9;
 
 /// A box that may be turned.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct ShapeFrame {
     /// Before it is turned about the slide's origin.
     pub rect: Rect,
     /// In radians, clockwise.
@@ -45,7 +45,7 @@ pub fn is_upright(transform: Affine) -> bool {
     a > 0.0 && d > 0.0 && b.abs() + c.abs() < 1e-4 * a.min(d)
 }
 
-impl Frame {
+impl ShapeFrame {
     pub fn upright(rect: Rect) -> Self {
         Self { rect, angle: 0.0 }
     }

@@ -20,7 +20,7 @@ use super::output::write_whole;
 use super::{DocumentJob, ExportError};
 use crate::document::pages;
 use package::Package;
-use slide::Slides;
+use slide::SlideWriter;
 
 /// The longer side of a slide, in the English Metric Units that all lengths are given in: that of PowerPoint's own.
 const LONGER_SIDE: f64 = 12_192_000.0;
@@ -36,7 +36,7 @@ pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
     let size = Size::new((pixels.width * emu).max(MIN_SIDE), (pixels.height * emu).max(MIN_SIDE));
     write_whole(path, |out| {
         let mut package = Package::new(out);
-        let mut slides = Slides::new(job.timeline, &pages, emu);
+        let mut slides = SlideWriter::new(job.timeline, &pages, emu);
         job.each_page(&pages, |mut page| {
             for seen in std::mem::take(&mut page.clips) {
                 if !slides.clips.knows(seen.poster) {

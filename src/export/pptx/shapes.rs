@@ -3,7 +3,7 @@
 use kurbo::{Affine, BezPath, Rect, Shape};
 use peniko::ImageData;
 
-use super::geometry::{Frame, RECTANGLE, geometry, is_upright, percentage, unturned};
+use super::geometry::{RECTANGLE, ShapeFrame, geometry, is_upright, percentage, unturned};
 use super::leaves::Leaf;
 use super::paint::{self, NO_FILL, NO_LINE};
 use crate::display::{Brush, Command, Image};
@@ -11,7 +11,7 @@ use crate::render::vector::glyphs;
 
 /// Something on a slide, before it has a name and an id.
 pub struct Object {
-    pub frame: Frame,
+    pub frame: ShapeFrame,
     pub body: ObjectBody,
 }
 
@@ -81,7 +81,7 @@ pub fn native(leaves: &[Leaf], emu: f64) -> Option<Object> {
         line.as_deref().unwrap_or(NO_LINE),
         &paint::shadow(first.shadow, emu),
     ];
-    Some(Object { frame: Frame { rect, angle }, body: ObjectBody::Shape { look: look.concat() } })
+    Some(Object { frame: ShapeFrame { rect, angle }, body: ObjectBody::Shape { look: look.concat() } })
 }
 
 /// An image in one clip is a picture that is cropped to a shape.
@@ -110,5 +110,5 @@ pub fn picture(image: &Image, leaf: &Leaf, emu: f64) -> Option<Object> {
     let crop = format!(r#"<a:srcRect l="{left}" t="{top}" r="{right}" b="{bottom}"/>"#);
     let look = geometry + &paint::shadow(leaf.shadow, emu);
     let body = ObjectBody::Picture { pixels: image.pixels.clone(), opacity: leaf.opacity, crop, look };
-    Some(Object { frame: Frame { rect, angle }, body })
+    Some(Object { frame: ShapeFrame { rect, angle }, body })
 }

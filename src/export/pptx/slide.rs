@@ -6,15 +6,15 @@ use kurbo::{Affine, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clips::{Clips, PLAY_ON_CLICK};
-use super::geometry::{Frame, percentage};
+use super::geometry::{ShapeFrame, percentage};
 use super::leaves::{Leaf, leaves};
 use super::package::{NAMESPACES, Relations};
 use super::shapes::{self, Object, ObjectBody};
-use super::text::{self, Typist};
+use super::text::{self, TextWriter};
 use super::transition::transition;
 use super::{paint, table};
 use crate::display::{Command, DisplayList, Effects, Item};
-use crate::document::{Block, BlockKind, DocumentPage, Link, Text};
+use crate::document::{DocumentPage, Link, PageBlock, PageBlockKind, PageText};
 use crate::export::document::{PaintedPage, first_page_of};
 use crate::render::RenderError;
 use crate::render::vector::svg::escaped;
@@ -41,7 +41,7 @@ pub struct SlidePart {
 }
 
 /// Makes the slides in order, and remembers what they share.
-pub struct Slides<'a> {
+pub struct SlideWriter<'a> {
     timeline: &'a Timeline,
     /// The length of an output pixel.
     emu: f64,
@@ -54,17 +54,17 @@ pub struct Slides<'a> {
     stand_ins: StandIns,
     pub clips: Clips,
     // Those of the slide at hand.
-    links: Links<'a>,
+    links: SlideLinks<'a>,
     media: Vec<(String, Encoded)>,
     last_id: usize,
 }
 
-pub struct Links<'a> {
+pub struct SlideLinks<'a> {
     pages: &'a [DocumentPage],
     relations: Relations,
 }
 
-impl Links<'_> {
+impl SlideLinks<'_> {
     pub fn element(&mut self, link: &Link, content: &str) -> String {
         let (id, action) = match link {
             Link::Web(address) => (self.relations.id("hyperlink", address), ""),
@@ -77,7 +77,7 @@ impl Links<'_> {
     }
 }
 
-impl<'a> Slides<'a> {
+impl<'a> SlideWriter<'a> {
     pub fn new(timeline: &'a Timeline, pages: &'a [DocumentPage], emu: f64) -> Self {
         Self {
             timeline,
@@ -87,7 +87,7 @@ impl<'a> Slides<'a> {
             pictures: FxHashMap::default(),
             stand_ins: StandIns::default(),
             clips: Clips::default(),
-            links: Links { pages, relations: Relations::default() },
+            links: SlideLinks { pages, relations: Relations::default() },
             media: Vec::new(),
             last_id: 1,
         }
@@ -127,7 +127,7 @@ impl<'a> Slides<'a> {
         Ok(SlidePart { xml, relations, media: std::mem::take(&mut self.media), has_title })
     }
 
-    fn name(&mut self, block: &Block) -> String {
+    fn name(&mut self, block: &PageBlock) -> String {
         let fresh = || {
             let name = if block.name.is_empty() { "background" } else { &block.name };
             let count = self.namesakes.entry(name.to_owned()).or_default();
@@ -138,16 +138,16 @@ impl<'a> Slides<'a> {
     }
 
     /// What one sprite has painted: its drawings, and over them its text.
-    fn objects(&mut self, leaves: &[Leaf], block: Option<&Block>, list: &DisplayList) -> Result<Vec<Object>> {
+    fn objects(&mut self, leaves: &[Leaf], block: Option<&PageBlock>, list: &DisplayList) -> Result<Vec<Object>> {
         let emu = self.emu;
         let page = list.rect();
-        let mut typist = Typist { scale: emu, language: self.timeline.language.as_deref(), links: &mut self.links };
+        let mut writer = TextWriter { scale: emu, language: self.timeline.language.as_deref(), links: &mut self.links };
         match block.map(|block| (block, &block.kind)) {
-            Some((_, BlockKind::Formula(_))) => {
+            Some((_, PageBlockKind::Formula(_))) => {
                 return Ok(Vec::from_iter(self.pixels(leaves, page, FORMULA_DENSITY)?));
             }
-            Some((block, BlockKind::Table(grid)))
-                if let Some(table) = table::table(block, grid, leaves, list.background, &mut typist, emu) =>
+            Some((block, PageBlockKind::Table(grid)))
+                if let Some(table) = table::table(block, grid, leaves, list.background, &mut writer, emu) =>
             {
                 return Ok(vec![table]);
             }
@@ -165,8 +165,8 @@ impl<'a> Slides<'a> {
             typed.extend(text.runs().filter(|run| !run.is_formula()).flat_map(|run| run.keys.iter().copied()));
             decorated.extend(decorated_areas(text));
             let placement = Affine::scale(emu) * text.transform;
-            typist.scale = placement.spectral_norm();
-            boxes.extend(text::boxes(text).iter().map(|flows| typist.text_box(flows, placement, leaf.shadow, emu)));
+            writer.scale = placement.spectral_norm();
+            boxes.extend(text::boxes(text).iter().map(|flows| writer.text_box(flows, placement, leaf.shadow, emu)));
         }
         let is_drawn = |leaf: &&Leaf| match key(leaf) {
             Some(key) => !typed.contains(&key),
@@ -197,11 +197,11 @@ impl<'a> Slides<'a> {
         Ok(shapes::picture(&image, &leaf, self.emu))
     }
 
-    fn group(&mut self, mut objects: Vec<Object>, name: &str, block: Option<&Block>) -> Result<String> {
+    fn group(&mut self, mut objects: Vec<Object>, name: &str, block: Option<&PageBlock>) -> Result<String> {
         if objects.len() < 2 {
             return objects.pop().map_or(Ok(String::new()), |only| self.object(only, name, block, false));
         }
-        let frame = Frame::upright(
+        let frame = ShapeFrame::upright(
             objects.iter().map(|object| object.frame.bounds()).reduce(|a, b| a.union(b)).unwrap_or_default(),
         );
         let mut xml =
@@ -219,11 +219,12 @@ impl<'a> Slides<'a> {
     }
 
     /// The element with an object's id, name and description, and what a click on it does.
-    fn identity(&mut self, name: &str, block: Option<&Block>, click: &str) -> String {
+    fn identity(&mut self, name: &str, block: Option<&PageBlock>, click: &str) -> String {
         self.last_id += 1;
         let id = self.last_id;
-        let is_described =
-            |block: &&Block| !name.is_empty() && matches!(block.kind, BlockKind::Figure | BlockKind::Formula(_));
+        let is_described = |block: &&PageBlock| {
+            !name.is_empty() && matches!(block.kind, PageBlockKind::Figure | PageBlockKind::Formula(_))
+        };
         let description =
             block.filter(is_described).map(|block| format!(r#" descr="{}""#, escaped(&block.description())));
         let name = if name.is_empty() { format!("Part {id}") } else { escaped(name) };
@@ -234,7 +235,7 @@ impl<'a> Slides<'a> {
         &mut self,
         Object { frame, body }: Object,
         name: &str,
-        block: Option<&Block>,
+        block: Option<&PageBlock>,
         is_title: bool,
     ) -> Result<String> {
         let click = match (&body, block.and_then(|block| block.link.as_ref().or(block.outer_link.as_ref()))) {
@@ -298,7 +299,7 @@ impl<'a> Slides<'a> {
 }
 
 /// Where a text has underlines, strikes and tints, which would not follow its words in another font.
-fn decorated_areas(text: &Text) -> impl Iterator<Item = Rect> {
+fn decorated_areas(text: &PageText) -> impl Iterator<Item = Rect> {
     let decorated = text.runs().filter(|run| run.style.is_underlined || run.style.is_struck || run.style.is_code);
     decorated.map(|run| text.transform.transform_rect_bbox(run.frame.inflate(run.size() / 4.0, run.size() / 4.0)))
 }

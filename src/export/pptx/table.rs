@@ -5,13 +5,13 @@ use std::fmt::Write;
 use kurbo::{Affine, Point, Rect};
 use peniko::Color;
 
-use super::geometry::{Frame, is_upright, length};
+use super::geometry::{ShapeFrame, is_upright, length};
 use super::leaves::Leaf;
 use super::paint::{self, NO_FILL};
 use super::shapes::{Object, ObjectBody};
-use super::text::{Flow, Typist};
+use super::text::{TextFlow, TextWriter};
 use crate::display::{Brush, Command, LineAlign};
-use crate::document::Block;
+use crate::document::PageBlock;
 use crate::sprite::TableGrid;
 
 /// The style that has no fills and no lines.
@@ -19,11 +19,11 @@ const NO_STYLE: &str = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}";
 
 /// `leaves` have the rules under its rows. `None` for a table that is turned, which a slide's cannot be.
 pub fn table(
-    block: &Block,
+    block: &PageBlock,
     grid: &TableGrid,
     leaves: &[Leaf],
     background: Color,
-    typist: &mut Typist,
+    writer: &mut TextWriter,
     emu: f64,
 ) -> Option<Object> {
     let to_slide = Affine::scale(emu) * block.transform;
@@ -53,9 +53,9 @@ pub fn table(
             };
             let paragraphs = match cell {
                 Some(text) => {
-                    typist.scale = text.transform.spectral_norm() * emu;
-                    let flows: Vec<_> = text.paragraphs.iter().map(Flow::whole).collect();
-                    typist.paragraphs(&flows, text.paragraphs[0].passage.frame, Some(align))
+                    writer.scale = text.transform.spectral_norm() * emu;
+                    let flows: Vec<_> = text.paragraphs.iter().map(TextFlow::whole).collect();
+                    writer.paragraphs(&flows, text.paragraphs[0].passage.frame, Some(align))
                 }
                 None => r#"<a:p><a:endParaRPr sz="100"/></a:p>"#.to_owned(),
             };
@@ -71,7 +71,7 @@ pub fn table(
         rule_above = rule;
     }
     let rect = to_slide.transform_rect_bbox(Rect::new(0.0, 0.0, grid.width, grid.row_bottoms[last_row]));
-    Some(Object { frame: Frame::upright(rect), body: ObjectBody::Table(xml + "</a:tbl>") })
+    Some(Object { frame: ShapeFrame::upright(rect), body: ObjectBody::Table(xml + "</a:tbl>") })
 }
 
 /// The attributes and the content of a border's element.

@@ -6,12 +6,12 @@ use std::slice;
 use kurbo::{Affine, Rect};
 
 use super::EMU_PER_POINT;
-use super::geometry::{Frame, RECTANGLE, is_upright, length, percentage, unturned};
+use super::geometry::{RECTANGLE, ShapeFrame, is_upright, length, percentage, unturned};
 use super::paint::{self, NO_FILL};
 use super::shapes::{Object, ObjectBody};
-use super::slide::Links;
+use super::slide::SlideLinks;
 use crate::display::{LineAlign, ListMarker, Passage, PassageRole, RunPart, Shadow};
-use crate::document::{Text, TextParagraph, TextRun};
+use crate::document::{PageText, TextParagraph, TextRun};
 use crate::render::vector::glyphs;
 use crate::render::vector::svg::escaped;
 
@@ -42,7 +42,7 @@ fn typeface(run: &TextRun) -> String {
 
 /// Runs that an office program is left to lay out as one paragraph.
 #[derive(Clone, Copy)]
-pub struct Flow<'a> {
+pub struct TextFlow<'a> {
     passage: &'a Passage,
     runs: &'a [TextRun],
     marker: Option<&'a TextRun>,
@@ -50,7 +50,7 @@ pub struct Flow<'a> {
     is_fragment: bool,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> TextFlow<'a> {
     pub fn whole(paragraph: &'a TextParagraph) -> Self {
         let marker = paragraph.marker.as_ref().filter(|_| !numbers_line(paragraph));
         Self { passage: &paragraph.passage, runs: &paragraph.runs, marker, is_fragment: false }
@@ -87,52 +87,52 @@ fn numbers_line(paragraph: &TextParagraph) -> bool {
 }
 
 /// Whether a text box can be placed as the text is.
-pub fn is_placeable(text: &Text) -> bool {
+pub fn is_placeable(text: &PageText) -> bool {
     let (_, upright) = unturned(text.transform);
     let [across, _, _, down, ..] = upright.as_coeffs();
     is_upright(upright) && (across / down - 1.0).abs() < 0.01
 }
 
 /// The flows of each of a text's boxes. It has one, unless line numbers, formulas, tables or hidden words interrupt it.
-pub fn boxes(text: &Text) -> Vec<Vec<Flow<'_>>> {
+pub fn boxes(text: &PageText) -> Vec<Vec<TextFlow<'_>>> {
     let is_broken = |paragraph: &TextParagraph| paragraph.runs.iter().any(|run| run.is_formula() || run.follows_gap);
     let mut boxes = Vec::new();
     let joins = |paragraph: &TextParagraph| !is_broken(paragraph) && !paragraph.passage.is_cell;
     for paragraphs in text.paragraphs.chunk_by(|a, b| joins(a) && joins(b)) {
         let first = &paragraphs[0];
         if !is_broken(first) {
-            boxes.push(paragraphs.iter().map(Flow::whole).filter(|flow| flow.first().is_some()).collect());
+            boxes.push(paragraphs.iter().map(TextFlow::whole).filter(|flow| flow.first().is_some()).collect());
             continue;
         }
         let stretches =
             first.lines().flat_map(|line| line.chunk_by(|a, b| !a.is_formula() && !b.is_formula() && !b.follows_gap));
-        let marker = Flow::whole(first).marker.map(slice::from_ref);
+        let marker = TextFlow::whole(first).marker.map(slice::from_ref);
         let fragments = marker.into_iter().chain(stretches.filter(|runs| !runs[0].is_formula()));
-        boxes.extend(fragments.map(|runs| vec![Flow::fragment(&first.passage, runs)]));
+        boxes.extend(fragments.map(|runs| vec![TextFlow::fragment(&first.passage, runs)]));
     }
     let numbered = text.paragraphs.iter().filter(|paragraph| numbers_line(paragraph));
     boxes.push(
-        numbered.filter_map(|it| Some(Flow::fragment(&it.passage, slice::from_ref(it.marker.as_ref()?)))).collect(),
+        numbered.filter_map(|it| Some(TextFlow::fragment(&it.passage, slice::from_ref(it.marker.as_ref()?)))).collect(),
     );
-    boxes.retain(|flows: &Vec<Flow>| !flows.is_empty());
+    boxes.retain(|flows: &Vec<TextFlow>| !flows.is_empty());
     boxes
 }
 
-pub struct Typist<'a, 'l> {
+pub struct TextWriter<'a, 'l> {
     /// From the text's coordinates to EMU.
     pub scale: f64,
     pub language: Option<&'a str>,
-    pub links: &'a mut Links<'l>,
+    pub links: &'a mut SlideLinks<'l>,
 }
 
-impl Typist<'_, '_> {
+impl TextWriter<'_, '_> {
     /// `placement` leads from the text's coordinates to the slide.
-    pub fn text_box(&mut self, flows: &[Flow], placement: Affine, shadow: Option<Shadow>, emu: f64) -> Object {
+    pub fn text_box(&mut self, flows: &[TextFlow], placement: Affine, shadow: Option<Shadow>, emu: f64) -> Object {
         let markers = flows.iter().filter_map(|flow| flow.marker).map(|marker| marker.frame);
         let room = flows.iter().map(|flow| flow.frame()).reduce(|a, b| a.union(b)).unwrap_or_default();
         let room =
             markers.fold(room, |room, marker| Rect { x0: room.x0.min(marker.x0), x1: room.x1.max(marker.x1), ..room });
-        let is_wrapped = |flow: &Flow| {
+        let is_wrapped = |flow: &TextFlow| {
             flow.runs.last().zip(flow.first()).is_some_and(|(last, first)| last.baseline > first.baseline + 1.0)
         };
         let size = flows[0].first().map_or(0.0, TextRun::size);
@@ -151,16 +151,16 @@ impl Typist<'_, '_> {
         let text = format!("{insets}<a:lstStyle/>{}", self.paragraphs(flows, room, None));
         let look = [RECTANGLE, NO_FILL, &paint::shadow(shadow, emu)].concat();
         Object {
-            frame: Frame { rect: to_frame.transform_rect_bbox(rect), angle },
+            frame: ShapeFrame { rect: to_frame.transform_rect_bbox(rect), angle },
             body: ObjectBody::TextBox { look, text },
         }
     }
 
     /// Indents are measured from the sides of `room`.
-    pub fn paragraphs(&mut self, flows: &[Flow], room: Rect, align: Option<LineAlign>) -> String {
+    pub fn paragraphs(&mut self, flows: &[TextFlow], room: Rect, align: Option<LineAlign>) -> String {
         let mut xml = String::new();
-        let mut numbering = Numbering::default();
-        let mut previous: Option<Flow> = None;
+        let mut numbering = ListCounters::default();
+        let mut previous: Option<TextFlow> = None;
         for flow in flows {
             let Some(first) = flow.first() else { continue };
             let passage = flow.passage;
@@ -186,7 +186,7 @@ impl Typist<'_, '_> {
         xml
     }
 
-    fn indents(&self, flow: Flow, room: Rect, align: LineAlign) -> String {
+    fn indents(&self, flow: TextFlow, room: Rect, align: LineAlign) -> String {
         let passage = flow.passage;
         let align = match align {
             LineAlign::Left => "l",
@@ -242,10 +242,10 @@ impl Typist<'_, '_> {
 /// For each depth, the number that its list started at and the one that would continue it. Office programs count on
 /// from a paragraph before only if it names the same start.
 #[derive(Default)]
-struct Numbering(Vec<Option<(u64, u64)>>);
+struct ListCounters(Vec<Option<(u64, u64)>>);
 
-impl Numbering {
-    fn bullet(&mut self, flow: Flow) -> String {
+impl ListCounters {
+    fn bullet(&mut self, flow: TextFlow) -> String {
         let list = flow.passage.list;
         let depth = list.map_or(0, |list| usize::from(list.depth));
         self.0.resize(depth + 1, None);

@@ -24,13 +24,13 @@ const HIDDEN_OPACITY: f32 = 0.45;
 pub struct Overview {
     chosen: usize,
     /// As it was last painted.
-    grid: Grid,
+    grid: OverviewGrid,
     /// What the wheel has turned that does not make a row yet.
     scrolled: f64,
 }
 
 #[derive(Default)]
-struct Grid {
+struct OverviewGrid {
     columns: usize,
     /// The pictures of one page.
     cells: Vec<Rect>,
@@ -52,7 +52,7 @@ fn stops_of(revision: &Revision, cell: usize) -> Range<StopIndex> {
     }
 }
 
-impl Grid {
+impl OverviewGrid {
     /// As few columns as show all cells at once.
     fn new(window: Rect, canvas: Size, count: usize) -> Self {
         let room = Size::new(window.width() - GAP, window.height() - GAP - FOOTER);
@@ -77,7 +77,7 @@ impl Grid {
 
 impl Overview {
     pub fn at(revision: &Revision, stop: StopIndex) -> Self {
-        Self { chosen: cell_of(revision, stop), grid: Grid::default(), scrolled: 0.0 }
+        Self { chosen: cell_of(revision, stop), grid: OverviewGrid::default(), scrolled: 0.0 }
     }
 
     /// The first stop of the chosen cell.
@@ -125,7 +125,7 @@ impl Overview {
         let (revision, window) = (playback.all_slides(), overlay.view.rect());
         // A reload may have taken slides away.
         self.shift(0, revision);
-        self.grid = Grid::new(window, revision.timeline.canvas, cell_count(revision));
+        self.grid = OverviewGrid::new(window, revision.timeline.canvas, cell_count(revision));
         let (lettering, current) =
             (overlay.lettering(13.0).weighted(500.0), cell_of(revision, playback.step_among_all()));
         for (cell, rect) in self.page(revision) {

@@ -11,22 +11,22 @@ use crate::display::{Glyphs, GlyphsKey, Owner};
 use crate::render::vector::{Group, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
+enum MarkSubject {
     Text(GlyphsKey),
     Drawing(Owner),
 }
 
 /// The marks of a page that have no place in its structure yet.
 #[derive(Default)]
-pub struct Marks(IndexMap<Subject, Vec<Identifier>>);
+pub struct ContentMarks(IndexMap<MarkSubject, Vec<Identifier>>);
 
-impl Marks {
+impl ContentMarks {
     pub fn take_text(&mut self, text: GlyphsKey) -> Vec<Identifier> {
-        self.0.get_mut(&Subject::Text(text)).map(std::mem::take).unwrap_or_default()
+        self.0.get_mut(&MarkSubject::Text(text)).map(std::mem::take).unwrap_or_default()
     }
 
     pub fn take_drawings(&mut self, owner: Owner) -> Vec<Identifier> {
-        self.0.get_mut(&Subject::Drawing(owner)).map(std::mem::take).unwrap_or_default()
+        self.0.get_mut(&MarkSubject::Drawing(owner)).map(std::mem::take).unwrap_or_default()
     }
 
     /// In the order in which they were drawn.
@@ -38,7 +38,7 @@ impl Marks {
 pub(super) struct Marker<'a> {
     pub painter: &'a mut Painter,
     pub figures: &'a FxHashSet<Owner>,
-    pub marks: Marks,
+    pub marks: ContentMarks,
 }
 
 impl Marker<'_> {
@@ -52,9 +52,9 @@ impl Marker<'_> {
                 Node::Group(group) if only_clips(group) => self.clipped(group, owner, surface)?,
                 // Any other group is a stream of its own, in which a page's marks cannot be.
                 first => {
-                    let figure = owner.filter(|owner| self.figures.contains(owner)).map(Subject::Drawing);
+                    let figure = owner.filter(|owner| self.figures.contains(owner)).map(MarkSubject::Drawing);
                     let text = first_text(first).filter(|text| text.run.origin.is_some() || figure.is_none());
-                    let subject = text.map(|text| Subject::Text(text.key())).or(figure);
+                    let subject = text.map(|text| MarkSubject::Text(text.key())).or(figure);
                     let mark = surface.start_tagged(match (subject, first) {
                         (None, _) => ContentTag::Artifact(Artifact::with_kind(ArtifactType::Layout)),
                         (_, Node::Text(_)) => ContentTag::Span(SpanTag::empty()),

@@ -23,7 +23,7 @@ use crate::render::RenderError;
 use crate::render::codec::{Encoded, encode_compactly};
 use marks::Marker;
 
-pub use marks::Marks;
+pub use marks::ContentMarks;
 
 const ABILITIES: Abilities = Abilities { blurs: false, adds: false };
 /// Poppler stretches an image over every pixel that its edge touches, so it keeps this part of its own pixels back.
@@ -74,14 +74,14 @@ impl Pdf {
         &mut self,
         list: DisplayList,
         figures: &FxHashSet<Owner>,
-        tag: impl FnOnce(Marks, &mut Page) -> tagging::Node,
+        tag: impl FnOnce(ContentMarks, &mut Page) -> tagging::Node,
     ) -> Result {
         let settings = PageSettings::from_wh(list.width as f32, list.height as f32).unwrap_or_default();
         let (items, seen) = flatten::page(list);
         let nodes = self.flattener.nodes(&items, seen)?;
         self.flattener.end_frame();
         let mut page = self.document.start_page_with(settings);
-        let mut marker = Marker { painter: &mut self.painter, figures, marks: Marks::default() };
+        let mut marker = Marker { painter: &mut self.painter, figures, marks: ContentMarks::default() };
         marker.nodes(&nodes, None, &mut page.surface())?;
         self.tags.push(tag(marker.marks, &mut page));
         self.pages += 1;

@@ -20,8 +20,8 @@ use crate::geometry::written_contours;
 use crate::render::RenderError;
 use crate::render::plan::{Cache, meet};
 use covers::{Covers, MAX_SIMPLE_ELEMENTS};
-use parts::Parts;
-use pictures::{Pictures, Source};
+use parts::ItemParts;
+use pictures::{PictureSource, Pictures};
 pub use pictures::{SeenClip, appearance};
 use sight::{Sight, cutting};
 
@@ -42,10 +42,10 @@ pub enum Showing {
 pub struct Redactor {
     /// Whether the frames are those of a motion. What any one shows is then kept in all, so that it is stored once.
     is_recording: bool,
-    /// The [keys](Parts::keys) of what a recording has shown.
+    /// The [keys](ItemParts::keys) of what a recording has shown.
     shown: FxHashSet<u64>,
     /// By address, the runs and paths of the latest frames, and whether all of each has been shown.
-    recent: Cache<usize, (Parts, bool)>,
+    recent: Cache<usize, (ItemParts, bool)>,
     pictures: Pictures,
 }
 
@@ -64,17 +64,17 @@ impl Redactor {
     /// The words and shapes that a still frame shows. It is quick, because it has only placeholders for pictures.
     pub fn survey(list: &DisplayList) -> Vec<Item> {
         // Only making pictures can fail.
-        Self::default().walk(list, Showing::Still, Pass::Survey).unwrap_or_default()
+        Self::default().walk(list, Showing::Still, RedactorPass::Survey).unwrap_or_default()
     }
 
     pub fn observe(&mut self, list: &DisplayList, showing: Showing) {
         // Observing draws nothing, so it cannot fail.
-        _ = self.walk(list, showing, Pass::Observe);
+        _ = self.walk(list, showing, RedactorPass::Observe);
     }
 
     /// The result has no procedural pictures, and no blur but of plain shapes and of what other frames show sharp.
     pub fn redact(&mut self, list: DisplayList, showing: Showing) -> Result<DisplayList> {
-        Ok(DisplayList { items: self.walk(&list, showing, Pass::Redact)?, ..list })
+        Ok(DisplayList { items: self.walk(&list, showing, RedactorPass::Redact)?, ..list })
     }
 
     /// The clips in the frames that have been redacted so far.
@@ -82,17 +82,17 @@ impl Redactor {
         self.pictures.clips()
     }
 
-    fn walk(&mut self, list: &DisplayList, showing: Showing, pass: Pass) -> Result<Vec<Item>> {
+    fn walk(&mut self, list: &DisplayList, showing: Showing, pass: RedactorPass) -> Result<Vec<Item>> {
         let page = list.rect();
         let covers = Covers::new(page, showing == Showing::Passing);
         let clips = vec![Clip::to_rect(page, Affine::IDENTITY)];
-        let items = Walk { redactor: self, pass, page, covers, clips }.items(&list.items, Context::TOP);
+        let items = FrameWalk { redactor: self, pass, page, covers, clips }.items(&list.items, GroupContext::TOP);
         self.recent.end_frame();
         self.pictures.end_frame();
         items
     }
 
-    fn has_shown_all(&mut self, parts: &Parts) -> bool {
+    fn has_shown_all(&mut self, parts: &ItemParts) -> bool {
         let (_, is_shown) = self.recent.get_or_make(parts.address(), |_| (parts.clone(), false));
         *is_shown = *is_shown || self.is_recording && parts.keys().iter().all(|key| self.shown.contains(key));
         *is_shown
@@ -100,7 +100,7 @@ impl Redactor {
 
     /// Whether other frames show all that an item has within `seen`.
     fn has_shown(&mut self, item: &Item, seen: Rect) -> bool {
-        match (&item.command, Parts::of(&item.command)) {
+        match (&item.command, ItemParts::of(&item.command)) {
             (_, Some((parts, _))) => self.has_shown_all(&parts),
             (Command::Group(group), _) => {
                 let seen = group.effects.clip.as_ref().map_or(seen, |clip| seen.intersect(clip.bounds()));
@@ -109,13 +109,13 @@ impl Redactor {
             (Command::Mix(pictures), _) => {
                 pictures.iter().flat_map(|(_, items)| items).all(|inner| self.has_shown(inner, seen))
             }
-            _ => self.is_recording && self.pictures.has_shown(&Source::new(item), seen),
+            _ => self.is_recording && self.pictures.has_shown(&PictureSource::new(item), seen),
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pass {
+enum RedactorPass {
     /// Gives no items.
     Observe,
     Redact,
@@ -125,33 +125,33 @@ enum Pass {
 
 /// What the groups around an item do to it.
 #[derive(Clone, Copy)]
-struct Context {
+struct GroupContext {
     opacity: f32,
     casts_shadow: bool,
     /// Whether it is in a blurred group that has no secrets, and so stays as it is.
     is_cleared: bool,
 }
 
-impl Context {
+impl GroupContext {
     const TOP: Self = Self { opacity: 1.0, casts_shadow: false, is_cleared: false };
 }
 
 /// Goes through one frame from front to back.
-struct Walk<'a> {
+struct FrameWalk<'a> {
     redactor: &'a mut Redactor,
-    pass: Pass,
+    pass: RedactorPass,
     page: Rect,
     covers: Covers,
     /// Those around the item at hand.
     clips: Vec<Clip>,
 }
 
-impl Walk<'_> {
-    fn items(&mut self, items: &[Item], context: Context) -> Result<Vec<Item>> {
+impl FrameWalk<'_> {
+    fn items(&mut self, items: &[Item], context: GroupContext) -> Result<Vec<Item>> {
         let mut kept = Vec::new();
         for item in items.iter().rev() {
             let first = kept.len();
-            match (&item.command, Parts::of(&item.command)) {
+            match (&item.command, ItemParts::of(&item.command)) {
                 (_, Some((parts, placement))) => self.parts(item, &parts, placement, context, &mut kept),
                 (Command::Group(group), _) => kept.extend(self.group(group, context)?),
                 (Command::Mix(pictures), _) => kept.extend(self.mix(pictures, context)?),
@@ -169,7 +169,7 @@ impl Walk<'_> {
         Sight { clips: cutting(&self.clips, bounds).collect(), covers: self.covers.over(bounds, opacity, is_one_part) }
     }
 
-    fn parts(&mut self, item: &Item, parts: &Parts, placement: Affine, context: Context, out: &mut Vec<Item>) {
+    fn parts(&mut self, item: &Item, parts: &ItemParts, placement: Affine, context: GroupContext, out: &mut Vec<Item>) {
         let alpha = match &item.command {
             Command::Glyphs(text) if let Brush::Solid(color) = text.brush => color.components[3],
             _ => 1.0,
@@ -177,18 +177,18 @@ impl Walk<'_> {
         if alpha <= 0.0 || !is_tame(placement) {
             return;
         }
-        let is_one_shape = matches!(parts, Parts::Contours(path) if written_contours(path).nth(1).is_none());
+        let is_one_shape = matches!(parts, ItemParts::Contours(path) if written_contours(path).nth(1).is_none());
         // A hidden shape's shadow may still show.
         let is_kept = context.is_cleared || is_one_shape && context.casts_shadow;
         if is_kept || self.redactor.has_shown_all(parts) {
-            return out.extend((self.pass != Pass::Observe).then(|| item.clone()));
+            return out.extend((self.pass != RedactorPass::Observe).then(|| item.clone()));
         }
-        if self.pass == Pass::Observe && !self.redactor.is_recording {
+        if self.pass == RedactorPass::Observe && !self.redactor.is_recording {
             return;
         }
         let sight = self.sight(item.bounds, context.opacity * alpha, is_one_shape);
         if sight.is_clear() {
-            return if self.pass != Pass::Observe {
+            return if self.pass != RedactorPass::Observe {
                 out.push(item.clone())
             } else {
                 self.redactor.shown.extend(parts.keys())
@@ -196,15 +196,15 @@ impl Walk<'_> {
         }
         let scanner = sight.scanner(placement.inverse(), placement.spectral_norm().recip());
         let each = parts.keys().into_iter().zip(parts::are_shown(&item.command, parts, &scanner));
-        if self.pass == Pass::Observe {
+        if self.pass == RedactorPass::Observe {
             return self.redactor.shown.extend(each.filter(|(_, is_shown)| *is_shown).map(|(key, _)| key));
         }
         let kept: Vec<bool> = each.map(|(key, is_shown)| is_shown || self.redactor.shown.contains(&key)).collect();
         if kept.contains(&false) { out.extend(parts::cut(item, &kept, &scanner)) } else { out.push(item.clone()) }
     }
 
-    fn picture(&mut self, item: &Item, context: Context) -> Result<Option<Item>> {
-        let source = Source::new(item);
+    fn picture(&mut self, item: &Item, context: GroupContext) -> Result<Option<Item>> {
+        let source = PictureSource::new(item);
         if !meet(item.bounds, self.page) || !is_tame(source.placement) {
             return Ok(None);
         }
@@ -213,32 +213,32 @@ impl Walk<'_> {
         if !*is_recording && !sight.scanner(Affine::IDENTITY, 1.0).shows_any(item.bounds.intersect(self.page)) {
             return Ok(None);
         }
-        if self.pass == Pass::Survey {
+        if self.pass == RedactorPass::Survey {
             return Ok(Some(source.placeholder().into()));
         }
-        if !context.is_cleared && (self.pass == Pass::Observe || !pictures.knows(&source)) {
+        if !context.is_cleared && (self.pass == RedactorPass::Observe || !pictures.knows(&source)) {
             // A shader is new in every frame of a recording.
             let most = if *is_recording && source.is_shader() { 1.0 } else { 2.0 };
             let density = (STORED_PAGE_SIDE / self.page.size().max_side()).clamp(1.0, most);
             pictures.observe(&source, sight.local_to(source.placement), density);
         }
-        Ok(if self.pass != Pass::Observe { pictures.image(&source)?.map(Item::from) } else { None })
+        Ok(if self.pass != RedactorPass::Observe { pictures.image(&source)?.map(Item::from) } else { None })
     }
 
-    fn mix(&mut self, pictures: &[(f32, Vec<Item>)], context: Context) -> Result<Option<Item>> {
+    fn mix(&mut self, pictures: &[(f32, Vec<Item>)], context: GroupContext) -> Result<Option<Item>> {
         let sum: f32 = pictures.iter().map(|(weight, _)| weight).sum();
         let mut kept = Vec::new();
         for (weight, items) in pictures {
             let first = self.covers.count();
-            kept.push((*weight, self.items(items, Context { opacity: context.opacity * weight, ..context })?));
+            kept.push((*weight, self.items(items, GroupContext { opacity: context.opacity * weight, ..context })?));
             self.covers.fade(first, context.opacity * sum);
         }
         Ok(kept.iter().any(|(_, items)| !items.is_empty()).then(|| Command::Mix(kept).into()))
     }
 
-    fn group(&mut self, group: &Group, outer: Context) -> Result<Option<Item>> {
+    fn group(&mut self, group: &Group, outer: GroupContext) -> Result<Option<Item>> {
         let effects = &group.effects;
-        let mut context = Context {
+        let mut context = GroupContext {
             opacity: outer.opacity * effects.opacity,
             casts_shadow: outer.casts_shadow || effects.shadow.is_some(),
             ..outer
@@ -247,8 +247,8 @@ impl Walk<'_> {
             let Effects { shadow, opacity, blend, .. } = *effects;
             let inner = Effects { shadow: None, opacity: 1.0, blend: BlendMode::default(), ..effects.clone() };
             let blurred = Item::group(group.items.clone(), inner);
-            context.is_cleared =
-                is_plain_shape(group) || self.pass != Pass::Observe && self.redactor.has_shown(&blurred, self.page);
+            context.is_cleared = is_plain_shape(group)
+                || self.pass != RedactorPass::Observe && self.redactor.has_shown(&blurred, self.page);
             if !context.is_cleared {
                 let after_blur = Effects { shadow, opacity, blend, ..Effects::default() };
                 return Ok(self.picture(&blurred, context)?.map(|image| Item::group(vec![image], after_blur)));
@@ -269,7 +269,7 @@ impl Walk<'_> {
     }
 
     /// Redacts a mask, and leaves behind the clip or the covers that it is to its group.
-    fn mask(&mut self, mask: &[Item], effects: &Effects, context: Context) -> Result<Vec<Item>> {
+    fn mask(&mut self, mask: &[Item], effects: &Effects, context: GroupContext) -> Result<Vec<Item>> {
         let first = self.covers.count();
         let kept = self.items(mask, context)?;
         if !effects.mask_mode.is_inverse || effects.mask_mode.by_luminance {
@@ -292,9 +292,9 @@ impl Walk<'_> {
 
 /// Whether a group is too simple to spell anything, as a glow is.
 fn is_plain_shape(group: &Group) -> bool {
-    let elements = |item: &Item| match Parts::of(&item.command)?.0 {
-        Parts::Contours(path) => Some(path.elements().len()),
-        Parts::Glyphs(_) => None,
+    let elements = |item: &Item| match ItemParts::of(&item.command)?.0 {
+        ItemParts::Contours(path) => Some(path.elements().len()),
+        ItemParts::Glyphs(_) => None,
     };
     let count: Option<usize> = group.items.iter().chain(group.effects.mask.iter().flatten()).map(elements).sum();
     count.is_some_and(|count| count <= MAX_SIMPLE_ELEMENTS)

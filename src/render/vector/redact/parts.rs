@@ -7,8 +7,8 @@ use kurbo::{Affine, BezPath, PathEl, Rect, Shape};
 use peniko::Fill;
 use rustc_hash::{FxBuildHasher, FxHasher};
 
-use super::scan::Polygon;
-use super::sight::Scanner;
+use super::scan::EdgeList;
+use super::sight::SightScanner;
 use crate::display::{Command, Glyph, GlyphRun, Glyphs, Item, stroke_reach};
 use crate::geometry::{command, written_contours};
 use crate::render::vector::glyphs;
@@ -18,12 +18,12 @@ const LEGIBLE_SHARE: f64 = 0.5;
 
 /// What an item is made of. Items that move or change colour keep theirs.
 #[derive(Clone)]
-pub enum Parts {
+pub enum ItemParts {
     Glyphs(Arc<GlyphRun>),
     Contours(Arc<BezPath>),
 }
 
-impl Parts {
+impl ItemParts {
     /// With the transform that places them.
     pub fn of(command: &Command) -> Option<(Self, Affine)> {
         match command {
@@ -64,10 +64,12 @@ fn contour_key(contour: &[PathEl]) -> u64 {
 }
 
 /// Whether each part is shown, to a scanner in the parts' own coordinates.
-pub fn are_shown(command: &Command, parts: &Parts, scanner: &Scanner) -> Vec<bool> {
+pub fn are_shown(command: &Command, parts: &ItemParts, scanner: &SightScanner) -> Vec<bool> {
     match parts {
-        Parts::Glyphs(run) => glyphs::boxes(run).into_iter().map(|ink| scanner.share(ink) >= LEGIBLE_SHARE).collect(),
-        Parts::Contours(path) => {
+        ItemParts::Glyphs(run) => {
+            glyphs::boxes(run).into_iter().map(|ink| scanner.share(ink) >= LEGIBLE_SHARE).collect()
+        }
+        ItemParts::Contours(path) => {
             let reach = if let Command::Stroke(stroke) = command { stroke_reach(&stroke.style) } else { 0.0 };
             written_contours(path)
                 .map(|contour| scanner.shows_any(contour.bounding_box().inflate(reach, reach)))
@@ -77,7 +79,7 @@ pub fn are_shown(command: &Command, parts: &Parts, scanner: &Scanner) -> Vec<boo
 }
 
 /// The item with only the parts that are `kept`.
-pub fn cut(item: &Item, kept: &[bool], scanner: &Scanner) -> Vec<Item> {
+pub fn cut(item: &Item, kept: &[bool], scanner: &SightScanner) -> Vec<Item> {
     let keep_contours = |path: &mut Arc<BezPath>| {
         let contours = written_contours(path).zip(kept).filter(|(_, is_kept)| **is_kept);
         *path = Arc::new(contours.flat_map(|(contour, _)| contour).copied().collect());
@@ -93,7 +95,7 @@ pub fn cut(item: &Item, kept: &[bool], scanner: &Scanner) -> Vec<Item> {
     vec![command.into()]
 }
 
-fn cut_text(Glyphs { run, transform, brush }: &Glyphs, kept: &[bool], scanner: &Scanner) -> Vec<Item> {
+fn cut_text(Glyphs { run, transform, brush }: &Glyphs, kept: &[bool], scanner: &SightScanner) -> Vec<Item> {
     let clusters = glyphs::clusters(run);
     let boxes = glyphs::boxes(run);
     let mut items = Vec::new();
@@ -120,8 +122,8 @@ fn cut_text(Glyphs { run, transform, brush }: &Glyphs, kept: &[bool], scanner: &
 }
 
 /// Adds what shows of a glyph's ink, as thin rectangles.
-fn add_sliver(outline: &BezPath, ink: Rect, scanner: &Scanner, out: &mut BezPath) {
-    let polygon = Polygon::new(outline.elements(), Affine::IDENTITY, Fill::NonZero, scanner.pixel / 8.0);
+fn add_sliver(outline: &BezPath, ink: Rect, scanner: &SightScanner, out: &mut BezPath) {
+    let polygon = EdgeList::new(outline.elements(), Affine::IDENTITY, Fill::NonZero, scanner.pixel / 8.0);
     let lines = ((2.0 * ink.height() / scanner.pixel) as usize).clamp(1, 512);
     let thickness = ink.height() / lines as f64;
     for top in (0..lines).map(|line| ink.y0 + line as f64 * thickness) {

@@ -9,7 +9,7 @@ use kurbo::{Affine, Rect, Size};
 use peniko::{Blob, Color, ImageAlphaType, ImageData, ImageFormat};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::parts::Parts;
+use super::parts::ItemParts;
 use super::scan::Spans;
 use super::sight::Sight;
 use crate::display::{Brush, Command, DisplayList, FootageFrame, Image, Item, MAX_SIDE, Procedural, Recipe};
@@ -21,7 +21,7 @@ use crate::render::{RenderError, cpu};
 const PIXELS_PER_SIGMA: f64 = 3.0;
 
 /// An item that leaves as pixels.
-pub struct Source<'a> {
+pub struct PictureSource<'a> {
     item: &'a Item,
     /// The same in every frame in which it only moves.
     key: u64,
@@ -32,7 +32,7 @@ pub struct Source<'a> {
     finest: f64,
 }
 
-impl<'a> Source<'a> {
+impl<'a> PictureSource<'a> {
     /// Takes an image, a procedural picture or a blurred group.
     pub fn new(item: &'a Item) -> Self {
         let (placement, rect, finest) = match &item.command {
@@ -74,7 +74,7 @@ fn first_placement(item: &Item) -> Option<Affine> {
         Command::Mix(pictures) => return pictures.iter().flat_map(|(_, items)| items).find_map(first_placement),
         Command::Image(image) => image.transform,
         Command::Procedural(picture) => picture.transform,
-        other => Parts::of(other)?.1,
+        other => ItemParts::of(other)?.1,
     };
     let [a, b, _, _, x, y] = transform.as_coeffs();
     Some(Affine::new([a, b, -b, a, x, y])).filter(|placement| placement.determinant().is_normal())
@@ -97,7 +97,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
         Brush::Solid(color) => color.components.map(f32::to_bits).hash(hasher),
         gradient => format!("{gradient:?}").hash(hasher),
     };
-    if let Some((parts, transform)) = Parts::of(&item.command) {
+    if let Some((parts, transform)) = ItemParts::of(&item.command) {
         parts.keys().hash(hasher);
         place(transform, hasher);
     }
@@ -128,7 +128,7 @@ fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
         Command::Group(group) => {
             let effects = &group.effects;
             if let Some(clip) = &effects.clip {
-                Parts::Contours(clip.path.clone()).keys().hash(hasher);
+                ItemParts::Contours(clip.path.clone()).keys().hash(hasher);
                 place(clip.transform, hasher);
             }
             if let Some(shadow) = effects.shadow {
@@ -196,13 +196,13 @@ impl SeenClip {
         }
         let rect = frame.footage.rect();
         let item = Procedural { recipe: Recipe::Footage(frame), rect, transform: Affine::IDENTITY }.into();
-        Ok(store(&Source::new(&item), &mut viewing, &mut self.renderer)?.map(|image| image.pixels))
+        Ok(store(&PictureSource::new(&item), &mut viewing, &mut self.renderer)?.map(|image| image.pixels))
     }
 }
 
 impl Pictures {
     /// Notes that a picture is seen, with `density` pixels wanted for each of the output.
-    pub fn observe(&mut self, source: &Source, sight: Sight, density: f64) {
+    pub fn observe(&mut self, source: &PictureSource, sight: Sight, density: f64) {
         let viewing = self.viewings.entry(source.key).or_default();
         viewing.scale = viewing.scale.max((source.placement.spectral_norm() * density).min(source.finest));
         if let Command::Procedural(picture) = &source.item.command {
@@ -219,12 +219,12 @@ impl Pictures {
         }
     }
 
-    pub fn knows(&self, source: &Source) -> bool {
+    pub fn knows(&self, source: &PictureSource) -> bool {
         self.viewings.contains_key(&source.key)
     }
 
     /// Whether the stored picture has all that lies in `seen` of the output.
-    pub fn has_shown(&self, source: &Source, seen: Rect) -> bool {
+    pub fn has_shown(&self, source: &PictureSource, seen: Rect) -> bool {
         let wanted = source.placement.inverse().transform_rect_bbox(seen).intersect(source.rect);
         let shows = |sight: &Sight| {
             sight.covers.is_empty() && sight.bounds(source.rect).inflate(1e-3, 1e-3).contains_rect(wanted)
@@ -233,7 +233,7 @@ impl Pictures {
     }
 
     /// The stored picture, in the source's place. `None` if nothing of it was ever seen.
-    pub fn image(&mut self, source: &Source) -> Result<Option<Image>, RenderError> {
+    pub fn image(&mut self, source: &PictureSource) -> Result<Option<Image>, RenderError> {
         let Some(viewing) = self.viewings.get_mut(&source.key) else { return Ok(None) };
         let stored = self.stored.get_or_try(source.key, || store(source, viewing, &mut self.renderer))?;
         Ok(stored.clone().map(|image| Image { transform: source.placement * image.transform, ..image }))
@@ -259,7 +259,7 @@ impl Pictures {
 }
 
 fn store(
-    source: &Source,
+    source: &PictureSource,
     viewing: &mut Viewing,
     renderer: &mut cpu::CpuRenderer,
 ) -> Result<Option<Image>, RenderError> {

@@ -33,12 +33,12 @@ impl Spans {
 }
 
 /// A filled path with straight edges.
-pub struct Polygon {
+pub struct EdgeList {
     edges: Vec<[Point; 2]>,
     rule: Fill,
 }
 
-impl Polygon {
+impl EdgeList {
     /// `tolerance` is how far an edge may be from its curve, after the transform.
     pub fn new(path: &[PathEl], transform: Affine, rule: Fill, tolerance: f64) -> Self {
         let mut edges = Vec::new();
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn a_hole_is_left_out_by_its_rule() {
         let path = BezPath::from_svg("M0 0 H9 V9 H0 M3 3 H6 V6 H3").unwrap();
-        let middle = |rule| Polygon::new(path.elements(), Affine::IDENTITY, rule, 0.1).spans(5.0);
+        let middle = |rule| EdgeList::new(path.elements(), Affine::IDENTITY, rule, 0.1).spans(5.0);
         assert_eq!(middle(Fill::NonZero).length(), 9.0);
         assert_eq!(middle(Fill::EvenOdd).0[..], [0.0..3.0, 6.0..9.0]);
         assert_eq!(Spans::of(1.0..20.0).subtract(&middle(Fill::EvenOdd)).0[..], [3.0..6.0, 9.0..20.0]);

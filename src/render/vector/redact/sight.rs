@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Rect, Shape};
 
-use super::scan::{Polygon, Spans};
+use super::scan::{EdgeList, Spans};
 use crate::display::Clip;
 
 /// What is inside all the clips and under none of the covers. A cover is the common part of its own clips.
@@ -47,26 +47,26 @@ impl Sight {
     }
 
     /// `pixel` is the size of an output pixel after the transform.
-    pub fn scanner(&self, transform: Affine, pixel: f64) -> Scanner {
+    pub fn scanner(&self, transform: Affine, pixel: f64) -> SightScanner {
         let polygon =
-            |clip: &Clip| Polygon::new(clip.path.elements(), transform * clip.transform, clip.rule, pixel / 8.0);
+            |clip: &Clip| EdgeList::new(clip.path.elements(), transform * clip.transform, clip.rule, pixel / 8.0);
         let polygons = |clips: &Vec<Clip>| clips.iter().map(polygon).collect();
-        Scanner { clips: polygons(&self.clips), covers: self.covers.iter().map(polygons).collect(), pixel }
+        SightScanner { clips: polygons(&self.clips), covers: self.covers.iter().map(polygons).collect(), pixel }
     }
 }
 
 /// A [`Sight`] that can be asked about lines.
-pub struct Scanner {
-    clips: Vec<Polygon>,
-    covers: Vec<Vec<Polygon>>,
+pub struct SightScanner {
+    clips: Vec<EdgeList>,
+    covers: Vec<Vec<EdgeList>>,
     pub pixel: f64,
 }
 
-impl Scanner {
+impl SightScanner {
     /// What is seen of these spans of the line at `y`.
     pub fn seen(&self, spans: Spans, y: f64) -> Spans {
         let within =
-            |spans: Spans, clips: &[Polygon]| clips.iter().fold(spans, |it, clip| it.intersect(&clip.spans(y)));
+            |spans: Spans, clips: &[EdgeList]| clips.iter().fold(spans, |it, clip| it.intersect(&clip.spans(y)));
         self.covers.iter().fold(within(spans, &self.clips), |seen, cover| seen.subtract(&within(seen.clone(), cover)))
     }
 

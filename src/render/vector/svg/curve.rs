@@ -58,7 +58,7 @@ impl Segments {
 }
 
 #[derive(Default)]
-pub struct Curve {
+pub struct AttributeCurve {
     segments: Segments,
     /// The frame of the first of `pending`.
     since: usize,
@@ -67,7 +67,7 @@ pub struct Curve {
     is_still: bool,
 }
 
-impl Curve {
+impl AttributeCurve {
     /// Takes the attribute in each frame from the element's first.
     pub fn push(&mut self, frame: usize, attribute: Attribute, values: &mut Values) {
         match self.pending.last_mut() {

@@ -11,10 +11,10 @@ use crate::display::{GlyphRun, Owner};
 /// In a [`Attribute::Word`], it stands for a name that an element shares with its siblings and with no other.
 pub const SHARED_NAME: &str = "@";
 
-pub struct Element {
+pub struct SvgElement {
     pub tag: &'static str,
     pub attributes: Vec<(&'static str, Attribute)>,
-    pub children: Vec<Element>,
+    pub children: Vec<SvgElement>,
     /// What stands between its tags, if it has no children.
     pub text: Option<String>,
     pub owner: Option<Owner>,
@@ -35,7 +35,7 @@ pub enum Attribute {
     Picture(ImageData),
 }
 
-impl Element {
+impl SvgElement {
     pub fn new(tag: &'static str) -> Self {
         Self { tag, attributes: Vec::new(), children: Vec::new(), text: None, owner: None }
     }

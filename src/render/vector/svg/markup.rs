@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Cap, Join, Rect};
 use peniko::{BlendMode, Color, Compose, Extend, Gradient, GradientKind, Mix};
 
-use super::element::{Attribute, Element, SHARED_NAME};
+use super::element::{Attribute, SHARED_NAME, SvgElement};
 use super::notation::Decimals;
 use crate::display::{Brush, Clip, Glyphs, Image, Shadow, Stroke, hull};
 use crate::render::vector::gradient::straight_stops;
@@ -15,13 +15,13 @@ use crate::render::vector::{Group, Node, glyphs};
 const DEFINED: &str = "url(#@)";
 
 #[derive(Clone, Copy)]
-pub struct Markup {
+pub struct ElementBuilder {
     /// Whether outlined text gets an unseen copy, to search and select.
     pub copies_text: bool,
 }
 
-impl Markup {
-    pub fn elements(self, nodes: &[Node]) -> Vec<Element> {
+impl ElementBuilder {
+    pub fn elements(self, nodes: &[Node]) -> Vec<SvgElement> {
         let mut out = Vec::new();
         let mut owner = None;
         // The lines of one text share a transform, so that only one attribute changes when the text moves.
@@ -42,33 +42,33 @@ impl Markup {
                 Node::Image(image) => picture(image),
                 Node::Group(group) => self.group(group),
             };
-            out.push(Element { owner, ..element });
+            out.push(SvgElement { owner, ..element });
         }
         out
     }
 
-    fn text(self, nodes: &[Node], transform: Affine) -> Element {
+    fn text(self, nodes: &[Node], transform: Affine) -> SvgElement {
         let runs = || nodes.iter().filter_map(|node| if let Node::Text(text) = node { Some(text) } else { None });
         let extent = runs().fold(Rect::ZERO, |extent, text| extent.union(text.run.bounds));
         let copies = runs().filter(|_| self.copies_text).filter_map(unseen_copy);
-        Element::group(runs().filter_map(outlines).chain(copies).collect()).placed(transform, extent)
+        SvgElement::group(runs().filter_map(outlines).chain(copies).collect()).placed(transform, extent)
     }
 
-    fn group(self, group: &Group) -> Element {
+    fn group(self, group: &Group) -> SvgElement {
         let mut inner = self.elements(&group.nodes);
         if let Some(Clip { path, transform, rule }) = &group.clip {
-            let clip = Element::new("clipPath").around(vec![with_rule(shape(path, *transform), "clip-rule", *rule)]);
-            inner = defining(clip, Element::group(inner).word("clip-path", DEFINED));
+            let clip = SvgElement::new("clipPath").around(vec![with_rule(shape(path, *transform), "clip-rule", *rule)]);
+            inner = defining(clip, SvgElement::group(inner).word("clip-path", DEFINED));
         }
         if let Some(mask) = &group.mask {
-            let area = Element::new("mask").word("maskUnits", "userSpaceOnUse").area(group.region);
+            let area = SvgElement::new("mask").word("maskUnits", "userSpaceOnUse").area(group.region);
             let mask = area.word("mask-type", "alpha").around(self.elements(mask));
-            inner = defining(mask, Element::group(inner).word("mask", DEFINED));
+            inner = defining(mask, SvgElement::group(inner).word("mask", DEFINED));
         }
         if let Some(filter) = filter(group) {
-            inner = defining(filter, Element::group(inner).word("filter", DEFINED));
+            inner = defining(filter, SvgElement::group(inner).word("filter", DEFINED));
         }
-        let outer = Element::group(inner).fraction("opacity", group.opacity.unwrap_or(1.0));
+        let outer = SvgElement::group(inner).fraction("opacity", group.opacity.unwrap_or(1.0));
         if group.blend != BlendMode::default() {
             outer.word("style", blend_style(group.blend))
         } else if group.needs_isolation() {
@@ -80,16 +80,16 @@ impl Markup {
 }
 
 /// A definition and the element that refers to it, which must be the only children of their parent.
-fn defining(definition: Element, user: Element) -> Vec<Element> {
+fn defining(definition: SvgElement, user: SvgElement) -> Vec<SvgElement> {
     vec![definition.word("id", SHARED_NAME), user]
 }
 
-fn shape(path: &Arc<BezPath>, placement: Affine) -> Element {
+fn shape(path: &Arc<BezPath>, placement: Affine) -> SvgElement {
     let data = Attribute::Path(path.clone(), Decimals::under(placement));
-    Element::new("path").with("d", data).placed(placement, hull(path))
+    SvgElement::new("path").with("d", data).placed(placement, hull(path))
 }
 
-fn with_rule(shape: Element, attribute: &'static str, rule: peniko::Fill) -> Element {
+fn with_rule(shape: SvgElement, attribute: &'static str, rule: peniko::Fill) -> SvgElement {
     if rule == peniko::Fill::EvenOdd { shape.word(attribute, "evenodd") } else { shape }
 }
 
@@ -99,39 +99,39 @@ const FILL: PaintNames = ["fill", "fill-opacity"];
 const STROKE: PaintNames = ["stroke", "stroke-opacity"];
 
 /// `to_shape` leads from the brush's path to the coordinates that the shape is written in.
-fn painted(shape: Element, [paint, opacity]: PaintNames, brush: &Brush, to_shape: Affine) -> Element {
+fn painted(shape: SvgElement, [paint, opacity]: PaintNames, brush: &Brush, to_shape: Affine) -> SvgElement {
     match brush {
         Brush::Solid(color) => shape.color(paint, opacity, *color),
         Brush::Gradient(colors, placement) => {
-            Element::group(defining(gradient(colors, to_shape * *placement), shape.word(paint, DEFINED)))
+            SvgElement::group(defining(gradient(colors, to_shape * *placement), shape.word(paint, DEFINED)))
         }
     }
 }
 
-fn outlines(Glyphs { run, brush, .. }: &Glyphs) -> Option<Element> {
+fn outlines(Glyphs { run, brush, .. }: &Glyphs) -> Option<SvgElement> {
     if *brush == Brush::Solid(Color::TRANSPARENT) || run.size <= 0.0 {
         return None;
     }
     let space = glyphs::outline_space(run);
     let extent = space.inverse().transform_rect_bbox(run.bounds);
-    let shape = Element::new("path").with("d", Attribute::Glyphs(run.clone())).placed(space, extent);
+    let shape = SvgElement::new("path").with("d", Attribute::Glyphs(run.clone())).placed(space, extent);
     Some(painted(shape, FILL, brush, space.inverse()))
 }
 
-fn unseen_copy(Glyphs { run, .. }: &Glyphs) -> Option<Element> {
+fn unseen_copy(Glyphs { run, .. }: &Glyphs) -> Option<SvgElement> {
     let first = run.glyphs.first().filter(|_| !run.text.trim().is_empty())?;
     let length = glyphs::advance(run).max(0.0);
     let numbers = [("x", first.x), ("y", first.y), ("font-size", run.size), ("textLength", length)];
-    let copy = Element::new("text").numbers(numbers.map(|(name, it)| (name, it.into())), Decimals::FRACTION);
-    Some(Element { text: Some(run.text.clone()), ..copy.word("fill-opacity", "0").word("xml:space", "preserve") })
+    let copy = SvgElement::new("text").numbers(numbers.map(|(name, it)| (name, it.into())), Decimals::FRACTION);
+    Some(SvgElement { text: Some(run.text.clone()), ..copy.word("fill-opacity", "0").word("xml:space", "preserve") })
 }
 
-fn picture(image: &Image) -> Element {
-    let pixels = Element::new("image").area(image.rect()).with("href", Attribute::Picture(image.pixels.clone()));
-    Element::group(vec![pixels]).placed(image.transform, image.rect())
+fn picture(image: &Image) -> SvgElement {
+    let pixels = SvgElement::new("image").area(image.rect()).with("href", Attribute::Picture(image.pixels.clone()));
+    SvgElement::group(vec![pixels]).placed(image.transform, image.rect())
 }
 
-fn pen(Stroke { path, transform, style, .. }: &Stroke) -> Element {
+fn pen(Stroke { path, transform, style, .. }: &Stroke) -> SvgElement {
     let decimals = Decimals::under(transform.pre_scale(10.0));
     let mut pen = shape(path, *transform).word("fill", "none").numbers([("stroke-width", style.width)], decimals);
     pen = match style.end_cap {
@@ -152,19 +152,19 @@ fn pen(Stroke { path, transform, style, .. }: &Stroke) -> Element {
         .numbers([("stroke-dashoffset", style.dash_offset)], decimals)
 }
 
-fn gradient(gradient: &Gradient, placement: Affine) -> Element {
+fn gradient(gradient: &Gradient, placement: Affine) -> SvgElement {
     let decimals = Decimals::under(placement.pre_scale(10.0));
     let (element, extent) = match gradient.kind {
         GradientKind::Linear(at) => {
             let ends = [("x1", at.start.x), ("y1", at.start.y), ("x2", at.end.x), ("y2", at.end.y)];
-            (Element::new("linearGradient").numbers(ends, decimals), Rect::from_points(at.start, at.end))
+            (SvgElement::new("linearGradient").numbers(ends, decimals), Rect::from_points(at.start, at.end))
         }
         GradientKind::Radial(at) => {
             let radius = f64::from(at.end_radius);
             let focus = [("fx", at.start_center.x), ("fy", at.start_center.y), ("fr", at.start_radius.into())];
             let rim = [("cx", at.end_center.x), ("cy", at.end_center.y), ("r", radius)];
             let extent = Rect::from_center_size(at.end_center, (2.0 * radius, 2.0 * radius));
-            (Element::new("radialGradient").numbers(focus, decimals).numbers(rim, decimals), extent)
+            (SvgElement::new("radialGradient").numbers(focus, decimals).numbers(rim, decimals), extent)
         }
         GradientKind::Sweep(_) => unreachable!("a sweep is flattened to pixels"),
     };
@@ -174,7 +174,7 @@ fn gradient(gradient: &Gradient, placement: Affine) -> Element {
         Extend::Reflect => element.word("spreadMethod", "reflect"),
     };
     let stop =
-        |(offset, color)| Element::new("stop").fraction("offset", offset).color("stop-color", "stop-opacity", color);
+        |(offset, color)| SvgElement::new("stop").fraction("offset", offset).color("stop-color", "stop-opacity", color);
     element
         .word("gradientUnits", "userSpaceOnUse")
         .with("gradientTransform", Attribute::Transform(placement, Decimals::reaching(extent.scale_from_origin(10.0))))
@@ -182,23 +182,24 @@ fn gradient(gradient: &Gradient, placement: Affine) -> Element {
 }
 
 /// The shadow is spelled out, because some editors lack `feDropShadow`.
-fn filter(&Group { region, blur, shadow, .. }: &Group) -> Option<Element> {
+fn filter(&Group { region, blur, shadow, .. }: &Group) -> Option<SvgElement> {
     let decimals = Decimals::under(Affine::IDENTITY);
-    let blurred =
-        |sigma: f64| (sigma > 0.0).then(|| Element::new("feGaussianBlur").numbers([("stdDeviation", sigma)], decimals));
+    let blurred = |sigma: f64| {
+        (sigma > 0.0).then(|| SvgElement::new("feGaussianBlur").numbers([("stdDeviation", sigma)], decimals))
+    };
     let mut steps = Vec::from_iter(blurred(blur));
     if let Some(Shadow { offset, blur, color }) = shadow {
-        steps.push(Element::new("feOffset").word("result", "body"));
+        steps.push(SvgElement::new("feOffset").word("result", "body"));
         steps.extend(blurred(blur));
         steps.extend([
-            Element::new("feOffset").numbers([("dx", offset.x), ("dy", offset.y)], decimals).word("result", "cast"),
-            Element::new("feFlood").color("flood-color", "flood-opacity", color),
-            Element::new("feComposite").word("in2", "cast").word("operator", "in").word("result", "shadow"),
-            Element::new("feComposite").word("in", "body").word("in2", "shadow"),
+            SvgElement::new("feOffset").numbers([("dx", offset.x), ("dy", offset.y)], decimals).word("result", "cast"),
+            SvgElement::new("feFlood").color("flood-color", "flood-opacity", color),
+            SvgElement::new("feComposite").word("in2", "cast").word("operator", "in").word("result", "shadow"),
+            SvgElement::new("feComposite").word("in", "body").word("in2", "shadow"),
         ]);
     }
     let filter =
-        Element::new("filter").word("filterUnits", "userSpaceOnUse").word("color-interpolation-filters", "sRGB");
+        SvgElement::new("filter").word("filterUnits", "userSpaceOnUse").word("color-interpolation-filters", "sRGB");
     (!steps.is_empty()).then(|| filter.area(region).around(steps))
 }
 

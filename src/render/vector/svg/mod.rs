@@ -18,8 +18,8 @@ use super::glyphs;
 use crate::display::DisplayList;
 use crate::render::RenderError;
 use crate::render::codec::encode_compactly;
-use element::{Attribute, Element, SHARED_NAME};
-use markup::Markup;
+use element::{Attribute, SHARED_NAME, SvgElement};
+use markup::ElementBuilder;
 
 pub use notation::{Decimals, escaped, hex};
 pub use recording::Recording;
@@ -39,10 +39,11 @@ pub fn document(list: DisplayList, title: Option<&str>, links: &[(Rect, &str)]) 
     if let Some(title) = title {
         _ = writeln!(writer.out, "<title>{}</title>", escaped(title));
     }
-    writer.siblings(&Markup { copies_text: true }.elements(&Flattener::new(ANY_VIEWER).nodes(&items, page)?))?;
+    writer
+        .siblings(&ElementBuilder { copies_text: true }.elements(&Flattener::new(ANY_VIEWER).nodes(&items, page)?))?;
     for (area, address) in links {
         _ = write!(writer.out, r#"<a xlink:href="{}">"#, escaped(address));
-        writer.siblings(&[Element::new("rect").area(*area).word("fill-opacity", "0")])?;
+        writer.siblings(&[SvgElement::new("rect").area(*area).word("fill-opacity", "0")])?;
         writer.out += "</a>\n";
     }
     Ok(writer.out + "</svg>\n")
@@ -58,13 +59,13 @@ struct Writer {
 }
 
 impl Writer {
-    fn siblings(&mut self, elements: &[Element]) -> Result<(), RenderError> {
+    fn siblings(&mut self, elements: &[SvgElement]) -> Result<(), RenderError> {
         self.families += 1;
         let name = format!("d{}", self.families);
         elements.iter().try_for_each(|element| self.element(element, &name))
     }
 
-    fn element(&mut self, element: &Element, shared_name: &str) -> Result<(), RenderError> {
+    fn element(&mut self, element: &SvgElement, shared_name: &str) -> Result<(), RenderError> {
         let mut attributes = String::new();
         for (name, attribute) in &element.attributes {
             if let Attribute::Picture(pixels) = attribute {

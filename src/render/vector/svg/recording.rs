@@ -19,9 +19,9 @@ use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHasher};
 use serde_json::{Value as Json, json};
 
-use super::curve::{Curve, Segments, Values};
-use super::element::{Attribute, Element};
-use super::markup::Markup;
+use super::curve::{AttributeCurve, Segments, Values};
+use super::element::{Attribute, SvgElement};
+use super::markup::ElementBuilder;
 use super::notation::Decimals;
 use crate::display::{DisplayList, GlyphRun};
 use crate::render::RenderError;
@@ -39,19 +39,19 @@ type FaceKey = (u64, u32, Vec<i16>, u32);
 
 pub struct Recording {
     flattener: Flattener,
-    root: Track,
+    root: ElementTrack,
     store: Store,
 }
 
 /// An element of the latest frame.
 #[derive(Default)]
-struct Track {
+struct ElementTrack {
     number: usize,
     /// An element of the next frame continues the track that has its key.
     key: u64,
     form: usize,
-    attributes: Vec<Curve>,
-    children: Vec<Track>,
+    attributes: Vec<AttributeCurve>,
+    children: Vec<ElementTrack>,
     child_lists: Segments,
 }
 
@@ -76,7 +76,7 @@ struct Store {
 impl Default for Recording {
     fn default() -> Self {
         let mut store = Store::default();
-        Self { flattener: Flattener::new(BROWSER), root: store.start(&Element::group(Vec::new()), 0), store }
+        Self { flattener: Flattener::new(BROWSER), root: store.start(&SvgElement::group(Vec::new()), 0), store }
     }
 }
 
@@ -84,8 +84,8 @@ impl Recording {
     /// Adds a frame, which must be [redacted](crate::render::vector::Redactor).
     pub fn add(&mut self, list: DisplayList) -> Result {
         let (items, page) = flatten::page(list);
-        let elements = Markup { copies_text: false }.elements(&self.flattener.nodes(&items, page)?);
-        self.store.continue_track(&mut self.root, Element::group(elements))?;
+        let elements = ElementBuilder { copies_text: false }.elements(&self.flattener.nodes(&items, page)?);
+        self.store.continue_track(&mut self.root, SvgElement::group(elements))?;
         self.flattener.end_frame();
         self.store.run_values.end_frame();
         self.store.frame += 1;
@@ -113,19 +113,19 @@ impl Recording {
 }
 
 impl Store {
-    fn start(&mut self, element: &Element, key: u64) -> Track {
+    fn start(&mut self, element: &SvgElement, key: u64) -> ElementTrack {
         let form: Vec<_> = [element.tag].into_iter().chain(element.attributes.iter().map(|(name, _)| *name)).collect();
         self.tracks.push(String::new());
-        Track {
+        ElementTrack {
             number: self.tracks.len() - 1,
             key,
             form: self.values.number(&json!(form)),
-            attributes: element.attributes.iter().map(|_| Curve::default()).collect(),
-            ..Track::default()
+            attributes: element.attributes.iter().map(|_| AttributeCurve::default()).collect(),
+            ..ElementTrack::default()
         }
     }
 
-    fn end(&mut self, track: Track) {
+    fn end(&mut self, track: ElementTrack) {
         let mut fields = vec![json!(track.form), track.child_lists.json()];
         fields.extend(track.attributes.into_iter().map(|curve| curve.finish(&mut self.values)));
         self.tracks[track.number] = Json::Array(fields).to_string();
@@ -133,7 +133,7 @@ impl Store {
         track.children.into_iter().for_each(|child| self.end(child));
     }
 
-    fn continue_track(&mut self, track: &mut Track, element: Element) -> Result {
+    fn continue_track(&mut self, track: &mut ElementTrack, element: SvgElement) -> Result {
         for (curve, (_, attribute)) in track.attributes.iter_mut().zip(element.attributes) {
             match self.stored(&attribute)? {
                 Some(value) => curve.push_value(self.frame, value),
@@ -148,8 +148,8 @@ impl Store {
     }
 
     /// Gives each element the next unused track that has its key, or a new one.
-    fn match_children(&mut self, parent: &mut Track, elements: &[Element], keys: &[u64]) {
-        let mut unused: FxHashMap<u64, VecDeque<Track>> = FxHashMap::default();
+    fn match_children(&mut self, parent: &mut ElementTrack, elements: &[SvgElement], keys: &[u64]) {
+        let mut unused: FxHashMap<u64, VecDeque<ElementTrack>> = FxHashMap::default();
         for track in std::mem::take(&mut parent.children) {
             unused.entry(track.key).or_default().push_back(track);
         }
@@ -207,7 +207,7 @@ impl Store {
 }
 
 /// Elements with one key have the same attributes. A word keeps its key wherever it goes.
-fn key(element: &Element) -> u64 {
+fn key(element: &SvgElement) -> u64 {
     let mut hasher = FxHasher::default();
     (element.tag, element.owner).hash(&mut hasher);
     element.attributes.iter().for_each(|(name, _)| name.hash(&mut hasher));

@@ -1,5 +1,7 @@
 //! Which of the player's keys a key of the keyboard is, in any layout.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::Script;
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,15 +21,20 @@ impl Key {
             keyboard::Key::Dead(_) | keyboard::Key::Unidentified(_) => None,
         };
         match (typed, on_american_keyboard(physical)) {
-            // Greek has `;` where Q is, and Hebrew `/` and `'` for Q and W. Dvorak's `'` and `,` there stay what they are.
-            (Some(';' | '/'), Some('q')) => Some('q'),
+            // Hebrew has `'` where W is, and no Q, so Ctrl+W is its way to quit.
             (Some('\''), Some('w')) => Some('w'),
             (Some('؟'), _) => Some('?'),
             (Some(typed), _) if typed.is_ascii() => Some(typed.to_ascii_lowercase()),
+            // These two quit. A Latin layout has its own Q and W elsewhere, so its accented and dead keys are neither.
+            (_, Some('q' | 'w')) if !typed.is_some_and(is_of_another_alphabet) => None,
             (_, by_place) => by_place,
         }
         .map(Self::Character)
     }
+}
+
+fn is_of_another_alphabet(character: char) -> bool {
+    ![Script::Latin, Script::Common, Script::Inherited].contains(&CodePointMapData::<Script>::new().get(character))
 }
 
 fn on_american_keyboard(key: PhysicalKey) -> Option<char> {
@@ -50,9 +57,9 @@ mod tests {
     fn keys_work_in_other_alphabets_and_keep_their_letters_in_latin_ones() {
         use KeyCode::*;
         let cases = [
-            ("Greek", ";", KeyQ, 'q'),
+            ("Czech", "ě", Digit2, '2'),
             ("Greek", "ς", KeyW, 'w'),
-            ("Hebrew", "/", KeyQ, 'q'),
+            ("Thai", "ๆ", KeyQ, 'q'),
             ("Hebrew", "'", KeyW, 'w'),
             ("Hebrew", ".", Slash, '.'),
             ("Russian", "й", KeyQ, 'q'),
@@ -68,5 +75,14 @@ mod tests {
             let key = Key::of(&keyboard::Key::Character(typed.into()), place.into());
             assert_eq!(key, Some(Key::Character(meant)), "{layout}");
         }
+    }
+
+    #[test]
+    fn only_a_q_quits() {
+        let typed = [";", "/", "'", "ą", "ä", "§"].map(|text| keyboard::Key::Character(text.into()));
+        for key in typed.into_iter().chain([keyboard::Key::Dead(Some('^'))]) {
+            assert_ne!(Key::of(&key, KeyCode::KeyQ.into()), Some(Key::Character('q')), "{key:?}");
+        }
+        assert_eq!(Key::of(&keyboard::Key::Character("é".into()), KeyCode::KeyW.into()), None);
     }
 }

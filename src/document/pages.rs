@@ -107,7 +107,7 @@ impl DocumentPage {
 
     /// How long the step that leads to it takes.
     pub fn lead_in(&self, timeline: &Timeline) -> Ticks {
-        let start = self.first_stop.previous().map_or(Ticks::ZERO, |stop| timeline[stop].moment.ticks);
-        timeline[self.first_stop].moment.ticks - start
+        let span = timeline.step_span(self.first_stop);
+        span.end - span.start
     }
 }

@@ -82,8 +82,7 @@ impl<'a> Frames<'a> {
 
     /// When in the export the step that leads to a stop begins.
     pub(super) fn step_start(&self, stop: StopIndex) -> Ticks {
-        stop.previous().map_or(Ticks::ZERO, |before| self.timeline[before].moment.ticks)
-            + self.time_of(self.added_by(stop.0))
+        self.timeline.step_span(stop).start + self.time_of(self.added_by(stop.0))
     }
 
     /// The position of a frame. Taken in order, frames cost the same however many stops lie behind them.

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_deadline};
 
-use super::transport::span;
 use super::{Revision, Transport};
 use crate::timeline::{Position, StopIndex};
 
@@ -27,7 +26,7 @@ pub fn find_again(transport: &Transport, old: &Revision, new: &Revision) -> Posi
 /// The position that is as far into a step of `new` as the transport is into its step of `old`.
 pub fn as_far_into(step: StopIndex, transport: &Transport, old: &Revision, new: &Revision) -> Position {
     let (position, is_at_stop) = (transport.position(), transport.is_at_stop(&old.timeline));
-    let (before, after) = (span(&old.timeline, position.stop), span(&new.timeline, step));
+    let (before, after) = (old.timeline.step_span(position.stop), new.timeline.step_span(step));
     let ticks = if is_at_stop { after.end } else { after.end.min(after.start + (position.ticks - before.start)) };
     let mut holds = position.holds.clone();
     holds.renumber(position.stop, step);

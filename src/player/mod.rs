@@ -52,7 +52,6 @@ pub enum PlayerError {
     Window(String),
     #[error("there is no monitor `{wanted}`; give the number or the name of one of these:{known}")]
     NoSuchMonitor { wanted: String, known: String },
-
     #[error(transparent)]
     Render(#[from] crate::render::RenderError),
 }

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::bookmark::{as_far_into, find_again};
 use super::prepare::Preparer;
 use super::stats::Stats;
-use super::transport::span;
 use super::{PlayState, Reload, Revision, Transport, WindowFrame, WindowView};
 use crate::motion::Ticks;
 use crate::scene::{self, ActiveRun, CacheCounts, MorphCache, Picked, Viewport};
@@ -189,7 +188,7 @@ impl Playback {
         let Some(change) = self.change else { return false };
         self.drive(now, |transport, timeline| {
             let stop = timeline.step_after(change);
-            let span = span(timeline, stop);
+            let span = timeline.step_span(stop);
             let ticks = (change.ticks - LEAD_IN).clamp(span.start, span.end);
             transport.play_from(timeline, Position { ticks, stop, ..Position::default() });
         });

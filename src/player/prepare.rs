@@ -10,7 +10,6 @@ use std::time::Duration;
 use rayon::ThreadPoolBuilder;
 
 use super::Revision;
-use super::transport::span;
 use crate::assets::photo::Photo;
 use crate::motion::Ticks;
 use crate::render::{PhotosAhead, Thumbnails};
@@ -41,8 +40,10 @@ struct Request {
 
 impl Preparer {
     pub fn new() -> Self {
-        let (reserve, (requests, queue)) = (Arc::<MorphCache>::default(), mpsc::channel());
-        let (cache, threads) = (reserve.clone(), rayon::current_num_threads().div_ceil(2));
+        let reserve = Arc::<MorphCache>::default();
+        let (requests, queue) = mpsc::channel();
+        let cache = reserve.clone();
+        let threads = rayon::current_num_threads().div_ceil(2);
         std::thread::spawn(move || {
             // It has a pool of its own, so that no frame queues behind its work.
             let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
@@ -79,7 +80,7 @@ fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
         let after_next = timeline.at_stop(steps[0].max(steps[1]) + 1);
         let steps = steps.into_iter().filter(|step| *step <= timeline.last_stop());
         for position in steps.flat_map(|step| samples(timeline, step)).chain([after_next]) {
-            let span = span(timeline, position.stop.min(timeline.last_stop()));
+            let span = timeline.step_span(position.stop.min(timeline.last_stop()));
             let is_still = [span.start, span.end].contains(&position.ticks);
             photos.add(&scene::paint_keeping(timeline, &position, viewport, reserve).list, is_still);
             newer = queue.try_iter().last();
@@ -93,7 +94,7 @@ fn serve(queue: &Receiver<Request>, reserve: &MorphCache) {
 
 /// Positions within a step, in the order of time.
 fn samples(timeline: &Timeline, step: StopIndex) -> impl Iterator<Item = Position> {
-    let span = span(timeline, step);
+    let span = timeline.step_span(step);
     let first = timeline.actions.partition_point(|action| action.moment.ticks < span.start);
     let acted = timeline.actions[first..].iter().map(|action| action.moment.ticks);
     let mut times: Vec<_> = acted.take_while(|ticks| *ticks < span.end).collect();

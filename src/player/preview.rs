@@ -184,7 +184,8 @@ impl Mode for Preview {
 
     fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
         let mut frame = self.playback.paint(view, now);
-        let (playback, mut overlay) = (&self.playback, Overlay::new(view, &self.playback.timeline().resources));
+        let playback = &self.playback;
+        let mut overlay = Overlay::new(view, &playback.timeline().resources);
         let (opacity, changes) = self.bar_opacity(view, now);
         let on_bar = self.pointer.within(self.bar_zone(view));
         if let Some(point) = self.pointer.within(view.rect()).filter(|_| self.is_inspecting && on_bar.is_none()) {

@@ -203,7 +203,8 @@ impl Talk {
     }
 
     fn click(&mut self, view: WindowView, now: Instant) {
-        let (picture, point) = (self.picture_rect(view), self.pointer(view).within(view.rect()));
+        let picture = self.picture_rect(view);
+        let point = self.pointer(view).within(view.rect());
         if std::mem::take(&mut self.shows_keys) {
             return;
         }
@@ -266,10 +267,15 @@ impl Talk {
     }
 
     fn paint_presenter_view(&mut self, overlay: &mut Overlay, now: Instant) -> Instant {
-        let (elapsed, wall) =
-            (self.began.map(|began| now.saturating_duration_since(began)), jiff::ZonedDateTime::now());
+        let elapsed = self.began.map(|began| now.saturating_duration_since(began));
         let typed = self.typed.filter(|(_, until)| *until > now).map(|(number, _)| number);
-        let status = Status { elapsed, time: wall.time(), is_black: self.is_black, tool: self.tool, typed };
+        let status = Status {
+            elapsed,
+            time: jiff::ZonedDateTime::now().time(),
+            is_black: self.is_black,
+            tool: self.tool,
+            typed,
+        };
         self.presenter_view.paint(overlay, &self.playback, &status, &mut self.stills);
         let into_second = Duration::from_nanos(elapsed.unwrap_or_default().subsec_nanos().into());
         let is_running = self.playback.transport().motion() != PlayState::Paused;
@@ -322,8 +328,8 @@ impl Mode for Talk {
     }
 
     fn paint(&mut self, view: WindowView, now: Instant) -> WindowFrame {
-        let (mut overlay, has_tools) =
-            (Overlay::new(view, &self.playback.timeline().resources), view.role != WindowRole::Audience);
+        let mut overlay = Overlay::new(view, &self.playback.timeline().resources);
+        let has_tools = view.role != WindowRole::Audience;
         let pointer = *self.pointer(view);
         let blank = |background| {
             let list =

@@ -32,12 +32,6 @@ pub struct Transport {
     repeat: Option<Ticks>,
 }
 
-/// The times at which a step begins and ends.
-pub(super) fn span(timeline: &Timeline, step: StopIndex) -> Range<Ticks> {
-    let time = |stop: StopIndex| timeline[stop].moment.ticks;
-    step.previous().map_or(Ticks::ZERO, time)..time(step)
-}
-
 impl Transport {
     pub fn paused_at(position: Position) -> Self {
         Self { position, motion: PlayState::Paused, repeat: None }
@@ -65,7 +59,7 @@ impl Transport {
     }
 
     pub fn is_at_stop(&self, timeline: &Timeline) -> bool {
-        self.position.ticks >= span(timeline, self.step()).end
+        self.position.ticks >= timeline.step_span(self.step()).end
     }
 
     pub fn is_at_end(&self, timeline: &Timeline) -> bool {
@@ -85,7 +79,7 @@ impl Transport {
             PlayState::Playing => self.play_on(timeline, elapsed),
             PlayState::Rewinding(speed) => {
                 self.position.ticks = self.position.ticks - Ticks::from_seconds(elapsed.seconds() * speed);
-                if self.position.ticks <= span(timeline, self.step()).start {
+                if self.position.ticks <= timeline.step_span(self.step()).start {
                     self.return_to_start(timeline);
                 }
             }
@@ -93,7 +87,7 @@ impl Transport {
     }
 
     fn play_on(&mut self, timeline: &Timeline, elapsed: Ticks) {
-        let (Range { start, end }, ticks) = (span(timeline, self.step()), self.position.ticks + elapsed);
+        let (Range { start, end }, ticks) = (timeline.step_span(self.step()), self.position.ticks + elapsed);
         if let Some(rested) = self.repeat.as_mut().filter(|_| start < end) {
             let ticks = start + Ticks((ticks + *rested - start).0 % (end - start + REST).0);
             (self.position.ticks, *rested) = (ticks.min(end), (ticks - end).max(Ticks::ZERO));
@@ -175,14 +169,14 @@ impl Transport {
 
     pub fn frame_forward(&mut self, timeline: &Timeline) {
         self.leave_stop(timeline);
-        self.position.ticks = (self.position.ticks + FRAME).min(span(timeline, self.step()).end);
+        self.position.ticks = (self.position.ticks + FRAME).min(timeline.step_span(self.step()).end);
         self.pause();
     }
 
     pub fn frame_back(&mut self, timeline: &Timeline) {
         self.carry_hold_back(timeline);
         self.position.ticks = self.position.ticks - FRAME;
-        if self.position.ticks <= span(timeline, self.step()).start {
+        if self.position.ticks <= timeline.step_span(self.step()).start {
             self.return_to_start(timeline);
         }
         self.pause();
@@ -191,7 +185,7 @@ impl Transport {
     /// Plays the next step, or finishes the one that is under way.
     pub fn next(&mut self, timeline: &Timeline) {
         if self.is_moving() {
-            (self.position.ticks, self.motion) = (span(timeline, self.step()).end, PlayState::Holding);
+            (self.position.ticks, self.motion) = (timeline.step_span(self.step()).end, PlayState::Holding);
         } else {
             self.leave_stop(timeline);
             self.play_from(timeline, self.position.clone());
@@ -203,7 +197,7 @@ impl Transport {
         if self.is_moving() || !self.is_at_stop(timeline) {
             self.return_to_start(timeline);
         } else if self.step() > StopIndex::FIRST {
-            let Range { start, end } = span(timeline, self.step());
+            let Range { start, end } = timeline.step_span(self.step());
             self.carry_hold_back(timeline);
             self.motion = PlayState::Rewinding(MIN_REWIND_SPEED.max((end - start).seconds() / MAX_REWIND_SECONDS));
             self.advance(timeline, Ticks::ZERO);
@@ -216,7 +210,7 @@ impl Transport {
 
     fn return_to_start(&mut self, timeline: &Timeline) {
         self.carry_hold_back(timeline);
-        self.position.ticks = span(timeline, self.step()).start;
+        self.position.ticks = timeline.step_span(self.step()).start;
         self.motion = if self.step() == StopIndex::FIRST { PlayState::Paused } else { PlayState::Holding };
         self.position.stop = self.step() - 1;
     }

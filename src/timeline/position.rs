@@ -1,5 +1,7 @@
 //! Places in a story.
 
+use std::ops::Range;
+
 use super::{ActionIndex, StopIndex, Timeline};
 use crate::motion::Ticks;
 
@@ -115,6 +117,12 @@ impl Timeline {
 
     pub fn end(&self) -> Position {
         self.at_stop(self.last_stop())
+    }
+
+    /// The times at which the step that leads to a stop begins and ends.
+    pub fn step_span(&self, step: StopIndex) -> Range<Ticks> {
+        let time = |stop: StopIndex| self[stop].moment.ticks;
+        step.previous().map_or(Ticks::ZERO, time)..time(step)
     }
 
     /// The step in which the action that follows a moment happens.

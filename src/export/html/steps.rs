@@ -1,5 +1,7 @@
 //! Which positions a web page records: each step up to its stop, and then one round of whatever runs on there.
 
+use std::ops::Range;
+
 use crate::display::{Command, Item, Recipe};
 use crate::motion::{Animation, Curve, Repeat, Ticks};
 use crate::scene::{self, ActiveRun, MorphCache, Sampler, Viewport};
@@ -34,10 +36,9 @@ pub struct Idle {
 pub fn steps(timeline: &Timeline, viewport: Viewport, fps: f64) -> Vec<RecordedStep> {
     let loops = Loops::new(timeline);
     let cache = MorphCache::default();
-    let mut start = Ticks::ZERO;
     let step = |stop: StopIndex| {
-        let start = std::mem::replace(&mut start, timeline[stop].moment.ticks);
-        let length = timeline[stop].moment.ticks - start;
+        let Range { start, end } = timeline.step_span(stop);
+        let length = end - start;
         let idle = idle(&loops, stop, viewport, fps, &cache);
         cache.sweep();
         RecordedStep { stop, start, length, frames: (length.seconds() * fps).ceil() as usize, idle }

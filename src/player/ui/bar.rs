@@ -6,7 +6,6 @@ use kurbo::{Circle, Point, Rect, Triangle};
 
 use super::{ACCENT, EDGE, MUTED, Overlay, PANEL, TEXT, WARNING, counted};
 use crate::motion::Ticks;
-use crate::player::transport::span;
 use crate::player::{Revision, Transport};
 use crate::source::{Report, Severity};
 use crate::timeline::{Position, StopIndex};
@@ -37,7 +36,7 @@ impl<'a> Bar<'a> {
         let least = (timeline.duration.seconds() / timeline.stops.len() as f64 * LEAST_SHARE).max(1e-9);
         let mut edges = vec![0.0];
         for step in timeline.stop_indices() {
-            let span = span(timeline, step);
+            let span = timeline.step_span(step);
             edges.push(edges[step.0] + (span.end - span.start).seconds().max(least));
         }
         let scale = (window.width() - 2.0 * (MARGIN + PADDING)).max(1.0) / edges[edges.len() - 1];
@@ -59,7 +58,7 @@ impl<'a> Bar<'a> {
         let (timeline, edges) = (&self.revision.timeline, &self.edges);
         let step = StopIndex(edges.partition_point(|edge| *edge < x).clamp(1, edges.len() - 1) - 1);
         let (left, right) = (edges[step.0], edges[step.0 + 1]);
-        let (Range { start, end }, snap) = (span(timeline, step), SNAP.min((right - left) / 4.0));
+        let (Range { start, end }, snap) = (timeline.step_span(step), SNAP.min((right - left) / 4.0));
         if x >= right - snap {
             timeline.at_stop(step)
         } else if x <= left + snap && step > StopIndex::FIRST {
@@ -71,7 +70,7 @@ impl<'a> Bar<'a> {
     }
 
     fn x_of(&self, position: &Position) -> f64 {
-        let Range { start, end } = span(&self.revision.timeline, position.stop);
+        let Range { start, end } = self.revision.timeline.step_span(position.stop);
         let share = if start < end { (position.ticks - start).seconds() / (end - start).seconds() } else { 1.0 };
         self.edges[position.stop.0] * (1.0 - share) + self.edges[position.stop.0 + 1] * share
     }

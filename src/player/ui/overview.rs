@@ -126,8 +126,8 @@ impl Overview {
         // A reload may have taken slides away.
         self.shift(0, revision);
         self.grid = OverviewGrid::new(window, revision.timeline.canvas, cell_count(revision));
-        let (lettering, current) =
-            (overlay.lettering(13.0).weighted(500.0), cell_of(revision, playback.step_among_all()));
+        let lettering = overlay.lettering(13.0).weighted(500.0);
+        let current = cell_of(revision, playback.step_among_all());
         for (cell, rect) in self.page(revision) {
             // A slide is best known by its last stop, where all of it shows.
             let stop = stops_of(revision, cell).end - 1;

@@ -7,7 +7,6 @@ use peniko::Color;
 
 use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
 use crate::player::talk::Tool;
-use crate::player::transport::span;
 use crate::player::{Playback, Revision};
 use crate::timeline::StopIndex;
 
@@ -167,7 +166,7 @@ fn header(overlay: &mut Overlay, revision: &Revision, stop: StopIndex, status: &
 /// How far the step has got, while it is under way.
 fn progress(overlay: &mut Overlay, playback: &Playback, track: Rect) {
     let (transport, timeline) = (playback.transport(), playback.timeline());
-    let span = span(timeline, transport.step());
+    let span = timeline.step_span(transport.step());
     if !transport.is_at_stop(timeline) {
         let done = (transport.position().ticks - span.start).seconds() / (span.end - span.start).seconds();
         overlay.fill(track.to_rounded_rect(2.0), EDGE);

@@ -115,7 +115,8 @@ impl Flattener {
         let reach = (blur.max(0.0) + shadow.map_or(0.0, |shadow| shadow.blur.max(0.0))) * BLUR_REACH;
         let felt = shadow.map_or(seen, |shadow| seen.union(seen - shadow.offset)).inflate(reach, reach);
         let inside = clip.as_ref().map_or(felt, |clip| felt.intersect(clip.bounds().expand()));
-        let (nodes, region) = (self.nodes(&group.items, inside)?, bounds.intersect(felt).inflate(1.0, 1.0));
+        let nodes = self.nodes(&group.items, inside)?;
+        let region = bounds.intersect(felt).inflate(1.0, 1.0);
         let mask = mask.as_ref().map(|mask| self.nodes(mask, inside)).transpose()?;
         Ok(Group { nodes, region, clip: clip.clone(), mask, blur, shadow, ..outer })
     }
@@ -123,7 +124,8 @@ impl Flattener {
     /// A group with its shadow, before opacity and blending. Only what is blurred becomes pixels.
     fn without_filters(&mut self, group: &display::Group, seen: Rect) -> Result<Vec<Node>> {
         let effects = Effects { shadow: None, opacity: 1.0, blend: BlendMode::default(), ..group.effects.clone() };
-        let (mut nodes, blur) = (Vec::new(), effects.blur);
+        let mut nodes = Vec::new();
+        let blur = effects.blur;
         let body = Item::group(group.items.clone(), effects);
         if let Some(Shadow { offset, blur, color }) = group.effects.shadow {
             let mut cast = Item::group(vec![body.clone()], Effects { blur, ..Effects::default() });

@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::string::StringId;
 use skrifa::{GlyphId, MetadataProvider, Tag};
+use unicode_bidi::{BidiClass, bidi_class};
 
 use crate::display::{Glyph, GlyphRun};
 use crate::geometry::bisect;
@@ -92,10 +93,8 @@ pub fn clusters(run: &GlyphRun) -> Vec<Range<usize>> {
     clusters
 }
 
-/// Whether it is a letter in one of the blocks that Unicode keeps for such scripts.
 fn is_right_to_left(character: char) -> bool {
-    let blocks = [0x590..0x900, 0xfb1d..0xfe00, 0xfe70..0xff00, 0x1_0800..0x1_1000, 0x1_e800..0x1_f000];
-    character.is_alphabetic() && blocks.iter().any(|block| block.contains(&u32::from(character)))
+    character.is_alphabetic() && matches!(bidi_class(character), BidiClass::R | BidiClass::AL)
 }
 
 #[cfg(test)]

@@ -22,14 +22,22 @@ pub enum Link {
 }
 
 impl Link {
-    /// `None` for any other kind of address, and for a slide that is not there.
+    /// `None` for any other kind of address, and for a slide that the story does not have.
     pub fn new(written: &str, timeline: &Timeline) -> Option<Self> {
         let written = written.trim();
         let Some(name) = written.strip_prefix('#') else {
             return is_web_address(written).then(|| Self::Web(utf8_percent_encode(written, UNSAFE).to_string()));
         };
-        timeline.slide_named(&percent_decode_str(name).decode_utf8_lossy()).map(Self::Slide)
+        let name = percent_decode_str(name).decode_utf8_lossy();
+        timeline.slide_named(&name).or_else(|| slide_after_hidden(&name, timeline)).map(Self::Slide)
     }
+}
+
+/// The slide with which the talk goes on after a hidden one, or else its last.
+fn slide_after_hidden(name: &str, timeline: &Timeline) -> Option<usize> {
+    let all = timeline.with_hidden.as_ref()?;
+    // A hidden slide's number is the count of those that show before it.
+    Some(all.slides[all.slide_named(name)?].number.min(timeline.slides.len().checked_sub(1)?))
 }
 
 /// The link at a point of the canvas.

@@ -103,6 +103,11 @@ impl Playback {
         self.step_in(self.all_slides())
     }
 
+    /// The current position, likewise.
+    pub(super) fn position_among_all(&self) -> Position {
+        as_far_into(self.step_among_all(), &self.transport, &self.shown, self.all_slides())
+    }
+
     fn step_in(&self, version: &Arc<Revision>) -> StopIndex {
         let step = self.transport.step();
         if Arc::ptr_eq(version, &self.shown) { step } else { version.counterpart(&self.shown, step) }

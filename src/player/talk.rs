@@ -111,16 +111,13 @@ impl Talk {
         }
     }
 
-    fn jump(&mut self, stop: StopIndex, now: Instant) {
-        self.playback.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
-        (self.is_black, self.overview) = (false, None);
-        self.ink.erase();
-    }
-
     /// Goes to a stop of the story with its hidden slides, or of the one without.
     fn jump_in(&mut self, with_hidden: bool, stop: StopIndex, now: Instant) {
         self.playback.play_hidden(with_hidden);
-        self.jump(stop, now);
+        self.playback.drive(now, |transport, timeline| transport.play_from(timeline, timeline.at_stop(stop)));
+        self.is_black = false;
+        self.overview = None;
+        self.ink.erase();
     }
 
     /// Lets time pass. Hidden slides are played only until the talk comes to rest on one that is not hidden.
@@ -217,16 +214,17 @@ impl Talk {
             // Elsewhere in the presenter's window, a click is only to give it the focus.
             None if view.role == WindowRole::Presenter && !point.is_some_and(|point| picture.contains(point)) => {}
             None if let Some(stop) = point.and_then(|point| self.linked_stop(self.fit(view).inverse() * point)) => {
-                self.jump(stop, now);
+                self.jump_in(true, stop, now);
             }
             None => self.step(Transport::next, now),
         }
     }
 
-    /// The first stop of the slide that a link at a point of the canvas leads to.
+    /// The first stop, among those of all slides, of the one that a link at a point of the canvas leads to.
     fn linked_stop(&self, point: Point) -> Option<StopIndex> {
-        let (timeline, position) = (self.playback.timeline(), self.playback.transport().position());
-        let link = link_at(timeline, position, point, &MorphCache::default()).filter(|_| !self.is_black)?;
+        let timeline = &self.playback.all_slides().timeline;
+        let position = self.playback.position_among_all();
+        let link = link_at(timeline, &position, point, &MorphCache::default()).filter(|_| !self.is_black)?;
         let Link::Slide(slide) = link else { return None };
         Some(timeline.stops_of_slide(slide).start)
     }

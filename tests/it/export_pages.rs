@@ -1,6 +1,6 @@
 //! Which stops become pages, what is on them, and a PDF's tags, links and notes.
 
-use segue::document::{Paging, pages};
+use segue::document::{Link, Paging, pages};
 
 use crate::export::{run, with_story};
 use crate::support::{Folder, Picture, story};
@@ -126,4 +126,21 @@ fn a_link_or_a_language_that_cannot_work_is_reported() {
     let warnings = story("- slide@results: {children: {a: {rect: 9, link: '#result'}}}").diagnostics("warning");
     assert!(warnings[0]["hint"].as_str().unwrap().contains("`results`"));
     assert_eq!(crate::support::attempt("language: British English").codes(), ["bad-value"]);
+}
+
+#[test]
+fn a_link_to_a_hidden_slide_leads_to_the_next_that_shows() {
+    let story = story(
+        "
+        - slide@first: {hidden: true}
+        - slide: {children: {a: {rect: 9, link: '#nowhere'}}}
+        - slide@middle: {hidden: true}
+        - slide: {children: {a: {rect: 20}}}
+        - slide: {children: {a: {rect: 30}}}
+        - slide@last: {hidden: true}
+        ",
+    );
+    let links = ["#first", "#middle", "#last", "#nowhere"].map(|name| Link::new(name, &story.0.timeline));
+    assert_eq!(links, [Some(0), Some(1), Some(2), None].map(|slide| slide.map(Link::Slide)));
+    assert_eq!(story.diagnostics("warning").len(), 1);
 }

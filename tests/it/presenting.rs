@@ -74,6 +74,15 @@ fn the_overview_leads_to_a_hidden_slide_and_the_talk_goes_on_from_there() {
 }
 
 #[test]
+fn a_link_leads_to_a_hidden_slide() {
+    let text = WITH_BACKUP.replace("fill: blue", "fill: blue, link: '#backup'");
+    assert_eq!(story(&text).report(), "");
+    let mut rig = talk(&text);
+    rig.press(End).comes_to(BLUE).point(200.0, 200.0).send(InputEvent::Press).comes_to(LIME);
+    rig.press(Space).comes_to(WHITE).press(Space).comes_to(BLUE).press(ArrowLeft).comes_to(RED);
+}
+
+#[test]
 fn the_preview_plays_hidden_slides_when_asked() {
     let mut rig = preview(WITH_BACKUP, StartAt::Stop(StopIndex(2)));
     rig.comes_to(BLUE).typing("h").comes_to(BLUE).press(ArrowLeft).comes_to(WHITE);

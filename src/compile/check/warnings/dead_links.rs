@@ -16,9 +16,8 @@ pub fn find(timeline: &Timeline) -> Vec<Diagnostic> {
         let Some(name) = address.trim().strip_prefix('#') else { continue };
         if timeline.slide_named(name).is_none() && reported.insert(name) {
             let near = nearest(name, timeline.slides.iter().filter_map(|slide| slide.name.as_deref()));
-            let hint = near.map_or("name a slide that is not hidden, as in `slide@NAME`".to_owned(), |near| {
-                format!("did you mean `{near}`?")
-            });
+            let hint =
+                near.map_or("name a slide, as in `slide@NAME`".to_owned(), |near| format!("did you mean `{near}`?"));
             found.push(warning(timeline, id, Code::BadValue, &format!("links to `{name}`, which is no slide"), &hint));
         }
     }

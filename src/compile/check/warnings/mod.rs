@@ -29,11 +29,13 @@ impl Compiler {
         }
         let (holds, cache) = (Holds::default(), MorphCache::default());
         let sampler = Sampler::new(self.builder.timeline(), &holds, &cache);
+        // A link may lead to a hidden slide, so the run that takes those in checks the links.
+        let dead_links = if self.slides.has_skipped() { Vec::new() } else { dead_links::find(sampler.timeline) };
         for warning in unseen::find(&sampler, &self.excused)
             .into_iter()
             .chain(overflow::find(&sampler))
             .chain(overlap::find(&sampler))
-            .chain(dead_links::find(sampler.timeline))
+            .chain(dead_links)
         {
             self.diagnostics.push(warning, &self.sources);
         }

@@ -4,6 +4,7 @@
 
 mod link;
 mod nesting;
+mod notes;
 mod order;
 mod outline;
 mod pages;
@@ -11,6 +12,7 @@ mod text;
 
 pub use link::{Link, link_at};
 pub use nesting::{Nested, nest};
+pub use notes::{notes, without_marks};
 pub use outline::{PageBlock, PageBlockKind, PageOutline};
-pub use pages::{DocumentPage, Paging, pages};
+pub use pages::{DocumentPage, Paging, pages, paint_built};
 pub use text::{PageText, TextParagraph, TextRun};

@@ -1,10 +1,12 @@
 //! Which stops of a story become the pages of a document.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{PageBlock, PageBlockKind, PageOutline};
-use crate::display::DisplayList;
+use crate::display::{Command, DisplayList, Item, Owner};
 use crate::motion::Ticks;
 use crate::scene::{self, MorphCache, Sampler, Viewport};
 use crate::timeline::{Holds, InstanceId, StopIndex, Timeline};
@@ -48,8 +50,9 @@ pub fn pages(timeline: &Timeline, paging: Paging) -> Vec<DocumentPage> {
             let is_last = stops.last() == Some(&stop) && !is_prelude || stop == timeline.last_stop();
             let next = (!is_last).then(|| outline(stop + 1));
             if shown.as_ref().zip(next.as_ref()).is_none_or(|(shown, next)| loses(shown, next)) {
-                let unhighlighted = shown.map(|shown| moving_highlights(timeline, &shown, first_stop, stop));
-                pages.push(DocumentPage { first_stop, stop, slide, unhighlighted: unhighlighted.unwrap_or_default() });
+                let sprites = shown.iter().flat_map(|shown| &shown.blocks).map(|block| block.owner);
+                let unhighlighted = moving_highlights(timeline, sprites, first_stop, stop);
+                pages.push(DocumentPage { first_stop, stop, slide, unhighlighted });
                 first_stop = stop + 1;
             }
             shown = next;
@@ -81,7 +84,12 @@ fn has_all_of(old: &PageBlock, new: &PageBlock) -> bool {
     has_drawn && old_words.into_iter().all(|word| new_words.any(|new| new == word))
 }
 
-fn moving_highlights(timeline: &Timeline, shown: &PageOutline, first: StopIndex, last: StopIndex) -> Vec<InstanceId> {
+fn moving_highlights(
+    timeline: &Timeline,
+    sprites: impl Iterator<Item = Owner>,
+    first: StopIndex,
+    last: StopIndex,
+) -> Vec<InstanceId> {
     let (holds, cache) = (Holds::default(), MorphCache::default());
     let sampler = Sampler::new(timeline, &holds, &cache);
     let moves = |id: &InstanceId| {
@@ -90,19 +98,34 @@ fn moving_highlights(timeline: &Timeline, shown: &PageOutline, first: StopIndex,
         let mut earlier = (first.0..last.0).map(at).filter(|sprite| sprite.is_named());
         earlier.any(|sprite| props.iter().any(|prop| sprite.own(prop) != at(last.0).own(prop)))
     };
-    shown.blocks.iter().map(|block| InstanceId(block.owner.0)).filter(moves).collect()
+    sprites.map(|owner| InstanceId(owner.0)).filter(moves).collect()
+}
+
+/// Paints the last of some stops as a page that stands for all of them.
+pub fn paint_built(timeline: &Timeline, stops: Range<StopIndex>, viewport: Viewport) -> DisplayList {
+    fn add_owners(items: &[Item], owners: &mut FxHashSet<Owner>) {
+        for item in items {
+            owners.extend(item.owner);
+            if let Command::Group(group) = &item.command {
+                add_owners(&group.items, owners);
+            }
+        }
+    }
+    let last = stops.end - 1;
+    let position = timeline.at_stop(last);
+    let mut cache = MorphCache::default();
+    let list = scene::paint(timeline, &position, viewport, &mut cache);
+    let mut owners = FxHashSet::default();
+    add_owners(&list.items, &mut owners);
+    match &moving_highlights(timeline, owners.into_iter(), stops.start, last)[..] {
+        [] => list,
+        sprites => scene::paint_unhighlighted(timeline, &position, viewport, sprites, &mut cache),
+    }
 }
 
 impl DocumentPage {
     pub fn paint(&self, timeline: &Timeline, viewport: Viewport, cache: &mut MorphCache) -> DisplayList {
         scene::paint_unhighlighted(timeline, &timeline.at_stop(self.stop), viewport, &self.unhighlighted, cache)
-    }
-
-    /// Those of its slide and of its stops, between blank lines.
-    pub fn notes(&self, timeline: &Timeline) -> String {
-        let of_slide = self.slide.and_then(|slide| timeline.slides[slide].notes.as_deref());
-        let of_stops = timeline.stops[self.first_stop.0..=self.stop.0].iter().filter_map(|stop| stop.notes.as_deref());
-        of_slide.into_iter().chain(of_stops).map(str::trim).collect::<Vec<_>>().join("\n\n")
     }
 
     /// How long the step that leads to it takes.

@@ -61,8 +61,8 @@ fn captions(frames: &Frames, stop: StopIndex) -> Vec<Cue> {
 
 /// A stop's own notes, or its slide's if it is that slide's first stop.
 fn notes(timeline: &Timeline, stop: StopIndex) -> Option<&str> {
-    let slide_of = |stop: StopIndex| timeline.slide_at(timeline[stop].moment);
-    let begun = slide_of(stop).filter(|slide| stop.previous().and_then(slide_of) != Some(*slide));
+    let slide_before = stop.previous().and_then(|before| timeline.slide_of(before));
+    let begun = timeline.slide_of(stop).filter(|slide| slide_before != Some(*slide));
     timeline[stop].notes.as_deref().or_else(|| timeline.slides[begun?].notes.as_deref())
 }
 

@@ -4,7 +4,7 @@ use indicatif::ProgressBar;
 
 use super::ExportError;
 use crate::display::DisplayList;
-use crate::document::{DocumentPage, PageOutline, Paging};
+use crate::document::{DocumentPage, PageOutline, Paging, notes};
 use crate::render::vector::{Redactor, SeenClip, Showing};
 use crate::scene::{MorphCache, Viewport};
 use crate::timeline::Timeline;
@@ -25,7 +25,7 @@ pub(super) struct PaintedPage<'a> {
     pub outline: PageOutline,
     /// Those on this page and on the pages before it.
     pub clips: Vec<SeenClip>,
-    /// Empty unless they were asked for.
+    /// In Markdown. Empty unless they were asked for.
     pub notes: String,
 }
 
@@ -45,7 +45,7 @@ impl DocumentJob<'_> {
         for page in pages {
             let list = redactor.redact(page.paint(timeline, viewport, &mut cache), Showing::Still)?;
             let outline = PageOutline::new(&list.items, timeline, &timeline.at_stop(page.stop), viewport, &cache);
-            let notes = if self.has_notes { page.notes(timeline) } else { String::new() };
+            let notes = if self.has_notes { notes(timeline, page.first_stop..=page.stop) } else { String::new() };
             write(PaintedPage { page, list, outline, clips: redactor.clips(), notes })?;
             self.progress.inc(1);
         }

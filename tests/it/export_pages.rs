@@ -1,6 +1,6 @@
 //! Which stops become pages, what is on them, and a PDF's tags, links and notes.
 
-use segue::document::{Link, Paging, pages};
+use segue::document::{Link, Paging, pages, without_marks};
 
 use crate::export::{run, with_story};
 use crate::support::{Folder, Picture, story};
@@ -12,7 +12,7 @@ pub const TALK: &str = r##"
     defaults: {text: {fontSize: 24}, code: {fontSize: 20}, table: {fontSize: 16}}
     story:
       - slide@intro:
-          notes: Whisper this
+          notes: Whisper **this**
           children:
             right: {markdown: "[site](https://example.org/ä?b=1&c=2) [trick](javascript:alert(1)) [end](#code)", x: 480, y: 300}
             left: {markdown: "1. first **thing**\n   - inner\n2. second", x: 120, y: 240}
@@ -143,4 +143,11 @@ fn a_link_to_a_hidden_slide_leads_to_the_next_that_shows() {
     let links = ["#first", "#middle", "#last", "#nowhere"].map(|name| Link::new(name, &story.0.timeline));
     assert_eq!(links, [Some(0), Some(1), Some(2), None].map(|slide| slide.map(Link::Slide)));
     assert_eq!(story.diagnostics("warning").len(), 1);
+}
+
+#[test]
+fn plain_notes_keep_their_lines_lists_and_addresses() {
+    let notes = "# Say\n**this**, 2 * 3\nand `a<b>`\n\n3. one\n   - [inner](https://example.org)\n4. two\n\nLast";
+    let plain = "Say\n\nthis, 2 * 3\nand a<b>\n3. one\n    • inner (https://example.org)\n4. two\n\nLast";
+    assert_eq!(without_marks(notes), plain);
 }

@@ -171,3 +171,13 @@ fn a_finger_scrubs_the_preview() {
     let mut rig = preview("- wait: 8s", StartAt::Stop(StopIndex::FIRST));
     assert_eq!(rig.touch(&[(300.0, 376.0), (111.0, 376.0)]).place().1, 2.0);
 }
+
+#[test]
+fn the_overview_shows_a_listing_without_a_highlight_that_moves() {
+    let overview = |fields: &str| {
+        let text = format!("- slide: {{children: {{a: {{code: \"one\\ntwo\", fontSize: 80, {fields}}}}}}}");
+        talk(&text).typing("g").picture()
+    };
+    let plain = overview("highlight: none");
+    assert!(overview("steps: [{highlight: 1}, {highlight: 2}]") == plain && overview("highlight: 2") != plain);
+}

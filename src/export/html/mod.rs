@@ -19,7 +19,7 @@ use serde_json::{Value as Json, json};
 use super::clips::{EmbeddedClip, embed};
 use super::output::write_whole;
 use super::{DocumentJob, ExportError, Video};
-use crate::document::{DocumentPage, PageOutline, pages};
+use crate::document::{DocumentPage, PageOutline, notes, pages, without_marks};
 use crate::render::vector::svg::{Recording, escaped};
 use crate::render::vector::{Redactor, Showing};
 use crate::scene::{self, MorphCache, Viewport};
@@ -190,10 +190,7 @@ fn description(job: &DocumentJob, steps: &[RecordedStep], pages: &[DocumentPage]
     let timeline = job.timeline;
     let mut first_frame = 0;
     let step = |step: &RecordedStep| {
-        let stop = &timeline[step.stop];
-        let slide = timeline.slide_at(stop.moment);
-        let notes =
-            slide.and_then(|slide| timeline.slides[slide].notes.as_deref()).into_iter().chain(stop.notes.as_deref());
+        let slide = timeline.slide_of(step.stop);
         first_frame += step.count();
         json!({
             "firstFrame": first_frame - step.count(),
@@ -202,7 +199,7 @@ fn description(job: &DocumentJob, steps: &[RecordedStep], pages: &[DocumentPage]
             "idle": step.idle.map(|it| json!({"frames": it.frames, "seconds": it.period.seconds(), "yoyo": it.is_yoyo})),
             "slide": if timeline.slides.is_empty() { step.stop.number() } else { slide.map_or(0, |slide| slide + 1) },
             "section": section_of[step.stop.0],
-            "notes": job.has_notes.then(|| notes.collect::<Vec<_>>().join("\n\n")),
+            "notes": job.has_notes.then(|| without_marks(&notes(timeline, step.stop..=step.stop))),
         })
     };
     json!({

@@ -51,7 +51,7 @@ pub fn write_pdf(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
 fn add_notes(list: &mut DisplayList, notes: &str, timeline: &Timeline) {
     let Rect { x1: width, y1: top, .. } = list.rect();
     let margin = NOTES_MARGIN * width;
-    let label = Lettering::new(&timeline.resources, NOTES_SIZE * width).wrapped(width - 2.0 * margin).label(notes);
+    let label = Lettering::new(&timeline.resources, NOTES_SIZE * width).wrapped(width - 2.0 * margin).markdown(notes);
     list.height += (label.size().height + 2.0 * margin).max(MIN_NOTES_HEIGHT * width).ceil() as u32;
     let paper = Rect { y0: top, ..list.rect() };
     list.items.push(Item::solid(paper.to_path(0.0), Color::WHITE));

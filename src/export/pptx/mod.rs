@@ -18,7 +18,7 @@ use kurbo::Size;
 use super::clips::embed;
 use super::output::write_whole;
 use super::{DocumentJob, ExportError};
-use crate::document::pages;
+use crate::document::{pages, without_marks};
 use package::Package;
 use slide::SlideWriter;
 
@@ -46,7 +46,7 @@ pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
                     }
                 }
             }
-            package.add_slide(slides.next(&page)?, &page.notes).map_err(failed)
+            package.add_slide(slides.next(&page)?, &without_marks(&page.notes)).map_err(failed)
         })?;
         package.finish(job.timeline, size).map_err(failed)
     })

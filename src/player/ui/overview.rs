@@ -129,10 +129,9 @@ impl Overview {
         let lettering = overlay.lettering(13.0).weighted(500.0);
         let current = cell_of(revision, playback.step_among_all());
         for (cell, rect) in self.page(revision) {
-            // A slide is best known by its last stop, where all of it shows.
-            let stop = stops_of(revision, cell).end - 1;
-            let opacity = if revision.is_hidden(stop) { HIDDEN_OPACITY } else { 1.0 };
-            overlay.faded(opacity, |overlay| stills.paint(overlay, revision, stop, rect));
+            let stops = stops_of(revision, cell);
+            let opacity = if revision.is_hidden(stops.start) { HIDDEN_OPACITY } else { 1.0 };
+            overlay.faded(opacity, |overlay| stills.paint(overlay, revision, stops, rect));
             if cell == self.chosen || pointer.is_some_and(|pointer| rect.contains(pointer)) {
                 overlay.outline(
                     rect.inset(4.0).to_rounded_rect(10.0),

@@ -6,6 +6,7 @@ use kurbo::{Affine, Point, Rect, Size};
 use peniko::Color;
 
 use super::{ACCENT, EDGE, ERROR, MUTED, Overlay, Stills, TEXT, WARNING, WELL};
+use crate::document::notes;
 use crate::player::talk::Tool;
 use crate::player::{Playback, Revision};
 use crate::timeline::StopIndex;
@@ -86,7 +87,7 @@ impl PresenterView {
         progress(overlay, playback, Rect { y0: current.y1 + 7.0, y1: current.y1 + 11.0, ..current });
         heading(overlay, "NEXT", next);
         if stop < revision.timeline.last_stop() {
-            stills.paint(overlay, revision, stop + 1, next);
+            stills.paint(overlay, revision, stop + 1..stop + 2, next);
         } else {
             overlay.fill(next.to_rounded_rect(6.0), WELL);
             overlay.write_at(&overlay.lettering(18.0).label("The end"), next.center(), 0.5, MUTED);
@@ -98,7 +99,8 @@ impl PresenterView {
 
     fn paint_notes(&mut self, overlay: &mut Overlay, revision: &Revision, stop: StopIndex, rect: Rect) {
         overlay.fill(rect.to_rounded_rect(6.0), WELL);
-        let (text, room) = (notes(revision, stop), rect.inset(-20.0));
+        let text: String = notes(&revision.timeline, stop..=stop).chars().take(MAX_NOTE_CHARS).collect();
+        let room = rect.inset(-20.0);
         if room.width() < 1.0 || room.height() < 1.0 {
             return;
         }
@@ -115,14 +117,6 @@ impl PresenterView {
             overlay.fill(Rect::new(rect.x1 - 10.0, y0, rect.x1 - 6.0, y1).to_rounded_rect(2.0), MUTED);
         }
     }
-}
-
-/// The slide's notes, which stay through all of its stops, and then the stop's own.
-fn notes(revision: &Revision, stop: StopIndex) -> String {
-    let timeline = &revision.timeline;
-    let of_slide = timeline.slide_of(stop).and_then(|slide| timeline.slides[slide].notes.as_deref());
-    let parts: Vec<_> = of_slide.into_iter().chain(timeline[stop].notes.as_deref()).map(str::trim).collect();
-    parts.join("\n\n").chars().take(MAX_NOTE_CHARS).collect()
 }
 
 fn heading(overlay: &mut Overlay, text: &str, below: Rect) {

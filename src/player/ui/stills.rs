@@ -1,5 +1,6 @@
 //! Small pictures of stops.
 
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use kurbo::Rect;
@@ -7,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Overlay;
 use crate::display::DisplayList;
+use crate::document::paint_built;
 use crate::player::{Playback, Revision};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::StopIndex;
@@ -15,21 +17,20 @@ use crate::timeline::StopIndex;
 #[derive(Default)]
 pub struct Stills {
     revision: Weak<Revision>,
-    /// By stop and size, each with whether it has been shown since the last sweep.
-    pictures: FxHashMap<(StopIndex, [u32; 2]), (DisplayList, bool)>,
+    /// By stops and size, each with whether it has been shown since the last sweep.
+    pictures: FxHashMap<(Range<StopIndex>, [u32; 2]), (DisplayList, bool)>,
     cache: MorphCache,
 }
 
 impl Stills {
-    pub fn paint(&mut self, overlay: &mut Overlay, revision: &Arc<Revision>, stop: StopIndex, rect: Rect) {
+    /// Paints the last of the stops, without a highlight that moves over them.
+    pub fn paint(&mut self, overlay: &mut Overlay, revision: &Arc<Revision>, stops: Range<StopIndex>, rect: Rect) {
         if !std::mem::replace(&mut self.revision, Arc::downgrade(revision)).ptr_eq(&self.revision) {
             self.pictures.clear();
         }
         let viewport @ Viewport { width, height } = viewport_for(overlay, rect);
-        let (list, is_shown) = self.pictures.entry((stop, [width, height])).or_insert_with(|| {
-            let timeline = &revision.timeline;
-            (scene::paint(timeline, &timeline.at_stop(stop), viewport, &mut MorphCache::default()), true)
-        });
+        let entry = self.pictures.entry((stops.clone(), [width, height]));
+        let (list, is_shown) = entry.or_insert_with(|| (paint_built(&revision.timeline, stops, viewport), true));
         *is_shown = true;
         overlay.picture(list, rect.origin());
     }
@@ -38,7 +39,7 @@ impl Stills {
     pub fn paint_current(&mut self, overlay: &mut Overlay, playback: &Playback, rect: Rect) {
         let transport = playback.transport();
         if playback.clips().next().is_none() {
-            return self.paint(overlay, playback.revision(), transport.step(), rect);
+            return self.paint(overlay, playback.revision(), transport.step()..transport.step() + 1, rect);
         }
         let list =
             scene::paint(playback.timeline(), transport.position(), viewport_for(overlay, rect), &mut self.cache);

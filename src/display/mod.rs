@@ -25,7 +25,7 @@ pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
 pub use cut::{Cut, Footprint, Halvings, halve};
 pub use footage::{Footage, FootageFrame};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};
-pub use passage::{LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
+pub use passage::{CellPlace, LineAlign, ListMarker, ListPlace, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 pub use procedural::{Grid, GridKey, Procedural, Raster, Recipe, Shading};
 pub use pyramid::{Decode, Pyramid};
 pub(crate) use simd::vectorized;

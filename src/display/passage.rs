@@ -44,8 +44,7 @@ pub struct Passage {
     pub links: Vec<(Range<usize>, Arc<str>)>,
     pub role: PassageRole,
     pub list: Option<ListPlace>,
-    /// Whether it is in a cell of a table, so that the next may stand beside it.
-    pub is_cell: bool,
+    pub cell: Option<CellPlace>,
     /// The room that its lines are aligned in.
     pub frame: Rect,
     pub align: LineAlign,
@@ -66,6 +65,17 @@ pub enum PassageRole {
     Quote,
     /// One line of a listing.
     Code,
+}
+
+/// Where a paragraph is in a table. Row 0 is the header.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellPlace {
+    /// Counts the tables of the text.
+    pub table: usize,
+    pub row: usize,
+    pub column: usize,
+    /// Across the whole table, and down to the end of the rule under the row.
+    pub row_frame: Rect,
 }
 
 /// Where a paragraph is in a list.

@@ -8,6 +8,7 @@ mod notes;
 mod order;
 mod outline;
 mod pages;
+mod table;
 mod text;
 
 pub use link::{Link, link_at};
@@ -15,4 +16,5 @@ pub use nesting::{Nested, nest};
 pub use notes::{notes, without_marks};
 pub use outline::{PageBlock, PageBlockKind, PageOutline};
 pub use pages::{DocumentPage, Paging, pages, paint_built};
+pub use table::{PageTable, TableCell};
 pub use text::{PageText, TextParagraph, TextRun};

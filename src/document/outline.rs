@@ -250,21 +250,6 @@ impl PageBlock {
             _ => self.plain(),
         }
     }
-
-    /// A table's texts by row and column, down to the last row that shows.
-    pub fn cells(&self, grid: &TableGrid) -> Vec<Vec<Option<&PageText>>> {
-        let mut rows = Vec::new();
-        for text in self.texts.iter().filter(|_| !grid.columns.is_empty()) {
-            let bounds = self.transform.inverse().transform_rect_bbox(text.bounds());
-            let row = grid.row_bottoms.partition_point(|bottom| *bottom < bounds.center().y);
-            let column = grid.columns.partition_point(|column| column.right < bounds.x0).min(grid.columns.len() - 1);
-            if row < grid.row_bottoms.len() {
-                rows.resize(rows.len().max(row + 1), vec![None; grid.columns.len()]);
-                rows[row][column] = Some(text);
-            }
-        }
-        rows
-    }
 }
 
 fn hash(of: impl Hash) -> u64 {

@@ -118,6 +118,11 @@ impl TextParagraph {
         self.runs.iter().flat_map(|run| [&run.space_before[..], &run.text]).collect()
     }
 
+    /// Which of its text's tables it is in.
+    pub(super) fn table(&self) -> Option<usize> {
+        self.passage.cell.map(|cell| cell.table)
+    }
+
     /// The runs of each line.
     pub fn lines(&self) -> impl Iterator<Item = &[TextRun]> {
         let least_step = self.passage.line_height / 2.0;

@@ -88,6 +88,36 @@ fn slides_have_real_text_tables_shapes_and_morph() {
 }
 
 #[test]
+fn a_markdown_table_is_a_table_in_every_document() {
+    let table = "| Plan | Users |\n|---|--:|\n| **Team** | 12<br>more |\n| | |\n| $x^2$ each | 345 |";
+    let folder = with_story(&format!(
+        "- slide: {{children: {{t: {{markdown: {table:?}, fontSize: 20}}}}}}\n\
+         - slide: {{children: {{t: {{markdown: {:?}, fontSize: 20}}}}}}",
+        "Before\n\n| a | b |\n|---|---|\n| c | d |\n\n- After\n\n  | e |\n  |---|"
+    ));
+    for format in ["pptx", "html", "pdf"] {
+        run(&folder, &format!("segue export story.yaml -o deck.{format} --fps 2"));
+    }
+    let files = parts(&folder, "ppt/slides/slide");
+    let [alone, mixed] = [0, 1].map(|slide| Document::parse(&files[slide]).unwrap());
+    let rows = |table: Node| all(table, "tr").map(|row| paragraphs(row).join("|")).collect::<Vec<_>>();
+    assert_eq!(rows(alone.root()), ["Plan|Users", "Team|12|more", "|", "|345"]);
+    assert_eq!(attributes(all(alone.root(), "tr").next().unwrap(), "pPr", "algn"), ["l", "r"]);
+    // The words beside a formula lie over their cell.
+    assert_eq!(paragraphs(named(&alone, "!!t")).concat().trim(), "each");
+    assert_eq!(rows(named(&mixed, "!!t table 1")), ["a|b", "c|d"]);
+    assert_eq!(rows(named(&mixed, "!!t table 2")), ["e"]);
+    assert_eq!(paragraphs(named(&mixed, "!!t")), ["Before", "After"]);
+    assert_eq!(all(mixed.root(), "sp").count(), 2, "the rules are borders");
+
+    let page = std::fs::read_to_string(folder.path("deck.html")).unwrap();
+    assert_eq!(["<table>", "<tr>", "<th>", "<td>"].map(|tag| page.matches(tag).count()), [3, 7, 5, 8]);
+    let tags = String::from_utf8(run(&folder, "pdfinfo -struct deck.pdf")).unwrap();
+    let count = |tag: &str| tags.lines().filter(|line| line.trim().split([' ', ':']).next() == Some(tag)).count();
+    assert_eq!(["Table", "TR", "TH", "TD"].map(count), [3, 7, 5, 8]);
+}
+
+#[test]
 fn decks_are_valid_and_libreoffice_draws_the_story() {
     let (talk, sampler) = (with_story(TALK), sampler());
     run(&talk, "segue export story.yaml -o talk.pptx --notes");

@@ -9,11 +9,11 @@ use peniko::color::Rgba8;
 
 use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
-use super::paragraph::{Paragraph, Role, Style};
+use super::paragraph::{Cell, Paragraph, Role, Style};
 use super::parts::PartSpan;
 use super::shaping::Shaped;
 use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, TokenKind, Tone};
-use crate::display::{Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
+use crate::display::{CellPlace, Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 
 /// The maths font has small letters, so it is set larger to match the text around it.
 pub const INLINE_FORMULA: f64 = 1.15;
@@ -71,7 +71,7 @@ pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
 }
 
 fn passage(
-    Shaped { paragraph, layout, least_height, align, frame, .. }: &Shaped,
+    Shaped { paragraph, layout, least_height, align, frame, row_frame, .. }: &Shaped,
     index: usize,
     setting: &Setting,
 ) -> Passage {
@@ -95,7 +95,12 @@ fn passage(
         links: paragraph.links.clone(),
         role,
         list: paragraph.list,
-        is_cell: paragraph.cell.is_some(),
+        cell: paragraph.cell.map(|Cell { table, row, column, .. }| CellPlace {
+            table,
+            row,
+            column,
+            row_frame: *row_frame,
+        }),
         frame: *frame,
         align,
         is_right_to_left: layout.is_rtl(),

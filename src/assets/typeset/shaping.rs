@@ -36,6 +36,8 @@ pub struct Shaped<'a> {
     pub frame: Rect,
     /// The rule under the row of a table that it starts.
     pub rule: Option<Rect>,
+    /// That of the row of a table that it is in.
+    pub row_frame: Rect,
 }
 
 pub fn set(paragraphs: &[Paragraph], setting: &Setting, resources: &Resources) -> Page {
@@ -68,7 +70,17 @@ fn shape<'a>(paragraph: &'a Paragraph, setting: &Setting, fonts: &mut Fonts, mis
             }
             let least_height = setting.line_height.max(0.0) * font_size(paragraph.role) * paragraph.line_scale();
             let (indent, align) = (paragraph.indent * EM, setting.align);
-            return Shaped { paragraph, layout, marker, least_height, indent, align, frame: Rect::ZERO, rule: None };
+            return Shaped {
+                paragraph,
+                layout,
+                marker,
+                least_height,
+                indent,
+                align,
+                frame: Rect::ZERO,
+                rule: None,
+                row_frame: Rect::ZERO,
+            };
         }
         if !fonts.load_system() {
             rescuers = Some(fonts.covering(&lacking));

@@ -170,6 +170,9 @@ fn place_table(cells: &mut [Shaped], align: Align, room: f64, mut top: f64) -> (
         }
         let thickness = RULES[usize::from(cell(&row[0]).row == 0)] * EM;
         row[0].rule = Some(Rect::new(left, bottom - thickness, left + width, bottom));
+        for shaped in row {
+            shaped.row_frame = Rect::new(left, top, left + width, bottom);
+        }
         top = bottom;
     }
     (top, width)

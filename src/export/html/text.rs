@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
-use kurbo::Rect;
+use kurbo::{Affine, Rect};
 
 use crate::display::{ListMarker, PassageRole};
-use crate::document::{Link, Nested, PageBlock, PageBlockKind, PageOutline, PageText, TextParagraph, TextRun, nest};
+use crate::document::{
+    Link, Nested, PageBlock, PageBlockKind, PageOutline, PageTable, PageText, TextParagraph, TextRun, nest,
+};
 use crate::render::vector::svg::{Decimals, escaped};
 
 /// How far below the middle of its line a baseline lies, in font sizes, in the usual fonts of browsers.
@@ -46,35 +48,50 @@ fn add_block(block: &PageBlock, out: &mut String) {
         PageBlockKind::Text | PageBlockKind::Listing(_) => {
             block.texts.iter().for_each(|text| add_text(text, block, out))
         }
-        PageBlockKind::Table(grid) => {
-            *out += "<table>";
-            for (index, row) in block.cells(grid).into_iter().enumerate() {
-                let tag = if index == 0 && grid.has_header { "th" } else { "td" };
-                *out += "<tr>";
-                for cell in row {
-                    _ = write!(out, "<{tag}>");
-                    if let Some(text) = cell {
-                        add_text(text, block, out);
-                    }
-                    _ = write!(out, "</{tag}>");
-                }
-                *out += "</tr>";
-            }
-            *out += "</table>";
-        }
+        PageBlockKind::Table(_) => block.tables().iter().for_each(|table| add_table(table, Affine::IDENTITY, out)),
     }
 }
 
+/// `outer` is the transform of the element that it is in.
+fn add_table(table: &PageTable, outer: Affine, out: &mut String) {
+    *out += "<table>";
+    for (index, row) in table.rows.iter().enumerate() {
+        let tag = if index == 0 && table.has_header { "th" } else { "td" };
+        *out += "<tr>";
+        for cell in &row.cells {
+            _ = write!(out, "<{tag}>");
+            if let Some(cell) = cell {
+                *out += &transformed(outer.inverse() * cell.text.transform);
+                cell.paragraphs.iter().for_each(|paragraph| add_paragraph(paragraph, false, out));
+                *out += "</div>";
+            }
+            _ = write!(out, "</{tag}>");
+        }
+        *out += "</tr>";
+    }
+    *out += "</table>";
+}
+
+/// The start of a `div`.
+fn transformed(transform: Affine) -> String {
+    let coefficients = transform.as_coeffs().map(|coefficient| Decimals(4).round(coefficient).to_string());
+    format!(r#"<div style="transform:matrix({})">"#, coefficients.join(","))
+}
+
 fn add_text(text: &PageText, block: &PageBlock, out: &mut String) {
-    let coefficients = text.transform.as_coeffs().map(|coefficient| Decimals(4).round(coefficient).to_string());
-    _ = write!(out, r#"<div style="transform:matrix({})">"#, coefficients.join(","));
-    add_nested(&nest(&text.paragraphs), block, out);
+    *out += &transformed(text.transform);
+    add_nested(&nest(&text.paragraphs), text, block, out);
     *out += "</div>";
 }
 
-fn add_nested(parts: &[Nested], block: &PageBlock, out: &mut String) {
+fn add_nested(parts: &[Nested], text: &PageText, block: &PageBlock, out: &mut String) {
     for part in parts {
         match part {
+            Nested::Table(paragraphs) => {
+                if let Some(table) = PageTable::of_markdown(text, paragraphs) {
+                    add_table(&table, text.transform, out);
+                }
+            }
             Nested::Paragraph(paragraph) => add_paragraph(paragraph, block.is_title, out),
             Nested::Code(lines) => {
                 add_code(lines, if let PageBlockKind::Listing(source) = &block.kind { source } else { "" }, out)
@@ -87,7 +104,7 @@ fn add_nested(parts: &[Nested], block: &PageBlock, out: &mut String) {
                 *out += &open;
                 for (_, body) in items {
                     *out += "<li>";
-                    add_nested(body, block, out);
+                    add_nested(body, text, block, out);
                     *out += "</li>";
                 }
                 *out += close;

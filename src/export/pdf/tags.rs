@@ -10,9 +10,11 @@ use krilla::tagging::{ListNumbering, Node, TableHeaderScope, Tag, TagGroup, TagK
 use kurbo::Rect;
 
 use crate::display::{ListMarker, PassageRole};
-use crate::document::{DocumentPage, Link, Nested, PageBlock, PageBlockKind, PageOutline, PageText, TextRun, nest};
+use crate::document::{
+    DocumentPage, Link, Nested, PageBlock, PageBlockKind, PageOutline, PageTable, PageText, TableCell, TextParagraph,
+    TextRun, nest,
+};
 use crate::export::document::first_page_of;
-
 use crate::render::vector::pdf::ContentMarks;
 
 struct Tagger<'a, 'p> {
@@ -48,20 +50,8 @@ impl Tagger<'_, '_> {
             }
             _ => {}
         }
-        if let PageBlockKind::Table(grid) = &block.kind {
-            let mut row = |(index, cells): (usize, Vec<Option<&PageText>>)| {
-                let is_header = index == 0 && grid.has_header;
-                let cell = |text: Option<&PageText>| {
-                    let children = text.map(|text| self.text(text, false)).unwrap_or_default();
-                    if is_header {
-                        group(Tag::TH(TableHeaderScope::Column), children)
-                    } else {
-                        group(Tag::TD, children)
-                    }
-                };
-                group(Tag::TR, cells.into_iter().map(cell).collect())
-            };
-            nodes.push(group(Tag::Table, block.cells(grid).into_iter().enumerate().map(&mut row).collect()));
+        if let PageBlockKind::Table(_) = block.kind {
+            nodes.extend(block.tables().iter().map(|table| self.table(table)));
         } else {
             nodes.extend(block.texts.iter().flat_map(|text| self.text(text, block.is_title)));
         }
@@ -74,20 +64,40 @@ impl Tagger<'_, '_> {
         self.nested(&nest(&text.paragraphs), text, is_title)
     }
 
-    fn nested(&mut self, parts: &[Nested], text: &PageText, is_title: bool) -> Vec<Node> {
+    fn table(&mut self, table: &PageTable) -> Node {
+        let mut rows = Vec::new();
+        for row in &table.rows {
+            let is_header = rows.is_empty() && table.has_header;
+            let cell = |cell: &Option<TableCell>| {
+                let paragraphs = cell.iter().flat_map(|cell| cell.paragraphs.iter().map(|it| (it, cell.text)));
+                let children = paragraphs.map(|(paragraph, text)| self.paragraph(paragraph, text, false)).collect();
+                if is_header { group(Tag::TH(TableHeaderScope::Column), children) } else { group(Tag::TD, children) }
+            };
+            rows.push(group(Tag::TR, row.cells.iter().map(cell).collect()));
+        }
+        group(Tag::Table, rows)
+    }
+
+    fn paragraph(&mut self, paragraph: &TextParagraph, text: &PageText, is_title: bool) -> Node {
         let heading = |level: u8| Tag::Hn(NonZeroU16::MIN.saturating_add(level.into()), None);
+        let runs = self.runs(&paragraph.runs, text);
+        match paragraph.passage.role {
+            _ if is_title => group(heading(0), runs),
+            PassageRole::Heading(level) => group(heading(level), runs),
+            PassageRole::Quote => group(Tag::BlockQuote, vec![group(Tag::P, runs)]),
+            PassageRole::Prose | PassageRole::Code => group(Tag::P, runs),
+        }
+    }
+
+    fn nested(&mut self, parts: &[Nested], text: &PageText, is_title: bool) -> Vec<Node> {
         let mut nodes = Vec::new();
         for part in parts {
             nodes.push(match part {
-                Nested::Paragraph(paragraph) => {
-                    let runs = self.runs(&paragraph.runs, text);
-                    match paragraph.passage.role {
-                        _ if is_title => group(heading(0), runs),
-                        PassageRole::Heading(level) => group(heading(level), runs),
-                        PassageRole::Quote => group(Tag::BlockQuote, vec![group(Tag::P, runs)]),
-                        PassageRole::Prose | PassageRole::Code => group(Tag::P, runs),
-                    }
-                }
+                Nested::Paragraph(paragraph) => self.paragraph(paragraph, text, is_title),
+                Nested::Table(paragraphs) => match PageTable::of_markdown(text, paragraphs) {
+                    Some(table) => self.table(&table),
+                    None => continue,
+                },
                 Nested::Code(lines) => {
                     let runs = lines.iter().flat_map(|line| line.marker.iter().chain(&line.runs));
                     group(Tag::P, vec![group(Tag::Code, self.runs(runs, text))])

@@ -1,6 +1,7 @@
 //! A PowerPoint file that can be edited: real text, tables and shapes, and Morph between its slides.
 
 mod clips;
+mod editable;
 mod geometry;
 mod leaves;
 mod package;

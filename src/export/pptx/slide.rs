@@ -2,19 +2,20 @@
 
 use std::fmt::Write;
 
-use kurbo::{Affine, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use kurbo::Rect;
+use rustc_hash::FxHashMap;
 
 use super::clips::{Clips, PLAY_ON_CLICK};
+use super::editable::{Editable, editable};
 use super::geometry::{ShapeFrame, percentage};
 use super::leaves::{Leaf, leaves};
 use super::package::{NAMESPACES, Relations};
+use super::paint;
 use super::shapes::{self, Object, ObjectBody};
-use super::text::{self, TextWriter};
+use super::text::TextWriter;
 use super::transition::transition;
-use super::{paint, table};
-use crate::display::{Command, DisplayList, Effects, Item};
-use crate::document::{DocumentPage, Link, PageBlock, PageBlockKind, PageText};
+use crate::display::{DisplayList, Effects, Item};
+use crate::document::{DocumentPage, Link, PageBlock, PageBlockKind};
 use crate::export::document::{PaintedPage, first_page_of};
 use crate::render::RenderError;
 use crate::render::vector::svg::escaped;
@@ -102,11 +103,17 @@ impl<'a> SlideWriter<'a> {
             let block = leaves[0].owner.and_then(|owner| blocks.get(&owner)).copied();
             let mut objects = self.objects(leaves, block, list)?;
             let name = block.map(|block| self.name(block)).unwrap_or_default();
-            // A placeholder cannot be in a group.
+            // Neither a placeholder nor a table can be in a group.
             let is_text = |object: &Object| matches!(object.body, ObjectBody::TextBox { .. });
             let title = objects.iter().position(is_text).filter(|_| !has_title && block.is_some_and(|it| it.is_title));
             let title = title.map(|index| objects.remove(index));
-            tree += &self.group(objects, if title.is_some() { "" } else { &name }, block)?;
+            let tables: Vec<_> = objects.extract_if(.., |it| matches!(it.body, ObjectBody::Table(_))).collect();
+            let is_only_table = tables.len() == 1 && title.is_none() && !objects.iter().any(is_text);
+            tree += &self.group(objects, if title.is_some() || is_only_table { "" } else { &name }, block)?;
+            for (table, number) in tables.into_iter().zip(1..) {
+                let name = if is_only_table { name.clone() } else { format!("{name} table {number}") };
+                tree += &self.object(table, &name, block, false)?;
+            }
             if let Some(title) = title {
                 tree += &self.object(title, &name, block, true)?;
                 has_title = true;
@@ -137,42 +144,15 @@ impl<'a> SlideWriter<'a> {
         self.names.entry(block.identity).or_insert_with(fresh).clone()
     }
 
-    /// What one sprite has painted: its drawings, and over them its text.
+    /// What one sprite has painted: its drawings, and over them its tables and text.
     fn objects(&mut self, leaves: &[Leaf], block: Option<&PageBlock>, list: &DisplayList) -> Result<Vec<Object>> {
         let emu = self.emu;
         let page = list.rect();
+        if block.is_some_and(|block| matches!(block.kind, PageBlockKind::Formula(_))) {
+            return Ok(Vec::from_iter(self.pixels(leaves, page, FORMULA_DENSITY)?));
+        }
         let mut writer = TextWriter { scale: emu, language: self.timeline.language.as_deref(), links: &mut self.links };
-        match block.map(|block| (block, &block.kind)) {
-            Some((_, PageBlockKind::Formula(_))) => {
-                return Ok(Vec::from_iter(self.pixels(leaves, page, FORMULA_DENSITY)?));
-            }
-            Some((block, PageBlockKind::Table(grid)))
-                if let Some(table) = table::table(block, grid, leaves, list.background, &mut writer, emu) =>
-            {
-                return Ok(vec![table]);
-            }
-            _ => {}
-        }
-        let key =
-            |leaf: &Leaf| if let Command::Glyphs(glyphs) = &leaf.item.command { Some(glyphs.key()) } else { None };
-        let painted: FxHashMap<_, _> = leaves.iter().filter_map(|leaf| Some((key(leaf)?, leaf))).collect();
-        let mut typed = FxHashSet::default();
-        let mut decorated = Vec::new();
-        let mut boxes = Vec::new();
-        for text in block.iter().flat_map(|block| &block.texts).filter(|text| text::is_placeable(text)) {
-            // A text that is masked or blended is part of a picture.
-            let Some(leaf) = text.runs().next().and_then(|run| painted.get(&run.keys[0])) else { continue };
-            typed.extend(text.runs().filter(|run| !run.is_formula()).flat_map(|run| run.keys.iter().copied()));
-            decorated.extend(decorated_areas(text));
-            let placement = Affine::scale(emu) * text.transform;
-            writer.scale = placement.spectral_norm();
-            boxes.extend(text::boxes(text).iter().map(|flows| writer.text_box(flows, placement, leaf.shadow, emu)));
-        }
-        let is_drawn = |leaf: &&Leaf| match key(leaf) {
-            Some(key) => !typed.contains(&key),
-            None => !decorated.iter().any(|area| area.contains_rect(leaf.item.bounds)),
-        };
-        let drawn: Vec<_> = leaves.iter().filter(is_drawn).cloned().collect();
+        let Editable { objects: editable, drawn } = editable(leaves, block, list.background, &mut writer, emu);
         let mut objects = Vec::new();
         if drawn.len() > MAX_SHAPES {
             objects.extend(self.pixels(&drawn, page, DENSITY)?);
@@ -184,7 +164,7 @@ impl<'a> SlideWriter<'a> {
                 );
             }
         }
-        objects.extend(boxes);
+        objects.extend(editable);
         Ok(objects)
     }
 
@@ -296,10 +276,4 @@ impl<'a> SlideWriter<'a> {
             }
         })
     }
-}
-
-/// Where a text has underlines, strikes and tints, which would not follow its words in another font.
-fn decorated_areas(text: &PageText) -> impl Iterator<Item = Rect> {
-    let decorated = text.runs().filter(|run| run.style.is_underlined || run.style.is_struck || run.style.is_code);
-    decorated.map(|run| text.transform.transform_rect_bbox(run.frame.inflate(run.size() / 4.0, run.size() / 4.0)))
 }

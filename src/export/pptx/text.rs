@@ -60,7 +60,7 @@ impl<'a> TextFlow<'a> {
         Self { passage, runs, marker: None, is_fragment: true }
     }
 
-    fn first(self) -> Option<&'a TextRun> {
+    pub fn first(self) -> Option<&'a TextRun> {
         self.runs.first().or(self.marker)
     }
 
@@ -73,7 +73,7 @@ impl<'a> TextFlow<'a> {
     }
 
     /// From the top of its first line to the bottom of its last, as an office program will have them.
-    fn frame(self) -> Rect {
+    pub fn frame(self) -> Rect {
         let baselines = || self.runs.iter().chain(self.marker).map(|run| run.baseline);
         let top = baselines().fold(f64::INFINITY, f64::min) - BASELINE * self.passage.line_height;
         let bottom = baselines().fold(f64::NEG_INFINITY, f64::max) + (1.0 - BASELINE) * self.passage.line_height;
@@ -93,11 +93,15 @@ pub fn is_placeable(text: &PageText) -> bool {
     is_upright(upright) && (across / down - 1.0).abs() < 0.01
 }
 
+/// Whether a formula or hidden words interrupt it, so that an office program cannot lay it out.
+pub fn is_broken(paragraph: &TextParagraph) -> bool {
+    paragraph.runs.iter().any(|run| run.is_formula() || run.follows_gap)
+}
+
 /// The flows of each of a text's boxes. It has one, unless line numbers, formulas, tables or hidden words interrupt it.
 pub fn boxes(text: &PageText) -> Vec<Vec<TextFlow<'_>>> {
-    let is_broken = |paragraph: &TextParagraph| paragraph.runs.iter().any(|run| run.is_formula() || run.follows_gap);
     let mut boxes = Vec::new();
-    let joins = |paragraph: &TextParagraph| !is_broken(paragraph) && !paragraph.passage.is_cell;
+    let joins = |paragraph: &TextParagraph| !is_broken(paragraph) && paragraph.passage.cell.is_none();
     for paragraphs in text.paragraphs.chunk_by(|a, b| joins(a) && joins(b)) {
         let first = &paragraphs[0];
         if !is_broken(first) {

@@ -26,6 +26,9 @@ pub trait Decode: Send + Sync {
 
     /// At an eighth of the width and height, if the format has a quicker way to that.
     fn eighth(&self) -> Option<ImageData>;
+
+    /// Whether its format is always opaque.
+    fn lacks_alpha(&self) -> bool;
 }
 
 pub struct Pyramid {
@@ -66,6 +69,11 @@ impl Pyramid {
 
     pub fn is_small(&self) -> bool {
         self.area([0, 0]) <= SMALL_AREA
+    }
+
+    /// Whether it is known to be opaque without being decoded.
+    pub fn lacks_alpha(&self) -> bool {
+        self.source.lacks_alpha()
     }
 
     /// Why it could not be decoded, once that has been tried.

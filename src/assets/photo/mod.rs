@@ -54,6 +54,7 @@ pub enum Fault {
 struct PhotoFile {
     /// How a message speaks of it.
     subject: String,
+    format: ImageFormat,
     stored: Stored,
 }
 
@@ -105,7 +106,8 @@ impl Photo {
         let bytes: Arc<[u8]> = bytes.into();
         let stored = Stored::InMemory(bytes.clone());
         let pyramid = find_or_make(digest, resources, is_verified, || {
-            Ok((checked_size(&bytes)?, PhotoFile { subject: subject.to_owned(), stored: stored.clone() }))
+            let format = decode::format(&bytes)?;
+            Ok((checked_size(&bytes)?, PhotoFile { subject: subject.to_owned(), format, stored: stored.clone() }))
         })?;
         Ok(Self { animation: animation(&pyramid, &bytes, stored, subject)?, pyramid, digest })
     }
@@ -125,7 +127,7 @@ impl Photo {
             let quick = decode::ends_well(format, &head, &tail, found.len()).then(|| size_from_head(file, format));
             // Long headers, or more after the end as in a phone's motion photo, take the whole file.
             let size = quick.flatten().map_or_else(|| checked_size(&stored.read()?), Ok)?;
-            Ok((size, PhotoFile { subject: subject.to_owned(), stored: stored.clone() }))
+            Ok((size, PhotoFile { subject: subject.to_owned(), format, stored: stored.clone() }))
         })?;
         Ok(Self { animation: animation(&pyramid, &head, stored, subject)?, pyramid, digest })
     }
@@ -242,6 +244,10 @@ impl Decode for PhotoFile {
 
     fn eighth(&self) -> Option<ImageData> {
         decode::eighth(&self.stored.read().ok()?)
+    }
+
+    fn lacks_alpha(&self) -> bool {
+        self.format == ImageFormat::Jpeg
     }
 }
 

@@ -158,7 +158,8 @@ fn has_no_holes(picture: &Command) -> bool {
     match picture {
         Command::Image(image) => is_opaque(&image.pixels),
         Command::Procedural(Procedural { recipe: Recipe::Photo { pyramid, .. }, .. }) => {
-            pyramid.level([pyramid.thumbnail_halvings(); 2]).is_ok_and(|level| is_opaque(&level))
+            pyramid.lacks_alpha()
+                || pyramid.level([pyramid.thumbnail_halvings(); 2]).is_ok_and(|level| is_opaque(&level))
         }
         _ => false,
     }

@@ -4,11 +4,14 @@
 //! Images lose their unseen pixels, and any detail finer than they are shown with. Since a picture is stored only once,
 //! every frame of a document is first [observed](Redactor::observe), and only then [redacted](Redactor::redact).
 
+mod appearance;
 mod covers;
 mod parts;
 mod pictures;
+mod prefetch;
 mod scan;
 mod sight;
+mod store;
 
 use kurbo::{Affine, Rect};
 use peniko::BlendMode;
@@ -19,10 +22,11 @@ use crate::display::{Brush, Clip, Command, DisplayList, Effects, Group, Item};
 use crate::geometry::written_contours;
 use crate::render::RenderError;
 use crate::render::plan::{Cache, meet};
+pub use appearance::appearance;
 use covers::{Covers, MAX_SIMPLE_ELEMENTS};
 use parts::ItemParts;
+pub use pictures::SeenClip;
 use pictures::{PictureSource, Pictures};
-pub use pictures::{SeenClip, appearance};
 use sight::{Sight, cutting};
 
 /// Pictures are stored as if the page were this many pixels wide, but at between one and two pixels to each of its own.

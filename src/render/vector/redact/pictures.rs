@@ -1,20 +1,20 @@
 //! Photos, and whatever else leaves as pixels: each is stored once, with only the pixels that were seen, and no finer
 //! than it was shown.
 
-use std::hash::{Hash, Hasher};
 use std::slice;
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect, Size};
-use peniko::{Blob, Color, ImageAlphaType, ImageData, ImageFormat};
-use rustc_hash::{FxHashMap, FxHasher};
+use kurbo::{Affine, Rect};
+use peniko::{Blob, ImageAlphaType, ImageData, ImageFormat};
+use rustc_hash::FxHashMap;
 
+use super::appearance::appearance;
 use super::parts::ItemParts;
-use super::scan::Spans;
+use super::prefetch::PhotoPrefetch;
 use super::sight::Sight;
-use crate::display::{Brush, Command, DisplayList, FootageFrame, Image, Item, MAX_SIDE, Procedural, Recipe};
+use super::store::{Viewing, store};
+use crate::display::{Command, FootageFrame, Image, Item, Procedural, Recipe};
 use crate::render::plan::Cache;
-use crate::render::vector::stand_ins::finest_density;
 use crate::render::{RenderError, cpu};
 
 /// A blur leaves no detail that needs more pixels than this to its standard deviation.
@@ -22,7 +22,7 @@ const PIXELS_PER_SIGMA: f64 = 3.0;
 
 /// An item that leaves as pixels.
 pub struct PictureSource<'a> {
-    item: &'a Item,
+    pub item: &'a Item,
     /// The same in every frame in which it only moves.
     key: u64,
     /// From its own coordinates to the output.
@@ -80,83 +80,10 @@ fn first_placement(item: &Item) -> Option<Affine> {
     Some(Affine::new([a, b, -b, a, x, y])).filter(|placement| placement.determinant().is_normal())
 }
 
-/// A hash of how items look after `to_own`, rounded so that the errors of moving them there change nothing.
-pub fn appearance(items: &[Item], to_own: Affine) -> u64 {
-    let mut hasher = FxHasher::default();
-    items.iter().for_each(|item| fingerprint(item, to_own, &mut hasher));
-    hasher.finish()
-}
-
-fn fingerprint(item: &Item, to_own: Affine, hasher: &mut FxHasher) {
-    let scale = to_own.spectral_norm();
-    let number = |number: f64, hasher: &mut FxHasher| ((number * 1e4).round() as i64).hash(hasher);
-    let place = |transform: Affine, hasher: &mut FxHasher| {
-        (to_own * transform).as_coeffs().into_iter().for_each(|coefficient| number(coefficient, hasher));
-    };
-    let paint = |brush: &Brush, hasher: &mut FxHasher| match brush {
-        Brush::Solid(color) => color.components.map(f32::to_bits).hash(hasher),
-        gradient => format!("{gradient:?}").hash(hasher),
-    };
-    if let Some((parts, transform)) = ItemParts::of(&item.command) {
-        parts.keys().hash(hasher);
-        place(transform, hasher);
-    }
-    match &item.command {
-        Command::Fill(fill) => paint(&fill.brush, hasher),
-        Command::Stroke(stroke) => {
-            format!("{:?}", stroke.style).hash(hasher);
-            paint(&stroke.brush, hasher);
-        }
-        Command::Glyphs(text) => {
-            (text.run.font.data.id(), text.run.size.to_bits(), &text.run.variation).hash(hasher);
-            paint(&text.brush, hasher);
-        }
-        Command::Image(image) => {
-            image.pixels.data.id().hash(hasher);
-            place(image.transform, hasher);
-        }
-        Command::Procedural(picture) => {
-            match &picture.recipe {
-                Recipe::Raster(raster) => Arc::as_ptr(raster).addr().hash(hasher),
-                Recipe::Photo { pyramid, is_smooth } => (pyramid.id, is_smooth).hash(hasher),
-                Recipe::Footage(frame) => (frame.footage.id, frame.index, frame.is_smooth, frame.run).hash(hasher),
-                Recipe::Shader(shading) => (&shading.module, shading.time.to_bits(), &shading.uniforms).hash(hasher),
-            }
-            [picture.rect.width(), picture.rect.height()].map(f64::to_bits).hash(hasher);
-            place(picture.transform, hasher);
-        }
-        Command::Group(group) => {
-            let effects = &group.effects;
-            if let Some(clip) = &effects.clip {
-                ItemParts::Contours(clip.path.clone()).keys().hash(hasher);
-                place(clip.transform, hasher);
-            }
-            if let Some(shadow) = effects.shadow {
-                [shadow.offset.x, shadow.offset.y, shadow.blur].into_iter().for_each(|it| number(it * scale, hasher));
-                paint(&Brush::Solid(shadow.color), hasher);
-            }
-            number(effects.blur * scale, hasher);
-            format!("{:?}", (effects.opacity, effects.blend, effects.mask_mode, group.items.len())).hash(hasher);
-            for inner in group.items.iter().chain(effects.mask.iter().flatten()) {
-                fingerprint(inner, to_own, hasher);
-            }
-        }
-        Command::Mix(pictures) => {
-            for (weight, items) in pictures {
-                weight.to_bits().hash(hasher);
-                items.iter().for_each(|inner| fingerprint(inner, to_own, hasher));
-            }
-        }
-    }
-}
-
-/// How a picture has been seen.
+/// What is known of a picture from the frames that show it.
 #[derive(Clone, Default)]
-struct Viewing {
-    /// In its own coordinates. A clear sight is the only one.
-    sights: Vec<Sight>,
-    /// The most stored pixels that any frame wants to each of its units.
-    scale: f64,
+struct SeenPicture {
+    viewing: Viewing,
     /// That of its pixels once they have been made, so that writers know them again if they are made anew.
     id: Option<u64>,
     /// A raster is known by its address, which no other may take meanwhile.
@@ -167,9 +94,10 @@ struct Viewing {
 
 #[derive(Default)]
 pub struct Pictures {
-    viewings: FxHashMap<u64, Viewing>,
+    seen: FxHashMap<u64, SeenPicture>,
     /// Each is placed in its source's coordinates.
     stored: Cache<u64, Option<Image>>,
+    photos: PhotoPrefetch,
     renderer: cpu::CpuRenderer,
     /// How many frames have ended.
     frame: usize,
@@ -190,27 +118,31 @@ impl SeenClip {
     /// A frame, with only what was ever seen of the clip, and without what covers it in one `observed` frame.
     pub fn pixels(&mut self, frame: FootageFrame, observed: Option<usize>) -> Result<Option<ImageData>, RenderError> {
         let covered = observed.and_then(|observed| self.covered.binary_search_by_key(&observed, |it| it.0).ok());
-        let mut viewing = Viewing { id: None, ..self.viewing.clone() };
+        let mut viewing = self.viewing.clone();
         for sight in &mut viewing.sights {
             sight.covers.extend(covered.iter().flat_map(|at| self.covered[*at].1.covers.iter().cloned()));
         }
         let rect = frame.footage.rect();
         let item = Procedural { recipe: Recipe::Footage(frame), rect, transform: Affine::IDENTITY }.into();
-        Ok(store(&PictureSource::new(&item), &mut viewing, &mut self.renderer)?.map(|image| image.pixels))
+        Ok(store(&PictureSource::new(&item), &viewing, &mut self.renderer)?.map(|image| image.pixels))
     }
 }
 
 impl Pictures {
     /// Notes that a picture is seen, with `density` pixels wanted for each of the output.
     pub fn observe(&mut self, source: &PictureSource, sight: Sight, density: f64) {
-        let viewing = self.viewings.entry(source.key).or_default();
+        let seen = self.seen.entry(source.key).or_default();
+        if let Command::Procedural(picture) = &source.item.command
+            && seen.recipe.replace(picture.recipe.clone()).is_none()
+            && matches!(picture.recipe, Recipe::Photo { .. })
+        {
+            self.photos.expect(source.key, source.item.clone());
+        }
+        if matches!(seen.recipe, Some(Recipe::Footage(_))) && !sight.covers.is_empty() {
+            seen.covered.push((self.frame, sight.clone()));
+        }
+        let viewing = &mut seen.viewing;
         viewing.scale = viewing.scale.max((source.placement.spectral_norm() * density).min(source.finest));
-        if let Command::Procedural(picture) = &source.item.command {
-            viewing.recipe = Some(picture.recipe.clone());
-        }
-        if matches!(viewing.recipe, Some(Recipe::Footage(_))) && !sight.covers.is_empty() {
-            viewing.covered.push((self.frame, sight.clone()));
-        }
         if sight.is_clear() {
             viewing.sights.clear();
         }
@@ -220,7 +152,7 @@ impl Pictures {
     }
 
     pub fn knows(&self, source: &PictureSource) -> bool {
-        self.viewings.contains_key(&source.key)
+        self.seen.contains_key(&source.key)
     }
 
     /// Whether the stored picture has all that lies in `seen` of the output.
@@ -229,25 +161,36 @@ impl Pictures {
         let shows = |sight: &Sight| {
             sight.covers.is_empty() && sight.bounds(source.rect).inflate(1e-3, 1e-3).contains_rect(wanted)
         };
-        self.viewings.get(&source.key).is_some_and(|viewing| viewing.sights.iter().any(shows))
+        self.seen.get(&source.key).is_some_and(|seen| seen.viewing.sights.iter().any(shows))
     }
 
     /// The stored picture, in the source's place. `None` if nothing of it was ever seen.
     pub fn image(&mut self, source: &PictureSource) -> Result<Option<Image>, RenderError> {
-        let Some(viewing) = self.viewings.get_mut(&source.key) else { return Ok(None) };
-        let stored = self.stored.get_or_try(source.key, || store(source, viewing, &mut self.renderer))?;
-        Ok(stored.clone().map(|image| Image { transform: source.placement * image.transform, ..image }))
+        let Self { seen, stored, photos, renderer, .. } = self;
+        if !seen.contains_key(&source.key) {
+            return Ok(None);
+        }
+        let stored = stored.get_or_try(source.key, || {
+            let viewing = |key: u64| seen[&key].viewing.clone();
+            photos.take(source.key, viewing).unwrap_or_else(|| store(source, &seen[&source.key].viewing, renderer))
+        })?;
+        let Some((Image { mut pixels, transform }, seen)) = stored.clone().zip(seen.get_mut(&source.key)) else {
+            return Ok(None);
+        };
+        let (bytes, fresh_id) = pixels.data.into_raw_parts();
+        pixels.data = Blob::from_raw_parts(bytes, *seen.id.get_or_insert(fresh_id));
+        Ok(Some(Image { pixels, transform: source.placement * transform }))
     }
 
     /// The clips that have been stored, in the order of their runs.
     pub fn clips(&self) -> Vec<SeenClip> {
-        let clip = |viewing: &Viewing| {
-            let Some(Recipe::Footage(FootageFrame { run: Some(run), .. })) = viewing.recipe else { return None };
-            let mut viewing = viewing.clone();
-            let covered = std::mem::take(&mut viewing.covered);
-            Some(SeenClip { run, poster: viewing.id?, viewing, covered, renderer: cpu::CpuRenderer::default() })
+        let clip = |seen: &SeenPicture| {
+            let Some(Recipe::Footage(FootageFrame { run: Some(run), .. })) = seen.recipe else { return None };
+            let poster = seen.id?;
+            let SeenPicture { viewing, covered, .. } = seen.clone();
+            Some(SeenClip { run, poster, viewing, covered, renderer: cpu::CpuRenderer::default() })
         };
-        let mut clips: Vec<_> = self.viewings.values().filter_map(clip).collect();
+        let mut clips: Vec<_> = self.seen.values().filter_map(clip).collect();
         clips.sort_by_key(|clip| clip.run);
         clips
     }
@@ -255,82 +198,5 @@ impl Pictures {
     pub fn end_frame(&mut self) {
         self.frame += 1;
         self.stored.end_frame();
-    }
-}
-
-fn store(
-    source: &PictureSource,
-    viewing: &mut Viewing,
-    renderer: &mut cpu::CpuRenderer,
-) -> Result<Option<Image>, RenderError> {
-    let areas = viewing.sights.iter().map(|sight| sight.bounds(source.rect)).filter(|area| !area.is_zero_area());
-    let Some(area) = areas.reduce(|a, b| a.union(b)) else { return Ok(None) };
-    // The picture's edges fall between pixels, so that an opaque one stays opaque.
-    let whole = (source.rect.size() * viewing.scale.min(finest_density(area.size()))).round();
-    let whole = Size::new(whole.width.max(1.0), whole.height.max(1.0));
-    let to_whole = Affine::scale_non_uniform(whole.width / source.rect.width(), whole.height / source.rect.height())
-        .pre_translate(-source.rect.origin().to_vec2());
-    let crop = to_whole.transform_rect_bbox(area).inflate(-1e-3, -1e-3).abs().expand();
-    if !crop.is_finite() || crop.is_zero_area() || crop.size().max_side() > MAX_SIDE.into() {
-        return Ok(None);
-    }
-    let to_pixels = to_whole.then_translate(-crop.origin().to_vec2());
-    let [width, height] = [crop.width(), crop.height()].map(|side| side as u32);
-    let seen = seen_pixels(&viewing.sights, to_pixels, width as usize, height as usize);
-    if !seen.contains(&true) {
-        return Ok(None);
-    }
-    let mut item = source.item.clone();
-    item.transform(to_pixels * source.placement.inverse());
-    let list = DisplayList { width, height, background: Color::TRANSPARENT, items: vec![item] };
-    let mut bytes = renderer.render(&list)?.to_vec();
-    blank(bytes.as_chunks_mut().0, &seen, width as usize);
-    let (bytes, fresh_id) = Blob::from(bytes).into_raw_parts();
-    let data = Blob::from_raw_parts(bytes, *viewing.id.get_or_insert(fresh_id));
-    let pixels = ImageData { data, format: ImageFormat::Rgba8, alpha_type: ImageAlphaType::Alpha, width, height };
-    Ok(Some(Image { pixels, transform: to_pixels.inverse() }))
-}
-
-/// Whether any sight shows something of each pixel's middle line.
-fn seen_pixels(sights: &[Sight], to_pixels: Affine, width: usize, height: usize) -> Vec<bool> {
-    let mut seen = vec![false; width * height];
-    for scanner in sights.iter().map(|sight| sight.scanner(to_pixels, 1.0)) {
-        for (y, row) in seen.chunks_mut(width).enumerate() {
-            for span in scanner.seen(Spans::of(0.0..width as f64), y as f64 + 0.5).0 {
-                let end = ((span.end - 1e-3).ceil() as usize).min(width);
-                row[((span.start + 1e-3) as usize).min(end)..end].fill(true);
-            }
-        }
-    }
-    seen
-}
-
-/// Overwrites the pixels that were never seen with the nearest in their row or column that were. Any fixed colour would
-/// show as a fringe where a viewer smooths the picture.
-fn blank(pixels: &mut [[u8; 4]], seen: &[bool], width: usize) {
-    let mut seen_rows = Vec::new();
-    for (y, (row, seen)) in pixels.chunks_mut(width).zip(seen.chunks(width)).enumerate() {
-        if !seen.contains(&true) {
-            continue;
-        }
-        seen_rows.push(y);
-        let mut start = 0;
-        for stretch in seen.chunk_by(|a, b| a == b) {
-            let end = start + stretch.len();
-            if !stretch[0] {
-                let left = row[start.checked_sub(1).unwrap_or(end)];
-                let right = row.get(end).copied().unwrap_or(left);
-                row[start..start.midpoint(end)].fill(left);
-                row[start.midpoint(end)..end].fill(right);
-            }
-            start = end;
-        }
-    }
-    for y in 0..pixels.len() / width {
-        let Err(next) = seen_rows.binary_search(&y) else { continue };
-        let neighbours = seen_rows[next.saturating_sub(1)..].iter().take(2);
-        if let Some(nearest) = neighbours.min_by_key(|row| row.abs_diff(y)) {
-            pixels.copy_within(nearest * width..(nearest + 1) * width, y * width);
-        }
     }
 }

@@ -41,12 +41,11 @@ pub(super) fn embed<'a>(
     path: &Path,
 ) -> Result<Option<EmbeddedClip<'a>>, ExportError> {
     let run = &timeline.runs[seen.run];
-    let excerpt = Excerpt { rounds: Some(1), ..run.excerpt.clone() };
-    let shown = run.end.filter(|_| run.is_story_time).map_or(Ticks::NEVER, |end| end.gone - run.start.ticks);
-    let alone = playing_only(&excerpt, excerpt.time_for(excerpt.to - excerpt.from).min(shown), timeline);
+    let alone = one_round(run, timeline);
+    let excerpt = &alone.runs[0].excerpt;
     let frames = Frames::unheld(&alone, excerpt.frame_rate());
     let count = (frames.count() - 1).max(1);
-    let volume = volume(seen.run, timeline);
+    let volume = if run.has_sound(false) { volume(seen.run, timeline) } else { 0.0 };
     let poster = seen.poster;
     let mut pixels = |frame: usize| {
         let age = frames.time_of(frame);
@@ -61,8 +60,8 @@ pub(super) fn embed<'a>(
     let format = VideoFormat { video, viewport, fps: frames.fps, has_alpha };
     let drafts = Drafts::beside(path).map_err(ExportError::writing(path))?;
     let mix = |out: &mut dyn Write| write_mix(&frames, 0..count, &ProgressBar::hidden(), out, path);
-    let is_heard = run.has_sound(false) && volume > 0.0;
-    format.encode(&drafts.path(0), path, is_heard.then_some(mix), |mut input| {
+
+    format.encode(&drafts.path(0), path, (volume > 0.0).then_some(mix), |mut input| {
         let (mut renderer, mut yuv) = (Renderer::new(Backend::Cpu)?, Yuv::new(has_alpha));
         (0..count).try_for_each(|frame| {
             let items =
@@ -75,10 +74,13 @@ pub(super) fn embed<'a>(
     Ok(Some(EmbeddedClip { run, poster, video, bytes, volume }))
 }
 
-/// A story of nothing but an excerpt.
-fn playing_only(excerpt: &Excerpt, duration: Ticks, like: &Timeline) -> Timeline {
+/// A story of nothing but one round of a run, or as much of that as is ever played.
+pub(super) fn one_round(run: &MediaRun, like: &Timeline) -> Timeline {
+    let excerpt = Excerpt { rounds: Some(1), ..run.excerpt.clone() };
+    let played = run.end.filter(|_| run.is_story_time).map_or(Ticks::NEVER, |end| end.gone - run.start.ticks);
+    let duration = excerpt.time_for(excerpt.to - excerpt.from).min(played);
     let start = Moment::default();
-    let run = MediaRun { excerpt: excerpt.clone(), instance: None, start, end: None, is_story_time: false };
+    let run = MediaRun { excerpt, instance: None, start, end: None, is_story_time: false };
     let stop = Stop { moment: Moment { ticks: duration, ..start }, notes: None, voice: None, hold: None };
     Timeline { duration, stops: vec![stop], runs: vec![run], resources: like.resources.clone(), ..Timeline::default() }
 }

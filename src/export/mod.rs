@@ -68,6 +68,11 @@ impl ExportError {
     }
 }
 
+/// Tells the terminal, if that is still there.
+fn warn(message: &str) {
+    _ = writeln!(io::stderr(), "warning: {message}");
+}
+
 /// Writes every frame as rows of RGBA with straight alpha.
 pub fn write_raw(job: ExportJob, out: &mut (impl Write + Send)) -> Result<(), ExportError> {
     job.run(&Rgba, |_, pixels| out.write_all(pixels).map_err(ExportError::Stream))

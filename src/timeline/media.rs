@@ -46,6 +46,11 @@ impl Timeline {
         self.runs.iter().any(|run| run.has_sound(with_voices) && !self.is_silenced(run))
     }
 
+    /// Whether a run is a `sound` sprite or a voice.
+    pub fn is_only_heard(&self, run: &MediaRun) -> bool {
+        run.has_sound(true) && !self.is_seen(run) && !self.is_silenced(run)
+    }
+
     /// Whether the `volume` of a run's sprite is never anything but 0.
     fn is_silenced(&self, run: &MediaRun) -> bool {
         let is_zero = |segment: &Segment| matches!(&segment.aim, Aim::Own(aim) if aim.is_const(&Value::Number(0.0)));

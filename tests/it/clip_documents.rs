@@ -1,4 +1,4 @@
-//! Clips in a web page and in a PPTX.
+//! Clips and sounds in a web page and in a PPTX.
 #![cfg(unix)]
 
 use std::io::Read;
@@ -84,4 +84,40 @@ fn a_pptx_embeds_a_clip_once_and_starts_it_on_each_slide() {
     archive.by_name("ppt/media/clip1.mp4").unwrap().read_to_end(&mut video).unwrap();
     assert!(archive.by_name("ppt/media/clip2.mp4").is_err());
     assert_eq!(lime_and_sound(&folder, &video), (5 * 32 * 64, true));
+}
+
+#[test]
+fn a_web_page_plays_sounds_and_voices_and_a_pptx_says_that_it_has_none() {
+    let folder = Folder::default();
+    ffmpeg(&folder, "-f lavfi -i sine=d=30 -metadata title=Secret a.wav");
+    folder.story(
+        "
+        - slide: {with: 0s, children: {a: {rect: 9}}}
+        - slide: {with: 0s, children: {music: {sound: a.wav, to: 2s, loop: true, volume: 0.5}}}
+        - slide: {with: 0s, voice: a.wav}
+        - slide: {with: 0s, voice: a.wav, children: {silent: {sound: a.wav, to: 1s, volume: 0}}}
+        - slide: {with: 0s}
+        ",
+    );
+    let said = |format: &str| folder.run(&["export", "story.yaml", "-o", &format!("deck.{format}")]).stderr;
+    assert!(String::from_utf8(said("pptx")).unwrap().contains("leaves out the story's sounds and voices"));
+    assert_eq!(String::from_utf8(said("html")).unwrap(), "");
+    let page = std::fs::read_to_string(folder.path("deck.html")).unwrap();
+    assert_eq!(page.matches("<script class=\"sound\"").count(), 2);
+
+    let mut browser = Browser::chromium();
+    browser.open(&folder.path("deck.html"), "");
+    browser.wait_for("!document.querySelector('#status') && !document.querySelector('#mute').hidden");
+    let hears = |browser: &mut Browser, wanted: &str| {
+        let playing = "[...document.querySelectorAll('audio')].filter(it => !it.paused && it.currentTime > 0)";
+        let facts = "it => [Math.round(it.duration), it.volume, it.loop, it.muted]";
+        browser.wait_for(&format!("{playing}.map({facts}).join() === '{wanted}'"));
+    };
+    browser.mouse([[600, 100]; 2], 1);
+    hears(&mut browser, "2,0.5,true,false");
+    let keys = [("ArrowRight", "30,1,false,false"), ("m", "30,1,false,true"), ("m", "30,1,false,false"), ("End", "")];
+    for (key, wanted) in keys {
+        browser.press(key);
+        hears(&mut browser, wanted);
+    }
 }

@@ -16,7 +16,7 @@ use super::output::make_whole;
 use super::pipeline::{Encoding, Rgba};
 use super::sound::write_mix;
 use super::transparency::may_be_transparent;
-use super::{ExportError, ExportJob};
+use super::{ExportError, ExportJob, warn};
 use crate::assets::media::SAMPLE_RATE;
 use crate::assets::media::program::first_lines;
 use crate::display::DisplayList;
@@ -68,11 +68,7 @@ impl VideoFormat {
     ) -> Result<(), ExportError> {
         let Self { video, viewport, fps, has_alpha } = *self;
         let arguments = |encoder: &VideoEncoder| arguments(video, encoder, viewport, fps, has_alpha);
-        let failed = |failure| ExportError::Ffmpeg { path: path.to_owned(), failure };
-        let not_started = |error: io::Error| match error.kind() {
-            ErrorKind::NotFound => ExportError::NoFfmpeg,
-            _ => failed(format!("could not be started: {error}")),
-        };
+        let (failed, not_started) = (failure(path), failure_to_start(path));
         let works = |encoder: &VideoEncoder| can_encode(&arguments(encoder), frame_bytes(video, viewport, has_alpha));
         let encoder = VideoEncoder::choose(video, has_alpha, works).map_err(not_started)?.ok_or_else(|| {
             let names: Vec<_> = VideoEncoder::suiting(video, has_alpha).map(|encoder| encoder.name).collect();
@@ -83,7 +79,7 @@ impl VideoFormat {
             ))
         })?;
         if let Some(caveat) = encoder.caveat {
-            eprintln!("warning: {caveat}");
+            warn(caveat);
         }
         let mut arguments = arguments(encoder);
         let samples = mix.is_some().then(|| draft.with_extension("pcm"));
@@ -104,6 +100,34 @@ impl VideoFormat {
             Err(ExportError::Stream(_)) => ffmpeg.finish(false).map_err(failed),
             other => other,
         }
+    }
+}
+
+/// Makes a `draft` in AAC for the output at `path`, of the samples that `mix` writes.
+pub(super) fn encode_sound(
+    draft: &Path,
+    path: &Path,
+    mix: impl FnOnce(&mut dyn Write) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let arguments = format!("-v error -xerror -y -f s16le -ac 2 -ar {SAMPLE_RATE} -i pipe:0 -c:a aac -b:a 96k -f mp4");
+    let (ffmpeg, mut input) = Ffmpeg::start(None, &arguments, draft).map_err(failure_to_start(path))?;
+    let mixed = mix(&mut input);
+    drop(input);
+    match mixed {
+        Ok(()) | Err(ExportError::Write { .. }) => ffmpeg.finish(mixed.is_ok()).map_err(failure(path)),
+        other => other,
+    }
+}
+
+/// For `map_err`.
+fn failure(path: &Path) -> impl Fn(String) -> ExportError + Copy {
+    move |failure| ExportError::Ffmpeg { path: path.to_owned(), failure }
+}
+
+fn failure_to_start(path: &Path) -> impl Fn(io::Error) -> ExportError + Copy {
+    move |error| match error.kind() {
+        ErrorKind::NotFound => ExportError::NoFfmpeg,
+        _ => failure(path)(format!("could not be started: {error}")),
     }
 }
 

@@ -28,22 +28,33 @@ interface Step {
   notes: string | null;
 }
 
-/** A video file in the page. Its times are in seconds. */
-interface ClipData {
-  /** The recording's value for its first frame. */
-  poster: number;
-  type: string;
+/** When a clip or a sound plays. Its times are in seconds. */
+interface Timing {
   /** In story time. */
   start: number;
   seconds: number;
   loops: boolean;
   /** Whether it stands still at a stop. */
   isStoryTime: boolean;
+  isVoice?: boolean;
+}
+
+/** A video file in the page. */
+interface ClipData extends Timing {
+  /** The recording's value for its first frame. */
+  poster: number;
+  type: string;
   volume: number;
 }
 
+/** One playing of a sound file in the page. */
+interface SoundData extends Timing {
+  /** Frames, each followed by the volume from there on. That is negative while the sound is not there. */
+  volumes: number[];
+}
+
 /** The story time, the time held at the present stop, and the state of the transport. */
-type ClipTime = { story: number; held: number; state: string };
+type MediaTime = { story: number; held: number; state: string };
 
 // The recording, which `render/vector/svg/recording.rs` describes.
 

@@ -1,7 +1,7 @@
 // Connects the transport to the picture, the text, the controls and the address.
 
-import { clips } from "./clips.js";
 import { listenForGestures } from "./gestures.js";
+import { clips, hasSound, sounds, toggleSound, unblockSound } from "./media.js";
 import { PresenterView } from "./presenter.js";
 import { Picture, Recording, stopFrame } from "./recording.js";
 import { listenForPrinting, Overview } from "./sheets.js";
@@ -76,7 +76,7 @@ function update(command) {
   const stop = transport.stop - Number(transport.state === "rewinding");
   if (reducedMotion.matches) transport.jump(stop);
   picture.show(currentFrame());
-  if (clips.length) showClips();
+  if (clips.length || sounds.length) playMedia();
   modes.toggle("moving", transport.isMoving && !deck.loops);
   if (stop !== announced) announce((announced = stop));
   cancelAnimationFrame(request);
@@ -84,11 +84,11 @@ function update(command) {
   if (runsOn) request = requestAnimationFrame(() => update());
 }
 
-function showClips() {
+function playMedia() {
   const story = steps.slice(0, transport.stop).reduce((sum, step) => sum + step.seconds, transport.elapsed);
-  const state = reducedMotion.matches ? "paused" : transport.state;
-  const time = { story, held: transport.state === "holding" ? transport.held : 0, state };
-  for (const clip of clips) clip.show(picture.element, time);
+  const time = { story, held: transport.state === "holding" ? transport.held : 0, state: transport.state };
+  for (const clip of clips) clip.show(picture.element, reducedMotion.matches ? { ...time, state: "paused" } : time);
+  for (const sound of sounds) sound.play(currentFrame(), time);
 }
 
 /** @param {number} stop */
@@ -106,12 +106,14 @@ function announce(stop) {
 
 /** @param {number | undefined} stop */
 function jump(stop) {
+  unblockSound();
   announced = -1;
   update(() => stop !== undefined && transport.jump(stop));
 }
 
 /** @param {number} by */
 function go(by) {
+  unblockSound();
   // While the screen is black, a step only brings the picture back.
   if (modes.contains("black")) modes.remove("black");
   else if (by > 0) update(() => transport.next());
@@ -125,6 +127,7 @@ function go(by) {
 const enterFullScreen = () => document.documentElement.requestFullscreen?.();
 const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : enterFullScreen());
 const toggleOverview = () => overview.toggle(steps[announced].slide);
+const toggleMute = () => update(toggleSound);
 const hasNotes = steps[0].notes !== null;
 let typed = "";
 
@@ -142,6 +145,7 @@ const BINDINGS = [
   [["end"], () => jump(steps.length)],
   [["b", "."], () => modes.toggle("black")],
   [["g", "o"], toggleOverview],
+  [["m"], toggleMute],
   [["p"], openPresenter],
   [["f"], toggleFullScreen],
   [["f5"], enterFullScreen],
@@ -170,7 +174,7 @@ function wake() {
   resting = setTimeout(() => (part("#hint").hidden ? modes.add("resting") : wake()), POINTER_REST_MS);
 }
 
-const buttons = { back: () => go(-1), next: () => go(1), all: toggleOverview, presenter: openPresenter, full: toggleFullScreen };
+const buttons = { back: () => go(-1), next: () => go(1), all: toggleOverview, mute: toggleMute, presenter: openPresenter, full: toggleFullScreen };
 for (const [name, action] of Object.entries(buttons)) {
   part(`#${name}`).addEventListener("click", action);
   // A clicked button would keep the focus, and with it the space bar.
@@ -186,6 +190,7 @@ listenForPrinting(recording, deck);
 part("main").prepend(picture.element);
 part("#status").remove();
 part("#presenter").hidden = !hasNotes;
+part("#mute").hidden = !hasSound;
 part("#full").hidden = !document.fullscreenEnabled;
 part("nav").hidden = false;
 clock = performance.now();

@@ -3,6 +3,7 @@
 //! The motion is a [`Recording`], gzipped and in base 64, so it is sharp at any size and needs no encoder. The text of
 //! each stop is real HTML, and each picture has an element of its own. `deck.js` plays it all.
 
+mod media;
 mod steps;
 mod text;
 
@@ -10,7 +11,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -18,13 +19,14 @@ use serde_json::{Value as Json, json};
 
 use super::clips::{EmbeddedClip, embed};
 use super::output::write_whole;
-use super::{DocumentJob, ExportError, Video};
+use super::{DocumentJob, ExportError};
 use crate::document::{DocumentPage, PageOutline, notes, pages, without_marks};
 use crate::render::vector::svg::{Recording, escaped};
 use crate::render::vector::{Redactor, Showing};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::StopIndex;
-use steps::{RecordedStep, frame_at, steps};
+use media::{EmbeddedSound, embed_sounds, write_clip, write_sound};
+use steps::{RecordedStep, frame_at, frames, steps};
 
 const STYLE: &str = include_str!("deck.css");
 const CONTROLS: &str = include_str!("controls.html");
@@ -32,7 +34,7 @@ const CONTROLS: &str = include_str!("controls.html");
 const SCRIPTS: [&str; 8] = [
     include_str!("transport.js"),
     include_str!("recording.js"),
-    include_str!("clips.js"),
+    include_str!("media.js"),
     include_str!("text.js"),
     include_str!("gestures.js"),
     include_str!("sheets.js"),
@@ -42,14 +44,20 @@ const SCRIPTS: [&str; 8] = [
 /// A browser has to hold all of a recording, and its longest string has 512 MB.
 const MAX_RECORDING_BYTES: usize = 256 << 20;
 
+/// All that a page holds besides its text.
+struct Recorded<'a> {
+    recording: Recording,
+    clips: Vec<EmbeddedClip<'a>>,
+    sounds: Vec<EmbeddedSound>,
+}
+
 pub fn write_html(job: &DocumentJob, fps: f64, path: &Path) -> Result<(), ExportError> {
     let failed = ExportError::writing(path);
     write_whole(path, |out| {
         let steps = steps(job.timeline, job.viewport, fps);
         // A place that cannot be written to shows before the long work.
         out.write_all(opening(job, &steps, path).as_bytes()).and_then(|()| out.flush()).map_err(failed)?;
-        let (recording, clips) = record(job, &steps, path)?;
-        write_rest(recording, &clips, out).map_err(failed)
+        write_rest(record(job, &steps, path)?, out).map_err(failed)
     })
 }
 
@@ -81,7 +89,7 @@ fn opening(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> String {
     )
 }
 
-fn write_rest(recording: Recording, clips: &[EmbeddedClip], out: &mut impl Write) -> io::Result<()> {
+fn write_rest(Recorded { recording, clips, sounds }: Recorded, out: &mut impl Write) -> io::Result<()> {
     let posters: Vec<_> = clips.iter().map(|clip| recording.picture_value(clip.poster)).collect();
     let mut packed = GzEncoder::new(EncoderWriter::new(&mut *out, &BASE64_STANDARD), Compression::default());
     let pictures = recording.finish(&mut packed)?;
@@ -89,36 +97,19 @@ fn write_rest(recording: Recording, clips: &[EmbeddedClip], out: &mut impl Write
     for picture in pictures {
         writeln!(out, r#"<script class="picture" type="text/plain">{}</script>"#, picture.data_url())?;
     }
-    for (EmbeddedClip { run, video, bytes, volume, .. }, poster) in clips.iter().zip(posters) {
-        let excerpt = &run.excerpt;
-        // As `ClipData` in `deck.d.ts`.
-        let data = json!({
-            "poster": poster,
-            "type": if *video == Video::WebM { "video/webm" } else { "video/mp4" },
-            "start": run.start.ticks.seconds(),
-            "seconds": excerpt.time_for(excerpt.to - excerpt.from).seconds(),
-            "loops": excerpt.rounds.is_none(),
-            "isStoryTime": run.is_story_time,
-            "volume": volume,
-        });
-        writeln!(
-            out,
-            r#"<script class="clip" type="text/plain" data-clip='{data}'>{}</script>"#,
-            BASE64_STANDARD.encode(bytes)
-        )?;
+    for (clip, poster) in clips.iter().zip(posters) {
+        write_clip(clip, poster, out)?;
+    }
+    for sound in &sounds {
+        write_sound(sound, out)?;
     }
     // The script comes last, so that a file which is cut short keeps the message that says so.
     let script = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
     writeln!(out, "<script type=\"module\">\n{}\n</script>", script.collect::<Vec<_>>().join("\n"))
 }
 
-fn record<'a>(
-    job: &DocumentJob<'a>,
-    steps: &[RecordedStep],
-    path: &Path,
-) -> Result<(Recording, Vec<EmbeddedClip<'a>>), ExportError> {
+fn record<'a>(job: &DocumentJob<'a>, steps: &[RecordedStep], path: &Path) -> Result<Recorded<'a>, ExportError> {
     let DocumentJob { timeline, viewport, ref progress, .. } = *job;
-    let frames = || steps.iter().flat_map(|step| (0..step.count()).map(move |frame| (step, frame)));
     let cache = MorphCache::default();
     let paint = |step: &RecordedStep, frame| {
         let list = scene::paint_posters(timeline, &step.position(frame, timeline), viewport, &cache).list;
@@ -129,11 +120,11 @@ fn record<'a>(
         let advice = "it is too much for a browser to hold; lower `--fps` or `--size`, or export a video or a PDF";
         if bytes > MAX_RECORDING_BYTES { Err(ExportError::writing(path)(io::Error::other(advice))) } else { Ok(()) }
     };
-    progress.set_length(2 * frames().count() as u64);
+    progress.set_length(2 * frames(steps).count() as u64);
     let mut redactor = Redactor::for_recording();
     let mut showings = Vec::new();
     let mut previous = None;
-    for (step, frame) in frames() {
+    for (step, frame) in frames(steps) {
         let list = paint(step, frame);
         let is_still = frame >= step.frames || previous.as_ref() == Some(&list);
         redactor.observe(&list, *showings.push_mut(if is_still { Showing::Still } else { Showing::Passing }));
@@ -141,17 +132,20 @@ fn record<'a>(
         progress.inc(1);
     }
     let mut recording = Recording::default();
-    for ((step, frame), showing) in frames().zip(showings) {
+    for ((step, frame), showing) in frames(steps).zip(showings) {
         recording.add(redactor.redact(paint(step, frame), showing)?)?;
         check_size(recording.size())?;
         progress.inc(1);
     }
+    let sounds = embed_sounds(timeline, steps, path)?;
+    let size = recording.size() + sounds.iter().map(|sound| sound.bytes.len()).sum::<usize>();
+    check_size(size)?;
     let mut clips = Vec::new();
     for seen in redactor.clips().into_iter().filter(|seen| recording.picture_value(seen.poster).is_some()) {
         clips.extend(embed(seen, timeline, |ticks| frame_at(steps, ticks), path)?);
-        check_size(recording.size() + clips.iter().map(|clip| clip.bytes.len()).sum::<usize>())?;
+        check_size(size + clips.iter().map(|clip| clip.bytes.len()).sum::<usize>())?;
     }
-    Ok((recording, clips))
+    Ok(Recorded { recording, clips, sounds })
 }
 
 /// The text of the stops, and for each stop the index of its section. A search finds only the sections of pages, so that

@@ -3,7 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 
 /** @type {(curve: Curve, frame: number) => [value: number, since: number]} */
-function segmentAt(curve, frame) {
+export function segmentAt(curve, frame) {
   if (typeof curve === "number") return [curve, 0];
   let low = 0;
   for (let high = curve.length / 2; high - low > 1; ) {

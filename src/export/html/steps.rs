@@ -46,6 +46,11 @@ pub fn steps(timeline: &Timeline, viewport: Viewport, fps: f64) -> Vec<RecordedS
     timeline.stop_indices().map(step).collect()
 }
 
+/// Every recorded frame, as its step and its number within that.
+pub fn frames(steps: &[RecordedStep]) -> impl Iterator<Item = (&RecordedStep, usize)> {
+    steps.iter().flat_map(|step| (0..step.count()).map(move |frame| (step, frame)))
+}
+
 /// The recorded frame that is nearest to a story time.
 pub fn frame_at(steps: &[RecordedStep], ticks: Ticks) -> Option<usize> {
     let index = steps.partition_point(|step| step.start + step.length <= ticks);

@@ -18,7 +18,7 @@ use kurbo::Size;
 
 use super::clips::embed;
 use super::output::write_whole;
-use super::{DocumentJob, ExportError};
+use super::{DocumentJob, ExportError, warn};
 use crate::document::{pages, without_marks};
 use package::Package;
 use slide::SlideWriter;
@@ -31,6 +31,9 @@ const EMU_PER_POINT: f64 = 12_700.0;
 
 pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
     let failed = ExportError::writing(path);
+    if job.timeline.runs.iter().any(|run| job.timeline.is_only_heard(run)) {
+        warn("a PPTX leaves out the story's sounds and voices; a video or a web page has them");
+    }
     let pages = pages(job.timeline, job.paging);
     let pixels = job.viewport.rect().size();
     let emu = LONGER_SIDE / pixels.max_side();

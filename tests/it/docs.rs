@@ -2,14 +2,20 @@
 //!
 //! Every `yaml` and `markdown` block must compile. After the language, `file=NAME` saves any block for other examples,
 //! `error=CODE` expects that error, and `not-a-story` marks YAML that is meant for another program. `picture=0,0.5,1`
-//! makes the page's picture in `docs/pictures` from the frames at those shares of the story's length.
+//! makes the page's picture in `docs/pictures` from the frames at those shares of the story's length; [`picture`] has
+//! the other kinds.
 
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use segue::document::{self, Paging};
+use segue::player::{Playback, Preview, Revision, StartAt, Talk, WindowRole};
+use segue::scene::{MorphCache, Viewport};
+use winit::keyboard::NamedKey;
 
-use crate::pictures::{assert_folder_holds, strip};
-use crate::support::{Folder, Story};
+use crate::pictures::{assert_folder_holds, side_by_side, strip};
+use crate::support::{Folder, Picture, Story};
+use crate::transport_modes::Rig;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -31,6 +37,33 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 
 fn is_story(info: &str) -> bool {
     (info.starts_with("yaml") || info.starts_with("markdown")) && !info.contains("not-a-story")
+}
+
+fn picture(kind: &str, Story(story): Story) -> Picture {
+    let timeline = &story.timeline;
+    match kind {
+        "pages" => side_by_side(timeline, &document::pages(timeline, Paging::Slides), |page, viewport| {
+            page.paint(timeline, viewport, &mut MorphCache::default())
+        }),
+        "preview" => {
+            let mut rig = Rig::new(Preview::new(Playback::new(Revision::new(story), StartAt::Beginning, false)));
+            rig.view.viewport = Viewport { width: 800, height: 450 };
+            rig.wait(5.0).picture()
+        }
+        "presenter-view" => {
+            let mut rig = Rig::new(Talk::new(Playback::new(Revision::new(story), StartAt::Beginning, false)));
+            rig.view.role = WindowRole::Presenter;
+            rig.view.viewport = Viewport { width: 960, height: 570 };
+            let mut picture = rig.wait(5.0).press(NamedKey::Space).wait(75.0).picture();
+            // The time of day, in the top right corner, is painted out.
+            let ground = picture.pixel(959, 20);
+            for row in picture.rgba.chunks_mut(960 * 4).take(70).skip(8) {
+                row[820 * 4..].as_chunks_mut().0.fill(ground);
+            }
+            picture
+        }
+        shares => strip(timeline, &shares.split(',').map(|share| share.parse().unwrap()).collect::<Vec<_>>()),
+    }
 }
 
 #[test]
@@ -66,9 +99,8 @@ fn examples_compile_and_look_as_shown() {
                 page.display(),
                 story.report()
             );
-            if let Some(shares) = option(info, "picture=") {
-                let shares: Vec<f64> = shares.split(',').map(|share| share.parse().unwrap()).collect();
-                pictures.push((page.file_stem().unwrap().display().to_string(), strip(&story.0.timeline, &shares)));
+            if let Some(kind) = option(info, "picture=") {
+                pictures.push((page.file_stem().unwrap().display().to_string(), picture(&kind, story)));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use segue::display::DisplayList;
 use segue::motion::Ticks;
 use segue::render::{Backend, Renderer};
 use segue::scene::{self, MorphCache, Viewport};
@@ -51,36 +52,39 @@ fn assert_no_faults(faults: &[String]) {
 }
 
 #[track_caller]
-pub fn assert_matches_reference(group: &str, name: &str, picture: Picture) {
-    assert_folder_holds(&format!("tests/pictures/{group}"), &[(name.to_owned(), picture)]);
-}
-
-#[track_caller]
 pub fn assert_folder_holds(folder: &str, pictures: &[(String, Picture)]) {
     assert_no_faults(&faults(folder, pictures));
 }
 
-fn draw(timeline: &Timeline, position: &Position, width: u32) -> Picture {
-    let height = (f64::from(width) * timeline.canvas.height / timeline.canvas.width).round() as u32;
-    let list = scene::paint(timeline, position, Viewport { width, height }, &mut MorphCache::default());
-    Picture { width: width as usize, rgba: Renderer::new(Backend::Cpu).unwrap().render(&list).unwrap().to_vec() }
+fn viewport(timeline: &Timeline, width: u32) -> Viewport {
+    Viewport { width, height: (f64::from(width) * timeline.canvas.height / timeline.canvas.width).round() as u32 }
 }
 
-/// The frames at these shares of the story's length, side by side with clear gaps between them.
+fn render(list: &DisplayList) -> Picture {
+    let rgba = Renderer::new(Backend::Cpu).unwrap().render(list).unwrap().to_vec();
+    Picture { width: list.width as usize, rgba }
+}
+
+/// The frames at these shares of the story's length.
 pub fn strip(timeline: &Timeline, shares: &[f64]) -> Picture {
+    side_by_side(timeline, shares, |share, viewport| {
+        let position = timeline.at(Ticks::from_seconds(timeline.duration.seconds() * share));
+        scene::paint(timeline, &position, viewport, &mut MorphCache::default())
+    })
+}
+
+/// A picture for each subject, with clear gaps between them.
+pub fn side_by_side<T>(timeline: &Timeline, subjects: &[T], paint: impl Fn(&T, Viewport) -> DisplayList) -> Picture {
     const STRIP_WIDTH: usize = 1200;
     const GAP: usize = 8;
-    let width = STRIP_WIDTH / shares.len() - GAP;
-    let at = |share| timeline.at(Ticks::from_seconds(timeline.duration.seconds() * share));
-    let frames: Vec<_> = shares.iter().map(|share| draw(timeline, &at(share), width as u32)).collect();
+    let width = STRIP_WIDTH / subjects.len() - GAP;
+    let viewport = viewport(timeline, width as u32);
+    let frames: Vec<_> = subjects.iter().map(|subject| render(&paint(subject, viewport))).collect();
     let row = |y: usize| {
         let parts: Vec<_> = frames.iter().map(|frame| &frame.rgba[4 * width * y..][..4 * width]).collect();
         parts.join(&[0; 4 * GAP][..])
     };
-    Picture {
-        width: (width + GAP) * shares.len() - GAP,
-        rgba: (0..frames[0].size().1 as usize).flat_map(row).collect(),
-    }
+    Picture { width: (width + GAP) * subjects.len() - GAP, rgba: (0..viewport.height as usize).flat_map(row).collect() }
 }
 
 /// Each stop, and times spread over the step that leads to it, of which one is its middle.
@@ -106,7 +110,9 @@ fn the_stories_look_as_they_did() {
     let mut all_faults = Vec::new();
     for path in stories() {
         let timeline = Story::open(&path).valid().0.timeline;
-        let named = |(name, position)| (name, draw(&timeline, &position, WIDTH));
+        let paint =
+            |position| scene::paint(&timeline, &position, viewport(&timeline, WIDTH), &mut MorphCache::default());
+        let named = |(name, position)| (name, render(&paint(position)));
         let pictures: Vec<_> = positions(&timeline).into_iter().map(named).collect();
         let folder = path.parent().filter(|folder| !folder.ends_with("stories"));
         let group = folder.unwrap_or(&path).file_stem().unwrap().to_str().unwrap();

@@ -17,7 +17,6 @@ use segue::scene::{self, MorphCache, Viewport};
 use segue::timeline::StopIndex;
 use winit::keyboard::NamedKey::{self, *};
 
-use crate::pictures::assert_matches_reference;
 use crate::support::{BLACK, BLUE, Picture, RED, WHITE, attempt, dedent, eventually};
 
 pub const DECK: &str = "
@@ -269,26 +268,6 @@ fn the_audience_sees_only_the_story_and_the_laser() {
     assert!(rig.press(Escape).press(Escape).press(Escape).point(50.0, 50.0).frame().cursor.is_some());
     assert!(rig.wait(2.0).frame().cursor.is_none());
     assert!(rig.typing("l").picture().pixel(50, 50)[0] > 240);
-}
-
-#[test]
-fn pictures_of_the_presenter_view_look_as_they_did() {
-    let mut rig = talk(DECK);
-    rig.view = WindowView { role: WindowRole::Presenter, viewport: Viewport { width: 800, height: 500 }, ..rig.view };
-    let mut picture = rig.press(ArrowRight).wait(75.0).press(Home).wait(1.0).picture();
-    // The time of day, in the top right corner, is painted out.
-    for row in picture.rgba.chunks_mut(800 * 4).take(70).skip(8) {
-        row[660 * 4..].copy_from_slice(&[0, 0, 0, 255].repeat(140));
-    }
-    assert_matches_reference("presenter-view", "first-slide", picture);
-}
-
-#[test]
-fn pictures_of_the_error_card_look_as_they_did() {
-    let mut rig = preview(DECK, StartAt::Stop(StopIndex(1)));
-    rig.view.viewport = Viewport { width: 640, height: 400 };
-    rig.save("- create@a: {rect: 40, fil: red}\n- set: {ghost.x: 1}").wait(5.0);
-    assert_matches_reference("error-card", "two-errors", rig.picture());
 }
 
 #[test]

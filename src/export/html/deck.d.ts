@@ -53,6 +53,8 @@ interface SoundData extends Timing {
   volumes: number[];
 }
 
+type SoundState = "on" | "muted" | "blocked";
+
 /** The story time, the time held at the present stop, and the state of the transport. */
 type MediaTime = { story: number; held: number; state: string };
 

@@ -6,10 +6,10 @@ import { segmentAt } from "./recording.js";
 const PLAYING_SLACK_SECONDS = 0.3;
 const RESTING_SLACK_SECONDS = 0.02;
 
-/** @type {"on" | "muted" | "blocked"} A browser blocks sound until the reader has done something. */
+/** @type {SoundState} A browser blocks sound until the reader has done something. */
 let soundState = "on";
 
-/** @param {typeof soundState} state */
+/** @param {SoundState} state */
 function setSound(state) {
   soundState = state;
   document.querySelector("#mute")?.setAttribute("aria-pressed", String(state !== "on"));

@@ -39,7 +39,7 @@ impl<'a> FenceInfo<'a> {
                     || step.chars().all(|c| c.is_ascii_digit() || ",- ".contains(c))
             };
             let is_parts = read.language == "mermaid" && name.is_none() && !group.contains(':') && group != "mermaid";
-            if read.highlights.is_empty() && !group.is_empty() && (is_parts || group.split('|').all(is_lines)) {
+            if read.highlights.is_empty() && !group.trim().is_empty() && (is_parts || group.split('|').all(is_lines)) {
                 read.highlights = group.split('|').map(str::trim).collect();
             }
         }

@@ -241,6 +241,25 @@ fn a_listing_that_cannot_be_read_is_a_warning_and_a_placeholder() {
 }
 
 #[test]
+fn a_name_that_is_given_hides_no_block() {
+    let numbered = deck("## A\n\nOne\n\n$$x$$\n\nTwo\n\nThree {#text2}\n");
+    let sprites = numbered.sprites_at(0);
+    assert_eq!(
+        ["text", "text3", "text2"].map(|name| sprites[name]["model"]["markdown"].clone()),
+        ["One", "Two", "Three"]
+    );
+    let sprites = deck("## A\n```py {#body}\nx\n```\n").sprites_at(0);
+    let [panel, code] = ["body-panel", "body"].map(|name| sprites[name]["model"]["z"].as_f64().unwrap());
+    assert!(panel < code);
+}
+
+#[test]
+fn highlights_may_follow_a_quoted_option() {
+    let deck = deck("## A\n```py title=\"a.py\" {2}\nx\ny\n```\n");
+    assert_eq!(deck.sprites_at(0)["code"]["model"]["highlight"], json!([2]));
+}
+
+#[test]
 fn a_layout_follows_from_the_content() {
     // Each master of this theme says which it is.
     let masters = "page columns cover section center quote image image-left image-right";

@@ -7,6 +7,7 @@ mod arrange;
 mod backdrop;
 mod fit;
 mod master;
+mod names;
 mod nodes;
 mod place;
 mod probe;

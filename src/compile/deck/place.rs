@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use kurbo::{Rect, Vec2};
-use rustc_hash::FxHashMap;
 
 use super::DeckContext;
 use super::arrange::{alternatives, best};
 use super::fit::{BlockFitter, PlacedBlock, SHRINK, is_flexible};
 use super::master::{Master, Placeholder};
+use super::names::BlockNames;
 use super::probe::{BlockContext, BlockProbe};
 use super::steps::StepChanges;
 use super::succession::ShownBlock;
@@ -79,8 +79,7 @@ pub struct Placer<'a> {
     pub has_own_background: bool,
     /// How much wider than its master has it the picture at the side is.
     pub widened_by: f64,
-    /// How many blocks have asked for each name.
-    names: FxHashMap<String, usize>,
+    names: BlockNames<'a>,
     pub smallest_text: f64,
     pub content: SlideContent,
 }
@@ -130,7 +129,7 @@ impl<'a> Placer<'a> {
             ground: color_text(ground.plain_color()),
             has_own_background: ink.is_some(),
             widened_by: 0.0,
-            names: FxHashMap::default(),
+            names: BlockNames::of(slide),
             smallest_text: f64::INFINITY,
             content: SlideContent { fields, ..SlideContent::default() },
         })
@@ -155,10 +154,7 @@ impl<'a> Placer<'a> {
         usual: &str,
         placeholder: &Placeholder,
     ) -> BlockProbe {
-        let wanted = block.name.as_deref().unwrap_or(usual);
-        let count = self.names.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_insert(1);
-        let name = if *count == 1 { wanted.to_owned() } else { format!("{wanted}{count}") };
-        BlockProbe::new(compiler, block, name, placeholder, &self.around)
+        BlockProbe::new(compiler, block, self.names.give(block, usual), placeholder, &self.around)
     }
 
     pub fn fitter<'c>(&self, compiler: &'c Compiler, room: Rect, text: &Placeholder) -> BlockFitter<'c> {

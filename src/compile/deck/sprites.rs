@@ -4,6 +4,7 @@ use kurbo::Rect;
 use rustc_hash::FxHashSet;
 
 use super::fit::{PANEL_PADDING, PlacedBlock};
+use super::names::panel_name;
 use super::nodes::PayloadNodes;
 use super::place::Placer;
 use super::probe::BlockProbe;
@@ -18,15 +19,14 @@ const RISE: f64 = 10.0;
 /// How far the colour that a picture asks to stand on reaches beyond it.
 const BACKING: f64 = 6.0;
 
-/// Of the rectangle behind a block.
-pub fn panel_name(block: &str) -> String {
-    format!("{block}-panel")
-}
-
 impl Placer<'_> {
     pub fn panel(&self, probe: &BlockProbe, area: Rect) -> PayloadNodes {
         let mut panel = PayloadNodes::new(probe.block.span, "rect", Node::null(probe.block.span));
         panel.fill_box(area).text("style", "panel");
+        // A block with the name of a master's child is drawn at that child's turn, which is before its panel's.
+        if self.master.child(&probe.name).is_some() {
+            panel.number("z", -0.5);
+        }
         if let Some(ink) = self.around.ink {
             panel.text("fill", &format!("{ink}14")).text("stroke", "none");
         }

@@ -9,7 +9,7 @@ use kurbo::Point;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fit::PlacedBlock;
-use super::sprites::panel_name;
+use super::names::panel_name;
 use crate::deck::BlockWords;
 
 /// A block whose top left corner moves no further, in its font sizes, stays in its place.

@@ -205,6 +205,31 @@ fn mistakes_in_narration_are_placed() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn voices_are_probed_together_once_each_and_only_under_the_root() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::default();
+    tone(&folder, 440, 0.2, "outside.wav");
+    let sound = std::fs::read(folder.path("outside.wav")).unwrap();
+    for name in ["one", "voice/take (2)", "unused"] {
+        folder.bytes(&format!("talk/{name}.wav"), &sound);
+    }
+    folder
+        .file("talk/story.yaml", "- pause: {voice: one.wav} # ../outside.wav\n- pause:\n    voice: voice/take (2).wav");
+    // It goes on only once a second one has started.
+    let script = format!(
+        "#!/bin/sh\nPATH='{}'\necho \"$*\" >> probed\nfor _ in $(seq 600); do\n\
+        [ $(wc -l < probed) -gt 1 ] && exec ffprobe \"$@\"\nsleep 0.05\ndone\nexit 1\n",
+        std::env::var("PATH").unwrap()
+    );
+    std::fs::set_permissions(folder.bytes("bin/ffprobe", script), PermissionsExt::from_mode(0o755)).unwrap();
+    let checked = folder.command(&["check", "talk/story.yaml"]).env("PATH", folder.path("bin")).output().unwrap();
+    assert!(checked.status.success(), "{checked:?}");
+    assert_eq!(std::fs::read_to_string(folder.path("probed")).unwrap().lines().count(), 2);
+}
+
 #[test]
 fn captions_share_out_each_voice_by_sentence() {
     let folder = narrated();

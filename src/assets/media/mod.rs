@@ -6,25 +6,25 @@
 pub mod animation;
 mod audio;
 mod excerpt;
+mod files;
+mod packets;
 mod probe;
 pub mod program;
 mod video;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use kurbo::Size;
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
 pub use audio::{Audio, CHUNK, Chunk, SAMPLE_RATE, Sample, samples_in};
 pub use excerpt::Excerpt;
 
 use crate::display::Footage;
 use crate::motion::Ticks;
-use crate::source::{Code, Diagnostic, Result, Sources, Span, real_path};
-use probe::{Probe, ProbeFault};
+use crate::source::{Code, Diagnostic, Result, Sources, Span};
+use files::MediaFile;
+use probe::{MediaProbe, ProbeFault};
 
 /// Sound that outlasts the last frame by less than this is only an encoder's padding.
 const PADDING: Ticks = Ticks(Ticks::PER_SECOND / 10);
@@ -49,10 +49,6 @@ pub struct VideoTrack {
     caveat: Option<&'static str>,
 }
 
-/// What each path held when it was last probed, so that a reload runs no program.
-#[derive(Default)]
-struct ProbedFiles(Mutex<FxHashMap<PathBuf, Arc<Media>>>);
-
 impl Media {
     pub fn open(
         path: &Path,
@@ -61,27 +57,14 @@ impl Media {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Arc<Self>> {
         sources.admit(path, named_at)?;
-        let Some(found) = path.metadata().ok().filter(|found| found.is_file() && std::fs::File::open(path).is_ok())
-        else {
+        let Some(file) = MediaFile::at(path) else {
             // This finds the cause, unless the file is embedded.
             sources.read_bytes(path, named_at)?;
             return Err(Diagnostic::error(Code::BadValue, named_at, "a clip or a sound cannot be a `data:` URL")
                 .hint("save it as a file beside the story, and give its name"));
         };
-        let subject = format!("`{}`", path.display());
-        let path = real_path(path);
-        let id = BuildHasherDefault::<DefaultHasher>::default().hash_one((&path, found.len(), found.modified().ok()));
-        let probed = sources.resources.table::<ProbedFiles>();
-        let known = probed.0.lock().get(&path).filter(|known| known.id == id).cloned();
-        let media = match known {
-            Some(known) => known,
-            None => {
-                let media = Probe::of(&path, &subject).and_then(|probe| Self::new(id, &probe));
-                let media = Arc::new(media.map_err(|fault| fault.at(named_at, &subject))?);
-                probed.0.lock().insert(path, media.clone());
-                media
-            }
-        };
+        let subject = &file.subject;
+        let media = file.media(named_at, sources).map_err(|fault| fault.at(named_at, subject))?;
         if let Some(caveat) = media.video.as_ref().and_then(|video| video.caveat) {
             warnings.push(
                 Diagnostic::warning(Code::LeftOut, named_at, format!("{subject} {caveat}"))
@@ -91,7 +74,7 @@ impl Media {
         Ok(media)
     }
 
-    fn new(id: u64, probe: &Probe) -> std::result::Result<Self, ProbeFault> {
+    fn new(id: u64, probe: &MediaProbe) -> std::result::Result<Self, ProbeFault> {
         let video = video::track(id, probe)?;
         let sound = probe.stream("audio").and_then(|stream| Some((stream, probe.span(stream)?)));
         let span = match (&video, &sound) {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::packets::PacketsByStream;
 use super::program::{HOW_TO_INSTALL, InputFile, cause};
 use crate::display::MAX_SIDE;
 use crate::motion::Ticks;
@@ -19,7 +20,7 @@ const ENTRIES: &str = "packet=stream_index,pts,dts,duration,flags\
 /// What the readers of MP4 and of Matroska say of a file that stops short. They report success all the same.
 const CUT_SHORT: [&str; 3] = ["partial file", "ended prematurely", "moov atom not found"];
 
-pub(super) struct Probe {
+pub(super) struct MediaProbe {
     pub input: InputFile,
     found: Findings,
 }
@@ -28,9 +29,9 @@ pub(super) struct Probe {
 #[serde(default)]
 struct Findings {
     program_version: ProgramVersion,
-    packets: Vec<Packet>,
+    packets: PacketsByStream,
     streams: Vec<Stream>,
-    format: Container,
+    format: FileFormat,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,18 +43,8 @@ struct ProgramVersion {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Container {
+struct FileFormat {
     format_name: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Packet {
-    stream_index: usize,
-    pts: Option<i64>,
-    dts: Option<i64>,
-    duration: i64,
-    flags: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,7 +109,7 @@ pub(super) enum ProbeFault {
     TooLarge,
 }
 
-impl Probe {
+impl MediaProbe {
     pub fn of(path: &Path, subject: &str) -> Result<Self, ProbeFault> {
         let input = InputFile::new(path, subject);
         let options = format!("-show_entries {ENTRIES} -of json=compact=1");
@@ -144,34 +135,23 @@ impl Probe {
         self.found.streams.iter().find(|stream| stream.codec_type == codec_type && stream.disposition.attached_pic == 0)
     }
 
-    /// The packets that are played, from the first that can be decoded by itself.
-    fn packets(&self, stream: &Stream) -> impl Iterator<Item = &Packet> {
-        let index = stream.index;
-        let own = self.found.packets.iter().filter(move |packet| packet.stream_index == index);
-        own.skip_while(|packet| !packet.flags.contains('K')).filter(|packet| !packet.flags.contains('D'))
-    }
-
     /// When each frame of a stream begins, in order, in the stream's units of time.
     pub fn timestamps(&self, stream: &Stream) -> Vec<i64> {
-        let mut timestamps: Vec<i64> = self.packets(stream).filter_map(Packet::timestamp).collect();
+        let Some(packets) = self.found.packets.0.get(&stream.index) else { return Vec::new() };
+        let mut timestamps = packets.timestamps.clone();
         // What is stored after the first key frame but shown before it needs frames that the file lacks.
-        if let Some(&first) = timestamps.first().filter(|_| !self.has_edits(stream)) {
+        if let Some(&first) = timestamps.first().filter(|_| !packets.has_edits) {
             timestamps.retain(|timestamp| *timestamp >= first);
         }
         timestamps.sort_unstable();
         timestamps
     }
 
-    /// Whether packets are decoded only for the sake of later ones, as after trimming a clip without encoding it again.
-    fn has_edits(&self, stream: &Stream) -> bool {
-        self.found.packets.iter().any(|packet| packet.stream_index == stream.index && packet.flags.contains('D'))
-    }
-
     /// From a stream's start to the end of its last packet.
     pub fn span(&self, stream: &Stream) -> Option<Range<Ticks>> {
-        let start = stream.start_pts.or_else(|| self.packets(stream).find_map(Packet::timestamp))?;
-        let end = self.packets(stream).filter_map(|it| Some(it.timestamp()?.saturating_add(it.duration))).max()?;
-        Some(stream.time(start)..stream.time(end))
+        let packets = self.found.packets.0.get(&stream.index)?;
+        let start = stream.start_pts.or(packets.timestamps.first().copied())?;
+        Some(stream.time(start)..stream.time(packets.end?))
     }
 
     /// Whether the format has an index of its key frames, and the times at which frames are shown.
@@ -192,12 +172,6 @@ impl Probe {
         } else {
             "-fps_mode passthrough"
         }
-    }
-}
-
-impl Packet {
-    fn timestamp(&self) -> Option<i64> {
-        self.pts.or(self.dts)
     }
 }
 

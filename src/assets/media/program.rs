@@ -25,7 +25,7 @@ pub(super) struct InputFile {
 }
 
 /// A running program. Dropping it ends it.
-pub(super) struct Program {
+pub(super) struct RunningProgram {
     process: Child,
     pub output: ChildStdout,
     complaints: Option<JoinHandle<String>>,
@@ -40,7 +40,7 @@ impl InputFile {
     }
 
     /// The options for the input and for the output are each separated by spaces. None of them is the user's text.
-    pub fn run(&self, program: &str, before: &str, after: &str) -> io::Result<Program> {
+    pub fn run(&self, program: &str, before: &str, after: &str) -> io::Result<RunningProgram> {
         let mut process = Command::new(program)
             .args(["-v", "error", "-protocol_whitelist", "file", "-format_whitelist", FORMATS])
             .args(before.split_whitespace())
@@ -54,11 +54,11 @@ impl InputFile {
         let (output, errors) = process.stdout.take().zip(process.stderr.take()).ok_or(ErrorKind::BrokenPipe)?;
         widen(&output);
         let complaints = Some(std::thread::spawn(|| first_lines(errors)));
-        Ok(Program { process, output, complaints })
+        Ok(RunningProgram { process, output, complaints })
     }
 
     /// Starts ffmpeg. Timestamps stay as the file has them, so a filter can cut at one exactly.
-    pub fn decode(&self, seek: Option<f64>, before: &str, after: &str) -> Result<Program, String> {
+    pub fn decode(&self, seek: Option<f64>, before: &str, after: &str) -> Result<RunningProgram, String> {
         let seek =
             seek.map(|seconds| format!("-seek_timestamp 1 -noaccurate_seek -ss {seconds:.6}")).unwrap_or_default();
         self.run("ffmpeg", &format!("-nostdin -copyts {seek} {before}"), &format!("{after} pipe:1")).map_err(|error| {
@@ -76,7 +76,7 @@ impl InputFile {
     }
 }
 
-impl Program {
+impl RunningProgram {
     /// Waits for the end, once the output has been read. Says whether it succeeded, and what it complained of.
     pub fn finish(&mut self) -> (bool, String) {
         let complaints = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
@@ -84,7 +84,7 @@ impl Program {
     }
 }
 
-impl Drop for Program {
+impl Drop for RunningProgram {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();

@@ -12,7 +12,7 @@ use peniko::ImageData;
 use yuv::{YuvPlanarImage, YuvRange, YuvStandardMatrix};
 
 use super::VideoTrack;
-use super::probe::{Probe, ProbeFault, Stream};
+use super::probe::{MediaProbe, ProbeFault, Stream};
 use super::program::InputFile;
 use crate::display::{Footage, MAX_SIDE, premultiplied};
 use crate::motion::Ticks;
@@ -51,7 +51,7 @@ struct ColorPlan {
 }
 
 /// The first video stream, and when it begins and ends in the file's own time.
-pub(super) fn track(id: u64, probe: &Probe) -> Result<Option<(VideoTrack, Range<Ticks>)>, ProbeFault> {
+pub(super) fn track(id: u64, probe: &MediaProbe) -> Result<Option<(VideoTrack, Range<Ticks>)>, ProbeFault> {
     let Some(stream) = probe.stream("video").filter(|stream| stream.width.min(stream.height) > 0) else {
         return Ok(None);
     };
@@ -87,7 +87,7 @@ pub(super) fn track(id: u64, probe: &Probe) -> Result<Option<(VideoTrack, Range<
 }
 
 impl ColorPlan {
-    fn new(probe: &Probe, stream: &Stream) -> Self {
+    fn new(probe: &MediaProbe, stream: &Stream) -> Self {
         let matrix = match &*stream.color_space {
             "bt709" => YuvStandardMatrix::Bt709,
             "bt470bg" | "smpte170m" => YuvStandardMatrix::Bt601,
@@ -175,7 +175,7 @@ impl ColorPlan {
 }
 
 impl VideoDecoder {
-    fn new(probe: &Probe, stream: &Stream, timestamps: Vec<i64>) -> Self {
+    fn new(probe: &MediaProbe, stream: &Stream, timestamps: Vec<i64>) -> Self {
         // ffmpeg's own decoders for WebM leave transparency out.
         let decoder = match &*stream.codec_name {
             _ if !stream.has_side_alpha() || !probe.has_library("libvpx") => "",

@@ -7,7 +7,6 @@ mod decode;
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
@@ -18,6 +17,7 @@ use parking_lot::Mutex;
 use peniko::ImageData;
 use rustc_hash::FxHashMap;
 
+use super::hash;
 use super::media::Excerpt;
 use super::media::animation::{FrameDelays, ImageBytes, may_be_animated};
 use crate::display::{Decode, Item, MAX_SIDE, Procedural, Pyramid, Recipe};
@@ -55,11 +55,11 @@ struct PhotoFile {
     /// How a message speaks of it.
     subject: String,
     format: ImageFormat,
-    stored: Stored,
+    stored: PhotoBytes,
 }
 
 #[derive(Clone)]
-enum Stored {
+enum PhotoBytes {
     InMemory(Arc<[u8]>),
     OnDisk { path: PathBuf, digest: u64 },
 }
@@ -71,10 +71,6 @@ struct AnimationKey(u64);
 /// The pyramids that stories hold, by id, so that a reload finds their thumbnails.
 #[derive(Default)]
 struct LivePyramids(Mutex<FxHashMap<u64, Weak<Pyramid>>>);
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
 
 /// `head` and `tail` may be longer than the ends that count.
 fn digest_of_ends(length: u64, head: &[u8], tail: &[u8]) -> u64 {
@@ -104,7 +100,7 @@ impl Photo {
     ) -> Result<Self, Fault> {
         let digest = hash(&bytes);
         let bytes: Arc<[u8]> = bytes.into();
-        let stored = Stored::InMemory(bytes.clone());
+        let stored = PhotoBytes::InMemory(bytes.clone());
         let pyramid = find_or_make(digest, resources, is_verified, || {
             let format = decode::format(&bytes)?;
             Ok((checked_size(&bytes)?, PhotoFile { subject: subject.to_owned(), format, stored: stored.clone() }))
@@ -121,7 +117,7 @@ impl Photo {
         file.read_exact(&mut tail)?;
         let digest = digest_of_ends(found.len(), &head, &tail);
         let id = hash((digest, &path, found.modified().ok()));
-        let stored = Stored::OnDisk { path, digest };
+        let stored = PhotoBytes::OnDisk { path, digest };
         let pyramid = find_or_make(id, resources, is_verified, || {
             let format = decode::format(&head)?;
             let quick = decode::ends_well(format, &head, &tail, found.len()).then(|| size_from_head(file, format));
@@ -151,7 +147,7 @@ impl PartialEq for Photo {
 }
 
 /// `head` is the start of the file.
-fn animation(pyramid: &Pyramid, head: &[u8], stored: Stored, subject: &str) -> Result<Option<Excerpt>, Fault> {
+fn animation(pyramid: &Pyramid, head: &[u8], stored: PhotoBytes, subject: &str) -> Result<Option<Excerpt>, Fault> {
     /// What an entry is taken to cost: the times of a few thousand frames, and a file that is held in memory.
     const BYTES: usize = HEAD_BYTES;
     if !may_be_animated(head) {
@@ -215,7 +211,7 @@ fn find_or_make(
     Ok(pyramid)
 }
 
-impl Stored {
+impl PhotoBytes {
     fn open(&self) -> io::Result<Box<dyn ImageBytes>> {
         Ok(match self {
             Self::InMemory(bytes) => Box::new(Cursor::new(bytes.clone())),

@@ -20,7 +20,7 @@ const SIGNATURE: &str = "`fn paint(uv: vec2f) -> vec4f`";
 /// Every pixel has its own copy of the variables, and drivers crash where those do not fit.
 const MAX_VARIABLE_BYTES: u64 = 32 << 10;
 
-pub struct Program {
+pub struct ShaderProgram {
     pub module: Arc<str>,
     pub uniforms: Vec<Slot>,
     pub buffer_size: usize,
@@ -35,7 +35,7 @@ pub struct Slot {
     kind: ScalarKind,
 }
 
-impl Program {
+impl ShaderProgram {
     pub fn load(path: &Path, named_at: Span, sources: &mut Sources) -> Result<Arc<Self>> {
         let file = sources.read_text(path, named_at)?;
         let text = sources.text(file);
@@ -69,7 +69,7 @@ struct Wgsl<'a> {
 }
 
 impl Wgsl<'_> {
-    fn compile(&self) -> Result<Program> {
+    fn compile(&self) -> Result<ShaderProgram> {
         let (wgsl, module) = self.parse()?;
         self.refuse_own_plumbing(&module)?;
         let paint = self.paint(&module)?;
@@ -85,7 +85,7 @@ impl Wgsl<'_> {
         let mut globals = module.global_variables.iter();
         let reads_time =
             globals.any(|(it, global)| global.name.as_deref() == Some("time") && !info[paint][it].is_empty());
-        Ok(Program { module: wgsl.into(), uniforms, buffer_size, reads_time })
+        Ok(ShaderProgram { module: wgsl.into(), uniforms, buffer_size, reads_time })
     }
 
     fn parse(&self) -> Result<(String, Module)> {

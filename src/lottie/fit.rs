@@ -62,7 +62,7 @@ impl Job<'_> {
 
     /// It is cut short if the budget runs out.
     pub fn track(&self, signal: &Signal<PropValue>) -> FittedTrack {
-        let (first, steps) = (signal.at(0.0), Fitter::new(self, signal).steps());
+        let (first, steps) = (signal.at(0.0), TweenFitter::new(self, signal).steps());
         // A segment is written in one way throughout, so that its handles travel as they do in the file.
         let mut curves: FxHashMap<usize, Vec<bool>> = FxHashMap::default();
         for value in steps.iter().map(|step| &step.value).chain([&first]) {
@@ -146,7 +146,7 @@ impl SignalSample {
 /// Where a tween ends, and its easing. One that stays where it is has none.
 type Leg = (SignalSample, Option<Ease>);
 
-struct Fitter<'a> {
+struct TweenFitter<'a> {
     job: &'a Job<'a>,
     signal: &'a Signal<PropValue>,
     /// The times of all keyframes within the story, and its end.
@@ -155,11 +155,11 @@ struct Fitter<'a> {
     grain: f64,
 }
 
-impl<'a> Fitter<'a> {
+impl<'a> TweenFitter<'a> {
     fn new(job: &'a Job<'a>, signal: &'a Signal<PropValue>) -> Self {
         let mut breaks = Vec::new();
-        if !signal.rhythms.is_empty() && job.afford(signal.rhythms.iter().map(|beats| beats.len()).sum()) {
-            let times = signal.rhythms.iter().flat_map(|beats| beats.iter()).map(|beat| beat.time);
+        if !signal.tracks.is_empty() && job.afford(signal.tracks.iter().map(|timings| timings.len()).sum()) {
+            let times = signal.tracks.iter().flat_map(|timings| timings.iter()).map(|timing| timing.time);
             breaks.extend(times.filter(|time| 0.0 < *time && *time < job.frames).chain([job.frames]));
         }
         breaks.sort_by(f64::total_cmp);
@@ -204,12 +204,12 @@ impl<'a> Fitter<'a> {
 
     /// The keyframes that are under way at a time: when each began and ends, and one of its easings.
     fn under_way(&self, time: f64) -> impl Iterator<Item = (f64, f64, Ease)> {
-        self.job.afford(self.signal.rhythms.len());
-        let spans = self.signal.rhythms.iter().filter_map(move |beats| {
-            let next = beats.partition_point(|beat| beat.time <= time);
-            Some((beats[..next].last()?, beats.get(next)?.time))
+        self.job.afford(self.signal.tracks.len());
+        let spans = self.signal.tracks.iter().filter_map(move |timings| {
+            let next = timings.partition_point(|timing| timing.time <= time);
+            Some((timings[..next].last()?, timings.get(next)?.time))
         });
-        spans.flat_map(|(beat, end)| beat.eases.iter().map(move |ease| (beat.time, end, *ease)))
+        spans.flat_map(|(timing, end)| timing.eases.iter().map(move |ease| (timing.time, end, *ease)))
     }
 
     /// The rest of a keyframe, if the signal follows it past the `next` keyframe of something else.

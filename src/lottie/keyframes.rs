@@ -45,22 +45,22 @@ impl Clock {
     /// A signal with keyframes on this clock. `function` is given how many of them have come, and the time.
     fn signal<T: Clone + 'static>(
         &self,
-        mut beats: Vec<KeyTiming>,
+        mut timings: Vec<KeyTiming>,
         function: impl Fn(usize, f64) -> T + 'static,
     ) -> Signal<T> {
         let (start, stretch) = if let Self::Steady { start, stretch } = *self { (start, stretch) } else { (0.0, 1.0) };
-        beats.iter_mut().for_each(|beat| beat.time = start + beat.time * stretch);
-        let beats: Rc<[KeyTiming]> = beats.into();
-        let signal = Signal::keyed(beats.clone(), move |time| {
-            function(beats.partition_point(|beat| beat.time <= time), (time - start) / stretch)
+        timings.iter_mut().for_each(|timing| timing.time = start + timing.time * stretch);
+        let timings: Rc<[KeyTiming]> = timings.into();
+        let signal = Signal::keyed(timings.clone(), move |time| {
+            function(timings.partition_point(|timing| timing.time <= time), (time - start) / stretch)
         });
         if let Self::Remapped(clock) = self { signal.retimed(clock) } else { signal }
     }
 
     /// Whether it shows a frame from `first` until `last`.
     pub fn between(&self, first: f64, last: f64) -> Signal<bool> {
-        let beats = [first, last.max(first)].map(|time| KeyTiming { time, eases: Vec::new() });
-        self.signal(beats.into(), |come, _| come == 1)
+        let timings = [first, last.max(first)].map(|time| KeyTiming { time, eases: Vec::new() });
+        self.signal(timings.into(), |come, _| come == 1)
     }
 }
 
@@ -182,8 +182,8 @@ impl LayerReader<'_> {
         if keys.len() == 1 {
             return value(&keys, 0, 0.0).into();
         }
-        let beats = keys.iter().map(|key| KeyTiming { time: key.time, eases: key.eases.clone() }).collect();
-        self.clock.signal(beats, move |come, time| {
+        let timings = keys.iter().map(|key| KeyTiming { time: key.time, eases: key.eases.clone() }).collect();
+        self.clock.signal(timings, move |come, time| {
             let index = come.saturating_sub(1);
             let span = keys.get(come).map(|next| next.time - keys[index].time).filter(|span| *span > 0.0);
             value(&keys, index, span.map_or(0.0, |span| ((time - keys[index].time) / span).clamp(0.0, 1.0)))

@@ -48,7 +48,9 @@ impl<'a> LayerReader<'a> {
         let composition = Composition { layers, places: places.collect() };
         let mut is_matte: Vec<bool> = layers.iter().map(|layer| layer.flag("td")).collect();
         for place in (0..layers.len()).filter(|place| layers[*place].get("tp").is_none()) {
-            composition.matte_of(place).into_iter().for_each(|(matte, _)| is_matte[matte] = true);
+            if let Some((matte, _)) = composition.matte_of(place) {
+                is_matte[matte] = true;
+            }
         }
         let mut pictures = Vec::new();
         for place in (0..layers.len()).rev().filter(|place| !is_matte[*place] && !layers[*place].flag("hd")) {
@@ -152,7 +154,7 @@ impl<'a> LayerReader<'a> {
             3 => None,
             4 => Sprite::group(name(layer), self.shape_layer(layer)?),
             5 => left_out("text", "convert it to shapes before exporting, or add a `text` sprite"),
-            6 => left_out("audio", "a story has no sound"),
+            6 => left_out("audio", "play its file with a `sound` sprite"),
             13 => left_out("a camera", "animate the story's `camera` instead"),
             _ => left_out("content of an unknown type", "turn it into a shape layer before exporting"),
         };

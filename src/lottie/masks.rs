@@ -14,18 +14,18 @@ const EVERYWHERE: f64 = 100_000.0;
 
 /// What a sprite covers, or all that it does not.
 #[derive(Clone)]
-struct Area {
+struct MaskArea {
     sprite: Sprite,
     is_inverse: bool,
 }
 
-impl From<Sprite> for Area {
+impl From<Sprite> for MaskArea {
     fn from(sprite: Sprite) -> Self {
         Self { sprite, is_inverse: false }
     }
 }
 
-impl Area {
+impl MaskArea {
     fn inverse(self) -> Self {
         Self { is_inverse: !self.is_inverse, ..self }
     }
@@ -65,10 +65,10 @@ impl LayerReader<'_> {
     pub fn masked(&self, content: Sprite, layer: &Json) -> Result<Sprite> {
         let masks: Vec<&Json> = layer.list("masksProperties")?.iter().filter(|mask| mode(mask) != "n").collect();
         self.job.spend(layer.list("masksProperties")?.len(), layer)?;
-        let mut so_far: Option<Area> = None;
+        let mut so_far: Option<MaskArea> = None;
         // A run of masks that add, or that subtract, acts as their union.
         for run in masks.chunk_by(|a, b| mode(a) == mode(b) && ["a", "l", "s"].contains(&mode(a))) {
-            let own = Area::union(run.iter().map(|mask| self.area(mask)).collect::<Result<_>>()?);
+            let own = MaskArea::union(run.iter().map(|mask| self.area(mask)).collect::<Result<_>>()?);
             let area = match (so_far, mode(run[0])) {
                 (None, "s") => own.inverse(),
                 (None, _) => own,
@@ -77,11 +77,11 @@ impl LayerReader<'_> {
                 (Some(before), "f") => {
                     self.job.spend(4 * (before.sprite.weight() + own.sprite.weight()), run[0])?;
                     let only_before = before.clone().intersection(own.clone().inverse());
-                    Area::union(vec![only_before, own.intersection(before.inverse())])
+                    MaskArea::union(vec![only_before, own.intersection(before.inverse())])
                 }
-                (Some(before), _) => Area::union(vec![before, own]),
+                (Some(before), _) => MaskArea::union(vec![before, own]),
             };
-            so_far = Some(Area { sprite: area.sprite.checked(run[0])?, ..area });
+            so_far = Some(MaskArea { sprite: area.sprite.checked(run[0])?, ..area });
         }
         let is_sharp = |sprite: &Sprite| {
             sprite.children.is_empty()
@@ -89,12 +89,12 @@ impl LayerReader<'_> {
         };
         Ok(match so_far {
             None => content,
-            Some(Area { sprite, is_inverse: false }) if is_sharp(&sprite) => content.clipped(sprite),
+            Some(MaskArea { sprite, is_inverse: false }) if is_sharp(&sprite) => content.clipped(sprite),
             Some(area) => area.cut_from(content),
         })
     }
 
-    fn area(&self, mask: &Json) -> Result<Area> {
+    fn area(&self, mask: &Json) -> Result<MaskArea> {
         self.job.spend(2 * ITEM, mask)?;
         if let Some(expansion) = mask.get("x")
             && !self.number(mask, "x", 0.0)?.is_always(0.0)
@@ -106,7 +106,7 @@ impl LayerReader<'_> {
         // A feather is about as wide as three standard deviations of a blur.
         let blur = self.vector(mask, "f", 0.0)?.map(|feather| (feather.x.abs() + feather.y.abs()) / 6.0);
         let sprite = shape.with("fill", "white").with("blur", self.job.numbers(&blur, PIXELS));
-        let (area, opacity) = (Area { sprite, is_inverse: mask.flag("inv") }, self.fraction(mask, "o", 1.0)?);
+        let (area, opacity) = (MaskArea { sprite, is_inverse: mask.flag("inv") }, self.fraction(mask, "o", 1.0)?);
         Ok(if opacity.is_always(1.0) {
             area
         } else {

@@ -182,7 +182,8 @@ impl LayerReader<'_> {
 
     /// The largest value that a count has at the start or at any keyframe.
     pub fn peak(&self, count: &Signal<f64>, at: &Json) -> Result<f64> {
-        let mut times: Vec<f64> = count.rhythms.iter().flat_map(|beats| beats.iter()).map(|beat| beat.time).collect();
+        let mut times: Vec<f64> =
+            count.tracks.iter().flat_map(|timings| timings.iter()).map(|timing| timing.time).collect();
         if count.is_irregular {
             times.extend((0..1000).map(|part| self.job.frames * f64::from(part) / 1000.0));
         }

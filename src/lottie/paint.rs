@@ -41,7 +41,7 @@ impl LayerReader<'_> {
             numbers.ok_or_else(|| json.malformed("this gradient does not have as many colours as its `p` says"))
         };
         let numbers = self.property(written.need("k", "the stops")?, read)?;
-        let is_still = numbers.rhythms.is_empty();
+        let is_still = numbers.tracks.is_empty();
         let stops =
             numbers.map(move |numbers| stops(&numbers, count, is_still)).costing(numbers.cost.saturating_mul(8));
         let ends = self.position(item, "s")?.point.zip(&self.position(item, "e")?.point);

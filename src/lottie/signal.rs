@@ -17,7 +17,7 @@ pub struct KeyTiming {
 pub struct Signal<T> {
     function: Rc<dyn Fn(f64) -> T>,
     /// The keyframes of each property that it depends on, in order. A constant has none.
-    pub rhythms: Vec<Rc<[KeyTiming]>>,
+    pub tracks: Vec<Rc<[KeyTiming]>>,
     /// Whether it also has keyframes at unknown times.
     pub is_irregular: bool,
     /// The work that one value takes.
@@ -29,19 +29,19 @@ const CALL: usize = 8;
 
 impl<T> Clone for Signal<T> {
     fn clone(&self) -> Self {
-        Self { function: self.function.clone(), rhythms: self.rhythms.clone(), ..*self }
+        Self { function: self.function.clone(), tracks: self.tracks.clone(), ..*self }
     }
 }
 
 impl<T: Clone + 'static> From<T> for Signal<T> {
     fn from(value: T) -> Self {
-        Self { function: Rc::new(move |_| value.clone()), rhythms: Vec::new(), is_irregular: false, cost: CALL }
+        Self { function: Rc::new(move |_| value.clone()), tracks: Vec::new(), is_irregular: false, cost: CALL }
     }
 }
 
 impl<T: Clone + 'static> Signal<T> {
-    pub fn keyed(beats: Rc<[KeyTiming]>, function: impl Fn(f64) -> T + 'static) -> Self {
-        Self { function: Rc::new(function), rhythms: vec![beats], is_irregular: false, cost: CALL }
+    pub fn keyed(timings: Rc<[KeyTiming]>, function: impl Fn(f64) -> T + 'static) -> Self {
+        Self { function: Rc::new(function), tracks: vec![timings], is_irregular: false, cost: CALL }
     }
 
     pub fn at(&self, time: f64) -> T {
@@ -49,7 +49,7 @@ impl<T: Clone + 'static> Signal<T> {
     }
 
     pub fn constant(&self) -> Option<T> {
-        self.rhythms.is_empty().then(|| self.at(0.0))
+        self.tracks.is_empty().then(|| self.at(0.0))
     }
 
     pub fn is_always(&self, value: T) -> bool
@@ -67,7 +67,7 @@ impl<T: Clone + 'static> Signal<T> {
     /// A signal that may read this one at any time.
     pub fn derive<U: Clone + 'static>(&self, function: impl Fn(&Self, f64) -> U + 'static) -> Signal<U> {
         let this = self.clone();
-        Signal::following([self.timing()], move |time| function(&this, time))
+        Signal::following([self.dependencies()], move |time| function(&this, time))
     }
 
     pub fn map<U: Clone + 'static>(&self, function: impl Fn(T) -> U + 'static) -> Signal<U> {
@@ -80,7 +80,9 @@ impl<T: Clone + 'static> Signal<T> {
         function: impl Fn(T, U) -> V + 'static,
     ) -> Signal<V> {
         let (this, that) = (self.clone(), other.clone());
-        Signal::following([self.timing(), other.timing()], move |time| function(this.at(time), that.at(time)))
+        Signal::following([self.dependencies(), other.dependencies()], move |time| {
+            function(this.at(time), that.at(time))
+        })
     }
 
     pub fn zip<U: Clone + 'static>(&self, other: &Signal<U>) -> Signal<(T, U)> {
@@ -89,21 +91,23 @@ impl<T: Clone + 'static> Signal<T> {
 
     pub fn all(signals: &[Self]) -> Signal<Vec<T>> {
         let own = signals.to_vec();
-        Signal::following(signals.iter().map(Self::timing), move |time| own.iter().map(|one| one.at(time)).collect())
+        Signal::following(signals.iter().map(Self::dependencies), move |time| {
+            own.iter().map(|one| one.at(time)).collect()
+        })
     }
 
     /// This signal, played at the times that `clock` gives.
     pub fn retimed(&self, clock: &Signal<f64>) -> Self {
-        if self.rhythms.is_empty() {
+        if self.tracks.is_empty() {
             return self.clone();
         }
         let this = self.clone();
         let retimed = clock.map(move |time| this.at(time)).costing(self.cost);
-        Self { is_irregular: !retimed.rhythms.is_empty(), ..retimed }
+        Self { is_irregular: !retimed.tracks.is_empty(), ..retimed }
     }
 
-    fn timing(&self) -> (&[Rc<[KeyTiming]>], bool, usize) {
-        (&self.rhythms, self.is_irregular, self.cost)
+    fn dependencies(&self) -> (&[Rc<[KeyTiming]>], bool, usize) {
+        (&self.tracks, self.is_irregular, self.cost)
     }
 
     /// What follows only constants is worked out once.
@@ -111,12 +115,12 @@ impl<T: Clone + 'static> Signal<T> {
         sources: impl IntoIterator<Item = (&'a [Rc<[KeyTiming]>], bool, usize)>,
         function: impl Fn(f64) -> T + 'static,
     ) -> Self {
-        let (mut rhythms, mut is_irregular, mut cost, mut seen) = (Vec::new(), false, CALL, FxHashSet::default());
-        for (own_rhythms, is_own_irregular, own_cost) in sources {
-            rhythms.extend(own_rhythms.iter().filter(|beats| seen.insert(beats.as_ptr())).cloned());
+        let (mut tracks, mut is_irregular, mut cost, mut seen) = (Vec::new(), false, CALL, FxHashSet::default());
+        for (own_tracks, is_own_irregular, own_cost) in sources {
+            tracks.extend(own_tracks.iter().filter(|timings| seen.insert(timings.as_ptr())).cloned());
             (is_irregular, cost) = (is_irregular || is_own_irregular, cost.saturating_add(own_cost));
         }
-        let function = if rhythms.is_empty() { Self::from(function(0.0)).function } else { Rc::new(function) };
-        Self { function, rhythms, is_irregular, cost }
+        let function = if tracks.is_empty() { Self::from(function(0.0)).function } else { Rc::new(function) };
+        Self { function, tracks, is_irregular, cost }
     }
 }

@@ -80,10 +80,10 @@ impl Transform {
         let point = &self.position.point;
         let heading = point.derive(|point, time| {
             // At rest it faces as it arrived at the latest keyframe, or else as it leaves the first.
-            let beats = point.rhythms.first().map_or(&[][..], |beats| beats);
-            let (past, future) = beats.split_at(beats.partition_point(|beat| beat.time <= time));
-            let arrivals = past.iter().rev().take(4).map(|beat| beat.time - MOMENT);
-            let times = [time].into_iter().chain(arrivals).chain(future.iter().take(4).map(|beat| beat.time));
+            let timings = point.tracks.first().map_or(&[][..], |timings| timings);
+            let (past, future) = timings.split_at(timings.partition_point(|timing| timing.time <= time));
+            let arrivals = past.iter().rev().take(4).map(|timing| timing.time - MOMENT);
+            let times = [time].into_iter().chain(arrivals).chain(future.iter().take(4).map(|timing| timing.time));
             let travel =
                 times.map(|time| point.at(time + MOMENT) - point.at(time)).find(|travel| travel.hypot() > 1e-9);
             travel.map_or(0.0, |travel| travel.angle().to_degrees())

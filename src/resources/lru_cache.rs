@@ -27,12 +27,12 @@ pub struct LruCache {
 #[derive(Default)]
 struct State {
     /// By the hash of the key and the types. Of two entries with one hash, the newer replaces the older.
-    entries: FxHashMap<u64, Entry>,
+    entries: FxHashMap<u64, CacheEntry>,
     bytes: usize,
     clock: u64,
 }
 
-struct Entry {
+struct CacheEntry {
     /// A key and its value.
     pair: Box<dyn Any + Send>,
     bytes: usize,
@@ -65,7 +65,7 @@ impl LruCache {
         let bytes = bytes + OVERHEAD;
         let state = &mut *self.state.lock();
         state.clock += 1;
-        let replaced = state.entries.insert(hash, Entry { pair, bytes, used: state.clock });
+        let replaced = state.entries.insert(hash, CacheEntry { pair, bytes, used: state.clock });
         state.bytes = state.bytes + bytes - replaced.map_or(0, |old| old.bytes);
         if state.bytes > self.budget {
             // Going well below the budget makes this rare.

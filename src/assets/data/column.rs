@@ -8,7 +8,7 @@ use crate::value::choice;
 const POINT: usize = 0;
 const COMMA: usize = 1;
 /// How many cells of the other columns are asked when a column's own do not tell.
-const MAX_WITNESSES: usize = 10_000;
+const MAX_OTHER_CELLS: usize = 10_000;
 
 choice! {
     pub enum Decimal { Auto = "auto", Point = "point", Comma = "comma" }
@@ -106,7 +106,7 @@ impl Dataset {
 
     /// The decimal mark of the file's first cells, if some show it and they agree.
     fn mark_of_the_others(&self) -> Option<usize> {
-        let cells = (0..self.ends.len().min(MAX_WITNESSES)).map(|index| self.stored(index));
+        let cells = (0..self.ends.len().min(MAX_OTHER_CELLS)).map(|index| self.stored(index));
         let mut marks = cells.filter_map(|cell| only_mark(&spelled(cell)?.values));
         marks.next().filter(|first| marks.all(|mark| mark == *first))
     }

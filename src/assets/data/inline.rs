@@ -77,7 +77,9 @@ fn from_records<'a>(records: impl Iterator<Item = (Option<Node>, &'a Node)> + Cl
         let mut row = Vec::from_iter(label);
         row.resize(header.len(), Node::null(record.span));
         for entry in record.as_map().unwrap_or_default() {
-            header.get_index_of(&*entry.key).into_iter().for_each(|column| row[column] = entry.value.clone());
+            if let Some(column) = header.get_index_of(&*entry.key) {
+                row[column] = entry.value.clone();
+            }
         }
         row
     });

@@ -3,7 +3,7 @@
 use merman_core_flow::flowchart::{FlowchartLexer, FlowchartSyntaxDiagnostic, FlowchartToken, parse_flowchart};
 use merman_model::OperationControl;
 use merman_model::families::flowchart::{FlowEdge, FlowEdgeMarker, FlowEdgeStroke, FlowEdgeVisibility, FlowchartModel};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::GraphBuilder;
 use super::{
@@ -68,8 +68,8 @@ fn graph(model: &FlowchartModel, mentions: &Mentions) -> Result<Graph, MermaidEr
         builder.add_vertex(vertex, parents.get(id).copied());
     };
     let nodes: FxHashMap<&str, _> = model.nodes.iter().map(|node| (&*node.id, node)).collect();
-    let mut groups = FxHashMap::default();
-    for group in model.subgraphs.iter().filter(|group| groups.insert(&*group.id, ()).is_none()) {
+    let mut groups = FxHashSet::default();
+    for group in model.subgraphs.iter().filter(|group| groups.insert(&*group.id)) {
         // `style` and `class` give a subgraph's look to a node of its name.
         let (classes, styles) = nodes.get(&*group.id).map_or((&[][..], &[][..]), |node| (&node.classes, &node.styles));
         let style = styled(model, group.classes.iter().chain(classes), group.styles.iter().chain(styles));
@@ -77,7 +77,7 @@ fn graph(model: &FlowchartModel, mentions: &Mentions) -> Result<Graph, MermaidEr
         add(&group.id, label::of_type(&group.title, group.label_type.as_deref()), symbol, style);
     }
     let default = ["default".to_owned()];
-    for node in model.nodes.iter().filter(|node| !groups.contains_key(&*node.id)) {
+    for node in model.nodes.iter().filter(|node| !groups.contains(&*node.id)) {
         let shape = node.layout_shape.as_deref().unwrap_or_default();
         let symbol = SYMBOLS.iter().find(|(_, names)| names.split(' ').any(|name| name == shape));
         let label = label::of_type(node.label.as_ref().unwrap_or(&node.id), node.label_type.as_deref());

@@ -8,7 +8,7 @@ use peniko::Color;
 pub enum Diagram {
     /// A flowchart or a state diagram.
     Graph(Graph),
-    Sequence(Sequence),
+    Sequence(SequenceDiagram),
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -113,7 +113,7 @@ pub struct Overrides {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Sequence {
+pub struct SequenceDiagram {
     pub participants: Vec<Participant>,
     /// Participants that stand in one box.
     pub boxes: Vec<ParticipantBox>,

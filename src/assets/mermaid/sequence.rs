@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Edge, Head, LineStyle, MAX_EDGES, MAX_NODES, MermaidError, NotePlace, Overrides, Participant, ParticipantBox,
-    Sequence, SequenceEvent, Symbol, blank, label, style,
+    SequenceDiagram, SequenceEvent, Symbol, blank, label, style,
 };
 
-pub fn read(code: &str, control: &OperationControl) -> Result<Sequence, MermaidError> {
+pub fn read(code: &str, control: &OperationControl) -> Result<SequenceDiagram, MermaidError> {
     let mut code = code.to_owned();
     let [box_tints, rect_tints] = ["box ", "rect "].map(|keyword| take_colors(&mut code, keyword));
     let model = SequenceSyntax::lex(&code, control)?.into_model(None, control)?.map_err(|error| match error {
@@ -42,7 +42,7 @@ pub fn read(code: &str, control: &OperationControl) -> Result<Sequence, MermaidE
         });
     let boxes = boxes.collect();
     let events = model.messages.iter().filter_map(|message| reader.event(message)).collect();
-    Ok(Sequence { participants: participants(&model), boxes, events })
+    Ok(SequenceDiagram { participants: participants(&model), boxes, events })
 }
 
 /// Takes the colour out of each line that starts with `keyword`. Without cssparser, the parser would refuse it.

@@ -9,7 +9,7 @@ use super::layout::{
     CORNER_RADIUS, Caption, DiagramLayout, Element, ElementKind, SMALL_TEXT_SIZE, Typesetter, size_of,
 };
 use super::symbols::{MeasuredNode, line, rounded};
-use crate::assets::mermaid::{Edge, NotePlace, Overrides, Sequence, SequenceEvent, Symbol};
+use crate::assets::mermaid::{Edge, NotePlace, Overrides, SequenceDiagram, SequenceEvent, Symbol};
 
 pub const ACTIVATION_WIDTH: f64 = 7.0;
 const COLUMN_GAP: f64 = 24.0;
@@ -30,7 +30,7 @@ enum EventContent {
     Note(MeasuredNode),
 }
 
-pub fn lay_out(sequence: &Sequence, typesetter: &Typesetter) -> DiagramLayout {
+pub fn lay_out(sequence: &SequenceDiagram, typesetter: &Typesetter) -> DiagramLayout {
     let heads: Vec<_> =
         sequence.participants.iter().map(|it| MeasuredNode::new(it.symbol, &it.label, false, typesetter)).collect();
     let contents: Vec<_> = sequence.events.iter().map(|event| content(event, typesetter)).collect();
@@ -96,7 +96,7 @@ fn content(event: &SequenceEvent, typesetter: &Typesetter) -> EventContent {
 }
 
 /// The x of each lifeline: as close as the participants, and the labels and notes between them, allow.
-fn columns(sequence: &Sequence, heads: &[MeasuredNode], contents: &[EventContent]) -> Vec<f64> {
+fn columns(sequence: &SequenceDiagram, heads: &[MeasuredNode], contents: &[EventContent]) -> Vec<f64> {
     let mut needs: Vec<([usize; 2], f64)> = Vec::new();
     for (event, content) in sequence.events.iter().zip(contents) {
         let width = 2.0 * MARGIN
@@ -136,7 +136,7 @@ fn columns(sequence: &Sequence, heads: &[MeasuredNode], contents: &[EventContent
 }
 
 struct Rows<'a> {
-    sequence: &'a Sequence,
+    sequence: &'a SequenceDiagram,
     columns: &'a [f64],
     /// The foot of the latest row.
     y: f64,

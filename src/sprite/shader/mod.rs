@@ -11,7 +11,7 @@ use super::common::RADIUS;
 use super::file::{Asset, File};
 use super::image::round;
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
-use crate::assets::shader::Program;
+use crate::assets::shader::ShaderProgram;
 use crate::display::{Procedural, Recipe, Shading};
 use crate::source::{Diagnostic, Result, Sources, Span};
 use crate::value::{Change, Prop, Property, Props, Type};
@@ -19,9 +19,9 @@ use uniforms::Uniforms;
 
 const NATURAL: Size = Size::new(400.0, 400.0);
 
-static PROGRAM: Property<Option<Arc<File<Program>>>> = Property::data(
+static PROGRAM: Property<Option<Arc<File<ShaderProgram>>>> = Property::data(
     "shader",
-    Type::Linked(File::<Program>::read),
+    Type::Linked(File::<ShaderProgram>::read),
     Change::Morph,
     "A WGSL file that defines `fn paint(uv: vec2f) -> vec4f`.",
 )
@@ -67,7 +67,7 @@ fn check(props: &dyn Props, _: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
     props.get(&PROGRAM).zip(props.get(&UNIFORMS)).map(|(file, uniforms)| uniforms.check(&file)).unwrap_or_default()
 }
 
-impl Asset for Program {
+impl Asset for ShaderProgram {
     fn load(path: &Path, named_at: Span, sources: &mut Sources, _: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
         Self::load(path, named_at, sources)
     }

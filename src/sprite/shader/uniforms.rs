@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use peniko::Color;
 use serde_json::json;
 
-use crate::assets::shader::{Program, Slot};
+use crate::assets::shader::{ShaderProgram, Slot};
 use crate::motion::ColorSpace;
 use crate::source::{Code, Diagnostic, Entry, Node, Result, Span, suggest};
 use crate::sprite::file::File;
@@ -41,7 +41,7 @@ impl Uniforms {
     }
 
     /// The bytes of the program's struct.
-    pub fn buffer(&self, program: &Program) -> Vec<u8> {
+    pub fn buffer(&self, program: &ShaderProgram) -> Vec<u8> {
         let mut buffer = vec![0; program.buffer_size];
         for slot in &program.uniforms {
             self.0.get(&*slot.name).inspect(|uniform| slot.write(&uniform.amount.numbers(), &mut buffer));
@@ -49,7 +49,7 @@ impl Uniforms {
         buffer
     }
 
-    pub fn check(&self, file: &File<Program>) -> Vec<Diagnostic> {
+    pub fn check(&self, file: &File<ShaderProgram>) -> Vec<Diagnostic> {
         let slots = &file.content.uniforms;
         let fault = |(name, uniform): (&Arc<str>, &Arc<Uniform>)| match slots.iter().find(|slot| *slot.name == **name) {
             Some(slot) => {

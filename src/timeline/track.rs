@@ -149,7 +149,7 @@ impl Track {
         }
     }
 
-    /// An aim at `whole` that leaves alone the motion of all members but those `given`.
+    /// An aim at `whole` that leaves alone the motion and the bindings of all members but those `given`.
     pub fn members_aim(&self, mut given: Value, whole: Target, now: Ticks) -> Aim {
         /// Past this many changes under way at once, the latest takes over from the rest.
         const MAX_DEPTH: usize = 16;
@@ -159,7 +159,8 @@ impl Track {
             (given, others) = (earlier.given.overlaid(&given), earlier.others);
         }
         let depth = self.members_of(others).map_or(0, |earlier| earlier.depth + 1);
-        if others == 0 || depth > MAX_DEPTH || self.has_arrived(others, now) {
+        let are_still = self.has_arrived(others, now) && !matches!(self.target_among(others), Target::Live(_));
+        if others == 0 || depth > MAX_DEPTH || are_still {
             return Aim::Own(whole);
         }
         Aim::Members(Box::new(Members { given, others, whole, depth }))

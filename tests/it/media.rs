@@ -283,12 +283,16 @@ fn a_set_keeps_the_uniforms_that_it_does_not_name() {
         "
         - create@n: {value: 7}
         - create@a: {shader: a.wgsl, uniforms: {edge: $(n.value), tint: red}}
-        - set: {a.uniforms.tint: blue, a.uniforms.dark: 1}",
+        - set: {a.uniforms.tint: blue, a.uniforms.dark: 1}
+        - set: {n.value: 9, a.uniforms.dark: 3, with: $lin}
+        - wait: 2s
+        - set: {a.uniforms.edge: 1, n.value: 20}
+        - wait: 1s",
     );
-    assert_eq!(
-        story.sprite("a", 0.0)["shown"]["uniforms"],
-        serde_json::json!({"dark": 1.0, "edge": 7.0, "tint": "#0000ff"})
-    );
+    for (seconds, edge, dark) in [(0.0, 7.0, 1.0), (0.5, 8.0, 2.0), (1.5, 9.0, 3.0), (2.5, 1.0, 3.0)] {
+        let expected = serde_json::json!({"dark": dark, "edge": edge, "tint": "#0000ff"});
+        assert_eq!(story.sprite("a", seconds)["shown"]["uniforms"], expected);
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::file::{Asset, File};
 use super::media::{current_frame, frame_item};
 use super::{Body, Kind, Picture, Primary, Sheet, Sizing, proportional};
 use crate::assets::photo::Photo;
-use crate::assets::svg::{Drawing, PlainPaths};
+use crate::assets::svg::{PlainPaths, SvgPicture};
 use crate::display::{Clip, Item, transform_all};
 use crate::geometry::presets;
 use crate::source::{Diagnostic, Result, Sources, Span};
@@ -25,9 +25,9 @@ pub(super) static PHOTO: Property<Option<Arc<File<Photo>>>> = Property::data(
 )
 .naming_a_file()
 .never_inherited();
-static DRAWING: Property<Option<Arc<File<Drawing>>>> = Property::data(
+static DRAWING: Property<Option<Arc<File<SvgPicture>>>> = Property::data(
     "svg",
-    Type::Linked(File::<Drawing>::read),
+    Type::Linked(File::<SvgPicture>::read),
     Change::Morph,
     "An SVG file, or a `data:` URL that holds one.",
 )
@@ -131,7 +131,7 @@ impl Asset for Photo {
     }
 }
 
-impl Asset for Drawing {
+impl Asset for SvgPicture {
     fn load(path: &Path, named_at: Span, sources: &mut Sources, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Self>> {
         Self::load(path, named_at, sources, warnings)
     }

@@ -46,6 +46,15 @@ pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn a_stray_bracket_spoils_only_its_declaration() {
+    let sheet = "<style>rect { cursor: a); fill: red } circle { fill: blue }</style>";
+    let shapes = |rect: &str, circle: &str| {
+        format!("<rect width='50' height='50' {rect}/><circle cx='99' cy='99' r='30' {circle}/>")
+    };
+    assert_alike(&format!("{sheet}{}", shapes("", "style='a{);b'")), &shapes("fill='red'", "fill='blue'"));
+}
+
+#[test]
 fn modern_colours() {
     for (style, color) in [
         ("fill: light-dark(rgb(213, 232, 212), #123)", [213, 232, 212]),

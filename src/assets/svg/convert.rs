@@ -66,7 +66,9 @@ fn add_group(group: &usvg::Group, parent: Affine, resources: &Arc<Resources>, ou
         let isolated = Item::group(out.split_off(first), Effects::default());
         out.push(isolated);
     }
-    group.clip_path().inspect(|clip| apply_clip(clip, transform, out, first));
+    if let Some(clip) = group.clip_path() {
+        apply_clip(clip, transform, out, first);
+    }
     for mask in masks(group) {
         let mut picture = Vec::new();
         add_group(mask.root(), transform, resources, &mut picture);
@@ -120,7 +122,9 @@ fn apply_clip(clip: &usvg::ClipPath, transform: Affine, out: &mut Vec<Item>, fir
         _ => Effects { mask: Some(shapes), ..Effects::default() },
     };
     effects.apply(out, first);
-    clip.clip_path().inspect(|outer| apply_clip(outer, transform, out, first));
+    if let Some(outer) = clip.clip_path() {
+        apply_clip(outer, transform, out, first);
+    }
 }
 
 fn add_silhouette(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
@@ -136,7 +140,9 @@ fn add_silhouette(group: &usvg::Group, parent: Affine, out: &mut Vec<Item>) {
             Node::Image(_) => {}
         }
     }
-    group.clip_path().inspect(|clip| apply_clip(clip, transform, out, first));
+    if let Some(clip) = group.clip_path() {
+        apply_clip(clip, transform, out, first);
+    }
 }
 
 /// A fill that lies within one tile of its pattern, which is how design tools put a photo in a shape.

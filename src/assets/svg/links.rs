@@ -18,7 +18,7 @@ use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span, gunzipped, 
 const MAX_FAULTS: usize = 20;
 
 /// usvg wants resolvers that threads can share, though it uses only one.
-pub struct Links<'a>(Mutex<LinkReader<'a>>);
+pub struct SvgLinks<'a>(Mutex<LinkReader<'a>>);
 
 /// The content behind each link, where it has any.
 #[derive(Default)]
@@ -31,7 +31,7 @@ struct LinkReader<'a> {
     faults: Vec<Diagnostic>,
 }
 
-impl<'a> Links<'a> {
+impl<'a> SvgLinks<'a> {
     pub fn new(sources: &'a mut Sources, file: FileId) -> Self {
         Self(Mutex::new(LinkReader { sources, file, linked: Linked::default(), faults: Vec::new() }))
     }

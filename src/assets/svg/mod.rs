@@ -27,7 +27,7 @@ use crate::source::{Code, Diagnostic, FileId, Result, Sources, Span, gunzipped, 
 pub use css::{CssTerm, declarations, statements, terms};
 use document::{SvgDocument, with_stack};
 use fonts::{EmbeddedFace, SvgFonts};
-use links::{Linked, Links};
+use links::{Linked, SvgLinks};
 use omissions::Omission;
 pub use plain::PlainPaths;
 
@@ -38,7 +38,7 @@ const MAX_ELEMENTS: usize = 1_000_000;
 /// About how many times the room of its text a picture's items take.
 const GROWTH: usize = 8;
 
-pub struct Drawing {
+pub struct SvgPicture {
     pub size: Size,
     items: Arc<[Item]>,
     /// `None` if it has more than paths.
@@ -56,7 +56,7 @@ struct Template {
     linked: Linked,
 }
 
-impl Drawing {
+impl SvgPicture {
     pub fn load(
         path: &Path,
         named_at: Span,
@@ -89,7 +89,7 @@ impl Drawing {
         let (text, resources) = (sources.text(file).clone(), sources.resources.clone());
         faults::refuse_entity_flood(&text, file)?;
         faults::refuse_long_paths(&text, file)?;
-        let links = Links::new(sources, file);
+        let links = SvgLinks::new(sources, file);
         let parsed = with_stack(|| {
             let SvgDocument { tree, rewritten, faces, omissions } =
                 SvgDocument::parse(&text, &|link| links.font(link), links.resolver())?;

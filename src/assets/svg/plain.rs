@@ -22,7 +22,7 @@ pub struct PlainPaths {
 }
 
 #[derive(Default)]
-struct Walk<'a> {
+struct PathCounter<'a> {
     paths: usize,
     segments: usize,
     /// The paths that each `id` covers, innermost first.
@@ -31,20 +31,20 @@ struct Walk<'a> {
 
 impl PlainPaths {
     pub(super) fn of(tree: &usvg::Tree) -> Option<Self> {
-        let mut walk = Walk::default();
-        walk.group(tree.root())?;
-        let mut ids = vec![None; walk.paths];
+        let mut counter = PathCounter::default();
+        counter.group(tree.root())?;
+        let mut ids = vec![None; counter.paths];
         // A group that holds most of the picture is an editor's layer, whose name says nothing about its paths.
-        for (id, paths) in walk.named.into_iter().filter(|(_, paths)| paths.len() <= (walk.paths / 2).max(1)) {
+        for (id, paths) in counter.named.into_iter().filter(|(_, paths)| paths.len() <= (counter.paths / 2).max(1)) {
             for slot in &mut ids[paths] {
                 slot.get_or_insert(FxBuildHasher.hash_one(id));
             }
         }
-        Some(Self { ids: ids.into(), segments: walk.segments })
+        Some(Self { ids: ids.into(), segments: counter.segments })
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> PathCounter<'a> {
     fn group(&mut self, group: &'a usvg::Group) -> Option<()> {
         let is_plain = group.filters().is_empty()
             && group.mask().is_none()

@@ -8,7 +8,7 @@ use peniko::Color;
 use rustc_hash::FxHashMap;
 
 use crate::assets::photo::Photo;
-use crate::assets::svg::Drawing;
+use crate::assets::svg::SvgPicture;
 use crate::assets::typeset::{TextImage, TextImages, images_in};
 use crate::source::{Code, Diagnostic, Node, Result, Sources, Span};
 use crate::sprite::file::{Asset, File};
@@ -136,7 +136,7 @@ fn load_image(address: &Node, sources: &mut Sources, warnings: &mut Vec<Diagnost
     let named = Node::computed(address.span, &*name);
     let lower = name.to_lowercase();
     if lower.ends_with(".svg") || lower.ends_with(".svgz") || lower.starts_with("data:image/svg") {
-        let drawing = File::<Drawing>::open(&named, sources, warnings)?.content;
+        let drawing = File::<SvgPicture>::open(&named, sources, warnings)?.content;
         Ok(TextImage { items: drawing.items(GREY, &sources.resources).to_vec(), size: drawing.size })
     } else {
         let photo = File::<Photo>::open(&named, sources, warnings)?.content;

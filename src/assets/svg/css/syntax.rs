@@ -82,7 +82,9 @@ fn structure(text: &str) -> impl Iterator<Item = (usize, u8)> {
 /// The statements of a style sheet, a block or a `style` attribute.
 pub fn statements(text: &str) -> Vec<CssStatement<'_>> {
     let mut found = Vec::new();
-    let (mut start, mut block_start, mut depth) = (None, None, 0_usize);
+    let (mut start, mut block_start) = (None, None);
+    // What would close each open bracket. Any other closing bracket is part of a faulty value.
+    let mut closers = Vec::new();
     let mut finish = |start: Option<usize>, block_start: Option<usize>, end: usize| {
         if let Some(start) = start {
             let head = text[start..block_start.unwrap_or(end)].trim_end();
@@ -90,17 +92,18 @@ pub fn statements(text: &str) -> Vec<CssStatement<'_>> {
         }
     };
     for (at, byte) in structure(text).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
-        match (byte, depth) {
-            (b';' | b'}', 0) => finish(start.take(), None, at),
-            (b'}', 1) => finish(start.take(), block_start.take(), at),
-            (b'{', 0) => block_start = Some(at),
-            _ if depth == 0 => start = start.or(Some(at)),
+        match (byte, &closers[..]) {
+            (b';' | b'}', []) => finish(start.take(), None, at),
+            (b'}', [b'}']) => finish(start.take(), block_start.take(), at),
+            (b'{', []) => block_start = Some(at),
+            (_, []) => start = start.or(Some(at)),
             _ => {}
         }
         match byte {
-            b'{' | b'(' | b'[' => depth += 1,
-            b'}' | b')' | b']' => depth = depth.saturating_sub(1),
-            _ => {}
+            b'{' => closers.push(b'}'),
+            b'(' => closers.push(b')'),
+            b'[' => closers.push(b']'),
+            _ => _ = closers.pop_if(|closer| *closer == byte),
         }
     }
     finish(start, block_start, text.len());
@@ -216,6 +219,20 @@ impl fmt::Display for CssTerm {
             }
             Self::Comma => out.write_str(","),
             Self::Slash => out.write_str("/"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_order_of_brackets_is_cut_into_statements() {
+        const SIGNS: [char; 8] = ['a', ';', '{', '}', '(', ')', '\\', 'é'];
+        for number in 0..8_usize.pow(6) {
+            let text: String = (0..6).map(|digit| SIGNS[number >> (3 * digit) & 7]).collect();
+            assert!(statements(&text).iter().all(|statement| !statement.head.is_empty()), "{text}");
         }
     }
 }

@@ -17,13 +17,13 @@ const TRANSFORMS: [&str; 5] = ["transform", "translate", "rotate", "scale", "tra
 const EXTENSIBILITY: &str = "http://www.w3.org/TR/SVG11/feature#Extensibility";
 
 #[derive(Clone, Default)]
-pub(super) struct Attributes<'s> {
+pub(super) struct ElementAttributes<'s> {
     list: Vec<(&'s str, Cow<'s, str>)>,
     /// The element's transform, if [`Rewriter::tracks_scale`].
     pub transform: Affine,
 }
 
-impl<'s> Attributes<'s> {
+impl<'s> ElementAttributes<'s> {
     pub fn set(&mut self, name: &'s str, value: impl Into<Cow<'s, str>>) {
         self.remove(&[name]);
         self.list.push((name, value.into()));
@@ -50,8 +50,8 @@ impl Rewriter<'_, '_> {
         element: Node<'s, '_>,
         style: &'s ComputedStyle,
         to_picture: Affine,
-    ) -> Attributes<'s> {
-        let mut attributes = Attributes::default();
+    ) -> ElementAttributes<'s> {
+        let mut attributes = ElementAttributes::default();
         for attribute in element.attributes() {
             let (name, value) = (attribute.name(), attribute.value());
             match (attribute.namespace(), name) {
@@ -89,7 +89,7 @@ impl Rewriter<'_, '_> {
     }
 
     /// A picture that is taken out of a web page may name a gradient or a filter that was elsewhere in it.
-    fn check_links(&self, element: Node, style: &ComputedStyle, attributes: &mut Attributes) {
+    fn check_links(&self, element: Node, style: &ComputedStyle, attributes: &mut ElementAttributes) {
         for name in ["fill", "stroke", "filter"] {
             let link = style.own(name).and_then(|value| value.strip_prefix("url(")?.strip_suffix(')'));
             let id = link.and_then(|link| link.strip_prefix('#')).filter(|id| !id.contains(')'));
@@ -103,7 +103,7 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    fn add_transform(&mut self, element: Node, style: &ComputedStyle, attributes: &mut Attributes) {
+    fn add_transform(&mut self, element: Node, style: &ComputedStyle, attributes: &mut ElementAttributes) {
         let Some(transform) = CssTransform::of(style) else { return };
         if let Some(value) = transform.as_attribute() {
             attributes.set("transform", value.to_owned());
@@ -120,7 +120,7 @@ impl Rewriter<'_, '_> {
         attributes.remove(&["transform-origin"]);
     }
 
-    fn add_clip_shape(&mut self, element: Node, style: &ComputedStyle, attributes: &mut Attributes) {
+    fn add_clip_shape(&mut self, element: Node, style: &ComputedStyle, attributes: &mut ElementAttributes) {
         let Some(value) = style.own("clip-path").filter(|value| !value.starts_with("url(")) else { return };
         let Some(shape) = BasicShape::parse(value) else { return };
         attributes.remove(&["clip-path"]);
@@ -139,7 +139,7 @@ impl Rewriter<'_, '_> {
         element: Node,
         style: &ComputedStyle,
         (property, frame): (&str, &str),
-        attributes: &mut Attributes,
+        attributes: &mut ElementAttributes,
     ) -> Option<Rect> {
         if frame == "view-box" {
             return Some(style.units.viewport.to_rect());
@@ -161,7 +161,13 @@ impl Rewriter<'_, '_> {
     }
 
     /// Makes a stroke as wide in the picture as it is written.
-    fn keep_stroke_width(&self, element: Node, style: &ComputedStyle, to_picture: Affine, attributes: &mut Attributes) {
+    fn keep_stroke_width(
+        &self,
+        element: Node,
+        style: &ComputedStyle,
+        to_picture: Affine,
+        attributes: &mut ElementAttributes,
+    ) {
         let matrix = to_picture * attributes.transform;
         let scale = matrix.determinant().abs().sqrt();
         if scale == 0.0 || element.has_tag_name("g") {

@@ -8,7 +8,7 @@ use kurbo::{Rect, Vec2};
 use usvg::roxmltree::Node;
 
 use super::Rewriter;
-use super::attributes::Attributes;
+use super::attributes::ElementAttributes;
 use super::lines::{StyledText, split};
 use crate::assets::svg::css::{ComputedStyle, PercentBasis};
 use crate::assets::svg::faults::SvgFault;
@@ -84,7 +84,7 @@ impl<'a> Rewriter<'_, 'a> {
         &mut self,
         element: Node<'a, 'a>,
         style: &ComputedStyle<'_, 'a>,
-        mut attributes: Attributes,
+        mut attributes: ElementAttributes,
         depth: u32,
     ) -> Result<(), SvgFault> {
         // Illustrator keeps its own data so, in a `switch` before the picture.
@@ -158,7 +158,7 @@ impl<'a> Rewriter<'_, 'a> {
 
     fn html_text(&self, element: Node, style: &ComputedStyle, level: usize, content: &str, label: &mut HtmlLabel) {
         let in_html = |name| style.chain().take(level).filter_map(move |style| style.own(name));
-        let mut paint = Attributes::default();
+        let mut paint = ElementAttributes::default();
         let color = style.inherited("color").unwrap_or("currentColor");
         paint.set("fill", color);
         let opacity: f64 = style.chain().take(level).filter_map(|style| style.opacity("opacity")).product();

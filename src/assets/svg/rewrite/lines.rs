@@ -11,7 +11,7 @@ use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 use usvg::FontKey;
 
-use super::attributes::Attributes;
+use super::attributes::ElementAttributes;
 use crate::assets::svg::css::{ComputedStyle, FontRequest};
 use crate::assets::svg::fonts::{SvgFonts, family_of};
 
@@ -48,14 +48,14 @@ pub(super) struct LetterStyle {
     pub font: FontRequest,
     pub size: f64,
     /// All that its width depends on, but for the face.
-    metrics: Attributes<'static>,
+    metrics: ElementAttributes<'static>,
     letter_spacing: f64,
     /// The share of a line that lies to the left of its `x`.
     pub anchor: f64,
     pub is_right_to_left: bool,
 }
 
-struct TextRun {
+struct LetterRun {
     letters: Range<usize>,
     is_right_to_left: bool,
 }
@@ -64,7 +64,7 @@ impl LetterStyle {
     pub fn new(style: &ComputedStyle, tags: String, tag_count: usize) -> Self {
         let (font, size) = (style.font(), style.units.font_size);
         let letter_spacing = style.inherited_length("letter-spacing").unwrap_or(0.0);
-        let mut metrics = Attributes::default();
+        let mut metrics = ElementAttributes::default();
         metrics.set("font-size", size.to_string());
         metrics.set("font-weight", font.weight.to_string());
         metrics.set("letter-spacing", letter_spacing.to_string());
@@ -96,7 +96,7 @@ impl LetterStyle {
 
     /// Makes it bold as a browser does, with a stroke in the paint of its fill.
     pub fn thicken(&mut self, paint: &str, opacity: f64) {
-        let mut stroke = Attributes::default();
+        let mut stroke = ElementAttributes::default();
         stroke.set("stroke", paint);
         stroke.set("stroke-opacity", opacity.to_string());
         stroke.set("stroke-width", (self.size * BOLD_STROKE).to_string());
@@ -196,8 +196,9 @@ impl StyledText {
                 y += letter.position[3].unwrap_or(0.0);
                 baselines.push(y);
             }
-            let gap =
-                |run: &TextRun| self.letters[run.letters.start].position[2].filter(|_| run.letters.start > line.start);
+            let gap = |run: &LetterRun| {
+                self.letters[run.letters.start].position[2].filter(|_| run.letters.start > line.start)
+            };
             let total = widths.iter().sum::<f64>() + runs.iter().filter_map(gap).sum::<f64>();
             x = anchor_x + first.position[2].unwrap_or(0.0) - style.anchor * total;
             for (run, width) in runs.iter().zip(widths) {
@@ -220,7 +221,7 @@ impl StyledText {
     }
 
     /// The runs of a line, from left to right.
-    fn runs(&self, line: Range<usize>) -> Vec<TextRun> {
+    fn runs(&self, line: Range<usize>) -> Vec<LetterRun> {
         let Some(first) = self.letters[line.clone()].first() else { return Vec::new() };
         let text = self.string(line.clone());
         let base = if self.styles[first.style].is_right_to_left { Level::rtl() } else { Level::ltr() };
@@ -232,14 +233,14 @@ impl StyledText {
         };
         let runs = split(line.clone(), starts_run);
         let order = ParagraphBidiInfo::reorder_visual(&runs.iter().map(|run| level(run.start)).collect::<Vec<_>>());
-        let run = |index: usize| TextRun {
+        let run = |index: usize| LetterRun {
             letters: runs[index].clone(),
             is_right_to_left: level(runs[index].start).is_rtl(),
         };
         order.into_iter().map(run).collect()
     }
 
-    fn write_run(&self, run: &TextRun, [x, y]: [f64; 2], is_painted: bool, out: &mut String) {
+    fn write_run(&self, run: &LetterRun, [x, y]: [f64; 2], is_painted: bool, out: &mut String) {
         let starts_part = |index: usize| self.letters[index - 1].style != self.letters[index].style;
         for part in split(run.letters.clone(), starts_part) {
             let first = &self.letters[part.start];
@@ -262,7 +263,7 @@ impl StyledText {
     }
 
     /// Has usvg set the runs, each followed by a mark that shows where it ends.
-    fn widths<'r>(&self, runs: impl Iterator<Item = &'r TextRun> + Clone, fonts: &SvgFonts) -> Vec<f64> {
+    fn widths<'r>(&self, runs: impl Iterator<Item = &'r LetterRun> + Clone, fonts: &SvgFonts) -> Vec<f64> {
         let mut svg = "<svg width='1' height='1'><text xml:space='preserve'>".to_owned();
         for run in runs.clone() {
             self.write_run(run, [0.0; 2], false, &mut svg);
@@ -278,7 +279,7 @@ impl StyledText {
         let marks = spans.iter().filter(|span| span.font_size.get() == END_MARK_SIZE);
         let mut ends = marks.filter_map(|mark| Some(f64::from(mark.positioned_glyphs.first()?.transform().tx)));
         // usvg leaves out the spacing after the last letter.
-        let spacing = |run: &TextRun| self.styles[self.letters[run.letters.start].style].letter_spacing;
+        let spacing = |run: &LetterRun| self.styles[self.letters[run.letters.start].style].letter_spacing;
         runs.map(|run| ends.next().unwrap_or(0.0) + spacing(run)).collect()
     }
 }

@@ -7,7 +7,7 @@ use kurbo::Affine;
 use quick_xml::escape::escape;
 use usvg::roxmltree::{NS_XML_URI, Node};
 
-use super::attributes::Attributes;
+use super::attributes::ElementAttributes;
 use super::lines::{LetterStyle, StyledText};
 use super::{Rewriter, is_svg};
 use crate::assets::svg::css::{ComputedStyle, PercentBasis};
@@ -48,7 +48,7 @@ impl<'a> Rewriter<'_, 'a> {
         &mut self,
         element: Node<'a, 'a>,
         style: &ComputedStyle<'_, 'a>,
-        mut attributes: Attributes,
+        mut attributes: ElementAttributes,
         depth: u32,
     ) -> Result<(), SvgFault> {
         let keeps_spaces = element.ancestors().find_map(|it| it.attribute((NS_XML_URI, "space"))) == Some("preserve");
@@ -174,7 +174,7 @@ impl<'a> Rewriter<'_, 'a> {
 }
 
 /// Says `white-space` and `direction` in the terms that usvg has.
-fn adapt(element: Node, style: &ComputedStyle, attributes: &mut Attributes, nesting: &mut SpanNesting) {
+fn adapt(element: Node, style: &ComputedStyle, attributes: &mut ElementAttributes, nesting: &mut SpanNesting) {
     match (style.own("white-space"), element.attribute((NS_XML_URI, "space"))) {
         (Some("pre" | "pre-wrap" | "break-spaces"), _) | (_, Some("preserve")) => {
             nesting.keeps_spaces = true;

@@ -22,8 +22,8 @@ pub enum Type {
     Switch,
     Choice(&'static [&'static str]),
     Text,
-    /// Text that may name files. A constant one goes through the function, with the place where it was written.
-    LinkingText(fn(Arc<str>, Span, &mut dyn Context) -> Value),
+    /// Text that may name files. Its target goes through the function, with what it says at first and where it was written.
+    LinkingText(fn(Target, Arc<str>, Span, &mut dyn Context) -> Target),
     Paint,
     /// Read after its vars and expressions are replaced, and again in every frame if one of those is live.
     Plain(fn(&Node) -> Result<Value>),
@@ -89,8 +89,8 @@ impl Type {
         let Expr::Const(node) = &expr else {
             // One trial shows whether the result has the right type.
             let trial = expr.evaluate(span, context.trial())?;
-            self.read_live(&trial)?;
-            return Ok(Target::Live(Arc::new(Binding { expr, ty: self })));
+            let first = self.read_live(&trial)?;
+            return Ok(self.linked(Target::Live(Arc::new(Binding { expr, ty: self })), first, span, context));
         };
         let value = self.read(node)?;
         if matches!(self, Self::Text | Self::LinkingText(_))
@@ -98,10 +98,15 @@ impl Type {
         {
             context.warn(warning);
         }
-        Ok(Target::Const(match (self, value) {
-            (Self::LinkingText(link), Value::Text(text)) => link(text, node.span, context),
-            (_, value) => value,
-        }))
+        Ok(self.linked(Target::Const(value.clone()), value, node.span, context))
+    }
+
+    /// A target with the files that its `first` value names.
+    fn linked(&self, target: Target, first: Value, span: Span, context: &mut dyn Context) -> Target {
+        match (self, first) {
+            (Self::LinkingText(link), Value::Text(text)) => link(target, text, span, context),
+            _ => target,
+        }
     }
 
     /// Reads a node that has no vars or expressions left.

@@ -12,7 +12,7 @@ use crate::assets::svg::SvgPicture;
 use crate::assets::typeset::{TextImage, TextImages, images_in};
 use crate::source::{Code, Diagnostic, Node, Result, Sources, Span};
 use crate::sprite::file::{Asset, File};
-use crate::value::{Change, Context, Data, Prop, Property, Props, Type, Value};
+use crate::value::{Change, Context, Data, Input, Live, Prop, Property, Props, Target, Type, Value, World};
 
 pub static FILE: Property<Option<Arc<File<Wording>>>> = Property::data(
     "file",
@@ -56,12 +56,34 @@ impl Wording {
         plain.or_else(|| props.get(&MARKDOWN_FILE).map(|file| file.content.0.clone()))
     }
 
-    /// The value of Markdown that is written at `span`. It is mere text unless it has images.
-    pub fn link(text: Arc<str>, span: Span, context: &mut dyn Context) -> Value {
+    /// The target for Markdown that is written at `span`, and says `text` at first. It is mere text unless it has images.
+    pub fn link(target: Target, text: Arc<str>, span: Span, context: &mut dyn Context) -> Target {
         let mut warnings = Vec::new();
         let images = load_images(&text, |_| span, context.sources(), &mut warnings);
         warnings.into_iter().for_each(|warning| context.warn(warning));
-        if images.is_some() { Value::data(Self { text, images }) } else { Value::Text(text) }
+        match (target, images) {
+            (target, None) => target,
+            (Target::Live(text), Some(images)) => Target::Live(Arc::new(LiveWording { text, images })),
+            (_, images) => Target::Const(Value::data(Self { text, images })),
+        }
+    }
+}
+
+/// Markdown with images that follows a sprite or the time.
+#[derive(Debug)]
+struct LiveWording {
+    text: Arc<dyn Live>,
+    images: TextImages,
+}
+
+impl Live for LiveWording {
+    fn value(&self, world: &dyn World) -> Option<Value> {
+        let Value::Text(text) = self.text.value(world)? else { return None };
+        Some(Value::data(Wording { text, images: Some(self.images.clone()) }))
+    }
+
+    fn inputs(&self, found: &mut Vec<Input>) {
+        self.text.inputs(found);
     }
 }
 

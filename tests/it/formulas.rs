@@ -70,6 +70,38 @@ fn text_in_a_formula_is_shaped() {
 }
 
 #[test]
+fn an_accent_has_the_font_of_its_letter() {
+    let accent = |font: &str, [accented, bare]: [&str; 2]| {
+        let [accented, bare] = [accented, bare].map(|letter| formula(&format!(r"\{font}{{{letter}}}")).ink());
+        accented - bare
+    };
+    for letters in [["ü", "u"], [r#"\"{U}"#, "U"], ["é", "e"], ["ç", "c"]] {
+        assert!(accent("textbf", letters) > 1.15 * accent("text", letters), "{letters:?}");
+    }
+    // KaTeX's italic font has no `i` without its dot.
+    assert!(formula(r"\textit{ı}").differing(&formula(r"\text{ı}"), 64) > 10);
+    let width = |latex: &str| story(&format!("- create@a: {{math: '{latex}'}}")).shown("a.w", 0.0);
+    assert_near(width(r"\textbf{Über} x_{\textit{é}}"), width(r"\textbf{Uber} x_{\textit{e}}"), 1e-6);
+}
+
+#[test]
+fn a_macro_may_have_an_optional_argument() {
+    let macros = r"\newcommand{\unit}{\norm{u}} \newcommand*\norm [2] [2]{|#2|_{#1}} \newcommand{\one}[1][{]}]{(#1)}";
+    for (used, meant) in [
+        (r"\norm{x} \norm [\frac{ab}{c}] y \unit", r"|x|_2 |y|_{\frac{ab}{c}} |u|_2"),
+        (r"\norm[{\one[a]}]{\part{p}{\one}} \norm[]{z}", "|(])|_{(a)} |z|_{}"),
+        (r"\one \renewcommand{\one}{1} \one[a] \def\norm{n} \norm[b]", "(]) 1[a] n[b]"),
+    ] {
+        let picture = sprite(&format!("math: '{used}', macros: '{macros}', fontSize: 50"));
+        assert_eq!(picture.differing(&formula(meant), 8), 0, "{used}");
+    }
+    let column = |latex: &str| {
+        attempt(&format!("- create@a: {{math: '{latex}', macros: '{macros}'}}")).error()["column"].clone()
+    };
+    assert_eq!(column(r"\norm{x} \one[y] \nope"), column(r"\sqrt{x} \bar{y} \nope"));
+}
+
+#[test]
 fn a_tag_stands_apart_at_the_end() {
     for latex in [r"r^2 \tag{7}", r"\tag{7} r^2"] {
         assert_eq!(formula(latex).differing(&formula(r"r^2 \qquad (7)"), 8), 0, "{latex}");

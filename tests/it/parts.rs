@@ -7,10 +7,12 @@ use crate::support::{LIME, Picture, RED, assert_box, assert_near, attempt, story
 const SALES: &str = "data: [[region, '2023', '2024'], [East, 1, 4], [New York, 2, 3]]";
 
 /// Sprites, each with a part to try and another.
-fn samples() -> [(String, &'static str, &'static str); 7] {
+fn samples() -> [(String, &'static str, &'static str); 9] {
     [
         (r"math: '\part{a}{x^2} + \part{b}{\frac{y}{\part{c}{\color{blue} z}}}'".into(), "b", "a"),
         ("markdown: 'Mind [the **real** cost]{#weight} of [it]{#it}', fontSize: 30".into(), "weight", "it"),
+        (r"markdown: 'So $\part{a}{x} = \part{b}{\frac{y}{z}} + 1$ holds', fontSize: 30".into(), "b", "a"),
+        (r"markdown: '[So]{#a} $$ 2 \part{b}{y^2} z $$ holds', fontSize: 30".into(), "b", "a"),
         (
             "code: \"if a:\\n    return 1\\nend\", language: py, lineNumbers: true, fontSize: 30".into(),
             "line2",

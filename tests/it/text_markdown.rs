@@ -1,6 +1,6 @@
 //! The `markdown` sprite's tables, images, footnotes, spans and comments, text that shrinks, and text from files.
 
-use segue::assets::typeset::{Form, Markup, Setting, page};
+use segue::assets::typeset::{MarkForm, Markup, Setting, page};
 use segue::resources::Resources;
 
 use crate::support::{Folder, LIME, Picture, RED, Story, attempt, story};
@@ -8,7 +8,8 @@ use crate::support::{Folder, LIME, Picture, RED, Story, attempt, story};
 /// The runs of glyphs, in the order in which they are painted.
 fn words(markdown: &str) -> String {
     let page = page(&markdown.into(), &Markup::Markdown, &Setting::default(), &Resources::default());
-    let runs = page.marks.iter().filter_map(|mark| if let Form::Glyphs(run) = &mark.form { Some(run) } else { None });
+    let runs =
+        page.marks.iter().filter_map(|mark| if let MarkForm::Glyphs(run) = &mark.form { Some(run) } else { None });
     runs.map(|run| run.text.trim()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("|")
 }
 
@@ -77,6 +78,11 @@ fn images_are_drawn_and_a_missing_one_is_described() {
     assert_eq!((alone.ink_box(), count(&alone, [255; 3])), ([150, 175, 250, 225], 0));
     let among = folder.story("- create@a: {markdown: 'a ![](b.png) b', fontSize: 20}").frame(0.0);
     assert!((500..=600).contains(&count(&among, LIME)), "{}", count(&among, LIME));
+    let counter = |number: &str| {
+        let text = format!("- create@a: {{markdown: '![](b.png) {number}'}}\n- set: {{n.value: 8}}\n- wait: 1s");
+        count(&folder.story(&format!("- create@n: {{value: 7}}\n{text}")).frame(0.5), LIME)
+    };
+    assert!(counter("$(n.value)") > 500 && counter("$(n.value)").abs_diff(counter("8")) < 100);
     let missing = folder.story("- create@a: {markdown: '![Words](gone.png)'}");
     assert_eq!(warnings(&missing), ["missing-file"]);
     missing.frame(0.0).resembles(&sprite("markdown: Words").frame(0.0));

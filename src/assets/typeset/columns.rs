@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::shaping::Layout;
+use super::shaping::ParagraphLayout;
 
 /// Stretches of `text` and the extra room that each of their characters needs, where a column is `column` wide.
-pub fn paddings(text: &str, layout: &Layout, column: f32) -> Vec<(Range<usize>, f32)> {
+pub fn paddings(text: &str, layout: &ParagraphLayout, column: f32) -> Vec<(Range<usize>, f32)> {
     let clusters = layout.lines().flat_map(|line| line.runs()).flat_map(|run| run.clusters());
     let advances: FxHashMap<usize, f32> = clusters.map(|it| (it.text_range().start, it.advance())).collect();
     let padding = |(at, grapheme): (usize, &str)| {

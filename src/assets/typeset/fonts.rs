@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::paragraph::Style;
+use super::paragraph::TextStyle;
 use crate::resources::Resources;
 use crate::source::nearest;
 
@@ -24,7 +24,7 @@ const BROAD_MONO: &str = "DejaVu Sans Mono";
 pub(super) struct Fonts {
     pub context: FontContext,
     /// parley's buffers, which it reuses from one paragraph to the next.
-    pub scratch: LayoutContext<Style>,
+    pub scratch: LayoutContext<TextStyle>,
     /// The families that are made of stories' font files, by name.
     from_files: FxHashMap<String, FileFamily>,
     has_system: bool,

@@ -9,10 +9,10 @@ use peniko::color::Rgba8;
 
 use super::markdown::HEADING_SIZES;
 use super::page::{Cluster, key};
-use super::paragraph::{Cell, Paragraph, Role, Style};
+use super::paragraph::{Cell, Paragraph, Role, TextStyle};
 use super::parts::PartSpan;
 use super::shaping::Shaped;
-use super::{Align, EM, Form, Mark, Page, RevealBy, Setting, TokenKind, Tone};
+use super::{Align, EM, Mark, MarkForm, Page, RevealBy, Setting, TokenKind, Tone};
 use crate::display::{CellPlace, Glyph, GlyphRun, LineAlign, Passage, PassageRole, RunOrigin, RunPart, RunStyle};
 
 /// The maths font has small letters, so it is set larger to match the text around it.
@@ -55,12 +55,7 @@ pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
             page.marks.push(Mark::path(rule.to_path(1.0), tone, place));
         }
         page.marks[first..].iter_mut().for_each(|mark| mark.owner = index as u32);
-        let places = |bytes: &Range<usize>| place + 1 + bytes.start as u32..place + 1 + bytes.end as u32;
-        let spans = paragraph.parts.iter().rev().map(|(bytes, name)| (name.clone(), places(bytes), None));
-        let line = paragraph.line.map(|number| {
-            (format!("line{number}").into(), places(&(0..paragraph.text.len())), Some(Rect { x1: frame.x0, ..*frame }))
-        });
-        page.part_spans.extend(spans.chain(line).map(|(name, places, if_blank)| PartSpan { name, places, if_blank }));
+        add_part_spans(shaped, place + 1, &mut page.part_spans);
         page.bottoms.push(bottom);
         page.size.height = above.max(shaped.rule.map_or(bottom, |rule| rule.y1));
         previous_bar = paragraph.bar;
@@ -68,6 +63,22 @@ pub fn page(paragraphs: &[Shaped], setting: &Setting, room: f64) -> Page {
     }
     page.sort_part_spans();
     page
+}
+
+/// `place` is that of the paragraph's first byte.
+fn add_part_spans(Shaped { paragraph, frame, .. }: &Shaped, place: u32, spans: &mut Vec<PartSpan>) {
+    let place_of = |byte: usize| place + byte as u32;
+    // Of two spans around the same words, the outer one was closed last.
+    for (bytes, name) in paragraph.parts.iter().rev() {
+        spans.push(PartSpan::new(name.clone(), place_of(bytes.start)..place_of(bytes.end)));
+    }
+    for (at, formula) in &paragraph.formulas {
+        spans.extend(formula.page.part_spans.iter().map(|span| span.within(place_of(*at))));
+    }
+    if let Some(number) = paragraph.line {
+        let line = PartSpan::new(format!("line{number}").into(), place..place_of(paragraph.text.len()));
+        spans.push(PartSpan { if_blank: Some(Rect { x1: frame.x0, ..*frame }), ..line });
+    }
 }
 
 fn passage(
@@ -112,7 +123,7 @@ fn passage(
     }
 }
 
-fn run_origin(passage: &Arc<Passage>, part: RunPart, style: Style) -> RunOrigin {
+fn run_origin(passage: &Arc<Passage>, part: RunPart, style: TextStyle) -> RunOrigin {
     let style = RunStyle {
         is_strong: style.bold,
         is_emphasised: style.italic,
@@ -134,7 +145,7 @@ fn add_marker(shaped: &Shaped, passage: &Arc<Passage>, origin: Vec2, place: u32,
     let mut own = Vec::new();
     add_marks(marker, passage, Vec2::ZERO, 0, &mut own);
     let offset = origin + Vec2::new(x, (baseline - own_baseline).into());
-    let as_marker = run_origin(passage, RunPart::Marker, Style::default());
+    let as_marker = run_origin(passage, RunPart::Marker, TextStyle::default());
     marks.extend(own.iter().map(|mark| mark.moved(1.0, offset, place).originating(as_marker.clone())));
 }
 
@@ -182,7 +193,9 @@ fn add_units(Shaped { paragraph, layout, .. }: &Shaped, place: u32, first: usize
     }
     // The marker comes with whatever comes first.
     for (starts, before) in page.units.iter_mut().zip(before) {
-        starts.get_mut(before).into_iter().for_each(|start| *start = place);
+        if let Some(start) = starts.get_mut(before) {
+            *start = place;
+        }
     }
 }
 
@@ -218,7 +231,7 @@ fn add_marks(
                 {
                     let (at, image) = &paragraph.images[index];
                     let [x, y, width, height] = [inline.x, inline.y, inline.width, inline.height].map(f64::from);
-                    let form = Form::Image(image.clone(), Rect::new(x, y, x + width, y + height) + origin);
+                    let form = MarkForm::Image(image.clone(), Rect::new(x, y, x + width, y + height) + origin);
                     marks.push(Mark::whole(form, Tone::Plain, place + *at as u32));
                 }
                 PositionedLayoutItem::InlineBox(inline) => {
@@ -226,7 +239,7 @@ fn add_marks(
                     let scale = f64::from(inline.height) / formula.page.size.height;
                     let corner = origin + Vec2::new(inline.x.into(), inline.y.into());
                     let own = formula.page.marks.iter().filter(|_| scale.is_finite());
-                    let as_formula = run_origin(passage, RunPart::Formula(*at), Style::default());
+                    let as_formula = run_origin(passage, RunPart::Formula(*at), TextStyle::default());
                     let around = paragraph.style_at(*at).tone;
                     let moved = own.map(|mark| Mark {
                         tone: if mark.tone == Tone::Plain { around } else { mark.tone },
@@ -242,8 +255,8 @@ fn add_marks(
 /// Takes as many of the line's clusters as the run has glyphs for. `text` ends before the spaces that hang from the
 /// line, which are left out.
 fn run_mark<'a>(
-    run: &parley::GlyphRun<Style>,
-    line: &mut impl Iterator<Item = parley::Cluster<'a, Style>>,
+    run: &parley::GlyphRun<TextStyle>,
+    line: &mut impl Iterator<Item = parley::Cluster<'a, TextStyle>>,
     text: &str,
     origin: Vec2,
     place: u32,
@@ -266,12 +279,12 @@ fn run_mark<'a>(
         }
         let bytes = bytes.start..bytes.end.min(text.len());
         let (glyphs, text) = (first..glyphs.len() as u32, bytes.start as u32..bytes.end as u32);
-        clusters.push(Cluster { place: place + text.start, glyphs, text, across: left..pen });
+        clusters.push(Cluster { place: place + text.start, inner_place: 0, glyphs, text, across: left..pen });
     }
     let start = clusters.iter().map(|cluster| cluster.text.start).min()?;
     let end = clusters.iter().map(|cluster| cluster.text.end).max()?;
     clusters.iter_mut().for_each(|cluster| cluster.text = cluster.text.start - start..cluster.text.end - start);
-    let form = Form::glyphs(GlyphRun {
+    let form = MarkForm::glyphs(GlyphRun {
         font: run.run().font().clone(),
         size,
         variation: run.run().normalized_coords().iter().map(|coord| coord.to_bits()).collect(),
@@ -291,7 +304,7 @@ fn run_mark<'a>(
 }
 
 /// The bytes of a cluster, and of the letters that its ligature swallows.
-fn with_continuations(cluster: parley::Cluster<Style>) -> Range<usize> {
+fn with_continuations(cluster: parley::Cluster<TextStyle>) -> Range<usize> {
     let mut bytes = cluster.text_range();
     if cluster.is_ligature_start() {
         let following = std::iter::successors(cluster.next_logical(), parley::Cluster::next_logical);
@@ -301,7 +314,7 @@ fn with_continuations(cluster: parley::Cluster<Style>) -> Range<usize> {
 }
 
 /// The tint behind inline code and marked words, and the lines through and under text.
-fn decorations(run: &parley::GlyphRun<Style>, mark: &Mark) -> Vec<Mark> {
+fn decorations(run: &parley::GlyphRun<TextStyle>, mark: &Mark) -> Vec<Mark> {
     let (style, size, first) = (run.style().brush, f64::from(run.run().font_size()), &mark.clusters[0]);
     let (left, right) = (first.across.start.into(), mark.clusters[mark.clusters.len() - 1].across.end.into());
     let band =

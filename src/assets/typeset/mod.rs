@@ -23,8 +23,8 @@ use std::sync::Arc;
 pub use images::{TextImage, TextImages};
 pub use latex::{Formula, LatexError, check_macros, formula};
 pub use markdown::{formulas_in, images_in};
-pub use page::{Form, Mark, Page, RevealBy, TokenKind, Tone};
-pub use parts::PartSpan;
+pub use page::{Mark, MarkForm, Page, RevealBy, TokenKind, Tone};
+pub use parts::{PartPlace, PartSpan};
 pub use shaping::is_emoji;
 pub use shrinking::shrunk;
 

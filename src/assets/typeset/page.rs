@@ -43,7 +43,6 @@ pub struct Page {
     pub(super) keys: Vec<(u32, u64, TokenKind)>,
     /// In the order of their starts, each before those that lie in it.
     pub part_spans: Vec<PartSpan>,
-    pub(super) is_formula: bool,
     pub(super) parts: OnceLock<Arc<PartMap>>,
     tokens: OnceLock<Vec<Token>>,
 }
@@ -51,7 +50,7 @@ pub struct Page {
 /// What is drawn with one brush.
 #[derive(Clone)]
 pub struct Mark {
-    pub form: Form,
+    pub form: MarkForm,
     pub tone: Tone,
     /// The index of its paragraph, or in a formula of its named part, from 1.
     pub owner: u32,
@@ -61,7 +60,7 @@ pub struct Mark {
 }
 
 #[derive(Clone)]
-pub enum Form {
+pub enum MarkForm {
     Glyphs(Arc<GlyphRun>),
     Path(Arc<BezPath>),
     Image(Arc<TextImage>, Rect),
@@ -71,6 +70,8 @@ pub enum Form {
 #[derive(Clone)]
 pub struct Cluster {
     pub place: u32,
+    /// All of a formula in a text has one place. This is the place that the cluster has in the formula.
+    pub(super) inner_place: u32,
     /// Of the mark's glyphs.
     pub(super) glyphs: Range<u32>,
     /// Of the mark's text.
@@ -166,15 +167,15 @@ impl Page {
                 let (place, text, kind) = index.checked_sub(1).map_or((0, 0, TokenKind::Word), |at| self.keys[at]);
                 let line = if kind.is_in_formula() { self.unit(RevealBy::Item, place) as u32 } else { mark.owner };
                 let run = match &mark.form {
-                    Form::Glyphs(run) if run.text.trim().is_empty() => continue,
-                    Form::Glyphs(run) => run,
-                    Form::Image(image, frame) => {
+                    MarkForm::Glyphs(run) if run.text.trim().is_empty() => continue,
+                    MarkForm::Glyphs(run) => run,
+                    MarkForm::Image(image, frame) => {
                         let (key, frame) = (key([image.size.width, image.size.height].map(f64::to_bits)), *frame);
                         tokens.push(Token { key, kind, line, frame, marks: vec![mark] });
                         open = None;
                         continue;
                     }
-                    Form::Path(path) => {
+                    MarkForm::Path(path) => {
                         let (key, frame) = (key((text, path.elements().len())), path.control_box());
                         let kind = if kind.is_in_formula() { kind } else { TokenKind::Punctuation };
                         tokens.push(Token { key, kind, line, frame, marks: vec![mark] });
@@ -195,7 +196,8 @@ impl Page {
                 let last = tokens.len() - 1;
                 tokens[last].marks.push(mark);
             }
-            for Token { frame, .. } in tokens.iter_mut().filter(|token| matches!(token.marks[0].form, Form::Glyphs(_)))
+            for Token { frame, .. } in
+                tokens.iter_mut().filter(|token| matches!(token.marks[0].form, MarkForm::Glyphs(_)))
             {
                 (frame.x0, frame.x1) = (frame.center().x, frame.center().x);
             }
@@ -206,25 +208,25 @@ impl Page {
 
 impl Mark {
     pub(super) fn path(path: BezPath, tone: Tone, place: u32) -> Self {
-        Self::whole(Form::Path(Arc::new(path)), tone, place)
+        Self::whole(MarkForm::Path(Arc::new(path)), tone, place)
     }
 
     /// One that is a single cluster.
-    pub(super) fn whole(form: Form, tone: Tone, place: u32) -> Self {
-        let cluster = Cluster { place, glyphs: 0..0, text: 0..0, across: 0.0..0.0 };
+    pub(super) fn whole(form: MarkForm, tone: Tone, place: u32) -> Self {
+        let cluster = Cluster { place, inner_place: 0, glyphs: 0..0, text: 0..0, across: 0.0..0.0 };
         Self { form, tone, owner: 0, baseline: 0.0, clusters: vec![cluster] }
     }
 
     /// Says what its glyphs are in a paragraph.
     pub(super) fn originating(mut self, origin: RunOrigin) -> Self {
-        if let Form::Glyphs(run) = &mut self.form {
+        if let MarkForm::Glyphs(run) = &mut self.form {
             Arc::make_mut(run).origin = Some(origin);
         }
         self
     }
 
     pub(super) fn is_space(&self, cluster: &Cluster) -> bool {
-        let Form::Glyphs(run) = &self.form else { return false };
+        let MarkForm::Glyphs(run) = &self.form else { return false };
         run.text
             .get(cluster.text.start as usize..cluster.text.end as usize)
             .is_some_and(|text| text.starts_with(char::is_whitespace) && text.trim().is_empty())
@@ -237,7 +239,7 @@ impl Mark {
     }
 
     fn slice(&self, clusters: &[Cluster]) -> Self {
-        let (Form::Glyphs(run), [first, .., last] | [first @ last]) = (&self.form, clusters) else {
+        let (MarkForm::Glyphs(run), [first, .., last] | [first @ last]) = (&self.form, clusters) else {
             return self.clone();
         };
         if clusters.len() == self.clusters.len() {
@@ -250,7 +252,7 @@ impl Mark {
             text: cluster.text.start - byte..cluster.text.end - byte,
             ..cluster.clone()
         };
-        let form = Form::glyphs(run.part(glyph as usize..last.glyphs.end as usize, bytes));
+        let form = MarkForm::glyphs(run.part(glyph as usize..last.glyphs.end as usize, bytes));
         Self { form, clusters: clusters.iter().map(rebased).collect(), ..*self }
     }
 
@@ -258,25 +260,30 @@ impl Mark {
     pub(super) fn moved(&self, scale: f64, offset: Vec2, place: u32) -> Self {
         let transform = Affine::scale(scale).then_translate(offset);
         let form = match &self.form {
-            Form::Path(path) => Form::Path(Arc::new(transform * &**path)),
-            Form::Image(image, frame) => Form::Image(image.clone(), transform.transform_rect_bbox(*frame)),
-            Form::Glyphs(run) => {
+            MarkForm::Path(path) => MarkForm::Path(Arc::new(transform * &**path)),
+            MarkForm::Image(image, frame) => MarkForm::Image(image.clone(), transform.transform_rect_bbox(*frame)),
+            MarkForm::Glyphs(run) => {
                 let glyph = |glyph: &Glyph| {
                     let Point { x, y } = transform * Point::new(glyph.x.into(), glyph.y.into());
                     Glyph { x: x as f32, y: y as f32, ..*glyph }
                 };
                 let (size, glyphs) = (run.size * scale as f32, run.glyphs.iter().map(glyph).collect());
-                Form::glyphs(GlyphRun { size, glyphs, ..GlyphRun::clone(run) })
+                MarkForm::glyphs(GlyphRun { size, glyphs, ..GlyphRun::clone(run) })
             }
         };
         let x = |x: f32| x * scale as f32 + offset.x as f32;
-        let cluster = |old: &Cluster| Cluster { place, across: x(old.across.start)..x(old.across.end), ..old.clone() };
+        let cluster = |old: &Cluster| Cluster {
+            place,
+            inner_place: old.place,
+            across: x(old.across.start)..x(old.across.end),
+            ..old.clone()
+        };
         let clusters = self.clusters.iter().map(cluster).collect();
         Self { form, baseline: self.baseline * scale + offset.y, clusters, ..*self }
     }
 }
 
-impl Form {
+impl MarkForm {
     /// Works out the run's bounds.
     pub(super) fn glyphs(mut run: GlyphRun) -> Self {
         // In font sizes. Bitmap fonts do not say how far their glyphs reach.

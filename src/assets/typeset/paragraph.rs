@@ -16,7 +16,7 @@ const OBJECT: &str = "\u{fffc}";
 
 /// How a span differs from the text around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Style {
+pub struct TextStyle {
     pub tone: Tone,
     /// Whether a span has named its colour, which one around it then leaves.
     pub has_own_color: bool,
@@ -41,7 +41,7 @@ pub enum Script {
     Sub,
 }
 
-impl Style {
+impl TextStyle {
     /// Its font size, as a share of the paragraph's.
     pub fn scale(&self) -> f64 {
         f64::from(self.size.unwrap_or(1.0)) * if self.script.is_some() { 0.68 } else { 1.0 }
@@ -71,7 +71,7 @@ pub struct Cell {
 #[derive(Clone, Default)]
 pub struct Paragraph {
     pub text: String,
-    pub spans: Vec<(Range<usize>, Style)>,
+    pub spans: Vec<(Range<usize>, TextStyle)>,
     /// Each stands for the object replacement character at its index.
     pub formulas: Vec<(usize, Arc<Formula>)>,
     /// As `formulas`.
@@ -118,14 +118,14 @@ impl Role {
 }
 
 impl Paragraph {
-    pub fn new(text: &str, style: Style, role: Role) -> Self {
+    pub fn new(text: &str, style: TextStyle, role: Role) -> Self {
         let mut paragraph = Self { role, ..Self::default() };
         paragraph.push(text, style);
         paragraph
     }
 
     /// Adds text. Fonts have no glyphs for control characters, so tabs become spaces and the others are dropped.
-    pub fn push(&mut self, text: &str, style: Style) {
+    pub fn push(&mut self, text: &str, style: TextStyle) {
         let start = self.text.len();
         for (index, piece) in text.split('\t').enumerate() {
             if index > 0 {
@@ -139,25 +139,25 @@ impl Paragraph {
         self.add_span(start..self.text.len(), style);
     }
 
-    fn add_span(&mut self, bytes: Range<usize>, style: Style) {
+    fn add_span(&mut self, bytes: Range<usize>, style: TextStyle) {
         match self.spans.last_mut() {
             Some((span, last)) if span.end == bytes.start && *last == style => span.end = bytes.end,
-            _ if style == Style::default() || bytes.is_empty() => {}
+            _ if style == TextStyle::default() || bytes.is_empty() => {}
             _ => self.spans.push((bytes, style)),
         }
     }
 
     /// Changes the style of all its text from a byte on.
-    pub fn restyle_from(&mut self, start: usize, change: impl Fn(Style) -> Style) {
+    pub fn restyle_from(&mut self, start: usize, change: impl Fn(TextStyle) -> TextStyle) {
         let reached = self.spans.split_off(self.spans.partition_point(|(span, _)| span.end <= start));
         let mut done = start;
         for (span, style) in reached {
             self.add_span(span.start.min(start)..start, style);
-            self.add_span(done..span.start.max(done), change(Style::default()));
+            self.add_span(done..span.start.max(done), change(TextStyle::default()));
             self.add_span(span.start.max(start)..span.end, change(style));
             done = span.end;
         }
-        self.add_span(done..self.text.len(), change(Style::default()));
+        self.add_span(done..self.text.len(), change(TextStyle::default()));
     }
 
     /// Removes its first bytes.
@@ -170,7 +170,7 @@ impl Paragraph {
         });
     }
 
-    pub fn style_at(&self, byte: usize) -> Style {
+    pub fn style_at(&self, byte: usize) -> TextStyle {
         let span = self.spans.get(self.spans.partition_point(|(span, _)| span.end <= byte));
         span.filter(|(span, _)| span.start <= byte).map(|(_, style)| *style).unwrap_or_default()
     }
@@ -182,9 +182,9 @@ impl Paragraph {
         largest.filter(|_| styled == self.text.len()).map_or(1.0, |largest| largest.min(1.0))
     }
 
-    pub fn push_formula(&mut self, formula: Arc<Formula>, style: Style) {
+    pub fn push_formula(&mut self, formula: Arc<Formula>, style: TextStyle) {
         self.formulas.push((self.text.len(), formula));
-        self.push(OBJECT, Style { tone: style.tone, size: style.size, ..Style::default() });
+        self.push(OBJECT, TextStyle { tone: style.tone, size: style.size, ..TextStyle::default() });
     }
 
     pub fn push_image(&mut self, image: Arc<TextImage>) {
@@ -251,7 +251,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 pub fn plain(text: &str) -> Vec<Paragraph> {
     lines(text)
-        .map(|line| Paragraph { starts_item: true, ..Paragraph::new(line, Style::default(), Role::Prose) })
+        .map(|line| Paragraph { starts_item: true, ..Paragraph::new(line, TextStyle::default(), Role::Prose) })
         .collect()
 }
 
@@ -262,7 +262,7 @@ mod tests {
     #[test]
     fn code_has_smaller_tokens_than_prose() {
         let tokens = |role| {
-            let paragraph = Paragraph::new("self.is_on, it's", Style::default(), role);
+            let paragraph = Paragraph::new("self.is_on, it's", TextStyle::default(), role);
             paragraph.tokens().iter().map(|token| token.1).collect::<Vec<_>>().join(" ")
         };
         assert_eq!(tokens(Role::Prose), "self.is_on , it's");

@@ -14,7 +14,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::fonts::{self, Fonts};
 use super::marking::{self, INLINE_FORMULA};
-use super::paragraph::{Paragraph, Role, Style};
+use super::paragraph::{Paragraph, Role, TextStyle};
 use super::stacking::stack;
 use super::{Align, EM, Page, Setting, columns};
 use crate::resources::Resources;
@@ -22,12 +22,12 @@ use crate::resources::Resources;
 /// Monospaced letters look larger than proportional ones of their size.
 const CODE_IN_PROSE: f64 = 0.88;
 
-pub type Layout = parley::Layout<Style>;
+pub type ParagraphLayout = parley::Layout<TextStyle>;
 
 /// A paragraph, broken into lines.
 pub struct Shaped<'a> {
     pub paragraph: &'a Paragraph,
-    pub layout: Layout,
+    pub layout: ParagraphLayout,
     pub marker: Option<Box<Shaped<'a>>>,
     pub least_height: f64,
     /// From here on, what stacking decides. Lengths are those of the page.
@@ -94,12 +94,12 @@ fn column_width(paragraph: &Paragraph, setting: &Setting, fonts: &mut Fonts) -> 
         return None;
     }
     let [narrow, wide] = ["i", "W"].map(|letter| {
-        lay_out(&Paragraph::new(letter, Style::default(), paragraph.role), setting, &[], &[], fonts).full_width()
+        lay_out(&Paragraph::new(letter, TextStyle::default(), paragraph.role), setting, &[], &[], fonts).full_width()
     });
     ((wide - narrow).abs() < wide / 100.0).then_some(wide)
 }
 
-fn without_glyphs(layout: &Layout, text: &str) -> Vec<char> {
+fn without_glyphs(layout: &ParagraphLayout, text: &str) -> Vec<char> {
     let clusters = layout.lines().flat_map(|line| line.runs()).flat_map(|run| run.clusters());
     let lacking = clusters.filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0));
     // A missing accent is found with its letter, which any font has.
@@ -121,7 +121,7 @@ fn lay_out(
     rescuers: &[String],
     paddings: &[(Range<usize>, f32)],
     fonts: &mut Fonts,
-) -> Layout {
+) -> ParagraphLayout {
     let (text, role, size) = (&paragraph.text, paragraph.role, font_size(paragraph.role));
     let families = |first, is_mono| {
         let names = fonts::stack(first, is_mono).chain(rescuers.iter().map(String::as_str));

@@ -11,7 +11,7 @@ use syntect::parsing::{ParseState, ScopeStack, SyntaxReference, SyntaxSet};
 use two_face::theme::{EmbeddedLazyThemeSet, EmbeddedThemeName};
 
 use super::marking::MARKER_GAPS;
-use super::paragraph::{Paragraph, Role, Style, lines};
+use super::paragraph::{Paragraph, Role, TextStyle, lines};
 use super::{Listing, Tone, cached};
 use crate::resources::Resources;
 
@@ -127,7 +127,7 @@ pub(super) fn highlighted(
     resources: &Resources,
 ) -> Arc<[Paragraph]> {
     cached(resources, [code, language, theme].map(Arc::clone), code.len(), || {
-        let plain = |line| Paragraph::new(line, Style::default(), Role::Code);
+        let plain = |line| Paragraph::new(line, TextStyle::default(), Role::Code);
         let Some(grammar) = grammar_of(code, language) else { return lines(code).map(plain).collect() };
         let (mut parser, highlighters) = (ParseState::new(grammar), themes(theme).map(Highlighter::new));
         let mut states = highlighters.each_ref().map(|highlighter| HighlightState::new(highlighter, ScopeStack::new()));
@@ -142,7 +142,7 @@ pub(super) fn highlighted(
                 let is_plain = look.foreground == highlighters[0].get_default().foreground;
                 let tone = if is_plain { Tone::Plain } else { Tone::Colored(colors) };
                 let [bold, italic] = [FontStyle::BOLD, FontStyle::ITALIC].map(|style| look.font_style.contains(style));
-                paragraph.push(text, Style { tone, bold, italic, ..Style::default() });
+                paragraph.push(text, TextStyle { tone, bold, italic, ..TextStyle::default() });
             }
             Some(paragraph)
         };
@@ -163,7 +163,7 @@ pub(super) fn listing(code: &Arc<str>, listing: &Listing, resources: &Resources)
         line.starts_item = std::mem::replace(&mut follows_blank, line.is_blank());
         line.line = Some(number);
         if *has_numbers {
-            let faint = Style { tone: Tone::Faint(0.38), ..Style::default() };
+            let faint = TextStyle { tone: Tone::Faint(0.38), ..TextStyle::default() };
             line.marker = Some(Box::new(Paragraph::new(&number.to_string(), faint, Role::Code)));
             line.indent = digits as f64 * DIGIT + MARKER_GAPS[1];
         }

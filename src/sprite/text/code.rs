@@ -14,7 +14,7 @@ use super::{
     FONT, FONT_SIZE, ITALIC, LETTER_SPACING, LINE_HEIGHT, REVEAL_BY, REWRAPPING, WEIGHT, constant_text, missing_glyphs,
     read_verbatim, scale, setting,
 };
-use crate::assets::typeset::{self, EM, Form, Listing, Markup, Page, RevealBy, Tone, missing_characters, syntax};
+use crate::assets::typeset::{self, EM, Listing, MarkForm, Markup, Page, RevealBy, Tone, missing_characters, syntax};
 use crate::source::{Code, Diagnostic, Node, Result, Span, nearest, suggest};
 use crate::sprite::common::{COLOR, H, REVEAL};
 use crate::sprite::parts::PartHook;
@@ -197,7 +197,7 @@ fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
     let (page, highlight) = (page(props), highlight(props));
     let Some((printer, scroll)) = printer(&page, props, size) else { return };
     let mut tint = |key: &str, area: Rect, opacity: f64| {
-        let form = Form::Path(Arc::new(area.to_rounded_rect(0.2 * EM).to_path(0.01)));
+        let form = MarkForm::Path(Arc::new(area.to_rounded_rect(0.2 * EM).to_path(0.01)));
         let paint = Tone::Faint((opacity * props.get(&REVEAL)) as f32).paint(&printer.color);
         let item = paint.draw(printer.area, &|brush| form.item(printer.transform, brush));
         sheet.add(Piece::new(PieceKind::Guide, key, printer.transform.transform_rect_bbox(area))).extend(item);

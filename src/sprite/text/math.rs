@@ -62,7 +62,7 @@ fn read_latex(node: &Node, context: &mut dyn Context) -> Result<Target> {
 fn read_macros(node: &Node, context: &mut dyn Context) -> Result<Target> {
     let (node, text) = read_verbatim(node, true, context)?;
     let macros = without_controls(&text);
-    let hint = r"write definitions such as `\newcommand{\norm}[1]{\lVert #1 \rVert}`, without optional arguments";
+    let hint = r"write definitions such as `\newcommand{\norm}[1]{\lVert #1 \rVert}`";
     check_macros(&macros).map_err(|error| latex_error(&node, &error).hint(hint))?;
     Ok(constant_text(macros))
 }

@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect, Size, Vec2};
 use smallvec::SmallVec;
 
 use super::{ACCENT, REVEAL_BY, scale};
-use crate::assets::typeset::{EM, Mark, Page, PartSpan, RevealBy, TokenKind, Tone};
+use crate::assets::typeset::{EM, Mark, Page, PartPlace, PartSpan, RevealBy, TokenKind, Tone};
 use crate::display::{Effects, Item};
 use crate::sprite::artwork::{Stylus, staggered};
 use crate::sprite::common::{ANCHOR, COLOR, REVEAL};
@@ -99,15 +99,16 @@ impl<'a> Printer<'a> {
 
     /// Cuts a mark where a styled part starts or ends.
     fn style(&self, mark: &Mark, owner: &OwnerLook, styled: &[&PartSpan], out: &mut Vec<Item>) {
-        let reaches = |span: &&&PartSpan| mark.clusters.iter().any(|cluster| span.places.contains(&cluster.place));
+        let reaches =
+            |span: &&&PartSpan| mark.clusters.iter().any(|cluster| span.places.contains(&cluster.part_place()));
         let near: SmallVec<[_; 4]> = styled.iter().filter(reaches).collect();
         let Some(styles) = self.styles.as_ref().filter(|_| !near.is_empty()) else {
             return self.reveal(mark, owner, &PartLook::default(), out);
         };
-        let names_at = |place: u32| -> SmallVec<[&str; 4]> {
+        let names_at = |place: PartPlace| -> SmallVec<[&str; 4]> {
             near.iter().filter(|span| span.places.contains(&place)).map(|span| &*span.name).collect()
         };
-        for (names, mark) in mark.split(|cluster| names_at(cluster.place)) {
+        for (names, mark) in mark.split(|cluster| names_at(cluster.part_place())) {
             self.reveal(&mark, owner, &styles.look(names, self.page.parts()), out);
         }
     }

@@ -90,7 +90,7 @@ const fn with_markup(own: [&'static Prop; 13]) -> [&'static Prop; 15] {
 const SPANS: PartHook = PartHook {
     list: |props, size| printer(&page(props, true), props, size).map(|printer| printer.parts()).unwrap_or_default(),
     has_fills: false,
-    hint: "name one with `[its words]{#name}`",
+    hint: "name one with `[its words]{#name}`, or in a formula with `\\part{name}{…}`",
 };
 
 const fn body<const IS_MARKDOWN: bool>() -> Body {

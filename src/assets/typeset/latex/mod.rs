@@ -1,5 +1,8 @@
 //! LaTeX to a page, with ratex and KaTeX's fonts.
 
+mod accents;
+mod nodes;
+mod optional;
 mod prepare;
 mod source;
 mod words;
@@ -18,8 +21,8 @@ use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::page::{Cluster, key};
-use super::parts::PartSpan;
-use super::{EM, Form, Mark, Page, RevealBy, TokenKind, Tone, cached};
+use super::parts::{PartPlace, PartSpan};
+use super::{EM, Mark, MarkForm, Page, RevealBy, TokenKind, Tone, cached};
 use crate::display::{Glyph, GlyphRun};
 use crate::resources::Resources;
 use prepare::{Preparation, SymbolColors};
@@ -99,19 +102,15 @@ fn add_part_spans(parts: &[FormulaPart], page: &mut Page) {
         let around: Vec<usize> = std::iter::successors(innermost, |index| parts[*index].outer).collect();
         for index in around.into_iter().rev() {
             match latest[index].map(|span| &mut page.part_spans[span].places) {
-                Some(places) if places.end >= place => places.end = place + 1,
+                Some(places) if places.end >= PartPlace::at(place) => places.end = PartPlace::at(place + 1),
                 _ => {
                     latest[index] = Some(page.part_spans.len());
-                    page.part_spans.push(PartSpan {
-                        name: parts[index].name.clone(),
-                        places: place..place + 1,
-                        if_blank: None,
-                    });
+                    let span = PartSpan::new(parts[index].name.clone(), place..place + 1);
+                    page.part_spans.push(PartSpan { is_in_formula: true, ..span });
                 }
             }
         }
     }
-    page.is_formula = true;
     page.sort_part_spans();
 }
 
@@ -239,8 +238,9 @@ fn katex_glyph(name: &str, symbol: char) -> Option<Mark> {
     let face = FontRef::new(font.data.data()).ok()?;
     let id = face.charmap().map(ratex_font::katex_ttf_glyph_char(font_id, symbol.into()))?;
     let advance = face.glyph_metrics(FontSize::new(EM as f32), LocationRef::default()).advance_width(id)?;
-    let cluster = Cluster { place: 0, glyphs: 0..1, text: 0..symbol.len_utf8() as u32, across: 0.0..advance };
-    let form = Form::glyphs(GlyphRun {
+    let cluster =
+        Cluster { place: 0, inner_place: 0, glyphs: 0..1, text: 0..symbol.len_utf8() as u32, across: 0.0..advance };
+    let form = MarkForm::glyphs(GlyphRun {
         font,
         size: EM as f32,
         variation: Vec::new(),

@@ -4,12 +4,11 @@
 //! sum. It also forgets a font such as `\textbf` inside anything but plain symbols. So colours are put on each node by
 //! itself, in a wrapper that layout looks through, and fonts on each letter.
 
-use std::collections::HashMap;
-
 use peniko::color::{Rgba8, Srgb};
-use ratex_parser::parse_node::{ArrayTag, Measurement, ProofBranch};
 use ratex_parser::{Mode, ParseNode};
 
+use super::accents::Accent;
+use super::nodes::{children, colored, group, in_font, kern};
 use super::source::PART_COLOR;
 use super::words::FormulaWords;
 use crate::value::css_color;
@@ -105,12 +104,18 @@ impl Preparation {
             ParseNode::MathOrd { mode, .. } | ParseNode::TextOrd { mode, .. }
                 if let Some((font, _)) = around.font.filter(|font| font.1 == mode) =>
             {
-                out.push(ParseNode::Font { mode, font: font.to_owned(), body: Box::new(node), loc: None });
+                out.push(in_font(node, font));
+            }
+            ParseNode::Accent { mode: Mode::Text, ref label, ref base, .. }
+                if let Some((accent, (font, Mode::Text))) = Accent::named(label).zip(around.font) =>
+            {
+                let mut letter = vec![ParseNode::clone(base)];
+                self.list(&mut letter, around);
+                out.push(accent.over(group(letter, Mode::Text), font));
             }
             _ => {
                 if let ParseNode::Tag { mode, .. } = node {
-                    let dimension = Measurement { number: TAG_GAP, unit: "em".to_owned() };
-                    out.push(ParseNode::Kern { mode, dimension, loc: None });
+                    out.push(kern(TAG_GAP, mode));
                 }
                 self.inside(&mut node, around);
                 out.push(node);
@@ -152,91 +157,5 @@ impl Preparation {
             self.unknown_colors.push(name.to_owned());
         }
         color
-    }
-}
-
-fn group(body: Vec<ParseNode>, mode: Mode) -> ParseNode {
-    ParseNode::OrdGroup { mode, body, semisimple: None, loc: None }
-}
-
-fn colored(node: ParseNode, color: &str) -> ParseNode {
-    match &node {
-        // These draw nothing, or have a colour of their own.
-        ParseNode::Cr { .. } | ParseNode::Kern { .. } | ParseNode::SpacingNode { .. } => node,
-        ParseNode::Html { attributes, .. } if attributes.get("style").is_some_and(|it| it.starts_with("color:")) => {
-            node
-        }
-        _ => {
-            let attributes = HashMap::from([("style".to_owned(), format!("color:{color}"))]);
-            ParseNode::Html { mode: node.mode(), attributes, body: vec![node], loc: None }
-        }
-    }
-}
-
-/// The nodes that are right inside a node: those that stand alone, and lists.
-fn children(node: &mut ParseNode) -> (Vec<&mut ParseNode>, Vec<&mut Vec<ParseNode>>) {
-    use ParseNode::*;
-    let (mut singles, mut lists) = (Vec::new(), Vec::new());
-    match node {
-        OrdGroup { body, .. }
-        | OperatorName { body, .. }
-        | Text { body, .. }
-        | Color { body, .. }
-        | Styling { body, .. }
-        | Sizing { body, .. }
-        | LeftRight { body, .. }
-        | Phantom { body, .. }
-        | MClass { body, .. }
-        | Href { body, .. }
-        | HBox { body, .. }
-        | Pmb { body, .. }
-        | Html { body, .. }
-        | HtmlMathMl { html: body, .. }
-        | Tag { tag: body, .. }
-        | Op { body: Some(body), .. } => lists.push(body),
-        Accent { base: body, .. }
-        | AccentUnder { base: body, .. }
-        | HorizBrace { base: body, .. }
-        | Font { body, .. }
-        | Overline { body, .. }
-        | Underline { body, .. }
-        | VPhantom { body, .. }
-        | Smash { body, .. }
-        | Enclose { body, .. }
-        | Lap { body, .. }
-        | RaiseBox { body, .. }
-        | VCenter { body, .. }
-        | CdLabel { label: body, .. }
-        | CdLabelParent { fragment: body, .. } => singles.push(&mut **body),
-        GenFrac { numer, denom, .. } => singles.extend([&mut **numer, &mut **denom]),
-        Sqrt { body, index: other, .. } | XArrow { body, below: other, .. } => {
-            singles.extend([Some(&mut **body), other.as_deref_mut()].into_iter().flatten());
-        }
-        SupSub { base, sup, sub, .. } => {
-            singles.extend([base, sup, sub].into_iter().filter_map(|it| it.as_deref_mut()))
-        }
-        CdArrow { label_above, label_below, .. } => {
-            singles.extend([label_above, label_below].into_iter().filter_map(|it| it.as_deref_mut()));
-        }
-        MathChoice { display, text, script, scriptscript, .. } => lists.extend([display, text, script, scriptscript]),
-        Array { body, tags, .. } => {
-            singles.extend(body.iter_mut().flatten());
-            for tag in tags.iter_mut().flatten() {
-                if let ArrayTag::Explicit(nodes) = tag {
-                    lists.push(nodes);
-                }
-            }
-        }
-        ProofTree { tree, .. } => add_proof(tree, &mut lists),
-        _ => {}
-    }
-    (singles, lists)
-}
-
-fn add_proof<'a>(branch: &'a mut ProofBranch, lists: &mut Vec<&'a mut Vec<ParseNode>>) {
-    lists.push(&mut branch.conclusion);
-    lists.extend(branch.left_label.iter_mut().chain(&mut branch.right_label));
-    for premise in &mut branch.premises {
-        add_proof(premise, lists);
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ratex_parser::ParseNode;
 
 use super::LatexError;
+use super::optional::Unbracketed;
 use super::words::shielded;
 
 /// The red and green of the colours that stand for parts. Blue is the number.
@@ -19,6 +20,7 @@ const PRELUDE: &str = concat!(
     r"\def\part#1#2{\@ifnextchar\limits{\part@limits{#1}{#2}}{\textcolor{#1}{#2}}}",
     r"\def\part@limits#1#2#3{\textcolor{#1}{#2#3}}",
     r"\def\newcommand{\@ifstar\providecommand\providecommand}\def\renewcommand{\newcommand}",
+    r"\def\new@optional#1#2#3#4{\def#2{#4}\providecommand#1[#3]}",
     r"\def\DeclareMathOperator{\@ifstar\declare@limits\declare@operator}",
     r"\def\declare@limits#1#2{\def#1{\operatorname*{#2}}}\def\declare@operator#1#2{\def#1{\operatorname{#2}}}",
     r"\def\mbox{\text}\def\ensuremath#1{#1}\def\label#1{}",
@@ -35,15 +37,17 @@ pub struct FormulaPart {
 /// The nodes of a formula, and its parts.
 pub fn parse(source: &str, macros: &str) -> Result<(Vec<ParseNode>, Vec<FormulaPart>), LatexError> {
     let NamedSource { tagged, blanked, parts } = name_parts(source)?;
-    let before = format!("{PRELUDE}{}\n", shielded(macros));
-    let parse = |source: &str| ratex_parser::parse(&format!("{before}{source}"));
-    let nodes = parse(&shielded(&tagged)).map_err(|error| match parse(&blanked) {
-        // A fault before the source is in a macro that it uses.
-        Err(placed) => {
-            LatexError { message: placed.message, at: placed.loc.and_then(|it| it.start.checked_sub(before.len())) }
-        }
-        Ok(_) => LatexError { message: error.message, at: None },
-    })?;
+    let before = format!("{}\n", shielded(macros));
+    let parse = |source: &str| {
+        let own = Unbracketed::new(&format!("{before}{source}"));
+        ratex_parser::parse(&format!("{PRELUDE}{}", own.text)).map_err(|error| {
+            // A fault before the source is in a macro that it uses.
+            let in_source = |at: usize| own.original(at.checked_sub(PRELUDE.len())?).checked_sub(before.len());
+            LatexError { message: error.message, at: error.loc.and_then(|place| in_source(place.start)) }
+        })
+    };
+    let nodes =
+        parse(&shielded(&tagged)).map_err(|error| parse(&blanked).err().unwrap_or(LatexError { at: None, ..error }))?;
     Ok((nodes, parts))
 }
 
@@ -97,12 +101,17 @@ fn name_parts(source: &str) -> Result<NamedSource, LatexError> {
 
 /// The bytes up to the brace that closes the first group.
 fn group_length(source: &str) -> usize {
-    let (mut depth, mut is_escaped) = (0, false);
-    let closes = |byte: u8| {
-        let is_brace = !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        depth += i32::from(is_brace && byte == b'{') - i32::from(is_brace && byte == b'}');
-        depth == 0 && byte == b'}'
-    };
-    source.bytes().position(closes).unwrap_or(source.len())
+    brace_depths(source).position(|it| it == (Some(b'}'), 0)).unwrap_or(source.len())
+}
+
+/// Each byte unless it is escaped, and how many braces are open after it.
+pub fn brace_depths(source: &str) -> impl Iterator<Item = (Option<u8>, i32)> {
+    let mut depth = 0;
+    let mut is_escaped = false;
+    source.bytes().map(move |byte| {
+        let plain = (!is_escaped).then_some(byte);
+        is_escaped = plain == Some(b'\\');
+        depth += i32::from(plain == Some(b'{')) - i32::from(plain == Some(b'}'));
+        (plain, depth)
+    })
 }

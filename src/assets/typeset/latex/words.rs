@@ -6,6 +6,7 @@ use ratex_font::{FontId, SymbolFont, get_char_metrics, get_symbol};
 use ratex_parser::{Mode, ParseNode};
 use unicode_normalization::UnicodeNormalization;
 
+use super::accents::{ACCENTS, Accent, is_italic};
 use crate::assets::typeset::{Markup, Page, Setting, fonts, page};
 use crate::resources::Resources;
 
@@ -15,21 +16,6 @@ pub const WORD_SCALE: f64 = 0.86;
 const FIRST_SYMBOL: u32 = 0xf0000;
 /// A private character that is this far above a letter stands for that letter while the formula is parsed.
 const SHIELD: u32 = 0x100000;
-/// The commands for accents in text and in maths, and their combining marks.
-const ACCENTS: [(&str, &str, char); 12] = [
-    ("\\`", "\\grave", '\u{300}'),
-    ("\\'", "\\acute", '\u{301}'),
-    ("\\^", "\\hat", '\u{302}'),
-    ("\\~", "\\tilde", '\u{303}'),
-    ("\\=", "\\bar", '\u{304}'),
-    ("\\u", "\\breve", '\u{306}'),
-    ("\\.", "\\dot", '\u{307}'),
-    ("\\\"", "\\ddot", '\u{308}'),
-    ("\\r", "\\mathring", '\u{30a}'),
-    ("\\H", "\\H", '\u{30b}'),
-    ("\\v", "\\check", '\u{30c}'),
-    ("\\c", "\\c", '\u{327}'),
-];
 
 #[derive(Default)]
 pub struct FormulaWords(Vec<FormulaWord>);
@@ -78,7 +64,7 @@ impl FormulaWords {
     /// Replaces the nodes that cannot be shown. In text, a letter takes its whole phrase along, so that this has one
     /// font and keeps its order.
     pub fn replace_in(&mut self, nodes: &mut Vec<ParseNode>, font: Option<&str>) {
-        let spelled: Vec<_> = std::mem::take(nodes).into_iter().map(|node| (spelling(&node), node)).collect();
+        let spelled: Vec<_> = std::mem::take(nodes).into_iter().map(|node| (spelling(&node, font), node)).collect();
         let is_text =
             |(spelling, node): &(Option<Spelling>, ParseNode)| spelling.is_some() && node.mode() == Mode::Text;
         let is_lacking =
@@ -122,7 +108,7 @@ pub fn shielded(source: &str) -> String {
     let shield = |letter: char| {
         let parts: Vec<char> = letter.nfd().collect();
         let is_safe = match parts[..] {
-            [base, mark] if base.is_ascii_alphabetic() => ACCENTS.iter().any(|accent| accent.2 == mark),
+            [base, mark] if base.is_ascii_alphabetic() => ACCENTS.iter().any(|accent| accent.combining_mark == mark),
             [base, _, ..] => !base.is_ascii_alphabetic(),
             _ => true,
         };
@@ -136,7 +122,7 @@ fn unshielded(text: &str) -> String {
     text.chars().map(|c| letter(c).unwrap_or(c)).collect()
 }
 
-fn spelling(node: &ParseNode) -> Option<Spelling> {
+fn spelling(node: &ParseNode, font: Option<&str>) -> Option<Spelling> {
     match node {
         ParseNode::SpacingNode { text, .. }
             if matches!(text.as_str(), " " | "\\ " | "~" | "\\space" | "\\nobreakspace") =>
@@ -157,13 +143,14 @@ fn spelling(node: &ParseNode) -> Option<Spelling> {
                 .and_then(|symbol| symbol.codepoint)
                 .filter(|_| text.len() > 1)
                 .map_or_else(|| text.clone(), String::from);
+            let lacks_italic = *mode == Mode::Text && font.is_some_and(is_italic) && ["ı", "ȷ"].contains(&&*text);
             let is_word = (FIRST_SYMBOL..SHIELD).contains(&first);
-            (!is_word).then(|| Spelling { text: unshielded(&text), is_lacking: !is_shown })
+            (!is_word).then(|| Spelling { text: unshielded(&text), is_lacking: !is_shown || lacks_italic })
         }
-        ParseNode::OrdGroup { mode: Mode::Text, body, .. } if let [only] = &body[..] => spelling(only),
+        ParseNode::OrdGroup { mode: Mode::Text, body, .. } if let [only] = &body[..] => spelling(only, font),
         ParseNode::Accent { mode, label, base, .. } => {
-            let (.., mark) = ACCENTS.iter().find(|(text, maths, _)| label == text || label == maths)?;
-            let inner = spelling(base)?;
+            let mark = Accent::named(label)?.combining_mark;
+            let inner = spelling(base, font)?;
             // ratex stacks two accents, where Vietnamese has them side by side.
             let is_stacked = *mode == Mode::Text && matches!(**base, ParseNode::Accent { .. });
             let text = format!("{}{mark}", inner.text.replace('ı', "i").replace('ȷ', "j"));

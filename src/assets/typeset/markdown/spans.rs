@@ -3,7 +3,7 @@
 use peniko::color::{Rgba8, Srgb};
 
 use crate::assets::typeset::Tone;
-use crate::assets::typeset::paragraph::{Script, Style};
+use crate::assets::typeset::paragraph::{Script, TextStyle};
 use crate::value::css_color;
 use crate::value::expr::is_name;
 
@@ -12,20 +12,20 @@ pub const EDGE: char = '\u{fdd1}';
 /// In bytes, so that a text full of `]{` is not searched to its end each time.
 const LONGEST_ATTRIBUTES: usize = 400;
 
-pub enum Segment<'a> {
+pub enum SpanToken<'a> {
     Text(&'a str),
     Open,
-    Close(Attributes<'a>),
+    Close(SpanAttributes<'a>),
 }
 
 /// What stands between a span's braces. Those that mean nothing here are dropped.
 #[derive(Default)]
-pub struct Attributes<'a> {
+pub struct SpanAttributes<'a> {
     pub name: Option<&'a str>,
-    style: Style,
+    style: TextStyle,
 }
 
-impl<'a> Attributes<'a> {
+impl<'a> SpanAttributes<'a> {
     /// Those that a text starts with, as in `{#cost} is high`, and what follows them.
     fn leading(text: &'a str) -> Option<(Self, &'a str)> {
         let text = text.strip_prefix('{')?;
@@ -68,14 +68,14 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn has_style(&self) -> bool {
-        self.style != Style::default()
+        self.style != TextStyle::default()
     }
 
     /// The style of words in the span. A span inside it has been applied already, and keeps its colour.
-    pub fn around(&self, inner: Style) -> Style {
+    pub fn around(&self, inner: TextStyle) -> TextStyle {
         let own = self.style;
         let keeps_tone = inner.has_own_color || own.tone == Tone::Plain;
-        Style {
+        TextStyle {
             tone: if keeps_tone { inner.tone } else { own.tone },
             has_own_color: inner.has_own_color || !keeps_tone,
             size: own.size.map(|size| (size * inner.size.unwrap_or(1.0)).clamp(0.1, 10.0)).or(inner.size),
@@ -113,7 +113,7 @@ pub fn with_edges(text: &str) -> String {
         match byte {
             b'[' if !is_escaped => open.push(at),
             b']' if !is_escaped => {
-                if let Some(start) = open.pop().filter(|_| Attributes::leading(&text[at + 1..]).is_some()) {
+                if let Some(start) = open.pop().filter(|_| SpanAttributes::leading(&text[at + 1..]).is_some()) {
                     edges.extend([start, at + 1]);
                 }
             }
@@ -132,24 +132,24 @@ pub fn with_edges(text: &str) -> String {
 }
 
 /// Cuts a run of parsed text at the edges of spans, and drops their syntax.
-pub fn segments(text: &str) -> Vec<Segment<'_>> {
+pub fn span_tokens(text: &str) -> Vec<SpanToken<'_>> {
     let mut found = Vec::new();
     for (index, piece) in text.split(EDGE).enumerate() {
-        let rest = match (piece.strip_prefix('['), Attributes::leading(piece)) {
+        let rest = match (piece.strip_prefix('['), SpanAttributes::leading(piece)) {
             (Some(rest), _) if index > 0 => {
-                found.push(Segment::Open);
+                found.push(SpanToken::Open);
                 rest
             }
             (_, Some((attributes, rest))) if index > 0 => {
-                if let Some(Segment::Text(before)) = found.last_mut() {
+                if let Some(SpanToken::Text(before)) = found.last_mut() {
                     *before = before.strip_suffix(']').unwrap_or(before);
                 }
-                found.push(Segment::Close(attributes));
+                found.push(SpanToken::Close(attributes));
                 rest
             }
             _ => piece,
         };
-        found.push(Segment::Text(rest));
+        found.push(SpanToken::Text(rest));
     }
     found
 }

@@ -6,8 +6,8 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::dollars::restored;
 use super::latex;
-use super::spans::{Segment, segments};
-use crate::assets::typeset::paragraph::{Cell, Paragraph, Role, Script, Style, share_direction};
+use super::spans::{SpanToken, span_tokens};
+use crate::assets::typeset::paragraph::{Cell, Paragraph, Role, Script, TextStyle, share_direction};
 use crate::assets::typeset::{Align, Setting, TextImages, Tone, formula, syntax};
 use crate::display::{ListMarker, ListPlace};
 use crate::resources::Resources;
@@ -42,7 +42,7 @@ pub struct ParagraphWriter {
     /// Each with the indent of what is in it.
     containers: Vec<(Container, f64)>,
     /// The styles of the open tags, innermost last.
-    styles: Vec<Style>,
+    styles: Vec<TextStyle>,
     /// The language and the text of the open block of code.
     excerpt: Option<(Arc<str>, String)>,
     /// The address of the open link, and how many links there have been.
@@ -84,13 +84,15 @@ impl ParagraphWriter {
             Event::End(tag) => self.end(*tag, resources),
             Event::Text(text) if let Some((_, code)) = &mut self.excerpt => code.push_str(&restored(text)),
             Event::InlineHtml(tag) if matches!(&**tag, "<br>" | "<br/>" | "<br />") => self.is_open = false,
-            Event::Text(text) => segments(text).into_iter().for_each(|segment| self.segment(segment, style)),
+            Event::Text(text) => {
+                span_tokens(text).into_iter().for_each(|span_token| self.span_token(span_token, style))
+            }
             Event::InlineHtml(text) => self.text(text, style),
             Event::Html(line) => {
                 self.text(line, style);
                 self.is_open = false;
             }
-            Event::Code(text) => self.text(text, Style { code: true, ..style }),
+            Event::Code(text) => self.text(text, TextStyle { code: true, ..style }),
             Event::InlineMath(source) => self.formula(&event, source, style, resources),
             Event::DisplayMath(source) if self.next.cell.is_some() => self.formula(&event, source, style, resources),
             Event::DisplayMath(source) => {
@@ -113,16 +115,16 @@ impl ParagraphWriter {
                     .filter(|_| self.is_open)
                     .and_then(|open| open.spans.last().filter(|(span, _)| span.end == open.text.len()));
                 let comma = if last.is_some_and(|(_, last)| last.script == Some(Script::Super)) { "," } else { "" };
-                self.text(&format!("{comma}{number}"), Style { script: Some(Script::Super), ..style });
+                self.text(&format!("{comma}{number}"), TextStyle { script: Some(Script::Super), ..style });
             }
             Event::TaskListMarker(is_done) => {
-                let style = Style { tone: if *is_done { MARKER } else { Tone::MUTED }, ..Style::default() };
+                let style = TextStyle { tone: if *is_done { MARKER } else { Tone::MUTED }, ..TextStyle::default() };
                 self.next.marker = Some(Box::new(Paragraph::new(if *is_done { "☑" } else { "☐" }, style, Role::Prose)));
             }
         }
     }
 
-    fn start(&mut self, tag: &Tag, mut style: Style) {
+    fn start(&mut self, tag: &Tag, mut style: TextStyle) {
         match tag {
             Tag::Paragraph if self.is_in_footnotes => self.set_apart(Role::Prose, ITEM_GAP / 4.0),
             Tag::Paragraph | Tag::HtmlBlock => self.start_block(Role::Prose, BLOCK_GAP),
@@ -236,7 +238,7 @@ impl ParagraphWriter {
         };
         self.next.list = self.list_place(Some(kind));
         self.set_apart(Role::Prose, if is_nested { ITEM_GAP / 2.0 } else { ITEM_GAP });
-        let style = Style { tone: MARKER, ..Style::default() };
+        let style = TextStyle { tone: MARKER, ..TextStyle::default() };
         (self.next.marker, self.next.starts_item) = (Some(Box::new(Paragraph::new(&marker, style, Role::Prose))), true);
     }
 
@@ -274,20 +276,20 @@ impl ParagraphWriter {
         let last = self.done.len() - 1;
         if let Some(number) = self.footnote_number.take() {
             let (size, script) = (Some(FOOTNOTE_SIZE), Some(Script::Super));
-            self.done[last].push(&number, Style { size, script, tone: Tone::MUTED, ..Style::default() });
+            self.done[last].push(&number, TextStyle { size, script, tone: Tone::MUTED, ..TextStyle::default() });
         }
         &mut self.done[last]
     }
 
-    fn segment(&mut self, segment: Segment, style: Style) {
-        match segment {
-            Segment::Text(text) => self.text(text, style),
-            Segment::Open => {
+    fn span_token(&mut self, span_token: SpanToken, style: TextStyle) {
+        match span_token {
+            SpanToken::Text(text) => self.text(text, style),
+            SpanToken::Open => {
                 let open = self.done.last().filter(|_| self.is_open);
                 let count = self.done.len();
                 self.open_spans.push(open.map_or((count, 0), |paragraph| (count - 1, paragraph.text.len())));
             }
-            Segment::Close(attributes) => {
+            SpanToken::Close(attributes) => {
                 let Some((first, mut start)) = self.open_spans.pop() else { return };
                 let is_styled = attributes.has_style() && self.open_spans.len() < MAX_SPAN_DEPTH;
                 for paragraph in &mut self.done[first..] {
@@ -301,7 +303,7 @@ impl ParagraphWriter {
         }
     }
 
-    fn text(&mut self, text: &str, style: Style) {
+    fn text(&mut self, text: &str, style: TextStyle) {
         let text = if self.is_open || style.code { text } else { text.trim_start_matches(' ') };
         if !text.is_empty() {
             let link = self.link.clone();
@@ -313,7 +315,7 @@ impl ParagraphWriter {
     }
 
     /// A bad formula shows its source. Only one that an expression makes while the story plays gets this far.
-    fn formula(&mut self, event: &Event, source: &str, style: Style, resources: &Resources) {
+    fn formula(&mut self, event: &Event, source: &str, style: TextStyle, resources: &Resources) {
         match latex(event).and_then(|latex| formula(&latex, &self.macros, resources).ok()) {
             Some(formula) => self.open().push_formula(formula, style),
             None => self.text(source, style),

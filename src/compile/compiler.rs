@@ -146,6 +146,6 @@ impl Compiler {
     pub fn count_action(&mut self, span: Span) -> Result<()> {
         self.expect_actions(1, span)?;
         self.budget.spend_action();
-        self.budget.check_memory(self.builder.memory_estimate(), span)
+        self.budget.check_memory(self.builder.memory_estimate() + self.scheduler.memory_estimate(), span)
     }
 }

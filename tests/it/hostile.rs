@@ -47,6 +47,15 @@ fn loops_that_count_by_a_computed_param_are_refused_early() {
 }
 
 #[test]
+fn staggered_rounds_count_before_they_run() {
+    let rounds =
+        |body: &str| format!("{{for: {{in: '$(floor(random(900000, 999999)))', stagger: 1ms, do: [{body}]}}}}");
+    let story = attempt(&format!("- {}", rounds(&rounds("{wait: 0}, {wait: 0}"))));
+    assert!(story.error()["message"].as_str().unwrap().contains("2,000,000 actions"));
+    assert_eq!(story.0.timeline.duration.seconds(), 0.0, "it ran its loops");
+}
+
+#[test]
 fn counting_ahead_does_not_trust_a_value_that_changes() {
     let rounds = "{for: {in: $(n.value), do: [{for: {in: $(n.value), do: [{wait: 1s}]}}]}}";
     let story = story(&format!("- create@n: {{value: 5000}}\n- parallel: [[{{set: {{n.value: 3}}}}, {rounds}]]"));

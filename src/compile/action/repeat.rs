@@ -90,6 +90,7 @@ impl Act for For {
             .ok_or_else(|| over.expected("a count such as `5`, or a list"))?;
         let mut body = statements(&compiler.follow(&body.entry.value, &body.scope)?.0)?;
         compiler.expect_actions(count.saturating_mul(body.len().max(1)), over.span)?;
+        compiler.budget.begin_loop(count * body.len(), over.span)?;
         if count > 1 {
             body = body.iter().map(Statement::read_ahead).collect();
         }

@@ -18,6 +18,8 @@ pub struct Budget {
     actions: usize,
     /// The actions that have run, and those that loops have announced.
     expected: usize,
+    /// The actions in the rounds of all loops that have begun, whether or not they have run yet.
+    looped: usize,
     /// The bytes of the long texts that expressions have made.
     made_text: usize,
     is_exhausted: bool,
@@ -35,6 +37,12 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+
+    /// Counts the actions of a loop's rounds as it begins. Staggered rounds take memory long before they run.
+    pub fn begin_loop(&mut self, actions: usize, span: Span) -> Result<()> {
+        self.looped = self.looped.saturating_add(actions);
+        if self.looped > MAX_ACTIONS { Err(self.give_up(too_many_actions(span))) } else { Ok(()) }
     }
 
     pub fn spend_action(&mut self) {

@@ -89,6 +89,13 @@ impl Scheduler {
         self.cursors.len() - 1
     }
 
+    /// About how many bytes its cursors take.
+    pub fn memory_estimate(&self) -> usize {
+        /// Its tasks, its loop variables and its place in the queue.
+        const WAITING_CURSOR: usize = 300;
+        size_of::<Option<Cursor>>() * self.cursors.len() + WAITING_CURSOR * self.queue.len()
+    }
+
     /// Whether the running cursor is the story's own, which alone may stop.
     pub fn may_stop(&self) -> bool {
         self.may_stop

@@ -95,6 +95,7 @@ pub struct Sources {
     allowed: Vec<PathBuf>,
     /// The paths that each file has been found to have the right to read.
     admitted: FxHashSet<(FileId, PathBuf)>,
+    /// The first stands for the file that was opened.
     texts: Vec<Source>,
     wanted: IndexSet<PathBuf>,
     /// What has been made from files, and where each was first named.
@@ -136,7 +137,7 @@ impl Sources {
     pub fn check_root(&self, path: &Path, named_at: Span) -> Result<()> {
         let source = &self.texts[self.holder(named_at.file).0 as usize];
         let root = source.root.get_or_init(|| Some(Root::of(&source.path)));
-        root.as_ref().map_or(Ok(()), |root| root.check(path, &self.allowed, named_at))
+        root.as_ref().map_or(Ok(()), |root| root.check(path, &self.allowed, &self.texts[0].path, named_at))
     }
 
     /// Checks the root and watches the path. Reading does this itself; so must whatever opens a file in another way.

@@ -41,8 +41,8 @@ impl Root {
         Self { folder: folder.to_owned(), repository, images }
     }
 
-    /// Refuses `path` unless it is under this root or one of the `allowed` folders.
-    pub fn check(&self, path: &Path, allowed: &[PathBuf], named_at: Span) -> Result<(), Diagnostic> {
+    /// Refuses `path` unless it is under this root or one of the `allowed` folders. `story` is the file that was opened.
+    pub fn check(&self, path: &Path, allowed: &[PathBuf], story: &Path, named_at: Span) -> Result<(), Diagnostic> {
         let real = real_path(path);
         let top = self.repository.as_ref().unwrap_or(&self.folder);
         let is_under = |folder: &PathBuf| {
@@ -63,8 +63,16 @@ impl Root {
             format!("`{name}` is outside `{top}`, the folder that this file may read")
         };
         let needed = real.parent().filter(|folder| is_under(&folder.to_path_buf())).unwrap_or(&real).display();
-        let hint =
-            format!("copy it here, or if you trust this story, add `--allow {needed}` or list that in SEGUE_ALLOW");
+        let story_folder = Self::of(story).folder;
+        let hint = if self.repository.is_none() && self.folder.starts_with(&story_folder) && is_under(&story_folder) {
+            format!(
+                "outside a git repository, each file reads only under its own folder: move it there, pass it from the \
+                 story as a param, run `git init` in `{}`, or add `--allow {needed}`",
+                story_folder.display()
+            )
+        } else {
+            format!("copy it here, or if you trust this story, add `--allow {needed}` or list that in SEGUE_ALLOW")
+        };
         Err(Diagnostic::error(Code::OutsideRoot, named_at, message).hint(hint))
     }
 }

@@ -99,6 +99,21 @@ fn a_sprite_file_may_be_anywhere_and_lends_its_root_to_no_other() {
 }
 
 #[test]
+fn a_sprite_file_that_names_the_storys_picture_is_told_the_ways_that_work() {
+    let folder = folder();
+    folder.file("private/sprites/card.yaml", "params: {logo: ../a.png}\nchildren: {a: {image: $logo}}");
+    let open = |primary| {
+        Story::open(&folder.file("private/story.yaml", &format!("- create@a: {{./sprites/card: {primary}}}")))
+    };
+    let error = open("").error();
+    let hint = error["hint"].as_str().unwrap();
+    assert!(["param", "git init", "--allow"].iter().all(|way| hint.contains(way)), "{error}");
+    open("a.png").valid();
+    folder.file("private/.git/config", "");
+    open("").valid();
+}
+
+#[test]
 fn nothing_is_told_of_what_exists_outside() {
     assert_eq!(talk(&folder(), "table: ../private/b.csv").codes(), ["outside-root"]);
 }

@@ -17,34 +17,34 @@ use crate::timeline::{Position, StopIndex, Timeline};
 use crate::value::read;
 
 #[derive(Args)]
-pub struct Allow {
+pub struct AllowArgs {
     /// Let the story read from this folder too, as from those that SEGUE_ALLOW lists
     #[arg(long = "allow", value_name = "DIR")]
     folders: Vec<PathBuf>,
 }
 
 #[derive(Args)]
-pub struct Vars {
+pub struct VarArgs {
     /// Override a param or var
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
     vars: Vec<(String, String)>,
     #[command(flatten)]
-    allow: Allow,
+    allow: AllowArgs,
     #[arg(skip)]
     resources: Arc<Resources>,
 }
 
 #[derive(Args)]
-pub struct Input {
+pub struct StoryArgs {
     /// The story
     pub file: PathBuf,
     #[command(flatten)]
-    pub vars: Vars,
+    pub vars: VarArgs,
 }
 
 #[derive(Args)]
 #[group(multiple = false)]
-pub struct Place {
+pub struct PositionArgs {
     /// A time, such as 1.5s
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub at: Option<Ticks>,
@@ -57,7 +57,7 @@ pub struct Place {
 }
 
 #[derive(Args)]
-pub struct Output {
+pub struct DrawingArgs {
     /// The size in pixels; the canvas is fitted and centred [default: the canvas size]
     #[arg(long, value_name = "WxH", value_parser = pixels)]
     size: Option<[u32; 2]>,
@@ -66,7 +66,7 @@ pub struct Output {
     pub renderer: Backend,
 }
 
-impl Allow {
+impl AllowArgs {
     pub fn options(&self) -> Options {
         let listed = std::env::var_os("SEGUE_ALLOW").unwrap_or_default();
         // An empty entry would be the current folder.
@@ -79,13 +79,13 @@ impl Allow {
     }
 }
 
-impl Vars {
+impl VarArgs {
     pub fn options(&self) -> Options {
         Options { vars: self.vars.clone(), resources: self.resources.clone(), ..self.allow.options() }
     }
 }
 
-impl Input {
+impl StoryArgs {
     /// Compiles the story and prints its diagnostics.
     pub fn load(&self) -> Story {
         let story = compile(&self.file, &self.vars.options());
@@ -98,7 +98,7 @@ impl Input {
     }
 }
 
-impl Place {
+impl PositionArgs {
     /// The position that was asked for, if any.
     pub fn position(&self, timeline: &Timeline) -> Result<Option<Position>, Failure> {
         if let Some(name) = &self.slide {
@@ -135,7 +135,7 @@ pub fn at_stop(timeline: &Timeline, number: u32) -> Result<Position, Failure> {
     }
 }
 
-impl Output {
+impl DrawingArgs {
     /// The size that was asked for, if any.
     pub fn size(&self) -> Result<Option<Viewport>, Failure> {
         match self.size {

@@ -8,11 +8,11 @@ use clap_complete::Shell;
 use super::{Cli, Failure};
 
 #[derive(clap::Args)]
-pub struct Completions {
+pub struct CompletionsArgs {
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         // The generator panics if it cannot write.
         let mut script = Vec::new();

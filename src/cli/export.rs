@@ -8,7 +8,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
-use super::arguments::{Input, Output, rate, time};
+use super::arguments::{DrawingArgs, StoryArgs, rate, time};
 use crate::compile::Story;
 use crate::document::Paging;
 use crate::export::{self, CaptionFormat, DocumentJob, ExportJob, Frames, MAX_GIF_FPS, Numbering, Video};
@@ -20,14 +20,14 @@ const FPS: f64 = 60.0;
 const GIF_FPS: f64 = 25.0;
 
 #[derive(clap::Args)]
-pub struct Export {
+pub struct ExportArgs {
     #[command(flatten)]
-    input: Input,
+    input: StoryArgs,
     /// A .mp4, .webm, .mov, .gif, .pdf, .pptx or .html file, .wav for the sound, .srt or .vtt for captions, numbered
     /// pictures such as frames/%04d.png, or `-` for raw RGBA on standard output
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, required_unless_present = "count")]
     #[arg(value_parser = PathBufValueParser::new().try_map(target))]
-    output: Option<Target>,
+    output: Option<OutputFile>,
     /// Frames per second [default: 60, or 25 for GIF]
     #[arg(long, value_parser = rate)]
     fps: Option<f64>,
@@ -50,11 +50,11 @@ pub struct Export {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    drawing: Output,
+    drawing: DrawingArgs,
 }
 
 #[derive(Clone)]
-enum Target {
+enum OutputFile {
     Raw,
     Numbered(Numbering),
     Video(Video, PathBuf),
@@ -71,20 +71,20 @@ enum DocumentFormat {
     Html,
 }
 
-fn target(path: PathBuf) -> Result<Target, &'static str> {
+fn target(path: PathBuf) -> Result<OutputFile, &'static str> {
     Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        _ if path.as_os_str() == "-" => Target::Raw,
-        Some("mp4") => Target::Video(Video::Mp4, path),
-        Some("webm") => Target::Video(Video::WebM, path),
-        Some("mov") => Target::Video(Video::Mov, path),
-        Some("gif") => Target::Gif(path),
-        Some("wav") => Target::Wav(path),
-        Some("srt") => Target::Captions(CaptionFormat::Srt, path),
-        Some("vtt") => Target::Captions(CaptionFormat::WebVtt, path),
-        Some("pdf") => Target::Document(DocumentFormat::Pdf, path),
-        Some("pptx") => Target::Document(DocumentFormat::Pptx, path),
-        Some("html" | "htm") => Target::Document(DocumentFormat::Html, path),
-        Some("png") => Target::Numbered(Numbering::new(&path).ok_or(
+        _ if path.as_os_str() == "-" => OutputFile::Raw,
+        Some("mp4") => OutputFile::Video(Video::Mp4, path),
+        Some("webm") => OutputFile::Video(Video::WebM, path),
+        Some("mov") => OutputFile::Video(Video::Mov, path),
+        Some("gif") => OutputFile::Gif(path),
+        Some("wav") => OutputFile::Wav(path),
+        Some("srt") => OutputFile::Captions(CaptionFormat::Srt, path),
+        Some("vtt") => OutputFile::Captions(CaptionFormat::WebVtt, path),
+        Some("pdf") => OutputFile::Document(DocumentFormat::Pdf, path),
+        Some("pptx") => OutputFile::Document(DocumentFormat::Pptx, path),
+        Some("html" | "htm") => OutputFile::Document(DocumentFormat::Html, path),
+        Some("png") => OutputFile::Numbered(Numbering::new(&path).ok_or(
             "give the file's name one place for the number, as in frames/%04d.png; `segue frame` writes one picture",
         )?),
         Some("svg") => {
@@ -99,7 +99,7 @@ fn target(path: PathBuf) -> Result<Target, &'static str> {
     })
 }
 
-impl Target {
+impl OutputFile {
     fn check_size(&self, Viewport { width, height }: Viewport) -> Result<(), Failure> {
         let holds_frames = matches!(self, Self::Raw | Self::Video(..) | Self::Gif(_));
         if holds_frames && u64::from(width) * u64::from(height) > export::MAX_WHOLE_AREA {
@@ -151,7 +151,7 @@ fn range(text: &str) -> Result<Range<usize>, &'static str> {
     range.filter(|range| !range.is_empty()).ok_or("write the first frame and the one after the last, such as 0..600")
 }
 
-impl Export {
+impl ExportArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         self.refuse_idle_options();
         let Story { timeline, report } = self.input.load_valid()?;
@@ -167,13 +167,13 @@ impl Export {
         let job = ExportJob { frames, range, viewport, backend, progress: progress_bar() };
         watch_for_interrupts()?;
         Ok(match target {
-            Target::Raw => export::write_raw(job, &mut unbuffered_stdout()?),
-            Target::Numbered(names) => export::write_numbered(job, &names, &leftovers),
-            Target::Video(video, path) => export::write_video(job, video, &path),
-            Target::Gif(path) => export::write_gif(job, &path),
-            Target::Wav(path) => export::write_wav(&job, &path),
-            Target::Captions(format, path) => export::write_captions(&job, format, &path),
-            Target::Document(format, path) => {
+            OutputFile::Raw => export::write_raw(job, &mut unbuffered_stdout()?),
+            OutputFile::Numbered(names) => export::write_numbered(job, &names, &leftovers),
+            OutputFile::Video(video, path) => export::write_video(job, video, &path),
+            OutputFile::Gif(path) => export::write_gif(job, &path),
+            OutputFile::Wav(path) => export::write_wav(&job, &path),
+            OutputFile::Captions(format, path) => export::write_captions(&job, format, &path),
+            OutputFile::Document(format, path) => {
                 let (paging, has_notes) = (self.pages.unwrap_or_default(), self.notes);
                 let job = DocumentJob {
                     timeline: &timeline,
@@ -194,8 +194,10 @@ impl Export {
     /// Ends the program if an option means nothing for this kind of output.
     fn refuse_idle_options(&self) {
         let message = match self.output {
-            Some(Target::Document(..)) if self.frames.is_some() => "`--frames` cannot split a PDF, PPTX or HTML file\n",
-            Some(Target::Document(..)) => return,
+            Some(OutputFile::Document(..)) if self.frames.is_some() => {
+                "`--frames` cannot split a PDF, PPTX or HTML file\n"
+            }
+            Some(OutputFile::Document(..)) => return,
             _ if self.notes || self.pages.is_some() => "`--notes` and `--pages` are for a PDF, PPTX or HTML file\n",
             _ => return,
         };
@@ -204,14 +206,14 @@ impl Export {
 
     fn fps(&self) -> f64 {
         match (&self.output, self.fps) {
-            (Some(Target::Gif(_)), Some(fps)) if fps > MAX_GIF_FPS => {
+            (Some(OutputFile::Gif(_)), Some(fps)) if fps > MAX_GIF_FPS => {
                 _ = writeln!(
                     io::stderr(),
                     "warning: using {MAX_GIF_FPS} frames a second, the most that a GIF can play"
                 );
                 MAX_GIF_FPS
             }
-            (Some(Target::Gif(_)), fps) => fps.unwrap_or(GIF_FPS),
+            (Some(OutputFile::Gif(_)), fps) => fps.unwrap_or(GIF_FPS),
             (_, fps) => fps.unwrap_or(FPS),
         }
     }

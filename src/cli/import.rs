@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::Failure;
-use super::arguments::Allow;
+use super::arguments::AllowArgs;
 use super::export::watch_for_interrupts;
 use crate::export::{check_targets, write_bytes};
 use crate::lottie;
 use crate::source::{Report, Span};
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// The Lottie animation: `.json`, `.lottie` or `.tgs`
     #[arg(value_name = "IN.json")]
     input: PathBuf,
@@ -21,10 +21,10 @@ pub struct Import {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    allow: Allow,
+    allow: AllowArgs,
 }
 
-impl Import {
+impl ImportArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         if !self.force && self.output.symlink_metadata().is_ok() {
             return Err(Failure::Other(format!("`{}` exists; add `--force` to overwrite it", self.output.display())));

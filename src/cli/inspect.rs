@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Failure;
-use super::arguments::{Input, at_slide, at_stop, rate, time};
+use super::arguments::{StoryArgs, at_slide, at_stop, rate, time};
 use crate::export::Frames;
 use crate::motion::Ticks;
 use crate::scene::{MorphCache, inspect};
@@ -11,9 +11,9 @@ use crate::timeline::Position;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("positions").args(["at", "stop", "slide", "fps"]))]
-pub struct Inspect {
+pub struct InspectArgs {
     #[command(flatten)]
-    input: Input,
+    input: StoryArgs,
     /// Times, separated by commas [default: the end]
     #[arg(long, value_name = "TIME", value_parser = time, value_delimiter = ',')]
     at: Vec<Ticks>,
@@ -28,7 +28,7 @@ pub struct Inspect {
     fps: Option<f64>,
 }
 
-impl Inspect {
+impl InspectArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         let story = self.input.load();
         let timeline = &story.timeline;

@@ -33,33 +33,33 @@ use crate::render::RenderError;
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Preview a story in a window, and reload it on every save
-    Play(play::Play),
+    Play(play::PlayArgs),
     /// Give a talk in full screen, with a presenter view
-    Present(present::Present),
+    Present(present::PresentArgs),
     /// Report errors and warnings
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Write one picture
-    Frame(frame::Frame),
-    /// Write every frame
-    Export(export::Export),
+    Frame(frame::FrameArgs),
+    /// Write a video, a document, sound, captions or frames
+    Export(export::ExportArgs),
     /// Print the state of the scene as JSON
-    Inspect(inspect::Inspect),
+    Inspect(inspect::InspectArgs),
     /// Turn a Lottie animation into a story
-    Import(import::Import),
+    Import(import::ImportArgs),
     /// Start a talk or a story in a folder
-    New(new::New),
+    New(new::NewArgs),
     /// Print the JSON Schema of a story
-    Schema(schema::Schema),
+    Schema(schema::SchemaArgs),
     /// Serve an editor as a language server
-    Lsp(lsp::Lsp),
+    Lsp(lsp::LspArgs),
     /// Print a shell's completion script
-    Completions(completions::Completions),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Why a command ends with status 1.
@@ -83,17 +83,17 @@ enum Failure {
 /// Runs the command line, and returns the exit status.
 pub fn run() -> ExitCode {
     let result = match Cli::parse_from(with_default_command(std::env::args_os().collect())).command {
-        Command::Play(command) => command.run(),
-        Command::Present(command) => command.run(),
-        Command::Check(command) => command.run(),
-        Command::Frame(command) => command.run(),
-        Command::Export(command) => command.run(),
-        Command::Inspect(command) => command.run(),
-        Command::Import(command) => command.run(),
-        Command::New(command) => command.run(),
-        Command::Schema(command) => command.run(),
-        Command::Lsp(command) => command.run(),
-        Command::Completions(command) => command.run(),
+        CliCommand::Play(command) => command.run(),
+        CliCommand::Present(command) => command.run(),
+        CliCommand::Check(command) => command.run(),
+        CliCommand::Frame(command) => command.run(),
+        CliCommand::Export(command) => command.run(),
+        CliCommand::Inspect(command) => command.run(),
+        CliCommand::Import(command) => command.run(),
+        CliCommand::New(command) => command.run(),
+        CliCommand::Schema(command) => command.run(),
+        CliCommand::Lsp(command) => command.run(),
+        CliCommand::Completions(command) => command.run(),
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,

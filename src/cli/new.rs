@@ -17,7 +17,7 @@ const TALK: &[(&str, &str)] = &starter!("talk.md", "hills.svg");
 const STORY: &[(&str, &str)] = &starter!("story.yaml", "theme.yaml", "sprites/card.yaml");
 
 #[derive(clap::Args)]
-pub struct New {
+pub struct NewArgs {
     /// The folder, which is made if it is missing
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -29,7 +29,7 @@ pub struct New {
     force: bool,
 }
 
-impl New {
+impl NewArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         let starter = if self.yaml { STORY } else { TALK };
         let files: Vec<_> = starter.iter().map(|(name, text)| (self.folder.join(name), text)).collect();
@@ -47,7 +47,7 @@ impl New {
         }
         let story = files[0].0.display();
         // With standard error closed there is nobody left to tell.
-        _ = writeln!(io::stderr(), "Made `{story}`. Open it with `segue play`, and edit it while it plays.");
+        _ = writeln!(io::stderr(), "Made `{story}`. Open it with `segue play {story}`, and edit it while it plays.");
         Ok(())
     }
 }

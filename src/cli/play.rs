@@ -3,40 +3,40 @@
 use std::io::{self, Write};
 
 use super::Failure;
-use super::arguments::{Input, Output, Place};
+use super::arguments::{DrawingArgs, PositionArgs, StoryArgs};
 use crate::player::{self, Mode, MonitorOptions, Playback, PlayerSettings, Preview, Reloader, Revision, StartAt};
 use crate::timeline::{StopIndex, Timeline};
 
 #[derive(clap::Args)]
-pub struct Play {
+pub struct PlayArgs {
     #[command(flatten)]
-    playback: WindowOptions,
+    playback: WindowArgs,
     #[command(flatten)]
-    place: Place,
+    place: PositionArgs,
 }
 
 /// What `play` and `present` have in common.
 #[derive(clap::Args)]
-pub(super) struct WindowOptions {
+pub(super) struct WindowArgs {
     #[command(flatten)]
-    input: Input,
+    input: StoryArgs,
     #[command(flatten)]
-    drawing: Output,
+    drawing: DrawingArgs,
     /// Show frame time, reload time and cache counts, and print their percentiles on exit
     #[arg(long)]
     stats: bool,
 }
 
-impl Play {
+impl PlayArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         self.playback.show(&self.place, None, Preview::new)
     }
 }
 
-impl WindowOptions {
+impl WindowArgs {
     pub fn show<M: Mode>(
         &self,
-        place: &Place,
+        place: &PositionArgs,
         talk: Option<MonitorOptions>,
         mode: impl FnOnce(Playback) -> M,
     ) -> Result<(), Failure> {
@@ -61,7 +61,7 @@ impl WindowOptions {
 }
 
 /// A window opens a slide at its first stop.
-fn start(place: &Place, timeline: &Timeline) -> StartAt {
+fn start(place: &PositionArgs, timeline: &Timeline) -> StartAt {
     let slide = |name: &str| {
         let hidden = || Some(StartAt::HiddenStop(timeline.with_hidden.as_ref()?.stops_named(name)?.start));
         timeline.stops_named(name).map(|stops| StartAt::Stop(stops.start)).or_else(hidden)

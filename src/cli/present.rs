@@ -1,16 +1,16 @@
 //! `segue present`.
 
 use super::Failure;
-use super::arguments::Place;
-use super::play::WindowOptions;
+use super::arguments::PositionArgs;
+use super::play::WindowArgs;
 use crate::player::{MonitorOptions, Talk};
 
 #[derive(clap::Args)]
-pub struct Present {
+pub struct PresentArgs {
     #[command(flatten)]
-    playback: WindowOptions,
+    playback: WindowArgs,
     #[command(flatten)]
-    place: Place,
+    place: PositionArgs,
     /// Stay out of full screen
     #[arg(long)]
     windowed: bool,
@@ -22,7 +22,7 @@ pub struct Present {
     monitor: Option<String>,
 }
 
-impl Present {
+impl PresentArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         let presenter = self.presenter.then_some(true);
         let talk = MonitorOptions { monitor: self.monitor, presenter, is_windowed: self.windowed, is_swapped: false };

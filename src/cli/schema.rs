@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use super::Failure;
 
 #[derive(clap::Args)]
-pub struct Schema;
+pub struct SchemaArgs;
 
-impl Schema {
+impl SchemaArgs {
     pub(super) fn run(self) -> Result<(), Failure> {
         Ok(writeln!(io::stdout(), "{:#}", crate::editor::schema())?)
     }

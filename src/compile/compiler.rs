@@ -15,7 +15,7 @@ use super::read::document::Document;
 use super::read::documents::Documents;
 use super::read::scope::Scope;
 use super::scheduler::Scheduler;
-use super::slides::Slides;
+use super::slides::SlideState;
 use crate::source::{Diagnostic, Diagnostics, Result, Sources, Span, too_many_actions};
 use crate::value::SpriteId;
 
@@ -28,7 +28,7 @@ pub struct Compiler {
     pub(super) budget: Budget,
     pub(super) recovery: Recovery,
     pub(super) scheduler: Scheduler,
-    pub(super) slides: Slides,
+    pub(super) slides: SlideState,
     pub(super) snapshots: Snapshots,
     pub(super) animations: Animations,
     pub(super) pending: Pending,
@@ -44,13 +44,13 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(slide_count: Option<usize>) -> Self {
-        Self { slides: Slides::new(slide_count), ..Self::default() }
+        Self { slides: SlideState::new(slide_count), ..Self::default() }
     }
 
     /// A compiler to run the same files again with their hidden slides. It adds to the same diagnostics.
     pub fn again_with_hidden(self, slide_count: usize) -> Self {
         let Self { sources, diagnostics, documents, .. } = self;
-        Self { sources, diagnostics, documents, slides: Slides::with_hidden(slide_count), ..Self::default() }
+        Self { sources, diagnostics, documents, slides: SlideState::with_hidden(slide_count), ..Self::default() }
     }
 
     /// Runs an action under the next index. If it fails or reports an error, all that it did is undone.

@@ -17,10 +17,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use action::VERBS;
-pub(crate) use action::slide::{CHILD_FIELDS as SLIDE_CHILD_FIELDS, Slide};
+pub(crate) use action::slide::{CHILD_FIELDS as SLIDE_CHILD_FIELDS, SlideAction};
 pub use read::builtin_themes::{add_builtin_theme, builtin_theme_names, is_builtin_theme};
 pub(crate) use read::document::HEADER_FIELDS;
-pub(crate) use read::fields::{is_file_name, is_type};
+pub(crate) use read::keys::{is_file_name, is_type};
 
 use crate::resources::Resources;
 use crate::source::{Overlays, Report, Sources};

@@ -8,7 +8,7 @@ use kurbo::Size;
 use peniko::Color;
 
 use super::build::TimelineBuilder;
-use super::read::document::Document;
+use super::read::document::{DEFAULT_CANVAS, Document};
 use super::read::fields::{Field, Fields};
 use super::read::scope::Scope;
 use super::scheduler::Task;
@@ -21,7 +21,6 @@ use crate::sprite::layer::{BACKGROUND, CLIP, MASK};
 use crate::timeline::Timeline;
 use crate::value::{Paint, read};
 
-pub const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
 const DEFAULT_BACKGROUND: Color = Color::from_rgb8(0x0f, 0x17, 0x2a);
 
 impl Compiler {

@@ -10,7 +10,7 @@ use crate::timeline::InstanceId;
 use crate::value::Value;
 
 #[derive(Default)]
-pub struct Slides {
+pub struct SlideState {
     /// The `exit` of each child of the present slide.
     exits: FxHashMap<InstanceId, Field>,
     /// The children of the coming slide that enter while their namesakes leave, instead of morphing from them.
@@ -26,7 +26,7 @@ pub struct Slides {
     has_skipped: bool,
 }
 
-impl Slides {
+impl SlideState {
     /// `count` is known only from an earlier run.
     pub fn new(count: Option<usize>) -> Self {
         Self { assumed_count: count, ..Self::default() }

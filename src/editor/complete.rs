@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::protocol::{offset, range, uri};
 use super::site::Site;
 use super::symbols::Workspace;
-use super::terms::{Owner, Surroundings, Term, TermKind, TermSource};
+use super::terms::{KeyOwner, Surroundings, Term, TermKind, TermSource};
 use crate::compile::is_file_name;
 use crate::compile::syntax::{Form, Subject, verb_of};
 use crate::source::{Entry, Overlays, Sources, Span, real_path};
@@ -196,8 +196,8 @@ impl Surroundings {
     /// The sprites that can follow the start of a dotted name.
     fn children_at(&mut self, start: &str) -> Vec<Term> {
         let owner = match start.strip_suffix('.') {
-            Some(path) => self.resolve(Owner::Unknown, path),
-            None if start.is_empty() => Owner::Unknown,
+            Some(path) => self.resolve(KeyOwner::Unknown, path),
+            None if start.is_empty() => KeyOwner::Unknown,
             None => return Vec::new(),
         };
         self.children(&owner)

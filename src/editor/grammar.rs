@@ -11,7 +11,7 @@ use crate::value::expr::is_name;
 use crate::value::{PairForm, Prop, Type};
 
 /// The fields that a payload takes, where it stands, besides those of its type.
-pub type Extras = &'static [FieldDef];
+pub type ExtraFields = &'static [FieldDef];
 
 pub static ANIMATION: [FieldDef; 8] = [
     field("tween", Form::Any, "The duration of an eased animation."),
@@ -59,7 +59,7 @@ pub fn styled_verbs() -> impl Iterator<Item = &'static Verb> {
     VERBS.iter().copied().filter(|verb| matches!(verb.operand, Operand::StyledFields))
 }
 
-pub fn extra_fields(extras: Extras) -> impl Iterator<Item = FieldDef> {
+pub fn extra_fields(extras: ExtraFields) -> impl Iterator<Item = FieldDef> {
     let fits = move |shared: &FieldDef| extras.iter().chain([&STYLE]).any(|extra| extra.name == shared.name);
     SHARED_FIELDS.into_iter().filter(fits)
 }
@@ -68,7 +68,7 @@ pub fn is_shared(field: &FieldDef) -> bool {
     SHARED_FIELDS.iter().any(|shared| shared.name == field.name)
 }
 
-pub fn payload_fields(kind: &'static Kind, extras: Extras) -> impl Iterator<Item = FieldDef> {
+pub fn payload_fields(kind: &'static Kind, extras: ExtraFields) -> impl Iterator<Item = FieldDef> {
     let children = field("children", Form::Children(&[STEPS]), "The sprites in it, by name, back to front.");
     kind.is_layer().then_some(children).into_iter().chain(kind.props().map(FieldDef::from)).chain(extra_fields(extras))
 }

@@ -9,7 +9,7 @@ use super::describe;
 use super::grammar::{self, ANIMATION, FRAMING};
 use crate::compile::builtin_theme_names;
 use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, Verb};
-use crate::compile::{SLIDE_CHILD_FIELDS, Slide, VERBS};
+use crate::compile::{SLIDE_CHILD_FIELDS, SlideAction, VERBS};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
 use crate::sprite::{KINDS, Kind, Primary, type_names};
@@ -234,7 +234,7 @@ impl Definitions {
             let fields = self.define(&name, |this| this.mapping(kind.props().map(FieldDef::from)));
             types.extend(kind.names.iter().map(|name| ((*name).to_owned(), fields.clone())));
         }
-        types.insert(Slide::VERB.name.to_owned(), self.of(Form::Body(Slide::VERB)));
+        types.insert(SlideAction::VERB.name.to_owned(), self.of(Form::Body(SlideAction::VERB)));
         json!({"type": ["object", "null"], "properties": types, "patternProperties": {FILE: true}, "additionalProperties": false})
     }
 }

@@ -1,9 +1,9 @@
 //! From the root of a file down to the scalar under the cursor, following the grammar.
 
 use super::symbols::{declaration, type_entry};
-use super::terms::{Owner, Surroundings};
+use super::terms::{KeyOwner, Surroundings};
 use crate::compile::syntax::{Action, Declared, Effect, Form, Subject, verb_of};
-use crate::compile::{Slide, is_file_name};
+use crate::compile::{SlideAction, is_file_name};
 use crate::source::{Content, Entry, Node, Span};
 
 /// The scalar under the cursor.
@@ -11,21 +11,21 @@ pub struct Site {
     pub span: Span,
     /// For a key, the form of its mapping.
     pub form: Form,
-    pub owner: Owner,
+    pub owner: KeyOwner,
     /// For a key, the other entries of its mapping.
     pub others: Option<Vec<Entry>>,
 }
 
 impl Surroundings {
     pub fn site(&mut self) -> Option<Site> {
-        self.descend(&self.root.clone(), Form::File, Owner::Unknown)
+        self.descend(&self.root.clone(), Form::File, KeyOwner::Unknown)
     }
 
     fn is_under_cursor(&self, span: Span) -> bool {
         (span.start..=span.end).contains(&self.cursor.start)
     }
 
-    fn descend(&mut self, node: &Node, form: Form, owner: Owner) -> Option<Site> {
+    fn descend(&mut self, node: &Node, form: Form, owner: KeyOwner) -> Option<Site> {
         match &node.content {
             Content::List(items) => {
                 let item = items.iter().find(|item| self.is_under_cursor(item.span))?;
@@ -62,8 +62,8 @@ impl Surroundings {
     }
 
     /// Brings an action's loop variables in reach, and gives the sprite that it is about.
-    fn enter_action(&mut self, action: &Node) -> Owner {
-        let Some(action) = Action::peek(action) else { return Owner::Unknown };
+    fn enter_action(&mut self, action: &Node) -> KeyOwner {
+        let Some(action) = Action::peek(action) else { return KeyOwner::Unknown };
         let named = match action.act.effect() {
             Effect::Repeat { item, index, over, .. } => {
                 let over = over.map(|over| over.value().clone()).unwrap_or_default();
@@ -72,7 +72,7 @@ impl Surroundings {
                 None
             }
             Effect::Create { name, payload } | Effect::Replace { name, payload } => {
-                return name.text().map_or(Owner::Unknown, |name| Owner::Sprite(name.into(), payload.clone()));
+                return name.text().map_or(KeyOwner::Unknown, |name| KeyOwner::Sprite(name.into(), payload.clone()));
             }
             Effect::Destroy { names } => Some(names.clone()),
             Effect::Set { .. }
@@ -87,29 +87,29 @@ impl Surroundings {
                 _ => None,
             },
         };
-        named.as_ref().and_then(Node::text).map_or(Owner::Unknown, |name| self.resolve(Owner::Unknown, &name))
+        named.as_ref().and_then(Node::text).map_or(KeyOwner::Unknown, |name| self.resolve(KeyOwner::Unknown, &name))
     }
 
     /// What follows a key's colon, and whose properties are named there.
-    fn after(&mut self, entry: &Entry, form: Form, owner: Owner, others: &[&Entry]) -> (Form, Owner) {
+    fn after(&mut self, entry: &Entry, form: Form, owner: KeyOwner, others: &[&Entry]) -> (Form, KeyOwner) {
         let form = match form {
             Form::Body(verb) => verb.operand_form().filter(|form| matches!(form, Form::Payload(_))).unwrap_or(form),
             form => form,
         };
         match form {
             Form::Actions if let Some(verb) = verb_of(&entry.key) => return (Form::Body(verb), owner),
-            Form::Styles => return (Form::Style, Owner::Unknown),
-            Form::Defaults if *entry.key == *Slide::VERB.name => return (Form::Body(Slide::VERB), owner),
-            Form::Defaults => return (Form::Offstage, Owner::Sprite(String::new(), entry.key_node())),
+            Form::Styles => return (Form::Style, KeyOwner::Unknown),
+            Form::Defaults if *entry.key == *SlideAction::VERB.name => return (Form::Body(SlideAction::VERB), owner),
+            Form::Defaults => return (Form::Offstage, KeyOwner::Sprite(String::new(), entry.key_node())),
             Form::Payload(extras) if is_file_name(&entry.key) && type_entry(others.iter().copied()).is_none() => {
                 return (Form::Primary(extras), owner);
             }
             Form::Children(extras) => {
-                if let Owner::Sprite(_, layer) = &owner {
+                if let KeyOwner::Sprite(_, layer) = &owner {
                     self.siblings.extend(self.workspace.children(layer));
                 }
                 self.siblings.extend(others.iter().copied().cloned());
-                return (Form::Payload(extras), Owner::Sprite(entry.key.to_string(), entry.value.clone()));
+                return (Form::Payload(extras), KeyOwner::Sprite(entry.key.to_string(), entry.value.clone()));
             }
             _ => {}
         }
@@ -121,7 +121,7 @@ impl Surroundings {
             None => (self.keys(form, &owner, others), &*entry.key, owner),
         };
         let found = terms.iter().find(|term| term.name == name && !matches!(term.form, Form::Any));
-        let owner = if matches!(form, Form::File) && name != "story" { Owner::This } else { owner };
+        let owner = if matches!(form, Form::File) && name != "story" { KeyOwner::This } else { owner };
         (found.map_or(Form::Any, |term| term.form), owner)
     }
 }

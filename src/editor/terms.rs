@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::describe;
-use super::grammar::{self, BUILTINS, Extras};
+use super::grammar::{self, BUILTINS, ExtraFields};
 use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
 use crate::compile::builtin_theme_names;
 use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, WITH, verb_of};
-use crate::compile::{Slide, VERBS};
+use crate::compile::{SlideAction, VERBS};
 use crate::motion::Easing;
 use crate::source::{Entry, Node, Span};
 use crate::sprite::layer::LAYER;
@@ -47,7 +47,7 @@ pub struct Term {
 
 /// Whose properties the keys at a place are.
 #[derive(Clone, Default)]
-pub enum Owner {
+pub enum KeyOwner {
     #[default]
     Unknown,
     Camera,
@@ -108,7 +108,7 @@ fn declared(entries: &[Entry], class: TermKind) -> impl Iterator<Item = Term> {
 
 impl Surroundings {
     /// The keys of a mapping that has `others` already.
-    pub fn keys(&mut self, form: Form, owner: &Owner, others: &[&Entry]) -> Vec<Term> {
+    pub fn keys(&mut self, form: Form, owner: &KeyOwner, others: &[&Entry]) -> Vec<Term> {
         match form {
             Form::File => fields(grammar::file_fields()),
             Form::Actions => match others.iter().find_map(|entry| verb_of(&entry.key)) {
@@ -136,14 +136,15 @@ impl Surroundings {
                 terms
             }
             Form::Payload(extras) | Form::Primary(extras) => self.payload_fields(owner, extras),
-            Form::Offstage if matches!(owner, Owner::Unknown) => fields(common::ALL.iter().copied()),
+            Form::Offstage if matches!(owner, KeyOwner::Unknown) => fields(common::ALL.iter().copied()),
             Form::Offstage => self.members(owner),
             Form::Changes => [self.members(owner), fields([WITH])].concat(),
             Form::Steps => [self.members(owner), fields([WITH, STEP_NOTES])].concat(),
-            Form::Camera => self.members(&Owner::Camera),
+            Form::Camera => self.members(&KeyOwner::Camera),
             Form::Defaults => {
-                let slide = Term::builtin(Slide::VERB.name, TermKind::Type, "The fields that every slide takes in.");
-                [self.types(Form::Offstage), vec![slide.before(Form::Body(Slide::VERB))]].concat()
+                let slide =
+                    Term::builtin(SlideAction::VERB.name, TermKind::Type, "The fields that every slide takes in.");
+                [self.types(Form::Offstage), vec![slide.before(Form::Body(SlideAction::VERB))]].concat()
             }
             Form::Style => fields(grammar::style_fields()),
             Form::Animation => fields(grammar::ANIMATION),
@@ -151,7 +152,7 @@ impl Surroundings {
         }
     }
 
-    pub fn values(&mut self, form: Form, owner: &Owner) -> Vec<Term> {
+    pub fn values(&mut self, form: Form, owner: &KeyOwner) -> Vec<Term> {
         match form {
             Form::Body(verb) => verb.operand_form().map_or_else(Vec::new, |form| self.values(form, owner)),
             Form::Primary(_) => {
@@ -197,42 +198,42 @@ impl Surroundings {
             .collect()
     }
 
-    fn kind(&mut self, owner: &Owner) -> Option<(&'static Kind, Option<Rc<Declarations>>)> {
+    fn kind(&mut self, owner: &KeyOwner) -> Option<(&'static Kind, Option<Rc<Declarations>>)> {
         match owner {
-            Owner::Sprite(name, payload) => self.workspace.type_of(payload).or_else(|| {
+            KeyOwner::Sprite(name, payload) => self.workspace.type_of(payload).or_else(|| {
                 let namesakes = self.in_reach().into_iter().filter(|entry| *entry.key == **name);
                 namesakes.into_iter().find_map(|entry| self.workspace.type_of(&entry.value))
             }),
-            Owner::This => Some((&LAYER, None)),
-            Owner::Camera | Owner::Unknown => None,
+            KeyOwner::This => Some((&LAYER, None)),
+            KeyOwner::Camera | KeyOwner::Unknown => None,
         }
     }
 
     /// The form of what follows a payload's type, unless that is a mapping.
-    pub fn primary(&mut self, owner: &Owner) -> Form {
+    pub fn primary(&mut self, owner: &KeyOwner) -> Form {
         match self.kind(owner) {
             Some((Kind { primary: Primary::Prop(prop), .. }, _)) => Form::Value(prop),
             _ => Form::Any,
         }
     }
 
-    fn overrides(&self, owner: &Owner) -> bool {
-        let Owner::Sprite(name, _) = owner else { return false };
+    fn overrides(&self, owner: &KeyOwner) -> bool {
+        let KeyOwner::Sprite(name, _) = owner else { return false };
         let styles = self.declared.iter().flat_map(|file| &file.styles);
         styles.flat_map(|style| entries(style.value.get("children"))).any(|child| *child.key == **name)
     }
 
-    fn payload_fields(&mut self, owner: &Owner, extras: Extras) -> Vec<Term> {
+    fn payload_fields(&mut self, owner: &KeyOwner, extras: ExtraFields) -> Vec<Term> {
         let Some((kind, file)) = self.kind(owner) else { return fields(grammar::extra_fields(extras)) };
         let params = file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
         params.chain(fields(grammar::payload_fields(kind, extras))).collect()
     }
 
     /// What may follow a sprite's dot. Without a sprite, that is the sprites in reach.
-    pub fn members(&mut self, owner: &Owner) -> Vec<Term> {
+    pub fn members(&mut self, owner: &KeyOwner) -> Vec<Term> {
         let props = match (owner, self.kind(owner)) {
-            (Owner::Unknown, _) => return self.sprites(),
-            (Owner::Camera, _) => fields(grammar::camera_fields()),
+            (KeyOwner::Unknown, _) => return self.sprites(),
+            (KeyOwner::Camera, _) => fields(grammar::camera_fields()),
             (_, Some((kind, file))) => {
                 let params =
                     file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
@@ -243,9 +244,9 @@ impl Surroundings {
         [self.children(owner), props].concat()
     }
 
-    pub fn children(&mut self, owner: &Owner) -> Vec<Term> {
+    pub fn children(&mut self, owner: &KeyOwner) -> Vec<Term> {
         match owner {
-            Owner::Sprite(name, payload) => {
+            KeyOwner::Sprite(name, payload) => {
                 let added = self.declared[0].sprites.iter().filter_map(|entry| {
                     let child = entry.key.strip_prefix(name.as_str())?.strip_prefix('.')?;
                     Some(Entry { key: child.into(), ..entry.clone() })
@@ -253,8 +254,8 @@ impl Surroundings {
                 let children: Vec<_> = self.workspace.children(payload).into_iter().chain(added).collect();
                 declared(&children, TermKind::Sprite).filter(|child| !child.name.contains('.')).collect()
             }
-            Owner::This | Owner::Unknown => self.sprites(),
-            Owner::Camera => Vec::new(),
+            KeyOwner::This | KeyOwner::Unknown => self.sprites(),
+            KeyOwner::Camera => Vec::new(),
         }
     }
 
@@ -276,14 +277,15 @@ impl Surroundings {
     }
 
     /// The sprite that a dotted name means, starting from `owner`.
-    pub fn resolve(&mut self, mut owner: Owner, path: &str) -> Owner {
+    pub fn resolve(&mut self, mut owner: KeyOwner, path: &str) -> KeyOwner {
         for name in path.trim_start_matches('$').split('.').take(crate::source::MAX_NESTING) {
-            let full = if let Owner::Sprite(outer, _) = &owner { format!("{outer}.{name}") } else { name.to_owned() };
+            let full =
+                if let KeyOwner::Sprite(outer, _) = &owner { format!("{outer}.{name}") } else { name.to_owned() };
             owner = match self.children(&owner).into_iter().find(|child| child.name == name).map(|child| child.source) {
-                Some(TermSource::Declared(entry)) => Owner::Sprite(full, entry.value),
-                Some(_) if name == "camera" => Owner::Camera,
-                Some(_) => Owner::This,
-                None => Owner::Sprite(full, Node::default()),
+                Some(TermSource::Declared(entry)) => KeyOwner::Sprite(full, entry.value),
+                Some(_) if name == "camera" => KeyOwner::Camera,
+                Some(_) => KeyOwner::This,
+                None => KeyOwner::Sprite(full, Node::default()),
             };
         }
         owner
@@ -316,7 +318,7 @@ impl Surroundings {
                 terms.extend(declared(entries(names.try_fold(&var.value, Node::get)), TermKind::Var));
             }
             _ if terms.is_empty() => {
-                let owner = self.resolve(Owner::Unknown, path);
+                let owner = self.resolve(KeyOwner::Unknown, path);
                 terms = self.members(&owner);
             }
             _ => {}

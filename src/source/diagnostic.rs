@@ -53,10 +53,10 @@ impl std::fmt::Display for Code {
 
 /// Boxed, so that a `Result` stays small.
 #[derive(Clone, Debug)]
-pub struct Diagnostic(Box<Details>);
+pub struct Diagnostic(Box<DiagnosticDetails>);
 
 #[derive(Clone, Debug)]
-pub struct Details {
+pub struct DiagnosticDetails {
     pub severity: Severity,
     pub code: Code,
     pub span: Span,
@@ -69,9 +69,9 @@ pub struct Details {
 }
 
 impl std::ops::Deref for Diagnostic {
-    type Target = Details;
+    type Target = DiagnosticDetails;
 
-    fn deref(&self) -> &Details {
+    fn deref(&self) -> &DiagnosticDetails {
         &self.0
     }
 }
@@ -83,7 +83,15 @@ impl Diagnostic {
 
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let (message, hint, trace) = (message.into(), String::new(), Vec::new());
-        Self(Box::new(Details { severity: Severity::Error, code, span, message, hint, trace, characters_before: None }))
+        Self(Box::new(DiagnosticDetails {
+            severity: Severity::Error,
+            code,
+            span,
+            message,
+            hint,
+            trace,
+            characters_before: None,
+        }))
     }
 
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {

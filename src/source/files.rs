@@ -53,7 +53,7 @@ impl std::fmt::Display for Place {
 }
 
 #[derive(Debug)]
-struct Source {
+struct SourceFile {
     path: PathBuf,
     text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
@@ -96,7 +96,7 @@ pub struct Sources {
     /// The paths that each file has been found to have the right to read.
     admitted: FxHashSet<(FileId, PathBuf)>,
     /// The first stands for the file that was opened.
-    texts: Vec<Source>,
+    texts: Vec<SourceFile>,
     wanted: IndexSet<PathBuf>,
     /// What has been made from files, and where each was first named.
     made: IndexMap<(TypeId, PathBuf), (Span, Result<Made>), FxBuildHasher>,
@@ -117,7 +117,12 @@ impl Sources {
     pub fn add(&mut self, path: &Path, text: &str) -> FileId {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        self.texts.push(Source { path: path.to_owned(), text, line_starts: OnceLock::new(), root: OnceLock::new() });
+        self.texts.push(SourceFile {
+            path: path.to_owned(),
+            text,
+            line_starts: OnceLock::new(),
+            root: OnceLock::new(),
+        });
         FileId(self.texts.len() as u32 - 1)
     }
 
@@ -297,7 +302,7 @@ impl Sources {
 
     /// The number and the bytes of the line on which `span` starts.
     pub fn line(&self, span: Span) -> (usize, Range<usize>) {
-        let Source { text, line_starts, .. } = &self.texts[span.file.0 as usize];
+        let SourceFile { text, line_starts, .. } = &self.texts[span.file.0 as usize];
         let starts = line_starts
             .get_or_init(|| std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         let number = starts.partition_point(|&start| start <= span.start as usize);

@@ -1,6 +1,6 @@
 //! When clips, animated images, sounds and voices play.
 
-use super::{ActionIndex, Aim, InstanceId, Moment, Segment, Timeline};
+use super::{Aim, InstanceId, Moment, Segment, Timeline};
 use crate::assets::media::Excerpt;
 use crate::motion::Ticks;
 use crate::sprite::media::VOLUME;
@@ -57,11 +57,5 @@ impl Timeline {
         let is_silent =
             |id: &InstanceId| self[*id].track(&VOLUME).is_some_and(|track| track.segments.iter().all(is_zero));
         run.instance.is_some_and(|id| self.instances_of(self[id].identity).iter().all(is_silent))
-    }
-
-    /// Whether an action on an instance belongs to a looping story, and so happens again in each round.
-    pub(crate) fn is_replayed(&self, action: ActionIndex, instance: InstanceId) -> bool {
-        let cycles = std::iter::successors(self[instance].cycle, |cycle| self.cycles[*cycle].outer);
-        cycles.map(|cycle| &self.cycles[cycle]).any(|cycle| cycle.start.action < action && action <= cycle.last_action)
     }
 }

@@ -121,6 +121,19 @@ impl Timeline {
         std::iter::successors(Some(instance), |id| self[*id].parent)
     }
 
+    /// The name by which the story reaches a sprite, such as `card.title`.
+    pub fn dotted_name(&self, sprite: InstanceId) -> String {
+        self.name_within(sprite, Self::ROOT)
+    }
+
+    /// The same from inside one of the layers around it.
+    pub fn name_within(&self, sprite: InstanceId, layer: InstanceId) -> String {
+        let outer = self.lineage(sprite).skip(1).take_while(|id| *id != layer);
+        let mut names: Vec<&str> = std::iter::once(sprite).chain(outer).map(|id| &*self[id].name).collect();
+        names.reverse();
+        names.join(".")
+    }
+
     pub fn last_stop(&self) -> StopIndex {
         StopIndex(self.stops.len() - 1)
     }
@@ -136,12 +149,19 @@ impl Timeline {
 
     /// The last action that comes before a later time, on the clock of `action`.
     pub(crate) fn last_action_before(&self, ticks: Ticks, action: ActionIndex, cycle: Option<usize>) -> ActionIndex {
-        let mut cycles =
-            std::iter::successors(cycle, |cycle| self.cycles[*cycle].outer).map(|cycle| &self.cycles[cycle]);
-        let action_times = cycles
-            .find(|cycle| cycle.start.action < action && action <= cycle.last_action)
-            .map_or(&self.action_times, |cycle| &cycle.action_times);
+        let action_times = self.cycle_of(action, cycle).map_or(&self.action_times, |cycle| &cycle.action_times);
         action_times.at(ticks - Ticks(1)).max(action)
+    }
+
+    /// Whether an action on an instance belongs to a looping story, and so happens again in each round.
+    pub(crate) fn is_replayed(&self, action: ActionIndex, instance: InstanceId) -> bool {
+        self.cycle_of(action, self[instance].cycle).is_some()
+    }
+
+    /// The looping story that an action belongs to, among `innermost` and those around it.
+    fn cycle_of(&self, action: ActionIndex, innermost: Option<usize>) -> Option<&Cycle> {
+        let cycles = std::iter::successors(innermost, |cycle| self.cycles[*cycle].outer);
+        cycles.map(|cycle| &self.cycles[cycle]).find(|cycle| cycle.start.action < action && action <= cycle.last_action)
     }
 
     /// Indexes the children of every layer by their lifetimes. No instance changes after this.

@@ -147,7 +147,8 @@ pub trait Context {
     fn this(&self) -> SpriteId;
 
     /// Counts an expression's result toward the limit on the text that a story's expressions make.
-    fn account(&mut self, result: &Node) -> Result<()>;
+    fn count_text(&mut self, result: &Node) -> Result<()>;
+
     fn slide_count(&mut self) -> usize;
 
     /// A seed that no other call of `random` has.

@@ -80,7 +80,6 @@ impl<T> Property<T> {
                 inherited: true,
                 names_file: false,
                 names_targets: false,
-
                 doc,
                 bit: 1 << (hash >> 58),
             },

@@ -15,7 +15,7 @@ use crate::sprite::Sizing;
 use crate::value::Choice;
 
 verb! {
-    pub struct Morph {
+    pub struct MorphAction {
         name: "morph",
         doc: "Replaces a sprite under the same name. The replacement inherits the properties that it leaves out.",
         example: "morph@dot: {star: 80, with: $smooth}",
@@ -29,7 +29,7 @@ verb! {
     }
 }
 
-impl Act for Morph {
+impl Act for MorphAction {
     fn effect(&self) -> Effect<'_> {
         Effect::Replace { name: &self.name, payload: &self.sprite }
     }

@@ -9,7 +9,7 @@ use crate::sprite::route::{ALONG, AT, ORIENT};
 use crate::value::{Target, Value};
 
 verb! {
-    pub struct Motion {
+    pub struct MotionAction {
         name: "motion",
         doc: "Moves a sprite along a shape or path data, from the fraction `from` (0) to `to` (1).",
         example: "motion@dot: {along: route, orient: true, with: 2s}",
@@ -24,7 +24,7 @@ verb! {
     }
 }
 
-impl Act for Motion {
+impl Act for MotionAction {
     fn effect(&self) -> Effect<'_> {
         Effect::Alter
     }

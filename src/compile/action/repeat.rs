@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::compile::Compiler;
 use crate::compile::check::budget::within_limit;
-use crate::compile::read::fields::check_name;
+use crate::compile::read::keys::check_name;
 use crate::compile::read::scope::Scope;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{Act, Call, Effect, Form, Statement, Statements, Subject, field, statements, verb};

@@ -9,7 +9,7 @@ use super::wait::stop;
 use crate::compile::Compiler;
 use crate::compile::build::{Assignment, Inherit, MorphOptions, With};
 use crate::compile::read::fields::{Field, Fields};
-use crate::compile::read::theme::Type;
+use crate::compile::read::theme::DefaultsKey;
 use crate::compile::scheduler::Task;
 use crate::compile::syntax::{
     Act, Arg, Call, Declared, ENTER, EXIT, Effect, FieldDef, Form, Operand, PAINT, PAIRING, SIZING, STEPS, STYLE,
@@ -34,7 +34,7 @@ const HIDDEN: FieldDef = field(
 );
 
 verb! {
-    pub struct Slide {
+    pub struct SlideAction {
         name: "slide",
         doc: "Pauses, and then says what the whole screen shows: names that are there morph, new ones enter, and the rest leave.",
         example: "slide@intro: {children: {title: {text: Hello}}}",
@@ -92,7 +92,7 @@ impl Way {
     }
 }
 
-impl Act for Slide {
+impl Act for SlideAction {
     fn effect(&self) -> Effect<'_> {
         Effect::Slide { children: self.children.as_ref() }
     }
@@ -123,28 +123,29 @@ impl Act for Slide {
 }
 
 /// What the slide's styles and the theme's defaults give, strongest first.
-fn styled_fields(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<Fields> {
-    let mut defaults = call.scope.defaults(Type::Slide, |entry| Slide::VERB.has_field(&entry.key));
+fn styled_fields(compiler: &mut Compiler, slide: &SlideAction, call: &Call) -> Result<Fields> {
+    let mut defaults =
+        Fields::defaults(&call.scope, DefaultsKey::Slide, |entry| SlideAction::VERB.has_field(&entry.key));
     let mut styled = Fields(Vec::from_iter(call.field(&slide.style).or(defaults.take(STYLE.name))));
     compiler.add_styles(&mut styled)?;
     styled.0.append(&mut defaults.0);
     Ok(styled)
 }
 
-fn is_hidden(compiler: &mut Compiler, slide: &Slide, call: &Call) -> Result<bool> {
+fn is_hidden(compiler: &mut Compiler, slide: &SlideAction, call: &Call) -> Result<bool> {
     // A mistake in a style is reported when the slide is shown.
     let field = call.field(&slide.hidden).or_else(|| styled_fields(compiler, slide, call).ok()?.take(HIDDEN.name));
     field.map_or(Ok(false), |field| read::switch(&field.read(compiler)?))
 }
 
 /// Takes in the styled fields. Returns the slide's children and those of its styles, strongest first.
-fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide, Vec<Field>)> {
+fn fill_in(compiler: &mut Compiler, slide: SlideAction, call: &Call) -> Result<(SlideAction, Vec<Field>)> {
     let mut styled = styled_fields(compiler, &slide, call)?;
     // A master's children lie under the slide's own. Of every other field, only the strongest counts.
     let children = call.field(&slide.children).into_iter().chain(styled.take_all("children")).collect();
     let slide = slide.or(&mut styled);
     if let Some(unknown) = slide.unknown.first().map(|arg| &arg.entry).or(styled.0.first().map(|field| &field.entry)) {
-        compiler.fail(Slide::VERB.unknown_field(unknown), &call.scope);
+        compiler.fail(SlideAction::VERB.unknown_field(unknown), &call.scope);
     }
     Ok((slide, children))
 }
@@ -152,7 +153,7 @@ fn fill_in(compiler: &mut Compiler, slide: Slide, call: &Call) -> Result<(Slide,
 /// Adds the slide to the timeline's list.
 fn list(
     compiler: &mut Compiler,
-    slide: &Slide,
+    slide: &SlideAction,
     is_hidden: bool,
     call: &Call,
 ) -> Result<(SlideTransition, Arc<Animation>)> {
@@ -177,7 +178,7 @@ fn list(
     Ok((transition, with))
 }
 
-fn show(compiler: &mut Compiler, slide: Slide, is_hidden: bool, call: &Call) -> Result<Vec<Task>> {
+fn show(compiler: &mut Compiler, slide: SlideAction, is_hidden: bool, call: &Call) -> Result<Vec<Task>> {
     let scope = &call.scope;
     let replaced = compiler.slides.take_replaced();
     let (slide, children) = fill_in(compiler, slide, call)?;

@@ -44,7 +44,8 @@ impl TimelineBuilder {
 
     fn morph_pair(&mut self, old: InstanceId, new: InstanceId, options: &MorphOptions, crosses_over: bool) {
         let MorphMethod { sizing, mut blend, blended_props } = self.with_view(|view| {
-            MorphMethod::between(view.at(self.now.before()).sprite(old), view.sprite(new), options, crosses_over)
+            let (old, new) = (view.at(self.now.before()).sprite(old), view.sprite(new));
+            MorphMethod::between(old, new, options.sizing, options.pairing, crosses_over)
         });
         let (was, kind) = (self.timeline[old].kind, self.timeline[new].kind);
         let shares_look = old != new && matches!(blend, Blend::Outline(_) | Blend::Children(_) | Blend::Same);

@@ -1,6 +1,5 @@
 //! Choosing how one picture turns into another.
 
-use super::morph::MorphOptions;
 use crate::geometry::PointOrder;
 use crate::scene::SpriteView;
 use crate::sprite::layer::RANGE;
@@ -18,8 +17,7 @@ pub(super) struct MorphMethod {
 }
 
 impl MorphMethod {
-    pub fn between(old: SpriteView, new: SpriteView, options: &MorphOptions, crosses_over: bool) -> Self {
-        let MorphOptions { sizing, pairing, .. } = *options;
+    pub fn between(old: SpriteView, new: SpriteView, sizing: Sizing, pairing: Pairing, crosses_over: bool) -> Self {
         let plain = |sizing, blend| Self { sizing, blend, blended_props: Vec::new() };
         if matches!(sizing, Sizing::Auto | Sizing::Resize) && morph_as_artworks(old, new, pairing) {
             return plain(Sizing::Resize, Blend::Artwork);

@@ -15,9 +15,9 @@ use crate::value::{Prop, Target, Value};
 
 /// By the layer of the file that took each, and its name. `None` stands for one whose action failed.
 #[derive(Default)]
-pub struct Snapshots(FxHashMap<(InstanceId, Arc<str>), Option<Vec<Stored>>>);
+pub struct Snapshots(FxHashMap<(InstanceId, Arc<str>), Option<Vec<StoredValue>>>);
 
-struct Stored {
+struct StoredValue {
     sprite: InstanceId,
     prop: &'static Prop,
     value: Value,
@@ -36,7 +36,7 @@ impl Snapshots {
         let stored = builder.with_view(|view| {
             let of = |sprite| {
                 let model = view.model().sprite(sprite);
-                let stored = move |prop| Stored {
+                let stored = move |prop| StoredValue {
                     sprite,
                     prop,
                     value: model.own(prop),
@@ -64,7 +64,7 @@ impl Snapshots {
         let (mut assignments, mut unchanged) = (Vec::new(), Vec::new());
         builder.with_view(|view| {
             let timeline = builder.timeline();
-            for Stored { sprite: then, prop, value, was_given, was_driven } in snapshot {
+            for StoredValue { sprite: then, prop, value, was_given, was_driven } in snapshot {
                 let present = timeline.instances_of(timeline[*then].identity).last().copied();
                 let Some(sprite) = present.filter(|now| timeline[*now].end.is_none()) else { continue };
                 // What is still attached goes back with its target.
@@ -90,7 +90,7 @@ impl Snapshots {
         Ok(assignments)
     }
 
-    fn get(&self, root: InstanceId, name: Arc<str>, span: Span) -> Result<&[Stored]> {
+    fn get(&self, root: InstanceId, name: Arc<str>, span: Span) -> Result<&[StoredValue]> {
         if let Some(snapshot) = self.0.get(&(root, name.clone())) {
             return snapshot.as_deref().ok_or_else(Diagnostic::consequence);
         }

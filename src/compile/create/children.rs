@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::compile::Compiler;
 use crate::compile::build::Inherit;
-use crate::compile::read::fields::{Field, check_name};
+use crate::compile::read::fields::Field;
+use crate::compile::read::keys::check_name;
 use crate::compile::read::scope::Scope;
 use crate::source::{Code, Diagnostic, Node, Result, Span};
 use crate::timeline::{InstanceId, Timeline};
@@ -40,8 +41,7 @@ impl Compiler {
             ),
             Some(sprite) if self.recovery.is_undestroyed(sprite) => Err(Diagnostic::consequence()),
             Some(sprite) => {
-                let path: Vec<_> = self.builder.timeline().lineage(sprite).filter(|id| *id != Timeline::ROOT).collect();
-                let name = path.iter().rev().map(|id| &*self.builder[*id].name).collect::<Vec<_>>().join(".");
+                let name = self.builder.timeline().dotted_name(sprite);
                 duplicate(
                     format!("the name `{name}` is in use"),
                     format!("replace that sprite with `morph@{name}`, or choose another name"),

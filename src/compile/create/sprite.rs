@@ -5,10 +5,11 @@ use std::sync::Arc;
 use crate::compile::Compiler;
 use crate::compile::build::{Inherit, no_space};
 use crate::compile::check::warnings::file_name_shown;
-use crate::compile::read::fields::{Field, Fields, is_field};
+use crate::compile::read::fields::{Field, Fields};
+use crate::compile::read::keys::is_field;
 use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
-use crate::compile::read::theme::Type;
+use crate::compile::read::theme::DefaultsKey;
 use crate::source::{Entry, MAX_NESTING, Result, too_deep};
 use crate::sprite::NewSprite;
 use crate::sprite::attachment::{ATTACHMENTS, can_combine};
@@ -84,15 +85,18 @@ impl Compiler {
 
     /// The theme's defaults for a payload's type, strongest first.
     pub fn defaults(&self, payload: &Payload, scope: &Scope) -> Fields {
-        let own = payload.document.as_ref().map_or(Type::Builtin(payload.kind), |document| Type::File(document.file));
+        let own = payload
+            .document
+            .as_ref()
+            .map_or(DefaultsKey::Builtin(payload.kind), |document| DefaultsKey::File(document.file));
         let lender = payload.kind.borrows_defaults_from();
         let mut fields = Fields::default();
-        for wanted in std::iter::once(own).chain(lender.map(Type::Builtin)) {
+        for wanted in std::iter::once(own).chain(lender.map(DefaultsKey::Builtin)) {
             let applies = |entry: &Entry| {
                 let is_meant = |prop| wanted == own || payload.kind.borrows_default(prop);
                 payload.document.is_some() || payload.kind.prop(&entry.key).is_some_and(is_meant)
             };
-            fields.0.append(&mut scope.defaults(wanted, applies).0);
+            fields.0.append(&mut Fields::defaults(scope, wanted, applies).0);
         }
         fields
     }

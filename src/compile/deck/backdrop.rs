@@ -7,7 +7,7 @@ use super::nodes::PayloadNodes;
 use super::place::Placer;
 use super::probe::BlockProbe;
 use crate::compile::Compiler;
-use crate::compile::read::fields::is_file_name;
+use crate::compile::read::keys::is_file_name;
 use crate::deck::{BlockKind, SlideLayout};
 use crate::source::Node;
 

@@ -21,10 +21,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use super::action::slide::Slide;
+use super::action::slide::SlideAction;
 use super::read::builtin_themes::{builtin_theme_names, is_builtin_theme};
 use super::read::document::Document;
-use super::read::fields::{Fields, mapping};
+use super::read::fields::Fields;
+use super::read::keys::mapping;
 use super::read::scope::Scope;
 use super::scheduler::Task;
 use super::syntax::{Act, Action, Arg, Call, Declared, Effect, Statement, statements};
@@ -61,7 +62,7 @@ pub fn read_deck(file: FileId, trace: &[Span], sources: &mut Sources, reported: 
     let slides = deck.slides.into_iter().enumerate().map(|(index, slide)| {
         let (span, act) =
             (slide.span, ShowDeckSlide { slide: Rc::new(slide), is_first: index == 0, deck: shared.clone() });
-        Statement::Read(Rc::new(Action { verb: Slide::VERB, written: Node::null(span), key_span: span, act }))
+        Statement::Read(Rc::new(Action { verb: SlideAction::VERB, written: Node::null(span), key_span: span, act }))
     });
     document.story = document.story.iter().cloned().chain(slides).collect();
     let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
@@ -134,7 +135,7 @@ fn show(
     fields.extend(slide.joined_notes().map(|notes| Entry::implied("notes", Node::computed(slide.span, notes))));
     let mut given = Fields::default();
     given.extend(fields.iter().chain(&slide.fields), scope, false);
-    let mut act = Slide { name: slide.name.clone(), ..Slide::default() }.or(&mut given);
+    let mut act = SlideAction { name: slide.name.clone(), ..SlideAction::default() }.or(&mut given);
     act.unknown = given.0.into_iter().map(Arg::from).collect();
     let call = Statement::new(slide.span, act).read(scope, &mut |node, scope| Ok((node.clone(), scope.clone())))?;
     let mut tasks = call.action.act.run(compiler, &call)?;

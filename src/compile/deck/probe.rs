@@ -9,7 +9,7 @@ use super::master::Placeholder;
 use super::nodes::PayloadNodes;
 use crate::compile::Compiler;
 use crate::compile::build::{Inherit, TimelineBuilder};
-use crate::compile::read::fields::is_file_name;
+use crate::compile::read::keys::is_file_name;
 use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, ListingBlock, PictureBlock};

@@ -9,7 +9,7 @@ use super::nodes::PayloadNodes;
 use super::place::Placer;
 use super::probe::BlockProbe;
 use super::succession::ShownBlock;
-use crate::compile::read::fields::is_file_name;
+use crate::compile::read::keys::is_file_name;
 use crate::deck::{Block, BlockKind, SlideLayout};
 use crate::source::{Entry, Node, Span};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fields::is_field;
+use super::keys::is_field;
 use super::lookup::Member;
 use super::scope::Scope;
 use crate::compile::Compiler;

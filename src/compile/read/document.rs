@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use super::fields::{check_name, mapping};
+use kurbo::Size;
+
+use super::keys::{check_name, mapping};
 use super::version1;
 use crate::compile::syntax::{FieldDef, Form, PAINT, SIZING, Statements, field, statements, verb_of};
 use crate::source::{Content, Diagnostic, Entry, FileId, Node, Result};
 use crate::sprite::layer::LAYER;
+
+pub const DEFAULT_CANVAS: Size = Size::new(1280.0, 720.0);
 
 /// What a file may give besides the properties of a layer.
 pub const HEADER_FIELDS: &[FieldDef] = &[

@@ -1,12 +1,9 @@
-//! Fields with the scopes in which to read them, and what a key can name.
+//! Fields, with the scopes in which to read them.
 
-use std::path::Path;
-use std::sync::Arc;
-
+use super::keys::refuse_repeats;
 use super::scope::Scope;
-use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, suggest};
-use crate::sprite::{KINDS, kind_named, type_names};
-use crate::value::expr::is_name;
+use super::theme::DefaultsKey;
+use crate::source::{Entry, Node, Result};
 
 /// A value, and where to read it.
 #[derive(Clone)]
@@ -33,6 +30,17 @@ impl Field {
 }
 
 impl Fields {
+    /// Those of a scope's defaults for a type that apply, strongest first.
+    pub fn defaults(scope: &Scope, of: DefaultsKey, applies: impl Fn(&Entry) -> bool) -> Self {
+        let mut fields = Self::default();
+        for theme in scope.themes() {
+            for defaults in theme.defaults.borrow().iter().rev().filter(|defaults| defaults.of == of) {
+                fields.extend(defaults.fields.iter().filter(|entry| applies(entry)), &scope.themed(theme), true);
+            }
+        }
+        fields
+    }
+
     pub fn extend<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>, scope: &Scope, is_styled: bool) {
         self.0.extend(entries.into_iter().map(|entry| Field { entry: entry.clone(), scope: scope.clone(), is_styled }));
     }
@@ -54,70 +62,4 @@ impl Fields {
     pub fn refuse_repeats(&self) -> Result<()> {
         refuse_repeats(self.0.iter().map(|field| &field.entry))
     }
-}
-
-pub fn refuse_repeats<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> Result<()> {
-    // The parser has refused repeats within one mapping, and only a verb's few fields can stand beside one.
-    const MAX_COMPARED: usize = 256;
-    let is_repeat = |(index, entry): &(usize, &Entry)| entries.clone().take(*index).any(|other| other.key == entry.key);
-    match entries.clone().enumerate().take(MAX_COMPARED).find(is_repeat) {
-        Some((_, entry)) => {
-            Err(Diagnostic::error(Code::Syntax, entry.key_span, format!("`{}` is given twice", entry.key))
-                .hint("remove one"))
-        }
-        None => Ok(()),
-    }
-}
-
-pub fn is_type(key: &str) -> bool {
-    kind_named(key).is_some() || is_file_name(key)
-}
-
-/// The fields of a sprite that are not properties.
-const STRUCTURAL_FIELDS: &[&str] = &["children", "style", "with", "sizing", "pairing", "enter", "exit", "steps"];
-
-/// Whether any type has a field of this name.
-pub fn is_field(name: &str) -> bool {
-    STRUCTURAL_FIELDS.contains(&name) || KINDS.iter().any(|kind| kind.prop(name).is_some())
-}
-
-/// A mapping's entries. A section that is left empty has none.
-pub fn mapping(node: &Node) -> Result<Arc<[Entry]>> {
-    match &node.content {
-        Content::Map(entries) => Ok(entries.clone()),
-        Content::Null => Ok(Arc::default()),
-        _ => Err(node.expected("a mapping, with a `name: value` on each line")),
-    }
-}
-
-pub fn check_name(name: &str, span: Span) -> Result<()> {
-    if is_name(name) {
-        return Ok(());
-    }
-    Err(Diagnostic::error(Code::BadValue, span, format!("`{name}` cannot be a name"))
-        .hint("use only letters, digits, `_` and `-`"))
-}
-
-/// Whether a type is a file.
-pub fn is_file_name(name: &str) -> bool {
-    // This is asked of every key of every sprite.
-    if !name.bytes().any(|byte| byte == b'.' || byte == b'/') {
-        return false;
-    }
-    let has_start = ["./", "../", "/", ".\\", "..\\"].iter().any(|start| name.starts_with(start));
-    has_start
-        || crate::lottie::is_package(Path::new(name))
-        || Path::new(name)
-            .extension()
-            .is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
-}
-
-pub fn unknown_type(key: &Node) -> Diagnostic {
-    let name = if let Content::Text(name, _) = &key.content { &**name } else { "" };
-    let hint = if name.contains('/') {
-        format!("a file is named with `./` first: `./{name}`")
-    } else {
-        suggest(name, type_names(), "the types are")
-    };
-    Diagnostic::error(Code::UnknownType, key.span, format!("there is no type `{name}`")).hint(hint)
 }

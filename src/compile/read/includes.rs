@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::builtin_themes::builtin_theme_names;
 use super::data;
-use super::document::Document;
-use super::fields::{is_file_name, mapping, unknown_type};
+use super::document::{DEFAULT_CANVAS, Document};
+use super::keys::{is_file_name, mapping, unknown_type};
 use super::scope::Scope;
-use super::theme::Type;
+use super::theme::DefaultsKey;
 use crate::compile::Compiler;
-use crate::compile::action::slide::Slide;
-use crate::compile::root::DEFAULT_CANVAS;
+use crate::compile::action::slide::SlideAction;
 use crate::compile::syntax::{Action, Declared, Effect, Statement};
 use crate::source::{Content, Entry, Node, Result, Span, suggest};
 use crate::sprite::kind_named;
@@ -140,21 +139,21 @@ impl Compiler {
         Ok(())
     }
 
-    fn defaults_entry(&mut self, entry: &Entry, scope: &Scope) -> Result<(Type, Arc<[Entry]>)> {
+    fn defaults_entry(&mut self, entry: &Entry, scope: &Scope) -> Result<(DefaultsKey, Arc<[Entry]>)> {
         let fields = mapping(&self.follow(&entry.value, scope)?.0)?;
         if is_file_name(&entry.key) {
-            return Ok((Type::File(self.document(&entry.key, entry.key_span, scope)?.file), fields));
+            return Ok((DefaultsKey::File(self.document(&entry.key, entry.key_span, scope)?.file), fields));
         }
-        if *entry.key == *Slide::VERB.name {
-            for field in fields.iter().filter(|field| !Slide::VERB.has_field(&field.key)) {
-                self.report(Slide::VERB.unknown_field(field), scope);
+        if *entry.key == *SlideAction::VERB.name {
+            for field in fields.iter().filter(|field| !SlideAction::VERB.has_field(&field.key)) {
+                self.report(SlideAction::VERB.unknown_field(field), scope);
             }
-            return Ok((Type::Slide, fields));
+            return Ok((DefaultsKey::Slide, fields));
         }
         let kind = kind_named(&entry.key).ok_or_else(|| unknown_type(&entry.key_node()))?;
         for field in fields.iter().filter(|field| kind.prop(&field.key).is_none()) {
             self.report(field.unknown(&format!("`{}`", entry.key), kind.props().map(|prop| prop.name)), scope);
         }
-        Ok((Type::Builtin(kind), fields))
+        Ok((DefaultsKey::Builtin(kind), fields))
     }
 }

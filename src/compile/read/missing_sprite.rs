@@ -30,7 +30,9 @@ pub fn hint(builder: &TimelineBuilder, path: &[&str], found: usize, layers: &[In
         return "it has been destroyed, or left out of a slide, which frees its name at once; `wait: all` waits for its exit".into();
     }
     let living = || namesakes().filter(|(_, instance)| instance.end.is_none()).map(|(id, _)| id);
-    if let Some(full) = living().find_map(|id| full_name(builder, id, root)) {
+    let timeline = builder.timeline();
+    if let Some(inner) = living().find(|id| timeline.lineage(*id).skip(1).any(|layer| layer == root)) {
+        let full = timeline.name_within(inner, root);
         return format!(
             "did you mean `{}`? A child is named through its layer",
             [&[&*full], path.get(found + 1..).unwrap_or_default()].concat().join(".")
@@ -49,11 +51,4 @@ pub fn hint(builder: &TimelineBuilder, path: &[&str], found: usize, layers: &[In
         return "a name has only letters, digits, `_` and `-`".into();
     }
     format!("make it first, with `create@{}`", [&path[..found], &[missing]].concat().join("."))
-}
-
-/// The dotted name of a sprite, if it is inside `root`.
-fn full_name(builder: &TimelineBuilder, sprite: InstanceId, root: InstanceId) -> Option<String> {
-    let lineage: Vec<InstanceId> = builder.timeline().lineage(sprite).collect();
-    let depth = lineage.iter().position(|id| *id == root).filter(|depth| *depth > 0)?;
-    Some(lineage[..depth].iter().rev().map(|id| &*builder[*id].name).collect::<Vec<_>>().join("."))
 }

@@ -9,6 +9,7 @@ pub mod document;
 pub mod documents;
 pub mod fields;
 mod includes;
+pub mod keys;
 mod lookup;
 mod missing_sprite;
 pub mod payload;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::document::Document;
-use super::fields::{Field, Fields, check_name, is_field, is_file_name, is_type, mapping, unknown_type};
+use super::fields::{Field, Fields};
+use super::keys::{check_name, is_field, is_file_name, is_type, mapping, unknown_type};
 use super::scope::Scope;
 use super::version1;
 use crate::compile::Compiler;

@@ -176,7 +176,7 @@ impl Context for FieldReader<'_> {
         self.compiler.builder[self.this].identity
     }
 
-    fn account(&mut self, result: &Node) -> Result<()> {
+    fn count_text(&mut self, result: &Node) -> Result<()> {
         self.compiler.budget.add_text(result)
     }
 

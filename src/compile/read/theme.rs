@@ -8,8 +8,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::document::Document;
-use super::fields::Fields;
-use super::scope::Scope;
 use crate::source::{Entry, FileId, Node};
 use crate::sprite::Kind;
 use crate::value::Paint;
@@ -52,13 +50,13 @@ pub enum VarState {
 }
 
 pub struct Defaults {
-    pub of: Type,
+    pub of: DefaultsKey,
     pub fields: Arc<[Entry]>,
     is_own: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Type {
+pub enum DefaultsKey {
     Builtin(&'static Kind),
     File(FileId),
     Slide,
@@ -110,7 +108,7 @@ impl Theme {
         }
     }
 
-    pub fn add_defaults(&self, of: Type, fields: Arc<[Entry]>, is_own: bool) {
+    pub fn add_defaults(&self, of: DefaultsKey, fields: Arc<[Entry]>, is_own: bool) {
         let place = |fields: &[Entry]| fields.first().map(|field| field.key_span);
         let mut defaults = self.defaults.borrow_mut();
         defaults.retain(|known| place(&known.fields) != place(&fields));
@@ -123,18 +121,5 @@ impl Theme {
         self.vars
             .borrow_mut()
             .insert(name.clone(), Var { written: Layered { node, is_own: true }, state: VarState::Unread });
-    }
-}
-
-impl Scope {
-    /// Those of its themes' defaults for a type that apply, strongest first.
-    pub fn defaults(&self, of: Type, applies: impl Fn(&Entry) -> bool) -> Fields {
-        let mut fields = Fields::default();
-        for theme in self.themes() {
-            for defaults in theme.defaults.borrow().iter().rev().filter(|defaults| defaults.of == of) {
-                fields.extend(defaults.fields.iter().filter(|entry| applies(entry)), &self.themed(theme), true);
-            }
-        }
-        fields
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Action, ActionParts, Arg, Call, Operand, Statement, Statements, Subject, Verb};
 use crate::compile::action::VERBS;
-use crate::compile::read::fields::{is_field, refuse_repeats};
+use crate::compile::read::keys::{is_field, refuse_repeats};
 use crate::compile::read::scope::Scope;
 use crate::source::{Code, Content, Diagnostic, Entry, Node, Result, Span, nearest, suggest};
 

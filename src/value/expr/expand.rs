@@ -25,7 +25,6 @@ pub fn is_one_value(node: &Node) -> bool {
     let mut characters = inside.chars();
     while let Some(c) = characters.next() {
         match (quote, c) {
-            (Some(_), '\\') => _ = characters.next(),
             (Some(open), _) => quote = Some(open).filter(|open| *open != c),
             (None, '"' | '\'') => quote = Some(c),
             (None, '(') => depth += 1,
@@ -53,7 +52,7 @@ pub fn expand(node: &Node, context: &mut dyn Context) -> Result<Expr> {
         Content::Text(text, Style::Plain | Style::Quoted) if text.contains('$') && var_name(node).is_none() => {
             let folded = fold(interpolate(node, text, context)?, node.span)?;
             if let Expr::Const(result) = &folded {
-                context.account(result)?;
+                context.count_text(result)?;
             }
             return Ok(folded);
         }

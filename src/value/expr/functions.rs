@@ -14,11 +14,11 @@ pub struct Function {
     pub usage: &'static str,
     pub doc: &'static str,
     pub arguments: RangeInclusive<usize>,
-    body: Body,
+    body: Implementation,
 }
 
 #[derive(Debug)]
-enum Body {
+enum Implementation {
     Unary(fn(f64) -> f64),
     Numbers(fn(&[f64]) -> f64),
     /// Takes numbers, or one list of them.
@@ -27,7 +27,7 @@ enum Body {
 }
 
 const fn unary(usage: &'static str, doc: &'static str, body: fn(f64) -> f64) -> Function {
-    Function { usage, doc, arguments: 1..=1, body: Body::Unary(body) }
+    Function { usage, doc, arguments: 1..=1, body: Implementation::Unary(body) }
 }
 
 const fn numbers(
@@ -36,11 +36,11 @@ const fn numbers(
     arguments: RangeInclusive<usize>,
     body: fn(&[f64]) -> f64,
 ) -> Function {
-    Function { usage, doc, arguments, body: Body::Numbers(body) }
+    Function { usage, doc, arguments, body: Implementation::Numbers(body) }
 }
 
 const fn fold(usage: &'static str, doc: &'static str, body: fn(f64, f64) -> f64) -> Function {
-    Function { usage, doc, arguments: 1..=usize::MAX, body: Body::Fold(body) }
+    Function { usage, doc, arguments: 1..=usize::MAX, body: Implementation::Fold(body) }
 }
 
 pub static ALL: &[Function] = &[
@@ -94,13 +94,13 @@ pub static ALL: &[Function] = &[
         usage: "len(list)",
         doc: "How many items, entries or characters there are.",
         arguments: 1..=1,
-        body: Body::Nodes(length),
+        body: Implementation::Nodes(length),
     },
     Function {
         usage: "format(n, \"$,.0f\")",
         doc: "A number as text, here with a currency sign, thousands and no decimals.",
         arguments: 2..=2,
-        body: Body::Nodes(format),
+        body: Implementation::Nodes(format),
     },
 ];
 
@@ -113,13 +113,13 @@ impl Function {
         let numbers =
             |nodes: &[Node]| nodes.iter().map(|node| number(node, span)).collect::<Result<SmallVec<[f64; 3]>>>();
         Ok(Content::Number(match self.body {
-            Body::Unary(body) => body(number(&arguments[0], span)?),
-            Body::Numbers(body) => body(&numbers(arguments)?),
-            Body::Fold(body) => {
+            Implementation::Unary(body) => body(number(&arguments[0], span)?),
+            Implementation::Numbers(body) => body(&numbers(arguments)?),
+            Implementation::Fold(body) => {
                 let nodes = if let [only] = arguments { only.one_or_many() } else { arguments };
                 numbers(nodes)?.into_iter().reduce(body).unwrap_or(0.0)
             }
-            Body::Nodes(body) => return body(arguments, span),
+            Implementation::Nodes(body) => return body(arguments, span),
         }))
     }
 }

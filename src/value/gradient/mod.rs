@@ -15,7 +15,7 @@ use crate::motion::ColorSpace;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gradient {
-    geometry: Geometry,
+    geometry: GradientShape,
     /// Never empty.
     stops: Vec<(Length, Color)>,
     /// As it was written. A gradient between two others has none.
@@ -23,7 +23,7 @@ pub struct Gradient {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Geometry {
+enum GradientShape {
     /// Degrees clockwise from up. With `stretch` 1 the angle is that in a square, stretched with the box.
     Angle {
         degrees: f64,
@@ -32,7 +32,7 @@ enum Geometry {
     Between(Point, Point),
     Radial {
         centre: [Length; 2],
-        reach: Reach,
+        reach: RadialSize,
     },
     Focal {
         centre: Point,
@@ -42,7 +42,7 @@ enum Geometry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Reach {
+enum RadialSize {
     Radii([Length; 2]),
     Extent { circle: bool, farthest: bool, corner: bool },
 }
@@ -94,7 +94,7 @@ impl Gradient {
         let size = Size::new(area.width().max(1e-3), area.height().max(1e-3));
         let mut transform = Affine::IDENTITY;
         let (mut gradient, length) = match self.geometry {
-            Geometry::Angle { degrees, stretch } => {
+            GradientShape::Angle { degrees, stretch } => {
                 let (sin, cos) = degrees.to_radians().sin_cos();
                 let stretched = Vec2::new(sin * size.height, -cos * size.width).normalize();
                 let direction = Vec2::new(sin, -cos).lerp(stretched, stretch).normalize();
@@ -102,12 +102,12 @@ impl Gradient {
                 let centre = (size / 2.0).to_vec2().to_point();
                 self.linear(centre - direction * length / 2.0, centre + direction * length / 2.0)
             }
-            Geometry::Between(start, end) => {
+            GradientShape::Between(start, end) => {
                 // Exact points are in the sprite's box, also where `area` is widened by a stroke.
                 transform = Affine::translate(-area.origin().to_vec2());
                 self.linear(start, end)
             }
-            Geometry::Radial { centre: [x, y], reach } => {
+            GradientShape::Radial { centre: [x, y], reach } => {
                 let centre = Vec2::new(x.of(size.width), y.of(size.height));
                 let radii = reach.radii(centre, size);
                 let (across, down) = (radii.x.max(1e-3), radii.y.max(1e-3));
@@ -115,7 +115,7 @@ impl Gradient {
                 let (_, last) = self.extent(across);
                 (peniko::Gradient::new_radial(Point::ZERO, (across * last) as f32), across)
             }
-            Geometry::Focal { centre, radius, focus } => {
+            GradientShape::Focal { centre, radius, focus } => {
                 transform = Affine::translate(-area.origin().to_vec2());
                 let (_, last) = self.extent(radius);
                 (
@@ -155,14 +155,17 @@ impl Gradient {
         if let Some(css) = &self.css {
             return json!(**css);
         }
-        let kind =
-            if matches!(self.geometry, Geometry::Angle { .. } | Geometry::Between(..)) { "linear" } else { "radial" };
+        let kind = if matches!(self.geometry, GradientShape::Angle { .. } | GradientShape::Between(..)) {
+            "linear"
+        } else {
+            "radial"
+        };
         let stops = self.stops.iter().map(|(at, color)| json!([color_text(*color), at.fraction]));
         json!({"gradient": kind, "stops": stops.collect::<Vec<_>>()})
     }
 }
 
-impl Geometry {
+impl GradientShape {
     fn lerp(self, to: Self, t: f64) -> Option<Self> {
         let both = |a: [Length; 2], b: [Length; 2]| [a[0].lerp(b[0], t), a[1].lerp(b[1], t)];
         Some(match (self, to) {
@@ -174,7 +177,7 @@ impl Geometry {
             }
             (Self::Radial { centre, reach }, Self::Radial { centre: to_centre, reach: to_reach }) => {
                 let reach = match (reach, to_reach) {
-                    (Reach::Radii(from), Reach::Radii(to)) => Reach::Radii(both(from, to)),
+                    (RadialSize::Radii(from), RadialSize::Radii(to)) => RadialSize::Radii(both(from, to)),
                     _ if reach == to_reach => reach,
                     _ => return None,
                 };
@@ -193,7 +196,7 @@ impl Geometry {
     }
 }
 
-impl Reach {
+impl RadialSize {
     fn radii(self, centre: Vec2, size: Size) -> Vec2 {
         let (circle, farthest, corner) = match self {
             Self::Radii([x, y]) => return Vec2::new(x.of(size.width), y.of(size.height)),

@@ -2,7 +2,7 @@
 
 use peniko::Color;
 
-use super::{Geometry, Gradient, Length, Reach};
+use super::{Gradient, GradientShape, Length, RadialSize};
 use crate::source::{Node, Result};
 use crate::value::{Unit, color, css, read};
 
@@ -37,11 +37,11 @@ impl Gradient {
         let point = |node| read::point(node).map(|point| point.to_point());
         let (geometry, list) = match node.fields("a gradient", ["from", "to", "center", "radius", "focus", "stops"])? {
             [Some(from), Some(to), None, None, None, Some(stops)] => {
-                (Geometry::Between(point(from)?, point(to)?), stops)
+                (GradientShape::Between(point(from)?, point(to)?), stops)
             }
             [None, None, Some(centre), Some(radius), focus, Some(stops)] => {
                 let radius = read::number(radius, Unit::Length)?;
-                (Geometry::Focal { centre: point(centre)?, radius, focus: point(focus.unwrap_or(centre))? }, stops)
+                (GradientShape::Focal { centre: point(centre)?, radius, focus: point(focus.unwrap_or(centre))? }, stops)
             }
             _ => return Err(node.expected(EXPECTED)),
         };
@@ -50,7 +50,7 @@ impl Gradient {
     }
 }
 
-fn direction(words: &[&str]) -> Option<Geometry> {
+fn direction(words: &[&str]) -> Option<GradientShape> {
     let (degrees, stretch) = match words {
         [] => (180.0, 0.0),
         ["to", sides @ ..] if (1..=2).contains(&sides.len()) => {
@@ -60,10 +60,10 @@ fn direction(words: &[&str]) -> Option<Geometry> {
         [angle] => (measure(angle, Unit::Degrees)?, 0.0),
         _ => return None,
     };
-    Some(Geometry::Angle { degrees, stretch })
+    Some(GradientShape::Angle { degrees, stretch })
 }
 
-fn radial(words: &[&str]) -> Option<Geometry> {
+fn radial(words: &[&str]) -> Option<GradientShape> {
     let (shape, centre) = match words.iter().position(|word| *word == "at") {
         Some(at) => (&words[..at], position(&words[at + 1..])?),
         None => (words, [CENTRE; 2]),
@@ -79,12 +79,12 @@ fn radial(words: &[&str]) -> Option<Geometry> {
         }
     }
     let reach = match radii[..] {
-        [] => Reach::Extent { circle, farthest, corner },
-        [radius] => Reach::Radii([radius; 2]),
-        [x, y] => Reach::Radii([x, y]),
+        [] => RadialSize::Extent { circle, farthest, corner },
+        [radius] => RadialSize::Radii([radius; 2]),
+        [x, y] => RadialSize::Radii([x, y]),
         _ => return None,
     };
-    Some(Geometry::Radial { centre, reach })
+    Some(GradientShape::Radial { centre, reach })
 }
 
 fn position(words: &[&str]) -> Option<[Length; 2]> {

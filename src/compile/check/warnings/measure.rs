@@ -19,6 +19,10 @@ const LARGEST_LAYOUT: usize = 256;
 /// Fainter text is a backdrop, which may well bleed.
 pub const FAINTEST: f64 = 0.3;
 
+pub fn text_picture(instance: &Instance) -> Option<&'static Picture> {
+    instance.kind.picture().filter(|picture| picture.rigid)
+}
+
 pub fn is_too_long(text: &Instance) -> bool {
     let mut aims = text.tracks().iter().flat_map(|track| &track.segments).map(|segment| &segment.aim);
     aims.any(|aim| matches!(aim, Aim::Own(Target::Const(Value::Text(text))) if text.len() > LONGEST_MEASURED))

@@ -66,15 +66,9 @@ fn lineage(timeline: &Timeline, sprite: InstanceId) -> impl Iterator<Item = &Ins
     timeline.lineage(sprite).map(|id| &timeline[id]).filter(|instance| instance.parent.is_some())
 }
 
-fn dotted_name(timeline: &Timeline, sprite: InstanceId) -> String {
-    let mut names: Vec<&str> = lineage(timeline, sprite).map(|instance| &*instance.name).collect();
-    names.reverse();
-    names.join(".")
-}
-
 fn warning(timeline: &Timeline, sprite: InstanceId, code: Code, fault: &str, hint: &str) -> Diagnostic {
     let uses = lineage(timeline, sprite).skip(1).filter(|layer| layer.origin.is_some()).map(|layer| layer.span);
-    Diagnostic::warning(code, timeline[sprite].span, format!("`{}` {fault}", dotted_name(timeline, sprite)))
+    Diagnostic::warning(code, timeline[sprite].span, format!("`{}` {fault}", timeline.dotted_name(sprite)))
         .hint(hint)
         .traced(uses)
 }

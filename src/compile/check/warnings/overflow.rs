@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect};
 use rustc_hash::FxHashSet;
 
-use super::measure::{FAINTEST, MAX_MEASURED, box_size, is_too_long, is_unsuited, items};
+use super::measure::{FAINTEST, MAX_MEASURED, box_size, is_too_long, is_unsuited, items, text_picture};
 use super::{instances, lineage, warning};
 use crate::display::{Command, Item};
 use crate::scene::{Sampler, SpriteView};
@@ -21,7 +21,7 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
     let timeline = sampler.timeline;
     let (mut found, mut reported, mut measured) = (Vec::new(), FxHashSet::default(), 0);
     for (id, instance) in instances(timeline) {
-        let Some(picture) = instance.kind.picture().filter(|picture| picture.rigid) else { continue };
+        let Some(picture) = text_picture(instance) else { continue };
         if measured >= MAX_MEASURED {
             break;
         }

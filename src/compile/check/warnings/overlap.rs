@@ -3,8 +3,8 @@
 use kurbo::{Affine, Rect, Shape, Size};
 use rustc_hash::FxHashSet;
 
-use super::measure::{FAINTEST, MAX_MEASURED, box_size, is_too_long, is_unsuited, items};
-use super::{dotted_name, instances, warning};
+use super::measure::{FAINTEST, MAX_MEASURED, box_size, is_too_long, is_unsuited, items, text_picture};
+use super::{instances, warning};
 use crate::display::{Command, Item};
 use crate::scene::{Sampler, SpriteView};
 use crate::source::{Code, Diagnostic, Span};
@@ -12,7 +12,7 @@ use crate::sprite::Picture;
 use crate::sprite::common::{BLUR, DETACHED, OPACITY, REVEAL, SPACE, Space, VISIBLE};
 use crate::sprite::layer::{BACKGROUND, CLIP};
 use crate::sprite::shape::FILL;
-use crate::timeline::{Instance, InstanceId, Timeline};
+use crate::timeline::{InstanceId, Timeline};
 use crate::value::Value;
 
 /// How many sprites are looked at, over all stops.
@@ -74,11 +74,8 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
                     return found;
                 }
                 if content.is_overprinted(front, back) {
-                    let fault = format!(
-                        "is printed over `{}` at stop {}",
-                        dotted_name(timeline, back.sprite.id),
-                        stop.number()
-                    );
+                    let fault =
+                        format!("is printed over `{}` at stop {}", timeline.dotted_name(back.sprite.id), stop.number());
                     let hint =
                         "move one of them, destroy the old one first, or put both in a layer with `layout: column`";
                     found.push(warning(timeline, front.sprite.id, Code::TextOverlap, &fault, hint));
@@ -88,10 +85,6 @@ pub(super) fn find(sampler: &Sampler) -> Vec<Diagnostic> {
         }
     }
     found
-}
-
-fn text_picture(instance: &Instance) -> Option<&'static Picture> {
-    instance.kind.picture().filter(|picture| picture.rigid)
 }
 
 impl<'a> StopContent<'a> {

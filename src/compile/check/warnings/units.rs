@@ -36,9 +36,7 @@ pub fn mixed_units(builder: &TimelineBuilder, sprite: InstanceId, inputs: &[Inpu
     if positions.clone().any(|(read, _)| read != other && layers().any(|layer| layer == read)) {
         return None;
     }
-    let mut names: Vec<&str> = super::lineage(timeline, other).map(|instance| &*instance.name).collect();
-    names.reverse();
-    let name = if names.is_empty() { builder[other].name.to_string() } else { names.join(".") };
+    let name = timeline.dotted_name(other);
     let message = format!("`{name}.{}` is in other coordinates than those that place this sprite", prop.name);
     let hint = if sprite == Timeline::CAMERA {
         format!("`follow: {name}` and `fit: {name}` work across layers and ranges")

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::build::{Snapshots, TimelineBuilder};
 use super::check::budget::Budget;
 use super::check::recovery::Recovery;
+use super::part_search::PartSearch;
 use super::pending::Pending;
 use super::read::animations::Animations;
 use super::read::document::Document;
@@ -36,6 +37,7 @@ pub struct Compiler {
     pub(super) seeds: u32,
     /// Sprites that may be out of sight on purpose: something reads them, or a var decides whether they show.
     pub(super) excused: FxHashSet<SpriteId>,
+    part_search: Option<PartSearch>,
     /// The story's own file, until its actions have been counted ahead.
     unestimated: Option<(Rc<Document>, Scope)>,
     /// Whether the running action has reported an error.
@@ -47,10 +49,21 @@ impl Compiler {
         Self { slides: SlideState::new(slide_count), ..Self::default() }
     }
 
+    pub fn searching(self, search: &PartSearch) -> Self {
+        Self { part_search: Some(search.clone()), ..self }
+    }
+
     /// A compiler to run the same files again with their hidden slides. It adds to the same diagnostics.
     pub fn again_with_hidden(self, slide_count: usize) -> Self {
-        let Self { sources, diagnostics, documents, .. } = self;
-        Self { sources, diagnostics, documents, slides: SlideState::with_hidden(slide_count), ..Self::default() }
+        let Self { sources, diagnostics, documents, part_search, .. } = self;
+        Self {
+            sources,
+            diagnostics,
+            documents,
+            part_search,
+            slides: SlideState::with_hidden(slide_count),
+            ..Self::default()
+        }
     }
 
     /// Runs an action under the next index. If it fails or reports an error, all that it did is undone.
@@ -61,6 +74,9 @@ impl Compiler {
         self.has_failed = false;
         let result = run(self);
         let result = self.attempt(result, scope);
+        if let Some(search) = &self.part_search {
+            search.look_at_action(&self.builder, &self.sources);
+        }
         if !self.has_failed {
             self.validate(scope);
         }

@@ -6,6 +6,7 @@ mod check;
 mod compiler;
 mod create;
 mod deck;
+mod part_search;
 mod pending;
 mod read;
 mod root;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use action::VERBS;
 pub(crate) use action::slide::{CHILD_FIELDS as SLIDE_CHILD_FIELDS, SlideAction};
+pub(crate) use part_search::{PartSearch, SpriteParts};
 pub use read::builtin_themes::{add_builtin_theme, builtin_theme_names, is_builtin_theme};
 pub(crate) use read::document::HEADER_FIELDS;
 pub(crate) use read::keys::{is_file_name, is_type};
@@ -57,8 +59,7 @@ pub struct Story {
 }
 
 pub fn compile(path: &Path, options: &Options) -> Story {
-    // Files, layers and vars each nest only so deep, but together that can exceed a small thread's stack.
-    stacker::maybe_grow(6 << 20, 32 << 20, || {
+    on_large_stack(|| {
         let (story, assumed_slides) = Compiler::new(None).run(path, options);
         let slides = story.timeline.slides.len();
         // `slide.count` is a constant that is known only at the end, so a wrong guess takes a second run.
@@ -68,4 +69,15 @@ pub fn compile(path: &Path, options: &Options) -> Story {
             story
         }
     })
+}
+
+/// Runs a story only for the parts of one sprite. `None` if it makes no such sprite.
+pub(crate) fn find_parts(path: &Path, options: &Options, search: &PartSearch) -> Option<SpriteParts> {
+    on_large_stack(|| Compiler::new(None).searching(search).run(path, options));
+    search.found()
+}
+
+/// Files, layers and vars each nest only so deep, but together that can exceed a small thread's stack.
+fn on_large_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, 32 << 20, run)
 }

@@ -29,6 +29,7 @@ mod yaml_parts;
 use std::path::Path;
 
 pub use continuity::BlockWords;
+pub use dialect::Dialect;
 pub use model::{
     Backdrop, Block, BlockKind, BlockLook, DeckSlide, Flow, ListingBlock, MarkdownDeck, PictureBlock, Prose, ProseRole,
     SlideLayout, SlideLength,

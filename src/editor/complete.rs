@@ -7,14 +7,15 @@ use gen_lsp_types::{
     CompletionItem, CompletionItemKind, CompletionItemTextEdit, Contents, Documentation, Hover, Location,
     MarkupContent, MarkupKind, Position, TextEdit,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::protocol::{offset, range, uri};
 use super::site::Site;
+use super::surroundings::{KeyOwner, Surroundings};
 use super::symbols::Workspace;
-use super::terms::{KeyOwner, Surroundings, Term, TermKind, TermSource};
-use crate::compile::is_file_name;
+use super::term::{Term, TermKind, TermSource};
 use crate::compile::syntax::{Form, Subject, verb_of};
+use crate::compile::{Options, is_file_name};
 use crate::source::{Entry, Overlays, Sources, Span, real_path};
 
 /// Typed at the cursor before completing, so that there is a scalar even where nothing has been typed yet.
@@ -27,6 +28,7 @@ pub struct EditorCursor<'a> {
     pub position: Position,
     pub stories: &'a [PathBuf],
     pub overlays: &'a Overlays,
+    pub options: &'a Options,
 }
 
 /// The part of a scalar that one term takes up.
@@ -47,7 +49,17 @@ impl EditorCursor<'_> {
             declared.extend(workspace.open(story).map(|story| workspace.declared(&story)));
         }
         let cursor = Span::new(root.span.file, at..at);
-        Some(Surroundings { workspace, root, cursor, declared, siblings: Vec::new(), locals: Vec::new() })
+        Some(Surroundings {
+            workspace,
+            root,
+            cursor,
+            declared,
+            siblings: Vec::new(),
+            locals: Vec::new(),
+            story: self.stories.first()?.clone(),
+            options: Options { overlays: overlays.clone(), ..self.options.clone() },
+            known_parts: FxHashMap::default(),
+        })
     }
 
     pub fn completions(&self) -> Option<Vec<CompletionItem>> {
@@ -77,7 +89,7 @@ impl EditorCursor<'_> {
                 TermKind::Function => "(",
                 _ if !word.is_key || has_colon => "",
                 TermKind::Action { needs_name: true } => "@",
-                TermKind::Sprite => ".",
+                TermKind::Sprite | TermKind::Part => ".",
                 _ => ": ",
             };
             let edit = TextEdit { range: typed, new_text: format!("{}{ending}", term.name) };
@@ -150,6 +162,7 @@ impl Surroundings {
             Some((verb, names)) => (verb_of(verb), names),
             None => (None, stem),
         };
+        let form = self.bare_form(site.form, &site.owner);
         let terms = if is_in_expression {
             let dotted = &stem[stem.trim_end_matches(|c| is_in_name(c) || c == '.').len()..];
             self.in_expression(dotted.strip_suffix('.'))
@@ -163,11 +176,16 @@ impl Surroundings {
         } else if let Some(verb) = verb {
             is_key = false;
             match verb.subject {
-                Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => self.children_at(names),
+                Subject::Optional(Form::SpriteNames) | Subject::Required(Form::SpriteNames) => {
+                    self.names_after(names, form)
+                }
                 Subject::Optional(form) | Subject::Required(form) => self.values(form, &site.owner),
                 Subject::Never => Vec::new(),
             }
-        } else if before.starts_with("./") || before.starts_with("../") || !is_key && self.takes_a_file(site) {
+        } else if before.starts_with("./")
+            || before.starts_with("../")
+            || !is_key && takes_a_file(form) && !before.contains('\n')
+        {
             let folder = before.rfind('/').map_or(0, |slash| slash + 1);
             bytes.start = scalar.start + folder;
             let words = if folder == 0 { self.values(site.form, &site.owner) } else { Vec::new() };
@@ -176,7 +194,7 @@ impl Surroundings {
             match stem.strip_suffix('.') {
                 Some(path) => {
                     let owner = self.resolve(site.owner.clone(), path);
-                    self.members(&owner)
+                    self.settable(&owner)
                 }
                 None if stem.is_empty() => {
                     self.keys(site.form, &site.owner, &Vec::from_iter(site.others.iter().flatten()))
@@ -186,31 +204,27 @@ impl Surroundings {
         } else {
             match self.values(site.form, &site.owner) {
                 values if stem.is_empty() => values,
-                values if values.iter().any(|term| term.class == TermKind::Sprite) => self.children_at(stem),
+                values if values.iter().any(|term| term.class == TermKind::Sprite) => self.names_after(stem, form),
                 _ => Vec::new(),
             }
         };
         TypedWord { bytes, terms, is_key }
     }
 
-    /// The sprites that can follow the start of a dotted name.
-    fn children_at(&mut self, start: &str) -> Vec<Term> {
+    /// The sprites, and where `form` is a target the parts, that can follow the start of a dotted name.
+    fn names_after(&mut self, start: &str, form: Form) -> Vec<Term> {
         let owner = match start.strip_suffix('.') {
             Some(path) => self.resolve(KeyOwner::Unknown, path),
             None if start.is_empty() => KeyOwner::Unknown,
             None => return Vec::new(),
         };
-        self.children(&owner)
+        let is_target = matches!(form, Form::Value(prop) if prop.names_targets);
+        [self.children(&owner), if is_target { self.parts(&owner) } else { Vec::new() }].concat()
     }
+}
 
-    fn takes_a_file(&mut self, site: &Site) -> bool {
-        match site.form {
-            Form::Body(verb) => matches!(verb.operand_form(), Some(Form::FileName)),
-            Form::Theme => true,
-            Form::Primary(_) => matches!(self.primary(&site.owner), Form::Value(prop) if prop.names_file),
-            _ => false,
-        }
-    }
+fn takes_a_file(form: Form) -> bool {
+    matches!(form, Form::FileName | Form::Theme) || matches!(form, Form::Value(prop) if prop.names_file)
 }
 
 /// Whether the bracket that was opened just before `text` is still open after it.
@@ -261,7 +275,7 @@ fn item_kind(class: TermKind) -> CompletionItemKind {
         TermKind::Type => CompletionItemKind::Class,
         TermKind::Field => CompletionItemKind::Property,
         TermKind::Word => CompletionItemKind::EnumMember,
-        TermKind::Sprite => CompletionItemKind::Reference,
+        TermKind::Sprite | TermKind::Part => CompletionItemKind::Reference,
         TermKind::Var => CompletionItemKind::Variable,
         TermKind::Function => CompletionItemKind::Function,
         TermKind::File => CompletionItemKind::File,

@@ -1,11 +1,13 @@
 //! The fields that fit at each place, gathered from the declarations of files, verbs and types.
 
-use crate::compile::syntax::{FieldDef, Form, Operand, SHARED_FIELDS, STEPS, STYLE, SWITCH, Verb, field};
+use crate::compile::syntax::{FieldDef, Form, Operand, PAINT, SHARED_FIELDS, STEPS, STYLE, SWITCH, Verb, field};
 use crate::compile::{HEADER_FIELDS, VERBS};
 use crate::motion::ColorSpace;
 use crate::source::{Node, Span};
+use crate::sprite::attachment::FOLLOW;
 use crate::sprite::camera::CAMERA;
-use crate::sprite::layer::LAYER;
+use crate::sprite::common::SHADOW;
+use crate::sprite::layer::{AXES, LAYER};
 use crate::sprite::{KINDS, Kind};
 use crate::value::expr::is_name;
 use crate::value::{PairForm, Prop, Type};
@@ -29,8 +31,50 @@ pub static ANIMATION: [FieldDef; 8] = [
 ];
 
 pub static FRAMING: [FieldDef; 2] = [
-    field("fit", Form::SpriteNames, "The sprite, or the list of sprites, that the camera frames."),
+    field("fit", Form::Value(&FOLLOW.prop), "The target, or the list of targets, that the camera frames."),
     field("padding", Form::Any, "The room that `fit` leaves around them, in pixels."),
+];
+
+pub static GRADIENT_FIELDS: [FieldDef; 6] = [
+    field("stops", Form::Any, "Two colours or more, each perhaps with a position: `[red, gold 30%, blue]`."),
+    field("from", Form::Any, "The point at which a linear gradient starts, in pixels from the top left of the box."),
+    field("to", Form::Any, "The point at which it ends."),
+    field("center", Form::Any, "The centre of a radial gradient."),
+    field("radius", Form::Any, "Its radius, in pixels."),
+    field("focus", Form::Any, "The point that has its first colour. The default is the centre."),
+];
+
+pub static SHADOW_FIELDS: [FieldDef; 4] = [
+    field("x", Form::Any, "How far to the right it falls. The default is 0."),
+    field("y", Form::Any, "How far down it falls. The default is 8."),
+    field("blur", Form::Any, "Its blur radius, as in CSS. The default is 24."),
+    field("color", Form::Any, "Its colour. The default is black, 45% opaque."),
+];
+
+pub static AXES_FIELDS: [FieldDef; 6] = [
+    field("x", Form::Any, "The title of the axis across."),
+    field("y", Form::Any, "The title of the axis up."),
+    field("ticks", Form::Any, "The step between ticks, such as `0.5` or `pi/2`, or a pair of steps for x and y."),
+    field("grid", Form::Words(SWITCH), "Whether lines cross the layer at the ticks. The default is `true`."),
+    field("color", Form::Any, "The colour of the axes and their labels."),
+    field("fontSize", Form::Any, "Of the labels. The default is 18."),
+];
+
+/// Only some types have the last two.
+pub static PART_FIELDS: [FieldDef; 5] = [
+    field("color", PAINT, "The paint of the part. `none` gives it its own back."),
+    field("opacity", Form::Any, "The opacity of the part, from 0 to 1."),
+    field("scale", Form::Any, "How much larger the part is drawn. Nothing else moves."),
+    field("fill", PAINT, "In a diagram, the paint inside the part."),
+    field("stroke", PAINT, "In a diagram, the paint of the part's line."),
+];
+
+/// The var that a story with a `theme` has, and its members.
+pub static CANVAS: [(&str, &str); 4] = [
+    ("canvas", "The size of the canvas, as constants."),
+    ("canvas.w", "The width of the canvas."),
+    ("canvas.h", "The height of the canvas."),
+    ("canvas.unit", "1 on a canvas of 1280x720, and more on a larger one."),
 ];
 
 /// What an expression can read besides vars and sprites.
@@ -77,6 +121,21 @@ pub fn camera_fields() -> impl Iterator<Item = FieldDef> {
     CAMERA.props().map(FieldDef::from).chain(FRAMING)
 }
 
+/// The fields of a property whose value can be a mapping of them.
+pub fn value_fields(prop: &Prop) -> &'static [FieldDef] {
+    match prop.ty {
+        Type::Paint => &GRADIENT_FIELDS,
+        _ if *prop == *SHADOW => &SHADOW_FIELDS,
+        _ if *prop == *AXES => &AXES_FIELDS,
+        _ => &[],
+    }
+}
+
+/// What can be set on a part of a sprite of this type.
+pub fn part_fields(kind: &Kind) -> &'static [FieldDef] {
+    if kind.part_hook().is_some_and(|hook| hook.has_fills) { &PART_FIELDS } else { &PART_FIELDS[..3] }
+}
+
 /// Every property of every type. Several have one name.
 pub fn all_props() -> impl Iterator<Item = &'static Prop> {
     KINDS.iter().flat_map(|kind| kind.props())
@@ -90,7 +149,7 @@ pub fn style_fields() -> impl Iterator<Item = FieldDef> {
 
 /// The words that a property takes. Where a function reads it, they are the examples in its documentation.
 pub fn words(prop: &Prop) -> Vec<&'static str> {
-    let examples = prop.doc.split('`').skip(1).step_by(2);
+    let examples = prop.doc.split('`').skip(1).step_by(2).filter(|example| !example.starts_with('['));
     match prop.ty {
         Type::Choice(names) => names.to_vec(),
         Type::Switch => SWITCH.to_vec(),

@@ -18,6 +18,11 @@ pub fn parse_part_leniently(text: &str, file: FileId, bytes: Range<usize>) -> No
     parser.block(0)
 }
 
+/// The entries of what should be a mapping. Anything else has none.
+pub fn entries(node: Option<&Node>) -> &[Entry] {
+    node.and_then(Node::as_map).unwrap_or_default()
+}
+
 struct LenientParser<'a> {
     text: &'a str,
     file: FileId,

@@ -6,12 +6,15 @@ mod describe;
 mod diagnose;
 mod grammar;
 mod lenient_yaml;
+mod parts;
 mod protocol;
 mod reference;
 mod schema;
 mod server;
 mod site;
+mod surroundings;
 mod symbols;
+mod term;
 mod terms;
 mod users;
 

@@ -1,11 +1,14 @@
 //! The reference page, and the story that draws its picture.
 
 use super::describe::{self, quoted};
-use super::grammar::{ANIMATION, BUILTINS, FRAMING, is_shared, verb_fields};
+use super::grammar::{
+    ANIMATION, AXES_FIELDS, BUILTINS, FRAMING, GRADIENT_FIELDS, PART_FIELDS, SHADOW_FIELDS, is_shared, verb_fields,
+};
 use crate::compile::syntax::{FieldDef, SHARED_FIELDS};
 use crate::compile::{HEADER_FIELDS, VERBS};
 use crate::motion::Easing;
 use crate::sprite::camera::CAMERA;
+use crate::sprite::parts::PARTS;
 use crate::sprite::{KINDS, Kind, common, shape};
 use crate::value::expr::FUNCTIONS;
 use crate::value::{Prop, builtin_animation_names};
@@ -15,7 +18,8 @@ const INTRODUCTION: &str = "\
 
 # Reference
 
-[Files](#files) · [Actions](#actions) · [Animations](#animations) · [Types](#types) · [Expressions](#expressions)";
+[Files](#files) · [Actions](#actions) · [Animations](#animations) · [Types](#types) · [Mappings](#mappings) ·
+[Expressions](#expressions)";
 
 const COLUMNS: &str = "\
 In the tables, *Animated* is what a `set` with an animation does to a property: it *interpolates*, *switches* at once,
@@ -23,7 +27,8 @@ or *morphs* the picture. A † marks a property that a morph's replacement does 
 
 /// The text of `docs/reference.md`.
 pub fn reference() -> String {
-    let blocks = [vec![INTRODUCTION.to_owned()], files(), actions(), animations(), types(), expressions()].concat();
+    let blocks =
+        [vec![INTRODUCTION.to_owned()], files(), actions(), animations(), types(), mappings(), expressions()].concat();
     blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
@@ -84,6 +89,10 @@ fn types() -> Vec<String> {
         props(common::ALL),
         "### Every shape".to_owned(),
         props(shape::ALL),
+        "### Every type with parts".to_owned(),
+        props(&[&PARTS.prop]),
+        "Each of its [named parts](figures.md#targets-and-parts) takes these:".to_owned(),
+        fields(PART_FIELDS),
     ];
     blocks.extend(KINDS.iter().flat_map(|kind| section(kind, &describe::kind(kind))));
     blocks.extend(section(&CAMERA, CAMERA.doc));
@@ -95,7 +104,18 @@ fn section(kind: &Kind, doc: &str) -> [String; 3] {
     let aliases =
         if kind.names.len() > 1 { format!(" Also named {}.", quoted(&kind.names[1..])) } else { String::new() };
     let shared = if kind.shape().is_some() { " It is a [shape](#every-shape)." } else { "" };
-    [format!("### {}", kind.name()), format!("{doc}{aliases}{shared}"), props(kind.own)]
+    let parts = if kind.part_hook().is_some() { " It has [parts](#every-type-with-parts)." } else { "" };
+    [format!("### {}", kind.name()), format!("{doc}{aliases}{shared}{parts}"), props(kind.own)]
+}
+
+fn mappings() -> Vec<String> {
+    let mut blocks = vec!["## Mappings".to_owned(), "These values can be written as mappings.".to_owned()];
+    for (name, own) in
+        [("An exact gradient", &GRADIENT_FIELDS[..]), ("A shadow", &SHADOW_FIELDS), ("Axes", &AXES_FIELDS)]
+    {
+        blocks.extend([format!("### {name}"), fields(own.iter().copied())]);
+    }
+    blocks
 }
 
 fn expressions() -> Vec<String> {

@@ -6,17 +6,18 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::describe;
-use super::grammar::{self, ANIMATION, FRAMING};
+use super::grammar::{self, ANIMATION, PART_FIELDS};
 use crate::compile::builtin_theme_names;
-use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, Verb};
+use crate::compile::syntax::{Declared, FieldDef, Form, PAIRING, STEP_NOTES, Subject, Verb, WITH};
 use crate::compile::{SLIDE_CHILD_FIELDS, SlideAction, VERBS};
 use crate::motion::Easing;
 use crate::sprite::layer::LAYER;
+use crate::sprite::parts::PARTS;
 use crate::sprite::{KINDS, Kind, Primary, type_names};
 use crate::value::{PairForm, Prop, Type};
 
 /// The keys that name a file as a type.
-const FILE: &str = r"^(\.{1,2}[/\\]|/)|\.(ya?ml|YA?ML|json|JSON)$";
+const FILE: &str = r"^(\.{1,2}[/\\]|/)|\.(ya?ml|YA?ML|json|JSON|lottie|tgs)$";
 
 pub fn schema() -> Json {
     let mut schema = Definitions::default();
@@ -65,6 +66,8 @@ impl Definitions {
                 json!({"type": ["object", "null", "string"], "pattern": r"\$", "additionalProperties": child})
             }),
             Form::Changes | Form::Steps | Form::Offstage => self.define("changes", Self::changes),
+            Form::Fields(fields) => self.mapping(fields.iter().copied()),
+            Form::NamedFiles => json!({"type": ["object", "null"]}),
             Form::Camera => self.define("camera", |this| this.mapping(grammar::camera_fields())),
             Form::Defaults => self.define("defaults", Self::defaults),
             // A style may hold the params of a sprite file, which can have any name.
@@ -88,7 +91,7 @@ impl Definitions {
     fn prop(&mut self, prop: &'static Prop) -> Json {
         let namesakes = self.props.keys().filter(|known| known.name == prop.name).count();
         let name = self.props.entry(prop).or_insert_with(|| format!("{}.{namesakes}", prop.name)).clone();
-        self.define(&name, |_| {
+        self.define(&name, |this| {
             let mut schema = match prop.ty {
                 Type::Number(_) | Type::Count { .. } => quantity(),
                 Type::Pair(PairForm::Anchor) => json!({"anyOf": [one_of(&PairForm::ANCHORS), {"type": "array"}]}),
@@ -98,6 +101,12 @@ impl Definitions {
                 Type::Paint => json!({"type": ["string", "object"]}),
                 Type::Plain(_) | Type::Linked(_) => json!({"not": {"type": "null"}}),
             };
+            if *prop == *PARTS {
+                schema["additionalProperties"] = this.mapping(PART_FIELDS);
+            } else if let fields @ [_, ..] = grammar::value_fields(prop) {
+                schema["properties"] = this.properties(fields.iter().copied()).into();
+                schema["additionalProperties"] = false.into();
+            }
             schema["description"] = describe::prop(prop).into();
             schema
         })
@@ -153,7 +162,7 @@ impl Definitions {
     fn body(&mut self, verb: &'static Verb) -> Json {
         match verb.operand_form() {
             None => self.mapping(grammar::verb_fields(verb)),
-            Some(Form::SpriteNames | Form::SpriteNamesOrAll | Form::SnapshotName) => {
+            Some(Form::SpriteNames | Form::SpriteNamesOrAll | Form::SnapshotName | Form::Any) => {
                 json!({"if": {"type": "object"}, "then": self.mapping(grammar::verb_fields(verb))})
             }
             Some(form) => self.of(form),
@@ -211,12 +220,12 @@ impl Definitions {
 
     /// Which sprite a key is about is known only when the story runs, so any type's property passes.
     fn changes(&mut self) -> Json {
-        let fields = || grammar::all_props().map(FieldDef::from).chain(grammar::camera_fields()).chain(FRAMING);
+        let fields = || grammar::all_props().map(FieldDef::from).chain(grammar::camera_fields());
         let has_members = |prop: &&Prop| matches!(prop.ty, Type::Plain(_) | Type::Linked(_));
         let last = alternatives(fields().map(|field| field.name));
         let inner = alternatives(grammar::all_props().filter(has_members).map(|prop| prop.name));
         let mut properties = documented(fields().chain([STEP_NOTES]));
-        properties.insert("with".to_owned(), self.of(Form::Animation));
+        properties.extend(self.properties([WITH, PAIRING]));
         json!({
             "type": ["object", "array", "string", "null"],
             "pattern": r"^item$|\$",

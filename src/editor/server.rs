@@ -234,6 +234,12 @@ impl Server {
     fn at<T>(&self, place: &TextDocumentPositionParams, ask: impl FnOnce(&EditorCursor) -> Option<T>) -> Option<T> {
         let path = file(&place.text_document.uri);
         let stories = self.stories_of(&path, &mut Workspace::new(&self.overlays));
-        ask(&EditorCursor { path: &path, position: place.position, stories: &stories, overlays: &self.overlays })
+        ask(&EditorCursor {
+            path: &path,
+            position: place.position,
+            stories: &stories,
+            overlays: &self.overlays,
+            options: &self.options,
+        })
     }
 }

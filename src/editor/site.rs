@@ -1,7 +1,8 @@
 //! From the root of a file down to the scalar under the cursor, following the grammar.
 
+use super::deck::yaml_at;
+use super::surroundings::{KeyOwner, Surroundings};
 use super::symbols::{declaration, type_entry};
-use super::terms::{KeyOwner, Surroundings};
 use crate::compile::syntax::{Action, Declared, Effect, Form, Subject, verb_of};
 use crate::compile::{SlideAction, is_file_name};
 use crate::source::{Content, Entry, Node, Span};
@@ -18,7 +19,15 @@ pub struct Site {
 
 impl Surroundings {
     pub fn site(&mut self) -> Option<Site> {
-        self.descend(&self.root.clone(), Form::File, KeyOwner::Unknown)
+        if !self.is_in_deck() {
+            return self.descend(&self.root.clone(), Form::File, KeyOwner::Unknown);
+        }
+        let (node, form) = yaml_at(&self.workspace.sources, self.cursor)?;
+        let owner = match form {
+            Form::Payload(_) => KeyOwner::Sprite("chart".to_owned(), node.clone()),
+            _ => KeyOwner::Unknown,
+        };
+        self.descend(&node, form, owner)
     }
 
     fn is_under_cursor(&self, span: Span) -> bool {
@@ -29,12 +38,7 @@ impl Surroundings {
         match &node.content {
             Content::List(items) => {
                 let item = items.iter().find(|item| self.is_under_cursor(item.span))?;
-                let form = match form {
-                    Form::File => Form::Actions,
-                    Form::Body(verb) => verb.operand_form().unwrap_or(form),
-                    Form::Primary(_) => self.primary(&owner),
-                    form => form,
-                };
+                let form = self.bare_form(form, &owner);
                 self.descend(item, form, owner)
             }
             Content::Map(all) => {
@@ -98,6 +102,7 @@ impl Surroundings {
         };
         match form {
             Form::Actions if let Some(verb) = verb_of(&entry.key) => return (Form::Body(verb), owner),
+            Form::NamedFiles => return (Form::FileName, owner),
             Form::Styles => return (Form::Style, KeyOwner::Unknown),
             Form::Defaults if *entry.key == *SlideAction::VERB.name => return (Form::Body(SlideAction::VERB), owner),
             Form::Defaults => return (Form::Offstage, KeyOwner::Sprite(String::new(), entry.key_node())),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::deck::story_of_deck;
-use super::lenient_yaml::parse_leniently;
+use super::lenient_yaml::{entries, parse_leniently};
 use crate::compile::syntax::{Action, Arg, Effect, Form, verb_of};
 use crate::compile::{add_builtin_theme, is_file_name, is_type};
 use crate::deck::is_deck;
@@ -22,6 +22,7 @@ pub struct Declarations {
     pub styles: Vec<Entry>,
     pub sprites: Vec<Entry>,
     pub snapshots: Vec<Entry>,
+    pub has_theme: bool,
 }
 
 /// The files around the cursor, each read once.
@@ -34,10 +35,6 @@ pub struct Workspace {
 /// The key of a payload that names its type.
 pub fn type_entry<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Option<&'a Entry> {
     entries.into_iter().find(|entry| is_type(&entry.key))
-}
-
-pub fn entries(node: Option<&Node>) -> &[Entry] {
-    node.and_then(Node::as_map).unwrap_or_default()
 }
 
 /// The names of the files that a file uses, as types or by including them.
@@ -152,6 +149,7 @@ impl DeclarationScan<'_> {
         self.found.sprites.extend(masters.chain(entries(root.get("children"))).cloned());
         self.depth += 1;
         if let Some(theme) = root.get("theme").and_then(|named| self.workspace.open_theme(named)) {
+            self.found.has_theme = true;
             self.file(&theme);
         }
         stacker::maybe_grow(256 << 10, 2 << 20, || {

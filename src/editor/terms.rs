@@ -1,116 +1,30 @@
 //! The words that fit at a place. Completion lists them; hover and go to definition pick the one that is there.
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
+use super::deck::FRONT_MATTER_FIELDS;
 use super::describe;
-use super::grammar::{self, BUILTINS, ExtraFields};
-use super::symbols::{Declarations, Workspace, entries, files_named, type_entry};
-use crate::compile::builtin_theme_names;
-use crate::compile::syntax::{Declared, FieldDef, Form, STEP_NOTES, Subject, WITH, verb_of};
-use crate::compile::{SlideAction, VERBS};
+use super::grammar::{self, BUILTINS, CANVAS, ExtraFields};
+use super::lenient_yaml::entries;
+use super::surroundings::{KeyOwner, Surroundings};
+use super::symbols::{files_named, type_entry};
+use super::term::{Term, TermKind, TermSource, declared, fields, words};
+use crate::compile::syntax::{Declared, EXIT, Form, STEP_NOTES, Subject, WITH, verb_of};
+use crate::compile::{SlideAction, VERBS, builtin_theme_names};
 use crate::motion::Easing;
-use crate::source::{Entry, Node, Span};
-use crate::sprite::layer::LAYER;
+use crate::source::{Entry, Node};
+use crate::sprite::parts::PARTS;
 use crate::sprite::{KINDS, Kind, Primary, common};
+use crate::value::Type;
 use crate::value::expr::FUNCTIONS;
-use crate::value::{Type, builtin_animation_names};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TermKind {
-    Action { needs_name: bool },
-    Type,
-    Field,
-    Word,
-    Sprite,
-    Var,
-    Function,
-    File,
-    Folder,
-}
-
-#[derive(Clone)]
-pub enum TermSource {
-    Builtin(String),
-    Declared(Entry),
-    File(PathBuf),
-}
-
-#[derive(Clone)]
-pub struct Term {
-    pub name: String,
-    pub class: TermKind,
-    pub source: TermSource,
-    /// What follows it as a key.
-    pub form: Form,
-}
-
-/// Whose properties the keys at a place are.
-#[derive(Clone, Default)]
-pub enum KeyOwner {
-    #[default]
-    Unknown,
-    Camera,
-    /// The layer of the file.
-    This,
-    /// Its dotted name and its payload.
-    Sprite(String, Node),
-}
-
-/// The names in reach of the cursor.
-pub struct Surroundings {
-    pub workspace: Workspace,
-    pub root: Node,
-    pub cursor: Span,
-    /// The file's own declarations, and then those of the stories that use it.
-    pub declared: Vec<Rc<Declarations>>,
-    /// The children of the layers around the cursor, from the outermost.
-    pub siblings: Vec<Entry>,
-    pub locals: Vec<Entry>,
-}
-
-impl Term {
-    fn builtin(name: impl Into<String>, class: TermKind, doc: impl Into<String>) -> Self {
-        Self { name: name.into(), class, source: TermSource::Builtin(doc.into()), form: Form::Any }
-    }
-
-    fn declared(entry: &Entry, class: TermKind) -> Self {
-        Self { name: entry.key.to_string(), class, source: TermSource::Declared(entry.clone()), form: Form::Any }
-    }
-
-    fn before(self, form: Form) -> Self {
-        Self { form, ..self }
-    }
-}
-
-impl From<FieldDef> for Term {
-    fn from(field: FieldDef) -> Self {
-        let doc = match field.form {
-            Form::Value(prop) if prop.doc == field.doc => describe::prop(prop),
-            _ => field.doc.to_owned(),
-        };
-        Self::builtin(field.name, TermKind::Field, doc).before(field.form)
-    }
-}
-
-fn fields(fields: impl IntoIterator<Item = impl Into<FieldDef>>) -> Vec<Term> {
-    fields.into_iter().map(|field| field.into().into()).collect()
-}
-
-fn words(words: impl IntoIterator<Item = impl Into<String>>) -> Vec<Term> {
-    words.into_iter().map(|word| Term::builtin(word, TermKind::Word, "")).collect()
-}
-
-/// The later of two declarations comes first, because it wins.
-fn declared(entries: &[Entry], class: TermKind) -> impl Iterator<Item = Term> {
-    entries.iter().rev().map(move |entry| Term::declared(entry, class))
-}
 
 impl Surroundings {
     /// The keys of a mapping that has `others` already.
     pub fn keys(&mut self, form: Form, owner: &KeyOwner, others: &[&Entry]) -> Vec<Term> {
         match form {
+            Form::File if self.is_in_deck() => fields(grammar::file_fields().chain(FRONT_MATTER_FIELDS)),
             Form::File => fields(grammar::file_fields()),
+            Form::Fields(own) => fields(own.iter().copied()),
             Form::Actions => match others.iter().find_map(|entry| verb_of(&entry.key)) {
                 Some(verb) => fields(grammar::verb_fields(verb)),
                 None => VERBS
@@ -122,7 +36,8 @@ impl Surroundings {
                     .collect(),
             },
             Form::Body(verb) => match verb.operand_form() {
-                Some(form @ (Form::Payload(_) | Form::Changes | Form::Actions)) => self.keys(form, owner, others),
+                Some(Form::Changes) => [self.settable(owner), fields(grammar::verb_fields(verb))].concat(),
+                Some(form @ (Form::Payload(_) | Form::Actions)) => self.keys(form, owner, others),
                 _ => fields(grammar::verb_fields(verb)),
             },
             Form::Payload(extras) if type_entry(others.iter().copied()).is_none() => {
@@ -138,8 +53,13 @@ impl Surroundings {
             Form::Payload(extras) | Form::Primary(extras) => self.payload_fields(owner, extras),
             Form::Offstage if matches!(owner, KeyOwner::Unknown) => fields(common::ALL.iter().copied()),
             Form::Offstage => self.members(owner),
-            Form::Changes => [self.members(owner), fields([WITH])].concat(),
-            Form::Steps => [self.members(owner), fields([WITH, STEP_NOTES])].concat(),
+            // Only a slide's own children take `exit`, and only those fill in a master's.
+            Form::Children(extras) if extras.iter().any(|extra| extra.name == EXIT.name) => {
+                self.master_children().map(|child| Term::declared(child, TermKind::Field)).collect()
+            }
+            Form::Value(prop) if *prop == *PARTS => self.styled_parts(owner),
+            Form::Value(prop) => fields(grammar::value_fields(prop).iter().copied()),
+            Form::Steps => [self.settable(owner), fields([WITH, STEP_NOTES])].concat(),
             Form::Camera => self.members(&KeyOwner::Camera),
             Form::Defaults => {
                 let slide =
@@ -166,7 +86,7 @@ impl Surroundings {
                     (Type::Paint, _) => self.vars("$"),
                     _ if prop.names_targets => self.sprites(),
                     (_, "clip" | "mask") => self.children(owner),
-                    _ => Vec::new(),
+                    _ => self.highlighted_parts(owner, prop),
                 };
                 [words(grammar::words(prop)), more].concat()
             }
@@ -198,29 +118,31 @@ impl Surroundings {
             .collect()
     }
 
-    fn kind(&mut self, owner: &KeyOwner) -> Option<(&'static Kind, Option<Rc<Declarations>>)> {
-        match owner {
-            KeyOwner::Sprite(name, payload) => self.workspace.type_of(payload).or_else(|| {
-                let namesakes = self.in_reach().into_iter().filter(|entry| *entry.key == **name);
-                namesakes.into_iter().find_map(|entry| self.workspace.type_of(&entry.value))
-            }),
-            KeyOwner::This => Some((&LAYER, None)),
-            KeyOwner::Camera | KeyOwner::Unknown => None,
-        }
-    }
-
     /// The form of what follows a payload's type, unless that is a mapping.
-    pub fn primary(&mut self, owner: &KeyOwner) -> Form {
+    fn primary(&mut self, owner: &KeyOwner) -> Form {
         match self.kind(owner) {
             Some((Kind { primary: Primary::Prop(prop), .. }, _)) => Form::Value(prop),
             _ => Form::Any,
         }
     }
 
-    fn overrides(&self, owner: &KeyOwner) -> bool {
-        let KeyOwner::Sprite(name, _) = owner else { return false };
+    /// The form of a value that is no mapping, where a mapping would hold a verb's or a type's fields.
+    pub fn bare_form(&mut self, form: Form, owner: &KeyOwner) -> Form {
+        match form {
+            Form::File => Form::Actions,
+            Form::Body(verb) => verb.operand_form().unwrap_or(form),
+            Form::Primary(_) => self.primary(owner),
+            form => form,
+        }
+    }
+
+    fn master_children(&self) -> impl Iterator<Item = &Entry> {
         let styles = self.declared.iter().flat_map(|file| &file.styles);
-        styles.flat_map(|style| entries(style.value.get("children"))).any(|child| *child.key == **name)
+        styles.flat_map(|style| entries(style.value.get("children")))
+    }
+
+    fn overrides(&self, owner: &KeyOwner) -> bool {
+        matches!(owner, KeyOwner::Sprite(name, _) if self.master_children().any(|child| *child.key == **name))
     }
 
     fn payload_fields(&mut self, owner: &KeyOwner, extras: ExtraFields) -> Vec<Term> {
@@ -234,6 +156,7 @@ impl Surroundings {
         let props = match (owner, self.kind(owner)) {
             (KeyOwner::Unknown, _) => return self.sprites(),
             (KeyOwner::Camera, _) => fields(grammar::camera_fields()),
+            (KeyOwner::Part(parts, _), _) => fields(grammar::part_fields(parts.kind).iter().copied()),
             (_, Some((kind, file))) => {
                 let params =
                     file.iter().flat_map(|file| &file.params).map(|param| Term::declared(param, TermKind::Field));
@@ -244,65 +167,18 @@ impl Surroundings {
         [self.children(owner), props].concat()
     }
 
-    pub fn children(&mut self, owner: &KeyOwner) -> Vec<Term> {
-        match owner {
-            KeyOwner::Sprite(name, payload) => {
-                let added = self.declared[0].sprites.iter().filter_map(|entry| {
-                    let child = entry.key.strip_prefix(name.as_str())?.strip_prefix('.')?;
-                    Some(Entry { key: child.into(), ..entry.clone() })
-                });
-                let children: Vec<_> = self.workspace.children(payload).into_iter().chain(added).collect();
-                declared(&children, TermKind::Sprite).filter(|child| !child.name.contains('.')).collect()
-            }
-            KeyOwner::This | KeyOwner::Unknown => self.sprites(),
-            KeyOwner::Camera => Vec::new(),
-        }
-    }
-
-    /// The sprites that a name may mean, the likeliest first: siblings, then the latest before the cursor.
-    fn in_reach(&self) -> Vec<Entry> {
-        let is_later =
-            |entry: &&Entry| entry.key_span.file == self.cursor.file && entry.key_span.start > self.cursor.start;
-        // A sprite file has only its own children, but an included one shares those of its story.
-        let shared = if self.root.get("params").is_some() { &self.declared[..1] } else { &self.declared[..] };
-        let (later, earlier): (Vec<_>, Vec<_>) = shared.iter().rev().flat_map(|file| &file.sprites).partition(is_later);
-        self.siblings.iter().rev().chain(earlier.into_iter().rev()).chain(later).cloned().collect()
-    }
-
-    pub fn sprites(&self) -> Vec<Term> {
-        let named = self.in_reach().into_iter().filter(|entry| !entry.key.contains(['.', '$']));
-        let always = BUILTINS.iter().filter(|(name, _)| ["self", "camera"].contains(name));
-        let always = always.map(|(name, doc)| Term::builtin(*name, TermKind::Sprite, *doc));
-        named.map(|entry| Term::declared(&entry, TermKind::Sprite)).chain(always).collect()
-    }
-
-    /// The sprite that a dotted name means, starting from `owner`.
-    pub fn resolve(&mut self, mut owner: KeyOwner, path: &str) -> KeyOwner {
-        for name in path.trim_start_matches('$').split('.').take(crate::source::MAX_NESTING) {
-            let full =
-                if let KeyOwner::Sprite(outer, _) = &owner { format!("{outer}.{name}") } else { name.to_owned() };
-            owner = match self.children(&owner).into_iter().find(|child| child.name == name).map(|child| child.source) {
-                Some(TermSource::Declared(entry)) => KeyOwner::Sprite(full, entry.value),
-                Some(_) if name == "camera" => KeyOwner::Camera,
-                Some(_) => KeyOwner::This,
-                None => KeyOwner::Sprite(full, Node::default()),
-            };
-        }
-        owner
-    }
-
-    pub fn vars(&self, sign: &str) -> Vec<Term> {
-        let files = self.declared.iter().flat_map(|file| declared(&file.vars, TermKind::Var));
-        let builtin = builtin_animation_names().map(|name| Term::builtin(name, TermKind::Var, "A built-in animation."));
-        let all = declared(&self.locals, TermKind::Var).chain(files).chain(builtin);
-        all.map(|term| Term { name: format!("{sign}{}", term.name), ..term }).collect()
+    /// The same in a key of a `set`, which can name a part too.
+    pub fn settable(&mut self, owner: &KeyOwner) -> Vec<Term> {
+        [self.parts(owner), self.members(owner)].concat()
     }
 
     /// The names in an expression, after the dotted `path` if there is one.
     pub fn in_expression(&mut self, path: Option<&str>) -> Vec<Term> {
         let prefix = path.map(|path| format!("{path}.")).unwrap_or_default();
+        let has_theme = self.declared.iter().any(|file| file.has_theme);
         let builtin = BUILTINS
             .iter()
+            .chain(CANVAS.iter().filter(|_| has_theme))
             .filter_map(|(name, doc)| Some(Term::builtin(name.strip_prefix(&prefix)?, TermKind::Var, *doc)));
         let mut terms: Vec<_> = builtin.collect();
         let Some(path) = path else {
@@ -319,7 +195,9 @@ impl Surroundings {
             }
             _ if terms.is_empty() => {
                 let owner = self.resolve(KeyOwner::Unknown, path);
-                terms = self.members(&owner);
+                if !matches!(owner, KeyOwner::Part(..)) {
+                    terms = self.members(&owner);
+                }
             }
             _ => {}
         }

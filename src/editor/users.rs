@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use pulldown_cmark::{Event, Parser, Tag};
+
 use super::symbols::{Workspace, files_named};
-use crate::source::{Span, real_path};
+use crate::compile::is_builtin_theme;
+use crate::deck::is_deck;
+use crate::source::{FileId, Node, Span, real_path};
 
 /// How many folders are searched: a file's own, and those above it.
 const FOLDERS: usize = 3;
@@ -30,7 +34,7 @@ pub fn stories_of<'a>(
 }
 
 pub fn is_story_file(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end == "yaml" || end == "yml")
+    is_deck(path) || path.extension().is_some_and(|end| end == "yaml" || end == "yml")
 }
 
 fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
@@ -42,20 +46,30 @@ fn neighbours(file: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn uses(user: &Path, part: &Path, workspace: &mut Workspace) -> bool {
     let stem = part.file_stem().unwrap_or_default().to_string_lossy();
+    let sources = &mut workspace.sources;
     // Most neighbours never mention it, and need no parsing.
-    if !workspace
-        .sources
-        .read_story(user, Span::default())
-        .is_ok_and(|file| workspace.sources.text(file).contains(&*stem))
-    {
+    let Some(file) = sources.read_story(user, Span::default()).ok().filter(|file| sources.text(*file).contains(&*stem))
+    else {
         return false;
-    }
+    };
+    let mut names = names_of_files(file, workspace);
+    names.retain(|name| name.contains(&*stem));
+    names.iter().any(|name| real_path(&workspace.sources.find_yaml(Span::new(file, 0..0), name)) == part)
+}
+
+/// The names by which a file may take in others: as types, by `include`, as its theme, or as a deck's pictures.
+fn names_of_files(file: FileId, workspace: &mut Workspace) -> BTreeSet<String> {
+    let path = workspace.sources.path(file).to_owned();
+    let root = workspace.open(&path).unwrap_or_default();
     let mut named = Vec::new();
-    workspace.open(user).iter().for_each(|root| files_named(root, &mut named));
-    let names: BTreeSet<(&str, Span)> = named
-        .iter()
-        .filter(|entry| entry.key.contains(&*stem))
-        .map(|entry| (&*entry.key, Span::new(entry.key_span.file, 0..0)))
-        .collect();
-    names.into_iter().any(|(name, at)| real_path(&workspace.sources.find_yaml(at, name)) == part)
+    files_named(&root, &mut named);
+    let mut names: BTreeSet<String> = named.iter().map(|entry| entry.key.to_string()).collect();
+    names.extend(root.get("theme").and_then(Node::text).filter(|name| !is_builtin_theme(name)).map(String::from));
+    if is_deck(&path) {
+        names.extend(Parser::new(workspace.sources.text(file)).filter_map(|event| match event {
+            Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
+            _ => None,
+        }));
+    }
+    names
 }

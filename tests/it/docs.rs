@@ -66,20 +66,35 @@ fn picture(kind: &str, Story(story): Story) -> Picture {
     }
 }
 
+/// Each block's info string and text.
+fn fenced_blocks(page: &str) -> Vec<(String, String)> {
+    let mut events = Parser::new(page);
+    let mut blocks = Vec::new();
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
+            let text = events
+                .by_ref()
+                .map_while(|event| if let Event::Text(text) = event { Some(text.into_string()) } else { None });
+            blocks.push((info.into_string(), text.collect::<String>()));
+        }
+    }
+    blocks
+}
+
+pub fn valid_yaml_examples() -> Vec<String> {
+    let is_valid = |info: &str| info.starts_with("yaml") && is_story(info) && !info.contains("error=");
+    pages()
+        .flat_map(|(_, page)| fenced_blocks(&page))
+        .filter(|(info, _)| is_valid(info))
+        .map(|(_, text)| text)
+        .collect()
+}
+
 #[test]
 fn examples_compile_and_look_as_shown() {
     let mut pictures = Vec::new();
     for (page, text) in pages() {
-        let mut events = Parser::new(&text);
-        let mut blocks = Vec::new();
-        while let Some(event) = events.next() {
-            if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
-                let text = events
-                    .by_ref()
-                    .map_while(|event| if let Event::Text(text) = event { Some(text.into_string()) } else { None });
-                blocks.push((info.into_string(), text.collect::<String>()));
-            }
-        }
+        let blocks = fenced_blocks(&text);
         let folder = Folder::default();
         for file in files_under("docs/examples", "") {
             folder.bytes(file.file_name().unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());

@@ -8,7 +8,7 @@ use segue::source::{Content, Node, Sources, Span, Style, parse_yaml};
 use segue::sprite::KINDS;
 use serde_json::Value as Json;
 
-use crate::docs::files_under;
+use crate::docs::{files_under, valid_yaml_examples};
 use crate::support::{Folder, Picture, Story};
 
 const VALIDATE: &str = include_str!("validate.py");
@@ -50,6 +50,15 @@ fn every_story_fits_the_schema() {
 }
 
 #[test]
+fn every_example_in_the_manual_fits_the_schema() {
+    let examples = valid_yaml_examples();
+    let texts: Vec<&str> = examples.iter().map(String::as_str).collect();
+    let faults = schema_faults(&saved(&Folder::default(), &texts));
+    let refused: Vec<_> = texts.iter().zip(&faults).filter(|(_, fault)| !fault.is_empty()).collect();
+    assert_eq!((refused, faults.len()), (vec![], texts.len()));
+}
+
+#[test]
 fn the_schema_takes_the_rarer_spellings() {
     let folder = Folder::default();
     folder.file("card.yaml", "params: {text: Hi}\nsize: 9x9");
@@ -65,6 +74,7 @@ fn the_schema_takes_the_rarer_spellings() {
         "- for@i: {in: 2, do: [{create@a$(i): {value: $i}}, {set: {a$(i).value: 1}}]}\n- set: {camera.zoom: 2}",
         "- parallel: [[{wait: 1s}], {wait: 2}]\n- set@camera: {x: 1, with: {tween: 1s, easing: [0, 0, 1, 1], repeat: 2}}",
         "styles: {m: {children: {t: {text: A}}}}\nstory:\n- slide: {style: m, children: {t: B}}\n- slide: {children: {t: {x: 1}}}\n  style: m",
+        "- create@a: {math: '\\part{p}{x}', parts: {p: {scale: 2}}, shadow: {y: 2}}\n- set: {a.p.color: blue, pairing: none}\n- pause: {notes: Hi, hold: 2s}",
         "vars: {p: {rect: 9}}\ndefaults: {rect: {fill: red}, ./card: {text: A}}\nchildren: {a: $p, b: {line: [a, [0, 0]], endArrow: true}}",
     ];
     let files = saved(&folder, &texts);
@@ -95,6 +105,11 @@ fn the_schema_refuses_misspellings() {
         "- wait: 1s\n  with: 1s",
         "- for@i: {in: 3, do: [{wiat: 1s}]}",
         "- puase",
+        "- pause: {vioce: a.wav}",
+        "- set: {a.x: 1, pairing: outlin}",
+        "- create@a: {rect: 100, shadow: {blurr: 9}}",
+        "- create@a: {rect: 100, fill: {form: [0, 0]}}",
+        "- create@a: {math: x, parts: {p: {colour: red}}}",
         "titel: Hi",
         "defaults: {text: {fontsize: 9}}",
     ];

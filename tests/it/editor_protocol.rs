@@ -5,9 +5,10 @@ use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 
 use lsp_server::{Message, Notification, Request};
+use segue::sprite::KINDS;
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, PATIENCE};
+use crate::support::{Folder, PATIENCE, attempt};
 
 struct Client {
     server: Child,
@@ -58,6 +59,19 @@ impl Client {
         let params = self.next()["params"].take();
         assert_eq!(params["uri"], uri);
         params["diagnostics"].as_array().unwrap().iter().map(|diagnostic| diagnostic["code"].clone()).collect()
+    }
+
+    /// The names that are offered at the end of a line of text, each of which has its documentation.
+    fn offers(&mut self, line: &str) -> Vec<String> {
+        self.open("untitled:a", line);
+        let place = json!({"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": line.len()}});
+        let mut answer = self.ask("textDocument/completion", place);
+        while answer["id"].is_null() {
+            answer = self.next();
+        }
+        let documented =
+            answer["result"].as_array().into_iter().flatten().filter(|item| item["documentation"].is_object());
+        documented.map(|item| item["label"].as_str().unwrap().to_owned()).collect()
     }
 
     fn exit(mut self) -> Option<i32> {
@@ -115,5 +129,40 @@ fn diagnostics_follow_the_files_that_the_editor_watches() {
     std::fs::remove_dir_all(folder.path("figures")).unwrap();
     client.tell("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": uri("figures"), "type": 3}]}));
     assert_eq!(client.codes(&uri("story.yaml")), ["missing-file"]);
+    client.exit();
+}
+
+/// The fields of a property's value are found from the compiler's own error, so a new one cannot be forgotten.
+#[test]
+fn the_server_the_schema_and_the_reference_know_every_type_and_field() {
+    let mut client = Client::start(&Folder::default(), &json!({}));
+    let (schema, reference) = (segue::editor::schema(), segue::editor::reference());
+    let (types, mut seen, mut mappings) = (client.offers("- create@a: {"), Vec::new(), 0);
+    for kind in KINDS {
+        assert!(kind.names.iter().all(|name| types.iter().any(|offered| offered == name)), "{kind:?}");
+        let start = format!("- create@a: {{{}: {{", kind.name());
+        let offers = client.offers(&start);
+        for prop in kind.props() {
+            let name = prop.name;
+            assert!(offers.iter().any(|offered| offered == name), "{kind:?} {name} is not offered");
+            assert!(schema["definitions"][format!("{}-fields", kind.name())]["properties"][name].is_object(), "{name}");
+            assert!(reference.contains(&prop.doc.replace('|', "\\|")), "{kind:?} {name} is not in the reference");
+            if seen.contains(&prop) {
+                continue;
+            }
+            seen.push(prop);
+            let errors = attempt(&format!("{start}{name}: {{qqq: 1}}}}}}")).diagnostics("error");
+            let errors = errors.iter().filter(|error| error["message"].as_str().unwrap().ends_with("no field `qqq`"));
+            for listed in errors.filter_map(|error| error["hint"].as_str()?.strip_prefix("its fields are ")) {
+                let (mut fields, mut offers) =
+                    (Vec::from_iter(listed.split(", ")), client.offers(&format!("{start}{name}: {{")));
+                fields.sort_unstable();
+                offers.sort_unstable();
+                assert_eq!(offers, fields, "{kind:?} {name}");
+                mappings += 1;
+            }
+        }
+    }
+    assert!(mappings >= 3);
     client.exit();
 }

@@ -95,7 +95,6 @@ fn a_sprite_file_need_not_have_been_saved_at_all() {
 
 #[test]
 fn completion_knows_what_fits() {
-    // What is typed, what is offered, and what is not.
     let cases = [
         ("- ‸", "create slide wait", "rect"),
         ("- mo‸\n- wait: 1s", "morph motion", "dot"),
@@ -140,43 +139,115 @@ fn completion_knows_what_fits() {
         ("- parallel:\n  - - tr‸", "transition", "rect"),
         ("- slide: {style: master, children: {head: {‸", "fontSize rect", "points"),
         ("- slide:\n    children:\n      a: {rect: 9, ‸}", "exit sizing radius", "notes"),
+        ("- set@dot: {x: 1, pairing: ‸", "outline", "dot"),
+        ("- create@a: {code: , file: ‸}", "theme.yaml", "rect"),
+        ("- create@a: {chart: bar, data: ‸}", "theme.yaml", "rect"),
+        ("- create@a: \n    diagram: |\n      graph TD\n      a --> ‸", "", "theme.yaml"),
+        ("- pause: {voice: ‸}", "theme.yaml", "dot"),
+        ("- slide: {style: master, children: {‸}}", "head", "rect"),
         ("# ‸", "", "create"),
     ];
-    let offers = after_start(cases.iter().map(|case| (case.0, ("labels", ""))));
-    let wrong = cases.iter().zip(&offers).filter(|((_, wanted, unwanted), offer)| {
+    assert_offers(&cases, &after_start(cases.iter().map(|case| (case.0, ("labels", "")))));
+}
+
+/// Each case is what was typed, what has to be offered, and what must not be.
+#[track_caller]
+fn assert_offers(cases: &[(&str, &str, &str)], offers: &[String]) {
+    let wrong = cases.iter().zip(offers).filter(|((_, wanted, unwanted), offer)| {
         let has = |label| offer.split(' ').any(|offered| offered == label);
         !wanted.split_whitespace().all(has) || unwanted.split_whitespace().any(has)
     });
     assert_eq!((wrong.collect::<Vec<_>>(), offers.len()), (vec![], cases.len()));
 }
 
-#[test]
-fn a_header_completes_too() {
-    let typed = ["‸", "size: 9x9\nde‸", "defaults:\n  text: {‸", "styles:\n  a:\n    blend: ‸", "story:\n- ‸"];
-    let steps: Vec<_> = typed.into_iter().flat_map(|text| [("type", text), ("labels", "")]).collect();
-    let offers = drive(&project(), &[&[("open", "story.yaml")], &steps[..]].concat());
-    for (offer, wanted) in offers.iter().zip(["story", "defaults", "fontSize", "multiply", "create"]) {
-        assert!(offer.split(' ').any(|label| label == wanted), "{wanted} is not among {offer}");
-    }
+/// Types each case after `start`, as the whole of a file.
+#[track_caller]
+fn assert_completes(file: &str, start: &str, cases: &[(&str, &str, &str)]) {
+    let folder = project();
+    folder.bytes(file, "");
+    let texts: Vec<_> = cases.iter().map(|case| format!("{start}{}", case.0)).collect();
+    let steps = texts.iter().flat_map(|text| [("type", text.as_str()), ("labels", "")]);
+    assert_offers(cases, &drive(&folder, &[("open", file)].into_iter().chain(steps).collect::<Vec<_>>()));
 }
 
 #[test]
-fn a_deck_completes_and_is_checked_in_its_yaml() {
-    let typed = [
-        "---\ntitle: T\nth‸\n---\n# A",
-        "# A\n---\n<!-- tr‸ -->",
-        "# A\n```segue\nchildren:\n  a: {star: 9, ‸}\n```",
-        "# A\n```segue\nstory:\n  - set: {ti‸}\n```",
-        "# A\n```chart\nkind: ‸\n```",
+fn a_header_completes_too() {
+    let cases = [
+        ("‸", "story", "dialect"),
+        ("size: 9x9\nde‸", "defaults", "size"),
+        ("defaults:\n  text: {‸", "fontSize", "fill"),
+        ("styles:\n  a:\n    blend: ‸", "multiply", ""),
+        ("story:\n- ‸", "create", ""),
+        ("data: {rows: ‸}", "theme.yaml", ""),
+        ("theme: dark\nvars: {a: $(canvas.‸)}", "w unit", "x"),
+        ("vars: {a: $(ca‸)}", "camera", "canvas"),
     ];
-    let mut steps: Vec<_> = typed.into_iter().flat_map(|text| [("type", text), ("labels", "")]).collect();
-    steps.extend([("type", "# A\n\n```segue\nchildren: {a: {cirle: 9}}\n```"), ("diagnostics", "deck.md")]);
-    let folder = project();
-    folder.bytes("deck.md", "# A");
-    let offers = drive(&folder, &[&[("open", "deck.md")], &steps[..]].concat());
-    for (offer, wanted) in offers.iter().zip(["theme", "transition", "points", "title", "pie", "cirle"]) {
-        assert!(offer.split(' ').any(|label| label == wanted), "{wanted} is not among {offer}");
-    }
+    assert_completes("story.yaml", "", &cases);
+}
+
+#[test]
+fn parts_complete_wherever_one_can_be_named() {
+    let start = "- create@eq: {math: '\\part{lhs}{a} = \\part{rhs}{b}'}
+- create@map: {diagram: 'graph LR; api --> db'}
+- create@sales: {chart: [[City, 2023, 2024], [East, 1, 2], [U.S., 3, 4]]}
+- create@dot: {circle: 9}\n";
+    let cases = [
+        ("- create@a: {rect: , around: eq.‸}", "lhs rhs", "x api"),
+        ("- create@a: {line: [dot, map.‸", "api db api-db", "lhs"),
+        ("- create@a: {rect: , above: sales.‸}", "East 2024 \"U.S.\"", "2024.East U"),
+        ("- create@a: {rect: , above: sales.2024.‸}", "East", "2023"),
+        ("- motion@dot: {along: map.‸}", "api-db", ""),
+        ("- set@camera: {fit: [map.‸]}", "api", ""),
+        ("- set: {eq.‸}", "lhs fontSize", ""),
+        ("- set: {eq.lhs.‸}", "color opacity scale", "fill x"),
+        ("- set@map: {api.‸}", "color fill stroke", "x"),
+        ("- set@map: {highlight: [‸]}", "api db none", ""),
+        ("- set@eq: {parts: {lhs: {‸}}}", "color", "fill"),
+        ("- morph@eq: {math: '\\part{new}{c}', parts: {‸}}", "new", "lhs"),
+        ("- set: {eq.‸}\n- morph@eq: {math: '\\part{new}{c}'}", "lhs", "new"),
+        ("- slide: {children: {a: {rect: , around: note.‸}, note: {markdown: '[Hi]{#word}'}}}", "word", ""),
+        ("- wait: eq.‸", "", "lhs"),
+        ("- set: {dot.x: $(eq.‸)}", "x", "lhs"),
+    ];
+    assert_completes("story.yaml", start, &cases);
+}
+
+#[test]
+fn a_deck_completes_in_its_yaml() {
+    let cases = [
+        ("---\ntitle: T\nth‸\n---\n# A", "theme footer dialect", "title"),
+        ("---\ndialect: ‸\n---\n# A", "marp", ""),
+        ("# A\n---\n<!-- tr‸ -->", "transition name layout footer number voice", "children"),
+        ("# A\n<!-- layout: ‸ -->", "cover image-left", ""),
+        ("# A\n<!-- voice: ‸ -->", "theme.yaml", ""),
+        ("# A\n```segue\n‸\n```", "children story", "theme"),
+        ("# A\n```segue\nchildren:\n  a: {star: 9, ‸}\n```", "points exit", ""),
+        ("# A\n```segue\nstory:\n  - set: {ti‸}\n```", "title", ""),
+        ("# A\n```segue\n- set: {title.color: $‸}\n```", "$accent", ""),
+        ("```mermaid\ngraph LR; api --> db\n```\n```segue\nchildren: {a: {rect: , around: diagram.‸}}\n```", "api", ""),
+        ("# A\n```chart\nkind: ‸\n```", "pie", ""),
+        ("# A\n```chart\nkind: pie\nst‸\n```", "stacked", "kind"),
+        ("# A ‸", "", "theme create"),
+    ];
+    assert_completes("deck.md", "", &cases);
+}
+
+#[test]
+fn a_deck_is_checked_and_so_are_the_files_that_it_uses() {
+    let folder = Folder::default();
+    folder.bytes("deck.md", "---\ntheme: brand\nvars: {own: red}\n---\n# A\n\n![](logo.yaml)");
+    folder.bytes("brand.yaml", "theme: plain\nchildren: {a: {rect: 9, fill: $own}}");
+    folder.bytes("logo.yaml", "size: 9x9\nbackground: $accent");
+    let steps = [
+        ("open", "brand.yaml"),
+        ("diagnostics", "brand.yaml"),
+        ("open", "logo.yaml"),
+        ("diagnostics", "logo.yaml"),
+        ("open", "deck.md"),
+        ("type", "# A\n\n```segue\nchildren: {a: {cirle: 9}}\n```"),
+        ("diagnostics", "deck.md"),
+    ];
+    assert_eq!(drive(&folder, &steps), ["", "", "unknown-type cirle"]);
 }
 
 #[test]
@@ -199,6 +270,7 @@ fn hover_explains_words_and_shows_declarations() {
         ("- morph@dot: {‸star: 9}", "A star."),
         ("- morph@dot: {text: 😀, lineHei‸ght: 2}", "Default: `1.25`"),
         ("- set: {dot.poi‸nts: 6}", "How many points"),
+        ("- create@c: {code: a}\n- set: {c.li‸ne1.scale: 2}", "A part of this `code`"),
         ("- set: {dot.x: $(cla‸mp(1, 2, 3))}", "`clamp(x, low, high)`"),
         ("- set: {dot.fill: $acc‸ent}", "```yaml\naccent: red\n```"),
         ("- morph@dot: {./my pa‸rts/card: Hi}", "# A card."),

@@ -15,7 +15,7 @@ verb! {
         example: "motion@dot: {along: route, orient: true, with: 2s}",
         subject sprite: Node = Subject::Required(Form::SpriteNames),
         fields {
-            along: field("along", Form::SpriteNames, "The route: a shape, or path data."),
+            along: field("along", Form::Value(&ALONG.prop), "The route: a shape, a part, or path data."),
             from: field("from", Form::Any, "The fraction of the route at which it starts, by default 0."),
             to: field("to", Form::Any, "The fraction of the route at which it ends, by default 1."),
             orient: field("orient", Form::Words(SWITCH), "Whether the sprite turns with the route."),

@@ -21,7 +21,7 @@ pub const HEADER_FIELDS: &[FieldDef] = &[
     field("foreground", PAINT, "The colour of text, and of shapes that have no fill or stroke."),
     field("params", Form::Any, "Values that each use of this file can override. The first is its primary."),
     field("vars", Form::Any, "Named values, used as `$name`."),
-    field("data", Form::Any, "Names for JSON, YAML or CSV files, whose content is used as vars are."),
+    field("data", Form::NamedFiles, "Names for JSON, YAML, CSV or TSV files, whose content is used as vars are."),
     field("defaults", Form::Defaults, "For each type, the fields that apply where nothing else gives them."),
     field("styles", Form::Styles, "Named sets of fields, taken in with `style`."),
     field("sizing", SIZING.form, "How this file prefers to be sized in a morph."),

@@ -28,6 +28,8 @@ pub enum Form {
     Defaults,
     Styles,
     Style,
+    /// A mapping with these fields.
+    Fields(&'static [FieldDef]),
     Animation,
     Easing,
     Value(&'static Prop),
@@ -37,6 +39,8 @@ pub enum Form {
     StyleNames,
     SnapshotName,
     FileName,
+    /// A mapping from names of the story's own to the names of files.
+    NamedFiles,
     /// The name of a built-in theme, or of a file.
     Theme,
     Any,

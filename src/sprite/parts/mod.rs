@@ -111,6 +111,6 @@ pub fn part_name(segments: &[&str]) -> Arc<str> {
 }
 
 /// A part's name as it is written after its sprite's.
-fn as_written(name: &str) -> String {
+pub fn as_written(name: &str) -> String {
     if name.split('.').all(is_name) { name.to_owned() } else { format!("\"{name}\"") }
 }

@@ -29,14 +29,16 @@ styles:
         rect:
         style: dark-glow
         fill: {center: [$(canvas.w), 0], radius: $(0.6 * canvas.w), stops: ["#3b5bdb30", "#3b5bdb0e 55%", "#3b5bdb00"]}
+  # The cover's bar, on its end. It turns on its way here, and so stays thin and clear of the title.
   dark-page:
     style: dark-quiet
     children:
       mark:
-        rect: [$(6 * canvas.unit), $(0.9 * titleSize)]
+        rect: [$(0.9 * titleSize), $(6 * canvas.unit)]
         style: dark-mark
-        x: $(pageMargin - 26 * canvas.unit)
-        y: $(titleTop + titleHeight / 2)
+        rotation: 90
+        x: $(pageMargin - 23 * canvas.unit)
+        y: $(titleTop + titleHeight / 2 - 0.45 * titleSize)
   dark-cover:
     children:
       glow:
@@ -70,5 +72,5 @@ styles:
   quote:
     style: [plain-quote, dark-page]
     children:
-      mark: {x: $(0.15 * canvas.w - 48 * canvas.unit), y: $(canvas.h / 2), h: $(0.36 * canvas.h)}
+      mark: {x: $(0.15 * canvas.w - 45 * canvas.unit), y: $(0.32 * canvas.h), w: $(0.36 * canvas.h)}
       body: {weight: 300}

@@ -1,27 +1,25 @@
 # A technical talk, with made-up figures. Give it with `segue present stories/architecture/story.yaml`.
 title: Making checkout fast
+theme: dark
 vars:
   hop: {tween: 600ms, easing: sine-in-out}
 styles:
-  figure: {style: full, accent: $accent, fontSize: 32}
   system:
     style: page
     children:
       system:
-        style: figure
+        style: body
         diagram: |
           flowchart LR
             browser([Browser]) -->|request| api[Checkout] -->|query| orders[(Orders)]
-  listing: {language: python, fontSize: 32, lineNumbers: true, anchor: top-left, x: 108, y: 200}
+  listing: {language: python, fontSize: 32, lineNumbers: true, anchor: top-left, x: $pageMargin, y: 200}
 story:
-  - include: ../themes/dark.yaml
-
   - slide@cover:
       style: cover
       notes: How one request went from 840 ms to 95, in three changes.
       children:
         title: Making checkout fast
-        subtitle: From 840 ms to 95 ms in three changes
+        body: From 840 ms to 95 ms in three changes
 
   - slide@system:
       style: system
@@ -44,9 +42,11 @@ story:
       notes: So the time is spent on this one arrow.
       camera: {fit: [system.api, system.orders], padding: 90}
       children:
-        title: ""
+        title: null
+        mark: null
+        number: null
         trips: {text: 23 times, fontSize: 28, weight: 700, color: $warm, above: system.api-orders, margin: 26}
-        cost: {text: 31 ms each, style: note, below: system.api-orders, margin: 26}
+        cost: {text: 31 ms each, style: caption, fontSize: 24, below: system.api-orders, margin: 26}
 
   - slide@loop:
       style: page
@@ -110,6 +110,7 @@ story:
           browser([Browser]) -->|request| api[Checkout]
           api -->|prices| cache[Cache]
           api -->|query| orders[(Orders)]
+      style: body
       with: 1.4s
   - wait: all
   - create@packet: {circle: 22, fill: $good, along: system.api-cache, shadow: 0 0 16 lime, with: 200ms}
@@ -122,7 +123,7 @@ story:
       children:
         title: "Third: send the receipt later"
         system:
-          style: figure
+          style: body
           diagram: |
             flowchart LR
               browser([Browser]) -->|request| api[Checkout]
@@ -140,22 +141,22 @@ story:
           chart:
           data: {Before: 840, One query: 310, Cached prices: 180, Queued receipts: 95}
           kind: bar
-          style: full
+          titles: ["", Median milliseconds]
+          style: body
           enter: {reveal: 0}
-        unit: {text: Median milliseconds, style: note, above: chart}
 
   - slide@lessons:
       style: page
       notes: One for each click.
       children:
         title: What to take home
-        list:
+        body:
           markdown: |
             1. **Count the trips** before you tune any of them.
             2. **Cache** what changes more slowly than it is read.
             3. **Answer first**, and do the rest from a `queue`.
-          style: body
-          y: 240
+          y: 220
+          h: 400
           lineHeight: 1.9
           steps: item
 
@@ -163,4 +164,4 @@ story:
       style: cover
       children:
         title: Checkout is fast
-        subtitle: Questions?
+        body: Questions?

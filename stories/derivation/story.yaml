@@ -1,17 +1,17 @@
 # A derivation: completing the square. The formula stands at the centre, and every note follows a part of it.
 title: Completing the square
+theme: dark
 styles:
   remark: {stroke: $warm, color: $warm, fontSize: 28, margin: 14}
 story:
-  - include: ../themes/dark.yaml
-  - create@title: {text: Where the quadratic formula comes from, fontSize: 46, weight: 700, anchor: left, x: 80, y: 76}
+  - create@title: {text: Where the quadratic formula comes from, style: heading, fontSize: 46, anchor: left, x: 80, y: 76}
   - create@eq:
       math: '\part{left}{ax^2 + bx} + \part{c}{c} = 0'
       fontSize: 72
       revealBy: stroke
       enter: {reveal: 0}
       with: 1.5s
-  - create@why: {markdown: 'Any quadratic equation, with $a \ne 0$', color: $muted, below: eq, margin: 150, with: $glide}
+  - create@why: {markdown: 'Any quadratic equation, with $a \ne 0$', fontSize: 36, color: $muted, below: eq, margin: 150, with: $glide}
   - pause: We want x alone on one side.
 
   - morph@eq: {math: '\part{left}{x^2 + \part{b}{\frac{b}{a}}x} = \part{right}{-\frac{\part{c}{c}}{a}}', with: $glide}

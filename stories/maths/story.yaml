@@ -1,13 +1,13 @@
 # What a derivative is: a secant closes in on a tangent, and the algebra follows.
 # Only the two points of the curve have coordinates. Every annotation is tied to one of them, or to a part of the formula.
 title: The slope of a curve
+theme: dark
 vars:
   slow: {tween: 2.5s, easing: sine-in-out}
   tints: {step: $warm, slope: $good}
 styles:
   side: {stroke: $warm, color: $warm, fontSize: 24, margin: 0, enter: {reveal: 0}}
 story:
-  - include: ../themes/dark.yaml
   - create@a: {value: 1.25}
   - create@step: {value: 1.2}
   - create@graph:
@@ -16,7 +16,7 @@ story:
         curve: {plot: u^2, stroke: $accent, strokeWidth: 5, cap: round}
       enter: {reveal: 0}
       with: 1.5s
-  - create@title: {text: How steep is a curve?, fontSize: 46, weight: 700, anchor: left, x: 80, y: 76, with: $smooth}
+  - create@title: {text: How steep is a curve?, style: heading, fontSize: 46, anchor: left, x: 80, y: 76, with: $smooth}
   - create@column: {layer: 560x480, rightOf: graph, margin: 50}
   - create@column.formula: {math: 'f(x) = x^2', fontSize: 46, colors: $tints, enter: {reveal: 0}, with: 1.5s}
   - pause: Start with a parabola.
@@ -36,7 +36,8 @@ story:
   - create@reading:
       text: 'x = $(format(a.value, ".2f"))    h = $(format(step.value, ".2f"))    m = $(format(2 * a.value + step.value, ".2f"))'
       font: monospace
-      style: note
+      style: caption
+      fontSize: 24
       below: column.formula
       margin: 90
       with: $glide

@@ -1,23 +1,22 @@
 # A narrated video: `segue export story.yaml -o talk.mp4`, and `-o talk.vtt` for its captions.
 # espeak-ng spoke the voices from the notes, and the clip is an export of sprites/shapes.yaml.
 title: A story with a voice
+theme: dark
 story:
-  - include: ../themes/dark.yaml
-
   - slide:
       style: cover
       voice: title.opus
       notes: A story can have a voice. Each slide stays until its words have been said.
       children:
-        title: {text: A story with a voice}
-        subtitle: {text: "Clips, sounds and narration"}
+        title: A story with a voice
+        body: Clips, sounds and narration
 
   - slide:
       style: page
       voice: clip.opus
       notes: This clip was exported by Segue itself.
       children:
-        title: {text: A clip}
+        title: A clip
         clip: {video: shapes.mp4, loop: true, w: 800, y: 400, radius: 20}
 
   - slide:
@@ -25,7 +24,7 @@ story:
       voice: aside.opus
       notes: A clip is a picture like any other. It moves aside, and plays on.
       children:
-        title: {text: A clip plays on}
+        title: A clip plays on
         clip: {video: shapes.mp4, loop: true, w: 560, x: 360, y: 400, radius: 20}
         source:
           code: |-
@@ -44,6 +43,6 @@ story:
       voice: end.opus
       notes: Export the story, and you have a video with sound, and captions to go with it.
       children:
-        title: {text: One file}
-        subtitle: {text: "talk.mp4, talk.wav and talk.vtt"}
+        title: One file
+        body: talk.mp4, talk.wav and talk.vtt
         chime: {sound: chime.opus, volume: 50%}

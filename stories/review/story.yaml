@@ -1,14 +1,16 @@
 # A quarterly review, with made-up figures. Give it with `segue present stories/review/story.yaml`.
 title: Third quarter review
+theme: light
+styles:
+  wide: {style: body, w: 740}
+  aside: {anchor: left, x: 868, y: 400, w: 324, fontSize: 28}
 story:
-  - include: ../themes/light.yaml
-
   - slide@cover:
       style: cover
       notes: Ten minutes, then questions. All figures are in thousands of dollars unless they say otherwise.
       children:
         title: Third quarter review
-        subtitle: July to September
+        body: July to September
 
   - slide@headlines:
       style: page
@@ -16,7 +18,7 @@ story:
       children:
         title: Our best quarter so far
         figures:
-          layer: {layout: row, gap: 32, y: 380}
+          layer: {layout: row, gap: 24, y: 380}
           children:
             revenue: {../sprites/figure: Revenue, amount: 3.38e6, form: "$.3s", change: ▲ 26% on last quarter}
             customers: {../sprites/figure: Customers, amount: 4820, change: ▲ 910 new}
@@ -27,14 +29,14 @@ story:
       notes: Growth has sped up in each of the last four months.
       children:
         title: Revenue grew every month
-        chart: {chart: months.csv, kind: bar, stacked: true, format: "$,d", style: full}
+        chart: {chart: months.csv, kind: bar, stacked: true, format: "$,d", style: body}
 
   - slide@sources:
       style: page
       notes: The same bars, side by side. Services are flat, which is the plan.
       children:
         title: Subscriptions drove the growth
-        chart: {chart: months.csv, kind: bar, format: "$,d", style: left}
+        chart: {chart: months.csv, kind: bar, format: "$,d", style: wide, fontSize: 18}
         comment:
           markdown: |
             Subscriptions are up **58%** since April.
@@ -55,7 +57,7 @@ story:
           range: [0, 1400]
           format: "$,d"
           legend: true
-          style: full
+          style: body
           steps: [{series: [Second quarter, Third quarter]}]
 
   - slide@share:
@@ -63,7 +65,7 @@ story:
       notes: A year ago it was one dollar in ten.
       children:
         title: Asia Pacific is now a fifth of revenue
-        share: {chart: regions.csv, kind: pie, series: Third quarter, format: "$,d", style: left}
+        share: {chart: regions.csv, kind: pie, series: Third quarter, format: "$,d", style: wide}
         comment:
           markdown: |
             Asia Pacific grew **58%** in one quarter.
@@ -105,21 +107,20 @@ story:
           kind: line
           range: [0.5, 1]
           format: ".0%"
-          style: full
+          style: body
 
   - slide@lessons:
       style: page
       notes: Three lessons, one for each click.
       children:
         title: What we learned
-        list:
+        body:
           markdown: |
             - **Resellers work.** Two partners brought a third of the growth.
             - **The first week decides.** An invitation predicts who stays.
             - **Starter needs help.** It makes 60% of support requests.
-          style: body
-          y: 240
-          fontSize: 34
+          y: 220
+          h: 400
           lineHeight: 2
           steps: item
 
@@ -129,7 +130,7 @@ story:
       children:
         title: The plan for next quarter
         months:
-          layer: {layout: row, gap: 70, y: 380}
+          layer: {layout: row, gap: 72, y: 380}
           children:
             october: {../sprites/service: October, role: Invite a colleague at sign-up, w: 320, h: 170}
             november: {../sprites/service: November, role: Sign two more resellers, tint: $second, w: 320, h: 170}
@@ -143,7 +144,7 @@ story:
       children:
         title: Our targets for next quarter
         figures:
-          layer: {layout: row, gap: 32, y: 380}
+          layer: {layout: row, gap: 24, y: 380}
           children:
             revenue: {../sprites/figure: Revenue, amount: 4.1e6, form: "$.3s", change: ▲ 21% on this quarter}
             customers: {../sprites/figure: Customers, amount: 5800, change: ▲ 980 new}
@@ -154,4 +155,4 @@ story:
       notes: Press G for the overview, to go back to any slide.
       children:
         title: Thank you
-        subtitle: What would you like to know?
+        body: What would you like to know?

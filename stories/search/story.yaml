@@ -1,13 +1,13 @@
 # An algorithm that the story itself runs. Edit primes.csv, or try `--var wanted=7`, and the steps follow.
 title: Binary search
+theme: dark
 data: {rows: primes.csv}
 vars:
   wanted: 23
   step: {tween: 700ms, easing: sine-in-out}
 styles:
-  cell: {background: $surface, radius: 12}
+  cell: {background: $edge, radius: 12}
 story:
-  - include: ../themes/dark.yaml
   - slide@search:
       style: page
       notes: The list is in order, so one look at its middle rules out half of it.

@@ -5,7 +5,7 @@ background: $surface
 radius: 20
 children:
   count: {value: 0}
-  caption: {text: $label, style: note, anchor: left, x: 32, y: 50}
+  caption: {text: $label, style: caption, fontSize: 24, anchor: left, x: 32, y: 50}
   figure: {text: '$(format(count.value, form))', fontSize: 76, weight: 700, letterSpacing: -2, anchor: left, x: 30, y: 126}
   trend: {text: $change, fontSize: 24, weight: 600, color: $tint, anchor: left, x: 32, y: 202}
 story:

@@ -137,9 +137,8 @@ fn links_lead_somewhere() {
 
 /// The stories that ship, without the sprite files and themes that they use.
 pub fn stories() -> Vec<PathBuf> {
-    let is_part = |path: &PathBuf| {
-        path.ends_with("theme.yaml") || path.iter().rev().take(2).any(|part| part == "sprites" || part == "themes")
-    };
+    let is_part =
+        |path: &PathBuf| path.ends_with("theme.yaml") || path.iter().rev().take(2).any(|part| part == "sprites");
     files_under("stories", "yaml")
         .into_iter()
         .filter(|path| !is_part(path))

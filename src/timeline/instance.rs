@@ -12,7 +12,7 @@ use super::children::Children;
 use super::{ActionIndex, Memo, Moment, Morph, Timing, Track};
 use crate::motion::Ticks;
 use crate::source::{FileId, Node, Span};
-use crate::sprite::{Kind, Sizing};
+use crate::sprite::{Kind, Primary, Sizing};
 use crate::value::{Outline, Prop, SpriteId, Target, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -160,6 +160,13 @@ impl Instance {
 
     pub fn is_given(&self, prop: &Prop) -> bool {
         !matches!(self.target(prop), Target::Derived)
+    }
+
+    /// Whether it is a text without words, after the latest action.
+    pub fn is_blank(&self) -> bool {
+        let Primary::Prop(primary) = self.kind.primary else { return false };
+        matches!(self.target(primary), Target::Const(Value::Text(text)) if text.is_empty())
+            && self.kind.file_prop().is_some_and(|file| !self.is_given(file))
     }
 
     /// Hands what was done to it in these actions, which are the latest, to a looping story.

@@ -121,6 +121,16 @@ fn what_leaves_is_gone_before_what_enters_shows() {
 }
 
 #[test]
+fn an_empty_placeholder_counts_as_absent() {
+    let slides = |placeholder: &str| {
+        let words = "- slide: {children: {body: {markdown: Words, x: 100}}}";
+        story(&format!("{words}\n- slide: {{children: {{b: {{rect: 50, x: 300}}, {placeholder}}}}}\n{words}"))
+    };
+    let (with, without) = (slides("body: {markdown: '', x: 300, w: 90, h: 90}"), slides(""));
+    assert!((6..=18).map(|tenths| f64::from(tenths) / 10.0).all(|time| with.frame(time) == without.frame(time)));
+}
+
+#[test]
 fn morphs_and_a_childs_own_animation_take_their_whole_time_and_so_does_what_has_no_rival() {
     assert_eq!(two_slides("with: $lin", "with: $lin").shown("b.opacity", 0.25), 0.25);
     let story = story(

@@ -11,6 +11,7 @@ mod parallel;
 mod repeat;
 pub mod set;
 pub mod slide;
+mod slide_stage;
 mod snapshot;
 mod steps;
 mod transition;

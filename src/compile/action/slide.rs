@@ -5,9 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::narration::{HOLD, VOICE};
+use super::slide_stage::set_stage;
 use super::wait::stop;
 use crate::compile::Compiler;
-use crate::compile::build::{Assignment, Inherit, MorphOptions, With};
+use crate::compile::build::{Inherit, MorphOptions, With};
 use crate::compile::read::fields::{Field, Fields};
 use crate::compile::read::theme::DefaultsKey;
 use crate::compile::scheduler::Task;
@@ -17,12 +18,10 @@ use crate::compile::syntax::{
 };
 use crate::motion::Animation;
 use crate::scene::weave;
-use crate::source::{Node, Result};
-use crate::sprite::camera::CAMERA;
+use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::common::{KEEP, RANK};
-use crate::sprite::layer::BACKGROUND;
-use crate::timeline::{self, Aim, InstanceId, Restack, SlideTransition, Timeline, Timing};
-use crate::value::{Choice, Target, Value, read};
+use crate::timeline::{self, InstanceId, Restack, SlideTransition, Timeline, Timing};
+use crate::value::{Choice, Value, read};
 
 /// What a slide's own child takes besides the fields of its type.
 pub const CHILD_FIELDS: &[FieldDef] = &[WITH, ENTER, EXIT, SIZING, PAIRING, STEPS];
@@ -195,10 +194,7 @@ fn show(compiler: &mut Compiler, slide: SlideAction, is_hidden: bool, call: &Cal
         let name = compiler.builder[old].name.clone();
         let has_successor = children.contains_key(&name) && !replaced.contains(&name);
         if !has_successor && compiler.builder.model(old, &KEEP) != Value::Switch(true) {
-            // Its name goes at once. How long it has to leave depends on what the slide brings.
-            compiler.recovery.concern(Timeline::ROOT, &name);
-            compiler.builder.free_name(Timeline::ROOT, &name);
-            leaving.push(old);
+            dismiss(compiler, old, &mut leaving);
         }
     }
     compiler.pending.steps = Some(Vec::new());
@@ -207,7 +203,7 @@ fn show(compiler: &mut Compiler, slide: SlideAction, is_hidden: bool, call: &Cal
     let (mut arrivals, mut exits) = (Vec::new(), Vec::new());
     for (name, child) in &children {
         compiler.recovery.concern(Timeline::ROOT, name);
-        let arrival = arrive(compiler, name, child, &defaults, &mut exits);
+        let arrival = arrive(compiler, name, child, &defaults, &mut exits, &mut leaving);
         arrivals.extend(compiler.attempt(arrival, scope));
     }
     compiler.settle()?;
@@ -232,14 +228,23 @@ fn show(compiler: &mut Compiler, slide: SlideAction, is_hidden: bool, call: &Cal
     Ok(compiler.late_children_task().into_iter().chain(steps).collect())
 }
 
+/// Frees a sprite's name at once. How long it has to leave depends on what the slide brings.
+fn dismiss(compiler: &mut Compiler, old: InstanceId, leaving: &mut Vec<InstanceId>) {
+    let name = compiler.builder[old].name.clone();
+    compiler.recovery.concern(Timeline::ROOT, &name);
+    compiler.builder.free_name(Timeline::ROOT, &name);
+    leaving.push(old);
+}
+
 fn arrive(
     compiler: &mut Compiler,
     name: &Arc<str>,
     child: &[Field],
     defaults: &ChildDefaults,
     exits: &mut Vec<(InstanceId, Field)>,
+    leaving: &mut Vec<InstanceId>,
 ) -> Result<Arrival> {
-    let Some(Field { entry, scope, .. }) = child.last() else { return Err(crate::source::Diagnostic::consequence()) };
+    let Some(Field { entry, scope, .. }) = child.last() else { return Err(Diagnostic::consequence()) };
     compiler.count_action(entry.key_span)?;
     let mut payload = compiler.child_payload(child, Timeline::ROOT)?;
     let is_visual = payload.kind.is_visual();
@@ -253,6 +258,11 @@ fn arrive(
     let mut old = compiler.builder.names().get(Timeline::ROOT, name);
     if let Some(unlike) = old.take_if(|old| compiler.builder[*old].kind.is_visual() != is_visual) {
         compiler.leave(unlike, None, morph_with)?;
+    }
+    // Words would drift to the box of an empty placeholder, and linger over what enters.
+    if let Some(unlike) = old.take_if(|old| defaults.morphs && compiler.builder[*old].is_blank() != payload.is_blank())
+    {
+        dismiss(compiler, unlike, leaving);
     }
     if old.is_none() {
         compiler.claim(Timeline::ROOT, name, entry.key_span)?;
@@ -315,37 +325,4 @@ fn restack(compiler: &mut Compiler, arrivals: &[Arrival], before: Vec<InstanceId
             compiler.builder.jump(sprite, &RANK, Value::Number(rank.into()));
         }
     }
-}
-
-/// The camera and the background are as the slide gives them, or else go home.
-fn set_stage(compiler: &mut Compiler, camera: Option<Field>, background: Option<Field>, with: With) -> Result<()> {
-    let home = CAMERA.props().map(|prop| (Timeline::CAMERA, prop, Target::Derived));
-    for (sprite, prop, target) in
-        home.chain([(Timeline::ROOT, &BACKGROUND.prop, Target::Const(compiler.slides.home_background().clone()))])
-    {
-        let is_home = match (&target, compiler.builder[sprite].target(prop)) {
-            (Target::Const(home), now) => now.is_const(home) || matches!(now, Target::Live(_)),
-            (_, now) => matches!(now, Target::Derived),
-        };
-        if !is_home {
-            compiler.builder.aim(sprite, prop, Aim::Own(target), with);
-        }
-    }
-    let mut assignments: Vec<Assignment> = Vec::new();
-    if let Some(camera) = camera {
-        let (node, scope) = compiler.follow(&camera.entry.value, &camera.scope)?;
-        let entries = node
-            .as_map()
-            .ok_or_else(|| node.expected("the camera's properties, such as `{zoom: 2}` or `{fit: chart}`"))?;
-        assignments = compiler.assignments(Some(Timeline::CAMERA), entries, &scope);
-    }
-    if let Some(background) = background {
-        assignments.push(compiler.assignment(
-            Timeline::ROOT,
-            &BACKGROUND,
-            &background.entry.value,
-            &background.scope,
-        )?);
-    }
-    compiler.assign(assignments, with)
 }

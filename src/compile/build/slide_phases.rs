@@ -63,7 +63,7 @@ impl TimelineBuilder {
 /// Whether there is anything to see of a sprite.
 fn shows(sprite: &SpriteView) -> bool {
     let kind = sprite.instance.kind;
-    let is_empty = || kind.picture().is_some() && sprite.size().is_zero_area();
+    let is_empty = || sprite.instance.is_blank() || kind.picture().is_some() && sprite.size().is_zero_area();
     kind.is_visual() && sprite.get(&VISIBLE) && !sprite.get(&DETACHED) && sprite.get(&OPACITY) > 0.0 && !is_empty()
 }
 

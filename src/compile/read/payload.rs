@@ -32,6 +32,13 @@ impl Payload {
     fn new(kind: &'static Kind, document: Option<Rc<Document>>, type_entry: Entry) -> Self {
         Self { kind, document, type_entry, fields: Fields::default(), params: Fields::default() }
     }
+
+    /// Whether it is a text without words, as a master's placeholder is until a slide fills it in.
+    pub fn is_blank(&self) -> bool {
+        let Primary::Prop(primary) = self.kind.primary else { return false };
+        self.fields.get(primary.name).is_some_and(|field| field.entry.value.text().is_some_and(|text| text.is_empty()))
+            && self.kind.file_prop().is_some_and(|file| self.fields.get(file.name).is_none())
+    }
 }
 
 /// A child, and the payloads of the same name that a master or a sprite file has under it.

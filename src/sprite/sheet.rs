@@ -25,6 +25,8 @@ pub struct Piece {
     pub pivot: Option<Point>,
     /// The axis that it stands on, as a bar does. That curls up into its partner's pivot, if the partner has one.
     pub baseline: Option<Line>,
+    /// Whether it fills its frame, so that it would merge with others that it passes along the baseline.
+    pub is_bar: bool,
     pub items: Vec<Item>,
 }
 
@@ -63,6 +65,7 @@ impl Piece {
             frame,
             pivot: None,
             baseline: None,
+            is_bar: false,
             items: Vec::new(),
         }
     }

@@ -35,6 +35,8 @@ pub struct PieceMotion {
     pub travel: Travel,
     /// When an old piece by itself is gone, or a new one starts to show.
     pub fade: f64,
+    /// Whether it is a bar that changes its order with another.
+    pub is_passing: bool,
     /// For each item of a pair, how to get between paths that are not built alike. Mostly empty.
     pub alignments: Vec<Option<Alignment>>,
 }

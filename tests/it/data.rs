@@ -119,7 +119,7 @@ fn every_kind_grows_from_nothing() {
 
 #[test]
 fn bars_pair_by_label_and_glide() {
-    for change in ["set: {c.data: {B: 9, A: 30}, with: $lin}", "morph@c: {chart: {data: {B: 9, A: 30}}, with: $lin}"] {
+    for change in ["set: {c.data: {C: 9, A: 30}, with: $lin}", "morph@c: {chart: {data: {C: 9, A: 30}}, with: $lin}"] {
         let story = chart("data: {A: 10, B: 20}, range: [0, 40], values: false", &format!("- {change}"));
         let [start, early, end] = [0.0, 0.2, 1.0].map(|time| box_of(&story.frame(time), RED));
         for side in [0, 1, 3] {

@@ -209,6 +209,26 @@ fn charts_with_no_mark_in_common_fade_through() {
 }
 
 #[test]
+fn bars_that_change_their_order_pass_slim_and_clear_of_values() {
+    for way in ["horizontal: false", "horizontal: true"] {
+        let bars = format!("chart: bar, {way}, range: [0, 10], colors: red, color: lime, w: 380, h: 380");
+        let story = change(&format!("{bars}, data: {{A: 3, B: 9, C: 6}}"), "chart: bar, data: {B: 9, A: 3, C: 6}");
+        let count = |picture: &Picture, is_wanted: fn(&[u8; 4]) -> bool| {
+            picture.rgba.as_chunks::<4>().0.iter().filter(|pixel| is_wanted(pixel)).count() as f64
+        };
+        // Only C stays solid. A lies on B, which is half as much again as C and slimmer.
+        let [whole, solid] = [0.0, 0.5].map(|time| count(&story.frame(time), |pixel| pixel[0] > 240));
+        assert_near(solid / whole, 6.0 / 18.0, 0.02);
+        assert_near(count(&story.frame(0.5), |pixel| pixel[0] > 100) / whole, (6.0 + 0.45 * 9.0) / 18.0, 0.03);
+        for time in moments() {
+            assert!(count(&story.frame(time), |pixel| pixel[0] > 60 && pixel[1] > 95) < 4.0, "{way} at {time}");
+        }
+        story.frame(1e-4).resembles(&story.frame(0.0));
+        story.frame(0.9999).resembles(&story.frame(1.0));
+    }
+}
+
+#[test]
 fn bars_turn_into_the_wedges_of_their_labels_and_into_a_new_series() {
     let bars = "chart: [[Name, Old, New], [A, 1, 3], [B, 2, 1]], series: Old, colors: red, w: 380, h: 380";
     for to in ["chart: pie", "chart: bar, series: New"] {

@@ -51,7 +51,7 @@ pub(crate) fn fade_rival_texts(pictures: &mut [(f64, Vec<Item>)], is_all_text: i
         if is_all_text(index) && !opacities.is_empty() {
             let mean = opacities.iter().sum::<f64>() / opacities.len() as f64;
             let fills = items.iter_mut().filter(|item| matches!(item.command, Command::Fill(_)));
-            fills.for_each(|item| fade_text(item, mean));
+            fills.for_each(|item| fade_item(item, mean));
         }
     }
 }
@@ -126,7 +126,7 @@ fn fade_glyphs(items: &mut [Item], opacity_of: &mut dyn FnMut(&Glyphs) -> f64) {
         match &mut item.command {
             Command::Glyphs(glyphs) => {
                 let opacity = opacity_of(glyphs);
-                fade_text(item, opacity);
+                fade_item(item, opacity);
             }
             Command::Group(group) => fade_glyphs(&mut group.items, opacity_of),
             Command::Mix(pictures) => pictures.iter_mut().for_each(|(_, items)| fade_glyphs(items, opacity_of)),
@@ -135,8 +135,8 @@ fn fade_glyphs(items: &mut [Item], opacity_of: &mut dyn FnMut(&Glyphs) -> f64) {
     }
 }
 
-/// Fades an item of a text by its brush if it can, since a group for each word would be slow.
-pub(crate) fn fade_text(item: &mut Item, opacity: f64) {
+/// Fades an item by its brush if it can, since a group for each word would be slow.
+pub(crate) fn fade_item(item: &mut Item, opacity: f64) {
     let brush = match &mut item.command {
         _ if opacity >= 1.0 => return,
         Command::Glyphs(glyphs) if !glyphs.run.is_colored() => &mut glyphs.brush,

@@ -4,13 +4,14 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fade_through::{fade_rival_texts, fade_text};
+use super::fade_through::{fade_item, fade_rival_texts};
 use crate::display::{Command, Effects, Item};
 use crate::timeline::{ActionIndex, Faded, Side};
 
 /// However often a morph is interrupted, it keeps only this many fading pictures.
 const MAX_PICTURES: usize = 8;
-const INVISIBLE: f64 = 1.0 / 1024.0;
+/// Anything fainter is left out.
+pub(crate) const INVISIBLE: f64 = 1.0 / 1024.0;
 
 /// The least of these weights that is worth keeping.
 pub(crate) fn faintest_kept(weights: impl Iterator<Item = f64>) -> f64 {
@@ -73,7 +74,7 @@ pub(crate) fn mix_pieces(pieces: &[Faded], out: &mut Vec<Item>) {
         let (mixed, faded) = if piece.kind.is_text() { (1.0, *weight) } else { (*weight, 1.0) };
         let target = mixer.target(mixed, *generation, out);
         for item in &piece.items {
-            fade_text(target.push_mut(item.clone()), faded);
+            fade_item(target.push_mut(item.clone()), faded);
         }
     }
     mixer.finish(out);

@@ -202,7 +202,8 @@ impl Marks {
 impl Mark {
     fn piece(&self, key: u64, frame: Rect, pivot: Option<Point>) -> Piece {
         let kind = if self.series.is_some() { PieceKind::Mark } else { PieceKind::Guide };
-        Piece { group: self.series, pivot, ..Piece::new(kind, key, frame) }
+        let is_bar = matches!(self.shape, Shape::Bar { .. });
+        Piece { group: self.series, pivot, is_bar, ..Piece::new(kind, key, frame) }
     }
 
     /// Text keeps its colour, so that it can still be read on its bar.

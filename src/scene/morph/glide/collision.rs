@@ -65,6 +65,12 @@ pub fn blocks(both: &Comparison, motions: &[PieceMotion], shows: [bool; 2]) -> V
     blocks
 }
 
+/// The bars that pass others, as blocks that text has to keep clear of.
+pub fn passing_bars(motions: &[PieceMotion]) -> impl Iterator<Item = TextBlock> {
+    let block = |motion: &PieceMotion| TextBlock { motions: Vec::new(), shows: [true; 2], parts: vec![motion.travel] };
+    motions.iter().filter(|motion| motion.is_passing).map(block)
+}
+
 fn goes_on(both: &Comparison, previous: &PieceMotion, next: &PieceMotion) -> bool {
     let follows = |side: usize| {
         let (Some(a), Some(b)) = (previous.pieces[side], next.pieces[side]) else { return true };

@@ -1,9 +1,9 @@
 //! Morphs in which words, tokens and marks glide to their new places.
 //!
 //! A morph is planned once. Its pieces are measured (`measure`) and paired (`pairing`). Pairs that would run into
-//! each other are sent round on an arc or parted (`motions`). Then `schedule` times the travel and each fade, so that
-//! what leaves is gone before anything reaches it, and what arrives waits until its place is clear. A frame only plays
-//! the motions (`play`).
+//! each other are sent round on an arc or parted (`motions`), or slim down if they are bars (`passing`). Then `schedule`
+//! times the travel and each fade, so that what leaves is gone before anything reaches it, and what arrives waits until
+//! its place is clear. A frame only plays the motions (`play`).
 
 mod between;
 mod collision;
@@ -13,6 +13,7 @@ mod lines;
 mod measure;
 mod motions;
 mod pairing;
+mod passing;
 mod play;
 mod schedule;
 mod terms;

@@ -4,8 +4,9 @@ use kurbo::{Rect, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::between::{alignments, are_alike};
-use super::collision::{Neighbours, SampledTravel, TextBlock, blocks};
+use super::collision::{Neighbours, SampledTravel, TextBlock, blocks, passing_bars};
 use super::measure::{Comparison, Measured, Partners};
+use super::passing;
 use super::travel::mapping;
 use crate::assets::typeset::TokenKind;
 use crate::scene::weave;
@@ -25,6 +26,7 @@ const MAX_ALIGNED: usize = 64;
 /// The motions of all pieces, back to front. `stretch` has the two boxes of a picture that is redrawn at any size.
 pub fn motions(both: &Comparison, pairs: Vec<Partners>, stretch: Option<[Rect; 2]>) -> Vec<PieceMotion> {
     let mut paired: Vec<PieceMotion> = pairs.into_iter().flat_map(|pair| motions_of_pair(both, pair)).collect();
+    passing::find(both, &mut paired);
     let parted = clear_ways(both, &mut paired);
     let mut motions = Vec::with_capacity(paired.len());
     for (motion, is_parted) in paired.into_iter().zip(parted) {
@@ -52,7 +54,7 @@ fn ends<'a>(both: &'a Comparison, motion: &PieceMotion) -> impl Iterator<Item = 
 }
 
 fn motion(pieces: [Option<usize>; 2], travel: Travel) -> PieceMotion {
-    PieceMotion { pieces, travel, fade: 0.0, alignments: Vec::new() }
+    PieceMotion { pieces, travel, fade: 0.0, is_passing: false, alignments: Vec::new() }
 }
 
 /// A pair as one piece that fades out and one that fades in, on the same way.
@@ -82,13 +84,16 @@ fn clear_ways(both: &Comparison, motions: &mut [PieceMotion]) -> Vec<bool> {
     let may_arc: Vec<bool> =
         blocks.iter().map(|block| block.motions.iter().any(|at| ends(both, &motions[*at]).any(is_term))).collect();
     let has_arcs = may_arc.contains(&true);
+    let mut has_way = vec![false; blocks.len()];
+    blocks.extend(passing_bars(motions));
+    has_way.resize(blocks.len(), true);
     let sampled =
         SampledTravel::new([0.0, 1.0], motions.iter().any(|motion| !motion.travel.is_straight()), has_arcs, both.em);
     let highest = if has_arcs { LIFTS[LIFTS.len() - 1] * both.em } else { 0.0 };
     let neighbours = Neighbours::new(blocks.iter().map(|block| sampled.reach(block).inflate(highest, highest)));
-    let (mut has_way, mut is_parted) = (vec![false; blocks.len()], vec![false; motions.len()]);
-    for index in 0..blocks.len() {
-        let arcs = if may_arc[index] { lifts(&blocks[index], both.em) } else { Vec::new() };
+    let mut is_parted = vec![false; motions.len()];
+    for (index, may_arc) in may_arc.into_iter().enumerate() {
+        let arcs = if may_arc { lifts(&blocks[index], both.em) } else { Vec::new() };
         let mut is_clear = |lift: Vec2| {
             blocks[index].set_lift(lift);
             let mut others = neighbours.within(sampled.reach(&blocks[index])).filter(|other| has_way[*other]);

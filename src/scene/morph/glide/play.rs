@@ -7,16 +7,14 @@ use kurbo::{Affine, Line, Size};
 use super::between::{Between, are_alike};
 use super::curl::{Curl, CurledBar, fitted};
 use super::lines::common_runs;
+use super::passing;
 use super::travel::{TravelProgress, mapping};
 use crate::motion::smoothstep;
 use crate::scene::morph::fade_through::{fade_in, fade_out};
-use crate::scene::morph::mixing::mix;
+use crate::scene::morph::mixing::{INVISIBLE, mix};
 use crate::sprite::{Piece, PieceKind};
 use crate::timeline::{Faded, Glide, PieceMotion, Timing};
 use crate::value::{lerp, lerp_rect};
-
-/// Anything fainter is left out.
-const INVISIBLE: f64 = 1.0 / 1024.0;
 
 struct GlideFrame<'a> {
     timing: &'a Timing,
@@ -137,16 +135,16 @@ impl GlideFrame<'_> {
             space: self.timing.animation.color_space,
             curl: Curl::between(&old.piece, &new),
         };
-        if let Some(items) = between.items(&old.piece, &new) {
+        if let Some(mut items) = between.items(&old.piece, &new) {
             let (frame, em) = (motion.travel.at(self.travelled), lerp(old.piece.em, new.em, along));
             let pivot = motion.travel.pivots.map(|[from, to]| from.lerp(to, along));
             let between = |(from, to): (Line, Line)| Line::new(from.p0.lerp(to.p0, along), from.p1.lerp(to.p1, along));
             let baseline = old.piece.baseline.zip(new.baseline).map(between);
-            return self.pieces.push(Faded {
-                weight,
-                generation,
-                piece: Piece { frame, em, pivot, baseline, items, ..new },
-            });
+            let piece = Piece { frame, em, pivot, baseline, ..new };
+            if motion.is_passing {
+                passing::slim(&piece, motion, along, &mut items);
+            }
+            return self.pieces.push(Faded { weight, generation, piece: Piece { items, ..piece } });
         }
         let carrying = [0, 1].map(|side| self.carrying(motion, side));
         if new.kind.is_text() && !are_alike(&old.piece, &new) {

@@ -2,7 +2,7 @@
 //!
 //! Times are fractions of the animation's length. The travel has the animation's easing within its own span.
 
-use super::collision::{Neighbours, SampledTravel, TextBlock, blocks};
+use super::collision::{Neighbours, SampledTravel, TextBlock, blocks, passing_bars};
 use super::measure::Comparison;
 use super::travel::TravelProgress;
 use crate::motion::{Animation, smoothstep};
@@ -39,7 +39,8 @@ pub fn schedule(both: &Comparison, motions: &mut [PieceMotion], animation: &Anim
     let mut timing = TravelTiming { span: [0.0, 1.0], has_arcs, overshoot: 1.0, turn: animation.turning_point() };
     let curve: Vec<f64> = (0..=SAMPLES).map(|at| timing.curve(animation, f64::from(at) / f64::from(SAMPLES))).collect();
     let kinds = [[true, true], [true, false], [false, true]];
-    let blocks: Vec<TextBlock> = kinds.into_iter().flat_map(|shows| blocks(both, motions, shows)).collect();
+    let texts = kinds.into_iter().flat_map(|shows| blocks(both, motions, shows));
+    let blocks: Vec<TextBlock> = texts.chain(passing_bars(motions)).collect();
     let is_curved = motions.iter().any(|motion| !motion.travel.is_straight());
 
     // For what leaves, the fraction of the travel's time at which it is first touched; for what arrives, last.

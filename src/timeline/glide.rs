@@ -47,7 +47,7 @@ pub struct Travel {
     pub ends: [Rect; 2],
     /// What it turns about at each end.
     pub pivots: Option<[Point; 2]>,
-    /// How far its arc takes it from the straight way.
+    /// How far its arc takes it beyond both ends.
     pub lift: Vec2,
 }
 

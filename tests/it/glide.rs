@@ -139,6 +139,13 @@ fn terms_that_swap_go_round_each_other() {
 }
 
 #[test]
+fn an_arc_to_a_denominator_goes_little_deeper_than_that() {
+    let story = change(r"math: 'N \le b + r t'", r"math: 'N \le \frac{b}{t} + r'");
+    let deepest = moments().map(|time| word(&story, "t", time).at.y).fold(0.0, f64::max);
+    assert!(deepest - word(&story, "t", 0.9999).at.y < 0.65 * 48.0, "{deepest}");
+}
+
+#[test]
 fn a_term_takes_its_own_brackets_and_scripts_along() {
     for (from, to, count) in
         [("P(A|B)P(B) = P(B|A)", r"P(A|B) = \frac{P(B|A)}{P(B)}", 17), ("a^2 = b^2 c", "b^2 a^2 = c", 6)]

@@ -99,11 +99,9 @@ impl Between<'_> {
             self.add_item(from, to, alignment, &mut items)?;
         }
         let travel = &self.motion.travel;
-        if !travel.is_straight() {
-            // The points of a mark have turned about the pivot already. Text stays upright.
-            let detour =
-                if new.kind.is_text() { travel.detour(self.travelled) } else { travel.lift * self.travelled.lift };
-            transform_all(&mut items, Affine::translate(detour));
+        // The points of a mark have turned about the pivot already. Text stays upright.
+        if !travel.is_straight() && new.kind.is_text() {
+            transform_all(&mut items, Affine::translate(travel.detour(self.travelled)));
         }
         Some(items)
     }

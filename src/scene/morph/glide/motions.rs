@@ -15,7 +15,7 @@ use crate::timeline::{PieceMotion, Travel};
 
 // In font sizes.
 /// The heights of arc that are tried.
-const LIFTS: [f64; 7] = [0.6, 0.85, 1.1, 1.4, 1.8, 2.3, 2.9];
+const LIFTS: [f64; 8] = [0.35, 0.6, 0.85, 1.1, 1.4, 1.8, 2.3, 2.9];
 /// An arc would be clear at this fraction of its height too, so that it has room to spare.
 const SNUG: f64 = 0.78;
 /// How far what fades at the end of a row, or of a text, goes along with its one neighbour. It leaves the box by that.

@@ -49,7 +49,17 @@ impl Travel {
     /// How far its centre is off the straight way.
     pub(super) fn detour(&self, travelled: TravelProgress) -> Vec2 {
         let [from, to] = self.ends.map(|end| end.center());
-        self.point(from, to, travelled.along) - from.lerp(to, travelled.along) + self.lift * travelled.lift
+        self.point(from, to, travelled.along) - from.lerp(to, travelled.along) + self.arc(travelled)
+    }
+
+    /// An arc levels out at its height beyond the outer end, however the straight way slopes.
+    fn arc(&self, travelled: TravelProgress) -> Vec2 {
+        if self.lift == Vec2::ZERO {
+            return Vec2::ZERO;
+        }
+        let outward = self.lift.normalize();
+        let rise = self.shift().dot(outward);
+        (self.lift + outward * (rise.max(0.0) - rise * travelled.along)) * travelled.lift
     }
 
     /// Where one of its points is, but for the arc.

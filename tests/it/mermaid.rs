@@ -117,6 +117,25 @@ fn nodes_glide_with_their_edges_and_nothing_jumps() {
 }
 
 #[test]
+fn what_points_at_a_node_keeps_up_with_it_and_stays_when_it_has_gone() {
+    let [first, second] = ["flowchart LR; a --> b; a --> old", "flowchart TD; a --> b"].map(source);
+    let [morphed, set] = ["morph", "set"].map(|verb| {
+        story(&format!(
+            "- create@d: {{{first}, fontSize: 14}}\n- create@box: {{rect: , around: d.old}}\n\
+             - wait: 1s\n- {verb}@d: {{{second}, with: $lin}}"
+        ))
+    });
+    let Rect { x0, y0, x1, y1 } = bounds(&set, "b", 1.5);
+    assert_box(bounds(&morphed, "b", 1.5), [x0, y0, x1, y1]);
+    let Rect { x0, y0, x1, y1 } = set.bounds("box", 0.0);
+    for story in [morphed, set] {
+        for seconds in [1.1, 1.5, 2.0] {
+            assert_box(story.bounds("box", seconds), [x0, y0, x1, y1]);
+        }
+    }
+}
+
+#[test]
 fn nodes_keep_their_order_in_the_next_diagram() {
     for next in ["a --> c; a --> n; a --> b", "subgraph g; a --> n; a --> c; a --> b; end"] {
         let [first, second] = ["flowchart; a --> b; a --> c", &format!("flowchart; {next}")].map(source);

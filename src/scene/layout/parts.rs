@@ -4,9 +4,10 @@ use kurbo::{Affine, Rect, Size};
 
 use crate::scene::SpriteView;
 use crate::scene::morph::glide::carried;
+use crate::sprite::Primary;
 use crate::sprite::parts::{PARTS, Parts};
-use crate::timeline::Moment;
-use crate::value::{Change, Part};
+use crate::timeline::{Blend, Moment};
+use crate::value::{Change, Part, Prop};
 
 /// How many changes of content back a part is looked for.
 const MAX_CHANGES: usize = 32;
@@ -23,7 +24,7 @@ impl SpriteView<'_> {
         self.part_within(name, size, MAX_CHANGES)
     }
 
-    /// Its box with its label, or that of one of its parts, as far as it reaches after `outer`, which starts from its parent's pixels.
+    /// Its box with its label, or else the box of one of its parts, after `outer`, which starts from its parent's pixels.
     pub(crate) fn target_bounds(self, part: Option<&str>, outer: Affine) -> Rect {
         let size = self.size();
         let whole = || self.label_bounds(size).map_or(size.to_rect(), |label| label.union(size.to_rect()));
@@ -43,6 +44,10 @@ impl SpriteView<'_> {
             return own(size).or_else(|| earlier(self.before_content_changed()?).map(on_anchor));
         };
         let old = earlier(self.old_side(playing.morph));
+        // Such a picture is on its way through its own properties, and so are its parts.
+        if matches!(playing.morph.blend, Blend::Same) && !playing.is_waiting {
+            return own(size).or_else(|| old.map(on_anchor));
+        }
         let (ends, timing) = (self.morph_ends(playing.morph), &playing.morph.timing);
         let Some(mut part) = own(ends.own_size).filter(|_| !playing.is_waiting || old.is_none()) else {
             return old.map(on_anchor);
@@ -63,7 +68,8 @@ impl SpriteView<'_> {
     /// This sprite just before the latest `set` of its content, or else the instance that it replaced.
     fn before_content_changed(self) -> Option<Self> {
         let (instance, timeline) = (self.instance, self.view.sampler.timeline);
-        let content = instance.kind.own.iter().filter(|prop| prop.change == Change::Morph);
+        let is_primary = |prop: &Prop| matches!(instance.kind.primary, Primary::Prop(primary) if primary == prop);
+        let content = instance.kind.own.iter().filter(|prop| prop.change == Change::Morph || is_primary(prop));
         let changes = content.filter_map(|prop| {
             let segments = &instance.track(prop)?.segments;
             segments[..self.known(segments, |segment| segment.action)].last()

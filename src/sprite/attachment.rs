@@ -6,6 +6,7 @@ use kurbo::{Point, Rect};
 use smallvec::SmallVec;
 
 use super::Edited;
+use super::camera::ZOOM;
 use super::common::{ANCHOR, H, HEADING, ROTATION, SCALE, SKEW, W, X, Y};
 use super::route::{self, ALONG};
 use super::targets::Targets;
@@ -35,8 +36,8 @@ pub static MARGIN: Property<Option<f64>> = Property::optional(
 pub static ATTACHMENTS: [&Prop; 7] =
     [&ALONG.prop, &AROUND.prop, &ABOVE.prop, &BELOW.prop, &LEFT_OF.prop, &RIGHT_OF.prop, &FOLLOW.prop];
 
-/// The properties that attachments drive.
-pub static DRIVEN: [&Prop; 5] = [&X.prop, &Y.prop, &W.prop, &H.prop, &HEADING.prop];
+/// The properties that attachments and the camera's `fit` drive.
+pub static DRIVEN: [&Prop; 6] = [&X.prop, &Y.prop, &W.prop, &H.prop, &HEADING.prop, &ZOOM.prop];
 
 pub const TIGHT_MARGIN: f64 = 8.0;
 

@@ -86,7 +86,12 @@ pub trait World {
         None
     }
 
-    /// The centre of a target's own box, in those pixels.
+    /// The upright box that holds a target's own box and label, in the canvas's pixels before the camera, after `turn`.
+    fn canvas_bounds(&self, _target: &SpriteRef, _turn: Affine) -> Option<Rect> {
+        None
+    }
+
+    /// The centre of a target's own box, in the pixels of the parent of `seen_from`.
     fn center(&self, _target: &SpriteRef, _seen_from: SpriteId) -> Option<Point> {
         None
     }

@@ -50,6 +50,44 @@ fn a_part_is_where_its_ink_is_and_a_style_moves_nothing_else() {
 }
 
 #[test]
+fn the_camera_keeps_a_part_framed_until_it_is_placed_but_frames_a_sprite_once() {
+    let story = story(
+        "
+        - create@c: {chart: bar, data: {A: 1, B: 2}, values: false, w: 300, h: 300}
+        - set@camera: {fit: c.A, padding: 50}
+        - set: {c.data: {B: 1, A: 3}, with: $lin}
+        - wait: 2s
+        - set@camera: {x: 0}
+        - set: {c.data: {A: 1, B: 2}}
+        - wait: 1s
+        - set@camera: {fit: c}
+        - set: {c.x: 900}
+        ",
+    );
+    let camera = |prop: &str, seconds| story.state(seconds)["camera"]["shown"][prop].as_f64().unwrap();
+    for seconds in [0.0, 0.5, 1.0] {
+        let bar = story.bounds("c.A", seconds);
+        assert_near(camera("x", seconds), bar.center().x, 1e-6);
+        assert_near(camera("zoom", seconds) * bar.size().max_side(), 300.0, 1e-6);
+    }
+    assert_eq!([camera("y", 2.5), camera("zoom", 2.5)], [camera("y", 1.0), camera("zoom", 1.0)]);
+    assert_near(camera("x", 3.0), 200.0, 1e-6);
+}
+
+#[test]
+fn the_camera_closes_in_on_a_part_that_grows_from_nothing() {
+    let story = story(
+        "
+        - create@c: {chart: bar, data: {A: 1, B: 2}, w: 300, h: 300, enter: {scale: 0.001}, with: $lin}
+        - set@camera: {fit: c.B, with: $lin}
+        ",
+    );
+    for seconds in [0.0, 0.1, 0.5, 0.9] {
+        assert!((1.0..3.0).contains(&story.state(seconds)["camera"]["shown"]["zoom"].as_f64().unwrap()), "{seconds}");
+    }
+}
+
+#[test]
 fn everything_that_points_takes_a_part() {
     let story = story(&format!(
         r#"

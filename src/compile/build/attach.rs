@@ -5,7 +5,7 @@ use super::write::With;
 use crate::source::Span;
 use crate::sprite::attachment::{ATTACHMENTS, DRIVEN, drivers, is_attached};
 use crate::sprite::common::HEADING;
-use crate::timeline::{Aim, InstanceId};
+use crate::timeline::{Aim, InstanceId, Timeline};
 use crate::value::{Prop, Target, Value};
 
 impl TimelineBuilder {
@@ -35,7 +35,8 @@ impl TimelineBuilder {
 
     /// Ends a sprite's attachments, and leaves it where its model has it. Later writes of this action may move it.
     pub(super) fn release(&mut self, id: InstanceId, with: With) {
-        if !self.is_attached(id) {
+        // `fit` drives the camera without being a property.
+        if !self.is_attached(id) && id != Timeline::CAMERA {
             return;
         }
         let left =

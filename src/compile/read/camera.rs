@@ -1,19 +1,20 @@
 //! `fit`: framing sprites with the camera.
 
-use kurbo::{Affine, Size};
+use kurbo::Size;
 
 use super::scope::Scope;
 use crate::compile::Compiler;
 use crate::compile::build::Assignment;
 use crate::source::{Diagnostic, Node, Result};
 use crate::sprite::attachment::{FOLLOW, is_attached};
-use crate::sprite::camera::ZOOM;
-use crate::sprite::common::{ROTATION, X, Y};
+use crate::sprite::camera::{Framing, ZOOM};
+use crate::sprite::common::ROTATION;
 use crate::timeline::Timeline;
-use crate::value::{FromValue, Target, Unit, Value, read};
+use crate::value::{FromValue, SpriteRef, Target, Unit, read};
 
 impl Compiler {
-    /// The camera's position and zoom that show the models of some targets, except where `given` has its own.
+    /// The camera's position and zoom that show some targets, except where `given` has its own. Whole sprites are
+    /// framed once, as their models are. A part moves without being told to, so it is followed.
     pub(super) fn fit(
         &mut self,
         [fit, padding]: [Option<&Node>; 2],
@@ -35,33 +36,24 @@ impl Compiler {
             Some(Target::Const(degrees)) => degrees.clone(),
             _ => self.builder.model(Timeline::CAMERA, &ROTATION),
         };
-        let turn = Affine::rotate(-f64::from_value(rotation).to_radians());
-        let visual = targets.iter().filter(|(sprite, _)| self.builder[*sprite].kind.is_visual());
-        let bounds = visual.map(|(sprite, part)| {
-            self.builder.with_model(*sprite, |sprite| {
-                sprite.target_bounds(part.as_deref(), turn * sprite.parent_to_canvas(false))
-            })
-        });
-        let bounds = bounds
-            .reduce(|a, b| a.union(b))
-            .ok_or_else(|| fit.invalid("there is nothing here to frame").hint("name a sprite that is drawn"))?;
+        let visual = targets.into_iter().filter(|(sprite, _)| self.builder[*sprite].kind.is_visual());
+        let targets: Vec<_> =
+            visual.map(|(sprite, part)| SpriteRef { sprite: self.builder[sprite].identity, part }).collect();
+        if targets.is_empty() {
+            return Err(fit.invalid("there is nothing here to frame").hint("name a sprite that is drawn"));
+        }
+        let is_live = targets.iter().any(|target| target.part.is_some());
         let room = (self.builder.timeline().canvas - Size::new(2.0, 2.0) * padding).max(Size::new(1.0, 1.0));
-        let (centre, zoom) =
-            (turn.inverse() * bounds.center(), (room.width / bounds.width()).min(room.height / bounds.height()));
-        let values = [(&X.prop, centre.x), (&Y.prop, centre.y), (&ZOOM.prop, zoom)];
         // A camera that is told to follow takes only its zoom from here.
         let follows = given(&FOLLOW.prop).is_some_and(|follow| is_attached(&follow.target));
-        let wanted = values
-            .into_iter()
-            .filter(|(prop, _)| !follows || **prop == *ZOOM)
-            .filter(|(prop, number)| number.abs() <= read::LARGEST && given(prop).is_none());
-        Ok(wanted
-            .map(|(prop, number)| Assignment {
-                sprite: Timeline::CAMERA,
-                prop,
-                target: Target::Const(Value::Number(number)),
-                span: fit.span,
-            })
-            .collect())
+        let mut assignments = Vec::new();
+        for (prop, live) in (Framing { targets, room, rotation: f64::from_value(rotation) }).values() {
+            let is_wanted = given(prop).is_none() && (!follows || *prop == *ZOOM);
+            if is_wanted && let Some(model) = self.builder.with_view(|view| live.value(&view.model())) {
+                let target = if is_live { Target::Live(live) } else { Target::Const(model) };
+                assignments.push(Assignment { sprite: Timeline::CAMERA, prop, target, span: fit.span });
+            }
+        }
+        Ok(assignments)
     }
 }

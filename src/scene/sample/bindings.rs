@@ -116,6 +116,11 @@ impl World for View<'_> {
         })
     }
 
+    fn canvas_bounds(&self, target: &SpriteRef, turn: Affine) -> Option<Rect> {
+        let sprite = self.history(target.sprite).next()?;
+        Some(sprite.target_bounds(target.part.as_deref(), turn * sprite.parent_to_canvas(false)))
+    }
+
     fn center(&self, target: &SpriteRef, seen_from: SpriteId) -> Option<Point> {
         let (sprite, size, outer) = self.seen(target.sprite, seen_from)?;
         Some(outer * sprite.targeted_part(target, size).map_or(size.to_rect(), |part| part.bounds).center())

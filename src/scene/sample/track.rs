@@ -20,6 +20,7 @@ use kurbo::Vec2;
 use super::sampler::MemoKey;
 use crate::motion::{Curve, Ticks};
 use crate::scene::SpriteView;
+use crate::sprite::camera::ZOOM;
 use crate::sprite::common::{OPACITY, PRESENCE};
 use crate::timeline::{ActionIndex, Aim, Moment, Motion, MotionStart, Timeline, Timing, Track};
 use crate::value::{Change, Target, Type, Unit, Value};
@@ -134,7 +135,8 @@ impl<'a> SpriteView<'a> {
                 Ticks::ZERO
             };
             let before = |later| at(action_before, later - early).track_value(track, motion.previous);
-            let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_)));
+            // A zoom goes by factors, so it has no gap to close: that to a part which grows from nothing is endless.
+            let moves = !matches!(track.segments[index].aim, Aim::Own(Target::Const(_))) && *track.prop != *ZOOM;
             let target = |later| moves.then(|| at(known_action, later).aim(track, index).vector()).flatten();
             let mut start =
                 MotionStart { value: before(Ticks::ZERO), velocity: Vec2::ZERO, target: target(Ticks::ZERO) };

@@ -244,6 +244,15 @@ impl Image {
 }
 
 impl Brush {
+    /// The brush for a path to which `transform` has been applied.
+    #[must_use]
+    pub fn transformed(self, transform: Affine) -> Self {
+        match self {
+            Self::Solid(_) => self,
+            Self::Gradient(gradient, placement) => Self::Gradient(gradient, transform * placement),
+        }
+    }
+
     #[must_use]
     pub fn with_opacity(self, opacity: f32) -> Self {
         match self {

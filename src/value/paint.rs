@@ -56,6 +56,20 @@ impl Paint {
         !self.is_none() && self.colors().iter().all(|color| color.components[3] >= 1.0)
     }
 
+    /// Whether a brush has its colours, or those of a paint that it mixes.
+    pub fn gives(&self, brush: &Brush) -> bool {
+        let is_same = |a: Color, b: Color| a.components.iter().zip(b.components).all(|(a, b)| (a - b).abs() < 1e-4);
+        match (self, brush) {
+            (Self::Solid(own), Brush::Solid(color)) => is_same(*own, *color),
+            (Self::Gradient(own), Brush::Gradient(gradient, _)) => {
+                own.colors().count() == gradient.stops.len()
+                    && own.colors().zip(gradient.stops.iter()).all(|(own, it)| is_same(own, it.color.to_alpha_color()))
+            }
+            (Self::Mix(parts), _) => parts.iter().any(|(_, paint)| paint.gives(brush)),
+            _ => false,
+        }
+    }
+
     fn colors(&self) -> SmallVec<[Color; 2]> {
         match self {
             Self::None => SmallVec::new(),

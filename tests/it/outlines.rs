@@ -186,19 +186,31 @@ fn a_plain_svg_is_drawn_on_and_any_other_is_wiped() {
 }
 
 #[test]
-fn a_colour_that_is_set_during_a_morph_shows_only_from_then_on() {
+fn a_paint_that_is_set_during_a_morph_shows_only_from_then_on() {
+    const GRADIENT: &str = "'linear-gradient(90deg, red, lime)'";
     for (old, new, paint) in
         [("star: 200", "text: Hi, fontSize: 160", "color"), ("text: Hi, fontSize: 160", "star: 200", "fill")]
     {
-        let start = format!("- create@a: {{{old}}}\n- morph@a: {{{new}, {paint}: blue, with: $lin}}\n");
-        let plain = story(&start);
-        let changed = story(&format!("{start}- wait: 0.5s\n- set: {{a.{paint}: red, with: 0.3s}}"));
-        for seconds in [0.25, 0.5] {
-            changed.frame(seconds).resembles(&plain.frame(seconds));
+        for (first, later, time) in
+            [("blue", "red", 0.3), ("blue", GRADIENT, 0.3), (GRADIENT, "blue", 0.3), ("blue", GRADIENT, 0.7)]
+        {
+            let start = format!("- create@a: {{{old}}}\n- morph@a: {{{new}, {paint}: {first}, with: $lin}}\n");
+            let plain = story(&start);
+            let changed = story(&format!("{start}- wait: 0.5s\n- set: {{a.{paint}: {later}, with: {time}s}}"));
+            for seconds in [0.25, 0.5] {
+                changed.frame(seconds).resembles(&plain.frame(seconds));
+            }
+            assert!(changed.frame(0.9).differing(&plain.frame(0.9), 60) > 1000);
+            changed.frame(0.9999).resembles(&changed.frame(1.0));
         }
-        assert!(changed.frame(0.8).differing(&plain.frame(0.8), 100) > 1000);
-        changed.frame(0.9999).resembles(&changed.frame(1.0));
     }
+}
+
+#[test]
+fn the_pixels_of_a_gradient_on_text_are_those_of_its_box() {
+    let text = "text: HHH, fontSize: 160, anchor: left, x: 0, color: 'linear-gradient(90deg, red 200px, blue 200px)'";
+    let picture = story(&format!("- create@a: {{{text}}}")).frame(0.0);
+    assert!(picture.only(RED).ink_box()[2].abs_diff(200) <= 1);
 }
 
 #[test]

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use kurbo::Size;
-use peniko::Color;
 
 use super::cache::Pair;
 use super::ends::REFIT_ACCURACY;
 use super::playing::Playing;
 use crate::display::Item;
 use crate::scene::SpriteView;
-use crate::sprite::artwork::{Artwork, Stylus};
+use crate::sprite::artwork::{Artwork, Repaint, Stylus};
 use crate::sprite::common::COLOR;
-use crate::sprite::shape::{FILL, STROKE};
+use crate::sprite::shape::{FILL, STROKE, STROKE_WIDTH};
 use crate::timeline::{Aligned, Morph, MorphEnds, Side, SideContent};
 use crate::value::{Paint, Property, Props};
 
@@ -30,18 +29,18 @@ impl SpriteView<'_> {
         })
     }
 
-    /// The new side was read as it will be when the morph ends. These are its colours that a later action sets: each as
-    /// it will be then, and as it is now.
-    fn later_colors(self, morph: &Morph) -> Vec<[Color; 2]> {
+    /// The new side was read as it will be when the morph ends. These are its paints that a later action sets.
+    fn repaints(self, morph: &Morph, size: Size) -> Vec<Repaint> {
         let is_set_later = |paint: &&Property<Paint>| {
             let last = self.instance.track(paint).and_then(|track| track.segments.last());
             last.is_some_and(|last| last.action > morph.timing.action)
         };
-        let change = |paint: &'static Property<Paint>| match self.arrived(morph).get(paint) {
-            Paint::Solid(then) => Some([then, self.get(paint).mean_color()]),
-            _ => None,
+        let repaint = |paint: &'static Property<Paint>| {
+            let arrived = self.arrived(morph);
+            let reach = if paint.prop == STROKE.prop { arrived.get(&STROKE_WIDTH) / 2.0 } else { 0.0 };
+            Repaint { last: arrived.get(paint), now: self.get(paint), area: size.to_rect().inflate(reach, reach) }
         };
-        [&COLOR, &FILL, &STROKE].into_iter().filter(is_set_later).filter_map(change).collect()
+        [&COLOR, &FILL, &STROKE].into_iter().filter(is_set_later).map(repaint).collect()
     }
 
     /// `reveal` is what the layers around it let through.
@@ -52,7 +51,7 @@ impl SpriteView<'_> {
         let entry = sampler.cache.entry(&ends.aligned, [false; 2], pair, !sampler.in_memo());
         let Some(Aligned::Artworks(blend)) = entry.alignment.get() else { return Arc::default() };
         let space = playing.morph.timing.animation.color_space;
-        let items = blend.items(playing.progress, size, space, &self.later_colors(playing.morph));
+        let items = blend.items(playing.progress, size, space, &self.repaints(playing.morph, ends.own_size));
         if reveal < 1.0 { Stylus::for_picture(size, self.props().resources()).draw_on(&items, reveal) } else { items }
             .into()
     }

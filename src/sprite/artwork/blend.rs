@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use kurbo::Size;
-use peniko::Color;
 
-use super::Artwork;
 use super::pairing::{Change, changes};
 use super::patch::Patches;
 use super::patch_blend::PatchBlend;
+use super::{Artwork, Repaint};
 use crate::display::{Brush, Command, Item, transform_all};
 use crate::geometry::{Winding, fit_box};
 use crate::motion::ColorSpace;
@@ -38,6 +37,14 @@ impl ArtworkBlend {
             let whole: f64 = sides[side].all.iter().map(|patch| patch.region.area).sum();
             changes.iter().map(|change| change.area_on(side)).sum::<f64>() > 1.001 * whole
         });
+        // Shares are filled as one only while they have one plain colour. Otherwise a seam shows where they meet.
+        let is_plain = |side: &Patches| {
+            side.all.iter().all(|patch| matches!(patch.brush, Brush::Solid(_)) && patch.brush == side.all[0].brush)
+        };
+        let has_seams = [0, 1].map(|side| {
+            let shares = changes.iter().filter(|change| change.area_on(side) > 0.0).count();
+            shares > sides[side].all.len() && !sides.iter().all(is_plain)
+        });
         // Bending would pull layers that lie on one another apart.
         let is_shape_and_word =
             |side: usize| sides[side].silhouette().count() == 1 && sides[1 - side].hosts.iter().all(Option::is_none);
@@ -59,6 +66,7 @@ impl ArtworkBlend {
             let is_exact = ends[side].is_exact
                 && is_in_order
                 && !has_overlaps[side]
+                && !has_seams[side]
                 && sides[side].all.iter().all(|patch| patch.border.is_none())
                 && patches.iter().all(|patch| patch.winding == Winding::Simple);
             if is_exact { None } else { ends[side].original.clone() }
@@ -67,12 +75,11 @@ impl ArtworkBlend {
     }
 
     /// The picture at `progress`, in a box of `size`. Past either end it keeps that end's outlines, and only stretches.
-    /// `recolored` has colours of the new side, each with the one to use in its place.
-    pub fn items(&self, progress: f64, size: Size, space: ColorSpace, recolored: &[[Color; 2]]) -> Vec<Item> {
+    pub fn items(&self, progress: f64, size: Size, space: ColorSpace, repaints: &[Repaint]) -> Vec<Item> {
         let t = progress.clamp(0.0, 1.0);
         let mut items = Vec::with_capacity(self.patches.len());
         for patch in &self.patches {
-            patch.paint(t, space, recolored, &mut items);
+            patch.paint(t, space, repaints, &mut items);
         }
         let mut items = merged(items);
         let [old, new] = self.sizes.map(Size::to_rect);

@@ -2,19 +2,30 @@
 
 use std::sync::Arc;
 
-use kurbo::Affine;
+use kurbo::Rect;
 use peniko::Color;
 use peniko::color::{DynamicColor, Oklab};
 
 use crate::display::{Brush, Command, Item};
 use crate::motion::ColorSpace;
-use crate::value::lerp_color;
+use crate::value::{Paint, lerp_color};
 
-/// The brush for a path to which `transform` has been applied.
-pub(super) fn transformed(brush: &Brush, transform: Affine) -> Brush {
-    match brush {
-        Brush::Solid(_) => brush.clone(),
-        Brush::Gradient(gradient, placement) => Brush::Gradient(gradient.clone(), transform * *placement),
+/// A paint of the new side that is still changing while the morph plays.
+pub struct Repaint {
+    /// As it will be at the end, which is how the new side was read.
+    pub last: Paint,
+    pub now: Paint,
+    /// What its gradients are laid over, in the new side's box.
+    pub area: Rect,
+}
+
+/// What `draw` gives with a brush of the new side, as that is now.
+pub(super) fn draw_repainted(brush: &Brush, repaints: &[Repaint], draw: &dyn Fn(Brush) -> Item) -> Item {
+    match repaints.iter().find(|repaint| repaint.last.gives(brush)) {
+        Some(Repaint { now, area, .. }) => {
+            now.draw(*area, draw).unwrap_or_else(|| draw(Brush::Solid(Color::TRANSPARENT)))
+        }
+        None => draw(brush.clone()),
     }
 }
 

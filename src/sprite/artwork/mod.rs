@@ -23,6 +23,7 @@ use std::sync::Arc;
 use kurbo::{BezPath, PathEl, Size};
 
 pub use self::blend::ArtworkBlend;
+pub use self::brush::Repaint;
 pub use self::draw_on::{Stylus, staggered};
 use crate::display::{Brush, Item};
 

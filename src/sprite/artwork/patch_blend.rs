@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
-use peniko::Color;
 
 use super::Border;
-use super::brush::{draw_between, plain_color, transformed};
+use super::brush::{Repaint, draw_between, draw_repainted, plain_color};
 use super::lone::Lone;
 use super::patch::Patch;
 use crate::display::{Brush, Command, Fill, Item, Stroke};
@@ -123,17 +122,20 @@ impl PatchBlend {
         Arc::new(Affine::translate(frame.origin().to_vec2()) * path)
     }
 
-    pub fn paint(&self, t: f64, space: ColorSpace, recolored: &[[Color; 2]], out: &mut Vec<Item>) {
+    pub fn paint(&self, t: f64, space: ColorSpace, repaints: &[Repaint], out: &mut Vec<Item>) {
         let Some((frame, tint)) = self.state(t) else { return };
-        let carried = |[old, new]: [&Brush; 2]| {
-            let instead = recolored.iter().find(|[own, _]| *new == Brush::Solid(*own)).map(|[_, it]| Brush::Solid(*it));
-            [(0, old), (1, instead.as_ref().unwrap_or(new))].map(|(side, it)| transformed(it, self.placed(side, frame)))
+        let draw = |[old, new]: [&Brush; 2], item: &dyn Fn(Brush) -> Item| {
+            draw_repainted(new, repaints, &|new| {
+                let ends =
+                    [(0, old.clone()), (1, new)].map(|(side, brush)| brush.transformed(self.placed(side, frame)));
+                draw_between(ends, tint, space, item)
+            })
         };
         let (whole, transform) = (self.path(t, frame, Contours::All), Affine::IDENTITY);
         if let Some(fills) = &self.fills {
             let rule = if self.winding == Winding::EvenOdd { peniko::Fill::EvenOdd } else { peniko::Fill::NonZero };
             let fill = |brush| Fill { path: whole.clone(), transform, rule, brush }.into();
-            out.push(draw_between(carried(fills.each_ref()), tint, space, fill));
+            out.push(draw(fills.each_ref(), &fill));
         }
         let Some([old, new]) = &self.strokes else { return };
         let width = match self.outline {
@@ -145,7 +147,7 @@ impl PatchBlend {
         let styles = [old, new].map(|end| kurbo::Stroke { width, ..end.style.clone() });
         let stroke = |path: Arc<BezPath>, style: &kurbo::Stroke| {
             let stroke = |brush| Stroke { path: path.clone(), transform, style: style.clone(), brush }.into();
-            draw_between(carried([&old.brush, &new.brush]), tint, space, stroke)
+            draw([&old.brush, &new.brush], &stroke)
         };
         // Caps, joins, dashes and a gap in a line have no values in between, so each end's stroke is drawn.
         let contours_differ = self.fills.is_none()

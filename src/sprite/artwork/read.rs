@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Shape, Size};
 
-use super::brush::transformed;
 use super::patch::stroke_outline;
 use super::{Artwork, Border, MAX_PATHS, PaintedPath};
 use crate::display::{Brush, Command, Effects, Group, Item, Stroke};
@@ -47,7 +46,7 @@ impl Artwork {
 impl<'a> Reader<'a> {
     fn add_all(&mut self, items: &'a [Item], opacity: f32) {
         for item in items {
-            let placed = |brush: &Brush, transform| transformed(brush, transform).with_opacity(opacity);
+            let placed = |brush: &Brush, transform| brush.clone().transformed(transform).with_opacity(opacity);
             match &item.command {
                 Command::Fill(fill) => {
                     let (id, brush) = (self.id(&fill.path).0, placed(&fill.brush, fill.transform));

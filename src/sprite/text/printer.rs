@@ -150,7 +150,9 @@ impl<'a> Printer<'a> {
         if opacity < 1.0 && !needs_group {
             paint = paint.map_colors(&|color| color.multiply_alpha(opacity));
         }
-        out.extend(paint.draw(self.area, &|brush| mark.form.item(transform, brush)));
+        // The lengths of a gradient are pixels of the box, whatever the font size.
+        let area = self.transform.transform_rect_bbox(self.area);
+        out.extend(paint.draw(area, &|brush| mark.form.item(transform, brush.transformed(self.transform.inverse()))));
         if needs_group {
             Effects::fading(opacity).apply(out, first);
         }

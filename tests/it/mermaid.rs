@@ -167,6 +167,29 @@ fn a_highlight_dims_the_rest_and_parts_take_styles() {
 }
 
 #[test]
+fn a_subgraph_passes_its_highlight_opacity_and_scale_to_what_is_in_it() {
+    let text = source("flowchart LR; a --> b; subgraph g; subgraph h; b; end; end; classDef default fill:#f00");
+    let after = |change: &str| story(&format!("- create@d: {{{text}, fontSize: 16}}\n- set: {{{change}}}"));
+    let reds = |story: &Story| {
+        ["a", "b"].map(|part| {
+            let node = bounds(story, part, 0.0);
+            story.frame(0.0).pixel(node.x0 as usize + 5, node.center().y as usize)[0] / 32
+        })
+    };
+    assert_eq!(reds(&after("d.highlight: g")), [2, 7]);
+    assert_eq!(reds(&after("d.g.opacity: 0")), [7, 0]);
+    let [plain, scaled] = ["d.g.scale: 1", "d.g.scale: 0.5"].map(after);
+    assert_near(bounds(&scaled, "b", 0.0).width(), bounds(&plain, "b", 0.0).width() / 2.0, 1e-6);
+    assert_eq!(reds(&scaled), [7, 7]);
+}
+
+#[test]
+fn a_title_whose_colour_would_not_read_keeps_its_hue() {
+    let picture = diagram("flowchart; subgraph g [HHHH]; a; end; style g fill:#fee,color:#900").frame(0.0);
+    assert!(picture.rgba.chunks(4).filter(|pixel| pixel[0] > 220 && pixel[1] < 160).count() > 50);
+}
+
+#[test]
 fn a_sprite_follows_an_edge() {
     let story = story(&format!(
         "- create@d: {{{}}}\n- create@dot: {{circle: 5}}\n- motion@dot: {{along: d.a-b, with: $lin}}",

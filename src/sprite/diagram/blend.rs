@@ -95,8 +95,7 @@ fn add_glide(old: &StyledElement, new: StyledElement, t: f64, marks: &mut Vec<St
         let element = Element { path, details: element.details.as_ref().map(fitted), caption: None, ..element.clone() };
         marks.push(StyledElement { element, opacity: mark.opacity * share, ..mark.clone() });
     }
-    let name = format!("{} caption", to.name).into();
-    marks.push(StyledElement { element: Element { name, is_part: false, ..mark.element }, drawn: 0.0, ..mark });
+    marks.push(StyledElement { element: Element { is_part: false, ..mark.element }, drawn: 0.0, ..mark });
 }
 
 /// The same words glide. Other words fade out before the new ones fade in.

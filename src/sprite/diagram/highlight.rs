@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::layout::Element;
 use crate::motion::ColorSpace;
 use crate::source::{Node, Result};
+use crate::sprite::parts::Parts;
 use crate::value::{Data, Value, lerp, read};
 
 #[derive(Debug, Default, PartialEq)]
@@ -29,10 +30,11 @@ impl PartHighlight {
         self.strengths.get(name).copied().unwrap_or_default()
     }
 
-    /// An edge between two nodes that stand out does so too, as does a participant's lifeline.
-    pub fn strength_of(&self, element: &Element) -> f64 {
-        let by_ends = element.ends.as_ref().map_or(0.0, |[from, to]| self.strength(from).min(self.strength(to)));
-        self.strength(&element.name).max(by_ends)
+    /// What is in a group that stands out does so too, as do an edge between two such nodes and a participant's lifeline.
+    pub fn strength_of(&self, element: &Element, parts: &Parts) -> f64 {
+        let strength = |name: &str| parts.lineage(name).into_iter().map(|it| self.strength(it)).fold(0.0, f64::max);
+        let by_ends = element.ends.as_ref().map_or(0.0, |[from, to]| strength(from).min(strength(to)));
+        strength(&element.name).max(by_ends)
     }
 }
 

@@ -51,6 +51,8 @@ pub struct Element {
     pub item: usize,
     /// The names of the nodes that it joins or hangs from.
     pub ends: Option<[Arc<str>; 2]>,
+    /// The name of the innermost group that holds all of it.
+    pub within: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,6 +147,7 @@ impl Element {
             style: Overrides::default(),
             item,
             ends: None,
+            within: None,
         }
     }
 
@@ -167,7 +170,9 @@ impl Element {
     }
 
     pub fn part(&self, scale: f64) -> Option<(Arc<str>, Part)> {
-        self.is_part.then(|| (self.name.clone(), Part::outlined(Arc::unwrap_or_clone(self.outline(scale)))))
+        let mut part = self.is_part.then(|| Part::outlined(Arc::unwrap_or_clone(self.outline(scale))))?;
+        part.within = self.within.clone();
+        Some((self.name.clone(), part))
     }
 
     pub fn bounds(&self) -> Rect {

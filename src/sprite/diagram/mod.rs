@@ -4,6 +4,7 @@ mod blend;
 mod graph;
 mod highlight;
 mod layout;
+mod restyle;
 mod sequence;
 mod source;
 mod styled;
@@ -19,18 +20,15 @@ use super::parts::{PARTS, PartHook, Parts};
 use super::text::{FONT, missing_glyphs};
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::assets::typeset::missing_characters;
-use crate::motion::ColorSpace;
 use crate::source::{Code, Diagnostic, Span, suggest};
-use crate::value::{Change, Paint, Prop, Property, Props, Type, Unit, Value, is_light, lerp, lerp_color};
+use crate::value::{Change, Paint, Prop, Property, Props, Type, Unit, Value, is_light};
 use highlight::PartHighlight;
-use layout::{DiagramLayout, Element, ElementKind, TEXT_SIZE};
+use layout::{DiagramLayout, Element, TEXT_SIZE};
 use source::{DiagramValue, ParsedDiagram};
 use styled::{DiagramColors, StyledElement};
 
 /// Without a box, a diagram shrinks to this, which leaves a margin on the usual canvas.
 const LARGEST: Size = Size::new(1160.0, 600.0);
-/// The opacity of what does not stand out.
-const DIMMED: f64 = 0.28;
 
 static SOURCE: Property<Option<Arc<DiagramValue>>> = Property::data(
     "diagram",
@@ -193,21 +191,17 @@ fn parts(props: &dyn Props, size: Size) -> Parts {
 fn marks(props: &dyn Props, size: Size) -> Vec<StyledElement> {
     let colors = colors(props);
     let mut marks = props.get(&SOURCE).map(|shown| placed(&shown, size.to_rect(), &colors, props)).unwrap_or_default();
-    if let Some(highlight) = props.get(&HIGHLIGHT) {
-        for mark in &mut marks {
-            let strength = highlight.strength_of(&mark.element);
-            mark.opacity *= lerp(1.0, DIMMED, (highlight.dimming - strength).max(0.0));
-            if matches!(mark.element.kind, ElementKind::Edge(..) | ElementKind::Node | ElementKind::Group) {
-                mark.width *= 1.0 + 0.5 * strength;
-                let color = mark.element.style.stroke.unwrap_or(colors.accent);
-                mark.stroke = lerp_color(mark.stroke, color, strength, ColorSpace::Oklab);
-            }
-        }
+    let (highlight, styles) = (props.get(&HIGHLIGHT), props.get(&PARTS));
+    if highlight.is_none() && styles.is_none() {
+        return marks;
     }
-    if let Some(styles) = props.get(&PARTS) {
-        let Parts { map, transform } = parts(props, size);
-        for mark in marks.iter_mut().filter(|mark| styles.has(&mark.element.name)) {
-            mark.restyle(&styles.look([&*mark.element.name], &map), transform);
+    let parts = parts(props, size);
+    for mark in &mut marks {
+        if let Some(highlight) = &highlight {
+            mark.highlight(highlight, &parts, colors.accent);
+        }
+        if let Some(styles) = &styles {
+            mark.restyle(styles, &parts);
         }
     }
     marks

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Cap, Join, Rect, Shape, Size};
 use peniko::Color;
+use peniko::color::{AlphaColor, Oklch, Srgb};
 
 use super::layout::{Caption, Element, ElementKind};
 use super::sequence::ACTIVATION_WIDTH;
@@ -11,7 +12,6 @@ use crate::assets::mermaid::{Head, LineStyle};
 use crate::display::{Brush, Clip, Effects, Item, Stroke};
 use crate::geometry::{Measure, Trim, TrimMode};
 use crate::motion::{ColorSpace, smoothstep};
-use crate::sprite::parts::{Aspect, PartLook};
 use crate::sprite::shape::arrowhead::{Arrowhead, with_heads};
 use crate::value::{Paint, is_light, lerp_color};
 
@@ -46,6 +46,17 @@ impl DiagramColors {
     fn muted(&self, share: f64) -> Color {
         let background = if is_light(self.ink) { Color::BLACK } else { Color::WHITE };
         lerp_color(self.ink, background.with_alpha(self.ink.components[3]), share, ColorSpace::Srgb)
+    }
+
+    /// A colour of this hue that reads on the background. `None` for a grey that does not.
+    fn readable(&self, color: Color) -> Option<Color> {
+        if is_light(color) == is_light(self.ink) {
+            return Some(color);
+        }
+        let [_, chroma, hue, alpha] = color.convert::<Oklch>().components;
+        let lightness = if is_light(self.ink) { 0.75 } else { 0.5 };
+        let turned = AlphaColor::<Oklch>::new([lightness, chroma.min(0.14), hue, alpha]).convert::<Srgb>();
+        (chroma > 0.05).then(|| Color::new(turned.components.map(|part| part.clamp(0.0, 1.0))))
     }
 }
 
@@ -91,12 +102,13 @@ impl StyledElement {
         mark.fill_with(style.fill.map_or(fill, suited));
         // A text colour that was chosen with a fill reads on that fill, and any other must read on the story's background.
         let is_on_own_fill = style.fill.is_some() && mark.fill.components[3] > 0.5;
-        mark.ink = style.color.filter(|color| is_on_own_fill || is_light(*color) == is_light(ink)).unwrap_or(mark.ink);
+        let readable = |color| if is_on_own_fill { Some(color) } else { colors.readable(color) };
+        mark.ink = style.color.and_then(readable).unwrap_or(mark.ink);
         mark
     }
 
     /// Also turns its text to a colour that reads on the fill.
-    fn fill_with(&mut self, fill: Color) {
+    pub fn fill_with(&mut self, fill: Color) {
         self.fill = fill;
         if is_light(fill) == is_light(self.ink) {
             let other = if is_light(fill) { Color::from_rgb8(0x0f, 0x17, 0x2a) } else { Color::WHITE };
@@ -117,21 +129,6 @@ impl StyledElement {
             let center = self.element.path.control_box().center();
             self.element = self.element.transformed(Affine::scale_about(0.85 + 0.15 * shown, center));
         }
-    }
-
-    /// Applies a story's styles. `to_box` leads from the coordinates of the parts to those of the box.
-    pub fn restyle(&mut self, look: &PartLook, to_box: Affine) {
-        if self.element.kind.is_line() {
-            // A line has no inside, so its `fill` and its `color` colour the line.
-            self.stroke = look.color(Aspect::Fill, look.color(Aspect::Color, self.stroke));
-        } else {
-            self.fill_with(look.color(Aspect::Fill, self.fill));
-        }
-        self.stroke = look.color(Aspect::Stroke, self.stroke);
-        self.ink = look.color(Aspect::Color, self.ink);
-        self.opacity *= look.opacity;
-        self.scale *= look.transform.as_coeffs()[0];
-        self.element = self.element.transformed(to_box * look.transform * to_box.inverse());
     }
 
     /// What lines keep out of. It opens from its middle as the label appears.
@@ -205,7 +202,7 @@ fn arrowhead(head: Head) -> Arrowhead {
         Head::Arrow => Arrowhead::Triangle,
         Head::Open => Arrowhead::Open,
         Head::Dot => Arrowhead::Dot,
-        Head::Cross => Arrowhead::Bar,
+        Head::Cross => Arrowhead::Cross,
     }
 }
 

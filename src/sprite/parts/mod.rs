@@ -5,6 +5,7 @@ mod style;
 use std::sync::Arc;
 
 use kurbo::{Affine, Size};
+use smallvec::SmallVec;
 
 pub use style::{Aspect, PartLook, PartStyles};
 
@@ -44,11 +45,16 @@ impl Parts {
     /// A part in the coordinates of the box, where its own `scale` and those of the parts around it have put it.
     pub fn placed(&self, name: &str, styles: Option<&PartStyles>) -> Option<Part> {
         let part = self.map.get(name)?;
-        let around = std::iter::successors(Some(name), |inner| self.map.get(*inner)?.within.as_deref());
-        let mut names: Vec<&str> = around.take(self.map.len()).collect();
-        names.reverse();
-        let scaled = styles.map_or(Affine::IDENTITY, |styles| styles.look(names, &self.map).transform);
+        let scaled = styles.map_or(Affine::IDENTITY, |styles| styles.look(self.lineage(name), &self.map).transform);
         Some(part.clone().transformed(self.transform * scaled))
+    }
+
+    /// The names of the parts that one lies in, from the outermost, and then its own.
+    pub fn lineage<'a>(&'a self, name: &'a str) -> SmallVec<[&'a str; 4]> {
+        let around = std::iter::successors(Some(name), |inner| self.map.get(*inner)?.within.as_deref());
+        let mut names: SmallVec<[&str; 4]> = around.take(self.map.len().max(1)).collect();
+        names.reverse();
+        names
     }
 }
 

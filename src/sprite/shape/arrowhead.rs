@@ -1,5 +1,6 @@
 //! Heads on the ends of an open stroke.
 
+use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Circle, PathEl, Rect, Shape};
@@ -10,6 +11,7 @@ use crate::value::{Property, choice};
 choice! {
     pub enum Arrowhead {
         None = "none", Triangle = "triangle", Open = "open", Dot = "dot", Diamond = "diamond", Bar = "bar",
+        Cross = "cross",
         /// A switch is the usual way to ask for an arrow, so its two words are choices too.
         Usual = "true", Off = "false",
     }
@@ -53,6 +55,13 @@ impl Arrowhead {
             Self::Dot => (Circle::new((-0.35, 0.0), 0.35).to_path(1e-3), 0.6),
             Self::Diamond => (polygon(&[(0.0, 0.0), (-0.55, 0.36), (-1.1, 0.0), (-0.55, -0.36)]), 0.8),
             Self::Bar => (Rect::new(-thick, -0.5, 0.0, 0.5).to_path(1e-3), thick / 2.0),
+            Self::Cross => {
+                let arm = |angle: f64| {
+                    let bar = Rect::from_center_size((0.0, 0.0), (1.0, thick)).to_path(1e-3);
+                    Affine::rotate(angle).then_translate((-0.45, 0.0).into()) * bar
+                };
+                ([FRAC_PI_4, -FRAC_PI_4].into_iter().flat_map(arm).collect(), 0.45)
+            }
             Self::None | Self::Off => (BezPath::new(), 0.0),
         }
     }

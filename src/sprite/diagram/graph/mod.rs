@@ -73,7 +73,8 @@ pub fn lay_out(graph: &Graph, earlier: Option<&NodeOrder>, typesetter: &Typesett
                 Element { is_part: true, caption: title.zip(title_center).map(|(title, at)| title.at(at)), ..plain }
             }
         };
-        elements.push(Element { style: vertex.style, ..element });
+        let within = vertex.parent.map(|group| graph.vertices[group].id.clone());
+        elements.push(Element { style: vertex.style, within, ..element });
     }
     for ((edge, caption), EdgeRoute { mut corners, label, .. }) in
         graph.edges.iter().zip(captions).zip(placement.routes)
@@ -87,9 +88,17 @@ pub fn lay_out(graph: &Graph, earlier: Option<&NodeOrder>, typesetter: &Typesett
         }
         let caption = caption.zip(label).map(|(caption, at)| caption.at(at));
         let ends = edge.ends.map(|end| graph.vertices[end].id.clone());
-        elements.push(Element::edge(edge, ends, &corners, caption, edge.statement));
+        let within = common_group(graph, edge.ends).map(|group| graph.vertices[group].id.clone());
+        elements.push(Element { within, ..Element::edge(edge, ends, &corners, caption, edge.statement) });
     }
     Ok(DiagramLayout { order: Some(order), ..DiagramLayout::new(elements) })
+}
+
+/// The innermost group that two vertices are both in.
+fn common_group(graph: &Graph, [first, second]: [usize; 2]) -> Option<usize> {
+    let parent = |vertex: &usize| graph.vertices[*vertex].parent;
+    let groups = |vertex: usize| std::iter::successors(parent(&vertex), parent);
+    groups(first).find(|group| groups(second).any(|other| other == *group))
 }
 
 fn options() -> shoal::Options {

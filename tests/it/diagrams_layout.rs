@@ -145,3 +145,26 @@ fn children_glide_into_a_new_layout() {
     let story = layer("w: 200, h: 100", TWO, "- set: {l.layout: row, with: $lin}");
     assert_eq!([0.0, 0.5, 1.0].map(|time| story.shown("l.b.x", time)), [100.0, 75.0, 50.0]);
 }
+
+#[test]
+fn text_that_a_layout_gives_another_width_does_not_jump() {
+    for align in ["start", "stretch"] {
+        let text = "text: one two three four five six seven, fontSize: 20, align: center";
+        let card = format!("layer: , layout: column, align: {align}, grow: 1, padding: 8, children: {{t: {{{text}}}}}");
+        let story = story(&format!(
+            "
+            - create@row: {{layer: {{w: 380}}, layout: row, children: {{a: {{{card}}}}}}}
+            - wait: 1s
+            - create@row.b: {{{card}, with: $lin}}
+            - create@row.c: {{{card}, with: $lin}}
+            - wait: 2s
+            - destroy: row.a
+              with: $lin
+            - wait: 2s
+            "
+        ));
+        for seconds in [1.0, 2.0, 3.0, 4.0] {
+            story.frame(seconds + 1e-4).resembles(&story.frame(seconds - 1e-4));
+        }
+    }
+}

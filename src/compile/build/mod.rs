@@ -10,6 +10,7 @@ mod media;
 mod morph;
 mod morph_method;
 mod names;
+mod rewrap;
 mod slide_phases;
 mod snapshots;
 mod time;

@@ -76,6 +76,7 @@ impl TimelineBuilder {
     pub fn commit(&mut self) {
         self.names.commit();
         self.needs_stop |= !self.transaction.touched.is_empty();
+        self.morph_rewrapped();
         self.record_reflows();
         self.timeline.action_times.record(self.now);
         for (id, until) in self.transaction.awaited.drain(..) {

@@ -6,6 +6,9 @@ use kurbo::{Affine, BezPath, Point, SvgArc, Vec2};
 
 use super::contour::{FAR, bounded_point};
 
+/// The length of the handles of a cubic that draws a quarter of the unit circle: 4/3 tan(π/8).
+pub const QUARTER_HANDLE: f64 = 0.552_284_749_830_793_4;
+
 /// Part of the ellipse that the linear map `axes` makes of the unit circle.
 ///
 /// It is given by its ends and not by its centre, which would cost a shallow arc of a huge radius all its precision.

@@ -2,8 +2,7 @@
 
 use kurbo::{BezPath, Point};
 
-/// How far along its tangents the handles of a quarter circle reach.
-const HANDLE: f64 = 0.5523;
+use super::QUARTER_HANDLE;
 
 /// Each turn starts `radius` before its corner, or half way along a leg that is too short for that.
 pub fn with_round_corners(points: &[Point], radius: f64) -> BezPath {
@@ -16,7 +15,7 @@ pub fn with_round_corners(points: &[Point], radius: f64) -> BezPath {
         let reach = radius.min(corner.distance(before) / 2.0).min(corner.distance(after) / 2.0);
         let [start, end] = [before, after].map(|point| corner + (point - corner).normalize() * reach);
         path.line_to(start);
-        path.curve_to(start.lerp(corner, HANDLE), end.lerp(corner, HANDLE), end);
+        path.curve_to(start.lerp(corner, QUARTER_HANDLE), end.lerp(corner, QUARTER_HANDLE), end);
     }
     path.line_to(last);
     path

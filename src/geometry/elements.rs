@@ -7,6 +7,40 @@ pub fn written_contours(path: &BezPath) -> impl Iterator<Item = &[PathEl]> {
     path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)))
 }
 
+/// An open contour of straight legs. It is empty if there is no point.
+pub fn polyline(points: impl IntoIterator<Item = impl Into<Point>>) -> BezPath {
+    let mut points = points.into_iter().map(Into::into);
+    points.next().map(PathEl::MoveTo).into_iter().chain(points.map(PathEl::LineTo)).collect()
+}
+
+/// A [`polyline`] that is closed.
+pub fn polygon(corners: impl IntoIterator<Item = impl Into<Point>>) -> BezPath {
+    let mut path = polyline(corners);
+    if !path.elements().is_empty() {
+        path.close_path();
+    }
+    path
+}
+
+/// The points at which a path's elements end.
+pub fn vertices(path: &BezPath) -> Vec<Point> {
+    path.iter().filter_map(|element| element.end_point()).collect()
+}
+
+/// A path whose every point is made from one of each. `None` unless the two have the same kinds of element.
+pub fn zip_points(from: &BezPath, to: &BezPath, at: impl Fn(Point, Point) -> Point) -> Option<BezPath> {
+    let element = |pair: (PathEl, PathEl)| match pair {
+        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(at(a, b))),
+        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(at(a, b))),
+        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(at(a, c), at(b, d))),
+        (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => Some(PathEl::CurveTo(at(a, d), at(b, e), at(c, f))),
+        (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
+        _ => None,
+    };
+    (from.elements().len() == to.elements().len())
+        .then(|| from.iter().zip(to.iter()).map(element).collect::<Option<BezPath>>())?
+}
+
 /// The letter of an element's absolute SVG command, and its points.
 pub fn command(element: PathEl) -> (char, impl Iterator<Item = Point> + Clone) {
     let (letter, points, count) = match element {

@@ -89,6 +89,11 @@ pub fn fit_box(from: Rect, to: Size) -> Affine {
     Affine::new([scale_x, 0.0, 0.0, scale_y, x, y])
 }
 
+/// As [`fit_box`], for a box that is anywhere.
+pub fn fit_rect(from: Rect, to: Rect) -> Affine {
+    fit_box(from, to.size()).then_translate(to.origin().to_vec2())
+}
+
 #[cfg(test)]
 mod tests {
     use kurbo::Point;

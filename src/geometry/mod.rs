@@ -1,4 +1,4 @@
-//! Outlines: parsing, presets, measuring, trimming and aligning. Built on kurbo alone.
+//! Outlines: parsing, presets, measuring, trimming, cutting and aligning. Built on kurbo alone.
 
 mod align;
 mod arc;
@@ -17,10 +17,11 @@ mod testing;
 mod trim;
 
 pub use align::{Alignment, BoxedFigure, Contours, PointOrder, lerp_in_order};
+pub use arc::QUARTER_HANDLE;
 pub use contour::contour_count;
 pub use corners::with_round_corners;
-pub use elements::{as_dot, command, control_length, written_contours};
-pub use figure::{Details, Figure, fit_box};
+pub use elements::{as_dot, command, control_length, polygon, polyline, vertices, written_contours, zip_points};
+pub use figure::{Details, Figure, fit_box, fit_rect};
 pub use measure::Measure;
 pub use path_data::{MAX_SEGMENTS, PathError, parse_path, to_path_data};
 pub use region::{Direction, Envelope, Region, Winding};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Point, Rect};
+use kurbo::Point;
 use smallvec::SmallVec;
 
 use super::Edited;
@@ -10,6 +10,7 @@ use super::camera::ZOOM;
 use super::common::{ANCHOR, H, HEADING, ROTATION, SCALE, SKEW, W, X, Y};
 use super::route::{self, ALONG};
 use super::targets::Targets;
+use crate::geometry::Direction;
 use crate::source::{Code, Diagnostic};
 use crate::value::{Change, FromValue, Input, Live, Prop, Property, SpriteId, Target, Type, Unit, Value, World};
 
@@ -105,12 +106,6 @@ pub fn drivers<'a>(sprite: SpriteId, target: impl Fn(&Prop) -> &'a Target) -> Sm
     drivers
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Direction {
-    Across,
-    Down,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Relation {
     Before,
@@ -129,24 +124,11 @@ struct Attached {
     direction: Direction,
 }
 
-impl Direction {
-    fn of(self, point: Point) -> f64 {
-        match self {
-            Self::Across => point.x,
-            Self::Down => point.y,
-        }
-    }
-
-    fn ends(self, rect: Rect) -> [f64; 2] {
-        [self.of(rect.origin()), self.of(Point::new(rect.x1, rect.y1))]
-    }
-}
-
 impl Live for Attached {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let [low, high] = self.direction.ends(self.targets.bounds(self.sprite, world)?);
+        let [low, high] = self.direction.span(self.targets.bounds(self.sprite, world)?);
         let margin = || f64::from_value(world.property(self.sprite, &MARGIN));
-        let own = || self.direction.ends(world.bounds_from_anchor(self.sprite));
+        let own = || self.direction.span(world.bounds_from_anchor(self.sprite));
         let pixels = match self.relation {
             Relation::Spanning => return Some(Value::Number((high - low + 2.0 * margin()).max(0.0))),
             Relation::Before => low - margin() - own()[1],

@@ -53,6 +53,14 @@ pub fn is_light(color: Color) -> bool {
     color.discard_alpha().relative_luminance() > MIDDLE_LUMINANCE
 }
 
+/// The near-black of text on a light fill.
+pub const DARK_INK: Color = Color::from_rgb8(15, 23, 42);
+
+/// The colour of text that reads best on an opaque fill.
+pub fn ink_on(fill: Color) -> Color {
+    if is_light(fill) { DARK_INK } else { Color::WHITE }
+}
+
 /// `#rrggbb`, or `#rrggbbaa` if it is translucent.
 pub fn color_text(color: Color) -> String {
     format!("{:x}", color.to_rgba8())

@@ -17,7 +17,7 @@ mod variant;
 mod weighted;
 
 pub use animation::{builtin_animation, builtin_animation_names, read_animation};
-pub use color::{MIDDLE_LUMINANCE, color_text, css_color, is_light, lerp_color, read_color};
+pub use color::{DARK_INK, MIDDLE_LUMINANCE, color_text, css_color, ink_on, is_light, lerp_color, read_color};
 pub use live::{Context, Input, Live, Route, SpriteId, Target, World};
 pub use outline::{Outline, PathData};
 pub use paint::Paint;

@@ -13,10 +13,8 @@ pub use angular::{arrow, chevron, cross, diamond, polygon, star, triangle};
 pub use round::{arc, callout, donut, ellipse, heart, pie, rect};
 pub use solid::{cube, cylinder};
 
+use super::QUARTER_HANDLE;
 use super::contour::{FAR, bounded};
-
-/// The length of the handles of a cubic that draws a quarter of the unit circle: 4/3 tan(π/8).
-const QUARTER_HANDLE: f64 = 0.552_284_749_830_793_4;
 
 /// `value`, held between zero and `max`.
 fn up_to(value: f64, max: f64) -> f64 {

@@ -22,7 +22,7 @@ const BURR_COST: f64 = 0.07;
 /// Likewise for parts that lie beside each other all along, as they do a little where an arm is spared.
 const OVERLAP_COST: f64 = 0.4;
 
-/// The direction in which the first part of a cut region is followed by the second.
+/// One of the two axes. The first part of a region that is cut along it is followed by the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Across,

@@ -13,7 +13,7 @@ use kurbo::{Affine, BezPath, ParamCurve, ParamCurveNearest, PathSeg, Point, Rect
 pub use self::cut::Direction;
 pub use self::envelope::Envelope;
 use super::contour::Contour;
-use super::{control_length, fit_box};
+use super::{control_length, fit_rect};
 
 /// A segment shorter than this share of its contour is left over from a cut, and is dropped.
 const SLIVER: f64 = 1e-5;
@@ -98,7 +98,7 @@ impl Region {
         }
         let inside = self.points_inside(GRID).map(|point| (point, point.distance(self.nearest_on_edge(point))));
         let mut places: Vec<(Point, f64)> = inside.collect();
-        let carried = fit_box(other.bounds, self.bounds.size()).then_translate(self.bounds.origin().to_vec2());
+        let carried = fit_rect(other.bounds, self.bounds);
         for hole in holes(other) {
             let centre = hole.bounds().center();
             let merit = |&index: &usize| places[index].1 - DISTANCE_COST * places[index].0.distance(carried * centre);

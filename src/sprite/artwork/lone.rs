@@ -6,7 +6,7 @@ use peniko::Color;
 use super::brush::plain_color;
 use super::patch::Patches;
 use super::shares::Share;
-use crate::geometry::fit_box;
+use crate::geometry::fit_rect;
 
 pub(super) struct Lone {
     /// The side that has it.
@@ -83,7 +83,7 @@ fn clusters(patches: &Patches, is_lone: &[bool]) -> Vec<(Rect, Vec<usize>)> {
 
 /// Where a point in one rectangle is in another.
 fn carried(point: Point, from: Rect, to: Rect) -> Point {
-    nearest_in(to, fit_box(from, to.size()) * point + to.origin().to_vec2())
+    nearest_in(to, fit_rect(from, to) * point)
 }
 
 fn nearest_in(rect: Rect, point: Point) -> Point {

@@ -9,7 +9,7 @@ use super::brush::{Repaint, draw_between, draw_repainted, plain_color};
 use super::lone::Lone;
 use super::patch::Patch;
 use crate::display::{Brush, Command, Fill, Item, Stroke};
-use crate::geometry::{Alignment, BoxedFigure, Contours, Envelope, Figure, PointOrder, Winding, fit_box};
+use crate::geometry::{Alignment, BoxedFigure, Contours, Envelope, Figure, PointOrder, Winding, fit_rect};
 use crate::motion::{ColorSpace, smoothstep};
 use crate::value::{lerp, lerp_rect};
 
@@ -101,15 +101,10 @@ impl PatchBlend {
         (gone < 1.0).then(|| (shrunk + anchors[0].lerp(anchors[1], t).to_vec2(), from_side(side, gone * gone)))
     }
 
-    /// From the bounds of one side to a `frame`.
-    fn placed(&self, side: usize, frame: Rect) -> Affine {
-        fit_box(self.frames[side], frame.size()).then_translate(frame.origin().to_vec2())
-    }
-
     fn path(&self, t: f64, frame: Rect, contours: Contours) -> Arc<BezPath> {
         let blend = |alignment: &Alignment, t| Arc::unwrap_or_clone(alignment.blend(t, frame.size(), contours).body);
         let path = match &self.outline {
-            MovingOutline::Scaled { path, side, .. } => return Arc::new(self.placed(*side, frame) * path),
+            MovingOutline::Scaled { path, side, .. } => return Arc::new(fit_rect(self.frames[*side], frame) * path),
             MovingOutline::Aligned(alignment) => blend(alignment, t),
             MovingOutline::Bent { alignment, side, envelope } => {
                 let left = 1.0 - from_side(*side, t);
@@ -126,8 +121,8 @@ impl PatchBlend {
         let Some((frame, tint)) = self.state(t) else { return };
         let draw = |[old, new]: [&Brush; 2], item: &dyn Fn(Brush) -> Item| {
             draw_repainted(new, repaints, &|new| {
-                let ends =
-                    [(0, old.clone()), (1, new)].map(|(side, brush)| brush.transformed(self.placed(side, frame)));
+                let ends = [(0, old.clone()), (1, new)]
+                    .map(|(side, brush)| brush.transformed(fit_rect(self.frames[side], frame)));
                 draw_between(ends, tint, space, item)
             })
         };

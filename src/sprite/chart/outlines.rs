@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use kurbo::{BezPath, CubicBez, PathEl, Point, Vec2};
 
+use crate::geometry::QUARTER_HANDLE;
 use crate::value::lerp;
 
 /// Two edges, with straight sides between their ends.
@@ -38,7 +39,7 @@ fn straight(from: Point, to: Point) -> CubicBez {
 
 /// An upright bar whose corners at the `tip` are rounded.
 pub fn bar([left, right]: [f64; 2], base: f64, tip: f64, radius: f64) -> BezPath {
-    const HANDLE: f64 = 0.4477;
+    const HANDLE: f64 = 1.0 - QUARTER_HANDLE;
     let radius = radius.min((right - left) / 2.0).min((tip - base).abs());
     let down = radius.copysign(base - tip);
     let corner = |x: f64, inward: f64| {

@@ -16,7 +16,7 @@ use super::{Form, KIND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::{Label, Lettering};
 use crate::sprite::key_of;
-use crate::value::is_light;
+use crate::value::ink_on;
 
 /// In pixels. Thinner bars are drawn as the area that they cover.
 const THINNEST_BAR: f64 = 1.5;
@@ -163,7 +163,7 @@ impl<'a> Plot<'a> {
             (beyond, self.style.ink)
         } else if upright.width <= bar.width() && upright.height + 2.0 * gap <= bar.height().abs() {
             let inside = if self.selection.is_stacked { bar.center() } else { beyond - (0.0, 2.0 * outward) };
-            (inside, if is_light(fill) { Color::from_rgb8(15, 23, 42) } else { Color::WHITE })
+            (inside, ink_on(fill))
         } else {
             return;
         };

@@ -2,6 +2,7 @@
 
 use kurbo::{BezPath, Point, Rect};
 
+use crate::geometry::polygon;
 use crate::value::lerp;
 
 #[derive(Clone, Copy)]
@@ -74,10 +75,6 @@ impl Trace {
         if steps.len() > 1 {
             corners.dedup();
         }
-        if let [first, others @ ..] = &corners[..] {
-            path.move_to(*first);
-            others.iter().for_each(|corner| path.line_to(*corner));
-            path.close_path();
-        }
+        path.extend(polygon(corners));
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, PathEl};
+use kurbo::BezPath;
 use rustc_hash::FxHashMap;
 
-use super::layout::{Caption, Element, corners, polyline};
+use super::layout::{Caption, Element};
 use super::styled::{StyledElement, phase};
-use crate::geometry::fit_box;
+use crate::geometry::{fit_rect, polyline, vertices, zip_points};
 use crate::motion::ColorSpace;
 use crate::value::{lerp, lerp_color, lerp_rect};
 
@@ -89,7 +89,7 @@ fn add_glide(old: &StyledElement, new: StyledElement, t: f64, marks: &mut Vec<St
     let [from_box, to_box] = [from, to].map(|element| element.path.control_box());
     let frame = lerp_rect(from_box, to_box, t).abs();
     for (element, share) in [(to, weight), (from, 1.0 - weight)] {
-        let fit = fit_box(element.path.control_box(), frame.size()).then_translate(frame.origin().to_vec2());
+        let fit = fit_rect(element.path.control_box(), frame);
         let fitted = |path: &Arc<BezPath>| Arc::new(fit * &**path);
         let path = path.clone().filter(|_| to.kind.is_line()).unwrap_or_else(|| fitted(&element.path));
         let element = Element { path, details: element.details.as_ref().map(fitted), caption: None, ..element.clone() };
@@ -129,7 +129,7 @@ fn caption_between(old: &StyledElement, new: &StyledElement, t: f64) -> (Option<
 
 /// The route with fewer corners gains them in the middle of its longest leg, where a straight line grows a jog.
 fn route_between(from: &BezPath, to: &BezPath, t: f64) -> Arc<BezPath> {
-    let mut routes = [from, to].map(corners);
+    let mut routes = [from, to].map(vertices);
     let count = routes[0].len().max(routes[1].len());
     for route in &mut routes {
         let length = |leg: &usize| route[*leg - 1].distance(route[*leg]);
@@ -139,20 +139,10 @@ fn route_between(from: &BezPath, to: &BezPath, t: f64) -> Arc<BezPath> {
         }
     }
     let [from, to] = routes;
-    Arc::new(polyline(&from.into_iter().zip(to).map(|(from, to)| from.lerp(to, t)).collect::<Vec<_>>()))
+    Arc::new(polyline(from.into_iter().zip(to).map(|(from, to)| from.lerp(to, t))))
 }
 
 /// `None` unless the two are made of the same kinds of segment, as two sizes of one symbol are.
 fn path_between(from: &BezPath, to: &BezPath, t: f64) -> Option<Arc<BezPath>> {
-    let segment = |pair| match pair {
-        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(a.lerp(b, t))),
-        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(a.lerp(b, t))),
-        (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => {
-            Some(PathEl::CurveTo(a.lerp(d, t), b.lerp(e, t), c.lerp(f, t)))
-        }
-        (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
-        _ => None,
-    };
-    let path: BezPath = from.iter().zip(to).map(segment).collect::<Option<_>>()?;
-    (from.elements().len() == to.elements().len()).then(|| Arc::new(path))
+    zip_points(from, to, |from, to| from.lerp(to, t)).map(Arc::new)
 }

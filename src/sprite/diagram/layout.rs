@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Size};
+use kurbo::{Affine, BezPath, Point, Rect, Shape, Size};
 use rustc_hash::FxHashMap;
 
 use crate::assets::mermaid::{Edge, FlowDirection, Head, LineStyle, Overrides};
 use crate::assets::typeset::{Align, EM, Markup, Page, Setting, page};
-use crate::geometry::with_round_corners;
+use crate::geometry::{polyline, vertices, with_round_corners};
 use crate::resources::Resources;
 use crate::value::{Part, PartMap};
 
@@ -120,16 +120,6 @@ impl Caption {
     }
 }
 
-pub fn polyline(points: &[Point]) -> BezPath {
-    let leg =
-        |(index, point): (usize, &Point)| if index == 0 { PathEl::MoveTo(*point) } else { PathEl::LineTo(*point) };
-    points.iter().enumerate().map(leg).collect()
-}
-
-pub fn corners(polyline: &BezPath) -> Vec<Point> {
-    polyline.iter().filter_map(|leg| leg.end_point()).collect()
-}
-
 /// The size of a caption that may not be there.
 pub fn size_of(caption: Option<&Caption>) -> Size {
     caption.map_or(Size::ZERO, Caption::size)
@@ -155,7 +145,7 @@ impl Element {
         let plain = Self::new(
             format!("{}-{}", ends[0], ends[1]),
             ElementKind::Edge(edge.heads, edge.weight),
-            polyline(route),
+            polyline(route.iter().copied()),
             item,
         );
         Self { is_part: true, caption, style: edge.style, ends: Some(ends), ..plain }
@@ -166,7 +156,7 @@ impl Element {
         if !self.kind.is_line() {
             return self.path.clone();
         }
-        Arc::new(with_round_corners(&corners(&self.path), CORNER_RADIUS * scale))
+        Arc::new(with_round_corners(&vertices(&self.path), CORNER_RADIUS * scale))
     }
 
     pub fn part(&self, scale: f64) -> Option<(Arc<str>, Part)> {

@@ -6,8 +6,9 @@ use kurbo::Affine;
 use peniko::Color;
 
 use super::highlight::PartHighlight;
-use super::layout::{ElementKind, corners, polyline};
+use super::layout::ElementKind;
 use super::styled::StyledElement;
+use crate::geometry::{polyline, vertices};
 use crate::motion::ColorSpace;
 use crate::sprite::parts::{Aspect, PartLook, PartStyles, Parts};
 use crate::value::{lerp, lerp_color};
@@ -65,10 +66,10 @@ impl StyledElement {
     }
 
     fn move_ends(&mut self, [start, end]: [Affine; 2]) {
-        let mut points = corners(&self.element.path);
+        let mut points = vertices(&self.element.path);
         if let [first, .., last] = &mut points[..] {
             (*first, *last) = (start * *first, end * *last);
-            self.element.path = Arc::new(polyline(&points));
+            self.element.path = Arc::new(polyline(points));
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::display::{Brush, Clip, Effects, Item, Stroke};
 use crate::geometry::{Measure, Trim, TrimMode};
 use crate::motion::{ColorSpace, smoothstep};
 use crate::sprite::shape::arrowhead::{Arrowhead, with_heads};
-use crate::value::{Paint, is_light, lerp_color};
+use crate::value::{Paint, ink_on, is_light, lerp_color};
 
 /// How far a line keeps from a label that it would cross.
 const CLEARANCE: Size = Size::new(5.0, 1.0);
@@ -111,8 +111,8 @@ impl StyledElement {
     pub fn fill_with(&mut self, fill: Color) {
         self.fill = fill;
         if is_light(fill) == is_light(self.ink) {
-            let other = if is_light(fill) { Color::from_rgb8(0x0f, 0x17, 0x2a) } else { Color::WHITE };
-            self.ink = lerp_color(self.ink, other, phase(fill.components[3].into(), [0.4, 0.6]), ColorSpace::Srgb);
+            self.ink =
+                lerp_color(self.ink, ink_on(fill), phase(fill.components[3].into(), [0.4, 0.6]), ColorSpace::Srgb);
         }
     }
 
@@ -191,7 +191,7 @@ impl StyledElement {
             let item = mark.form.item(transform, Brush::Solid(color));
             let first = out.len();
             out.push(item);
-            Effects { opacity, ..Effects::default() }.apply(out, first);
+            Effects::fading(opacity).apply(out, first);
         }
     }
 }
@@ -227,7 +227,7 @@ pub fn paint(marks: &[StyledElement], out: &mut Vec<Item>) {
     for mark in marks.iter().filter(|mark| mark.opacity > 0.0 && mark.drawn > 0.0) {
         let first = out.len();
         mark.paint_shape(&obstacles, out);
-        Effects { opacity: mark.opacity as f32, ..Effects::default() }.apply(out, first);
+        Effects::fading(mark.opacity as f32).apply(out, first);
     }
     for mark in marks {
         if let Some(caption) = &mark.element.caption {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape, Size, Vec2};
 
-use super::layout::{Caption, Element, ElementKind, SMALL_TEXT_SIZE, TEXT_SIZE, Typesetter, polyline, size_of};
+use super::layout::{Caption, Element, ElementKind, SMALL_TEXT_SIZE, TEXT_SIZE, Typesetter, size_of};
 use crate::assets::mermaid::Symbol;
-use crate::geometry::presets;
+use crate::geometry::{polygon, presets};
 
 const PADDING: Size = Size::new(32.0, 22.0);
 /// How far the slanted sides of a hexagon, a trapezoid or a flag reach in.
@@ -98,7 +98,7 @@ impl MeasuredNode {
             Symbol::Diamond => presets::diamond(self.size),
             Symbol::Triangle => presets::triangle(self.size),
             Symbol::Hexagon => {
-                return polygon(&[
+                return polygon([
                     (SLANT, 0.0),
                     (w - SLANT, 0.0),
                     (w, h / 2.0),
@@ -107,11 +107,11 @@ impl MeasuredNode {
                     (0.0, h / 2.0),
                 ]);
             }
-            Symbol::LeanRight => return polygon(&[(SLANT, 0.0), (w, 0.0), (w - SLANT, h), (0.0, h)]),
-            Symbol::LeanLeft => return polygon(&[(0.0, 0.0), (w - SLANT, 0.0), (w, h), (SLANT, h)]),
-            Symbol::Trapezoid => return polygon(&[(SLANT, 0.0), (w - SLANT, 0.0), (w, h), (0.0, h)]),
-            Symbol::InvertedTrapezoid => return polygon(&[(0.0, 0.0), (w, 0.0), (w - SLANT, h), (SLANT, h)]),
-            Symbol::Flag => return polygon(&[(0.0, 0.0), (w, 0.0), (w, h), (0.0, h), (SLANT, h / 2.0)]),
+            Symbol::LeanRight => return polygon([(SLANT, 0.0), (w, 0.0), (w - SLANT, h), (0.0, h)]),
+            Symbol::LeanLeft => return polygon([(0.0, 0.0), (w - SLANT, 0.0), (w, h), (SLANT, h)]),
+            Symbol::Trapezoid => return polygon([(SLANT, 0.0), (w - SLANT, 0.0), (w, h), (0.0, h)]),
+            Symbol::InvertedTrapezoid => return polygon([(0.0, 0.0), (w, 0.0), (w - SLANT, h), (SLANT, h)]),
+            Symbol::Flag => return polygon([(0.0, 0.0), (w, 0.0), (w, h), (0.0, h), (SLANT, h / 2.0)]),
             Symbol::Cylinder => {
                 let mut path = BezPath::new();
                 path.move_to((0.0, RIM * 0.6));
@@ -168,10 +168,4 @@ pub fn line(from: impl Into<Point>, to: impl Into<Point>) -> BezPath {
 
 pub fn rounded(rect: Rect, radius: f64) -> BezPath {
     Affine::translate(rect.origin().to_vec2()) * &*presets::rect(rect.size(), radius).body
-}
-
-fn polygon(corners: &[(f64, f64)]) -> BezPath {
-    let mut path = polyline(&corners.iter().map(|corner| Point::from(*corner)).collect::<Vec<_>>());
-    path.close_path();
-    path
 }

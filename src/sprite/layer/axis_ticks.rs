@@ -7,6 +7,7 @@
 use indexmap::IndexMap;
 
 use super::tick_unit::TickUnit;
+use crate::geometry::bisect;
 use crate::sprite::ticks::{Step, short_text};
 
 /// In font sizes: a tick fades over this distance as it crosses an end of the axis.
@@ -124,12 +125,7 @@ impl TickRoom {
         }
         let [from, to] = range.ends;
         let is_crowded = |lead: f64| self.step([from, from + (to - from) * STEP_LEAD.powf(lead)]).rank() > step.rank();
-        let (mut clear, mut crowded) = (0.0_f64, 1.0);
-        for _ in 0..HALVINGS {
-            let middle = clear.midpoint(crowded);
-            (clear, crowded) = if is_crowded(middle) { (clear, middle) } else { (middle, crowded) };
-        }
-        f64::from(step.rank()) + 1.0 - crowded
+        f64::from(step.rank()) + 1.0 - bisect(0.0, 1.0, HALVINGS, |lead| !is_crowded(lead))
     }
 
     fn text(self, value: f64, step: Step, largest: f64) -> String {

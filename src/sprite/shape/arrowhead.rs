@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Circle, PathEl, Rect, Shape};
 
-use crate::geometry::{Measure, Trim, TrimMode};
+use crate::geometry::{Measure, Trim, TrimMode, polygon};
 use crate::value::{Property, choice};
 
 choice! {
@@ -37,23 +37,17 @@ impl Arrowhead {
 
     /// The head of length 1 with its tip at the origin, pointing right, and how much of the stroke it replaces.
     fn figure(self, stroke_width: f64) -> (BezPath, f64) {
-        let polygon = |points: &[(f64, f64)]| {
-            let corners = points.iter().enumerate().map(|(index, at)| {
-                if index == 0 { PathEl::MoveTo((*at).into()) } else { PathEl::LineTo((*at).into()) }
-            });
-            corners.chain([PathEl::ClosePath]).collect()
-        };
         let thick = stroke_width / self.length(stroke_width);
         match self {
-            Self::Triangle | Self::Usual => (polygon(&[(0.0, 0.0), (-1.0, 0.45), (-1.0, -0.45)]), 0.95),
+            Self::Triangle | Self::Usual => (polygon([(0.0, 0.0), (-1.0, 0.45), (-1.0, -0.45)]), 0.95),
             Self::Open => {
                 let (inner, slant) = (thick * 1.75, thick * 0.82);
                 let barb = |side: f64| [(-0.85, 0.6 * side), (-0.85 - slant * 0.7, (0.6 - slant) * side)];
                 let ([a, b], [c, d]) = (barb(1.0), barb(-1.0));
-                (polygon(&[(0.0, 0.0), a, b, (-inner, 0.0), d, c]), inner * 0.8)
+                (polygon([(0.0, 0.0), a, b, (-inner, 0.0), d, c]), inner * 0.8)
             }
             Self::Dot => (Circle::new((-0.35, 0.0), 0.35).to_path(1e-3), 0.6),
-            Self::Diamond => (polygon(&[(0.0, 0.0), (-0.55, 0.36), (-1.1, 0.0), (-0.55, -0.36)]), 0.8),
+            Self::Diamond => (polygon([(0.0, 0.0), (-0.55, 0.36), (-1.1, 0.0), (-0.55, -0.36)]), 0.8),
             Self::Bar => (Rect::new(-thick, -0.5, 0.0, 0.5).to_path(1e-3), thick / 2.0),
             Self::Cross => {
                 let arm = |angle: f64| {

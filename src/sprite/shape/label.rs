@@ -15,7 +15,8 @@ use crate::sprite::Edited;
 use crate::sprite::common::{FOREGROUND, H, W};
 use crate::sprite::text::{check_markdown, read_font};
 use crate::value::{
-    Change, FromValue, MIDDLE_LUMINANCE, Outline, Paint, Property, Props, Type, Unit, Value, is_light, lerp, lerp_color,
+    Change, DARK_INK, FromValue, MIDDLE_LUMINANCE, Outline, Paint, Property, Props, Type, Unit, Value, is_light, lerp,
+    lerp_color,
 };
 
 pub static LABEL: Property<Arc<str>> = Property::text(
@@ -49,8 +50,6 @@ const LEAST_PADDING: f64 = 0.25;
 const CLEARANCE: Vec2 = Vec2::new(0.3, 0.06);
 /// A label steps aside where it would leave less of its line than this.
 const LEAST_LINE: f64 = 1.2;
-
-const DARK_INK: Color = Color::from_rgb8(15, 23, 42);
 
 /// Where a type of shape has its label.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, PathEl, Point};
+use kurbo::{BezPath, Point};
 
 use super::plot::{FUNCTION, Formula, Latest, Plane, read_coordinate};
 use super::plot_blend::FunctionSum;
+use crate::geometry::{polygon, vertices};
 use crate::source::{Node, Result, Span};
 use crate::value::expr::Expr;
 use crate::value::{
@@ -77,13 +78,9 @@ impl PlotArea {
             let x = point.x.max(visible.x0).min(visible.x1);
             Some([point.y, limit.unwrap_or(point.y)].map(|y| Point::new(x, y.max(visible.y0).min(visible.y1))))
         };
-        let corners = |edge: usize| -> Vec<Point> {
-            plane.path(&|u| Some(edges(u)?[edge]), over).iter().filter_map(|element| element.end_point()).collect()
-        };
-        let mut corners = corners(0).into_iter().chain(corners(1).into_iter().rev());
-        let start = corners.next().map(PathEl::MoveTo);
-        let path = start.into_iter().chain(corners.map(PathEl::LineTo)).chain(start.map(|_| PathEl::ClosePath));
-        Some(Value::data(PathData::new(path.collect())?.with_source(limit)))
+        let [curve, floor] = [0, 1].map(|edge| vertices(&plane.path(&|u| Some(edges(u)?[edge]), over)));
+        let path = polygon(curve.into_iter().chain(floor.into_iter().rev()));
+        Some(Value::data(PathData::new(path)?.with_source(limit)))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, ParamCurveNearest, PathEl, Point};
+use kurbo::{BezPath, ParamCurveNearest, Point};
 
 use super::look::round_pen;
 use super::{Geometry, Shape};
-use crate::geometry::lerp_in_order;
+use crate::geometry::{lerp_in_order, polyline};
 use crate::source::{Node, Result};
 use crate::sprite::{Body, Kind, Primary};
 use crate::value::{Change, Context, Input, Live, PathData, Property, SpriteId, SpriteRef, Target, Type, Value, World};
@@ -35,7 +35,7 @@ fn read_target(node: &Node, context: &mut dyn Context) -> Result<Target> {
 }
 
 /// Straight runs are one segment each, however many points they have.
-fn polyline(points: &[Point]) -> BezPath {
+fn path_through(points: &[Point]) -> BezPath {
     let mut corners: Vec<Point> = Vec::new();
     for &point in points {
         if let [.., before, last] = corners[..] {
@@ -48,13 +48,12 @@ fn polyline(points: &[Point]) -> BezPath {
             corners.push(point);
         }
     }
-    let element = |(index, corner)| if index == 0 { PathEl::MoveTo(corner) } else { PathEl::LineTo(corner) };
-    corners.into_iter().enumerate().map(element).collect()
+    polyline(corners)
 }
 
 impl Live for Tracer {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let path = polyline(&world.trail(&self.target, self.this));
+        let path = path_through(&world.trail(&self.target, self.this));
         Some(Value::data(PathData::new(path)?.with_source(self.target.clone())))
     }
 
@@ -66,7 +65,7 @@ impl Live for Tracer {
     fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
         let from = from.as_data::<PathData>().filter(|from| from.source() != Some(&*self.target))?;
         let earlier = from.placement() * &*from.outline.figure.body;
-        PathData::new(lerp_in_order(&earlier, &polyline(&world.trail(&self.target, self.this)), t)).map(Value::data)
+        PathData::new(lerp_in_order(&earlier, &path_through(&world.trail(&self.target, self.this)), t)).map(Value::data)
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {

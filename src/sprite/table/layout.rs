@@ -12,15 +12,13 @@ use crate::assets::label::{Label, Lettering};
 use crate::assets::typeset::{TokenKind, Tone};
 use crate::display::Item;
 use crate::sprite::parts::{Aspect, PartLook, PartStyles};
-use crate::sprite::text::{BAND, DIMMED, Highlight, lettering};
+use crate::sprite::text::{BAND, DIMMED, Highlight, depth_of_lines, lettering};
 use crate::sprite::{GridColumn, Piece, PieceKind, Sheet, TableGrid};
 use crate::value::{Paint, Part, PartMap, Props, lerp};
 
 // In font sizes.
 const GUTTER: f64 = 1.6;
-
 const INSET: f64 = 0.4;
-
 const PADDING: f64 = 0.42;
 
 /// Text wraps to no less than the first, and without a `w` at the second.
@@ -146,9 +144,7 @@ impl Layout {
         let row_bottoms = self.rows.iter().map(|row| row.bottom).collect();
         TableGrid { width: self.size.width, columns: self.columns.clone(), row_bottoms, has_header: content.has_header }
     }
-}
 
-impl Layout {
     /// Its rows by their first cells, its columns, and its cells as `column.row`. The first of a name has it.
     pub fn parts(&self, content: &Content) -> &Arc<PartMap> {
         self.parts.get_or_init(|| {
@@ -220,7 +216,7 @@ impl Layout {
 
     fn paint_bands(&self, header: usize, look: &TableLook, sheet: &mut Sheet) {
         let edge = |rows: usize| self.rows[..(header + rows).min(self.rows.len())].last().map_or(0.0, |row| row.bottom);
-        let depth = |rows: f64| lerp(edge(rows as usize), edge(rows.ceil() as usize), rows.max(0.0).fract());
+        let depth = |rows: f64| depth_of_lines(rows, edge);
         let color = if look.accent.is_none() { look.ink } else { look.accent.plain_color() };
         for band in &look.highlight.bands {
             let area = Rect::new(0.0, depth(band.top), self.size.width, depth(band.bottom));

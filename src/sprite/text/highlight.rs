@@ -32,6 +32,11 @@ pub struct Band {
     pub strength: f64,
 }
 
+/// How far down so many lines reach, where `edge` says that for whole numbers of them.
+pub fn depth_of_lines(lines: f64, edge: impl Fn(usize) -> f64) -> f64 {
+    lerp(edge(lines as usize), edge(lines.ceil() as usize), lines.max(0.0).fract())
+}
+
 impl Highlight {
     pub fn read(node: &Node) -> Result<Value> {
         let mut bands = Vec::new();

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use code::CODE;
 pub use font::{FONT, read_font};
-pub use highlight::{BAND, DIMMED, Highlight};
+pub use highlight::{BAND, DIMMED, Highlight, depth_of_lines};
 pub use math::MATH;
 pub use prose::{MARKDOWN, TEXT, check_markdown};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::Rect;
 
-use super::highlight::{Band, Highlight};
+use super::highlight::{Band, Highlight, depth_of_lines};
 use crate::assets::typeset::{EM, Page};
 use crate::value::lerp;
 
@@ -20,8 +20,7 @@ pub struct Scroll<'a> {
 
 /// How far down the page so many lines reach. A line that wraps is higher than the others.
 pub fn depth(page: &Page, lines: f64) -> f64 {
-    let edge = |lines: usize| page.bottoms[..lines.min(page.bottoms.len())].last().copied().unwrap_or(0.0);
-    lerp(edge(lines as usize), edge(lines.ceil() as usize), lines.max(0.0).fract())
+    depth_of_lines(lines, |lines| page.bottoms[..lines.min(page.bottoms.len())].last().copied().unwrap_or(0.0))
 }
 
 impl<'a> Scroll<'a> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, PathEl, Point, Shape, Vec2};
+use kurbo::{Affine, BezPath, Point, Shape, Vec2};
 
 use super::curl::Curl;
 use super::travel::TravelProgress;
 use crate::display::{Brush, Command, Fill, Glyph, GlyphRun, Glyphs, Item, Stroke, transform_all};
-use crate::geometry::{Alignment, BoxedFigure, Contours, Figure, PointOrder};
+use crate::geometry::{Alignment, BoxedFigure, Contours, Figure, PointOrder, zip_points};
 use crate::motion::ColorSpace;
 use crate::scene::morph::fade_through::{fade_in, fade_out};
 use crate::sprite::Piece;
@@ -207,20 +207,6 @@ impl Between<'_> {
         [Glyphs { run: Arc::new(initial), transform: word.transform, brush }, Glyphs { run: Arc::new(rest), ..word }]
             .map(Item::from)
     }
-}
-
-/// A path whose every point is made from one of each. `None` unless the two are built alike.
-pub fn zip_points(from: &BezPath, to: &BezPath, at: impl Fn(Point, Point) -> Point) -> Option<BezPath> {
-    let element = |pair: (PathEl, PathEl)| match pair {
-        (PathEl::MoveTo(a), PathEl::MoveTo(b)) => Some(PathEl::MoveTo(at(a, b))),
-        (PathEl::LineTo(a), PathEl::LineTo(b)) => Some(PathEl::LineTo(at(a, b))),
-        (PathEl::QuadTo(a, b), PathEl::QuadTo(c, d)) => Some(PathEl::QuadTo(at(a, c), at(b, d))),
-        (PathEl::CurveTo(a, b, c), PathEl::CurveTo(d, e, f)) => Some(PathEl::CurveTo(at(a, d), at(b, e), at(c, f))),
-        (PathEl::ClosePath, PathEl::ClosePath) => Some(PathEl::ClosePath),
-        _ => None,
-    };
-    (from.elements().len() == to.elements().len())
-        .then(|| from.iter().zip(to.iter()).map(element).collect::<Option<BezPath>>())?
 }
 
 fn origin(glyph: &Glyph) -> Point {

@@ -6,6 +6,7 @@ use kurbo::{Affine, BezPath, CubicBez, Line, ParamCurve, PathEl, Point, Rect, Ve
 
 use super::between::path_of;
 use super::travel::from_straight_down;
+use crate::geometry::zip_points;
 use crate::sprite::{Piece, PieceKind};
 use crate::value::lerp;
 
@@ -96,7 +97,7 @@ impl Curl {
         let curves = |path: &BezPath| path.iter().filter(|element| matches!(element, PathEl::CurveTo(..))).count();
         let bar = subdivided(bar, curves(wedge).checked_div(curves(bar))?);
         let t = t.clamp(0.0, 1.0);
-        super::between::zip_points(&bar, wedge, |on_bar, on_wedge| {
+        zip_points(&bar, wedge, |on_bar, on_wedge| {
             let (from, to) = (self.on_baseline(on_bar), self.on_pie(on_wedge));
             self.point(Station { along: lerp(from.along, to.along, t), height: lerp(from.height, to.height, t) }, t)
         })

@@ -7,7 +7,7 @@ use kurbo::{Insets, Point, Rect, Shape};
 use merman_layout_shoal::{self as shoal, Endpoint, GroupId, NodeId};
 
 use super::placement::GraphPlacement;
-use crate::sprite::diagram::layout::polyline;
+use crate::geometry::polyline;
 
 /// Room for two frames and a title between nodes of neighbouring groups.
 const SPACING: f64 = 68.0;
@@ -83,7 +83,9 @@ fn frames(input: &shoal::Graph, ends: &[[usize; 2]], placement: &GraphPlacement)
             let route = &placement.routes[edge];
             let label = route.label.zip(input.edges[edge].label);
             let label = label.map(|(center, size)| Rect::from_center_size(center, (size.width, size.height)));
-            label.into_iter().fold(polyline(&route.corners).bounding_box(), |line, label| line.union(label))
+            label
+                .into_iter()
+                .fold(polyline(route.corners.iter().copied()).bounding_box(), |line, label| line.union(label))
         });
         let content = nodes.chain(inner.map(|other| frames[other].0)).chain(edges).reduce(|a, b| a.union(b))?;
         let shoal::Insets { top, right, bottom, left } = group.padding;

@@ -12,12 +12,12 @@ use super::simplify::simplify;
 pub struct Figure {
     /// The whole silhouette, which is filled and stroked.
     pub body: Arc<BezPath>,
-    pub details: Option<Arc<Details>>,
+    pub details: Option<Arc<SolidDetails>>,
 }
 
 /// The parts that make a flat figure look solid.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
+pub struct SolidDetails {
     /// Faces filled over the body in a lighter shade.
     pub light: BezPath,
     /// Faces filled over the body in a darker shade.
@@ -26,7 +26,7 @@ pub struct Details {
     pub creases: BezPath,
 }
 
-impl Details {
+impl SolidDetails {
     pub(super) fn parts(&self) -> [&BezPath; 3] {
         [&self.light, &self.dark, &self.creases]
     }
@@ -42,7 +42,7 @@ impl Figure {
     /// A figure with details, unless all three parts are empty.
     pub(super) fn detailed(body: BezPath, parts: Option<[BezPath; 3]>) -> Self {
         let parts = parts.filter(|parts| parts.iter().any(|part| !part.elements().is_empty()));
-        let details = parts.map(|[light, dark, creases]| Arc::new(Details { light, dark, creases }));
+        let details = parts.map(|[light, dark, creases]| Arc::new(SolidDetails { light, dark, creases }));
         Self { body: Arc::new(body), details }
     }
 

@@ -21,7 +21,7 @@ pub use arc::QUARTER_HANDLE;
 pub use contour::contour_count;
 pub use corners::with_round_corners;
 pub use elements::{as_dot, command, control_length, polygon, polyline, vertices, written_contours, zip_points};
-pub use figure::{Details, Figure, fit_box, fit_rect};
+pub use figure::{Figure, SolidDetails, fit_box, fit_rect};
 pub use measure::Measure;
 pub use path_data::{MAX_SEGMENTS, PathError, parse_path, to_path_data};
 pub use region::{Direction, Envelope, Region, Winding};

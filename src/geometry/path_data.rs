@@ -24,16 +24,16 @@ pub enum PathError {
 
 /// Reads SVG path data. Arcs become cubics, and every contour starts with a move.
 pub fn parse_path(data: &str) -> Result<BezPath, PathError> {
-    let mut pen = Pen::default();
+    let mut reader = CommandReader::default();
     for command in PathParser::from(data) {
-        pen.follow(command.map_err(|error| syntax_error(data, &error))?);
-        if pen.path.elements().len() - pen.moves > MAX_SEGMENTS {
+        reader.follow(command.map_err(|error| syntax_error(data, &error))?);
+        if reader.path.elements().len() - reader.moves > MAX_SEGMENTS {
             return Err(PathError::TooManySegments);
         }
     }
     match data.trim_end().strip_suffix(',') {
         Some(rest) => Err(PathError::Syntax { offset: rest.len(), message: "path data ends with a comma".into() }),
-        None => Ok(pen.path),
+        None => Ok(reader.path),
     }
 }
 
@@ -59,7 +59,7 @@ fn syntax_error(data: &str, error: &svgtypes::Error) -> PathError {
 
 /// Turns commands, with their relative coordinates and shorthands, into absolute elements.
 #[derive(Default)]
-struct Pen {
+struct CommandReader {
     path: BezPath,
     moves: usize,
     start: Point,
@@ -70,7 +70,7 @@ struct Pen {
     quad_control: Option<Point>,
 }
 
-impl Pen {
+impl CommandReader {
     fn follow(&mut self, command: PathSegment) {
         let here = self.position;
         let origin = if command.is_abs() { Point::ZERO } else { here };

@@ -10,7 +10,7 @@ const SAMPLES_PER_SEGMENT: usize = 6;
 const FITTING_ROUNDS: usize = 5;
 
 /// A point of the outline, its direction there, and the parameter at which a fitted cubic should pass it.
-struct Sample {
+struct FitSample {
     t: f64,
     point: Point,
     direction: Vec2,
@@ -57,7 +57,7 @@ fn fit_cubic(run: &[PathSeg], chord: Line, accuracy: f64) -> Option<CubicBez> {
         let cubic = least_squares(&samples, chord, directions)?;
         let velocity = cubic.deriv();
         let mut error: f64 = 0.0;
-        for Sample { t, point, .. } in &mut samples {
+        for FitSample { t, point, .. } in &mut samples {
             let tangent = velocity.eval(*t).to_vec2();
             let step = (*point - cubic.eval(*t)).dot(tangent) / tangent.hypot2().max(f64::MIN_POSITIVE);
             *t = (*t + step).clamp(0.0, 1.0);
@@ -71,7 +71,7 @@ fn fit_cubic(run: &[PathSeg], chord: Line, accuracy: f64) -> Option<CubicBez> {
 }
 
 /// Samples along the run, with their share of the way for a parameter.
-fn samples(run: &[PathSeg]) -> Vec<Sample> {
+fn samples(run: &[PathSeg]) -> Vec<FitSample> {
     let (mut distance, mut previous) = (0.0, run[0].start());
     let mut samples = Vec::with_capacity(run.len() * SAMPLES_PER_SEGMENT);
     for segment in run {
@@ -79,7 +79,7 @@ fn samples(run: &[PathSeg]) -> Vec<Sample> {
             let part = segment.subsegment(0.0..step as f64 / SAMPLES_PER_SEGMENT as f64);
             let point = part.end();
             distance += previous.distance(point);
-            samples.push(Sample { t: distance, point, direction: end_direction(part) });
+            samples.push(FitSample { t: distance, point, direction: end_direction(part) });
             previous = point;
         }
     }
@@ -88,11 +88,11 @@ fn samples(run: &[PathSeg]) -> Vec<Sample> {
 }
 
 /// The cubic across `chord`, with handles along `directions`, that passes nearest to each point at its parameter.
-fn least_squares(samples: &[Sample], chord: Line, directions: [Vec2; 2]) -> Option<CubicBez> {
+fn least_squares(samples: &[FitSample], chord: Line, directions: [Vec2; 2]) -> Option<CubicBez> {
     let handleless = CubicBez::new(chord.p0, chord.p0, chord.p1, chord.p1);
     // The normal equations, in the two handle lengths.
     let (mut uu, mut uv, mut vv, mut ur, mut vr) = (0.0, 0.0, 0.0, 0.0, 0.0);
-    for &Sample { t, point, direction } in samples {
+    for &FitSample { t, point, direction } in samples {
         // A miss along the outline hardly counts, since sliding the parameter makes up for it.
         let across = |miss: Vec2| Vec2::new(direction.cross(miss), 0.02 * direction.dot(miss));
         let weight = 3.0 * t * (1.0 - t);

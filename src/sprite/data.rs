@@ -19,7 +19,7 @@ const MAX_REMEMBERED: usize = 64;
 /// No more rows than this are inspected, or checked for their characters.
 const MAX_SHOWN: usize = 1000;
 
-pub static DATA: Property<Option<Arc<Source>>> = Property::data(
+pub static DATA: Property<Option<Arc<DataSource>>> = Property::data(
     "data",
     Type::Linked(read_data),
     Change::Morph,
@@ -29,17 +29,17 @@ pub static DATA: Property<Option<Arc<Source>>> = Property::data(
 pub static DECIMAL: Property<Decimal> =
     Property::choice("decimal", "The decimal mark of the data, for numbers such as `1,234` that do not tell.").morphs();
 
-type Remembered = (Vec<Value>, Arc<dyn Any + Send + Sync>);
+type MemoEntry = (Vec<Value>, Arc<dyn Any + Send + Sync>);
 
 #[derive(Debug)]
-pub struct Source {
+pub struct DataSource {
     pub data: Dataset,
     warning: Option<Diagnostic>,
-    /// The latest last.
-    remembered: Mutex<Vec<Remembered>>,
+    /// From the least recently used to the most.
+    remembered: Mutex<Vec<MemoEntry>>,
 }
 
-impl Source {
+impl DataSource {
     fn new((data, warning): (Dataset, Option<Diagnostic>)) -> Arc<Self> {
         Arc::new(Self { data, warning, remembered: Mutex::default() })
     }
@@ -58,7 +58,7 @@ impl Source {
     }
 }
 
-impl Data for Source {
+impl Data for DataSource {
     fn json(&self) -> serde_json::Value {
         let data = &self.data;
         let header = data.has_header().then(|| data.columns().iter().map(|column| json!(data.name(*column))).collect());
@@ -83,13 +83,15 @@ fn read_data(node: &Node, context: &mut dyn Context) -> Result<Target> {
             let path = context.sources().beside(node.span, &name);
             let read = context.sources().once(&path, node.span, |sources| {
                 let file = sources.read_text(&path, node.span)?;
-                Dataset::from_csv(file, sources.text(file)).map(Source::new)
+                Dataset::from_csv(file, sources.text(file)).map(DataSource::new)
             });
             read.map_err(|error| error.named_at(node.span))?
         }
-        None => Source::new(Dataset::from_node(node)?),
+        None => DataSource::new(Dataset::from_node(node)?),
     };
-    source.warning.iter().for_each(|warning| context.warn(warning.clone().named_at(node.span)));
+    if let Some(warning) = &source.warning {
+        context.warn(warning.clone().named_at(node.span));
+    }
     Ok(Target::Const(Value::Data(source)))
 }
 
@@ -121,7 +123,7 @@ struct LiveData(Expr);
 impl Live for LiveData {
     fn value(&self, world: &dyn World) -> Option<Value> {
         let node = self.0.evaluate(Span::default(), world).ok()?;
-        Some(Value::Data(Source::new(Dataset::from_node(&node).ok()?)))
+        Some(Value::Data(DataSource::new(Dataset::from_node(&node).ok()?)))
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {
@@ -165,18 +167,18 @@ impl Data for Names {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Format {
+pub struct WrittenFormat {
     written: Arc<str>,
     pub format: NumberFormat,
 }
 
-impl Format {
+impl WrittenFormat {
     pub fn parse(node: &Node) -> Result<Self> {
         Ok(Self { format: NumberFormat::read(node)?, written: read::text(node)? })
     }
 }
 
-impl Data for Format {
+impl Data for WrittenFormat {
     fn json(&self) -> serde_json::Value {
         json!(*self.written)
     }

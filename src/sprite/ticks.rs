@@ -8,12 +8,12 @@ const MAX_TICKS: f64 = 200.0;
 
 /// The distance between ticks: 1, 2 or 5 times a power of ten.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct TickStep {
     digit: f64,
     exponent: i32,
 }
 
-impl Step {
+impl TickStep {
     /// The smallest step that cuts `from` to `to` into no more than `parts`.
     pub fn cutting([from, to]: [f64; 2], parts: f64) -> Self {
         // Below a part in 10^13, neighbouring ticks would be one number.
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     fn labels(range: [f64; 2], parts: f64) -> String {
-        let step = Step::cutting(range, parts);
+        let step = TickStep::cutting(range, parts);
         let [low, high] = step.around(range);
         let text = |tick| short_text(tick, step.size(), high.max(-low), false);
         step.ticks([low, high]).map(text).collect::<Vec<_>>().join(" ")
@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_tick_is_one_number_at_every_step() {
-        let ticks = |parts| Step::cutting([0.0, 1.0], parts).ticks([0.0, 1.0]).collect::<Vec<_>>();
+        let ticks = |parts| TickStep::cutting([0.0, 1.0], parts).ticks([0.0, 1.0]).collect::<Vec<_>>();
         assert!(ticks(5.0).iter().all(|tick| ticks(20.0).contains(tick) && ticks(10.0).contains(tick)));
     }
 }

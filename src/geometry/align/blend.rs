@@ -3,7 +3,7 @@
 use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, Size};
 
 use super::Contours;
-use super::cuts::Cut;
+use super::cuts::CutPair;
 use super::polyline::Polyline;
 use crate::geometry::contour::close;
 
@@ -41,10 +41,11 @@ struct Traversal {
 
 impl ContourBlend {
     /// Two contours, with a segment between each of the `cuts` and the next.
-    pub fn between(from: &Polyline, to: &Polyline, cuts: &[Cut]) -> Self {
-        let segment =
-            |ends: &[Cut]| SegmentPair::new(part(from, ends[0].from, ends[1].from), part(to, ends[0].to, ends[1].to));
-        let traversal = |polyline: &Polyline, place: fn(&Cut) -> f64| {
+    pub fn between(from: &Polyline, to: &Polyline, cuts: &[CutPair]) -> Self {
+        let segment = |ends: &[CutPair]| {
+            SegmentPair::new(part(from, ends[0].from, ends[1].from), part(to, ends[0].to, ends[1].to))
+        };
+        let traversal = |polyline: &Polyline, place: fn(&CutPair) -> f64| {
             let count = polyline.contour.segments.len() as f64;
             let first_segment = cuts.iter().position(|cut| place(cut) % count == 0.0).unwrap_or(0);
             Some(Traversal { first_segment, ..Traversal::of(polyline) })

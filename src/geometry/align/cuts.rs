@@ -14,13 +14,13 @@ const SNAP: f64 = 0.025;
 /// Two places that correspond. Each is a segment's index plus its curve parameter, and counts on past the end of a
 /// closed contour.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cut {
+pub(super) struct CutPair {
     pub from: f64,
     pub to: f64,
 }
 
 /// Cuts both contours wherever either has a vertex, once round `warp`.
-pub(super) fn along(warp: &Warp, polylines: [&Polyline; 2]) -> Vec<Cut> {
+pub(super) fn along(warp: &Warp, polylines: [&Polyline; 2]) -> Vec<CutPair> {
     let mut landmarks = warp.landmarks(polylines.map(|polyline| polyline.vertices().map(|vertex| vertex.along)));
     let lap = |knot: Knot| knot.map(|along| along + 1.0);
     let mut knots = Vec::with_capacity(landmarks.len() + 2);
@@ -43,7 +43,8 @@ pub(super) fn along(warp: &Warp, polylines: [&Polyline; 2]) -> Vec<Cut> {
         let place = polylines[side].at(knot[side]).place;
         if (place - place.round()).abs() < 1e-6 { place.round() } else { place }
     };
-    let mut cuts: Vec<Cut> = knots.into_iter().map(|knot| Cut { from: place(0, knot), to: place(1, knot) }).collect();
+    let mut cuts: Vec<CutPair> =
+        knots.into_iter().map(|knot| CutPair { from: place(0, knot), to: place(1, knot) }).collect();
     cuts.dedup();
     cuts
 }
@@ -66,10 +67,10 @@ fn snap(landmarks: &[Landmark], knots: &mut Vec<Knot>) {
 }
 
 /// Pairs segments in the order written, cutting up the longest ones of the contour that has fewer.
-pub(super) fn in_order(from: &Polyline, to: &Polyline) -> Vec<Cut> {
+pub(super) fn in_order(from: &Polyline, to: &Polyline) -> Vec<CutPair> {
     let [from, to] = [from, to].map(|polyline| &polyline.contour.segments);
     let count = from.len().max(to.len());
-    divide(from, count).zip(divide(to, count)).map(|(from, to)| Cut { from, to }).collect()
+    divide(from, count).zip(divide(to, count)).map(|(from, to)| CutPair { from, to }).collect()
 }
 
 /// The places that divide `segments` into `count` segments, from the very start to the very end.

@@ -25,7 +25,7 @@ pub(super) struct NestedContours {
 
 /// What becomes of some contours.
 #[derive(Clone)]
-pub(super) enum Link {
+pub(super) enum ContourLink {
     /// A contour of each side, and how their points correspond.
     Pair { polylines: [usize; 2], warp: Warp },
     /// A contour of one side, then others inside it, which all share one point on the other side.
@@ -34,7 +34,7 @@ pub(super) enum Link {
 
 pub(super) struct Matching {
     pub sides: [NestedContours; 2],
-    pub links: Vec<Link>,
+    pub links: Vec<ContourLink>,
 }
 
 impl NestedContours {
@@ -74,7 +74,7 @@ impl Matching {
         for [old, new] in pairs {
             (partners[0][old], partners[1][new]) = (Some(new), Some(old));
             matching.direct([old, new]);
-            matching.links.push(Link::Pair { polylines: [old, new], warp: matching.first_warp([old, new]) });
+            matching.links.push(ContourLink::Pair { polylines: [old, new], warp: matching.first_warp([old, new]) });
         }
         for (side, partners) in partners.iter().enumerate() {
             matching.add_lone_links(side, partners);
@@ -165,14 +165,14 @@ impl Matching {
             let parent = self.sides[side].nestings[index].parent;
             let inherited = parent.and_then(|parent| link_of[parent]);
             link_of[index] = inherited.or(Some(self.links.len()));
-            if let Some(Link::Lone { polylines, .. }) = inherited.map(|link| &mut self.links[link]) {
+            if let Some(ContourLink::Lone { polylines, .. }) = inherited.map(|link| &mut self.links[link]) {
                 polylines.push(index);
                 continue;
             }
             let centre = self.sides[side].polylines[index].bounds.center();
             let host = parent.and_then(|parent| partners[parent].map(|partner| [[parent, partner], [partner, parent]]));
             let point = host.map_or(centre, |host| self.carried(centre, side, host[side]));
-            self.links.push(Link::Lone { side, polylines: vec![index], point });
+            self.links.push(ContourLink::Lone { side, polylines: vec![index], point });
         }
     }
 
@@ -181,11 +181,11 @@ impl Matching {
         let mut blends = Vec::with_capacity(self.links.len());
         for link in &self.links {
             match *link {
-                Link::Pair { polylines, ref warp } => {
+                ContourLink::Pair { polylines, ref warp } => {
                     let [from, to] = self.polylines(polylines);
                     blends.push(ContourBlend::between(from, to, &cuts::along(warp, [from, to])));
                 }
-                Link::Lone { side, ref polylines, point } => {
+                ContourLink::Lone { side, ref polylines, point } => {
                     let (own, other) = (&self.sides[side], &self.sides[1 - side]);
                     // The other end's nonzero fill must cover such a hole, to close it as it fades in.
                     let is_covered = |index: usize| own.even_odd && !other.even_odd && own.nestings[index].is_hole;

@@ -34,7 +34,7 @@ pub use self::end::BoxedFigure;
 pub use self::in_order::lerp_in_order;
 use self::path_pair::PathPair;
 use super::contour::bounded;
-use super::{Details, Figure};
+use super::{Figure, SolidDetails};
 
 /// How the contours and points of two figures find their partners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,7 +70,7 @@ impl Alignment {
         let bodies = PathPair::new(ends, ends.map(|end| &*end.figure.body), order);
         let body = bodies.align_bodies(ends.map(|end| end.even_odd));
         let details = ends.iter().any(|end| end.figure.details.is_some()).then(|| {
-            let none = Details::default();
+            let none = SolidDetails::default();
             let [old, new] = ends.map(|end| end.figure.details.as_deref().unwrap_or(&none).parts());
             let seeds = [from.seed_in(&to), to.seed_in(&from)];
             Box::new([0, 1, 2].map(|part| PathPair::new(ends, [old[part], new[part]], order).align_details(seeds)))

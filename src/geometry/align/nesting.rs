@@ -53,7 +53,7 @@ struct Scan {
     overlaps: OverlapSets,
 }
 
-struct Crossing {
+struct RowCrossing {
     x: f64,
     polyline: usize,
     winding: i32,
@@ -98,7 +98,7 @@ impl Scan {
 }
 
 /// Where each row crosses the contours, from left to right.
-fn crossings(polylines: &[Polyline]) -> Vec<Vec<Crossing>> {
+fn crossings(polylines: &[Polyline]) -> Vec<Vec<RowCrossing>> {
     let edges = || {
         polylines.iter().enumerate().flat_map(|(index, polyline)| {
             let points = polyline.waypoints.iter().map(|waypoint| waypoint.point);
@@ -113,11 +113,11 @@ fn crossings(polylines: &[Polyline]) -> Vec<Vec<Crossing>> {
         (needed + crossed(&rows, a.y, b.y).len(), allowed + 4)
     });
     let rows: Vec<f64> = rows.into_iter().step_by(needed / allowed + 1).collect();
-    let mut crossings: Vec<Vec<Crossing>> = rows.iter().map(|_| Vec::new()).collect();
+    let mut crossings: Vec<Vec<RowCrossing>> = rows.iter().map(|_| Vec::new()).collect();
     for (polyline, a, b) in edges() {
         for row in crossed(&rows, a.y, b.y) {
             let x = a.x + (rows[row] - a.y) / (b.y - a.y) * (b.x - a.x);
-            crossings[row].push(Crossing { x, polyline, winding: if a.y < b.y { 1 } else { -1 } });
+            crossings[row].push(RowCrossing { x, polyline, winding: if a.y < b.y { 1 } else { -1 } });
         }
     }
     crossings.iter_mut().for_each(|row| row.sort_by(|a, b| a.x.total_cmp(&b.x)));

@@ -62,7 +62,7 @@ fn pair_by_halves(old: &mut [Candidate], new: &mut [Candidate], across: bool, pa
     pair_by_halves(old.1, new.1, !across, pairs);
 }
 
-/// Swaps partners while that improves a pair, until the summed affinity points rising.
+/// Swaps partners while that improves a pair, until the summed affinity stops rising.
 fn pair_group(old: &[Candidate], new: &[Candidate], pairs: &mut Vec<[usize; 2]>) {
     let swapped = old.len() > new.len();
     let (few, mut many) = if swapped { (new, old.to_vec()) } else { (old, new.to_vec()) };

@@ -3,7 +3,7 @@
 use kurbo::{Affine, BezPath, Point, Rect};
 
 use super::blend::ContourBlend;
-use super::matching::{Link, Matching, NestedContours};
+use super::matching::{ContourLink, Matching, NestedContours};
 use super::polyline::{Polyline, tidy};
 use super::refine::refine;
 use super::{BoxedFigure, PointOrder, cuts};
@@ -48,7 +48,7 @@ impl PathPair {
         // Details have no fill rule of their own, and even-odd leaves their directions free.
         let mut matching = self.matching([true; 2]);
         for link in &mut matching.links {
-            if let Link::Lone { side, point, .. } = link {
+            if let ContourLink::Lone { side, point, .. } = link {
                 *point = view * seeds[*side];
             }
         }

@@ -17,7 +17,7 @@ pub(super) struct Polyline {
     /// Whether it now runs against the direction it was written in.
     pub reversed: bool,
     /// They include every vertex, and run from the very start to the very end.
-    pub waypoints: Vec<Waypoint>,
+    pub waypoints: Vec<PolylinePoint>,
     pub length: f64,
     /// Positive if it runs clockwise.
     pub area: f64,
@@ -25,7 +25,7 @@ pub(super) struct Polyline {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Waypoint {
+pub(super) struct PolylinePoint {
     pub point: Point,
     /// The fraction of the length up to here.
     pub along: f64,
@@ -37,7 +37,7 @@ impl Polyline {
     pub fn new(contour: Contour, index: usize, view: Affine) -> Self {
         let start = view * contour.start();
         let mut waypoints = Vec::with_capacity(2 * contour.segments.len() + 1);
-        waypoints.push(Waypoint { point: start, along: 0.0, place: 0.0 });
+        waypoints.push(PolylinePoint { point: start, along: 0.0, place: 0.0 });
         let (mut length, mut area, mut bounds) = (0.0, 0.0, Rect::from_points(start, start));
         let mut previous = start;
         for (index, &segment) in contour.segments.iter().enumerate() {
@@ -50,7 +50,7 @@ impl Polyline {
                 length += previous.distance(point) + 1e-9;
                 area += (previous - start).cross(point - start) / 2.0;
                 bounds = bounds.union_pt(point);
-                waypoints.push(Waypoint { point, along: length, place: index as f64 + t });
+                waypoints.push(PolylinePoint { point, along: length, place: index as f64 + t });
                 previous = point;
             }
         }
@@ -85,13 +85,13 @@ impl Polyline {
     }
 
     /// The waypoints at which segments start.
-    pub fn vertices(&self) -> impl Iterator<Item = &Waypoint> {
-        let is_vertex = |waypoint: &&Waypoint| waypoint.place == f64::from(waypoint.place as u32);
+    pub fn vertices(&self) -> impl Iterator<Item = &PolylinePoint> {
+        let is_vertex = |waypoint: &&PolylinePoint| waypoint.place == f64::from(waypoint.place as u32);
         self.waypoints[..self.waypoints.len() - 1].iter().filter(is_vertex)
     }
 
     /// The waypoint at a fraction of the length, which goes round again past 1.
-    pub fn at(&self, along: f64) -> Waypoint {
+    pub fn at(&self, along: f64) -> PolylinePoint {
         let laps = f64::from(along as u32 - u32::from(along == 1.0));
         let within = along - laps;
         let next =
@@ -99,7 +99,7 @@ impl Polyline {
         let (a, b) = (self.waypoints[next - 1], self.waypoints[next]);
         let t = share(within, a.along, b.along);
         let place = a.place + t * (b.place - a.place) + laps * self.contour.segments.len() as f64;
-        Waypoint { point: a.point.lerp(b.point, t), along, place }
+        PolylinePoint { point: a.point.lerp(b.point, t), along, place }
     }
 }
 

@@ -3,8 +3,8 @@
 use kurbo::{Point, Vec2};
 
 use super::elastic::{Elastic, WEIGHTINGS};
-use super::matching::{Link, Matching};
-use super::score::{Coverage, Faults, Polygon, Scorer};
+use super::matching::{ContourLink, Matching};
+use super::score::{Coverage, Faults, MovingPolygon, Scorer};
 use super::symmetry::shared_axis;
 use super::warp::{Warp, best_start};
 
@@ -21,7 +21,7 @@ const MIN_GAIN: f64 = 0.003;
 
 /// A link, with what its score is worked out from.
 struct ScoredLink {
-    link: Link,
+    link: ContourLink,
     coverage: Box<Coverage>,
     /// The mean square of how far its points travel, weighted by its size.
     travel: f64,
@@ -48,15 +48,15 @@ pub(super) fn refine(matching: &mut Matching) {
             break;
         }
         match link.clone() {
-            Link::Pair { polylines, .. } => refiner.try_warps(index, polylines),
-            Link::Lone { side, polylines, point } => refiner.try_points(index, side, &polylines, point),
+            ContourLink::Pair { polylines, .. } => refiner.try_warps(index, polylines),
+            ContourLink::Lone { side, polylines, point } => refiner.try_points(index, side, &polylines, point),
         }
     }
     matching.links = refiner.links.into_iter().map(|scored| scored.link).chain(minor).collect();
 }
 
 impl<'a> Refiner<'a> {
-    fn new(matching: &'a Matching, links: Vec<Link>) -> Self {
+    fn new(matching: &'a Matching, links: Vec<ContourLink>) -> Self {
         let polygons: Vec<_> = links.iter().map(|link| matching.polygons(link)).collect();
         let scorer = Scorer::new(&polygons.concat());
         let links: Vec<_> = links.into_iter().zip(&polygons).map(|(link, own)| matching.scored(link, own)).collect();
@@ -74,7 +74,10 @@ impl<'a> Refiner<'a> {
         let elastic = Elastic::new(polylines, self.matching.sampled(pair));
         if let Some(axis) = shared_axis(polylines) {
             for weights in WEIGHTINGS {
-                self.try_link(index, Link::Pair { polylines: pair, warp: elastic.symmetric_warp(axis, weights) });
+                self.try_link(
+                    index,
+                    ContourLink::Pair { polylines: pair, warp: elastic.symmetric_warp(axis, weights) },
+                );
             }
             // Only a tangle is worse than a lopsided morph.
             if !self.links[index].coverage.is_tangled() {
@@ -83,7 +86,7 @@ impl<'a> Refiner<'a> {
         }
         let start = best_start(polylines).start;
         for weights in WEIGHTINGS {
-            self.try_link(index, Link::Pair { polylines: pair, warp: elastic.warp(start, weights) });
+            self.try_link(index, ContourLink::Pair { polylines: pair, warp: elastic.warp(start, weights) });
         }
     }
 
@@ -93,13 +96,13 @@ impl<'a> Refiner<'a> {
         for way in POINT_STEPS.into_iter().flat_map(|step| [Vec2::new(step, 0.0), Vec2::new(0.0, step)]) {
             let neighbours = [point + way, point - way];
             let is_better =
-                |&point: &Point| self.try_link(index, Link::Lone { side, polylines: polylines.into(), point });
+                |&point: &Point| self.try_link(index, ContourLink::Lone { side, polylines: polylines.into(), point });
             point = neighbours.into_iter().filter(|&point| bounds.contains(point)).find(is_better).unwrap_or(point);
         }
     }
 
     /// Puts `link` in the place of the link at `index`, if that is an improvement.
-    fn try_link(&mut self, index: usize, link: Link) -> bool {
+    fn try_link(&mut self, index: usize, link: ContourLink) -> bool {
         let polygons = self.matching.polygons(&link);
         let (scored, current) = (self.matching.scored(link, &polygons), &self.links[index]);
         let mut coverage = self.coverage.clone();
@@ -116,30 +119,30 @@ impl<'a> Refiner<'a> {
 }
 
 impl Matching {
-    fn prominence(&self, link: &Link) -> f64 {
+    fn prominence(&self, link: &ContourLink) -> f64 {
         match *link {
-            Link::Pair { polylines, .. } => {
+            ContourLink::Pair { polylines, .. } => {
                 self.polylines(polylines).iter().map(|polyline| polyline.prominence()).sum()
             }
-            Link::Lone { side, ref polylines, .. } => self.sides[side].polylines[polylines[0]].prominence(),
+            ContourLink::Lone { side, ref polylines, .. } => self.sides[side].polylines[polylines[0]].prominence(),
         }
     }
 
-    fn scored(&self, link: Link, polygons: &[Polygon]) -> ScoredLink {
+    fn scored(&self, link: ContourLink, polygons: &[MovingPolygon]) -> ScoredLink {
         let ways = polygons[0].iter().map(|[from, to]| from.distance_squared(*to));
         let travel = ways.sum::<f64>() / polygons[0].len() as f64 * self.prominence(&link).sqrt();
         let mut coverage = Coverage::of(polygons);
         // A contour that only shrinks or grows cannot tangle.
-        if let Link::Pair { polylines: [old, _], .. } = link {
+        if let ContourLink::Pair { polylines: [old, _], .. } = link {
             coverage.count_loops(self.sides[0].nestings[old].is_hole);
         }
         ScoredLink { link, coverage, travel }
     }
 
-    fn polygons(&self, link: &Link) -> Vec<Polygon> {
+    fn polygons(&self, link: &ContourLink) -> Vec<MovingPolygon> {
         match *link {
-            Link::Pair { polylines, ref warp } => vec![self.polygon(polylines, warp)],
-            Link::Lone { side, ref polylines, point } => {
+            ContourLink::Pair { polylines, ref warp } => vec![self.polygon(polylines, warp)],
+            ContourLink::Lone { side, ref polylines, point } => {
                 let polygon = |&index: &usize| {
                     let samples = self.sides[side].sampled(index).samples.iter();
                     samples
@@ -151,7 +154,7 @@ impl Matching {
         }
     }
 
-    fn polygon(&self, pair: [usize; 2], warp: &Warp) -> Polygon {
+    fn polygon(&self, pair: [usize; 2], warp: &Warp) -> MovingPolygon {
         let polylines = self.polylines(pair);
         let mut landmarks =
             warp.landmarks(self.sampled(pair).map(|sampled| sampled.starts().iter().map(|sample| sample.along)));

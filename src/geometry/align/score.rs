@@ -7,7 +7,7 @@ const SIDE: usize = 48;
 const TIMES: [f64; 4] = [0.17, 0.39, 0.61, 0.83];
 
 /// A closed polygon whose corners each move from one point of the unit square to another.
-pub(super) type Polygon = Vec<[Point; 2]>;
+pub(super) type MovingPolygon = Vec<[Point; 2]>;
 
 /// The winding number at each cell of a grid over the unit square.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ impl WindingGrid {
     const BLANK: Self = Self([[0; SIDE]; SIDE]);
 
     /// Draws on a blank frame.
-    fn draw(&mut self, polygons: &[Polygon], t: f64) {
+    fn draw(&mut self, polygons: &[MovingPolygon], t: f64) {
         // The grid is slightly askew, or level and upright edges would cross whole rows of cells at once.
         let cell = |&[from, to]: &[Point; 2]| {
             let (Point { x, y }, span) = (from.lerp(to, t), (SIDE - 4) as f64);
@@ -83,7 +83,7 @@ pub(super) struct Coverage {
 impl Coverage {
     pub const BLANK: Self = Self { frames: [WindingGrid::BLANK; TIMES.len()], loops: [0.0; TIMES.len()] };
 
-    pub fn of(polygons: &[Polygon]) -> Box<Self> {
+    pub fn of(polygons: &[MovingPolygon]) -> Box<Self> {
         let mut coverage = Box::new(Self::BLANK);
         coverage.frames.iter_mut().zip(TIMES).for_each(|(frame, t)| frame.draw(polygons, t));
         coverage
@@ -137,7 +137,7 @@ pub(super) struct Faults {
 }
 
 impl Scorer {
-    pub fn new(polygons: &[Polygon]) -> Self {
+    pub fn new(polygons: &[MovingPolygon]) -> Self {
         let mut ends = [WindingGrid::BLANK; 2];
         ends.iter_mut().zip([0.0, 1.0]).for_each(|(frame, t)| frame.draw(polygons, t));
         let [old, new] = ends.each_ref().map(|frame| frame.count(|winding| winding != 0));

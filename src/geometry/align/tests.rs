@@ -173,8 +173,8 @@ proptest! {
             }
             let filled = alignment.blend(t, BOX, Contours::All).body;
             let [written, filled] = [written, &filled].map(|path| coverage(path, end.even_odd));
-// One point may lie on the very edge.
-prop_assert!(written.iter().zip(filled).filter(|&(a, b)| *a != b).count() <= 1);
+            // One point may lie on the very edge.
+            prop_assert!(written.iter().zip(filled).filter(|&(a, b)| *a != b).count() <= 1);
         }
     }
 

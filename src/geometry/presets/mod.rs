@@ -27,12 +27,12 @@ fn sides(size: Size) -> (f64, f64) {
 }
 
 /// Draws one contour, leaving out the segments that have shrunk to nothing.
-struct Pen {
+struct ContourBuilder {
     path: BezPath,
     position: Point,
 }
 
-impl Pen {
+impl ContourBuilder {
     fn at(start: impl Into<Point>) -> Self {
         let position = start.into();
         let mut path = BezPath::with_capacity(12);
@@ -65,7 +65,7 @@ impl Pen {
 
 /// A closed contour of straight sides. There must be a corner.
 fn through<P: Into<Point> + Copy>(corners: &[P]) -> BezPath {
-    corners[1..].iter().fold(Pen::at(corners[0]), |pen, &corner| pen.line(corner)).closed()
+    corners[1..].iter().fold(ContourBuilder::at(corners[0]), |pen, &corner| pen.line(corner)).closed()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use kurbo::{Affine, BezPath, Point, Rect, Size, Vec2};
 
-use super::{Pen, sides, up_to};
+use super::{ContourBuilder, sides, up_to};
 use crate::geometry::Figure;
 use crate::geometry::arc::EllipticalArc;
 use crate::geometry::contour::bounded;
@@ -26,13 +26,19 @@ pub fn callout(size: Size, radius: f64, tail: f64, tail_at: f64) -> Figure {
     let radius = up_to(radius, floor.min(w - base) / 2.0);
     // The tail leans outward: its base slides from one side of the tip to the other as the tip crosses the box.
     let left = (tip.x - base * up_to(2.0 * tail_at - 0.5, 1.0)).min(w - radius - base).max(radius);
-    let tail = |pen: Pen| if height > 0.0 { pen.line((left + base, floor)).line(tip).line((left, floor)) } else { pen };
+    let tail = |pen: ContourBuilder| {
+        if height > 0.0 { pen.line((left + base, floor)).line(tip).line((left, floor)) } else { pen }
+    };
     rounded_box(w, floor, radius, tail).into()
 }
 
 /// `along_bottom` may draw on the way from the bottom right corner to the bottom left.
-fn rounded_box(w: f64, h: f64, r: f64, along_bottom: impl Fn(Pen) -> Pen) -> BezPath {
-    let pen = Pen::at((r, 0.0)).line((w - r, 0.0)).round((w, 0.0), (w, r)).line((w, h - r)).round((w, h), (w - r, h));
+fn rounded_box(w: f64, h: f64, r: f64, along_bottom: impl Fn(ContourBuilder) -> ContourBuilder) -> BezPath {
+    let pen = ContourBuilder::at((r, 0.0))
+        .line((w - r, 0.0))
+        .round((w, 0.0), (w, r))
+        .line((w, h - r))
+        .round((w, h), (w - r, h));
     let pen = along_bottom(pen).line((r, h)).round((0.0, h), (0.0, h - r));
     if r > 0.0 { pen.line((0.0, r)).round((0.0, 0.0), (r, 0.0)) } else { pen }.closed()
 }
@@ -56,7 +62,7 @@ pub fn donut(size: Size, inner: f64) -> Figure {
 /// The ellipse in `bounds`, from `y0` by way of `x1`.
 pub(super) fn oval(bounds: Rect) -> BezPath {
     let (Rect { x0, y0, x1, y1 }, Point { x, y }) = (bounds, bounds.center());
-    let right_half = Pen::at((x, y0)).round((x1, y0), (x1, y)).round((x1, y1), (x, y1));
+    let right_half = ContourBuilder::at((x, y0)).round((x1, y0), (x1, y)).round((x1, y1), (x, y1));
     right_half.round((x0, y1), (x0, y)).round((x0, y0), (x, y0)).closed()
 }
 
@@ -83,7 +89,7 @@ fn rim(size: Size, start: f64, sweep: f64) -> BezPath {
     let sweep = sweep.abs().to_radians();
     let point = |angle: f64| Point::new(radii.x * (1.0 + angle.sin()), radii.y * (1.0 - angle.cos()));
     let (from, to) = (point(heading), point(heading + sweep % TAU));
-    let mut path = Pen::at(from).path;
+    let mut path = ContourBuilder::at(from).path;
     let axes = Affine::scale_non_uniform(radii.x, radii.y);
     EllipticalArc { from, to, axes, heading, sweep }.append_to(&mut path, FRAC_PI_2);
     if sweep >= TAU {
@@ -95,7 +101,7 @@ fn rim(size: Size, start: f64, sweep: f64) -> BezPath {
 /// A heart, from the dip between its lobes.
 pub fn heart(size: Size) -> Figure {
     let (w, h) = sides(size);
-    let mut path = Pen::at((0.5, 0.17)).path;
+    let mut path = ContourBuilder::at((0.5, 0.17)).path;
     path.curve_to((0.55, 0.06), (0.635, 0.0), (0.735, 0.0));
     path.curve_to((0.885, 0.0), (1.0, 0.13), (1.0, 0.305));
     path.curve_to((1.0, 0.57), (0.76, 0.77), (0.5, 1.0));

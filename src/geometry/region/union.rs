@@ -18,7 +18,7 @@ const SPECK: f64 = 1e-3;
 /// Past this many comparisons of edges, the contours are left as they are.
 const MAX_WORK: usize = 20_000_000;
 
-struct Edge {
+struct FlatEdge {
     line: Line,
     /// On its contour.
     places: Range<f64>,
@@ -26,7 +26,7 @@ struct Edge {
 
 /// One of the two passes through a crossing.
 #[derive(Clone, Copy)]
-struct Pass {
+struct CrossingPass {
     crossing: usize,
     edge: usize,
     /// How far along that edge.
@@ -34,7 +34,7 @@ struct Pass {
 }
 
 /// A stretch that is part of the result, with the filled side on its right.
-struct Kept {
+struct KeptStretch {
     segments: Vec<PathSeg>,
     /// The crossing at which it ends.
     to: usize,
@@ -50,15 +50,15 @@ pub(super) fn edges(contours: &[Contour], even_odd: bool) -> Option<Vec<Contour>
     let passes = passes(&edges)?;
     ((passes.len() + contours.len()) * edges.len() <= MAX_WORK).then_some(())?;
     let is_filled = |winding: i32| if even_odd { winding % 2 != 0 } else { winding != 0 };
-    let place = |pass: Pass| {
+    let place = |pass: CrossingPass| {
         let Range { start, end } = edges[pass.edge].places;
         start + (end - start) * pass.t
     };
     let mut result = Vec::new();
-    let mut leaving: Vec<Vec<Kept>> = (0..passes.len() / 2).map(|_| Vec::new()).collect();
+    let mut leaving: Vec<Vec<KeptStretch>> = (0..passes.len() / 2).map(|_| Vec::new()).collect();
     for (contour, own) in contours.iter().zip(ranges) {
         let [first, last] = [own.start, own.end].map(|edge| passes.partition_point(|pass| pass.edge < edge));
-        let start = [Pass { crossing: usize::MAX, edge: own.start, t: 0.0 }];
+        let start = [CrossingPass { crossing: usize::MAX, edge: own.start, t: 0.0 }];
         let passes = if first == last { &start } else { &passes[first..last] };
         for (index, &from) in passes.iter().enumerate() {
             let (to, wraps) = (passes[(index + 1) % passes.len()], index + 1 == passes.len());
@@ -75,7 +75,7 @@ pub(super) fn edges(contours: &[Contour], even_odd: bool) -> Option<Vec<Contour>
             let sign = if is_filled(right) { 1.0 } else { -1.0 };
             let directions = [from, to].map(|pass| (edges[pass.edge].line.p1 - edges[pass.edge].line.p0) * sign);
             match leaving.get_mut(from.crossing) {
-                Some(leaving) => leaving.push(Kept { segments: kept.segments, to: to.crossing, directions }),
+                Some(leaving) => leaving.push(KeptStretch { segments: kept.segments, to: to.crossing, directions }),
                 None => result.push(kept),
             }
         }
@@ -87,9 +87,9 @@ pub(super) fn edges(contours: &[Contour], even_odd: bool) -> Option<Vec<Contour>
 }
 
 /// Joins the stretches that leave each crossing into closed contours.
-fn join(mut leaving: Vec<Vec<Kept>>, out: &mut Vec<Contour>) -> Option<()> {
+fn join(mut leaving: Vec<Vec<KeptStretch>>, out: &mut Vec<Contour>) -> Option<()> {
     for first in 0..leaving.len() {
-        while let Some(Kept { mut segments, mut to, directions: [_, mut arriving] }) = leaving[first].pop() {
+        while let Some(KeptStretch { mut segments, mut to, directions: [_, mut arriving] }) = leaving[first].pop() {
             while to != first {
                 // Where two filled corners touch, as in a figure of eight, turning right stays with the same one.
                 let turns_right = leaving[to].iter().position(|next| arriving.cross(next.directions[0]) > 0.0);
@@ -104,7 +104,7 @@ fn join(mut leaving: Vec<Vec<Kept>>, out: &mut Vec<Contour>) -> Option<()> {
 }
 
 /// All the edges, and which of them each contour has.
-fn flatten(contours: &[Contour], extent: f64) -> (Vec<Edge>, Vec<Range<usize>>) {
+fn flatten(contours: &[Contour], extent: f64) -> (Vec<FlatEdge>, Vec<Range<usize>>) {
     let (mut edges, mut ranges) = (Vec::new(), Vec::new());
     for contour in contours {
         let mut vertices: Vec<(f64, Point)> = Vec::new();
@@ -118,14 +118,14 @@ fn flatten(contours: &[Contour], extent: f64) -> (Vec<Edge>, Vec<Range<usize>>) 
         }
         vertices.push((contour.segments.len() as f64, vertices[0].1));
         let first = edges.len();
-        edges.extend(vertices.array_windows().map(|[a, b]| Edge { line: Line::new(a.1, b.1), places: a.0..b.0 }));
+        edges.extend(vertices.array_windows().map(|[a, b]| FlatEdge { line: Line::new(a.1, b.1), places: a.0..b.0 }));
         ranges.push(first..edges.len());
     }
     (edges, ranges)
 }
 
 /// Both passes through every crossing, in the order of the edges.
-fn passes(edges: &[Edge]) -> Option<Vec<Pass>> {
+fn passes(edges: &[FlatEdge]) -> Option<Vec<CrossingPass>> {
     let left = |index: usize| edges[index].line.p0.x.min(edges[index].line.p1.x);
     let mut sorted: Vec<usize> = (0..edges.len()).collect();
     sorted.sort_by(|&a, &b| left(a).total_cmp(&left(b)));
@@ -138,7 +138,7 @@ fn passes(edges: &[Edge]) -> Option<Vec<Pass>> {
                 && let Some(other_t) = crossing(edges[other].line, line)
             {
                 let crossing = passes.len() / 2;
-                passes.extend([Pass { crossing, edge, t }, Pass { crossing, edge: other, t: other_t }]);
+                passes.extend([CrossingPass { crossing, edge, t }, CrossingPass { crossing, edge: other, t: other_t }]);
             }
         }
         (work <= MAX_WORK && passes.len() * edges.len() <= MAX_WORK).then_some(())?;
@@ -154,7 +154,7 @@ fn crossing(edge: Line, other: Line) -> Option<f64> {
 }
 
 /// The winding number just to the right of the stretch between two passes of a contour that has the edges `own`.
-fn winding_beside(edges: &[Edge], own: Range<usize>, [from, to]: [Pass; 2], wraps: bool) -> i32 {
+fn winding_beside(edges: &[FlatEdge], own: Range<usize>, [from, to]: [CrossingPass; 2], wraps: bool) -> i32 {
     let last = if wraps { to.edge + own.len() } else { to.edge };
     let part = |counted: usize| {
         let index = own.start + (counted - own.start) % own.len();

@@ -7,7 +7,7 @@ use taffy::{AlignContent, AlignItems, Display, FlexDirection, Style, TaffyTree};
 
 use crate::scene::SpriteView;
 use crate::sprite::common::{GROW, H};
-use crate::sprite::layer::{ALIGN, Align, COLUMNS, GAP, JUSTIFY, LAYOUT, Layout, PADDING};
+use crate::sprite::layer::{ALIGN, COLUMNS, ChildAlign, GAP, JUSTIFY, LAYOUT, Layout, PADDING};
 use crate::value::SpriteId;
 
 /// Taffy numbers a grid's lines in 16 bits.
@@ -23,7 +23,6 @@ pub(crate) struct Arrangement {
 pub(crate) struct LayoutSlot {
     pub corner: Vec2,
     pub size: Size,
-
     /// How much of that is beyond the child's own size.
     pub stretch: Vec2,
 }
@@ -61,7 +60,7 @@ impl SpriteView<'_> {
         let yields = has_height
             && !child.is_given(&H)
             && child.instance.kind.picture().is_some_and(|picture| !picture.sizes_itself)
-            && (layout == Layout::Column || self.get(&ALIGN) == Align::Stretch);
+            && (layout == Layout::Column || self.get(&ALIGN) == ChildAlign::Stretch);
         let least_height = if yields { 0.0 } else { size.height };
         Style {
             // A least size rather than a size, so that `align: stretch` and `grow` can add to it.
@@ -105,9 +104,9 @@ impl SpriteView<'_> {
                 if width.is_some() { fr(1.0) } else { auto() };
                 if width.is_some() { columns } else { columns.min(children) }
             ],
-            grid_auto_rows: Vec::from_iter((height.is_some() && align == Align::Stretch).then(|| fr(1.0))),
+            grid_auto_rows: Vec::from_iter((height.is_some() && align == ChildAlign::Stretch).then(|| fr(1.0))),
             justify_items: items,
-            align_content: if align == Align::Stretch { AlignContent::STRETCH } else { content },
+            align_content: if align == ChildAlign::Stretch { AlignContent::STRETCH } else { content },
             ..style
         }
     }

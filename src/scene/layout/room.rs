@@ -8,7 +8,7 @@ use super::arrange::{Arrangement, LayoutSlot};
 use crate::scene::SpriteView;
 use crate::scene::sample::sampler::MemoKey;
 use crate::sprite::common::{DETACHED, GROW, H, W, X, Y};
-use crate::sprite::layer::{ALIGN, Align, COLUMNS, GAP, LAYOUT, Layout, ORIGIN, PADDING};
+use crate::sprite::layer::{ALIGN, COLUMNS, ChildAlign, GAP, LAYOUT, Layout, ORIGIN, PADDING};
 use crate::timeline::{Memo, Moment, Morph};
 use crate::value::{FromValue, Input};
 
@@ -126,7 +126,7 @@ impl SpriteView<'_> {
     fn room(self) -> Option<Room> {
         let parent = self.arranger().filter(|_| self.lacks_width() && !self.is_placed())?;
         let Room { width, is_filled } = parent.inner_room()?;
-        let is_stretched = is_filled && parent.get(&ALIGN) == Align::Stretch;
+        let is_stretched = is_filled && parent.get(&ALIGN) == ChildAlign::Stretch;
         let room = match parent.get(&LAYOUT) {
             Layout::Row if is_filled && self.get(&GROW) > 0.0 => {
                 Room { width: self.get(&GROW) * parent.share(width)?, is_filled }

@@ -43,11 +43,11 @@ pub fn weave<T, K: Eq + Hash>(first: Vec<T>, second: impl IntoIterator<Item = T>
 
 /// Gathers neighbours that are fading into one true mix, so that the background never shows through two opaque ones.
 #[derive(Default)]
-pub(crate) struct Mixer {
+pub(crate) struct FadeMixer {
     pictures: Vec<(f64, ActionIndex, Vec<Item>)>,
 }
 
-impl Mixer {
+impl FadeMixer {
     /// Where to paint something of this weight. Things of one weight and generation form one picture.
     pub fn target<'a>(&'a mut self, weight: f64, generation: ActionIndex, out: &'a mut Vec<Item>) -> &'a mut Vec<Item> {
         if let Some(index) = self.pictures.iter().position(|picture| (picture.0, picture.1) == (weight, generation)) {
@@ -68,7 +68,7 @@ impl Mixer {
 
 /// Paints the pieces of a glide.
 pub(crate) fn mix_pieces(pieces: &[Faded], out: &mut Vec<Item>) {
-    let mut mixer = Mixer::default();
+    let mut mixer = FadeMixer::default();
     for Faded { weight, generation, piece } in pieces.iter().filter(|faded| faded.weight > 0.0) {
         // Nothing overlaps a text, so there is nothing to mix it with.
         let (mixed, faded) = if piece.kind.is_text() { (1.0, *weight) } else { (*weight, 1.0) };

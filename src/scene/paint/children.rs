@@ -10,7 +10,7 @@ use super::still::Fragment;
 use crate::display::{Item, transform_all};
 use crate::scene::SpriteView;
 use crate::scene::morph::fade_through::fade_lone_text;
-use crate::scene::morph::mixing::Mixer;
+use crate::scene::morph::mixing::FadeMixer;
 use crate::scene::sample::sampler::Settled;
 use crate::sprite::common::{SPACE, Space};
 use crate::timeline::{ActionIndex, Timeline};
@@ -96,7 +96,7 @@ impl SpriteView<'_> {
     fn paint_in_turn(self, run: ChildRun, size: Size, inner: Placement, out: &mut Vec<Item>, topmost: &mut Topmost) {
         let ChildRun { entries, range, fragments } = run;
         let world = if self.id == Timeline::ROOT { inner.transform * self.camera() } else { inner.transform };
-        let (mut mixer, mut fragments) = (Mixer::default(), fragments.iter_mut());
+        let (mut mixer, mut fragments) = (FadeMixer::default(), fragments.iter_mut());
         for (index, entry) in range.clone().zip(&entries[range]) {
             let fragment = fragments.next();
             if entry.weight <= 0.0 || entry.weight.is_nan() {

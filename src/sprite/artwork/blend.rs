@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
-use super::pairing::{Change, changes};
+use super::pairing::{PatchChange, changes};
 use super::patch::Patches;
 use super::patch_blend::PatchBlend;
 use super::{Artwork, Repaint};
@@ -49,13 +49,13 @@ impl ArtworkBlend {
         let is_shape_and_word =
             |side: usize| sides[side].silhouette().count() == 1 && sides[1 - side].hosts.iter().all(Option::is_none);
         let blend = |change| match change {
-            Change::Pair(pair) => {
+            PatchChange::Pair(pair) => {
                 let is_cut =
                     |&side: &usize| sides[side].all[pair[side].0].region.area > 1.01 * pair[side].1.region.area;
                 let cut_shape = (0..2).filter(is_cut).find(|&side| is_shape_and_word(side));
                 PatchBlend::between(pair.map(|(_, patch)| patch), cut_shape)
             }
-            Change::Lone(lone) => {
+            PatchChange::Lone(lone) => {
                 let span = if lone.is_detail && sides[1 - lone.side].all.len() > 1 { LONE_SPAN } else { 1.0 };
                 PatchBlend::lone(*lone, span)
             }

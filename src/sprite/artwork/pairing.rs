@@ -33,12 +33,12 @@ const UNLIKE: f64 = 1.9;
 const MAX_GROWTH: f64 = 8.0;
 
 /// The way of one patch, or of a share of one, through a morph.
-pub(super) enum Change {
+pub(super) enum PatchChange {
     Pair(Box<[Share; 2]>),
     Lone(Box<Lone>),
 }
 
-impl Change {
+impl PatchChange {
     fn share(&self, side: usize) -> Option<&Share> {
         match self {
             Self::Pair(shares) => Some(&shares[side]),
@@ -61,21 +61,21 @@ impl Change {
 }
 
 /// Every patch's change, back to front, and whether both ends have their order kept by that.
-pub(super) fn changes(sides: &[Patches; 2]) -> (Vec<Change>, bool) {
+pub(super) fn changes(sides: &[Patches; 2]) -> (Vec<PatchChange>, bool) {
     let mut pairer = Pairer::new(sides);
     if sides.iter().any(is_plain) && !sides.iter().all(is_lines) {
         // All the parts of a shape or a word look alike, so only their names and their order matter.
-        pairer.pair_likest(0.0, |_| false);
+        pairer.pair_most_alike(0.0, |_| false);
     } else {
-        pairer.pair_likest(ALIKE, |_| true);
-        pairer.pair_likest(UNLIKE_BODIES, |free| free.is_body);
+        pairer.pair_most_alike(ALIKE, |_| true);
+        pairer.pair_most_alike(UNLIKE_BODIES, |free| free.is_body);
     }
     pairer.pair_silhouettes();
-    pairer.pair_likest(UNLIKE, |_| true);
+    pairer.pair_most_alike(UNLIKE, |_| true);
     let pairs = pairer.pairs;
     let lone = (0..2).flat_map(|side| lone_patches(sides, side, &pairs));
-    let mut changes: Vec<Change> = lone.map(|lone| Change::Lone(lone.into())).collect();
-    changes.extend(pairs.into_iter().map(|pair| Change::Pair(pair.into())));
+    let mut changes: Vec<PatchChange> = lone.map(|lone| PatchChange::Lone(lone.into())).collect();
+    changes.extend(pairs.into_iter().map(|pair| PatchChange::Pair(pair.into())));
     // Where the order is free, small things are better seen in front.
     changes.sort_by(|a, b| b.area().total_cmp(&a.area()));
     stack(changes, |upper, lower| {
@@ -96,21 +96,22 @@ fn is_lines(side: &Patches) -> bool {
 struct Pairer<'a> {
     sides: &'a [Patches; 2],
     /// The patches that have no partner yet.
-    free: [Vec<Traits<'a>>; 2],
+    free: [Vec<PatchFeatures<'a>>; 2],
     stacking: Stacking,
     pairs: Vec<[Share; 2]>,
 }
 
 impl<'a> Pairer<'a> {
     fn new(sides: &'a [Patches; 2]) -> Self {
-        let free = sides.each_ref().map(|side| (0..side.all.len()).map(|index| Traits::of(side, index)).collect());
+        let free =
+            sides.each_ref().map(|side| (0..side.all.len()).map(|index| PatchFeatures::of(side, index)).collect());
         Self { sides, free, stacking: Stacking::new(sides), pairs: Vec::new() }
     }
 
     /// Pairs free patches by name, and then those that are `wanted` and cost less than `most`: the largest and most
     /// alike first, unless that would upset the order of others.
-    fn pair_likest(&mut self, most: f64, is_wanted: impl Fn(&Traits) -> bool) {
-        let candidate = |old: &Traits, new: &Traits| {
+    fn pair_most_alike(&mut self, most: f64, is_wanted: impl Fn(&PatchFeatures) -> bool) {
+        let candidate = |old: &PatchFeatures, new: &PatchFeatures| {
             let is_named = old.patch.id.is_some() && old.patch.id == new.patch.id;
             let cost = (is_named || is_wanted(old) && is_wanted(new)).then(|| old.cost(new))?;
             let merit = (old.size * new.size).ln() / 2.0 - cost;
@@ -136,7 +137,7 @@ impl<'a> Pairer<'a> {
             return;
         }
         if self.sides.iter().all(is_lines) || left[0].len() == left[1].len() && !self.sides.iter().any(is_plain) {
-            return self.pair_likest(f64::INFINITY, |free| free.is_silhouette);
+            return self.pair_most_alike(f64::INFINITY, |free| free.is_silhouette);
         }
         // Letters have to part, but the layers of a picture do not.
         let is_layered = !self.sides.iter().all(is_plain);
@@ -161,7 +162,7 @@ impl<'a> Pairer<'a> {
 }
 
 /// What patches are compared by. Places and sizes are shares of the whole picture's.
-struct Traits<'a> {
+struct PatchFeatures<'a> {
     index: usize,
     patch: &'a Patch,
     centre: kurbo::Point,
@@ -172,7 +173,7 @@ struct Traits<'a> {
     is_body: bool,
 }
 
-impl<'a> Traits<'a> {
+impl<'a> PatchFeatures<'a> {
     fn of(side: &'a Patches, index: usize) -> Self {
         let patch = &side.all[index];
         let (region, whole) = (&patch.region, side.bounds);

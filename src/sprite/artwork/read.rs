@@ -11,7 +11,7 @@ use crate::display::{Brush, Command, Effects, Group, Item, Stroke};
 /// A morph that is interrupted as it begins has the picture of the one before inside its own. Only so many are kept.
 const MAX_MIX_DEPTH: usize = 4;
 
-struct Reader<'a> {
+struct PathCollector<'a> {
     paths: Vec<PaintedPath>,
     is_exact: bool,
     ids: std::slice::Iter<'a, Option<u64>>,
@@ -22,9 +22,9 @@ struct Reader<'a> {
 impl Artwork {
     /// `ids` are as in [`Outlines`](super::Outlines).
     pub fn read(items: Vec<Item>, size: Size, ids: &[Option<u64>]) -> Self {
-        let mut reader = Reader { paths: Vec::new(), is_exact: true, ids: ids.iter(), latest: None };
+        let mut reader = PathCollector { paths: Vec::new(), is_exact: true, ids: ids.iter(), latest: None };
         reader.add_all(&items, 1.0);
-        let Reader { mut paths, mut is_exact, .. } = reader;
+        let PathCollector { mut paths, mut is_exact, .. } = reader;
         paths.retain(|painted| painted.path.is_finite());
         // A morph that is interrupted has the paths of both its ends, and a live text may have grown.
         is_exact &= paths.len() <= 2 * MAX_PATHS;
@@ -43,7 +43,7 @@ impl Artwork {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PathCollector<'a> {
     fn add_all(&mut self, items: &'a [Item], opacity: f32) {
         for item in items {
             let placed = |brush: &Brush, transform| brush.clone().transformed(transform).with_opacity(opacity);

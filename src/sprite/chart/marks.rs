@@ -8,7 +8,7 @@ use peniko::Color;
 
 use super::outlines;
 use super::parts::{ChartParts, Datum};
-use super::trace::{Sample, Trace};
+use super::series_path::{SeriesPath, SeriesPoint};
 use crate::assets::label::Label;
 use crate::display::{Brush, Item, Stroke, transform_all};
 use crate::sprite::parts::{Aspect, PartLook, PartStyles};
@@ -20,7 +20,7 @@ pub const EARLY: [f64; 2] = [0.0, 0.25];
 /// A longer line glides as a whole, not point by point.
 const MAX_STEPS_APART: usize = 400;
 
-pub enum Shape {
+pub enum MarkShape {
     /// `placement` takes the label's centre to its place.
     Text {
         label: Label,
@@ -48,11 +48,11 @@ pub enum Shape {
         gap: f64,
     },
     Line {
-        trace: Arc<Trace>,
+        trace: Arc<SeriesPath>,
         width: f64,
     },
     Area {
-        trace: Arc<Trace>,
+        trace: Arc<SeriesPath>,
         turn: Affine,
     },
     /// Too many dots to pair, from left to right.
@@ -63,21 +63,21 @@ pub enum Shape {
     },
 }
 
-struct Mark {
+struct ChartMark {
     key: u64,
     /// The key of the series that it shows, unless it belongs to the axes or the legend.
     series: Option<u64>,
     datum: Datum,
-    shape: Shape,
+    shape: MarkShape,
     color: Color,
     /// The values of `reveal` at which it starts to show and is whole.
     window: [f64; 2],
 }
 
 #[derive(Default)]
-pub struct Marks {
+pub struct ChartMarks {
     /// Back to front.
-    list: Vec<Mark>,
+    list: Vec<ChartMark>,
     /// What they travel around in a morph.
     pub pivot: Option<Point>,
     /// The axis that they stand on, from the first row's end.
@@ -89,7 +89,7 @@ pub struct Marks {
     whole: OnceLock<Vec<Item>>,
 }
 
-impl Shape {
+impl MarkShape {
     /// A label with the point `anchor` of its box, in fractions, at `at`.
     pub fn text(label: Label, at: Point, anchor: [f64; 2], em: f64) -> Self {
         Self::slanted_text(label, at, anchor, em, 0.0)
@@ -103,7 +103,7 @@ impl Shape {
 
     /// The part that it makes when it is whole. A bar scales from its base, and a wedge from the centre of its pie.
     fn part(&self) -> Part {
-        let traced = |trace: &Trace, add: fn(&Trace, &[[Sample; 2]], &mut BezPath)| {
+        let traced = |trace: &SeriesPath, add: fn(&SeriesPath, &[[SeriesPoint; 2]], &mut BezPath)| {
             let mut path = BezPath::new();
             trace.steps(1.0).for_each(|steps| add(trace, &steps, &mut path));
             path
@@ -121,22 +121,22 @@ impl Shape {
                 Part::boxed(placement.transform_rect_bbox(Rect::from_center_size(Point::ZERO, label.size())))
             }
             Self::Rule { line, .. } => Part::boxed(line.bounding_box()),
-            Self::Line { ref trace, .. } => Part::outlined(traced(trace, Trace::add_line)),
-            Self::Area { ref trace, turn } => Part::boxed((turn * traced(trace, Trace::add_area)).bounding_box()),
+            Self::Line { ref trace, .. } => Part::outlined(traced(trace, SeriesPath::add_line)),
+            Self::Area { ref trace, turn } => Part::boxed((turn * traced(trace, SeriesPath::add_area)).bounding_box()),
             Self::Cloud { bounds, .. } => Part::boxed(bounds),
         }
     }
 }
 
-impl Marks {
-    pub fn add(&mut self, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
-        self.list.push(Mark { key: key_of(key), series: None, datum: Datum::default(), shape, color, window });
+impl ChartMarks {
+    pub fn add(&mut self, key: impl Hash, shape: MarkShape, color: Color, window: [f64; 2]) {
+        self.list.push(ChartMark { key: key_of(key), series: None, datum: Datum::default(), shape, color, window });
     }
 
     /// In a morph it pairs within its series. If the other chart lacks that, it pairs with a mark of one that is new.
-    pub fn add_to(&mut self, series: &str, key: impl Hash, shape: Shape, color: Color, window: [f64; 2]) {
+    pub fn add_to(&mut self, series: &str, key: impl Hash, shape: MarkShape, color: Color, window: [f64; 2]) {
         let datum = Datum { series: Some(series.into()), label: None };
-        self.list.push(Mark { key: key_of(key), series: Some(key_of(series)), datum, shape, color, window });
+        self.list.push(ChartMark { key: key_of(key), series: Some(key_of(series)), datum, shape, color, window });
     }
 
     /// Says which row the latest mark shows.
@@ -152,9 +152,10 @@ impl Marks {
             let mut parts = ChartParts::default();
             // A bar's value counts as part of it, so that what is put above the bar does not cover that.
             let has_bars =
-                self.list.iter().any(|mark| mark.series.is_some() && matches!(mark.shape, Shape::Bar { .. }));
-            let counts =
-                |mark: &&Mark| mark.series.is_some() && (has_bars || !matches!(mark.shape, Shape::Text { .. }));
+                self.list.iter().any(|mark| mark.series.is_some() && matches!(mark.shape, MarkShape::Bar { .. }));
+            let counts = |mark: &&ChartMark| {
+                mark.series.is_some() && (has_bars || !matches!(mark.shape, MarkShape::Text { .. }))
+            };
             for mark in self.list.iter().filter(counts) {
                 parts.add(&mark.datum, mark.shape.part());
             }
@@ -199,16 +200,16 @@ impl Marks {
     }
 }
 
-impl Mark {
+impl ChartMark {
     fn piece(&self, key: u64, frame: Rect, pivot: Option<Point>) -> Piece {
         let kind = if self.series.is_some() { PieceKind::Mark } else { PieceKind::Guide };
-        let is_bar = matches!(self.shape, Shape::Bar { .. });
+        let is_bar = matches!(self.shape, MarkShape::Bar { .. });
         Piece { group: self.series, pivot, is_bar, ..Piece::new(kind, key, frame) }
     }
 
     /// Text keeps its colour, so that it can still be read on its bar.
     fn styled_color(&self, look: &PartLook) -> Color {
-        let is_text = matches!(self.shape, Shape::Text { .. });
+        let is_text = matches!(self.shape, MarkShape::Text { .. });
         let tinted = look.color(Aspect::Color, self.color.with_alpha(1.0)).multiply_alpha(self.color.components[3]);
         if is_text { self.color } else { tinted }.multiply_alpha(look.opacity as f32)
     }
@@ -224,21 +225,21 @@ impl Mark {
         let mut fill =
             |path: BezPath| sheet.add(self.piece(self.key, path.control_box(), pivot)).push(Item::solid(path, color));
         match self.shape {
-            Shape::Bar { across, base, tip, zero, radius, turn } => {
+            MarkShape::Bar { across, base, tip, zero, radius, turn } => {
                 fill(turn * outlines::bar(across, lerp(zero, base, grown), lerp(zero, tip, grown), radius));
             }
-            Shape::Dot(Circle { center, radius }) => fill(outlines::dot(center, radius * grown)),
-            Shape::Wedge { center, radii, angles, gap } => {
+            MarkShape::Dot(Circle { center, radius }) => fill(outlines::dot(center, radius * grown)),
+            MarkShape::Wedge { center, radii, angles, gap } => {
                 fill(outlines::wedge(center, radii, angles.map(|angle| angle * grown), gap));
             }
-            Shape::Text { ref label, placement, em } => {
+            MarkShape::Text { ref label, placement, em } => {
                 let piece = Piece::text(PieceKind::Label, self.key, placement * Point::ZERO, em);
                 let items = sheet.add(Piece { group: self.series, pivot, ..piece });
                 let first = items.len();
                 label.paint((label.size().to_vec2() / -2.0).to_point(), faded, items);
                 transform_all(&mut items[first..], placement);
             }
-            Shape::Rule { line, width } => {
+            MarkShape::Rule { line, width } => {
                 sheet.add(self.piece(self.key, line.bounding_box(), pivot)).push(stroked(
                     line.to_path(1.0),
                     width,
@@ -246,13 +247,15 @@ impl Mark {
                     faded,
                 ));
             }
-            Shape::Line { ref trace, width } => {
-                self.paint_trace(trace, Trace::add_line, grown, sheet, |path| stroked(path, width, Cap::Round, color));
+            MarkShape::Line { ref trace, width } => {
+                self.paint_trace(trace, SeriesPath::add_line, grown, sheet, |path| {
+                    stroked(path, width, Cap::Round, color)
+                });
             }
-            Shape::Area { ref trace, turn } => {
-                self.paint_trace(trace, Trace::add_area, grown, sheet, |path| Item::solid(turn * path, color));
+            MarkShape::Area { ref trace, turn } => {
+                self.paint_trace(trace, SeriesPath::add_area, grown, sheet, |path| Item::solid(turn * path, color));
             }
-            Shape::Cloud { ref centers, radius, bounds } => {
+            MarkShape::Cloud { ref centers, radius, bounds } => {
                 let shown = &centers[..(centers.len() as f64 * grown) as usize];
                 let path = shown.iter().flat_map(|center| Circle::new(*center, radius).path_elements(0.1)).collect();
                 sheet.add(self.piece(self.key, bounds, None)).push(Item::solid(path, color));
@@ -263,8 +266,8 @@ impl Mark {
     /// In a morph each step is a piece, so that points pair by their labels even when rows come and go.
     fn paint_trace(
         &self,
-        trace: &Trace,
-        add: fn(&Trace, &[[Sample; 2]], &mut BezPath),
+        trace: &SeriesPath,
+        add: fn(&SeriesPath, &[[SeriesPoint; 2]], &mut BezPath),
         shown: f64,
         sheet: &mut Sheet,
         item: impl Fn(BezPath) -> Item,

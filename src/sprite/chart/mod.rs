@@ -1,6 +1,6 @@
 //! `chart`: the series are picked from the data and laid out as marks, which a frame then only paints.
 
-mod captions;
+mod labels;
 mod marks;
 mod options;
 mod outlines;
@@ -9,27 +9,28 @@ mod pie;
 mod plane;
 mod plots;
 mod series;
+mod series_path;
 mod style;
 mod time_ticks;
-mod trace;
 
 use std::sync::Arc;
 
 use kurbo::Size;
 
 use super::common::{COLOR, REVEAL};
-use super::data::{DATA, DECIMAL, Format, Names, Source, faults};
+use super::data::{DATA, DECIMAL, DataSource, Names, WrittenFormat, faults};
 use super::parts::{PARTS, PartHook, Parts};
 use super::text::FONT;
 use super::{Body, Kind, Picture, Primary, Sheet, proportional};
 use crate::source::{Diagnostic, Result, Span};
 use crate::value::{Change, PartMap, Prop, Property, Props, Type, Unit, Value, choice};
-use marks::Marks;
+use marks::ChartMarks;
 use options::{Colors, Limits, Titles};
 use series::Selection;
-use style::Style;
+use style::ChartStyle;
 
-static KIND: Property<Form> = Property::choice("kind", "How the numbers are shown. `chart: pie` says it too.").morphs();
+static KIND: Property<ChartKind> =
+    Property::choice("kind", "How the numbers are shown. `chart: pie` says it too.").morphs();
 static LABEL: Property<Option<Arc<Names>>> = Property::data(
     "label",
     Type::Plain(options::read_label),
@@ -54,9 +55,9 @@ static COLORS: Property<Option<Arc<Colors>>> = Property::data(
     Change::Morph,
     "A list of colours for the series (or a pie's wedges), or a mapping from the names of series and labels.",
 );
-static FORMAT: Property<Option<Arc<Format>>> = Property::data(
+static FORMAT: Property<Option<Arc<WrittenFormat>>> = Property::data(
     "format",
-    Type::Plain(|node| Format::parse(node).map(Value::data)),
+    Type::Plain(|node| WrittenFormat::parse(node).map(Value::data)),
     Change::Morph,
     "How values are written, such as `\"$,.0f\"` or `\".1%\"`. By default they keep the data's currency or percent sign.",
 );
@@ -71,10 +72,10 @@ static TITLES: Property<Option<Arc<Titles>>> = Property::data(
     Change::Morph,
     "The names of the axis along the bottom and of the one up the side, as `[x, y]`. They take inline markdown.",
 );
-static VALUES: Property<Wish> =
+static VALUES: Property<AutoSwitch> =
     Property::choice("values", "Whether marks show their values. By default, bars and wedges do where they fit.")
         .morphs();
-static LEGEND: Property<Wish> =
+static LEGEND: Property<AutoSwitch> =
     Property::choice("legend", "Whether the series are named above the chart. By default, if there are several.")
         .morphs();
 static INNER: Property<f64> =
@@ -88,14 +89,14 @@ static FONT_SIZE: Property<Option<f64>> = Property::new(
 );
 
 choice! {
-    enum Form { Bar = "bar", Line = "line", Area = "area", Pie = "pie", Scatter = "scatter" }
+    enum ChartKind { Bar = "bar", Line = "line", Area = "area", Pie = "pie", Scatter = "scatter" }
 }
 
 choice! {
-    enum Wish { Auto = "auto", Yes = "true", No = "false" }
+    enum AutoSwitch { Auto = "auto", Yes = "true", No = "false" }
 }
 
-impl Wish {
+impl AutoSwitch {
     fn or(self, usually: bool) -> bool {
         self == Self::Yes || self == Self::Auto && usually
     }
@@ -140,7 +141,7 @@ pub static CHART: Kind = Kind {
     }),
 };
 
-fn selection(source: &Source, props: &dyn Props) -> Arc<Result<Selection>> {
+fn selection(source: &DataSource, props: &dyn Props) -> Arc<Result<Selection>> {
     let inputs = [&KIND.prop, &LABEL.prop, &SERIES.prop, &STACKED.prop, &HORIZONTAL.prop, &LOG.prop, &DECIMAL.prop]
         .map(|prop| props.value(prop));
     source.remember(inputs.into(), || Selection::pick(&source.data, props))
@@ -160,17 +161,17 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
 fn with_marks<T>(
     props: &dyn Props,
     size: Size,
-    read: impl FnOnce(&Marks, &dyn Fn() -> Arc<PartMap>) -> T,
+    read: impl FnOnce(&ChartMarks, &dyn Fn() -> Arc<PartMap>) -> T,
 ) -> Option<T> {
     let source = props.get(&DATA)?;
     let Ok(selection) = &*selection(&source, props) else { return None };
     // The first is the data itself, which a result that it keeps must not hold on to.
     let inputs = CHART.own[1..].iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
     let marks = source.remember(inputs.collect(), || {
-        let (style, mut marks) = (Style::new(props, size, selection), Marks::default());
+        let (style, mut marks) = (ChartStyle::new(props, size, selection), ChartMarks::default());
         match props.get(&KIND) {
             _ if size.min_side() < 1.0 => {}
-            Form::Pie => pie::lay_out(selection, &source.data, &style, &mut marks),
+            ChartKind::Pie => pie::lay_out(selection, &source.data, &style, &mut marks),
             _ => plots::lay_out(selection, &source.data, &style, &mut marks),
         }
         marks

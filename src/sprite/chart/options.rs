@@ -44,7 +44,7 @@ impl Data for Limits {
     }
 }
 
-/// Those of x and of y. An empty one is left out.
+/// The titles of x and of y. An empty one is left out.
 #[derive(Debug, PartialEq)]
 pub struct Titles(pub [Arc<str>; 2]);
 

@@ -5,10 +5,10 @@ use std::f64::consts::{PI, TAU};
 use kurbo::{Circle, Line, Point, Vec2};
 use peniko::Color;
 
-use super::marks::{Marks, Shape};
+use super::marks::{ChartMarks, MarkShape};
 use super::outlines::heading;
 use super::series::{Selection, Series};
-use super::style::Style;
+use super::style::ChartStyle;
 use super::{INNER, LEGEND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::Label;
@@ -35,7 +35,7 @@ struct Note<'a> {
 
 /// How the notes are set. The first in which no leader crosses the pie is used.
 #[derive(Clone, Copy, PartialEq)]
-enum Setting {
+enum NoteLayout {
     TwoLines,
     OneLine,
     /// In a list beside the pie.
@@ -43,10 +43,10 @@ enum Setting {
 }
 
 struct Pie<'a> {
-    setting: Setting,
+    setting: NoteLayout,
     rim: Circle,
     notes: Vec<Note<'a>>,
-    style: &'a Style<'a>,
+    style: &'a ChartStyle<'a>,
 }
 
 impl Wedge {
@@ -60,16 +60,16 @@ impl Wedge {
     }
 }
 
-pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
+pub fn lay_out(selection: &Selection, data: &Dataset, style: &ChartStyle, marks: &mut ChartMarks) {
     let Some(series) = selection.series.first() else { return };
     let wedges = wedges(selection, series, data, style);
-    let mut around = [Setting::TwoLines, Setting::OneLine].into_iter().map(|it| Pie::around(&wedges, it, style));
+    let mut around = [NoteLayout::TwoLines, NoteLayout::OneLine].into_iter().map(|it| Pie::around(&wedges, it, style));
     let pie = around.find(Pie::is_clear).unwrap_or_else(|| Pie::listed(&wedges, style));
     let Circle { center, radius } = pie.rim;
     let radii = [radius * style.props.get(&INNER).clamp(0.0, 0.98), radius];
     let gap = if wedges.iter().filter(|wedge| wedge.value > 0.0).count() > 1 { 0.07 * style.em } else { 0.0 };
     for Wedge { name, color, angles, .. } in &wedges {
-        let shape = Shape::Wedge { center, radii, angles: *angles, gap };
+        let shape = MarkShape::Wedge { center, radii, angles: *angles, gap };
         marks.add_to(&series.name, key_of(name), shape, *color, [0.0, 1.0]);
         marks.label_last(name);
     }
@@ -77,7 +77,7 @@ pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut
     pie.add_notes(marks);
 }
 
-fn wedges(selection: &Selection, series: &Series, data: &Dataset, style: &Style) -> Vec<Wedge> {
+fn wedges(selection: &Selection, series: &Series, data: &Dataset, style: &ChartStyle) -> Vec<Wedge> {
     let mut rows: Vec<usize> = (0..selection.rows).filter(|row| !series.values[*row].is_nan()).collect();
     let mut rest = None;
     if rows.len() > MAX_WEDGES {
@@ -101,7 +101,7 @@ fn wedges(selection: &Selection, series: &Series, data: &Dataset, style: &Style)
 }
 
 /// The value if the story says how to write one, and otherwise its percentage of the total.
-fn share_text(value: f64, total: f64, style: &Style) -> String {
+fn share_text(value: f64, total: f64, style: &ChartStyle) -> String {
     match 100.0 * (value / total) {
         _ if style.values.format.is_some() || style.values.signs.is_percent() => style.values.value(value),
         ..0.05 => "<0.1%".to_owned(),
@@ -111,12 +111,12 @@ fn share_text(value: f64, total: f64, style: &Style) -> String {
 }
 
 /// The notes of the wedges that show, each no wider than `room` on a line.
-fn notes<'a>(wedges: &'a [Wedge], setting: Setting, room: f64, style: &Style) -> Vec<Note<'a>> {
+fn notes<'a>(wedges: &'a [Wedge], setting: NoteLayout, room: f64, style: &ChartStyle) -> Vec<Note<'a>> {
     let total = wedges.iter().map(|wedge| wedge.value).sum();
     let note = |wedge: &'a Wedge| {
         let share =
             style.props.get(&VALUES).or(true).then(|| style.strong.label(&share_text(wedge.value, total, style)));
-        let taken = share.as_ref().filter(|_| setting != Setting::TwoLines).map_or(0.0, |share| share.size().width);
+        let taken = share.as_ref().filter(|_| setting != NoteLayout::TwoLines).map_or(0.0, |share| share.size().width);
         let name = style.props.get(&LEGEND).or(true).then(|| style.fitted(&wedge.name, room - taken));
         (name.is_some() || share.is_some()).then(|| Note { wedge, texts: [name, share], at: Point::ZERO })
     };
@@ -138,24 +138,26 @@ fn spread(notes: &mut [Note], pitch: f64, height: f64) {
 }
 
 impl Note<'_> {
-    fn width(&self, setting: Setting, em: f64) -> f64 {
+    fn width(&self, setting: NoteLayout, em: f64) -> f64 {
         let widths = self.texts.iter().flatten().map(|text| text.size().width);
-        widths.reduce(|a, b| if setting == Setting::TwoLines { a.max(b) } else { a + 0.7 * em + b }).unwrap_or_default()
+        widths
+            .reduce(|a, b| if setting == NoteLayout::TwoLines { a.max(b) } else { a + 0.7 * em + b })
+            .unwrap_or_default()
     }
 }
 
-fn widest(notes: &[Note], setting: Setting, em: f64) -> f64 {
+fn widest(notes: &[Note], setting: NoteLayout, em: f64) -> f64 {
     notes.iter().map(|note| note.width(setting, em)).fold(0.0, f64::max)
 }
 
 impl<'a> Pie<'a> {
-    fn around(wedges: &'a [Wedge], setting: Setting, style: &'a Style) -> Self {
+    fn around(wedges: &'a [Wedge], setting: NoteLayout, style: &'a ChartStyle) -> Self {
         let (em, size) = (style.em, style.size);
         let mut notes = notes(wedges, setting, 0.26 * size.width, style);
         let margin = if notes.is_empty() { 0.0 } else { 1.5 * em };
         let radius = (size.width / 2.0 - widest(&notes, setting, em)).min(size.height / 2.0) - margin;
         let (center, radius) = (size.to_rect().center(), radius.max(size.min_side() / 8.0));
-        let pitch = em * if setting == Setting::TwoLines { 2.6 } else { 1.3 };
+        let pitch = em * if setting == NoteLayout::TwoLines { 2.6 } else { 1.3 };
         for note in &mut notes {
             note.at = center + heading(note.wedge.middle()) * (radius + 1.1 * em);
         }
@@ -172,8 +174,8 @@ impl<'a> Pie<'a> {
         Self { setting, rim: Circle::new(center, radius), notes, style }
     }
 
-    fn listed(wedges: &'a [Wedge], style: &'a Style) -> Self {
-        let (em, size, setting) = (style.em, style.size, Setting::Listed);
+    fn listed(wedges: &'a [Wedge], style: &'a ChartStyle) -> Self {
+        let (em, size, setting) = (style.em, style.size, NoteLayout::Listed);
         let mut notes = notes(wedges, setting, 0.42 * size.width, style);
         let list = widest(&notes, setting, em) + 3.0 * em;
         let radius = (size.width - list).min(size.height).max(size.min_side() / 4.0) / 2.0;
@@ -199,26 +201,26 @@ impl<'a> Pie<'a> {
         })
     }
 
-    fn add_notes(self, marks: &mut Marks) {
+    fn add_notes(self, marks: &mut ChartMarks) {
         let (style, em, setting) = (self.style, self.style.em, self.setting);
         let (list, leaders): (_, Vec<_>) =
             (widest(&self.notes, setting, em), self.notes.iter().map(|note| self.leader(note)).collect());
         for (note, line) in self.notes.into_iter().zip(leaders) {
             let (wedge, at, from) = (note.wedge, note.at, 0.75 + 0.15 * note.wedge.middle() / TAU);
             let (pointer, side, width) = match setting {
-                Setting::Listed => (Shape::Dot(Circle::new(at - (0.75 * em, 0.0), 0.35 * em)), 1.0, list),
-                _ => (Shape::Rule { line, width: (em / 16.0).max(1.0) }, wedge.side(), note.width(setting, em)),
+                NoteLayout::Listed => (MarkShape::Dot(Circle::new(at - (0.75 * em, 0.0), 0.35 * em)), 1.0, list),
+                _ => (MarkShape::Rule { line, width: (em / 16.0).max(1.0) }, wedge.side(), note.width(setting, em)),
             };
-            let (window, is_listed) = ([from, from + 0.1], setting == Setting::Listed);
+            let (window, is_listed) = ([from, from + 0.1], setting == NoteLayout::Listed);
             marks.add(("pointer", is_listed, &wedge.name), pointer, wedge.color, window);
             marks.label_last(&wedge.name);
-            let is_two_lines = setting == Setting::TwoLines && note.texts.iter().all(Option::is_some);
+            let is_two_lines = setting == NoteLayout::TwoLines && note.texts.iter().all(Option::is_some);
             for (index, text) in note.texts.into_iter().enumerate().filter_map(|(index, text)| Some((index, text?))) {
                 let second = index as f64;
                 let shape = if is_two_lines {
-                    Shape::text(text, at + (0.0, (second - 0.5) * 1.2 * em), [0.5 - side / 2.0, 0.5], em)
+                    MarkShape::text(text, at + (0.0, (second - 0.5) * 1.2 * em), [0.5 - side / 2.0, 0.5], em)
                 } else {
-                    Shape::text(text, at + ((second + side.min(0.0)) * width, 0.0), [second, 0.5], em)
+                    MarkShape::text(text, at + ((second + side.min(0.0)) * width, 0.0), [second, 0.5], em)
                 };
                 marks.add(("note", is_listed, &wedge.name, index), shape, [style.muted(), style.ink][index], window);
                 marks.label_last(&wedge.name);

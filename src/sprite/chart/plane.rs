@@ -2,21 +2,21 @@
 
 use kurbo::{Affine, Line, Point, Rect, Size};
 
-use super::captions::{Captions, Labels, add_legend};
-use super::marks::{EARLY, Marks, Shape};
+use super::labels::{AxisLabels, RowLabels, add_legend};
+use super::marks::{ChartMarks, EARLY, MarkShape};
 use super::series::{Selection, Series};
-use super::style::{Numerals, Style};
+use super::style::{ChartStyle, Numerals};
 use super::time_ticks::time_ticks;
-use super::{Form, HORIZONTAL, KIND, LEGEND, LOG, RANGE, TITLES};
+use super::{ChartKind, HORIZONTAL, KIND, LEGEND, LOG, RANGE, TITLES};
 use crate::assets::label::Label;
-use crate::sprite::ticks::Step;
+use crate::sprite::ticks::TickStep;
 use crate::value::lerp;
 
 /// The fraction of an axis that keeps dots off its ends.
 const DOT_MARGIN: f64 = 0.03;
 
 /// Marks are laid out upright, with rows along x. `turn` then lays those of a horizontal chart on their side.
-pub struct Plane {
+pub struct ChartPlane {
     pub bounds: Rect,
     pub turn: Affine,
     rows: [f64; 2],
@@ -24,11 +24,11 @@ pub struct Plane {
     is_logarithmic: bool,
 }
 
-struct Axis {
+struct ChartAxis {
     range: [f64; 2],
-    captions: Captions,
+    labels: AxisLabels,
     /// Between its ticks, if they are evenly spaced numbers.
-    step: Option<Step>,
+    step: Option<TickStep>,
 }
 
 fn fraction([from, to]: [f64; 2], value: f64) -> f64 {
@@ -36,7 +36,7 @@ fn fraction([from, to]: [f64; 2], value: f64) -> f64 {
     ((value - from) / (to - from)).clamp(-1e9, 1e9)
 }
 
-impl Plane {
+impl ChartPlane {
     pub fn x(&self, row: f64) -> f64 {
         lerp(self.bounds.x0, self.bounds.x1, fraction(self.rows, row))
     }
@@ -61,9 +61,9 @@ impl Plane {
     }
 
     /// Adds the legend, the grid and the labels.
-    pub fn lay_out(selection: &Selection, labels: Labels, style: &Style, marks: &mut Marks) -> Self {
-        let (props, em, form) = (style.props, style.em, style.props.get(&KIND));
-        let (is_horizontal, limits) = (form == Form::Bar && props.get(&HORIZONTAL), props.get(&RANGE));
+    pub fn lay_out(selection: &Selection, labels: RowLabels, style: &ChartStyle, marks: &mut ChartMarks) -> Self {
+        let (props, em, kind) = (style.props, style.em, style.props.get(&KIND));
+        let (is_horizontal, limits) = (kind == ChartKind::Bar && props.get(&HORIZONTAL), props.get(&RANGE));
         let mut room = style.size.to_rect();
         let has_legend = props.get(&LEGEND).or(selection.series.len() > 1 && selection.has_header);
         if has_legend {
@@ -71,41 +71,41 @@ impl Plane {
         }
         let [x_title, y_title] = titles(selection, has_legend, style);
         if let Some(title) = y_title {
-            marks.add("y title", Shape::text(title, room.origin(), [0.0, 0.0], em), style.ink, EARLY);
+            marks.add("y title", MarkShape::text(title, room.origin(), [0.0, 0.0], em), style.ink, EARLY);
             room.y0 += 1.8 * em;
         }
         if let Some(title) = x_title {
-            marks.add("x title", Shape::text(title, (room.x1, room.y1).into(), [1.0, 1.0], em), style.ink, EARLY);
+            marks.add("x title", MarkShape::text(title, (room.x1, room.y1).into(), [1.0, 1.0], em), style.ink, EARLY);
             room.y1 -= 1.5 * em;
         }
-        let reach = Reach::of_values(selection, form, is_horizontal, style);
+        let reach = ValueExtent::of_values(selection, kind, is_horizontal, style);
         let given = limits.as_ref().map(|limits| limits.values);
         let is_logarithmic = props.get(&LOG);
         let values = |parts| match is_logarithmic {
-            true => Axis::of_powers(selection, given, parts, style),
-            false => Axis::of_numbers(reach, given, parts, &selection.series, &style.values, style),
+            true => ChartAxis::of_powers(selection, given, parts, style),
+            false => ChartAxis::of_numbers(reach, given, parts, &selection.series, &style.values, style),
         };
         let slots = [-0.5, selection.rows.max(1) as f64 - 0.5];
         let (left, bottom) = if is_horizontal {
             let space = Size::new(0.33 * room.width(), (room.height() - 2.4 * em).max(1.0));
             let left =
-                Axis { range: slots, captions: Captions::down(selection.rows, labels, space, style), step: None };
-            let width = room.width() - left.captions.widest();
-            (left, Axis::spaced(width, em, values))
+                ChartAxis { range: slots, labels: AxisLabels::down(selection.rows, labels, space, style), step: None };
+            let width = room.width() - left.labels.widest();
+            (left, ChartAxis::spaced(width, em, values))
         } else {
             let left = values(((room.height() - 2.5 * em) / (2.6 * em)).min(7.0));
-            let width = (room.width() - left.captions.widest() - 0.6 * em).max(1.0);
+            let width = (room.width() - left.labels.widest() - 0.6 * em).max(1.0);
             let bottom = match &selection.x {
                 Some(x) if let Some(has_days) = selection.time_has_days => {
-                    Axis::of_time(x, has_days, selection.least_gap().unwrap_or(1.0), width, style)
+                    ChartAxis::of_time(x, has_days, selection.least_gap().unwrap_or(1.0), width, style)
                 }
-                Some(x) => Axis::of_x(x, limits.and_then(|limits| limits.x), form, width, style),
+                Some(x) => ChartAxis::of_x(x, limits.and_then(|limits| limits.x), kind, width, style),
                 None => {
-                    let (count, is_run) = (selection.rows, matches!(form, Form::Line | Form::Area));
-                    let captions = Captions::across(count, labels, width, !is_run || count <= 8, style);
-                    Axis {
+                    let (count, is_run) = (selection.rows, matches!(kind, ChartKind::Line | ChartKind::Area));
+                    let labels = AxisLabels::across(count, labels, width, !is_run || count <= 8, style);
+                    ChartAxis {
                         range: if is_run && count > 1 { [0.0, count as f64 - 1.0] } else { slots },
-                        captions,
+                        labels,
                         step: None,
                     }
                 }
@@ -114,18 +114,18 @@ impl Plane {
         };
         let plane = Self { is_logarithmic, ..Self::within(room, &left, &bottom, is_horizontal, em) };
         let (values, rows) = if is_horizontal { (bottom, left) } else { (left, bottom) };
-        plane.add_axes(values, rows.captions, selection.x.is_some() && form == Form::Scatter, style, marks);
+        plane.add_axes(values, rows.labels, selection.x.is_some() && kind == ChartKind::Scatter, style, marks);
         plane
     }
 
-    fn within(room: Rect, left: &Axis, bottom: &Axis, is_horizontal: bool, em: f64) -> Self {
-        let (mut x0, mut x1) = (left.captions.widest() + 0.6 * em, room.x1 - 0.4 * em);
+    fn within(room: Rect, left: &ChartAxis, bottom: &ChartAxis, is_horizontal: bool, em: f64) -> Self {
+        let (mut x0, mut x1) = (left.labels.widest() + 0.6 * em, room.x1 - 0.4 * em);
         // Making room for labels at the ends moves those labels too, by less each time.
         for _ in 0..4 {
-            let [start, end] = bottom.captions.extent(|at| lerp(x0, x1, fraction(bottom.range, at)));
+            let [start, end] = bottom.labels.extent(|at| lerp(x0, x1, fraction(bottom.range, at)));
             (x0, x1) = (x0 + (room.x0 - start).max(0.0), x1 - (end - room.x1).max(0.0));
         }
-        let (y0, y1) = (room.y0 + 0.65 * em, room.y1 - bottom.captions.depth() - 0.55 * em);
+        let (y0, y1) = (room.y0 + 0.65 * em, room.y1 - bottom.labels.depth() - 0.55 * em);
         let (x1, y1) = (x1.max(x0 + 1.0), y1.max(y0 + 1.0));
         if is_horizontal {
             let turn = Affine::new([0.0, 1.0, -1.0, 0.0, 0.0, 0.0]);
@@ -147,15 +147,22 @@ impl Plane {
         }
     }
 
-    fn add_axes(&self, values: Axis, rows: Captions, has_row_grid: bool, style: &Style, marks: &mut Marks) {
+    fn add_axes(
+        &self,
+        values: ChartAxis,
+        rows: AxisLabels,
+        has_row_grid: bool,
+        style: &ChartStyle,
+        marks: &mut ChartMarks,
+    ) {
         let (Rect { x0, y0, x1, y1 }, is_horizontal, gap) = (self.bounds, self.is_horizontal(), 0.55 * style.em);
-        let rule = |marks: &mut Marks, key, at: f64, line: Line, alpha: f32| {
+        let rule = |marks: &mut ChartMarks, key, at: f64, line: Line, alpha: f32| {
             let (line, width) = (self.turn * line, (style.em / 18.0).max(1.0));
             let color = style.faint(alpha * if at == 0.0 { 0.45 } else { 0.12 });
-            marks.add((key, is_horizontal, at.to_bits()), Shape::Rule { line, width }, color, EARLY);
+            marks.add((key, is_horizontal, at.to_bits()), MarkShape::Rule { line, width }, color, EARLY);
         };
         let beside = if is_horizontal { x1 + gap } else { x0 - gap };
-        for (ticks, alpha) in [(values.understudies(style), 0.0), (values.captions, 1.0)] {
+        for (ticks, alpha) in [(values.hidden_ticks(style), 0.0), (values.labels, 1.0)] {
             for at in ticks.list.iter().map(|tick| tick.at) {
                 rule(marks, "grid", at, Line::new((x0, self.y_within(at)), (x1, self.y_within(at))), alpha);
             }
@@ -169,12 +176,12 @@ impl Plane {
     }
 }
 
-/// Those of x and of y. Without `titles`, a scatter chart takes them from the data's header.
-fn titles(selection: &Selection, has_legend: bool, style: &Style) -> [Option<Label>; 2] {
+/// The titles of x and of y. Without `titles`, a scatter chart takes them from the data's header.
+fn titles(selection: &Selection, has_legend: bool, style: &ChartStyle) -> [Option<Label>; 2] {
     if let Some(titles) = style.props.get(&TITLES) {
         return titles.0.each_ref().map(|title| (!title.is_empty()).then(|| style.plain.inline_markdown(title)));
     }
-    let x = selection.x.as_ref().filter(|_| style.props.get(&KIND) == Form::Scatter && selection.has_header);
+    let x = selection.x.as_ref().filter(|_| style.props.get(&KIND) == ChartKind::Scatter && selection.has_header);
     let y = selection.series.first().filter(|_| x.is_some() && !has_legend);
     [x, y].map(|series| series.map(|series| style.fitted(&series.name, style.size.width)))
 }
@@ -190,25 +197,26 @@ fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
 
 /// The values that an axis has to hold, and those for which it also leaves room, though not up to a round number.
 #[derive(Clone, Copy)]
-struct Reach {
+struct ValueExtent {
     held: [f64; 2],
     roomy: [f64; 2],
 }
 
-impl Reach {
+impl ValueExtent {
     /// With this fraction of the extent to spare at each end, but never past zero.
     fn new(held @ [low, high]: [f64; 2], [below, above]: [f64; 2]) -> Self {
         let away = |end: f64, by: f64| if (end + by) * end <= 0.0 { 0.0 } else { end + by };
         Self { held, roomy: [away(low, -below * (high - low)), away(high, above * (high - low))] }
     }
 
-    fn of_values(selection: &Selection, form: Form, is_horizontal: bool, style: &Style) -> Self {
+    fn of_values(selection: &Selection, kind: ChartKind, is_horizontal: bool, style: &ChartStyle) -> Self {
         let [low, high] = extent(selection.series.iter().flat_map(Series::ends));
         // Lengths and areas mislead unless they start at zero. Points do so only if that wastes little room.
-        let has_zero = matches!(form, Form::Bar | Form::Area) || low.abs().min(high.abs()) < 0.5 * (high - low);
+        let has_zero =
+            matches!(kind, ChartKind::Bar | ChartKind::Area) || low.abs().min(high.abs()) < 0.5 * (high - low);
         let share = |ems: f64, side: f64| (ems * style.em / side).min(0.3);
-        let spare = match form {
-            Form::Scatter => [DOT_MARGIN; 2],
+        let spare = match kind {
+            ChartKind::Scatter => [DOT_MARGIN; 2],
             _ if !style.has_texts || selection.is_stacked => [0.0; 2],
             // A value is written beyond the end of its mark. The top already has a margin.
             _ if is_horizontal => [share(7.5, style.size.width); 2],
@@ -218,24 +226,24 @@ impl Reach {
     }
 }
 
-impl Axis {
+impl ChartAxis {
     /// Round numbers that hold `reach`, or that lie in the range that is `given`.
     fn of_numbers(
-        Reach { held, roomy }: Reach,
+        ValueExtent { held, roomy }: ValueExtent,
         given: Option<[f64; 2]>,
         parts: f64,
         series: &[Series],
         numerals: &Numerals,
-        style: &Style,
+        style: &ChartStyle,
     ) -> Self {
         let reach = given.unwrap_or(held);
-        let mut step = Step::cutting(reach, parts.max(2.0));
+        let mut step = TickStep::cutting(reach, parts.max(2.0));
         let are_whole = || series.iter().flat_map(|series| &series.values).all(|it| it.is_nan() || it.fract() == 0.0);
         if step.size() < 1.0 && given.is_none() && are_whole() {
-            step = Step::at_least(1.0);
+            step = TickStep::at_least(1.0);
         }
         // A format with few decimals would round finer ticks to numbers that they are not.
-        let misleads = |step: Step| {
+        let misleads = |step: TickStep| {
             let texts: Vec<_> =
                 step.ticks(step.around(reach)).map(|tick| numerals.text(tick, step.size(), 1.0)).collect();
             texts.windows(2).any(|pair| pair[0] == pair[1])
@@ -248,31 +256,31 @@ impl Axis {
             [low.min(roomy[0]), high.max(roomy[1])]
         });
         let range = if range[0] < range[1] { range } else { [range[0], range[0] + step.size()] };
-        Self { range, captions: Captions::ticks(step.ticks(range), range, step, numerals, style), step: Some(step) }
+        Self { range, labels: AxisLabels::ticks(step.ticks(range), range, step, numerals, style), step: Some(step) }
     }
 
     /// The ticks that it lacks but a nearby scale would have. Unseen, they give those somewhere to glide from and to.
-    fn understudies(&self, style: &Style) -> Captions {
-        let Some(step) = self.step else { return Captions::texts([], style) };
+    fn hidden_ticks(&self, style: &ChartStyle) -> AxisLabels {
+        let Some(step) = self.step else { return AxisLabels::texts([], style) };
         let [low, high] = self.range;
-        let (fine, coarse) = (Step::at_least(0.35 * step.size()), step.next());
+        let (fine, coarse) = (TickStep::at_least(0.35 * step.size()), step.next());
         let wider = |times: f64| [low - times * (high - low), high + times * (high - low)];
         let mut ticks: Vec<f64> = [(fine, 0.0), (step, 0.6), (coarse, 2.0), (coarse.next(), 4.0)]
             .into_iter()
             .flat_map(|(step, times)| step.ticks(wider(times)))
-            .filter(|at| self.captions.list.iter().all(|tick| tick.at != *at))
+            .filter(|at| self.labels.list.iter().all(|tick| tick.at != *at))
             .collect();
         ticks.sort_by(f64::total_cmp);
         ticks.dedup();
-        Captions::ticks(ticks.into_iter(), self.range, fine, &style.values, style)
+        AxisLabels::ticks(ticks.into_iter(), self.range, fine, &style.values, style)
     }
 
     /// Powers of ten, with the twos and the fives between them where there is room.
-    fn of_powers(selection: &Selection, given: Option<[f64; 2]>, parts: f64, style: &Style) -> Self {
+    fn of_powers(selection: &Selection, given: Option<[f64; 2]>, parts: f64, style: &ChartStyle) -> Self {
         let ends = || selection.series.iter().flat_map(Series::ends);
         let [least, most] = [ends().reduce(f64::min), ends().reduce(f64::max)].map(|end| end.unwrap_or(1.0).log10());
         // The shortest bar needs a length, and a value needs room above the longest.
-        let is_bar = style.props.get(&KIND) == Form::Bar;
+        let is_bar = style.props.get(&KIND) == ChartKind::Bar;
         let low = if is_bar { (least - 0.1).floor() } else { least.floor() };
         let high = most.ceil().max(low + 1.0).max(most + if style.has_texts { 0.08 * (most - low) } else { 0.0 });
         let range = given
@@ -286,23 +294,23 @@ impl Axis {
         let held = ticks.filter(|at| (range[0] * 0.999..=range[1] * 1.001).contains(at));
         Self {
             range,
-            captions: Captions::texts(held.map(|at| (at, vec![style.values.text(at, at, at)])), style),
+            labels: AxisLabels::texts(held.map(|at| (at, vec![style.values.text(at, at, at)])), style),
             step: None,
         }
     }
 
     /// A line runs from edge to edge, while bars and dots need room at the ends.
-    fn of_time(x: &Series, has_days: bool, least_gap: f64, width: f64, style: &Style) -> Self {
+    fn of_time(x: &Series, has_days: bool, least_gap: f64, width: f64, style: &ChartStyle) -> Self {
         let [first, last] = [x.values[0], x.values[x.values.len() - 1]];
         let margin = match style.props.get(&KIND) {
-            Form::Bar => (least_gap / 2.0).max(0.01 * (last - first)),
-            Form::Scatter => DOT_MARGIN * (last - first),
+            ChartKind::Bar => (least_gap / 2.0).max(0.01 * (last - first)),
+            ChartKind::Scatter => DOT_MARGIN * (last - first),
             _ => 0.0,
         };
         let range = [first - margin, last + margin];
         Self::spaced(width, style.em, |parts| Self {
             range,
-            captions: Captions::texts(time_ticks(range, parts, has_days), style),
+            labels: AxisLabels::texts(time_ticks(range, parts, has_days), style),
             step: None,
         })
     }
@@ -310,18 +318,18 @@ impl Axis {
     /// As many ticks as fit side by side.
     fn spaced(width: f64, em: f64, axis: impl Fn(f64) -> Self) -> Self {
         let parts = |label: f64| (width / (label + 2.2 * em)).min(10.0);
-        axis(parts(axis(parts(2.0 * em)).captions.widest()))
+        axis(parts(axis(parts(2.0 * em)).labels.widest()))
     }
 
     /// A line runs from edge to edge, while dots lie between round numbers.
-    fn of_x(x: &Series, given: Option<[f64; 2]>, form: Form, width: f64, style: &Style) -> Self {
+    fn of_x(x: &Series, given: Option<[f64; 2]>, kind: ChartKind, width: f64, style: &ChartStyle) -> Self {
         let reach = extent(x.ends());
-        let given = given.or((form != Form::Scatter).then_some(reach));
+        let given = given.or((kind != ChartKind::Scatter).then_some(reach));
         let numerals = Numerals { format: None, signs: x.signs.clone(), is_grouped: false };
         let most = if x.values.iter().all(|it| it.fract() == 0.0) { reach[1] - reach[0] } else { f64::INFINITY };
         Self::spaced(width, style.em, |parts| {
             Self::of_numbers(
-                Reach::new(reach, [DOT_MARGIN; 2]),
+                ValueExtent::new(reach, [DOT_MARGIN; 2]),
                 given,
                 parts.min(most),
                 std::slice::from_ref(x),

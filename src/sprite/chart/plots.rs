@@ -6,13 +6,13 @@ use kurbo::{Circle, Line, Point, Rect, Size};
 use peniko::Color;
 use rustc_hash::FxHashSet;
 
-use super::captions::Labels;
-use super::marks::{Marks, Shape};
-use super::plane::Plane;
+use super::labels::RowLabels;
+use super::marks::{ChartMarks, MarkShape};
+use super::plane::ChartPlane;
 use super::series::{Selection, Series};
-use super::style::Style;
-use super::trace::{Sample, Trace};
-use super::{Form, KIND, VALUES};
+use super::series_path::{SeriesPath, SeriesPoint};
+use super::style::ChartStyle;
+use super::{ChartKind, KIND, VALUES};
 use crate::assets::data::Dataset;
 use crate::assets::label::{Label, Lettering};
 use crate::sprite::key_of;
@@ -28,19 +28,19 @@ const MAX_POINTS: usize = 20_000;
 const SMALLEST_TEXT: f64 = 0.75;
 const THROUGHOUT: [f64; 2] = [0.0, 1.0];
 
-struct Plot<'a> {
+struct MarkBuilder<'a> {
     selection: &'a Selection,
-    labels: Labels<'a>,
-    style: &'a Style<'a>,
-    plane: Plane,
-    marks: &'a mut Marks,
+    labels: RowLabels<'a>,
+    style: &'a ChartStyle<'a>,
+    plane: ChartPlane,
+    marks: &'a mut ChartMarks,
     /// For the values of bars, which shrink a little to fit between their neighbours.
     bar_lettering: Lettering,
     /// These go on top, once it is known which of them fit.
-    texts: Vec<Text<'a>>,
+    texts: Vec<ValueLabel<'a>>,
 }
 
-struct Text<'a> {
+struct ValueLabel<'a> {
     series: &'a str,
     row: usize,
     label: Label,
@@ -49,35 +49,35 @@ struct Text<'a> {
     from: f64,
 }
 
-pub fn lay_out(selection: &Selection, data: &Dataset, style: &Style, marks: &mut Marks) {
+pub fn lay_out(selection: &Selection, data: &Dataset, style: &ChartStyle, marks: &mut ChartMarks) {
     let labels = &|row| selection.label(data, row).into_owned();
-    let plane = Plane::lay_out(selection, labels, style, marks);
+    let plane = ChartPlane::lay_out(selection, labels, style, marks);
     let Rect { x0, x1, y1, .. } = plane.bounds;
     marks.baseline = Some(plane.turn * Line::new((x0, y1), (x1, y1)));
     let mut plot =
-        Plot { selection, labels, style, plane, marks, bar_lettering: style.strong.clone(), texts: Vec::new() };
-    let form = style.props.get(&KIND);
+        MarkBuilder { selection, labels, style, plane, marks, bar_lettering: style.strong.clone(), texts: Vec::new() };
+    let kind = style.props.get(&KIND);
     let colors = || selection.series.iter().enumerate().map(|(index, it)| (index, it, style.color(index, &it.name)));
-    match form {
-        Form::Bar => {
+    match kind {
+        ChartKind::Bar => {
             let has_texts = plot.fit_bar_texts();
             colors().for_each(|(index, series, color)| plot.bars(index, series, color, has_texts));
         }
-        Form::Scatter => colors().for_each(|(_, series, color)| plot.scatter(series, color)),
+        ChartKind::Scatter => colors().for_each(|(_, series, color)| plot.scatter(series, color)),
         _ => {
             let traces: Vec<_> = selection.series.iter().map(|series| plot.trace(series)).collect();
-            for (index, series, color) in colors().filter(|_| form == Form::Area) {
+            for (index, series, color) in colors().filter(|_| kind == ChartKind::Area) {
                 let alpha = if selection.is_stacked { 0.6 } else { 0.3 / (selection.series.len() as f32).powf(0.7) };
                 plot.area(series, traces[index].clone(), color.multiply_alpha(alpha));
             }
-            colors().for_each(|(index, series, color)| plot.line(series, traces[index].clone(), color, form));
+            colors().for_each(|(index, series, color)| plot.line(series, traces[index].clone(), color, kind));
         }
     }
     plot.add_points();
     plot.add_texts();
 }
 
-impl<'a> Plot<'a> {
+impl<'a> MarkBuilder<'a> {
     fn x(&self, row: usize) -> f64 {
         self.plane.x(self.selection.x.as_ref().map_or(row as f64, |x| x.values[row]))
     }
@@ -86,7 +86,7 @@ impl<'a> Plot<'a> {
     fn slot(&self) -> f64 {
         let even = self.plane.bounds.width() / self.selection.rows.max(1) as f64;
         // Bars on a time axis must not reach their nearest neighbours.
-        let gap = self.selection.least_gap().filter(|_| self.style.props.get(&KIND) == Form::Bar);
+        let gap = self.selection.least_gap().filter(|_| self.style.props.get(&KIND) == ChartKind::Bar);
         gap.map_or(even, |gap| self.plane.width_of(gap).max(THINNEST_BAR / 0.69).min(even))
     }
 
@@ -137,7 +137,7 @@ impl<'a> Plot<'a> {
             self.marks.add_to(
                 &series.name,
                 key,
-                Shape::Bar { across, base, tip, zero, radius, turn },
+                MarkShape::Bar { across, base, tip, zero, radius, turn },
                 color,
                 [start, start + 0.7],
             );
@@ -167,7 +167,7 @@ impl<'a> Plot<'a> {
         } else {
             return;
         };
-        self.texts.push(Text {
+        self.texts.push(ValueLabel {
             series,
             row,
             label,
@@ -194,14 +194,14 @@ impl<'a> Plot<'a> {
         columns
     }
 
-    fn traced(&self, samples: impl Fn(std::ops::Range<usize>) -> Vec<Sample>) -> Arc<Trace> {
+    fn traced(&self, samples: impl Fn(std::ops::Range<usize>) -> Vec<SeriesPoint>) -> Arc<SeriesPath> {
         let columns: Vec<_> = self.columns().into_iter().map(samples).collect();
         let runs = columns.split(Vec::is_empty).filter(|run| !run.is_empty()).map(<[_]>::concat).collect();
-        Arc::new(Trace { runs, bounds: self.plane.bounds })
+        Arc::new(SeriesPath { runs, bounds: self.plane.bounds })
     }
 
     /// Of the rows in one column of pixels, the lowest and the highest are all that shows.
-    fn trace(&self, series: &Series) -> Arc<Trace> {
+    fn trace(&self, series: &Series) -> Arc<SeriesPath> {
         self.traced(|rows| {
             let count = rows.len().min(2);
             let spans = rows.filter_map(|row| Some((row, series.span(row)?)));
@@ -210,33 +210,33 @@ impl<'a> Plot<'a> {
             ends.sort_by_key(|(row, _)| *row);
             let sample = |(row, span): (usize, [f64; 2])| {
                 let [base, y] = span.map(|value| self.plane.y(value));
-                Sample { x: self.x(row), y, base, key: key_of((self.labels)(row)) }
+                SeriesPoint { x: self.x(row), y, base, key: key_of((self.labels)(row)) }
             };
             ends.into_iter().take(count).map(sample).collect()
         })
     }
 
     /// All that the bars in each column of pixels cover.
-    fn envelope(&self, series: &Series) -> Arc<Trace> {
+    fn envelope(&self, series: &Series) -> Arc<SeriesPath> {
         self.traced(|rows| {
             let ends = rows.clone().filter_map(|row| series.span(row)).flatten().map(|value| self.plane.y(value));
             let Some((y, base)) = ends.clone().reduce(f64::min).zip(ends.reduce(f64::max)) else { return Vec::new() };
             let sides = [rows.start, rows.end].map(|row| self.plane.x(row as f64 - 0.5));
             let middle = self.x(rows.start);
             let sides = if self.selection.x.is_some() { [middle - 0.5, middle + 0.5] } else { sides };
-            sides.map(|x| Sample { x, y, base, key: rows.start as u64 }).into()
+            sides.map(|x| SeriesPoint { x, y, base, key: rows.start as u64 }).into()
         })
     }
 
-    fn area(&mut self, series: &Series, trace: Arc<Trace>, color: Color) {
-        self.marks.add_to(&series.name, "area", Shape::Area { trace, turn: self.plane.turn }, color, THROUGHOUT);
+    fn area(&mut self, series: &Series, trace: Arc<SeriesPath>, color: Color) {
+        self.marks.add_to(&series.name, "area", MarkShape::Area { trace, turn: self.plane.turn }, color, THROUGHOUT);
     }
 
-    fn line(&mut self, series: &'a Series, trace: Arc<Trace>, color: Color, form: Form) {
+    fn line(&mut self, series: &'a Series, trace: Arc<SeriesPath>, color: Color, kind: ChartKind) {
         let (em, slot) = (self.style.em, self.slot());
         let width = em * (0.07 + 0.04 * slot).min(0.16);
-        self.marks.add_to(&series.name, "line", Shape::Line { trace, width }, color, THROUGHOUT);
-        let has_dots = form == Form::Line && slot >= 1.2 * em || self.style.has_texts;
+        self.marks.add_to(&series.name, "line", MarkShape::Line { trace, width }, color, THROUGHOUT);
+        let has_dots = kind == ChartKind::Line && slot >= 1.2 * em || self.style.has_texts;
         let is_given = |row: Option<usize>| row.and_then(|row| series.values.get(row)).is_some_and(|it| !it.is_nan());
         for row in (0..self.selection.rows).filter(|_| slot >= THINNEST_BAR || has_dots) {
             // A point between two gaps has no line to show it.
@@ -256,7 +256,7 @@ impl<'a> Plot<'a> {
         let (name, reached) = ((self.labels)(row), self.progress(center.x));
         let (key, from) = (key_of(&name), (reached - 0.02).clamp(0.0, 0.94));
         let color = self.style.named_color(&name).unwrap_or(color);
-        self.marks.add_to(&series.name, key, Shape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
+        self.marks.add_to(&series.name, key, MarkShape::Dot(Circle::new(center, radius)), color, [from, from + 0.06]);
         self.marks.label_last(&name);
         if self.style.has_texts {
             let label = match self.selection.has_named_points {
@@ -267,7 +267,7 @@ impl<'a> Plot<'a> {
             let lift = radius + 0.1 * self.style.em + size.height / 2.0;
             let y = if center.y - lift < size.height / 2.0 { center.y + lift } else { center.y - lift };
             let x = center.x.min(room - size.width / 2.0).max(self.plane.bounds.x0 + size.width / 2.0);
-            self.texts.push(Text {
+            self.texts.push(ValueLabel {
                 series: &series.name,
                 row,
                 label,
@@ -291,14 +291,14 @@ impl<'a> Plot<'a> {
         let points = (0..rows).filter_map(|row| self.point(series, row));
         let mut centers: Vec<Point> = points.filter(|point| taken.insert(cell(point))).collect();
         centers.sort_by(|a, b| a.x.total_cmp(&b.x));
-        let cloud = Shape::Cloud { centers, radius, bounds: self.plane.bounds };
+        let cloud = MarkShape::Cloud { centers, radius, bounds: self.plane.bounds };
         self.marks.add_to(&series.name, "cloud", cloud, color.multiply_alpha(0.8), THROUGHOUT);
     }
 
     /// Notes where the rows are, for those that have no mark of their own.
     fn add_points(&mut self) {
         let Selection { rows, series, .. } = self.selection;
-        let has_bars = self.style.props.get(&KIND) == Form::Bar && self.pitch().1 >= THINNEST_BAR;
+        let has_bars = self.style.props.get(&KIND) == ChartKind::Bar && self.pitch().1 >= THINNEST_BAR;
         for series in series.iter().filter(|_| !has_bars && rows * series.len() <= MAX_POINTS) {
             let name: Arc<str> = series.name.as_str().into();
             let points =
@@ -310,15 +310,15 @@ impl<'a> Plot<'a> {
 
     /// A text that would overlap an earlier one is left out.
     fn add_texts(self) {
-        let mut kept = Vec::<Text>::new();
-        let ink = |text: &Text| text.frame.inflate(0.0, -0.16 * text.frame.height());
+        let mut kept = Vec::<ValueLabel>::new();
+        let ink = |text: &ValueLabel| text.frame.inflate(0.0, -0.16 * text.frame.height());
         for text in self.texts {
             if !kept.iter().any(|other| ink(other).overlaps(ink(&text))) {
                 kept.push(text);
             }
         }
-        for Text { series, row, label, frame, color, from } in kept {
-            let shape = Shape::text(label, frame.center(), [0.5, 0.5], frame.height());
+        for ValueLabel { series, row, label, frame, color, from } in kept {
+            let shape = MarkShape::text(label, frame.center(), [0.5, 0.5], frame.height());
             let name = (self.labels)(row);
             self.marks.add_to(series, ("text", key_of(&name)), shape, color, [from, (from + 0.08).min(1.0)]);
             self.marks.label_last(&name);

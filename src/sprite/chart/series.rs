@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Form, HORIZONTAL, KIND, LABEL, LOG, SERIES, STACKED};
+use super::{ChartKind, HORIZONTAL, KIND, LABEL, LOG, SERIES, STACKED};
 use crate::assets::data::{Dataset, Dates, Decimal, Numbers, Signs, is_gap, is_number};
 use crate::source::{Code, Diagnostic, Result};
 use crate::sprite::data::DECIMAL;
@@ -56,7 +56,7 @@ impl Series {
 
 impl Selection {
     pub fn pick(data: &Dataset, props: &dyn Props) -> Result<Self> {
-        let (form, decimal) = (props.get(&KIND), props.get(&DECIMAL));
+        let (kind, decimal) = (props.get(&KIND), props.get(&DECIMAL));
         let mut picked = Self { rows: data.rows(), has_header: data.has_header(), ..Self::default() };
         let named = props.get(&SERIES).map(|names| names.columns(data)).transpose()?;
         picked.label = match props.get(&LABEL) {
@@ -64,7 +64,7 @@ impl Selection {
             None => usual_label(data, named.as_deref()),
         };
         let mut columns = named.unwrap_or_else(|| picked.usual_series(data));
-        columns.truncate(if form == Form::Pie { 1 } else { usize::MAX });
+        columns.truncate(if kind == ChartKind::Pie { 1 } else { usize::MAX });
         if let Some(extra) = columns.get(MAX_SERIES).filter(|_| picked.rows > 0) {
             let message = format!("a chart shows at most {MAX_SERIES} series, and this has {}", columns.len());
             return Err(Diagnostic::error(Code::Limit, data.locate(0, *extra).0, message)
@@ -72,22 +72,22 @@ impl Selection {
         }
         for column in columns.iter().take(MAX_SERIES) {
             let series = picked.read(data, *column, decimal)?;
-            if let Some(row) = series.values.iter().position(|value| *value < 0.0).filter(|_| form == Form::Pie) {
+            if let Some(row) = series.values.iter().position(|value| *value < 0.0).filter(|_| kind == ChartKind::Pie) {
                 return Err(data.fault(row, *column, "is negative, which a pie cannot show").hint("use `kind: bar`"));
             }
             picked.series.push(series);
         }
         picked.drop_total(data);
-        if props.get(&LOG) && form != Form::Pie {
+        if props.get(&LOG) && kind != ChartKind::Pie {
             picked.drop_unless_positive(data, &columns);
         }
-        if form != Form::Pie && !(form == Form::Bar && props.get(&HORIZONTAL)) {
-            picked.place_dates(data, form);
+        if kind != ChartKind::Pie && !(kind == ChartKind::Bar && props.get(&HORIZONTAL)) {
+            picked.place_dates(data, kind);
         }
         if picked.x.is_none() {
-            picked.place_rows(data, form, decimal)?;
+            picked.place_rows(data, kind, decimal)?;
         }
-        if props.get(&STACKED) && matches!(form, Form::Bar | Form::Area) {
+        if props.get(&STACKED) && matches!(kind, ChartKind::Bar | ChartKind::Area) {
             picked.stack();
         }
         Ok(picked)
@@ -152,7 +152,7 @@ impl Selection {
     }
 
     /// Puts the rows in the order of their dates, at their times. Bars that are evenly spaced keep a label each.
-    fn place_dates(&mut self, data: &Dataset, form: Form) {
+    fn place_dates(&mut self, data: &Dataset, kind: ChartKind) {
         let Some(column) = self.label.filter(|_| self.rows > 1) else { return };
         let mut readings = data.dates(column, self.rows);
         if readings.len() > 1 && readings.iter().any(|dates| !is_even(&dates.seconds)) {
@@ -167,7 +167,7 @@ impl Selection {
         let is_unordered = !have_days && gaps().any(|gap| gap < 0.0);
         if is_unordered
             || gaps().all(|gap| gap == 0.0)
-            || form == Form::Bar && (is_even(&seconds) || gaps().any(|gap| gap == 0.0))
+            || kind == ChartKind::Bar && (is_even(&seconds) || gaps().any(|gap| gap == 0.0))
         {
             return;
         }
@@ -189,16 +189,16 @@ impl Selection {
     }
 
     /// Gives the rows an x, where their labels are numbers that matter as such.
-    fn place_rows(&mut self, data: &Dataset, form: Form, decimal: Decimal) -> Result<()> {
+    fn place_rows(&mut self, data: &Dataset, kind: ChartKind, decimal: Decimal) -> Result<()> {
         let Some(label) = self.label else { return Ok(()) };
-        match form {
-            Form::Scatter if data.is_numeric(label) => {
+        match kind {
+            ChartKind::Scatter if data.is_numeric(label) => {
                 self.x = Some(self.read(data, label, decimal)?);
             }
-            Form::Scatter if self.series.len() > 1 => {
+            ChartKind::Scatter if self.series.len() > 1 => {
                 (self.x, self.has_named_points) = (Some(self.series.remove(0)), true);
             }
-            Form::Line | Form::Area => {
+            ChartKind::Line | ChartKind::Area => {
                 let steps = |x: &Series| x.values.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();
                 self.x = self.read(data, label, decimal).ok().filter(|x| {
                     let steps = steps(x);

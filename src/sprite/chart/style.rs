@@ -7,12 +7,12 @@ use peniko::Color;
 
 use super::options::Colors;
 use super::series::Selection;
-use super::{COLORS, FONT_SIZE, FORMAT, Form, KIND, VALUES, Wish};
+use super::{AutoSwitch, COLORS, ChartKind, FONT_SIZE, FORMAT, KIND, VALUES};
 use crate::assets::data::Signs;
 use crate::assets::label::{Label, Lettering};
 use crate::motion::ColorSpace;
 use crate::sprite::common::COLOR;
-use crate::sprite::data::Format;
+use crate::sprite::data::WrittenFormat;
 use crate::sprite::text::lettering;
 use crate::sprite::ticks::short_text;
 use crate::value::{Props, is_light, lerp_color};
@@ -25,7 +25,7 @@ const MAX_TEXTS: [usize; 2] = [30, 300];
 /// No label has room for more than this many bytes on a line, or this many words.
 const LONGEST_LABEL: usize = 240;
 
-pub struct Style<'a> {
+pub struct ChartStyle<'a> {
     pub props: &'a dyn Props,
     pub size: Size,
     /// The font size, which all other lengths follow.
@@ -42,12 +42,12 @@ pub struct Style<'a> {
 
 /// How the numbers of one axis are written.
 pub struct Numerals {
-    pub format: Option<Arc<Format>>,
+    pub format: Option<Arc<WrittenFormat>>,
     pub signs: Signs,
     pub is_grouped: bool,
 }
 
-impl<'a> Style<'a> {
+impl<'a> ChartStyle<'a> {
     pub fn new(props: &'a dyn Props, size: Size, selection: &Selection) -> Self {
         let usual = (size.area().sqrt().min(1.6 * size.min_side()) / 32.0).max(14.0).min(size.min_side() / 13.0);
         let em = props.get(&FONT_SIZE).unwrap_or(usual).max(0.01);
@@ -62,8 +62,8 @@ impl<'a> Style<'a> {
             plain: lettering(props, em),
             strong: lettering(props, em).weighted(600.0),
             values: Numerals { format: props.get(&FORMAT), signs, is_grouped: true },
-            has_texts: wish.or(props.get(&KIND) == Form::Bar || selection.has_named_points)
-                && selection.rows * selection.series.len() <= MAX_TEXTS[usize::from(wish == Wish::Yes)],
+            has_texts: wish.or(props.get(&KIND) == ChartKind::Bar || selection.has_named_points)
+                && selection.rows * selection.series.len() <= MAX_TEXTS[usize::from(wish == AutoSwitch::Yes)],
             colors: props.get(&COLORS),
         }
     }

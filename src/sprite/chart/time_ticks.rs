@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime};
 use jiff::{SignedDuration, ToSpan};
 
-use crate::sprite::ticks::Step;
+use crate::sprite::ticks::TickStep;
 
 const MINUTE: f64 = 60.0;
 const HOUR: f64 = 60.0 * MINUTE;
@@ -37,7 +37,7 @@ pub fn time_ticks([from, to]: [f64; 2], parts: f64, have_days: bool) -> Vec<(f64
             (seconds.map_while(moment).collect(), &formats[..1 + usize::from(have_days)])
         }
         None => {
-            let years = || 12.0 * Step::at_least((least / (12.0 * MONTH)).max(1.0)).size();
+            let years = || 12.0 * TickStep::at_least((least / (12.0 * MONTH)).max(1.0)).size();
             let months = [1.0, 2.0, 3.0, 6.0].into_iter().find(|months| months * MONTH >= least).unwrap_or_else(years);
             (month_starts([from, to], months as i32), if months < 12.0 { &["%b", "%Y"] } else { &["%Y"] })
         }

@@ -19,12 +19,12 @@ const GLIDE_END: f64 = 0.9;
 
 pub fn between(old: Vec<StyledElement>, new: Vec<StyledElement>, t: f64) -> Vec<StyledElement> {
     let mut partners: FxHashMap<&str, usize> = FxHashMap::default();
-    for (index, mark) in old.iter().enumerate() {
-        partners.entry(&mark.element.name).or_insert(index);
+    for (index, styled) in old.iter().enumerate() {
+        partners.entry(&styled.element.name).or_insert(index);
     }
-    let partner = |mark: &StyledElement| {
-        let index = *partners.get(&*mark.element.name)?;
-        (old[index].element.kind.is_line() == mark.element.kind.is_line()).then_some(index)
+    let partner = |styled: &StyledElement| {
+        let index = *partners.get(&*styled.element.name)?;
+        (old[index].element.kind.is_line() == styled.element.kind.is_line()).then_some(index)
     };
     let pairs: Vec<Option<usize>> = new.iter().map(partner).collect();
     let mut stays = vec![false; old.len()];
@@ -35,29 +35,29 @@ pub fn between(old: Vec<StyledElement>, new: Vec<StyledElement>, t: f64) -> Vec<
     // With nothing to glide, the two fade through.
     let entering = if stays.contains(&true) { t } else { lerp(SHAPES_ENTERING[0], 1.0, phase(t, [LEAVING[1], 1.0])) };
 
-    let mut marks = Vec::new();
-    for (mut mark, pair) in new.into_iter().zip(pairs) {
+    let mut elements = Vec::new();
+    for (mut styled, pair) in new.into_iter().zip(pairs) {
         match pair {
-            Some(index) => add_glide(&old[index], mark, glide, &mut marks),
+            Some(index) => add_glide(&old[index], styled, glide, &mut elements),
             None => {
-                let [start, end] = if mark.element.kind.is_line() { LINES_ENTERING } else { SHAPES_ENTERING };
-                mark.enter((entering - start) / (end - start));
-                marks.push(mark);
+                let [start, end] = if styled.element.kind.is_line() { LINES_ENTERING } else { SHAPES_ENTERING };
+                styled.enter((entering - start) / (end - start));
+                elements.push(styled);
             }
         }
     }
     let left = 1.0 - phase(t, LEAVING);
     let leaving = old.into_iter().zip(stays).filter(|(_, stays)| !stays && left > 0.0);
-    marks.extend(leaving.map(|(mark, _)| StyledElement { opacity: mark.opacity * left, ..mark }));
-    marks.sort_by_key(|mark| mark.element.kind.depth());
-    marks
+    elements.extend(leaving.map(|(styled, _)| StyledElement { opacity: styled.opacity * left, ..styled }));
+    elements.sort_by_key(|styled| styled.element.kind.depth());
+    elements
 }
 
-fn add_glide(old: &StyledElement, new: StyledElement, t: f64, marks: &mut Vec<StyledElement>) {
+fn add_glide(old: &StyledElement, new: StyledElement, t: f64, elements: &mut Vec<StyledElement>) {
     let weight = t.clamp(0.0, 1.0);
     let color = |from, to| lerp_color(from, to, weight, ColorSpace::Oklab);
     let (caption, caption_opacity) = caption_between(old, &new, t);
-    let mut mark = StyledElement {
+    let mut styled = StyledElement {
         element: Element { caption, ..new.element.clone() },
         scale: lerp(old.scale, new.scale, weight),
         fill: color(old.fill, new.fill),
@@ -82,8 +82,8 @@ fn add_glide(old: &StyledElement, new: StyledElement, t: f64, marks: &mut Vec<St
     if let (Some(path), Some(details)) = (&path, details)
         && (from.kind, from.style.is_dashed) == (to.kind, to.style.is_dashed)
     {
-        (mark.element.path, mark.element.details) = (path.clone(), details);
-        return marks.push(mark);
+        (styled.element.path, styled.element.details) = (path.clone(), details);
+        return elements.push(styled);
     }
     // Unlike shapes cross-fade in one moving box.
     let [from_box, to_box] = [from, to].map(|element| element.path.control_box());
@@ -93,23 +93,23 @@ fn add_glide(old: &StyledElement, new: StyledElement, t: f64, marks: &mut Vec<St
         let fitted = |path: &Arc<BezPath>| Arc::new(fit * &**path);
         let path = path.clone().filter(|_| to.kind.is_line()).unwrap_or_else(|| fitted(&element.path));
         let element = Element { path, details: element.details.as_ref().map(fitted), caption: None, ..element.clone() };
-        marks.push(StyledElement { element, opacity: mark.opacity * share, ..mark.clone() });
+        elements.push(StyledElement { element, opacity: styled.opacity * share, ..styled.clone() });
     }
-    marks.push(StyledElement { element: Element { is_part: false, ..mark.element }, drawn: 0.0, ..mark });
+    elements.push(StyledElement { element: Element { is_part: false, ..styled.element }, drawn: 0.0, ..styled });
 }
 
 /// The same words glide. Other words fade out before the new ones fade in.
 fn caption_between(old: &StyledElement, new: &StyledElement, t: f64) -> (Option<Caption>, f64) {
-    let [from, to] = [old, new].map(|mark| mark.element.caption.as_ref());
-    let center = |mark: &StyledElement| {
-        mark.element.caption.as_ref().map_or(mark.element.path.control_box().center(), |it| it.center)
+    let [from, to] = [old, new].map(|styled| styled.element.caption.as_ref());
+    let center = |styled: &StyledElement| {
+        styled.element.caption.as_ref().map_or(styled.element.path.control_box().center(), |it| it.center)
     };
     let moved = |caption: &Caption, own: &StyledElement| {
         let scale = caption.scale * lerp(old.scale, new.scale, t.clamp(0.0, 1.0)) / own.scale;
         let center = if from.is_some() == to.is_some() {
             center(old).lerp(center(new), t)
         } else {
-            let [from, to, own] = [old, new, own].map(|mark| mark.element.path.control_box().center());
+            let [from, to, own] = [old, new, own].map(|styled| styled.element.path.control_box().center());
             caption.center + (from.lerp(to, t) - own)
         };
         Caption { scale, center, ..caption.clone() }

@@ -163,14 +163,14 @@ fn placed(shown: &DiagramValue, room: Rect, colors: &DiagramColors, props: &dyn 
     let Some(layout) = laid_out(source, props) else { return Vec::new() };
     let transform = centered(&layout, room, props);
     let revealed = props.get(&REVEAL).clamp(0.0, 1.0) * layout.items as f64;
-    let mark = |element: &Element| {
-        let mut mark = StyledElement::new(element, transform, colors);
+    let styled = |element: &Element| {
+        let mut styled = StyledElement::new(element, transform, colors);
         // An edge sets out once the nodes of its statement have begun to show.
         let t = revealed - element.item as f64;
-        mark.enter(if element.kind.is_line() { (t - 0.2) / 0.8 } else { t / 0.6 });
-        mark
+        styled.enter(if element.kind.is_line() { (t - 0.2) / 0.8 } else { t / 0.6 });
+        styled
     };
-    layout.elements.iter().map(mark).collect()
+    layout.elements.iter().map(styled).collect()
 }
 
 fn parts(props: &dyn Props, size: Size) -> Parts {
@@ -180,33 +180,34 @@ fn parts(props: &dyn Props, size: Size) -> Parts {
             transform: centered(&layout, size.to_rect(), props),
         }),
         Some(between) => {
-            let marks = placed(between, size.to_rect(), &colors(props), props);
-            let map = marks.iter().filter_map(|mark| mark.element.part(mark.scale)).collect();
+            let elements = placed(between, size.to_rect(), &colors(props), props);
+            let map = elements.iter().filter_map(|styled| styled.element.part(styled.scale)).collect();
             Parts { map: Arc::new(map), transform: Affine::IDENTITY }
         }
         None => Parts::default(),
     }
 }
 
-fn marks(props: &dyn Props, size: Size) -> Vec<StyledElement> {
+fn elements(props: &dyn Props, size: Size) -> Vec<StyledElement> {
     let colors = colors(props);
-    let mut marks = props.get(&SOURCE).map(|shown| placed(&shown, size.to_rect(), &colors, props)).unwrap_or_default();
+    let mut elements =
+        props.get(&SOURCE).map(|shown| placed(&shown, size.to_rect(), &colors, props)).unwrap_or_default();
     let (highlight, styles) = (props.get(&HIGHLIGHT), props.get(&PARTS));
     if highlight.is_none() && styles.is_none() {
-        return marks;
+        return elements;
     }
     let parts = parts(props, size);
-    for mark in &mut marks {
+    for styled in &mut elements {
         if let Some(highlight) = &highlight {
-            mark.highlight(highlight, &parts, colors.accent);
+            styled.highlight(highlight, &parts, colors.accent);
         }
         if let Some(styles) = &styles {
-            mark.restyle(styles, &parts);
+            styled.restyle(styles, &parts);
         }
     }
-    marks
+    elements
 }
 
 fn paint(props: &dyn Props, size: Size, sheet: &mut Sheet) {
-    styled::paint(&marks(props, size), sheet.items());
+    styled::paint(&elements(props, size), sheet.items());
 }

@@ -140,7 +140,7 @@ struct Rows<'a> {
     columns: &'a [f64],
     /// The foot of the latest row.
     y: f64,
-    /// That of the latest message or note.
+    /// The item of `reveal` that the latest message or note is.
     item: usize,
     /// For each participant, the top and the item of each activation that has not ended.
     active: Vec<Vec<(f64, usize)>>,

@@ -82,7 +82,7 @@ impl StyledElement {
         };
         let style = element.style;
         let is_quiet = matches!(element.kind, ElementKind::Group | ElementKind::Block | ElementKind::Edge(..));
-        let mut mark = Self {
+        let mut styled = Self {
             element: element.transformed(transform),
             scale: transform.as_coeffs()[0],
             fill,
@@ -99,12 +99,12 @@ impl StyledElement {
                 element.kind == ElementKind::Group && is_light(fill) == is_light(ink) && fill.components[3] > 0.5;
             if hides_lines { fill.with_alpha(0.12) } else { fill }
         };
-        mark.fill_with(style.fill.map_or(fill, suited));
+        styled.fill_with(style.fill.map_or(fill, suited));
         // A text colour that was chosen with a fill reads on that fill, and any other must read on the story's background.
-        let is_on_own_fill = style.fill.is_some() && mark.fill.components[3] > 0.5;
+        let is_on_own_fill = style.fill.is_some() && styled.fill.components[3] > 0.5;
         let readable = |color| if is_on_own_fill { Some(color) } else { colors.readable(color) };
-        mark.ink = style.color.and_then(readable).unwrap_or(mark.ink);
-        mark
+        styled.ink = style.color.and_then(readable).unwrap_or(styled.ink);
+        styled
     }
 
     /// Also turns its text to a colour that reads on the fill.
@@ -222,16 +222,16 @@ fn cut_around(obstacles: &[Rect], path: &BezPath, width: f64, first: usize, out:
 }
 
 /// Labels go above every shape.
-pub fn paint(marks: &[StyledElement], out: &mut Vec<Item>) {
-    let obstacles: Vec<Rect> = marks.iter().filter_map(StyledElement::obstacle).collect();
-    for mark in marks.iter().filter(|mark| mark.opacity > 0.0 && mark.drawn > 0.0) {
+pub fn paint(elements: &[StyledElement], out: &mut Vec<Item>) {
+    let obstacles: Vec<Rect> = elements.iter().filter_map(StyledElement::obstacle).collect();
+    for styled in elements.iter().filter(|styled| styled.opacity > 0.0 && styled.drawn > 0.0) {
         let first = out.len();
-        mark.paint_shape(&obstacles, out);
-        Effects::fading(mark.opacity as f32).apply(out, first);
+        styled.paint_shape(&obstacles, out);
+        Effects::fading(styled.opacity as f32).apply(out, first);
     }
-    for mark in marks {
-        if let Some(caption) = &mark.element.caption {
-            mark.paint_caption(caption, out);
+    for styled in elements {
+        if let Some(caption) = &styled.element.caption {
+            styled.paint_caption(caption, out);
         }
     }
 }

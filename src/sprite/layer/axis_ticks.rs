@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::tick_unit::TickUnit;
 use crate::geometry::bisect;
-use crate::sprite::ticks::{Step, short_text};
+use crate::sprite::ticks::{TickStep, short_text};
 
 /// In font sizes: a tick fades over this distance as it crosses an end of the axis.
 const END_FADE: f64 = 2.5;
@@ -83,7 +83,7 @@ impl TickRoom {
         };
         let at_rest: Vec<_> = at_rest.iter().map(with_step).collect();
         let rank = at_rest.iter().map(|(weight, it, step)| weight * self.rank(it, *step)).sum::<f64>() + 1e-9;
-        let steps = [0, 1].map(|more| Step::of_rank(rank.floor() as i32 + more));
+        let steps = [0, 1].map(|more| TickStep::of_rank(rank.floor() as i32 + more));
         let shares = [1.0 - (rank - rank.floor()), rank - rank.floor()];
         let [low, high] = [range[0].min(range[1]), range[0].max(range[1])];
         let fade = END_FADE * self.em.max(1.0) * (high - low) / self.length.max(1.0);
@@ -118,7 +118,7 @@ impl TickRoom {
     }
 
     /// The rank of a range's `step`. While it is scaled, that rises to the next by degrees.
-    fn rank(self, range: &TickedRange, step: Step) -> f64 {
+    fn rank(self, range: &TickedRange, step: TickStep) -> f64 {
         const HALVINGS: u32 = 10;
         if !range.is_scaling {
             return step.rank().into();
@@ -128,15 +128,15 @@ impl TickRoom {
         f64::from(step.rank()) + 1.0 - bisect(0.0, 1.0, HALVINGS, |lead| !is_crowded(lead))
     }
 
-    fn text(self, value: f64, step: Step, largest: f64) -> String {
+    fn text(self, value: f64, step: TickStep, largest: f64) -> String {
         self.unit.map_or_else(|| short_text(value, step.size(), largest, false), |unit| unit.text(value, largest))
     }
 
     /// The smallest step whose labels have room. A step that the story chooses may crowd them more.
-    fn step(self, range: [f64; 2]) -> Step {
+    fn step(self, range: [f64; 2]) -> TickStep {
         let (least_pitch, between) = if self.unit.is_some() { (1.2, 0.2) } else { (2.8, 1.0) };
-        let cut = |pitch: f64| match Step::cutting(range, self.length / (pitch * self.em).max(8.0)) {
-            step if self.unit.is_some() && step.rank() < 0 => Step::of_rank(0),
+        let cut = |pitch: f64| match TickStep::cutting(range, self.length / (pitch * self.em).max(8.0)) {
+            step if self.unit.is_some() && step.rank() < 0 => TickStep::of_rank(0),
             step => step,
         };
         let step = cut(least_pitch);

@@ -57,7 +57,7 @@ pub static PADDING: Property<Option<Arc<Padding>>> = Property::data(
     Change::Interpolate,
     "The room around the children in a layout: one to four lengths, as in CSS.",
 );
-pub static ALIGN: Property<Align> =
+pub static ALIGN: Property<ChildAlign> =
     Property::choice("align", "Where children stand across a row or column, or within their cell of a grid.");
 pub static JUSTIFY: Property<Justify> =
     Property::choice("justify", "How spare room along a row or column, or down a grid, is shared.");
@@ -136,7 +136,7 @@ choice! {
 }
 
 choice! {
-    pub enum Align { Start = "start", Center = "center", End = "end", Stretch = "stretch" }
+    pub enum ChildAlign { Start = "start", Center = "center", End = "end", Stretch = "stretch" }
 }
 
 choice! {

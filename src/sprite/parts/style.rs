@@ -21,13 +21,13 @@ choice! {
 /// Each aspect of each part is a member, which a `set` animates by itself.
 #[derive(Debug, Default)]
 pub struct PartStyles {
-    members: BTreeMap<(Arc<str>, Aspect), Setting>,
+    members: BTreeMap<(Arc<str>, Aspect), PartStyle>,
     /// Whether it was written as `{lhs: gold}`, and has nothing but colours.
     is_colors: bool,
 }
 
 #[derive(Clone, Debug)]
-struct Setting {
+struct PartStyle {
     paint: Paint,
     /// The opacity or the scale, or else how far `paint` has replaced the part's own.
     amount: f64,
@@ -55,7 +55,7 @@ impl Aspect {
     }
 }
 
-impl Setting {
+impl PartStyle {
     fn read(aspect: Aspect, node: &Node, named_at: Span) -> Result<Self> {
         let (paint, amount) = if aspect.is_paint() {
             let paint = Paint::read(node)?;
@@ -76,7 +76,7 @@ impl PartStyles {
             let fields = part.value.fields("a part", ["color", "opacity", "scale", "fill", "stroke"])?;
             for (aspect, field) in Aspect::ALL.iter().zip(fields) {
                 if let Some(field) = field {
-                    members.insert((part.key.clone(), *aspect), Setting::read(*aspect, field, part.key_span)?);
+                    members.insert((part.key.clone(), *aspect), PartStyle::read(*aspect, field, part.key_span)?);
                 }
             }
         }
@@ -91,7 +91,7 @@ impl PartStyles {
             if part.value.text().as_deref() != Some("none") {
                 read_color(&part.value)?;
             }
-            let setting = Setting::read(Aspect::Color, &part.value, part.value.span)?;
+            let setting = PartStyle::read(Aspect::Color, &part.value, part.value.span)?;
             members.insert((part.key.clone(), Aspect::Color), setting);
         }
         Ok(Value::data(Self { members, is_colors: true }))
@@ -106,7 +106,7 @@ impl PartStyles {
         written.map(|((name, aspect), setting)| (&**name, *aspect, setting.spans[0]))
     }
 
-    fn settings_of(&self, name: &str) -> impl Iterator<Item = (Aspect, &Setting)> {
+    fn settings_of(&self, name: &str) -> impl Iterator<Item = (Aspect, &PartStyle)> {
         let name: Arc<str> = name.into();
         let range = self.members.range((name.clone(), Aspect::Color)..=(name, Aspect::Stroke));
         range.map(|((_, aspect), setting)| (*aspect, setting))
@@ -126,7 +126,7 @@ impl PartStyles {
     pub fn look<'a>(&self, names: impl IntoIterator<Item = &'a str>, parts: &PartMap) -> PartLook {
         let mut look = PartLook::default();
         for name in names {
-            for (aspect, Setting { paint, amount, .. }) in self.settings_of(name) {
+            for (aspect, PartStyle { paint, amount, .. }) in self.settings_of(name) {
                 match (aspect, parts.get(name)) {
                     (Aspect::Opacity, _) => look.opacity *= amount.clamp(0.0, 1.0),
                     (Aspect::Scale, Some(part)) => look.transform *= Affine::scale_about(*amount, part.pivot()),
@@ -161,7 +161,7 @@ impl PartLook {
 impl Data for PartStyles {
     fn json(&self) -> Json {
         let mut parts = json!({});
-        for ((name, aspect), Setting { paint, amount, .. }) in &self.members {
+        for ((name, aspect), PartStyle { paint, amount, .. }) in &self.members {
             let value = match aspect.is_paint() {
                 true if *amount > 0.0 => paint.json(),
                 true => Paint::None.json(),
@@ -174,7 +174,7 @@ impl Data for PartStyles {
     }
 
     fn equals(&self, other: &Value) -> bool {
-        let is_same = |((a, one), (b, other)): ((_, &Setting), (_, &Setting))| {
+        let is_same = |((a, one), (b, other)): ((_, &PartStyle), (_, &PartStyle))| {
             a == b && one.paint == other.paint && one.amount == other.amount
         };
         other.as_data::<Self>().is_some_and(|other| {
@@ -187,12 +187,12 @@ impl Data for PartStyles {
         let to = to.as_data().unwrap_or(&none);
         let between = |key @ (_, aspect): &(Arc<str>, Aspect)| {
             let ends = [self, to].map(|end| end.members.get(key).filter(|it| it.amount != aspect.neutral()));
-            let unset = Setting { amount: aspect.neutral(), ..ends[0].or(ends[1])?.clone() };
+            let unset = PartStyle { amount: aspect.neutral(), ..ends[0].or(ends[1])?.clone() };
             let [from, to] = ends.map(|end| end.unwrap_or(&unset));
             // Only a scale overshoots with a spring.
             let t = if *aspect == Aspect::Scale { t } else { t.clamp(0.0, 1.0) };
             let (paint, amount) = (from.paint.lerp(&to.paint, t, space), lerp(from.amount, to.amount, t));
-            Some((key.clone(), Setting { paint, amount, spans: to.spans }))
+            Some((key.clone(), PartStyle { paint, amount, spans: to.spans }))
         };
         let members = self.members.keys().chain(to.members.keys()).filter_map(between).collect();
         Some(Value::data(Self { members, is_colors: self.is_colors }))

@@ -44,7 +44,9 @@ impl Uniforms {
     pub fn buffer(&self, program: &ShaderProgram) -> Vec<u8> {
         let mut buffer = vec![0; program.buffer_size];
         for slot in &program.uniforms {
-            self.0.get(&*slot.name).inspect(|uniform| slot.write(&uniform.amount.numbers(), &mut buffer));
+            if let Some(uniform) = self.0.get(&*slot.name) {
+                slot.write(&uniform.amount.numbers(), &mut buffer);
+            }
         }
         buffer
     }

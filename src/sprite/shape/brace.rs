@@ -55,7 +55,7 @@ fn initial_values(new: &NewSprite, initial: &mut Initial) {
 
 /// What a brace spans. Two targets are both a list and two points, and `side` decides.
 #[derive(Debug)]
-struct Subject {
+struct BraceSubject {
     targets: Option<Targets>,
     points: Option<[Waypoint; 2]>,
 }
@@ -63,7 +63,7 @@ struct Subject {
 #[derive(Debug)]
 struct Brace {
     this: SpriteId,
-    subject: Arc<Subject>,
+    subject: Arc<BraceSubject>,
 }
 
 /// What a brace's path was made from, for the next brace to blend from.
@@ -71,7 +71,7 @@ struct Placed {
     /// In its units.
     ends: [Point; 2],
     /// Absent if it was on its way from another subject itself.
-    subject: Option<(Arc<Subject>, Option<BraceSide>)>,
+    subject: Option<(Arc<BraceSubject>, Option<BraceSide>)>,
 }
 
 fn read_subject(node: &Node, context: &mut dyn Context) -> Result<Target> {
@@ -86,7 +86,7 @@ fn read_subject(node: &Node, context: &mut dyn Context) -> Result<Target> {
         _ if are_targets => None,
         _ => return Err(named.expected(EXPECTED)),
     };
-    Ok(Target::Live(Arc::new(Brace { this: context.this(), subject: Arc::new(Subject { targets, points }) })))
+    Ok(Target::Live(Arc::new(Brace { this: context.this(), subject: Arc::new(BraceSubject { targets, points }) })))
 }
 
 impl BraceSide {
@@ -106,7 +106,7 @@ impl Brace {
     }
 
     /// The ends of a stretch to span, in pixels, in the order that has the brace on the right of the way.
-    fn ends(&self, subject: &Subject, side: Option<BraceSide>, world: &dyn World) -> Option<[Point; 2]> {
+    fn ends(&self, subject: &BraceSubject, side: Option<BraceSide>, world: &dyn World) -> Option<[Point; 2]> {
         let outward = side.unwrap_or(BraceSide::Bottom).outward();
         if let Some(targets) = subject.targets.as_ref().filter(|_| side.is_some() || subject.points.is_none()) {
             let bounds = targets.bounds(self.this, world)?;

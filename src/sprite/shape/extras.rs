@@ -15,11 +15,11 @@ use crate::value::{Outline, Props};
 pub struct Extras {
     pub(super) labels: Vec<ShapeLabel>,
     /// If there are any, these are filled instead of the outline.
-    pub(super) areas: Vec<Area>,
+    pub(super) areas: Vec<FilledArea>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Area {
+pub(super) struct FilledArea {
     pub weight: f64,
     /// In a box of size `size`. Without one it stands for the outline itself.
     path: Option<Arc<BezPath>>,
@@ -28,7 +28,7 @@ pub(super) struct Area {
     limit: Option<Arc<str>>,
 }
 
-impl Area {
+impl FilledArea {
     /// What to fill, and the transform from that to the box of an outline.
     pub fn on(&self, outline: &Outline) -> (Arc<BezPath>, Affine) {
         match &self.path {
@@ -45,7 +45,7 @@ impl Shape {
             let path =
                 into_box(&*props.get(curve)?, props, outline.size) * area.placement() * &*area.outline.figure.body;
             let limit = area.source::<AreaLimit>().map(|limit| limit.written.clone());
-            Some(Area { weight: 1.0, path: Some(Arc::new(path)), size: outline.size, limit })
+            Some(FilledArea { weight: 1.0, path: Some(Arc::new(path)), size: outline.size, limit })
         });
         let label = self.label(props, outline);
         (area.is_some() || label.is_some())
@@ -60,16 +60,16 @@ impl Extras {
         sides[0].or(sides[1])?;
         let [old, new] = sides.map(|side| side.unwrap_or(&none));
         let labels = ShapeLabel::blend(&old.labels, new.labels.first().cloned(), t);
-        let mut areas: Vec<Area> = Vec::new();
+        let mut areas: Vec<FilledArea> = Vec::new();
         if !old.areas.is_empty() || !new.areas.is_empty() {
-            let outline = [Area { weight: 1.0, path: None, size: Size::ZERO, limit: None }];
+            let outline = [FilledArea { weight: 1.0, path: None, size: Size::ZERO, limit: None }];
             // The new side comes first, so that an area which both have follows the curve as that changes.
             for (side, is_filled, share) in [(new, are_filled[1], t), (old, are_filled[0], 1.0 - t)] {
                 let own = if side.areas.is_empty() && is_filled { &outline[..] } else { &side.areas };
                 for area in own.iter().filter(|area| area.weight > 1e-3) {
                     match areas.iter_mut().find(|known| known.limit == area.limit) {
                         Some(known) => known.weight += area.weight * share,
-                        None => areas.push(Area { weight: area.weight * share, ..area.clone() }),
+                        None => areas.push(FilledArea { weight: area.weight * share, ..area.clone() }),
                     }
                 }
             }

@@ -101,7 +101,7 @@ impl LabelArea {
     }
 }
 
-/// Without the count of references that an empty text would share among all threads.
+/// The label, unless it is blank. `get` would clone one empty text, whose count all painting threads would fight over.
 fn text(props: &dyn Props) -> Option<Arc<str>> {
     if let Value::Text(text) = props.value(&LABEL) { Some(text).filter(|text| !text.trim().is_empty()) } else { None }
 }

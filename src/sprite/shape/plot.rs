@@ -55,11 +55,11 @@ fn initial_values(new: &NewSprite, initial: &mut Initial) {
 
 /// The expressions for x and y.
 #[derive(Clone, Debug)]
-pub(super) struct Function(Arc<[Expr; 2]>);
+pub(super) struct PlotFunction(Arc<[Expr; 2]>);
 
 /// What a curve was sampled from.
-pub(super) struct Formula {
-    pub functions: WeightedSum<Function>,
+pub(super) struct PlotSource {
+    pub functions: WeightedSum<PlotFunction>,
     over: Option<Vec2>,
     /// Whether `over` is still on its way to or from a default, and so is not the sprite's own.
     is_over_blended: bool,
@@ -67,7 +67,7 @@ pub(super) struct Formula {
 
 /// Where a plot is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Plane {
+pub(super) struct PlotPlane {
     /// To the parent's pixels.
     units: Affine,
     /// The box of the layer that has a `range`, in those pixels.
@@ -77,20 +77,20 @@ pub(super) struct Plane {
 #[derive(Debug)]
 struct Plot {
     this: SpriteId,
-    function: Function,
+    function: PlotFunction,
     inputs: Vec<Input>,
-    latest: Latest,
+    latest: LatestPath,
 }
 
 /// The latest path and all that it was worked out from, since most plots stand still.
 #[derive(Debug, Default)]
-pub(super) struct Latest(Mutex<Option<(Vec<Value>, Plane, Value)>>);
+pub(super) struct LatestPath(Mutex<Option<(Vec<Value>, PlotPlane, Value)>>);
 
-impl Latest {
+impl LatestPath {
     pub fn get_or_make(
         &self,
         inputs: &[Input],
-        plane: Plane,
+        plane: PlotPlane,
         world: &dyn World,
         make: impl FnOnce() -> Option<Value>,
     ) -> Option<Value> {
@@ -132,13 +132,13 @@ fn read_function(node: &Node, context: &mut dyn Context) -> Result<Target> {
     coordinates.iter().for_each(|coordinate| coordinate.inputs(&mut inputs));
     Ok(Target::Live(Arc::new(Plot {
         this,
-        function: Function(Arc::new(coordinates)),
+        function: PlotFunction(Arc::new(coordinates)),
         inputs,
-        latest: Latest::default(),
+        latest: LatestPath::default(),
     })))
 }
 
-impl Function {
+impl PlotFunction {
     pub fn is_graph(&self) -> bool {
         matches!(self.0[0], Expr::Argument)
     }
@@ -150,7 +150,7 @@ impl Function {
     }
 }
 
-impl Plane {
+impl PlotPlane {
     pub fn of(plot: SpriteId, world: &dyn World) -> Self {
         Self { units: world.units(plot), ranged_box: world.ranged_box(plot) }
     }
@@ -166,13 +166,13 @@ impl Plane {
     }
 
     /// The values that `u` runs through.
-    pub fn over(&self, formula: &Formula) -> Vec2 {
-        let default = |function: &Function| match self.visible() {
+    pub fn over(&self, source: &PlotSource) -> Vec2 {
+        let default = |function: &PlotFunction| match self.visible() {
             Rect { x0, x1, .. } if self.ranged_box.is_some() && function.is_graph() => Vec2::new(x0, x1),
             _ => Vec2::new(0.0, 1.0),
         };
-        let defaults = formula.functions.terms().map(|(weight, function)| default(function) * weight);
-        formula.over.unwrap_or_else(|| defaults.sum())
+        let defaults = source.functions.terms().map(|(weight, function)| default(function) * weight);
+        source.over.unwrap_or_else(|| defaults.sum())
     }
 
     /// The path of a function, in units.
@@ -183,19 +183,19 @@ impl Plane {
 }
 
 impl Plot {
-    fn formula(&self, world: &dyn World) -> Formula {
+    fn source(&self, world: &dyn World) -> PlotSource {
         let over = world.property(self.this, &OVER).vector();
-        Formula { functions: WeightedSum::of(self.function.clone()), over, is_over_blended: false }
+        PlotSource { functions: WeightedSum::of(self.function.clone()), over, is_over_blended: false }
     }
 }
 
 impl Live for Plot {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let plane = Plane::of(self.this, world);
+        let plane = PlotPlane::of(self.this, world);
         self.latest.get_or_make(&self.inputs, plane, world, || {
-            let formula = self.formula(world);
-            let curve = PathData::new(plane.path(&|u| self.function.at(u, world), plane.over(&formula)))?;
-            Some(Value::data(curve.with_source(Arc::new(formula))))
+            let source = self.source(world);
+            let curve = PathData::new(plane.path(&|u| self.function.at(u, world), plane.over(&source)))?;
+            Some(Value::data(curve.with_source(Arc::new(source))))
         })
     }
 
@@ -204,16 +204,16 @@ impl Live for Plot {
     }
 
     fn blend_from(&self, from: &Value, t: f64, world: &dyn World) -> Option<Value> {
-        let (from, to) = (from.as_data::<PathData>()?.source::<Formula>()?, self.formula(world));
-        let plane = Plane::of(self.this, world);
+        let (from, to) = (from.as_data::<PathData>()?.source::<PlotSource>()?, self.source(world));
+        let plane = PlotPlane::of(self.this, world);
         // Where both have an `over`, that property is moving by itself.
         let is_over_blended = from.is_over_blended || from.over.is_some() != to.over.is_some();
         let over = if is_over_blended { Some(plane.over(from).lerp(plane.over(&to), t)) } else { to.over };
-        let formula = Formula { functions: from.functions.lerp(&to.functions, t), over, is_over_blended };
-        let over = plane.over(&formula);
-        let sum = FunctionSum::new(&formula.functions, over, plane.visible(), world);
+        let source = PlotSource { functions: from.functions.lerp(&to.functions, t), over, is_over_blended };
+        let over = plane.over(&source);
+        let sum = FunctionSum::new(&source.functions, over, plane.visible(), world);
         let curve = PathData::new(plane.path(&|u| sum.at(u), over))?;
-        Some(Value::data(curve.with_source(Arc::new(formula))))
+        Some(Value::data(curve.with_source(Arc::new(source))))
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {

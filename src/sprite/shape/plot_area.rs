@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Point};
 
-use super::plot::{FUNCTION, Formula, Latest, Plane, read_coordinate};
+use super::plot::{FUNCTION, LatestPath, PlotPlane, PlotSource, read_coordinate};
 use super::plot_blend::FunctionSum;
 use crate::geometry::{polygon, vertices};
 use crate::source::{Node, Result, Span};
@@ -25,7 +25,7 @@ struct PlotArea {
     this: SpriteId,
     limit: Arc<AreaLimit>,
     inputs: Vec<Input>,
-    latest: Latest,
+    latest: LatestPath,
 }
 
 /// What an area reaches to.
@@ -60,17 +60,17 @@ fn read_limit(node: &Node, context: &mut dyn Context) -> Result<Target> {
     let mut inputs = vec![Input::Property(this, &FUNCTION)];
     function.inputs(&mut inputs);
     let limit = AreaLimit::of(&written, function);
-    Ok(Target::Live(Arc::new(PlotArea { this, limit, inputs, latest: Latest::default() })))
+    Ok(Target::Live(Arc::new(PlotArea { this, limit, inputs, latest: LatestPath::default() })))
 }
 
 impl PlotArea {
     /// It goes out along the curve and back along the limit. Where those are outside the range, it runs along the edge.
-    fn area(&self, limit: Arc<AreaLimit>, plane: Plane, world: &dyn World) -> Option<Value> {
+    fn area(&self, limit: Arc<AreaLimit>, plane: PlotPlane, world: &dyn World) -> Option<Value> {
         let curve = world.property(self.this, &FUNCTION);
-        let formula = curve.as_data::<PathData>()?.source::<Formula>()?;
-        let (over, visible) = (plane.over(formula), plane.visible());
-        let sum = FunctionSum::new(&formula.functions, over, visible, world);
-        let is_graph = formula.functions.terms().all(|(_, function)| function.is_graph());
+        let source = curve.as_data::<PathData>()?.source::<PlotSource>()?;
+        let (over, visible) = (plane.over(source), plane.visible());
+        let sum = FunctionSum::new(&source.functions, over, visible, world);
+        let is_graph = source.functions.terms().all(|(_, function)| function.is_graph());
         let edges = |u: f64| {
             let limit = limit.at(u, world);
             // Where either is not finite, the two edges are one.
@@ -86,7 +86,7 @@ impl PlotArea {
 
 impl Live for PlotArea {
     fn value(&self, world: &dyn World) -> Option<Value> {
-        let plane = Plane::of(self.this, world);
+        let plane = PlotPlane::of(self.this, world);
         self.latest.get_or_make(&self.inputs, plane, world, || self.area(self.limit.clone(), plane, world))
     }
 
@@ -98,7 +98,7 @@ impl Live for PlotArea {
         let from = from.as_data::<PathData>()?.source::<AreaLimit>()?;
         let limit =
             AreaLimit { written: from.written.clone(), functions: from.functions.lerp(&self.limit.functions, t) };
-        self.area(Arc::new(limit), Plane::of(self.this, world), world)
+        self.area(Arc::new(limit), PlotPlane::of(self.this, world), world)
     }
 
     fn inputs(&self, found: &mut Vec<Input>) {

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Vec2};
 
-use super::plot::Function;
+use super::plot::PlotFunction;
 use crate::geometry::bisect;
 use crate::value::{WeightedSum, World, lerp};
 
@@ -14,14 +14,14 @@ const EDGE_HALVINGS: u32 = 24;
 const FAR: f64 = 20.0;
 
 pub(super) struct FunctionSum<'a> {
-    terms: Vec<Term<'a>>,
+    terms: Vec<WeightedFunction<'a>>,
     world: &'a dyn World,
     far: Rect,
 }
 
-struct Term<'a> {
+struct WeightedFunction<'a> {
     weight: f64,
-    function: &'a Function,
+    function: &'a PlotFunction,
     gaps: Vec<Gap>,
 }
 
@@ -35,8 +35,8 @@ struct Gap {
 
 impl<'a> FunctionSum<'a> {
     /// `visible` is the area that the plot is cut to, in the units of the functions.
-    pub fn new(functions: &'a WeightedSum<Function>, over: Vec2, visible: Rect, world: &'a dyn World) -> Self {
-        let term = |(weight, function): (f64, &'a Function)| Term {
+    pub fn new(functions: &'a WeightedSum<PlotFunction>, over: Vec2, visible: Rect, world: &'a dyn World) -> Self {
+        let term = |(weight, function): (f64, &'a PlotFunction)| WeightedFunction {
             weight,
             function,
             gaps: gaps(&|u| function.at(u, world), over.x.min(over.y), over.x.max(over.y)),
@@ -56,7 +56,7 @@ impl<'a> FunctionSum<'a> {
     }
 }
 
-impl Term<'_> {
+impl WeightedFunction<'_> {
     /// A gap closes from its edges as the function loses weight, so that the other function's curve grows across it.
     fn in_gap(&self, u: f64) -> Option<Point> {
         let Gap { ends: [low, high], edges } = self.gaps.iter().find(|gap| (gap.ends[0]..=gap.ends[1]).contains(&u))?;

@@ -14,9 +14,9 @@ const MAX_POINTS: usize = 64_000;
 const FLATNESS: f64 = 0.05;
 
 /// A value of `u`, and its point unless that is not finite.
-type Sample = (f64, Option<Point>);
+type PlotSample = (f64, Option<Point>);
 
-struct Flattener<'a> {
+struct PlotFlattener<'a> {
     at: &'a dyn Fn(f64) -> Option<Point>,
     /// The curve is cut where it leaves this.
     bounds: Rect,
@@ -25,8 +25,8 @@ struct Flattener<'a> {
 }
 
 pub(super) fn flatten(at: &dyn Fn(f64) -> Option<Point>, over: Vec2, bounds: Rect) -> BezPath {
-    let mut flattener = Flattener { at, bounds, path: BezPath::new(), samples: 0 };
-    let ends: Vec<Sample> =
+    let mut flattener = PlotFlattener { at, bounds, path: BezPath::new(), samples: 0 };
+    let ends: Vec<PlotSample> =
         (0..=SPANS).map(|index| lerp(over.x, over.y, index as f64 / SPANS as f64)).map(|u| (u, at(u))).collect();
     for span in ends.windows(2) {
         flattener.samples = 0;
@@ -35,8 +35,8 @@ pub(super) fn flatten(at: &dyn Fn(f64) -> Option<Point>, over: Vec2, bounds: Rec
     flattener.path
 }
 
-impl Flattener<'_> {
-    fn span(&mut self, from: Sample, to: Sample, halvings: usize) {
+impl PlotFlattener<'_> {
+    fn span(&mut self, from: PlotSample, to: PlotSample, halvings: usize) {
         let u = lerp(from.0, to.0, NEAR_HALF);
         let middle = (u, (self.at)(u));
         self.samples += 1;

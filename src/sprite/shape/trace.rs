@@ -25,13 +25,13 @@ pub static TRACE: Kind = Kind {
 };
 
 #[derive(Debug)]
-struct Tracer {
+struct Trace {
     this: SpriteId,
     target: Arc<SpriteRef>,
 }
 
 fn read_target(node: &Node, context: &mut dyn Context) -> Result<Target> {
-    Ok(Target::Live(Arc::new(Tracer { this: context.this(), target: Arc::new(context.sprite(node)?) })))
+    Ok(Target::Live(Arc::new(Trace { this: context.this(), target: Arc::new(context.sprite(node)?) })))
 }
 
 /// Straight runs are one segment each, however many points they have.
@@ -51,7 +51,7 @@ fn path_through(points: &[Point]) -> BezPath {
     polyline(corners)
 }
 
-impl Live for Tracer {
+impl Live for Trace {
     fn value(&self, world: &dyn World) -> Option<Value> {
         let path = path_through(&world.trail(&self.target, self.this));
         Some(Value::data(PathData::new(path)?.with_source(self.target.clone())))

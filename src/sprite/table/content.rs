@@ -3,29 +3,30 @@
 use super::{COLUMNS, FORMAT};
 use crate::assets::data::{Dataset, is_number};
 use crate::source::{Diagnostic, Node, Result};
-use crate::sprite::data::{DECIMAL, Format, Name};
+use crate::sprite::data::{DECIMAL, Name, WrittenFormat};
 use crate::value::{Data, Props, Value};
 
 /// A table with more cells shows its first rows, and says how many are left.
 const MAX_CELLS: usize = 4000;
-
 pub const MAX_COLUMNS: usize = 100;
-
 /// In bytes.
 const LONGEST_CELL: usize = 2000;
 
 /// Each is for the column that it names, or else for all.
 #[derive(Debug)]
-pub struct Formats(Vec<(Option<Name>, Format)>);
+pub struct Formats(Vec<(Option<Name>, WrittenFormat)>);
 
 impl Formats {
     pub fn read(node: &Node) -> Result<Value> {
-        let Some(entries) = node.as_map() else { return Ok(Value::data(Self(vec![(None, Format::parse(node)?)]))) };
-        let named = entries.iter().map(|it| Ok((Some((it.key.clone(), it.key_span)), Format::parse(&it.value)?)));
+        let Some(entries) = node.as_map() else {
+            return Ok(Value::data(Self(vec![(None, WrittenFormat::parse(node)?)])));
+        };
+        let named =
+            entries.iter().map(|it| Ok((Some((it.key.clone(), it.key_span)), WrittenFormat::parse(&it.value)?)));
         Ok(Value::data(Self(named.collect::<Result<_>>()?)))
     }
 
-    fn of(&self, column: usize, is_first: bool, data: &Dataset) -> Result<Option<&Format>> {
+    fn of(&self, column: usize, is_first: bool, data: &Dataset) -> Result<Option<&WrittenFormat>> {
         for (name, format) in &self.0 {
             let applies = match name {
                 Some((name, span)) => data.column(name, *span)? == column,
@@ -54,7 +55,7 @@ impl Data for Formats {
 
 /// The texts that are shown.
 #[derive(Default)]
-pub struct Content {
+pub struct TableContent {
     pub columns: Vec<Column>,
     pub has_header: bool,
     pub rows: usize,
@@ -74,7 +75,7 @@ pub fn unmarked(cell: &str) -> &str {
     cell.trim_matches(['*', '_'])
 }
 
-impl Content {
+impl TableContent {
     pub fn pick(data: &Dataset, props: &dyn Props) -> Result<Self> {
         let columns = props.get(&COLUMNS).map_or_else(|| Ok(data.columns().to_vec()), |names| names.columns(data))?;
         let rows = data.rows().min(MAX_CELLS / columns.len().clamp(4, MAX_COLUMNS));

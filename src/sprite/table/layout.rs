@@ -6,7 +6,7 @@ use kurbo::{Point, Rect, Shape, Size};
 use peniko::Color;
 
 use super::FONT_SIZE;
-use super::content::{Column, Content, unmarked};
+use super::content::{Column, TableContent, unmarked};
 use crate::assets::data::{has_decimal_point, is_number};
 use crate::assets::label::{Label, Lettering};
 use crate::assets::typeset::{TokenKind, Tone};
@@ -27,7 +27,7 @@ const COLUMN_WIDTHS: [f64; 2] = [7.0, 20.0];
 /// A longer word, such as an address, is broken.
 const LONGEST_WORD: f64 = 32.0;
 
-pub struct Layout {
+pub struct TableLayout {
     pub size: Size,
     em: f64,
     /// The header too.
@@ -63,9 +63,9 @@ fn tail(number: &str, has_point: bool) -> &str {
     &number[mark.unwrap_or_else(digits_end)..]
 }
 
-impl Layout {
+impl TableLayout {
     /// At the largest font size, up to the one asked for, at which it fits the sides that are given.
-    pub fn fitted(content: &Content, props: &dyn Props, sides: [Option<f64>; 2]) -> Self {
+    pub fn fitted(content: &TableContent, props: &dyn Props, sides: [Option<f64>; 2]) -> Self {
         let wanted = Self::new(content, props, props.get(&FONT_SIZE), sides);
         let share = |side: Option<f64>, needed: f64| side.map_or(1.0, |side| (side / needed).min(1.0));
         match share(sides[0], wanted.size.width).min(share(sides[1], wanted.size.height)) {
@@ -74,7 +74,7 @@ impl Layout {
         }
     }
 
-    fn new(content: &Content, props: &dyn Props, em: f64, [width, height]: [Option<f64>; 2]) -> Self {
+    fn new(content: &TableContent, props: &dyn Props, em: f64, [width, height]: [Option<f64>; 2]) -> Self {
         let header = usize::from(content.has_header);
         let plain = lettering(props, em);
         let lettering = |column: &Column, row: usize| match row < header {
@@ -140,13 +140,13 @@ impl Layout {
         Self { size: Size::new(total, top), em, rows, columns, parts: OnceLock::new() }
     }
 
-    pub fn grid(&self, content: &Content) -> TableGrid {
+    pub fn grid(&self, content: &TableContent) -> TableGrid {
         let row_bottoms = self.rows.iter().map(|row| row.bottom).collect();
         TableGrid { width: self.size.width, columns: self.columns.clone(), row_bottoms, has_header: content.has_header }
     }
 
     /// Its rows by their first cells, its columns, and its cells as `column.row`. The first of a name has it.
-    pub fn parts(&self, content: &Content) -> &Arc<PartMap> {
+    pub fn parts(&self, content: &TableContent) -> &Arc<PartMap> {
         self.parts.get_or_init(|| {
             let (mut rows, mut columns, mut cells) = (PartMap::new(), PartMap::new(), PartMap::new());
             let (header, mut top) = (usize::from(content.has_header), 0.0);
@@ -175,7 +175,7 @@ impl Layout {
     }
 
     /// In a morph, rows are lines, and cells pair by their column and by the first cell of their row.
-    pub fn paint(&self, content: &Content, look: &TableLook, sheet: &mut Sheet) {
+    pub fn paint(&self, content: &TableContent, look: &TableLook, sheet: &mut Sheet) {
         let (em, header) = (self.em, usize::from(content.has_header));
         self.paint_bands(header, look, sheet);
         let TableLook { ink: whole_ink, accent, reveal, highlight, styles } = look;

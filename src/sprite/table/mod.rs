@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use kurbo::Size;
 
-use self::content::{Content, Formats, MAX_COLUMNS};
-use self::layout::{Layout, TableLook};
+use self::content::{Formats, MAX_COLUMNS, TableContent};
+use self::layout::{TableLayout, TableLook};
 use super::common::{COLOR, H, REVEAL, W};
-use super::data::{DATA, DECIMAL, Names, Source, faults};
+use super::data::{DATA, DECIMAL, DataSource, Names, faults};
 use super::parts::{PARTS, PartHook, Parts};
 use super::text::{ACCENT, FONT, Highlight};
 use super::{Body, Kind, Picture, Primary, Sheet, Structure};
@@ -71,12 +71,12 @@ pub static TABLE: Kind = Kind {
     }),
 };
 
-fn content(source: &Source, props: &dyn Props) -> Arc<Result<Content>> {
+fn content(source: &DataSource, props: &dyn Props) -> Arc<Result<TableContent>> {
     let inputs = [&COLUMNS.prop, &FORMAT.prop, &DECIMAL.prop].map(|prop| props.value(prop));
-    source.remember(inputs.into(), || Content::pick(&source.data, props))
+    source.remember(inputs.into(), || TableContent::pick(&source.data, props))
 }
 
-fn with_content<T>(props: &dyn Props, read: impl FnOnce(&Source, &Content) -> T) -> Option<T> {
+fn with_content<T>(props: &dyn Props, read: impl FnOnce(&DataSource, &TableContent) -> T) -> Option<T> {
     let source = props.get(&DATA)?;
     content(&source, props).as_ref().as_ref().ok().map(|content| read(&source, content))
 }
@@ -84,12 +84,12 @@ fn with_content<T>(props: &dyn Props, read: impl FnOnce(&Source, &Content) -> T)
 fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
     let Some(source) = props.get(&DATA) else { return Vec::new() };
     let found = match &*content(&source, props) {
-        Err(_) => Vec::from_iter(Content::pick(&source.data, props).err()),
+        Err(_) => Vec::from_iter(TableContent::pick(&source.data, props).err()),
         Ok(content) if content.columns.len() > MAX_COLUMNS => {
             let message = format!("a table shows at most {MAX_COLUMNS} columns");
             vec![Diagnostic::error(Code::Limit, place(&DATA), message).hint("name the ones to show in `columns`")]
         }
-        Ok(Content { rows, left_out, warnings, .. }) => {
+        Ok(TableContent { rows, left_out, warnings, .. }) => {
             let message = format!("this table shows the first {rows} of its {} rows", rows + left_out);
             let cut = Diagnostic::warning(Code::Limit, place(&DATA), message).hint("keep fewer rows, or use a chart");
             let beyond = props.get(&HIGHLIGHT).and_then(|highlight| highlight.line_outside(1..=*rows)).map(|row| {
@@ -102,10 +102,10 @@ fn check(props: &dyn Props, place: &dyn Fn(&Prop) -> Span) -> Vec<Diagnostic> {
     faults(found, &source.data, props, place(&DATA))
 }
 
-fn layout(source: &Source, content: &Content, props: &dyn Props) -> Arc<Layout> {
+fn layout(source: &DataSource, content: &TableContent, props: &dyn Props) -> Arc<TableLayout> {
     let inputs = LAID_OUT_BY.into_iter().chain([&W.prop, &H.prop]).map(|prop| props.value(prop));
     let sides = [props.get(&W), props.get(&H)];
-    source.remember(inputs.collect(), || Layout::fitted(content, props, sides))
+    source.remember(inputs.collect(), || TableLayout::fitted(content, props, sides))
 }
 
 fn natural(props: &dyn Props) -> Size {
@@ -113,13 +113,13 @@ fn natural(props: &dyn Props) -> Size {
 }
 
 /// The layout in a box of this size. A layer's layout or a morph may give it another than it asks for.
-fn layout_in(size: Size, source: &Source, content: &Content, props: &dyn Props) -> Arc<Layout> {
+fn layout_in(size: Size, source: &DataSource, content: &TableContent, props: &dyn Props) -> Arc<TableLayout> {
     let natural = layout(source, content, props);
     if (natural.size - size).to_vec2().hypot() < 0.01 {
         return natural;
     }
     let inputs = LAID_OUT_BY.into_iter().map(|prop| props.value(prop)).chain([Value::Pair(size.to_vec2())]);
-    source.remember(inputs.collect(), || Layout::fitted(content, props, [Some(size.width), Some(size.height)]))
+    source.remember(inputs.collect(), || TableLayout::fitted(content, props, [Some(size.width), Some(size.height)]))
 }
 
 fn parts(props: &dyn Props, size: Size) -> Parts {

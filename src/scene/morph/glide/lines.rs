@@ -15,8 +15,8 @@ const ALIKE: [f64; 2] = [0.3, 0.7];
 /// A run this many font sizes long is never taken for chance.
 const SENTENCE: f64 = 6.0;
 
-/// A stretch of each side.
-type Stretch = [Range<usize>; 2];
+/// A stretch of the old side, and one of the new.
+type RangePair = [Range<usize>; 2];
 
 struct TokenLine {
     tokens: Range<usize>,
@@ -32,7 +32,7 @@ struct TokenLine {
 pub fn runs(texts: &Texts) -> Vec<SharedRun> {
     let lines = texts.0.each_ref().map(|tokens| lines_of(tokens));
     let keys = texts.0.each_ref().map(|tokens| tokens.iter().map(|token| token.key).collect::<Vec<_>>());
-    let within = |stretch: Stretch| without_strays(texts, common_runs(&keys, stretch.clone()), &stretch);
+    let within = |stretch: RangePair| without_strays(texts, common_runs(&keys, stretch.clone()), &stretch);
     let mut runs = Vec::new();
     for [old, new] in line_pairs(&lines) {
         let (old, new) = (&lines[0][old], &lines[1][new]);
@@ -142,7 +142,7 @@ fn most_alike(old: &[TokenLine], new: &[TokenLine]) -> Vec<[usize; 2]> {
 }
 
 /// Cuts a stretch until no side is longer than `most`. Parts that lack a side are left out.
-fn halves(stretch: Stretch, most: usize) -> Vec<Stretch> {
+fn halves(stretch: RangePair, most: usize) -> Vec<RangePair> {
     if stretch.iter().any(Range::is_empty) {
         return Vec::new();
     }
@@ -158,7 +158,7 @@ fn halves(stretch: Stretch, most: usize) -> Vec<Stretch> {
 }
 
 /// What a stretch of two sequences has in common, in order.
-pub fn common_runs<K: Hash + Ord>(keys: &[Vec<K>; 2], [old, new]: Stretch) -> Vec<SharedRun> {
+pub fn common_runs<K: Hash + Ord>(keys: &[Vec<K>; 2], [old, new]: RangePair) -> Vec<SharedRun> {
     let sides = [&keys[0][old.clone()], &keys[1][new.clone()]];
     let prefix = sides[0].iter().zip(sides[1]).take_while(|(a, b)| a == b).count();
     let ends = sides[0][prefix..].iter().rev().zip(sides[1][prefix..].iter().rev());
@@ -178,15 +178,15 @@ pub fn common_runs<K: Hash + Ord>(keys: &[Vec<K>; 2], [old, new]: Stretch) -> Ve
 }
 
 /// What is before each run, and after the last.
-fn gaps(runs: &[SharedRun], [old, new]: &Stretch) -> Vec<Stretch> {
+fn gaps(runs: &[SharedRun], [old, new]: &RangePair) -> Vec<RangePair> {
     let starts = [[old.start, new.start]].into_iter().chain(runs.iter().map(|run| run.ends()));
     let ends = runs.iter().map(|run| run.starts).chain([[old.end, new.end]]);
     starts.zip(ends).map(|(start, end)| [start[0]..end[0], start[1]..end[1]]).collect()
 }
 
 /// Drops the short runs that have much more changed text on either side, such as a "the" in a rewritten sentence.
-fn without_strays(texts: &Texts, runs: Vec<SharedRun>, stretch: &Stretch) -> Vec<SharedRun> {
-    let changed = |[old, new]: Stretch| texts.length(0, old).max(texts.length(1, new));
+fn without_strays(texts: &Texts, runs: Vec<SharedRun>, stretch: &RangePair) -> Vec<SharedRun> {
+    let changed = |[old, new]: RangePair| texts.length(0, old).max(texts.length(1, new));
     let gaps: Vec<f64> = gaps(&runs, stretch).into_iter().map(changed).collect();
     let is_kept = |(run, around): &(SharedRun, &[f64])| {
         let length = texts.length_of(*run);

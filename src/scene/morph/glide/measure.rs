@@ -38,7 +38,7 @@ impl<'a> Comparison<'a> {
         let em = font_size(pieces.iter().rev().flatten().copied()).unwrap_or(1.0);
         let mut glyphs = GlyphBounds::default();
         let mut measure = |piece: &'a Piece| {
-            let mut ink = Ink::default();
+            let mut ink = InkBounds::default();
             ink.add(&piece.items, &mut glyphs);
             // Each word has a space too, and a rule counts for a little.
             let length = 0.2 + ink.of_glyphs.map_or(0.0, |ink| ink.width() / em);
@@ -65,13 +65,13 @@ pub fn font_size<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<f64> {
 }
 
 pub fn extent_of_glyphs<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<Rect> {
-    let (mut ink, mut glyphs) = (Ink::default(), GlyphBounds::default());
+    let (mut ink, mut glyphs) = (InkBounds::default(), GlyphBounds::default());
     pieces.for_each(|piece| ink.add(&piece.items, &mut glyphs));
     ink.of_glyphs
 }
 
 #[derive(Default)]
-struct Ink {
+struct InkBounds {
     all: Option<Rect>,
     of_glyphs: Option<Rect>,
 }
@@ -80,7 +80,7 @@ fn extend(all: &mut Option<Rect>, more: Rect) {
     *all = Some(all.map_or(more, |all| all.union(more)));
 }
 
-impl Ink {
+impl InkBounds {
     fn add(&mut self, items: &[Item], bounds: &mut GlyphBounds) {
         let is_clear = |brush: &Brush| matches!(brush, Brush::Solid(color) if color.components[3] == 0.0);
         for item in items {

@@ -6,7 +6,7 @@ use crate::geometry::polygon;
 use crate::value::lerp;
 
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct SeriesPoint {
     pub x: f64,
     pub y: f64,
     pub base: f64,
@@ -14,26 +14,26 @@ pub struct Sample {
     pub key: u64,
 }
 
-pub struct Trace {
+pub struct SeriesPath {
     /// From left to right, with a gap between one run and the next.
-    pub runs: Vec<Vec<Sample>>,
+    pub runs: Vec<Vec<SeriesPoint>>,
     /// Nothing is drawn outside it. It is cut geometrically, since a clipped path could not glide.
     pub bounds: Rect,
 }
 
-impl Sample {
+impl SeriesPoint {
     fn toward(self, to: Self, x: f64) -> Self {
         let t = if to.x > self.x { (x - self.x) / (to.x - self.x) } else { return self };
         Self { x, y: lerp(self.y, to.y, t), base: lerp(self.base, to.base, t), ..self }
     }
 }
 
-impl Trace {
+impl SeriesPath {
     /// Each run's steps from one sample to the next, as far as the fraction `shown` of the width.
     /// The last step has no length, so that it can grow toward a row that is added after it.
-    pub fn steps(&self, shown: f64) -> impl Iterator<Item = Vec<[Sample; 2]>> {
+    pub fn steps(&self, shown: f64) -> impl Iterator<Item = Vec<[SeriesPoint; 2]>> {
         let (left, right) = (self.bounds.x0 - 1e-6, lerp(self.bounds.x0, self.bounds.x1, shown) + 1e-6);
-        let cut = move |[from, to]: [Sample; 2]| {
+        let cut = move |[from, to]: [SeriesPoint; 2]| {
             let ends = [from.toward(to, from.x.max(left)), if to.x > right { from.toward(to, right) } else { to }];
             (to.x >= left && from.x <= right).then_some(ends)
         };
@@ -52,7 +52,7 @@ impl Trace {
         [from, meeting(from), meeting(to), to].map(|point| Point::new(point.x, inside(point.y)))
     }
 
-    pub fn add_line(&self, steps: &[[Sample; 2]], path: &mut BezPath) {
+    pub fn add_line(&self, steps: &[[SeriesPoint; 2]], path: &mut BezPath) {
         let mut pen = None;
         for [from, to] in steps {
             if from.y.min(to.y) <= self.bounds.y1 + 1e-6 && from.y.max(to.y) >= self.bounds.y0 - 1e-6 {
@@ -65,8 +65,8 @@ impl Trace {
         }
     }
 
-    pub fn add_area(&self, steps: &[[Sample; 2]], path: &mut BezPath) {
-        let edge = |side: fn(&Sample) -> f64| {
+    pub fn add_area(&self, steps: &[[SeriesPoint; 2]], path: &mut BezPath) {
+        let edge = |side: fn(&SeriesPoint) -> f64| {
             steps
                 .iter()
                 .flat_map(move |[from, to]| self.flattened((from.x, side(from)).into(), (to.x, side(to)).into()))

@@ -1,5 +1,6 @@
 //! `chart`: the series are picked from the data and laid out as marks, which a frame then only paints.
 
+mod axis;
 mod labels;
 mod marks;
 mod options;

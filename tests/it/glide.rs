@@ -107,6 +107,15 @@ fn what_is_new_waits_until_its_place_is_clear() {
 }
 
 #[test]
+fn a_last_line_shows_only_while_the_box_reaches_it() {
+    let [short, long] = ["first()", r"first()\nlast"].map(|code| format!("code: \"{code}\", {CORNER}"));
+    let has_last = |story: &Story, time| words(story, time).iter().any(|word| word.text == "last");
+    let [grows, shrinks] = [change(&short, &long), change(&long, &short)];
+    assert!(!has_last(&grows, 0.5) && has_last(&grows, 0.8));
+    assert!(has_last(&shrinks, 0.2) && !has_last(&shrinks, 0.5));
+}
+
+#[test]
 fn the_travel_takes_the_whole_time_if_nothing_is_in_its_way() {
     let story = change(&format!("text: one, {CORNER}"), r#"text: "\n\none""#);
     assert_near(word(&story, "one", 0.25).at.y - word(&story, "one", 1e-6).at.y, 30.0, 0.01);

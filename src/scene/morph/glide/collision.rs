@@ -112,7 +112,7 @@ impl SampledTravel {
 
     /// All that a block passes over.
     pub fn reach(&self, block: &TextBlock) -> Rect {
-        let places = block.parts.iter().flat_map(|part| self.samples.iter().map(|(_, travelled)| part.at(*travelled)));
+        let places = self.samples.iter().map(|(_, travelled)| block.ink_at(*travelled));
         places.reduce(|a, b| a.union(b)).unwrap_or_default().inflate(CLEARANCE * self.em, CLEARANCE * self.em)
     }
 }
@@ -144,6 +144,10 @@ impl TextBlock {
 
     pub fn width(&self) -> f64 {
         self.parts.iter().map(|part| part.ends[1].width()).sum()
+    }
+
+    pub fn ink_at(&self, travelled: TravelProgress) -> Rect {
+        self.parts.iter().map(|part| part.at(travelled)).reduce(|a, b| a.union(b)).unwrap_or_default()
     }
 
     pub fn set_lift(&mut self, lift: Vec2) {

@@ -76,15 +76,16 @@ pub(crate) fn prepare(old: SpriteView, side: Option<Side>, new: SpriteView, anim
     let is_rigid = new.instance.kind.picture().is_some_and(|picture| picture.rigid);
     let anchor = old.get(&ANCHOR).lerp(new.get(&ANCHOR), 0.5);
     let zoom = is_rigid.then(|| Zoom::between(&leaving, &arriving, sizes, anchor));
-    if let Some(zoom) = zoom {
-        let into_new_box = zoom.at(0.0, sizes[0] - sizes[1]).inverse();
-        leaving.iter_mut().for_each(|faded| faded.piece.transform(into_new_box));
-    }
+    let into_new_box = zoom.map_or(Affine::IDENTITY, |zoom| zoom.at(0.0, sizes[0] - sizes[1]).inverse());
+    leaving.iter_mut().for_each(|faded| faded.piece.transform(into_new_box));
+    let boxes = [into_new_box.transform_rect_bbox(sizes[0].to_rect()), sizes[1].to_rect()];
     let both = Comparison::new(&leaving, &arriving);
-    let stretch = (!is_rigid).then(|| sizes.map(Size::to_rect));
-    let mut motions = motions::motions(&both, pairing::pair(&both), stretch);
+    let mut motions = motions::motions(&both, pairing::pair(&both), (!is_rigid).then_some(boxes));
     // A chart's marks keep pace with its box.
     let timing = schedule::schedule(&both, &mut motions, animation, is_rigid);
+    if is_rigid {
+        schedule::keep_in_box(&both, &mut motions, animation, timing, boxes);
+    }
     Glide { keys: arriving.iter().map(|piece| piece.key).collect(), old: leaving, motions, timing, zoom }
 }
 

@@ -2,12 +2,14 @@
 //!
 //! Times are fractions of the animation's length. The travel has the animation's easing within its own span.
 
+use kurbo::Rect;
+
 use super::collision::{Neighbours, SampledTravel, TextBlock, blocks, passing_bars};
 use super::measure::Comparison;
 use super::travel::TravelProgress;
 use crate::motion::{Animation, smoothstep};
 use crate::timeline::{PieceMotion, TravelTiming};
-use crate::value::lerp;
+use crate::value::{lerp, lerp_rect};
 
 /// The travel waits until what is in its way has had this long to fade out, and ends in time for a fade in this long.
 const FADES: [f64; 2] = [0.24, 0.3];
@@ -72,6 +74,41 @@ pub fn schedule(both: &Comparison, motions: &mut [PieceMotion], animation: &Anim
         block.motions.iter().for_each(|at| motions[*at].fade = fade);
     }
     timing
+}
+
+/// Lets a line that is added show only once the box has grown to it, and one that is removed go before the box shrinks
+/// past it, since a panel may follow the box. Texts that share nothing fade through as wholes, and are left alone.
+pub fn keep_in_box(
+    both: &Comparison,
+    motions: &mut [PieceMotion],
+    animation: &Animation,
+    timing: TravelTiming,
+    [old, new]: [Rect; 2],
+) {
+    const STEPS: u32 = 25;
+    /// In font sizes.
+    const SLACK: f64 = 0.1;
+    let slack = SLACK * both.em;
+    if (old.height() - new.height()).abs() < slack || motions.iter().all(|motion| motion.pieces.contains(&None)) {
+        return;
+    }
+    let sample = |time: f64| (time, lerp_rect(old, new, animation.eased_at(time)), timing.progress(animation, time));
+    let samples: Vec<_> = (0..=STEPS).map(|step| sample(f64::from(step) / f64::from(STEPS))).collect();
+    for (side, at_rest) in [sample(0.0), sample(1.0)].iter().enumerate() {
+        for block in blocks(both, motions, [side == 0, side == 1]) {
+            let overflow = |(_, room, travelled): &(f64, Rect, TravelProgress)| {
+                let ink = block.ink_at(*travelled);
+                (room.y0 - ink.y0).max(ink.y1 - room.y1).max(0.0)
+            };
+            let allowed = overflow(at_rest) + slack;
+            let mut outside = samples.iter().filter(|sample| overflow(sample) > allowed).map(|sample| sample.0);
+            let Some(time) = (if side == 0 { outside.next() } else { outside.next_back() }) else { continue };
+            for &at in &block.motions {
+                let fade = &mut motions[at].fade;
+                *fade = if side == 0 { fade.min(time.max(FADES[0])) } else { fade.max(time.min(1.0 - FADES[1])) };
+            }
+        }
+    }
 }
 
 /// For each block that is `wanted`, the first and the last progress at which it touches one that shows along with it.

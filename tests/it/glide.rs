@@ -122,6 +122,12 @@ fn the_travel_takes_the_whole_time_if_nothing_is_in_its_way() {
 }
 
 #[test]
+fn a_word_that_leaves_the_start_of_a_row_keeps_to_the_margin() {
+    let story = change(r#"text: "A long first row\nold row", fontSize: 30"#, r#"text: "A long\nrow""#);
+    assert_near(word(&story, "old", 0.2).at.x, word(&story, "A", 0.2).at.x, 0.01);
+}
+
+#[test]
 fn a_line_that_is_indented_moves_whole() {
     let story = change(&format!("code: 'run(a.b);', {CORNER}"), r#"code: "try {\n    run(a.b);\n}""#);
     let width = |time| word(&story, ";", time).at - word(&story, "run", time).at;

@@ -180,6 +180,16 @@ fn drifts(pieces: &[Measured], travels: &[Option<&Travel>], em: f64) -> Vec<Vec2
         .collect();
     let least = |a: f64, b: f64| 0.0_f64.max(a.min(b)).min(a.max(b));
     let limited = |shift: f64, most: f64| shift.min(most * em).max(-most * em);
+    // A text that is flush left has its margin wherever its first word goes.
+    let left = |index: usize| pieces[index].ink.map_or(f64::NAN, |ink| ink.x0);
+    let first = leaders.first().filter(|(index, _)| !(0..*index).any(is_token));
+    let mut row_starts: Vec<usize> = (0..pieces.len()).collect();
+    for index in (1..pieces.len()).filter(|index| pieces[index - 1].piece.is_in_row_with(pieces[*index].piece)) {
+        row_starts[index] = row_starts[index - 1];
+    }
+    let margin_shift = |index: usize| {
+        first.filter(|(first, _)| (left(*first) - left(row_starts[index])).abs() < 0.3 * em).map_or(0.0, |it| it.1.x)
+    };
     let drift = |index: usize| {
         let next = leaders.partition_point(|leader| leader.0 < index);
         let around = [leaders[..next].last(), leaders.get(next)].map(|leader| leader.filter(|_| is_token(index)));
@@ -187,7 +197,7 @@ fn drifts(pieces: &[Measured], travels: &[Option<&Travel>], em: f64) -> Vec<Vec2
         match (around.map(|leader| leader.filter(is_in_row)), around) {
             ([Some((_, a)), None], _) => Vec2::new(limited(a.x, MAX_DRIFT.x), a.y),
             // The start of a row keeps to its margin.
-            ([None, Some((_, b))], _) => Vec2::new(0.0, b.y),
+            ([None, Some((_, b))], _) => Vec2::new(margin_shift(index), b.y),
             (_, [Some((_, a)), Some((_, b))]) => Vec2::new(least(a.x, b.x), least(a.y, b.y)),
             (_, [Some((_, a)), None] | [None, Some((_, a))]) => Vec2::new(0.0, limited(a.y, MAX_DRIFT.y)),
             (_, [None, None]) => Vec2::ZERO,

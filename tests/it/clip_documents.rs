@@ -121,3 +121,18 @@ fn a_web_page_plays_sounds_and_voices_and_a_pptx_says_that_it_has_none() {
         hears(&mut browser, wanted);
     }
 }
+
+#[test]
+fn clips_that_are_cut_alike_share_one_file() {
+    let folder = with_clip();
+    let clips =
+        ["a: {video: a.mp4}", "b: {video: a.mp4, x: 90}", "c: {video: a.mp4, to: 1s}", "d: {video: a.mp4, w: 20}"];
+    folder.story(&clips.map(|clip| format!("- slide: {{with: 0s, children: {{{clip}}}}}\n")).concat());
+    run(&folder, "segue export story.yaml -o deck.html");
+    let page = std::fs::read_to_string(folder.path("deck.html")).unwrap();
+    assert_eq!([page.matches("<script class=\"clip\"").count(), page.matches("\"poster\":").count()], [3, 4]);
+    run(&folder, "segue export story.yaml -o deck.pptx");
+    let file = |relations: &String| (1..=4).find(|number| relations.contains(&format!("clip{number}.mp4")));
+    let files: Vec<_> = parts(&folder, "ppt/slides/_rels/").iter().filter_map(file).collect();
+    assert_eq!(files, [1, 1, 2, 3]);
+}

@@ -39,7 +39,7 @@ interface Timing {
   isVoice?: boolean;
 }
 
-/** A video file in the page. */
+/** One playing of a video file in the page. */
 interface ClipData extends Timing {
   /** The recording's value for its first frame. */
   poster: number;

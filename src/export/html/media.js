@@ -95,11 +95,13 @@ class Clip {
   #follower;
   #holder = document.createElementNS("http://www.w3.org/2000/svg", "foreignObject");
 
-  /** @param {Element} source */
-  constructor(source) {
+  /**
+   * @param {Element} source
+   * @param {ClipData} data
+   */
+  constructor(source, data) {
     this.source = source;
-    /** @type {ClipData} */
-    this.data = JSON.parse(source.getAttribute("data-media") ?? "");
+    this.data = data;
   }
 
   #load() {
@@ -157,10 +159,12 @@ class Sound {
   }
 }
 
-export const clips = [...document.querySelectorAll(".clip")].map((source) => new Clip(source));
-export const sounds = [...document.querySelectorAll(".sound")].flatMap((source) => {
-  /** @type {SoundData[]} */
-  const runs = JSON.parse(source.getAttribute("data-media") ?? "");
-  return runs.map((data) => new Sound(source, data));
-});
+/** @type {<Data, Run>(selector: string, kind: new (source: Element, data: Data) => Run) => Run[]} Each file lists its playings. */
+const runsOf = (selector, kind) =>
+  [...document.querySelectorAll(selector)].flatMap((source) =>
+    JSON.parse(source.getAttribute("data-runs") ?? "").map((/** @type {never} */ data) => new kind(source, data)),
+  );
+
+export const clips = runsOf(".clip", Clip);
+export const sounds = runsOf(".sound", Sound);
 export const hasSound = sounds.length > 0 || clips.some((clip) => clip.data.volume > 0);

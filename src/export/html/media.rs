@@ -8,13 +8,13 @@ use indicatif::ProgressBar;
 use serde_json::{Value as Json, json};
 
 use super::steps::{RecordedStep, frames};
-use crate::assets::media::Excerpt;
-use crate::export::clips::{EmbeddedClip, one_round};
+
+use crate::export::clips::{EmbeddedClip, Round, VideoFile};
 use crate::export::ffmpeg::encode_sound;
 use crate::export::output::Drafts;
 use crate::export::sound::write_mix;
 use crate::export::{ExportError, Frames, Video, warn};
-use crate::motion::Ticks;
+
 use crate::scene::active_runs;
 use crate::timeline::{MediaRun, Timeline};
 
@@ -25,8 +25,7 @@ const BLOCKS_PER_SECOND: f64 = 100.0;
 
 /// One file, however often the story plays it.
 pub struct EmbeddedSound {
-    excerpt: Excerpt,
-    length: Ticks,
+    round: Round,
     pub bytes: Vec<u8>,
     /// As `SoundData` in `deck.d.ts`.
     runs: Vec<Json>,
@@ -52,11 +51,12 @@ pub fn embed_sounds(
         let mut data = timing(run);
         data["isVoice"] = json!(run.is_voice());
         data["volumes"] = volumes.into_iter().flat_map(|(frame, volume)| [json!(frame), json!(volume)]).collect();
-        let alone = one_round(run, timeline);
-        let (excerpt, length) = (alone.runs[0].excerpt.clone(), alone.duration);
-        match sounds.iter_mut().find(|sound| sound.excerpt == excerpt && sound.length == length) {
+        let round = Round::of(run);
+        match sounds.iter_mut().find(|sound| sound.round == round) {
             Some(known) => known.runs.push(data),
-            None => sounds.push(EmbeddedSound { excerpt, length, bytes: encode(&alone, path)?, runs: vec![data] }),
+            None => {
+                sounds.push(EmbeddedSound { bytes: encode(&round.as_story(timeline), path)?, round, runs: vec![data] })
+            }
         }
     }
     if lacks_any {
@@ -104,22 +104,29 @@ fn timing(MediaRun { excerpt, start, is_story_time, .. }: &MediaRun) -> Json {
     })
 }
 
-/// `poster` is the recording's value for its first frame.
-pub fn write_clip(clip: &EmbeddedClip, poster: Option<usize>, out: &mut impl Write) -> io::Result<()> {
+/// Each clip that plays the file comes with the recording's value for its first frame.
+pub fn write_video<'a>(
+    file: &VideoFile,
+    clips: impl Iterator<Item = &'a (EmbeddedClip<'a>, usize)>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     // As `ClipData` in `deck.d.ts`.
-    let mut data = timing(clip.run);
-    data["poster"] = json!(poster);
-    data["type"] = json!(if clip.video == Video::WebM { "video/webm" } else { "video/mp4" });
-    data["volume"] = json!(clip.volume);
-    write_element("clip", &data, &clip.bytes, out)
+    let data = |(clip, poster): &(EmbeddedClip, usize)| {
+        let mut data = timing(clip.run);
+        data["poster"] = json!(poster);
+        data["type"] = json!(if file.video == Video::WebM { "video/webm" } else { "video/mp4" });
+        data["volume"] = json!(clip.volume);
+        data
+    };
+    write_element("clip", &clips.map(data).collect(), &file.bytes, out)
 }
 
 pub fn write_sound(sound: &EmbeddedSound, out: &mut impl Write) -> io::Result<()> {
     write_element("sound", &json!(sound.runs), &sound.bytes, out)
 }
 
-/// The data has none of the user's text.
-fn write_element(class: &str, data: &Json, file: &[u8], out: &mut impl Write) -> io::Result<()> {
+/// `runs` lists the playings of the file, and has none of the user's text.
+fn write_element(class: &str, runs: &Json, file: &[u8], out: &mut impl Write) -> io::Result<()> {
     let file = BASE64_STANDARD.encode(file);
-    writeln!(out, r#"<script class="{class}" type="text/plain" data-media='{data}'>{file}</script>"#)
+    writeln!(out, r#"<script class="{class}" type="text/plain" data-runs='{runs}'>{file}</script>"#)
 }

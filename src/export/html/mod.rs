@@ -17,7 +17,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Value as Json, json};
 
-use super::clips::{EmbeddedClip, embed};
+use super::clips::{EmbeddedClip, VideoFiles};
 use super::output::write_whole;
 use super::{DocumentJob, ExportError};
 use crate::document::{DocumentPage, PageOutline, notes, pages, without_marks};
@@ -25,7 +25,7 @@ use crate::render::vector::svg::{Recording, escaped};
 use crate::render::vector::{Redactor, Showing};
 use crate::scene::{self, MorphCache, Viewport};
 use crate::timeline::StopIndex;
-use media::{EmbeddedSound, embed_sounds, write_clip, write_sound};
+use media::{EmbeddedSound, embed_sounds, write_sound, write_video};
 use steps::{RecordedStep, frame_at, frames, steps};
 
 const STYLE: &str = include_str!("deck.css");
@@ -47,7 +47,9 @@ const MAX_RECORDING_BYTES: usize = 256 << 20;
 /// All that a page holds besides its text.
 struct Recorded<'a> {
     recording: Recording,
-    clips: Vec<EmbeddedClip<'a>>,
+    /// Each with the recording's value for its first frame.
+    clips: Vec<(EmbeddedClip<'a>, usize)>,
+    videos: VideoFiles,
     sounds: Vec<EmbeddedSound>,
 }
 
@@ -89,16 +91,15 @@ fn opening(job: &DocumentJob, steps: &[RecordedStep], path: &Path) -> String {
     )
 }
 
-fn write_rest(Recorded { recording, clips, sounds }: Recorded, out: &mut impl Write) -> io::Result<()> {
-    let posters: Vec<_> = clips.iter().map(|clip| recording.picture_value(clip.poster)).collect();
+fn write_rest(Recorded { recording, clips, videos, sounds }: Recorded, out: &mut impl Write) -> io::Result<()> {
     let mut packed = GzEncoder::new(EncoderWriter::new(&mut *out, &BASE64_STANDARD), Compression::default());
     let pictures = recording.finish(&mut packed)?;
     packed.finish()?.finish()?.write_all(b"</script>\n")?;
     for picture in pictures {
         writeln!(out, r#"<script class="picture" type="text/plain">{}</script>"#, picture.data_url())?;
     }
-    for (clip, poster) in clips.iter().zip(posters) {
-        write_clip(clip, poster, out)?;
+    for (index, file) in videos.0.iter().enumerate() {
+        write_video(file, clips.iter().filter(|(clip, _)| clip.file == index), out)?;
     }
     for sound in &sounds {
         write_sound(sound, out)?;
@@ -141,11 +142,13 @@ fn record<'a>(job: &DocumentJob<'a>, steps: &[RecordedStep], path: &Path) -> Res
     let size = recording.size() + sounds.iter().map(|sound| sound.bytes.len()).sum::<usize>();
     check_size(size)?;
     let mut clips = Vec::new();
-    for seen in redactor.clips().into_iter().filter(|seen| recording.picture_value(seen.poster).is_some()) {
-        clips.extend(embed(seen, timeline, |ticks| frame_at(steps, ticks), path)?);
-        check_size(size + clips.iter().map(|clip| clip.bytes.len()).sum::<usize>())?;
+    let mut videos = VideoFiles::default();
+    for seen in redactor.clips() {
+        let Some(poster) = recording.picture_value(seen.poster) else { continue };
+        clips.extend(videos.embed(seen, timeline, |ticks| frame_at(steps, ticks), path)?.map(|clip| (clip, poster)));
+        check_size(size + videos.size())?;
     }
-    Ok(Recorded { recording, clips, sounds })
+    Ok(Recorded { recording, clips, videos, sounds })
 }
 
 /// The text of the stops, and for each stop the index of its section. A search finds only the sections of pages, so that

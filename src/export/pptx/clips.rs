@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::percentage;
 use super::package::Relations;
 use crate::export::Video;
-use crate::export::clips::EmbeddedClip;
+use crate::export::clips::{EmbeddedClip, VideoFile};
 
 /// What a click on a clip's picture does.
 pub const PLAY_ON_CLICK: &str = r#"<a:hlinkClick r:id="" action="ppaction://media"/>"#;
@@ -36,17 +36,22 @@ impl Clips {
         self.files.get(&poster).is_some_and(Option::is_some)
     }
 
-    /// Gives the file to add to the package. Office programs play no video that has transparency.
-    pub fn add(&mut self, poster: u64, clip: Option<EmbeddedClip>) -> Option<(String, Vec<u8>)> {
-        let clip = clip.filter(|clip| clip.video == Video::Mp4);
-        let name = format!("clip{}.mp4", self.files.len() + 1);
-        let file = |clip: &EmbeddedClip| ClipFile {
-            name: name.clone(),
-            loops: clip.run.excerpt.rounds.is_none(),
-            volume: clip.volume,
+    /// Gives the file to add to the package, which it takes from `videos` the first time. Office programs play no video
+    /// that has transparency.
+    pub fn add(
+        &mut self,
+        poster: u64,
+        clip: Option<EmbeddedClip>,
+        videos: &mut [VideoFile],
+    ) -> Option<(String, Vec<u8>)> {
+        let Some(EmbeddedClip { run, file, volume }) = clip.filter(|clip| videos[clip.file].video == Video::Mp4) else {
+            self.files.insert(poster, None);
+            return None;
         };
-        self.files.insert(poster, clip.as_ref().map(file));
-        Some((name, clip?.bytes))
+        let name = format!("clip{}.mp4", file + 1);
+        self.files.insert(poster, Some(ClipFile { name: name.clone(), loops: run.excerpt.rounds.is_none(), volume }));
+        let bytes = std::mem::take(&mut videos[file].bytes);
+        (!bytes.is_empty()).then_some((name, bytes))
     }
 
     /// The content of the `nvPr` of a picture that has this id on the slide. It is empty unless that is a clip.

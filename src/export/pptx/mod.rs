@@ -16,7 +16,7 @@ use std::path::Path;
 
 use kurbo::Size;
 
-use super::clips::embed;
+use super::clips::VideoFiles;
 use super::output::write_whole;
 use super::{DocumentJob, ExportError, warn};
 use crate::document::{pages, without_marks};
@@ -41,11 +41,13 @@ pub fn write_pptx(job: &DocumentJob, path: &Path) -> Result<(), ExportError> {
     write_whole(path, |out| {
         let mut package = Package::new(out);
         let mut slides = SlideWriter::new(job.timeline, &pages, emu);
+        let mut videos = VideoFiles::default();
         job.each_page(&pages, |mut page| {
             for seen in std::mem::take(&mut page.clips) {
                 if !slides.clips.knows(seen.poster) {
                     let poster = seen.poster;
-                    if let Some((name, bytes)) = slides.clips.add(poster, embed(seen, job.timeline, |_| None, path)?) {
+                    let clip = videos.embed(seen, job.timeline, |_| None, path)?;
+                    if let Some((name, bytes)) = slides.clips.add(poster, clip, &mut videos.0) {
                         package.add_media(&name, &bytes).map_err(failed)?;
                     }
                 }

@@ -19,7 +19,7 @@ use crate::display::{Clip, Fill, Glyphs, Image, Owner, Shadow, Stroke};
 pub use super::codec::{Encoded, encode_compactly};
 pub use flatten::portable_stroke;
 pub use gradient::straight_stops;
-pub use redact::{Redactor, SeenClip, Showing};
+pub use redact::{Redactor, SeenClip, Showing, Viewing};
 pub use stand_ins::{DENSITY, StandIns};
 
 /// Every transform can be inverted, and every gradient is linear or radial.

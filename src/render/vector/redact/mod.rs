@@ -28,6 +28,7 @@ use parts::ItemParts;
 pub use pictures::SeenClip;
 use pictures::{PictureSource, Pictures};
 use sight::{Sight, cutting};
+pub use store::Viewing;
 
 /// Pictures are stored as if the page were this many pixels wide, but at between one and two pixels to each of its own.
 const STORED_PAGE_SIDE: f64 = 1920.0;

@@ -109,12 +109,17 @@ pub struct SeenClip {
     pub run: usize,
     /// The id of the stored pixels.
     pub poster: u64,
-    viewing: Viewing,
+    pub viewing: Viewing,
     covered: Vec<(usize, Sight)>,
     renderer: cpu::CpuRenderer,
 }
 
 impl SeenClip {
+    /// Whether anything lies over it in any observed frame.
+    pub fn is_ever_covered(&self) -> bool {
+        !self.covered.is_empty()
+    }
+
     /// A frame, with only what was ever seen of the clip, and without what covers it in one `observed` frame.
     pub fn pixels(&mut self, frame: FootageFrame, observed: Option<usize>) -> Result<Option<ImageData>, RenderError> {
         let covered = observed.and_then(|observed| self.covered.binary_search_by_key(&observed, |it| it.0).ok());

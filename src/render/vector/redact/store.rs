@@ -14,9 +14,18 @@ use crate::render::{RenderError, cpu};
 #[derive(Clone, Default)]
 pub struct Viewing {
     /// In its own coordinates. A clear sight is the only one.
-    pub sights: Vec<Sight>,
+    pub(super) sights: Vec<Sight>,
     /// The most stored pixels that any frame wants to each of its units.
-    pub scale: f64,
+    pub(super) scale: f64,
+}
+
+impl Viewing {
+    /// Whether it cuts a picture down in the same way, but for rounding.
+    pub fn resembles(&self, other: &Self) -> bool {
+        (self.scale - other.scale).abs() < 1e-6
+            && self.sights.len() == other.sights.len()
+            && self.sights.iter().zip(&other.sights).all(|(own, other)| own.resembles(other))
+    }
 }
 
 /// The picture in its source's coordinates. `None` if nothing of it was seen.

@@ -1,9 +1,9 @@
 //! A display list as a flat stack, since a slide has no clips, masks or group effects.
 
 use kurbo::{Point, Rect, Shape};
-use peniko::BlendMode;
+use peniko::{BlendMode, GradientKind};
 
-use crate::display::{Clip, Command, DisplayList, Effects, Item, Owner, Shadow};
+use crate::display::{Brush, Clip, Command, DisplayList, Effects, Fill, Item, Owner, Shadow};
 use crate::render::vector::portable_stroke;
 
 /// One item, with what the groups around it do to it.
@@ -81,6 +81,13 @@ fn contains(clip: &Clip, bounds: Rect) -> bool {
 }
 
 impl Leaf {
+    /// Whether it is a gradient with no edge on the page: one that fades out, or that fills all of it.
+    pub fn is_soft(&self, page: Rect) -> bool {
+        let Command::Fill(Fill { brush: Brush::Gradient(gradient, _), .. }) = &self.item.command else { return false };
+        let fades_out = gradient.stops.last().is_some_and(|stop| stop.color.components[3] == 0.0);
+        fades_out && matches!(gradient.kind, GradientKind::Radial(_)) || self.item.bounds.contains_rect(page)
+    }
+
     /// The item in its clips, without opacity and shadow, which a picture on a slide can have.
     pub fn clipped(&self) -> Item {
         let clip = |item: Item, clip: &Clip| {

@@ -28,8 +28,8 @@ pub const EMPTY_TREE: &str =
     r#"<p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>"#;
 /// A sprite that draws more things is one picture, which an office program handles better.
 const MAX_SHAPES: usize = 400;
-/// Formulas have fine lines, and are small.
-const FORMULA_DENSITY: f64 = 4.0;
+/// Formulas have fine lines. On the default canvas this is as fine as a 4K screen.
+const FORMULA_DENSITY: f64 = 3.0;
 
 type Result<T = ()> = std::result::Result<T, RenderError>;
 
@@ -158,9 +158,10 @@ impl<'a> SlideWriter<'a> {
             objects.extend(self.pixels(&drawn, page, DENSITY)?);
         } else {
             for leaves in drawn.chunk_by(shapes::is_one_shape) {
+                let density = if leaves.iter().all(|leaf| leaf.is_soft(page)) { 1.0 } else { DENSITY };
                 objects.extend(
                     shapes::native(leaves, emu)
-                        .map_or_else(|| self.pixels(leaves, page, DENSITY), |it| Ok(Some(it)))?,
+                        .map_or_else(|| self.pixels(leaves, page, density), |it| Ok(Some(it)))?,
                 );
             }
         }

@@ -151,3 +151,20 @@ fn plain_notes_keep_their_lines_lists_and_addresses() {
     let plain = "Say\n\nthis, 2 * 3\nand a<b>\n3. one\n    • inner (https://example.org)\n4. two\n\nLast";
     assert_eq!(without_marks(notes), plain);
 }
+
+#[test]
+fn each_of_many_photos_comes_to_its_own_page() {
+    let folder = Folder::default();
+    let shown = [0_u8, 1, 2, 3, 4, 1, 5];
+    for photo in shown {
+        let pixels = image::RgbImage::from_pixel(32, 32, image::Rgb([50 * photo, 0, 255]));
+        pixels.save(folder.path(&format!("{photo}.png"))).unwrap();
+    }
+    folder
+        .story(&shown.map(|photo| format!("- slide: {{children: {{a: {{image: {photo}.png, w: 100}}}}}}\n")).concat());
+    run(&folder, "segue export story.yaml -o deck.pdf");
+    run(&folder, "pdftoppm -png -r 18 deck.pdf page");
+    for (photo, page) in shown.into_iter().zip(1..) {
+        Picture::open(&folder.path(&format!("page-{page}.png"))).shows(50, 50, [50 * photo, 0, 255]);
+    }
+}

@@ -83,6 +83,11 @@ pub struct Reflow {
 }
 
 impl Reflow {
+    /// Whether an animation is that of the next action, and runs together with this one.
+    pub fn goes_on_with(&self, next: &Timing) -> bool {
+        self.last_action.next() == next.action && (self.timing.begins, self.timing.end()) == (next.begins, next.end())
+    }
+
     /// Takes in the actions up to a later one.
     pub fn prolong(&mut self, last_action: ActionIndex) {
         (self.last_action, self.shrinkage, self.shifts) = (last_action, Memo::default(), Memo::default());

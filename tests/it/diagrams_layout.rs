@@ -166,5 +166,6 @@ fn text_that_a_layout_gives_another_width_does_not_jump() {
         for seconds in [1.0, 2.0, 3.0, 4.0] {
             story.frame(seconds + 1e-4).resembles(&story.frame(seconds - 1e-4));
         }
+        assert_eq!(["row.a.t", "row.b.t"].map(|text| story.sprite(text, 1.5)["morph"].is_null()), [false, true]);
     }
 }

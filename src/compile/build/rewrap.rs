@@ -3,7 +3,7 @@
 use super::{MorphOptions, TimelineBuilder};
 use crate::sprite::common::W;
 use crate::sprite::layer::LAYOUT;
-use crate::timeline::InstanceId;
+use crate::timeline::{ActionIndex, InstanceId, Timing};
 
 /// A layout with more children is not searched, or filling it one by one would take quadratic time.
 const MAX_CHILDREN: usize = 64;
@@ -13,8 +13,11 @@ impl TimelineBuilder {
         let mut reflows = self.transaction.reflows.clone();
         reflows.dedup_by_key(|(layer, ..)| *layer);
         for (layer, _, animation) in reflows {
+            // Actions in a row glide as one, so a text that any of them made has never shown at another width.
+            let timing = Timing::new(self.now, &animation);
+            let prolonged = self.timeline[layer].reflows.last().filter(|last| last.goes_on_with(&timing));
             let mut texts = Vec::new();
-            self.add_wrapping_texts(layer, &mut texts);
+            self.add_wrapping_texts(layer, prolonged.map_or(timing.action, |last| last.timing.action), &mut texts);
             if texts.is_empty() {
                 continue;
             }
@@ -29,8 +32,9 @@ impl TimelineBuilder {
         }
     }
 
-    /// Adds the texts and tables that take their width from a layout, unless the running action makes or morphs them.
-    fn add_wrapping_texts(&self, layer: InstanceId, texts: &mut Vec<InstanceId>) {
+    /// Adds the texts and tables that were made before an action and take their width from a layout, unless the running
+    /// action morphs them already.
+    fn add_wrapping_texts(&self, layer: InstanceId, before: ActionIndex, texts: &mut Vec<InstanceId>) {
         let is_small = self.timeline[layer].children.as_ref().is_some_and(|it| it.all.len() <= MAX_CHILDREN);
         if self.is_new(layer) || !is_small || !self.timeline[layer].is_given(&LAYOUT) {
             return;
@@ -38,13 +42,13 @@ impl TimelineBuilder {
         for id in self.names.children(layer) {
             let child = &self.timeline[id];
             let is_morphing = child.morphs.last().is_some_and(|morph| morph.timing.action == self.now.action);
-            if self.is_new(id) || is_morphing || child.is_given(&W) {
+            if child.born >= before || is_morphing || child.is_given(&W) {
                 continue;
             }
             match child.kind.picture() {
                 Some(picture) if picture.rigid => texts.push(id),
                 Some(_) => {}
-                None => self.add_wrapping_texts(id, texts),
+                None => self.add_wrapping_texts(id, before, texts),
             }
         }
     }

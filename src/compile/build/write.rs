@@ -89,12 +89,7 @@ impl TimelineBuilder {
             match reflows.last_mut() {
                 // Actions in a row that run together glide as one, so that many of them cost no more than one.
                 Some(last) if last.last_action == timing.action => {}
-                Some(last)
-                    if last.last_action.next() == timing.action
-                        && (last.timing.begins, last.timing.end()) == (timing.begins, timing.end()) =>
-                {
-                    last.prolong(timing.action);
-                }
+                Some(last) if last.goes_on_with(&timing) => last.prolong(timing.action),
                 last => {
                     let all_end = last.map_or(Ticks::ZERO, |last| last.all_end).max(timing.end());
                     let (shrinkage, shifts) = (Memo::default(), Memo::default());

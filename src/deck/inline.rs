@@ -113,6 +113,17 @@ fn wrap(out: &mut String, [open, close]: [&str; 2], inner: &str) {
     out.extend([&apart, open, &starts, words, &joiner(words.ends_with(is_bare)), close, after]);
 }
 
+/// Whether an address is on the network or names a slide. The other tools' anchors are not the names of slides here, but
+/// Marp's numbers are the same.
+fn leads_somewhere(address: &str, dialect: Dialect) -> bool {
+    match (address.strip_prefix('#'), dialect) {
+        (None, _) => address.contains(':'),
+        (Some(slide), Dialect::Segue) => !slide.is_empty(),
+        (Some(slide), Dialect::Marp) => slide.parse::<usize>().is_ok(),
+        (Some(_), _) => false,
+    }
+}
+
 pub fn superscript(number: usize) -> String {
     let digit = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10)? as usize);
     number.to_string().chars().filter_map(digit).collect()
@@ -198,7 +209,8 @@ impl FlowReader<'_, '_> {
         for (class, tag) in [("sup", "sup"), ("sub", "sub"), ("mark", "mark"), ("underline", "u")] {
             attributes.extend((name == tag || element.has_class(class)).then(|| format!(".{class}")));
         }
-        let address = element.attribute("href").filter(|address| name == "a" && address.contains(':'));
+        let address =
+            element.attribute("href").filter(|address| name == "a" && leads_somewhere(address, self.deck.dialect));
         if let Some(address) = address.filter(|_| element.children.is_empty()) {
             words = escaped(address);
         }

@@ -260,6 +260,14 @@ fn highlights_may_follow_a_quoted_option() {
 }
 
 #[test]
+fn a_link_leads_to_a_slide() {
+    let native = deck("[Why](#why) [Two](#2) [File](a.md)\n---\n<!-- name: why -->\n## Why\n");
+    assert_eq!((native.words_at(0), native.report()), ("[Why](<#why>) [Two](<#2>) File".to_owned(), String::new()));
+    let marp = deck("---\nmarp: true\n---\n[Why](#why) [Two](#2)\n\n---\n## Why\n");
+    assert_eq!(marp.words_at(0), "Why [Two](<#2>)");
+}
+
+#[test]
 fn a_layout_follows_from_the_content() {
     // Each master of this theme says which it is.
     let masters = "page columns cover section center quote image image-left image-right";

@@ -8,6 +8,7 @@ use super::{Command, Group, Item};
 pub const BLUR_REACH: f64 = 3.0;
 
 /// How far a stroke can reach from its path: half its width, times the cap and join factor.
+#[inline]
 pub fn stroke_reach(style: &kurbo::Stroke) -> f64 {
     let join = if style.join == Join::Miter { style.miter_limit.max(1.0) } else { 1.0 };
     let square = style.start_cap == Cap::Square || style.end_cap == Cap::Square;
@@ -15,23 +16,46 @@ pub fn stroke_reach(style: &kurbo::Stroke) -> f64 {
     style.width / 2.0 * join.max(cap)
 }
 
-/// The bounds of a path's control points. Frames take these of every path, and kurbo's own pay to order NaNs.
+// Frames take the bounds of every path several times, and kurbo's own pay to order NaNs.
+#[inline(always)]
+fn least(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+fn most(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+/// The bounds of a transformed rectangle.
+#[inline]
+pub fn placed_bounds(Rect { x0, y0, x1, y1 }: Rect, transform: Affine) -> Rect {
+    let [a, b, c, d, x, y] = transform.as_coeffs();
+    let side =
+        |pick: fn(f64, f64) -> f64, across: f64, down: f64| pick(across * x0, across * x1) + pick(down * y0, down * y1);
+    Rect::new(side(least, a, c) + x, side(least, b, d) + y, side(most, a, c) + x, side(most, b, d) + y)
+}
+
+/// The bounds of a path's control points.
 pub fn hull(path: &BezPath) -> Rect {
     let Some(first) = path.elements().first().and_then(PathEl::end_point) else { return Rect::ZERO };
-    let (least, most) = (|a: f64, b: f64| if b < a { b } else { a }, |a: f64, b: f64| if b > a { b } else { a });
-    let with = |rect: Rect, Point { x, y }| {
-        Rect::new(least(rect.x0, x), least(rect.y0, y), most(rect.x1, x), most(rect.y1, y))
-    };
-    path.iter().fold(Rect::from_points(first, first), |rect, element| match element {
-        PathEl::MoveTo(a) | PathEl::LineTo(a) => with(rect, a),
-        PathEl::QuadTo(a, b) => with(with(rect, a), b),
-        PathEl::CurveTo(a, b, c) => with(with(with(rect, a), b), c),
-        PathEl::ClosePath => rect,
-    })
+    let mut hull = Rect::new(first.x, first.y, first.x, first.y);
+    let mut add =
+        |Point { x, y }| hull = Rect::new(least(hull.x0, x), least(hull.y0, y), most(hull.x1, x), most(hull.y1, y));
+    for element in path.elements() {
+        if let PathEl::CurveTo(a, b, c) = *element {
+            [a, b, c].into_iter().for_each(&mut add);
+        } else if let PathEl::MoveTo(a) | PathEl::LineTo(a) = *element {
+            add(a);
+        } else if let PathEl::QuadTo(a, b) = *element {
+            [a, b].into_iter().for_each(&mut add);
+        }
+    }
+    hull
 }
 
 pub fn placed_hull(path: &BezPath, transform: Affine) -> Rect {
-    transform.transform_rect_bbox(hull(path))
+    placed_bounds(hull(path), transform)
 }
 
 /// What has no finite bounds draws nothing, and must not spoil the bounds of its group.
@@ -40,11 +64,11 @@ pub(super) fn of(command: &Command) -> Rect {
         Command::Fill(fill) => placed_hull(&fill.path, fill.transform),
         Command::Stroke(stroke) => {
             let reach = stroke_reach(&stroke.style);
-            stroke.transform.transform_rect_bbox(hull(&stroke.path).inflate(reach, reach))
+            placed_bounds(hull(&stroke.path).inflate(reach, reach), stroke.transform)
         }
-        Command::Glyphs(glyphs) => glyphs.transform.transform_rect_bbox(glyphs.run.bounds),
-        Command::Image(image) => image.transform.transform_rect_bbox(image.rect()),
-        Command::Procedural(picture) => picture.transform.transform_rect_bbox(picture.rect),
+        Command::Glyphs(glyphs) => placed_bounds(glyphs.run.bounds, glyphs.transform),
+        Command::Image(image) => placed_bounds(image.rect(), image.transform),
+        Command::Procedural(picture) => placed_bounds(picture.rect, picture.transform),
         Command::Group(group) => of_group(group),
         Command::Mix(pictures) => union(pictures.iter().flat_map(|(_, items)| items)),
     };

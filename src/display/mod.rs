@@ -21,7 +21,7 @@ use kurbo::{Affine, BezPath, Rect};
 use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
 use skrifa::{FontRef, Tag};
 
-pub use bounds::{BLUR_REACH, hull, placed_hull, stroke_reach};
+pub use bounds::{BLUR_REACH, hull, placed_bounds, placed_hull, stroke_reach};
 pub use cut::{Cut, Footprint, Halvings, halve};
 pub use footage::{Footage, FootageFrame};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};

@@ -1,8 +1,8 @@
 //! Moving items that are already painted.
 
-use kurbo::{Affine, Rect};
+use kurbo::Affine;
 
-use super::{Command, Item, bounds};
+use super::{Command, Item, bounds, placed_bounds};
 
 /// Applies `outer` after the transforms of all the items.
 pub fn transform_all(items: &mut [Item], outer: Affine) {
@@ -24,19 +24,20 @@ impl Item {
                 let (effects, scale) = (&mut group.effects, outer.determinant().abs().sqrt());
                 all(&mut group.items);
                 effects.mask.as_deref_mut().map(all);
-                effects.clip.iter_mut().for_each(|clip| clip.transform = outer * clip.transform);
+                if let Some(clip) = &mut effects.clip {
+                    clip.transform = outer * clip.transform;
+                }
                 effects.blur *= scale;
-                effects
-                    .shadow
-                    .iter_mut()
-                    .for_each(|shadow| (shadow.offset, shadow.blur) = (shadow.offset * scale, shadow.blur * scale));
+                if let Some(shadow) = &mut effects.shadow {
+                    shadow.offset *= scale;
+                    shadow.blur *= scale;
+                }
             }
         }
         // Where nothing turns, the bounds move as they are, which saves reading the path again.
         let is_path = matches!(self.command, Command::Fill(_) | Command::Stroke(_));
-        let [across, skew_y, skew_x, down, x, y] = outer.as_coeffs();
-        let Rect { x0, y0, x1, y1 } = self.bounds;
-        let moved = Rect::new(across * x0 + x, down * y0 + y, across * x1 + x, down * y1 + y);
+        let [across, skew_y, skew_x, down, ..] = outer.as_coeffs();
+        let moved = placed_bounds(self.bounds, outer);
         let is_upright = skew_x == 0.0 && skew_y == 0.0 && across > 0.0 && down > 0.0;
         let has_area = moved.area().is_normal();
         self.bounds = if is_path && is_upright && has_area { moved } else { bounds::of(&self.command) };

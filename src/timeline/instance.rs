@@ -143,8 +143,14 @@ impl Instance {
         &self.tracks
     }
 
+    #[inline]
+    pub fn may_have_track(&self, prop: &Prop) -> bool {
+        self.track_bits & prop.bit != 0
+    }
+
+    #[inline]
     pub fn track(&self, prop: &Prop) -> Option<&Track> {
-        if self.track_bits & prop.bit == 0 {
+        if !self.may_have_track(prop) {
             return None;
         }
         self.tracks.iter().find(|track| track.prop == prop)

@@ -102,6 +102,8 @@ impl ContourBlend {
         let (tail, head) = self.segments.split_at(traversal.first_segment);
         let runs = if traversal.reversed { [tail, head] } else { [head, tail] };
         let mut started = false;
+        // `BezPath::push` is not inlined, and would pass each element through memory.
+        let mut elements = std::mem::take(path).into_elements();
         for run in runs {
             for step in 0..run.len() {
                 let segment = &run[if traversal.reversed { run.len() - 1 - step } else { step }];
@@ -110,18 +112,19 @@ impl ContourBlend {
                     place(segment.from[index], segment.to[index])
                 };
                 if !started {
-                    path.move_to(control(0));
+                    elements.push(PathEl::MoveTo(control(0)));
                     started = true;
                 } else if step == 0 && !self.is_loop {
                     // The gap that the other end pulls in this open one, whose own ends meet.
-                    path.line_to(control(0));
+                    elements.push(PathEl::LineTo(control(0)));
                 }
-                path.push(match segment.straight {
+                elements.push(match segment.straight {
                     true => PathEl::LineTo(control(3)),
                     false => PathEl::CurveTo(control(1), control(2), control(3)),
                 });
             }
         }
+        *path = BezPath::from_vec(elements);
         if traversal.closed {
             close(path);
         }

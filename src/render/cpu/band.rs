@@ -11,9 +11,10 @@ use vello_cpu::{
 use super::CpuOp;
 use super::composite::Pixel;
 use super::crowd::CrowdPainter;
+use super::outlines::OpOutlines;
 use super::picture::CpuPicture;
 use super::stack::Stack;
-use crate::render::outline::Polygons;
+use crate::render::outline::TracedShape;
 use crate::render::plan::{OpKind, OpPaint, PixelView, PlacedGlyphs};
 
 /// The side of vello_cpu's tiles, in pixels.
@@ -54,7 +55,7 @@ impl Default for BandPainter {
 }
 
 impl BandPainter {
-    pub fn paint(&mut self, mut band: RowBand<'_>, ops: &[CpuOp], outlines: &[Polygons]) {
+    pub fn paint(&mut self, mut band: RowBand<'_>, ops: &[CpuOp], outlines: &OpOutlines) {
         if self.crowd.try_paint(self.context.render_settings().level, &mut band, ops, outlines) {
             return;
         }
@@ -73,7 +74,7 @@ impl BandPainter {
     }
 
     /// Says whether vello_cpu drew any layers.
-    fn draw_stack(&mut self, band: &mut RowBand<'_>, stack: &Stack<'_>, outlines: &[Polygons]) -> bool {
+    fn draw_stack(&mut self, band: &mut RowBand<'_>, stack: &Stack<'_>, outlines: &OpOutlines) -> bool {
         let (view, top, pixels) = (band.view, band.top, band.pixels.as_chunks_mut().0);
         pixels.fill(band.background.unwrap_or(Color::TRANSPARENT).premultiply().to_rgba8().to_u8_array());
         let mut spare = std::mem::take(&mut self.spare_layers);
@@ -92,7 +93,7 @@ impl BandPainter {
         &mut self,
         band: &mut RowBand<'_>,
         ops: impl Iterator<Item = (usize, &'a CpuOp)>,
-        outlines: &[Polygons],
+        outlines: &OpOutlines,
         target_init: TargetInit,
     ) -> bool {
         let (width, height) = (band.view.width as u16, band.view.height as u16);
@@ -106,14 +107,14 @@ impl BandPainter {
         for (index, op) in ops {
             match &op.kind {
                 OpKind::Draw(shape, paint) => {
-                    self.set_outline(&outlines[index], band);
+                    self.set_outline(outlines.get(index), band);
                     self.set_paint(paint, Affine::translate((0.0, band.top)) * band.view.transform * shape.transform);
                     self.context.fill_path(&self.path);
                 }
                 OpKind::Glyphs(text, paint) => self.glyphs(text, paint, band.view),
                 OpKind::Push(layer) => {
                     match layer.clip {
-                        Some(_) => self.set_outline(&outlines[index], band),
+                        Some(_) => self.set_outline(outlines.get(index), band),
                         None => self.set_tiles(op.bounds, band.view),
                     }
                     self.context.push_layer(Some(&self.path), Some(layer.blend), Some(layer.opacity), None, None);
@@ -128,8 +129,8 @@ impl BandPainter {
         has_layers
     }
 
-    fn set_outline(&mut self, outline: &Polygons, band: &RowBand<'_>) {
-        outline.write_rows(band.top, band.top + f64::from(band.view.height), &mut self.path);
+    fn set_outline(&mut self, outline: TracedShape<'_>, band: &RowBand<'_>) {
+        outline.write_rows(band.top as f32, band.top as f32 + band.view.height as f32, &mut self.path);
         self.context.set_transform(Affine::translate((0.0, -band.top)));
         self.context.set_fill_rule(outline.rule);
     }

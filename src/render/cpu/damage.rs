@@ -5,6 +5,7 @@ use std::ops::Range;
 use kurbo::Rect;
 
 use super::{BAND_HEIGHT, CpuOp};
+use crate::display::placed_bounds;
 use crate::render::plan::PixelView;
 
 pub struct Damage {
@@ -56,7 +57,7 @@ impl Damage {
 
     fn bands_of(&self, bounds: Rect) -> Range<usize> {
         // A pixel to spare, so that rounding cannot make this disagree with culling.
-        let rows = self.view.transform.transform_rect_bbox(bounds).inflate(0.0, 1.0);
+        let rows = placed_bounds(bounds, self.view.transform).inflate(0.0, 1.0);
         let band = |y: f64| (y / f64::from(BAND_HEIGHT)) as usize;
         let end = band(rows.y1).saturating_add(1).min(self.bands.len());
         if rows.is_finite() { band(rows.y0).min(end)..end } else { 0..self.bands.len() }

@@ -8,23 +8,25 @@ mod blit;
 mod blur;
 mod composite;
 mod crowd;
+mod crowd_edges;
 mod damage;
+mod outlines;
 mod picture;
 mod stack;
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use peniko::{Color, ImageData};
 use rayon::prelude::*;
 
 use super::gpu::shader_pixels;
-use super::outline::Polygons;
 use super::plan::{self, Blur, PixelView, PlanBackend, Planner, meet};
 use super::{Graphics, RenderError, ShaderFault};
 use crate::display::{DisplayList, Grid, Shading};
 use band::{BandPainter, RowBand};
 use damage::Damage;
-use parking_lot::Mutex;
+use outlines::OpOutlines;
 use picture::CpuPicture;
 
 const BAND_HEIGHT: u32 = 64;
@@ -50,7 +52,8 @@ impl Default for CpuRenderer {
 impl CpuRenderer {
     /// `graphics` runs the shaders.
     pub fn new(graphics: &Graphics) -> Self {
-        let rasteriser = Rasteriser { graphics: graphics.clone(), outlines: Vec::new(), idle: Mutex::default() };
+        let rasteriser =
+            Rasteriser { graphics: graphics.clone(), outlines: OpOutlines::default(), idle: Mutex::default() };
         Self {
             planner: Planner::new(graphics),
             rasteriser,
@@ -95,8 +98,7 @@ impl CpuRenderer {
 
 /// Holds nothing that shows in a later frame.
 struct Rasteriser {
-    /// One for each op.
-    outlines: Vec<Polygons>,
+    outlines: OpOutlines,
     idle: Mutex<Vec<BandPainter>>,
     graphics: Graphics,
 }
@@ -107,16 +109,7 @@ impl Rasteriser {
         if pixels.is_empty() {
             return;
         }
-        if self.outlines.len() < ops.len() {
-            self.outlines.resize_with(ops.len(), Polygons::default);
-        }
-        // Outlines come first, so that a shape in several bands is traced once.
-        self.outlines.par_iter_mut().zip(ops).with_min_len(64).for_each_init(Vec::new, |scratch, (outline, op)| {
-            if let Some(shape) = op.shape().filter(|_| damage.reaches(op.bounds)) {
-                outline.trace(shape, view, scratch);
-            }
-        });
-
+        self.outlines.trace(ops, view, damage);
         let rows = pixels.chunks_mut((view.width * BAND_HEIGHT * 4) as usize).zip((0..).step_by(BAND_HEIGHT as usize));
         let damaged: Vec<_> = rows.filter(|&(_, top)| damage.has_row(top)).collect();
         let pictures: Vec<_> = ops.iter().filter(|op| stack::is_large_picture(op, view)).collect();

@@ -1,14 +1,13 @@
 //! Translates ops into a vello scene.
 
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath};
 use peniko::{BrushRef, Fill, Style};
 use rayon::prelude::*;
 use vello::Scene;
 
 use super::quirks::{gradient_to_pixels, vello_draws_correctly};
 use super::{GpuOp, GpuPicture};
-
-use crate::render::outline::Polygons;
+use crate::render::outline::{TracedShapes, Tracer};
 use crate::render::plan::{OpKind, OpPaint, PixelView, StyledPath};
 
 /// How many ops one thread encodes at a time.
@@ -79,7 +78,7 @@ impl EncodedBatch {
 #[derive(Default)]
 struct SceneWriter {
     scene: Scene,
-    tracer: Tracer,
+    tracer: PathTracer,
 }
 
 impl SceneWriter {
@@ -134,19 +133,21 @@ fn brush(paint: &OpPaint<GpuPicture>, transform: Affine) -> (BrushRef<'_>, Optio
     }
 }
 
-/// Memory for turning shapes into plain polygons.
+/// Memory for turning shapes into paths of plain polygons.
 #[derive(Default)]
-struct Tracer {
-    outline: Polygons,
-    scratch: Vec<Point>,
+struct PathTracer {
+    tracer: Tracer,
+    traced: TracedShapes,
     path: BezPath,
 }
 
-impl Tracer {
+impl PathTracer {
     fn trace(&mut self, shape: &StyledPath, view: PixelView) -> (Fill, &BezPath) {
-        self.outline.trace(shape, view, &mut self.scratch);
-        self.outline.write_rows(0.0, view.height.into(), &mut self.path);
-        (self.outline.rule, &self.path)
+        self.traced.clear();
+        self.tracer.trace(shape, view, &mut self.traced);
+        let outline = self.traced.get(0);
+        outline.write_rows(0.0, view.height as f32, &mut self.path);
+        (outline.rule, &self.path)
     }
 }
 

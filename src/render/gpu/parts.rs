@@ -8,6 +8,7 @@ use vello::low_level::vello_encoding::{DrawTag, Patch};
 use wgpu::Texture;
 
 use super::GpuOp;
+use crate::display::placed_bounds;
 use crate::render::plan::{OpKind, OpPaint, PixelView};
 
 /// vello goes wrong, unnoticed, on a target of more than about twice the area that this allows.
@@ -110,7 +111,7 @@ fn is_expected_to_fit(ops: &[GpuOp], view: PixelView) -> bool {
     let (mut elements, mut gradients, mut layer_ends, mut depth) = (0, 0, 0, 0);
     let (mut pictures, mut picture_area) = (FxHashSet::default(), 0);
     for (_, op) in view.cull(ops) {
-        let seen = view.transform.transform_rect_bbox(op.bounds).intersect(view.rect());
+        let seen = placed_bounds(op.bounds, view.transform).intersect(view.rect());
         let cells = |side: u32| seen.scale_from_origin(f64::from(side).recip()).expand().area();
         let own_tiles = cells(TILE);
         tiles += own_tiles;

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Cap, CubicBez, PathSeg, Vec2};
 use peniko::{GradientKind, LinearGradientPosition, Style};
 
-use crate::display::{hull, stroke_reach};
+use crate::display::{hull, placed_bounds, stroke_reach};
 use crate::geometry::{as_dot, written_contours};
 use crate::render::outline::tame_area;
 use crate::render::plan::{PixelView, StyledPath};
@@ -48,7 +48,7 @@ pub fn vello_draws_correctly(shape: &StyledPath, view: PixelView) -> bool {
     };
     (1e-3..1e3).contains(&scale)
         && transform.translation().hypot2() < 1e10
-        && tame_area(view).contains_rect(transform.transform_rect_bbox(hull.inflate(reach, reach)))
+        && tame_area(view).contains_rect(placed_bounds(hull.inflate(reach, reach), transform))
         && shape.path.is_finite()
         && !shape.path.segments().any(|segment| !matches!(segment, PathSeg::Line(_)) && is_awkward(segment.to_cubic()))
 }

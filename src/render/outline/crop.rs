@@ -63,8 +63,8 @@ fn halves(segment: PathSeg) -> [PathSeg; 2] {
 }
 
 /// Polygons that cover the same of `rect`, and stay near it.
-pub fn confine(outline: &Polygons, rect: Rect) -> Polygons {
-    let mut confined = Polygons { rule: outline.rule, ..Polygons::default() };
+pub(super) fn confine(outline: &Polygons, rect: Rect) -> Polygons {
+    let mut confined = Polygons::default();
     if !outline.points.iter().all(|point| point.is_finite()) {
         return confined;
     }

@@ -4,26 +4,35 @@ mod crop;
 pub mod dash;
 mod flatten;
 mod pen;
+mod traced;
 
-use kurbo::{Affine, BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, Point, Rect};
 use peniko::{Fill, Style};
 
 use super::plan::{PixelView, StyledPath};
-use crate::display::stroke_reach;
+use crate::display::{placed_bounds, stroke_reach};
 use pen::Stroker;
+
+pub use traced::{READ_AHEAD, TracedShape, TracedShapes};
 
 /// How far a polygon may stray from its curve, in pixels.
 const TOLERANCE: f64 = 0.25;
 /// Up to this many pixels around a view, single precision is plenty and a curve is few lines.
 const TAME_MARGIN: f64 = 4096.0;
 
-/// Closed polygons in a view's pixels.
+/// Closed polygons.
 #[derive(Default)]
-pub struct Polygons {
+struct Polygons {
     points: Vec<Point>,
     /// Where each polygon ends in `points`.
     ends: Vec<usize>,
-    pub rule: Fill,
+}
+
+/// Memory for tracing one shape after another.
+#[derive(Default)]
+pub struct Tracer {
+    polygons: Polygons,
+    right_edge: Vec<Point>,
 }
 
 /// Where a view's coordinates are small enough to need no care.
@@ -31,13 +40,14 @@ pub fn tame_area(view: PixelView) -> Rect {
     view.rect().inflate(TAME_MARGIN, TAME_MARGIN)
 }
 
-impl Polygons {
-    /// Becomes the outline of `shape`, keeping its memory. `scratch` is memory too.
-    pub fn trace(&mut self, shape: &StyledPath, view: PixelView, scratch: &mut Vec<Point>) {
-        self.points.clear();
-        self.ends.clear();
+impl Tracer {
+    /// Adds the outline of `shape` to `out`.
+    pub fn trace(&mut self, shape: &StyledPath, view: PixelView, out: &mut TracedShapes) {
+        let Self { polygons, right_edge } = self;
+        polygons.points.clear();
+        polygons.ends.clear();
         let transform = view.transform * shape.transform;
-        let Some(hull) = measurable_hull(&shape.path, transform) else { return };
+        let Some(hull) = measurable_hull(&shape.path, transform) else { return out.skip() };
         let scale = transform.spectral_norm();
         let reach = if let Style::Stroke(stroke) = &shape.style { stroke_reach(stroke) * scale } else { 0.0 };
         let window = crop::Window { transform, rect: view.rect().inflate(reach, reach) };
@@ -53,43 +63,26 @@ impl Polygons {
         }
         let path = reworked.as_ref().unwrap_or(&shape.path);
 
-        self.rule = match &shape.style {
+        let rule = match &shape.style {
             Style::Fill(rule) => {
-                flatten::fill(path, TOLERANCE / scale, self);
+                flatten::fill(path, TOLERANCE / scale, polygons);
                 *rule
             }
             Style::Stroke(stroke) => {
-                Stroker::new(stroke, TOLERANCE / scale, self, scratch).draw(path);
+                Stroker::new(stroke, TOLERANCE / scale, polygons, right_edge).draw(path);
                 Fill::NonZero
             }
         };
-        let mut all_tame = true;
-        for point in &mut self.points {
-            *point = transform * *point;
-            all_tame &= tame.contains(*point);
-        }
-        if !all_tame {
-            *self = crop::confine(self, view.rect());
+        if !out.try_push(polygons, transform, rule, tame) {
+            polygons.points.iter_mut().for_each(|point| *point = transform * *point);
+            let anywhere = Rect::ZERO.inflate(f64::INFINITY, f64::INFINITY);
+            out.try_push(&crop::confine(polygons, view.rect()), Affine::IDENTITY, rule, anywhere);
         }
     }
+}
 
-    /// Replaces `path` with one that covers the same between the heights `top` and `bottom`.
-    pub fn write_rows(&self, top: f64, bottom: f64, path: &mut BezPath) {
-        let mut elements = std::mem::take(path).into_elements();
-        elements.clear();
-        let side = |point: &Point| i8::from(point.y >= bottom) - i8::from(point.y <= top);
-        for polygon in self.polygons() {
-            let [first, .., last] = polygon else { continue };
-            // Of a run of points all above or all below, only the two ends matter.
-            let kept = polygon.array_windows().filter(|[a, b, c]| (side(a) + side(b) + side(c)).abs() < 3);
-            elements.push(PathEl::MoveTo(snapped(first)));
-            elements.extend(kept.map(|[_, point, _]| PathEl::LineTo(snapped(point))));
-            elements.extend([PathEl::LineTo(snapped(last)), PathEl::ClosePath]);
-        }
-        *path = BezPath::from_vec(elements);
-    }
-
-    pub fn polygons(&self) -> impl Iterator<Item = &[Point]> {
+impl Polygons {
+    fn polygons(&self) -> impl Iterator<Item = &[Point]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.points[std::mem::replace(start, end)..end]))
     }
 
@@ -101,18 +94,10 @@ impl Polygons {
     }
 }
 
-/// Rounds `x` to 1/1024 of a pixel. vello_cpu fills a whole tile too many beside an edge that crosses from one column
-/// of tiles to the next while it is upright but for rounding.
-fn snapped(point: &Point) -> Point {
-    /// A sum of this size has no finer bits. `f64::round` is a call on many targets.
-    const ROUNDER: f64 = (3_u64 << 41) as f64;
-    Point::new(point.x + ROUNDER - ROUNDER, point.y)
-}
-
 /// The bounds of the transformed path, unless it is not finite or so vast that squares of its lengths might not be.
 fn measurable_hull(path: &BezPath, transform: Affine) -> Option<Rect> {
     let limits = Rect::ZERO.inflate(1e100, 1e100);
     let own = crate::display::hull(path);
-    let hull = transform.transform_rect_bbox(own);
+    let hull = placed_bounds(own, transform);
     (path.is_finite() && limits.contains_rect(own) && limits.contains_rect(hull)).then_some(hull)
 }

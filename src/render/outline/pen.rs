@@ -44,7 +44,12 @@ struct Corner {
 }
 
 impl<'a> Stroker<'a> {
-    pub fn new(style: &'a Stroke, tolerance: f64, outline: &'a mut Polygons, scratch: &'a mut Vec<Point>) -> Self {
+    pub(super) fn new(
+        style: &'a Stroke,
+        tolerance: f64,
+        outline: &'a mut Polygons,
+        scratch: &'a mut Vec<Point>,
+    ) -> Self {
         scratch.clear();
         let radius = style.width / 2.0;
         Self {
@@ -91,35 +96,45 @@ impl<'a> Stroker<'a> {
 
     fn curve(&mut self, cubic: CubicBez) {
         // A handle that is only rounding noise says nothing about the direction.
-        let first = [cubic.p1, cubic.p2, cubic.p3].into_iter().find_map(|to| self.direction(to - cubic.p0));
-        let last = [cubic.p2, cubic.p1, cubic.p0].into_iter().find_map(|from| self.direction(cubic.p3 - from));
-        let (Some(first), Some(last)) = (first, last) else { return self.line(cubic.p3, self.style.join) };
+        let CubicBez { p0, p1, p2, p3 } = cubic;
+        let first = [p1 - p0, p2 - p0, p3 - p0].into_iter().find(|arm| self.has_length(*arm));
+        let last = [p3 - p2, p3 - p1, p3 - p0].into_iter().find(|arm| self.has_length(*arm));
+        let (Some(first), Some(last)) = (first, last) else { return self.line(p3, self.style.join) };
+        let (first, last) = (unit(first), unit(last));
         self.touched = true;
         self.turn(first, self.style.join);
         let curve = SampledCurve::new(cubic, self.tolerance);
-        let step = f64::from(curve.steps).recip();
+        let step = curve.step;
         for i in 1..curve.steps {
             let t = f64::from(i) * step;
             self.follow(&curve, t, step, (curve.corner(t, step), self.direction(curve.velocity(t))), MAX_HALVINGS);
         }
-        self.follow(&curve, 1.0, step, (cubic.p3, Some(last)), MAX_HALVINGS);
+        self.follow(&curve, 1.0, step, (p3, Some(last)), MAX_HALVINGS);
     }
 
     /// Goes along the `step` of the curve that ends at `t`, with the point and the heading there.
+    #[inline(always)]
     fn follow(&mut self, curve: &SampledCurve, t: f64, step: f64, end: (Point, Option<Vec2>), halvings: u32) {
+        let mut is_sharp = false;
         if let (Some(from), (to, Some(heading))) = (self.heading, end) {
             let turn_squared = (heading - from).hypot2();
-            if turn_squared <= self.max_turn * self.max_turn {
-                // Round a bend tighter than the pen, the inner edge would run backwards and cut a hole.
-                if self.radius * self.radius * turn_squared <= (to - self.at).hypot2() {
-                    return self.advance(to, heading);
-                }
-            } else if halvings > 0 {
-                let (half, middle) = (step / 2.0, t - step / 2.0);
-                let between = (curve.corner(middle, half), self.direction(curve.velocity(middle)));
-                self.follow(curve, middle, half, between, halvings - 1);
-                return self.follow(curve, t, half, end, halvings - 1);
+            is_sharp = turn_squared > self.max_turn * self.max_turn;
+            // Round a bend tighter than the pen, the inner edge would run backwards and cut a hole.
+            if !is_sharp && self.radius * self.radius * turn_squared <= (to - self.at).hypot2() {
+                return self.advance(to, heading);
             }
+        }
+        self.follow_bend(curve, t, step, end, if is_sharp { halvings } else { 0 });
+    }
+
+    /// As `follow`, where one chord will not do: in two halves, or else turning on the spot.
+    #[inline(never)]
+    fn follow_bend(&mut self, curve: &SampledCurve, t: f64, step: f64, end: (Point, Option<Vec2>), halvings: u32) {
+        if halvings > 0 {
+            let (half, middle) = (step / 2.0, t - step / 2.0);
+            let between = (curve.corner(middle, half), self.direction(curve.velocity(middle)));
+            self.follow(curve, middle, half, between, halvings - 1);
+            return self.follow(curve, t, half, end, halvings - 1);
         }
         self.line(end.0, Join::Round);
         if let Some(heading) = end.1 {
@@ -127,11 +142,18 @@ impl<'a> Stroker<'a> {
         }
     }
 
-    fn advance(&mut self, to: Point, heading: Vec2) {
+    /// Adds a point to each edge.
+    #[inline(always)]
+    fn mark(&mut self, to: Point, heading: Vec2) {
         let left = self.left_of(heading);
         self.outline.points.push(to + left);
         self.right.push(to - left);
         (self.at, self.heading) = (to, Some(heading));
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, to: Point, heading: Vec2) {
+        self.mark(to, heading);
         // Rasterising costs by the line, and once both its sides are known a corner often needs one point an edge.
         if let Some(Corner { turns_right, mitred }) = self.corner.take() {
             let tolerance = self.tolerance;
@@ -150,10 +172,11 @@ impl<'a> Stroker<'a> {
     }
 
     /// Turns on the spot.
+    #[inline(always)]
     fn turn(&mut self, heading: Vec2, join: Join) {
         let Some(from) = self.heading else {
             (self.start_heading, self.corner) = (heading, None);
-            return self.advance(self.at, heading);
+            return self.mark(self.at, heading);
         };
         let (sin, cos) = (from.cross(heading), from.dot(heading));
         if cos > UNJOINED_TURN && self.radius * sin.abs() < self.tolerance {
@@ -172,8 +195,7 @@ impl<'a> Stroker<'a> {
         } else if join == Join::Round {
             arc(outer, at, before, sin.atan2(cos), max_turn);
         }
-        self.corner = None;
-        self.advance(at, heading);
+        self.mark(at, heading);
         self.corner = Some(corner);
     }
 
@@ -215,13 +237,23 @@ impl<'a> Stroker<'a> {
         Vec2::new(heading.y, -heading.x) * self.radius
     }
 
+    fn has_length(&self, vector: Vec2) -> bool {
+        vector.hypot2() > (self.tolerance * 1e-6).powi(2)
+    }
+
     fn direction(&self, vector: Vec2) -> Option<Vec2> {
-        let length = vector.hypot2().sqrt();
-        (length > self.tolerance * 1e-6).then(|| vector / length)
+        self.has_length(vector).then(|| unit(vector))
     }
 }
 
+/// The root and the division do not wait for each other, as they do in `Vec2::normalize`.
+fn unit(vector: Vec2) -> Vec2 {
+    let squared = vector.hypot2();
+    vector * (squared.sqrt() * squared.recip())
+}
+
 /// Where an inner edge ends in a loop through a corner's centre, goes straight from one side to the other.
+#[inline(always)]
 fn cut_loop(edge: &mut Vec<Point>) {
     let [.., from, arrival, _, departure, to] = edge[..] else { return };
     let (back, ahead, gap) = (from - arrival, to - departure, departure - arrival);
@@ -234,6 +266,7 @@ fn cut_loop(edge: &mut Vec<Point>) {
 }
 
 /// Where an outer edge ends in a miter, drops the miter's two feet if the sides run straight on to its tip.
+#[inline(always)]
 fn merge_miter(edge: &mut Vec<Point>, tolerance: f64) {
     let [.., from, arrival, tip, departure, to] = edge[..] else { return };
     let in_line = |end: Point, foot: Point| {

@@ -35,8 +35,19 @@ impl<'a> View<'a> {
 }
 
 impl<'a> SpriteView<'a> {
+    /// Most properties are at their defaults, and inlining makes those constants.
+    #[inline(always)]
     pub fn get<T: FromValue>(self, property: &'static Property<T>) -> T {
-        T::from_value(self.own(property))
+        match self.default_of(property) {
+            Some(default) => T::from_value(default.clone()),
+            None => T::from_value(self.own(property)),
+        }
+    }
+
+    /// A property's default, if it is quick to see that this is its value.
+    #[inline(always)]
+    fn default_of(self, prop: &'static Prop) -> Option<&'static Value> {
+        (!self.instance.may_have_track(prop) && !matches!(prop.default, Value::None)).then_some(&prop.default)
     }
 
     /// A property as a story reads it, with what layout and `orient` add.
@@ -158,7 +169,7 @@ impl Props for SpriteProps<'_> {
             },
             () if *prop == *REVEAL => Value::Number(self.sprite.get(&REVEAL).clamp(0.0, 1.0) * self.reveal),
             () if *prop == *IS_LIVE => Value::Switch(self.sprite.is_live()),
-            () if self.sprite.is_shown_without(prop) => prop.default.clone(),
+            () if self.sprite.default_of(prop).is_some() || self.sprite.is_shown_without(prop) => prop.default.clone(),
             () => self.sprite.own(prop),
         }
     }

@@ -30,6 +30,7 @@ pub use look::{ALL, FILL, Look, Pen, STROKE, STROKE_WIDTH, TRIM, trim_of};
 
 use super::artwork::Outlines;
 use super::{Edited, Extent, Initial, NewSprite, proportional};
+use crate::display::placed_bounds;
 use crate::geometry::{Figure, fit_box};
 use crate::source::Result;
 use crate::value::{Outline, PathData, Property, Props};
@@ -81,8 +82,7 @@ impl Shape {
             }
             (_, Some(view)) => Extent { size: proportional(view.0.size(), props), origin: None },
             (Geometry::Path(data), None) => {
-                let bounds =
-                    props.units().transform_rect_bbox(props.get(data).map(|data| data.bounds).unwrap_or_default());
+                let bounds = placed_bounds(props.get(data).map(|data| data.bounds).unwrap_or_default(), props.units());
                 Extent { size: bounds.size(), origin: Some(bounds.origin()) }
             }
         }

@@ -2,10 +2,11 @@
 //!
 //! It prints two tables of milliseconds. Words on the command line choose the rows that contain them.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+mod commands;
 
+use std::path::Path;
+
+use commands::{is_chosen, run, segue, timed};
 use segue::{Backend, MorphCache, Options, Renderer, Ticks, Viewport};
 
 #[global_allocator]
@@ -31,6 +32,8 @@ const WORKLOADS: &[(&str, &str, &str)] = &[
     ("shader", "shader: glow.wgsl, w: 80, h: 50", "shader: glow.wgsl, w: 50, h: 80"),
     ("chart", "chart: , data: {a: 1, b: $(i), c: 9}, w: 200, h: 130", "chart: , data: {c: 4, a: 7, b: 2}"),
     ("table", "table: [[a, b], [x, 1], [y, $(i)]], fontSize: 14", "table: [[a, b], [y, 5], [x, 2]]"),
+    ("outlines", "text: Fox, fontSize: 40", "text: Dog, pairing: outline"),
+    ("diagram", "diagram: 'flowchart LR; a --> b', w: 160", "diagram: 'flowchart LR; a --> c --> b'"),
     ("label", "rect: , label: Step $(i), fontSize: 16", "circle: , label: Done"),
     (
         "annotations",
@@ -68,8 +71,6 @@ const FILES: [(&str, &[u8]); 3] = [
 ];
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_chosen = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
     let scratch = tempfile::tempdir().unwrap();
     let (folder, story) = (scratch.path(), scratch.path().join("story.yaml"));
     FILES.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
@@ -97,10 +98,7 @@ fn main() {
     }
 
     println!("\n| Export, 1280x720 | 2 slides (2.2 s) | 20 slides (31 s) |\n|---|---|---|");
-    for output in ["a.mp4", "a.webm", "a.mov", "a.gif", "%04d.png", "a.pdf", "a.html"]
-        .into_iter()
-        .filter(|output| is_chosen(output))
-    {
+    for output in ["a.mp4", "a.webm", "a.mov", "a.gif", "%04d.png"].into_iter().filter(|output| is_chosen(output)) {
         let [short, long] = [2, 20].map(|slides| {
             std::fs::write(&story, deck(slides)).unwrap();
             timed(|| segue(folder, &format!("export story.yaml -o out/{output}")))
@@ -121,23 +119,6 @@ fn crowd(count: usize, from: &str, to: &str) -> String {
 fn deck(slides: usize) -> String {
     let slide = "{title: {text: Slide $(i), y: 80}, sales: {chart: , data: {a: 3, b: $(i % 7), c: 5}, y: 420}}";
     format!("- for@i: {{in: {slides}, do: [{{slide: {{children: {slide}}}}}]}}")
-}
-
-fn segue(folder: &Path, arguments: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_segue"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).stdout(Stdio::null()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-}
-
-fn timed(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1000.0
-}
-
-/// The quicker of two runs.
-fn run(folder: &Path, arguments: &str) -> f64 {
-    timed(|| segue(folder, arguments)).min(timed(|| segue(folder, arguments)))
 }
 
 /// What a window does for each frame before it hands the pixels over.

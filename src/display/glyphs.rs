@@ -3,13 +3,19 @@
 use kurbo::{Affine, BezPath, Point, Rect};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 use super::{Glyph, GlyphRun};
 
 impl GlyphRun {
     pub fn font_ref(&self) -> Option<FontRef<'_>> {
         FontRef::from_index(self.font.data.data(), self.font.index).ok()
+    }
+
+    /// Whether its font brings its own colours, as emoji do, and so ignores a brush's opacity.
+    pub fn is_colored(&self) -> bool {
+        let tables = [b"CBDT", b"COLR", b"sbix"];
+        self.font_ref().is_some_and(|font| tables.iter().any(|tag| font.table_data(Tag::new(tag)).is_some()))
     }
 
     /// Whether no glyph has colours of its own.
@@ -44,7 +50,7 @@ impl GlyphRun {
         let outline = |glyph: &Glyph| {
             let origin = place(Point::new(glyph.x.into(), glyph.y.into()));
             let transform = Affine::new([1.0, 0.0, self.slant.into(), -1.0, origin.x, origin.y]).pre_scale(scale);
-            let mut pen = Pen { path: BezPath::new(), transform };
+            let mut pen = GlyphPen { path: BezPath::new(), transform };
             // As on screen, a glyph that the font cannot draw is left out.
             let settings = DrawSettings::unhinted(Size::unscaled(), &variation[..]);
             _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
@@ -54,18 +60,18 @@ impl GlyphRun {
     }
 }
 
-struct Pen {
+struct GlyphPen {
     path: BezPath,
     transform: Affine,
 }
 
-impl Pen {
+impl GlyphPen {
     fn at(&self, x: f32, y: f32) -> Point {
         self.transform * Point::new(x.into(), y.into())
     }
 }
 
-impl OutlinePen for Pen {
+impl OutlinePen for GlyphPen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.path.move_to(self.at(x, y));
     }

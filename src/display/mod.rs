@@ -19,7 +19,6 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Rect};
 use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
-use skrifa::{FontRef, Tag};
 
 pub use bounds::{BLUR_REACH, hull, placed_bounds, placed_hull, stroke_reach};
 pub use cut::{Cut, Footprint, Halvings, halve};
@@ -217,12 +216,6 @@ impl Glyphs {
 }
 
 impl GlyphRun {
-    /// Whether it brings its own colours, as emoji do, and so ignores a brush's opacity.
-    pub fn is_colored(&self) -> bool {
-        FontRef::from_index(self.font.data.data(), self.font.index)
-            .is_ok_and(|font| [b"CBDT", b"COLR", b"sbix"].iter().any(|tag| font.table_data(Tag::new(tag)).is_some()))
-    }
-
     /// Some of its glyphs, which show these bytes of its text. The bounds stay those of the whole.
     pub fn part(&self, glyphs: Range<usize>, bytes: Range<usize>) -> Self {
         Self {

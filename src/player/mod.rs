@@ -19,6 +19,7 @@ mod prepare;
 mod preview;
 mod reload;
 mod revision;
+mod sound_device;
 mod sound_output;
 mod stamps;
 mod stats;

@@ -7,29 +7,15 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::Device;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use super::sound_device::start_device;
 use super::{PlayState, Playback, Revision, Transport};
 use crate::assets::media::{SAMPLE_RATE, Sample};
 use crate::mixer::{BLOCK, Mixer};
 use crate::render::Purpose;
 
-/// Those that each system has are tried in this order. Left to itself, miniaudio would fall back on a silent one.
-const BACKENDS: [Backend; 7] = [
-    Backend::Wasapi,
-    Backend::DSound,
-    Backend::CoreAudio,
-    Backend::PulseAudio,
-    Backend::Alsa,
-    Backend::Sndio,
-    Backend::Oss,
-];
 /// A device holds three blocks, so one that is asked for is heard after the other two.
 const LATENCY: Duration = Duration::from_millis(20);
 /// The weight of one block in the mean lag. Devices ask for blocks in bursts.
@@ -101,7 +87,7 @@ impl SoundOutput {
     fn open(&self) -> mpsc::Sender<()> {
         let (open, closed) = mpsc::channel();
         let warn = self.warn.clone();
-        let feed = Feed {
+        let mut feed = Feed {
             latest: self.latest.clone(),
             mixer: Mixer::new(Purpose::Window, self.with_voices),
             clock: DeviceClock::default(),
@@ -109,25 +95,12 @@ impl SoundOutput {
             warn: warn.clone(),
             reported: FxHashSet::default(),
         };
-        std::thread::spawn(move || match start_device(feed) {
-            Ok(_device) => _ = closed.recv(),
-            Err(_) => warn("there is no sound device, so the story plays silently".to_owned()),
+        std::thread::spawn(move || match start_device(move |out| feed.fill(out, Instant::now())) {
+            Some(_device) => _ = closed.recv(),
+            None => warn("there is no sound device, so the story plays silently".to_owned()),
         });
         open
     }
-}
-
-fn start_device(mut feed: Feed) -> maudio::MaResult<Device<f32>> {
-    let context = ContextBuilder::new().preferred_backends(BACKENDS).build()?;
-    let mut device = DeviceBuilder::playback()
-        .f32()
-        .context(&context)
-        .playback_channels(2)
-        .sample_rate(SampleRate::Sr48000)
-        .period_size_frames(BLOCK as u32)
-        .with_callback(move |_, out: &mut [f32]| feed.fill(out.as_chunks_mut().0, Instant::now()))?;
-    device.device_start()?;
-    Ok(device)
 }
 
 impl Feed {

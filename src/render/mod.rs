@@ -54,9 +54,9 @@ pub enum RenderError {
     Gpu(String),
     #[error("the shader `{file}` {fault}")]
     Shader { file: Arc<str>, fault: ShaderFault },
-    /// A photo or a clip is damaged.
+    /// A photo or a clip could not be decoded.
     #[error("{0}")]
-    Photo(String),
+    Damaged(String),
     #[error("cannot draw in the window ({0}); `segue frame` and `segue export` need no window")]
     Window(String),
     #[error("cannot encode the picture ({0})")]

@@ -20,7 +20,7 @@ impl Resolver {
             Recipe::Photo { pyramid, is_smooth } => photo(pyramid, *is_smooth, picture.transform, page, density)?,
             Recipe::Footage(FootageFrame { footage, index, stretch, .. }) => {
                 let level = &footage.levels[footage.level(picture.transform, page, density.recip())];
-                let (pixels, _) = level.wait_for(*index, stretch).map_err(RenderError::Photo)?;
+                let (pixels, _) = level.wait_for(*index, stretch).map_err(RenderError::Damaged)?;
                 Some(Image { transform: picture.transform * footage.placement(&pixels), pixels }.into())
             }
             Recipe::Shader(shading) => {
@@ -47,7 +47,7 @@ fn photo(
     let Some(best) = footprint.cut(is_smooth) else { return Ok(None) };
     let [across, down] = best.halvings();
     let cut = footprint.plain_cut(across.min(down)).filter(|_| is_smooth).unwrap_or(best);
-    let pixels = pyramid.cut(&cut).map_err(RenderError::Photo)?;
+    let pixels = pyramid.cut(&cut).map_err(RenderError::Damaged)?;
     let mut items = vec![Image { pixels, transform: transform * cut.placement() }.into()];
     // The last pixels of a level may reach beyond the photo.
     let [width, height] = pyramid.size.map(f64::from);

@@ -99,6 +99,10 @@ impl ContourBlend {
     }
 
     fn append_to(&self, path: &mut BezPath, traversal: Traversal, place: impl Fn(Point, Point) -> Point) {
+        // Asking for all of them at once lets their waits for memory overlap.
+        for segment in &self.segments {
+            std::hint::black_box([segment.from[0].x, segment.to[0].x]);
+        }
         let (tail, head) = self.segments.split_at(traversal.first_segment);
         let runs = if traversal.reversed { [tail, head] } else { [head, tail] };
         let mut started = false;

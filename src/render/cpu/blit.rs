@@ -20,7 +20,7 @@ pub struct Blit<'a> {
 }
 
 /// Where a pixel's centre falls between two of the picture's, along one axis.
-struct Sample {
+struct SourcePlace {
     between: [usize; 2],
     /// Of the second.
     weight: u16,
@@ -47,15 +47,17 @@ impl Blit<'_> {
         let [scale_x, _, _, scale_y, left, top] = to_picture.as_coeffs();
         let columns = compositing.across.pixels.clone();
         let mut made = vec![[0; 4]; columns.len()];
-        let mut scaler = RowScaler::new(columns.map(|x| Sample::new(x, scale_x, left, picture.image.width)).collect());
+        let mut scaler =
+            RowScaler::new(columns.map(|x| SourcePlace::new(x, scale_x, left, picture.image.width)).collect());
         let needed = scaler.columns.clone();
         let source = |y: usize| &picture.row(y)[needed.clone()];
-        let rows = compositing.down.pixels.clone().map(|y| (y, Sample::new(y, scale_y, top, picture.image.height)));
+        let rows =
+            compositing.down.pixels.clone().map(|y| (y, SourcePlace::new(y, scale_y, top, picture.image.height)));
 
         // Scaling across is the slow part. So it is done to the picture's rows or to the band's, whichever are fewer.
         if scale_y.abs() < 1.0 {
             let mut scaled = [(); 2].map(|()| (None, made.clone()));
-            for (y, Sample { between, weight }) in rows {
+            for (y, SourcePlace { between, weight }) in rows {
                 for row in between {
                     let (index, pixels) = &mut scaled[row % 2];
                     if index.replace(row) != Some(row) {
@@ -67,7 +69,7 @@ impl Blit<'_> {
             }
         } else {
             let mut mixed = vec![[0; 4]; needed.len()];
-            for (y, Sample { between, weight }) in rows {
+            for (y, SourcePlace { between, weight }) in rows {
                 mix_rows(between.map(source), weight, &mut mixed);
                 scaler.scale(&mixed, &mut made);
                 compositing.apply(&mut made, y, &mut band[y * width..]);
@@ -76,7 +78,7 @@ impl Blit<'_> {
     }
 }
 
-impl Sample {
+impl SourcePlace {
     /// Beyond the picture's edge, the last of its `count` pixels repeats.
     fn new(pixel: usize, scale: f64, offset: f64, count: u32) -> Self {
         let last = count as usize - 1;
@@ -88,7 +90,7 @@ impl Sample {
 }
 
 impl RowScaler {
-    fn new(samples: Vec<Sample>) -> Self {
+    fn new(samples: Vec<SourcePlace>) -> Self {
         // A mirrored picture's columns run backwards.
         let [first, last] = [0, samples.len() - 1].map(|at| samples[at].between);
         let columns = first[0].min(last[0])..first[1].max(last[1]) + 1;

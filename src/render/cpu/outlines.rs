@@ -1,20 +1,15 @@
 //! The outlines of a frame's ops. They are traced before any band is drawn, so that a shape in several is traced once.
 
-use std::hint::black_box;
-use std::mem::discriminant;
-
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::CpuOp;
 use super::damage::Damage;
-use crate::render::outline::{TracedShape, TracedShapes, Tracer};
-use crate::render::plan::PixelView;
+use crate::render::outline::{ShapeTracer, TracedShape, TracedShapes};
+use crate::render::plan::{PixelView, preload};
 
 /// How many ops one thread traces at a time.
 const BATCH: usize = 64;
-/// Past so many elements of a path, the processor reads ahead by itself.
-const PRELOADED: usize = 16;
 
 #[derive(Default)]
 pub struct OpOutlines(Vec<TracedShapes>);
@@ -23,21 +18,21 @@ impl OpOutlines {
     /// Ops that reach no damaged band get no outline.
     pub fn trace(&mut self, ops: &[CpuOp], view: PixelView, damage: &Damage) {
         self.0.resize_with(self.0.len().max(ops.len().div_ceil(BATCH)), TracedShapes::default);
-        self.0.par_iter_mut().zip(ops.par_chunks(BATCH)).for_each_init(Tracer::default, |tracer, (traced, ops)| {
-            traced.clear();
-            let shapes: SmallVec<[_; BATCH]> =
-                ops.iter().map(|op| op.shape().filter(|_| damage.reaches(op.bounds))).collect();
-            // Fetching all the paths first lets their waits for memory overlap.
-            for element in shapes.iter().flatten().flat_map(|shape| shape.path.elements().iter().take(PRELOADED)) {
-                black_box(discriminant(element));
-            }
-            for shape in shapes {
-                match shape {
-                    Some(shape) => tracer.trace(shape, view, traced),
-                    None => traced.skip(),
+        self.0.par_iter_mut().zip(ops.par_chunks(BATCH)).for_each_init(
+            ShapeTracer::default,
+            |tracer, (traced, ops)| {
+                traced.clear();
+                let shapes: SmallVec<[_; BATCH]> =
+                    ops.iter().map(|op| op.shape().filter(|_| damage.reaches(op.bounds))).collect();
+                preload(shapes.iter().flatten().copied());
+                for shape in shapes {
+                    match shape {
+                        Some(shape) => tracer.trace(shape, view, traced),
+                        None => traced.skip(),
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// By the op's index.

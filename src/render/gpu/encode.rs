@@ -7,11 +7,13 @@ use vello::Scene;
 
 use super::quirks::{gradient_to_pixels, vello_draws_correctly};
 use super::{GpuOp, GpuPicture};
-use crate::render::outline::{TracedShapes, Tracer};
-use crate::render::plan::{OpKind, OpPaint, PixelView, StyledPath};
+use crate::render::outline::{ShapeTracer, TracedShapes};
+use crate::render::plan::{OpKind, OpPaint, PixelView, StyledPath, preload};
 
 /// How many ops one thread encodes at a time.
 const BATCH: usize = 1024;
+/// How many of those it fetches at a time.
+const PRELOADED: usize = 32;
 
 #[derive(Default)]
 pub struct SceneEncoder {
@@ -68,7 +70,10 @@ impl EncodedBatch {
         self.writer.scene.reset();
         // vello drops the end of a layer that it has not seen begin, which may have been in an earlier batch.
         self.writer.scene.encoding_mut().n_open_clips = BATCH as u32;
-        ops.iter().for_each(|op| self.writer.write(op, view));
+        for ops in ops.chunks(PRELOADED) {
+            preload(ops.iter().filter_map(|op| op.shape()));
+            ops.iter().for_each(|op| self.writer.write(op, view));
+        }
         let digest = ops.iter().map(|op| op.bounds.x0 + op.bounds.y1 + op.bounds.area()).sum();
         let is_still = std::mem::replace(&mut self.digest, digest) == digest;
         self.kept = is_still.then(|| (view, ops.iter().copied().cloned().collect()));
@@ -136,7 +141,7 @@ fn brush(paint: &OpPaint<GpuPicture>, transform: Affine) -> (BrushRef<'_>, Optio
 /// Memory for turning shapes into paths of plain polygons.
 #[derive(Default)]
 struct PathTracer {
-    tracer: Tracer,
+    tracer: ShapeTracer,
     traced: TracedShapes,
     path: BezPath,
 }

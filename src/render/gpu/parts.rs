@@ -112,7 +112,9 @@ fn is_expected_to_fit(ops: &[GpuOp], view: PixelView) -> bool {
     let (mut pictures, mut picture_area) = (FxHashSet::default(), 0);
     for (_, op) in view.cull(ops) {
         let seen = placed_bounds(op.bounds, view.transform).intersect(view.rect());
-        let cells = |side: u32| seen.scale_from_origin(f64::from(side).recip()).expand().area();
+        // In whole numbers, since `floor` and `ceil` are calls on many targets.
+        let [left, top, right, bottom] = [seen.x0, seen.y0, seen.x1, seen.y1].map(|side| side as u32);
+        let cells = |side: u32| f64::from(right / side - left / side + 1) * f64::from(bottom / side - top / side + 1);
         let own_tiles = cells(TILE);
         tiles += own_tiles;
         words += cells(BIN) + f64::from(draw_tag(op).info_size());

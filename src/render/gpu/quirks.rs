@@ -1,11 +1,11 @@
 //! Where vello on the GPU draws otherwise than vello_cpu, and than SVG says.
 
-use kurbo::{Affine, Cap, CubicBez, PathSeg, Vec2};
+use kurbo::{Affine, BezPath, Cap, CubicBez, Vec2};
 use peniko::{GradientKind, LinearGradientPosition, Style};
 
 use crate::display::{hull, placed_bounds, stroke_reach};
 use crate::geometry::{as_dot, written_contours};
-use crate::render::outline::tame_area;
+use crate::render::outline::{curves, tame_area};
 use crate::render::plan::{PixelView, StyledPath};
 
 /// In a thinner stroke, what vello gets wrong at a tight bend is less than a pixel.
@@ -43,14 +43,26 @@ pub fn vello_draws_correctly(shape: &StyledPath, view: PixelView) -> bool {
         reach = stroke_reach(stroke);
         thick_radius = (stroke.width * scale > THICK_STROKE).then_some(stroke.width / 2.0);
     }
-    let is_awkward = |curve| {
-        nearly_closes(curve, scale.recip()) || thick_radius.is_some_and(|radius| may_bend_within(curve, radius))
-    };
+    let pixel = scale.recip();
+    let is_awkward =
+        |curve| nearly_closes(curve, pixel) || thick_radius.is_some_and(|radius| may_bend_within(curve, radius));
     (1e-3..1e3).contains(&scale)
         && transform.translation().hypot2() < 1e10
         && tame_area(view).contains_rect(placed_bounds(hull.inflate(reach, reach), transform))
-        && shape.path.is_finite()
-        && !shape.path.segments().any(|segment| !matches!(segment, PathSeg::Line(_)) && is_awkward(segment.to_cubic()))
+        && is_finite_without(&shape.path, is_awkward)
+}
+
+/// Whether a path is finite and has no such curve. Every shape of a frame is asked, and this is several times quicker
+/// than `is_finite` and `segments`.
+fn is_finite_without(path: &BezPath, is_awkward: impl Fn(CubicBez) -> bool) -> bool {
+    let mut sum = Vec2::ZERO;
+    for (curve, end) in curves(path) {
+        if curve.is_some_and(&is_awkward) {
+            return false;
+        }
+        sum += curve.map_or(end.to_vec2(), |curve| end.to_vec2() + (curve.p2 - curve.p1));
+    }
+    sum.is_finite()
 }
 
 /// vello may take a whole curve for a point if its ends are within a small part of a pixel of each other.

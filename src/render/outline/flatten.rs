@@ -59,27 +59,37 @@ impl SampledCurve {
     }
 }
 
-pub(super) fn fill(path: &BezPath, tolerance: f64, outline: &mut Polygons) {
+/// For each element of a path, its cubic if it is a curve, and the point at which it ends.
+#[inline]
+pub fn curves(path: &BezPath) -> impl Iterator<Item = (Option<CubicBez>, Point)> {
     let (mut start, mut at) = (Point::ZERO, Point::ZERO);
-    for &element in path.elements() {
-        let cubic = match element {
+    path.elements().iter().map(move |element| {
+        let (curve, end) = match *element {
+            PathEl::CurveTo(first, second, to) => (Some(CubicBez::new(at, first, second, to)), to),
+            PathEl::QuadTo(control, to) => (Some(QuadBez::new(at, control, to).raise()), to),
+            PathEl::LineTo(to) => (None, to),
             PathEl::MoveTo(to) => {
-                outline.close();
                 start = to;
-                None
+                (None, to)
             }
-            PathEl::LineTo(_) | PathEl::ClosePath => None,
-            PathEl::QuadTo(control, to) => Some(QuadBez::new(at, control, to).raise()),
-            PathEl::CurveTo(first, second, to) => Some(CubicBez::new(at, first, second, to)),
+            PathEl::ClosePath => (None, start),
         };
+        at = end;
+        (curve, end)
+    })
+}
+
+pub(super) fn fill(path: &BezPath, tolerance: f64, outline: &mut Polygons) {
+    for (element, (cubic, end)) in path.elements().iter().zip(curves(path)) {
         if let Some(cubic) = cubic {
             let curve = SampledCurve::new(cubic, tolerance);
             for i in 1..curve.steps {
                 outline.points.push(curve.corner(f64::from(i) * curve.step, curve.step));
             }
+        } else if matches!(element, PathEl::MoveTo(_)) {
+            outline.close();
         }
-        at = element.end_point().unwrap_or(start);
-        outline.points.push(at);
+        outline.points.push(end);
     }
     outline.close();
 }

@@ -13,6 +13,7 @@ use super::plan::{PixelView, StyledPath};
 use crate::display::{placed_bounds, stroke_reach};
 use pen::Stroker;
 
+pub use flatten::curves;
 pub use traced::{READ_AHEAD, TracedShape, TracedShapes};
 
 /// How far a polygon may stray from its curve, in pixels.
@@ -30,7 +31,7 @@ struct Polygons {
 
 /// Memory for tracing one shape after another.
 #[derive(Default)]
-pub struct Tracer {
+pub struct ShapeTracer {
     polygons: Polygons,
     right_edge: Vec<Point>,
 }
@@ -40,7 +41,7 @@ pub fn tame_area(view: PixelView) -> Rect {
     view.rect().inflate(TAME_MARGIN, TAME_MARGIN)
 }
 
-impl Tracer {
+impl ShapeTracer {
     /// Adds the outline of `shape` to `out`.
     pub fn trace(&mut self, shape: &StyledPath, view: PixelView, out: &mut TracedShapes) {
         let Self { polygons, right_edge } = self;

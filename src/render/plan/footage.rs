@@ -153,7 +153,7 @@ fn exactly(
     level: usize,
 ) -> Result<ShownFrame, RenderError> {
     let sequence = &footage.levels[level];
-    let (pixels, reader) = sequence.wait_for(*index, stretch).map_err(RenderError::Photo)?;
+    let (pixels, reader) = sequence.wait_for(*index, stretch).map_err(RenderError::Damaged)?;
     Ok(ShownFrame {
         footage: footage.id,
         decoded: Some(DecodedFrame { index: *index, level, pixels }),

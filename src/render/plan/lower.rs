@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Shape as _, Vec2};
-
 use peniko::{BlendMode, Compose, Fill, Mix, Style};
 
 use super::blur::{self, BlurEffect, Blurs};

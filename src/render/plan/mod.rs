@@ -149,6 +149,15 @@ fn yield_to_frames() {
     let _ = rustix::process::nice(7);
 }
 
+/// Fetches paths into the processor's cache before they are used, so that their waits for memory overlap.
+pub fn preload<'a>(shapes: impl Iterator<Item = &'a StyledPath>) {
+    /// Past so many elements of a path, the processor reads ahead by itself.
+    const ELEMENTS: usize = 16;
+    for element in shapes.flat_map(|shape| shape.path.elements().iter().take(ELEMENTS)) {
+        std::hint::black_box(std::mem::discriminant(element));
+    }
+}
+
 /// Whether two rectangles share some area. A NaN meets nothing.
 pub fn meet(a: Rect, b: Rect) -> bool {
     a.x0 < b.x1 && b.x0 < a.x1 && a.y0 < b.y1 && b.y0 < a.y1

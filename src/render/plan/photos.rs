@@ -87,7 +87,7 @@ impl<P> Photos<P> {
         let upload = match known {
             Some(known) => Some(known),
             None if graphics.purpose == Purpose::Window => self.without_waiting(pyramid, footprint, cut, backend),
-            None => Some(upload(pyramid.cut(&cut).map_err(RenderError::Photo)?, cut, backend)),
+            None => Some(upload(pyramid.cut(&cut).map_err(RenderError::Damaged)?, cut, backend)),
         };
         if let Some(fault) = pyramid.fault().filter(|_| self.reported.insert(pyramid.id)) {
             graphics.warn(fault.to_owned());

@@ -21,7 +21,7 @@ use crate::value::{Prop, Value};
 const MAX_DOUBLINGS: u8 = 3;
 
 /// A layer's children to paint.
-struct Stack<'a> {
+struct ChildOrders<'a> {
     orders: &'a Orders,
     /// One for each in the first order, or none if nothing is to be kept.
     fragments: &'a mut [Option<Settled<Fragment>>],
@@ -39,12 +39,12 @@ impl SpriteView<'_> {
         self.paint_backdrop(size, place, out);
         Effects::fading((place.reveal * own.len().max(1) as f64).min(1.0) as f32).apply(out, first);
         let orders = self.orders(own);
-        let unkept = || Stack { orders: &orders, fragments: &mut [] };
+        let unkept = || ChildOrders { orders: &orders, fragments: &mut [] };
         let Some(playing) = self.children_morph() else {
             let Some(mut still) = still else { return self.paint_contents(unkept(), self, size, place, out, topmost) };
             still.children.resize_with(orders[0].1.len(), || None);
-            let stack = Stack { orders: &orders, fragments: &mut still.children };
-            self.paint_contents(stack, self, size, place, out, topmost);
+            let children = ChildOrders { orders: &orders, fragments: &mut still.children };
+            self.paint_contents(children, self, size, place, out, topmost);
             return self.keep_still(still);
         };
         let (old, weight) = (self.old_side(playing.morph), playing.weight());
@@ -83,7 +83,7 @@ impl SpriteView<'_> {
     /// Paints children within the clip and mask of `stencilled`, which is this layer or the one it is morphing from.
     fn paint_contents(
         self,
-        stack: Stack,
+        children: ChildOrders,
         stencilled: SpriteView,
         size: Size,
         place: Placement,
@@ -91,7 +91,7 @@ impl SpriteView<'_> {
         topmost: &mut Topmost,
     ) {
         let (first, inner) = (out.len(), place.then(self.inner()));
-        self.paint_orders(stack, size, inner, out, topmost);
+        self.paint_orders(children, size, inner, out, topmost);
         let stencil = |prop: &'static Prop| match stencilled.own(prop) {
             Value::Text(name) => stencilled.children().into_iter().rev().find(|child| child.instance.name == name),
             _ => None,
@@ -115,8 +115,15 @@ impl SpriteView<'_> {
     }
 
     /// What all the orders begin and end with is painted once, and only the rest is mixed.
-    fn paint_orders(self, stack: Stack, size: Size, inner: Placement, out: &mut Vec<Item>, topmost: &mut Topmost) {
-        let Stack { orders, fragments } = stack;
+    fn paint_orders(
+        self,
+        children: ChildOrders,
+        size: Size,
+        inner: Placement,
+        out: &mut Vec<Item>,
+        topmost: &mut Topmost,
+    ) {
+        let ChildOrders { orders, fragments } = children;
         let present = &orders[0].1;
         let differs = |index: &usize| {
             orders[1..].iter().any(|(_, order)| order.get(*index).map(StackEntry::key) != Some(present[*index].key()))

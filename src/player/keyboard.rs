@@ -21,7 +21,8 @@ impl Key {
             keyboard::Key::Dead(_) | keyboard::Key::Unidentified(_) => None,
         };
         match (typed, on_american_keyboard(physical)) {
-            // Hebrew has `'` where W is, and no Q, so Ctrl+W is its way to quit.
+            // Greek has `;` where Q is, and Hebrew `/` and `'` for Q and W. Dvorak's `'` and `,` there stay what they are.
+            (Some(';' | '/'), Some('q')) => Some('q'),
             (Some('\''), Some('w')) => Some('w'),
             (Some('؟'), _) => Some('?'),
             (Some(typed), _) if typed.is_ascii() => Some(typed.to_ascii_lowercase()),
@@ -58,6 +59,8 @@ mod tests {
         use KeyCode::*;
         let cases = [
             ("Czech", "ě", Digit2, '2'),
+            ("Greek", ";", KeyQ, 'q'),
+            ("Hebrew", "/", KeyQ, 'q'),
             ("Greek", "ς", KeyW, 'w'),
             ("Thai", "ๆ", KeyQ, 'q'),
             ("Hebrew", "'", KeyW, 'w'),
@@ -78,8 +81,8 @@ mod tests {
     }
 
     #[test]
-    fn only_a_q_quits() {
-        let typed = [";", "/", "'", "ą", "ä", "§"].map(|text| keyboard::Key::Character(text.into()));
+    fn no_accented_or_dead_key_quits() {
+        let typed = ["'", "ą", "ä", "§"].map(|text| keyboard::Key::Character(text.into()));
         for key in typed.into_iter().chain([keyboard::Key::Dead(Some('^'))]) {
             assert_ne!(Key::of(&key, KeyCode::KeyQ.into()), Some(Key::Character('q')), "{key:?}");
         }

@@ -9,12 +9,19 @@ use crate::export::{check_targets, write_bytes};
 use crate::source::Sources;
 
 macro_rules! starter {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../stories/starter/", $name)))),+] };
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../stories/starter/", $name)))
+    };
 }
 
+const TALK_AS_STORY: &str = "\
+# This plays talk.md. To go on where Markdown ends, add slides and actions here, and open this file instead.
+- include: talk.md
+";
+
 /// The first of each list is the one to open.
-const TALK: &[(&str, &str)] = &starter!("talk.md", "hills.svg");
-const STORY: &[(&str, &str)] = &starter!("story.yaml", "theme.yaml", "sprites/card.yaml");
+const TALK: &[(&str, &str)] = &[starter!("talk.md"), starter!("hills.svg"), ("story.yaml", TALK_AS_STORY)];
+const STORY: &[(&str, &str)] = &[starter!("story.yaml"), starter!("theme.yaml"), starter!("sprites/card.yaml")];
 
 #[derive(clap::Args)]
 pub struct NewArgs {
@@ -41,7 +48,7 @@ impl NewArgs {
         }
         check_targets(files.iter().map(|(path, _)| path.clone()), &Sources::default())?;
         watch_for_interrupts()?;
-        // The story comes last, so that it never stands without its parts.
+        // The file to open comes last, so that it never stands without its parts.
         for (path, text) in files.iter().rev() {
             write_bytes(path, text.as_bytes())?;
         }

@@ -144,6 +144,8 @@ fn a_new_talk_is_clean_in_every_theme() {
         let story = Story::open(&folder.bytes("talk.md", talk.replace("theme: dark", &format!("theme: {theme}"))));
         assert_eq!((story.report().as_str(), story.0.timeline.slides.len()), ("", 11), "{theme}");
     }
+    let included = Story::open(&folder.path("story.yaml"));
+    assert_eq!((included.report().as_str(), included.0.timeline.slides.len()), ("", 11));
     assert_eq!(folder.run(&["new", "."]).status.code(), Some(1));
 }
 

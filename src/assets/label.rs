@@ -136,12 +136,15 @@ impl Label {
     /// `accent` is for links, and `opacity` also reaches the words that have a colour of their own.
     pub fn paint_accented(&self, top_left: Point, paint: &Paint, accent: &Paint, opacity: f32, out: &mut Vec<Item>) {
         let transform = Affine::scale(self.scale).then_translate(top_left.to_vec2() - Vec2::new(self.indent, 0.0));
-        let area = self.page.size.to_rect() + Vec2::new(self.indent / self.scale.max(f64::MIN_POSITIVE), 0.0);
+        // The lengths of a gradient are pixels, whatever the font size.
+        let area = (self.page.size * self.scale).to_rect() + top_left.to_vec2();
         for mark in &self.page.marks {
             match mark.tone.accented(paint, accent).map_colors(&|color| color.multiply_alpha(opacity)) {
                 // A clear label is still there for a morph to fade in.
                 Paint::Solid(color) => out.push(mark.form.item(transform, Brush::Solid(color))),
-                paint => out.extend(paint.draw(area, &|brush| mark.form.item(transform, brush))),
+                paint => out.extend(
+                    paint.draw(area, &|brush| mark.form.item(transform, brush.transformed(transform.inverse()))),
+                ),
             }
         }
     }

@@ -41,6 +41,8 @@ pub struct TextRun {
     pub follows_gap: bool,
     pub part: RunPart,
     pub style: RunStyle,
+    pub brush: Brush,
+    /// The first of the brush's.
     pub color: Color,
     pub link: Option<Link>,
     /// As wide as its glyphs advance, and about as high as its letters.
@@ -152,6 +154,7 @@ impl TextRun {
             follows_gap: false,
             part: origin.part,
             style: origin.style,
+            brush: painted.brush.clone().with_opacity(opacity),
             color: color.multiply_alpha(opacity),
             link: address.and_then(|(_, address)| Link::new(address, timeline)),
             frame: Rect::new(

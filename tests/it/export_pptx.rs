@@ -170,3 +170,14 @@ fn a_slide_keeps_its_transition() {
     let effects: Vec<_> = parts(&folder, "ppt/slides/slide").iter().map(effect).collect();
     assert_eq!(effects, [None, Some("push u".to_owned()), Some("fade ".to_owned())]);
 }
+
+#[test]
+fn text_keeps_its_gradient() {
+    let folder = with_story("- create@a: {text: Shaded, color: 'linear-gradient(90deg, red, lime, blue)'}");
+    run(&folder, "segue export story.yaml -o deck.pptx");
+    let files = parts(&folder, "ppt/slides/slide");
+    let slide = Document::parse(&files[0]).unwrap();
+    let style = all(slide.root(), "rPr").next().unwrap();
+    let colors = attributes(style, "srgbClr", "val");
+    assert_eq!((colors.len(), colors[1], attributes(style, "lin", "ang")), (3, "00FF00", vec!["0"]));
+}

@@ -154,3 +154,24 @@ fn a_picture_hides_what_is_under_it_unless_it_has_holes() {
         assert_eq!(glyphs_in_recording(&folder), if is_hidden { 0 } else { 3 }, "{cover}");
     }
 }
+
+#[test]
+fn a_shape_of_many_segments_and_a_long_scribble_hide_words_too() {
+    let scribble: String = (0..60).map(|turn| format!(" L{},{}", 100 + 3 * turn, 280 + 40 * (turn % 2))).collect();
+    let folder = with_story(&format!(
+        "
+        size: 400x400
+        children:
+          shown: {{text: shown, y: 30}}
+          first: {{text: zq1, fontSize: 20, y: 160}}
+          burst: {{star: 200, points: 40, y: 160}}
+          second: {{text: zq2, fontSize: 20, y: 300}}
+          marker: {{path: 'M100,280{scribble}', stroke: black, strokeWidth: 12}}
+        "
+    ));
+    export_all(&folder);
+    run(&folder, "pdftotext deck.pdf deck.txt");
+    for file in [text_of(&folder, "deck.txt"), parts(&folder, "ppt/slides/").concat(), text_of(&folder, "still.svg")] {
+        assert!(file.contains("shown") && !file.contains("zq"), "{file}");
+    }
+}

@@ -211,6 +211,10 @@ fn the_pixels_of_a_gradient_on_text_are_those_of_its_box() {
     let text = "text: HHH, fontSize: 160, anchor: left, x: 0, color: 'linear-gradient(90deg, red 200px, blue 200px)'";
     let picture = story(&format!("- create@a: {{{text}}}")).frame(0.0);
     assert!(picture.only(RED).ink_box()[2].abs_diff(200) <= 1);
+    let label = "label: HHH, color: 'linear-gradient(90deg, red 100px, blue 100px)', fontSize: 160, fill: black";
+    let picture = story(&format!("- create@a: {{rect: 400, {label}}}")).frame(0.0);
+    let [left, _, right, _] = picture.only(RED).ink_box();
+    assert!((70..=100).contains(&(right - left)), "{left} to {right}");
 }
 
 #[test]

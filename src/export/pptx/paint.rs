@@ -7,6 +7,7 @@ use peniko::{Color, Extend, Gradient, GradientKind};
 
 use super::geometry::{angle, length, percentage};
 use crate::display::{Brush, Shadow};
+use crate::document::TextRun;
 use crate::render::vector::straight_stops;
 use crate::render::vector::svg::hex;
 
@@ -30,8 +31,16 @@ pub fn solid(shade: Color) -> String {
 pub fn fill(brush: &Brush, to_frame: Affine, rect: Rect) -> Option<String> {
     match brush {
         Brush::Solid(shade) => Some(solid(*shade)),
+        // Before version 7.6, LibreOffice draws only two stops.
+        Brush::Gradient(gradient, _) if straight_stops(gradient).len() != 2 => None,
         Brush::Gradient(gradient, placement) => linear(gradient, to_frame * *placement, rect),
     }
+}
+
+/// Text has to stay text, so a gradient that is not linear gives way to its first colour.
+pub fn text_fill(run: &TextRun) -> String {
+    let Brush::Gradient(gradient, placement) = &run.brush else { return solid(run.color) };
+    linear(gradient, *placement, run.frame).unwrap_or_else(|| solid(run.color))
 }
 
 /// DrawingML's gradient always runs from one corner of the box to the opposite one, so the stops are moved to suit.
@@ -43,8 +52,7 @@ fn linear(gradient: &Gradient, placement: Affine, rect: Rect) -> Option<String> 
         [(rect.x0, rect.y0), (rect.x1, rect.y0), (rect.x0, rect.y1), (rect.x1, rect.y1)].map(|(x, y)| offset_at(x, y));
     let (first, last) = (corners.into_iter().reduce(f64::min)?, corners.into_iter().reduce(f64::max)?);
     let stops = straight_stops(gradient);
-    // Before version 7.6, LibreOffice draws only two stops.
-    if !(last - first).is_normal() || stops.len() != 2 {
+    if !(last - first).is_normal() || stops.len() < 2 {
         return None;
     }
     let shade_at = |offset: f64| {

@@ -231,7 +231,7 @@ impl TextWriter<'_, '_> {
         let fonts = ["latin", "ea", "cs"].map(|script| format!(r#"<a:{script} typeface="{font}"/>"#)).concat();
         let link = run.link.as_ref().map(|link| self.links.element(link, OWN_LINK_COLOR)).unwrap_or_default();
         let text = escaped(&format!("{space}{}", run.text));
-        format!("<a:r><a:rPr{attributes}>{}{fonts}{link}</a:rPr><a:t>{text}</a:t></a:r>", paint::solid(run.color))
+        format!("<a:r><a:rPr{attributes}>{}{fonts}{link}</a:rPr><a:t>{text}</a:t></a:r>", paint::text_fill(run))
     }
 
     fn hundredths_of_points(&self, own: f64) -> i64 {

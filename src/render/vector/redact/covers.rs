@@ -6,13 +6,15 @@ use kurbo::{Affine, Rect, StrokeOpts};
 use peniko::BlendMode;
 
 use super::sight::{cutting, surrounds};
-use crate::display::{BLUR_REACH, Brush, Clip, Command, Group, Item, Procedural, Recipe, Stroke};
+use crate::display::{BLUR_REACH, Brush, Clip, Command, Fill, Group, Item, Procedural, Recipe, Stroke};
 use crate::render::pixels::is_opaque;
 use crate::render::plan::meet;
 
-/// A shape with more elements is not taken to cover anything, which keeps a detailed drawing quick to export.
+/// A shape with no more elements always counts as a cover.
 pub const MAX_SIMPLE_ELEMENTS: usize = 32;
-/// Nor is a stroke that is thinner, in output pixels.
+/// The others count, from the front, up to this many elements in all, which keeps a detailed drawing quick to export.
+const MAX_DETAILED_ELEMENTS: usize = 1024;
+/// A stroke that is thinner, in output pixels, covers nothing.
 const MIN_COVERING_STROKE: f64 = 4.0;
 /// Covers are listed in a grid of this many cells a side.
 const CELLS: usize = 24;
@@ -33,11 +35,13 @@ pub struct Covers {
     cells: Vec<Vec<usize>>,
     /// Whether a translucent shape counts as covering what is no more opaque than itself.
     counts_fading: bool,
+    /// Those of the covers that are not simple.
+    detailed_elements: usize,
 }
 
 impl Covers {
     pub fn new(page: Rect, counts_fading: bool) -> Self {
-        Self { all: Vec::new(), page, cells: vec![Vec::new(); CELLS * CELLS], counts_fading }
+        Self { all: Vec::new(), page, cells: vec![Vec::new(); CELLS * CELLS], counts_fading, detailed_elements: 0 }
     }
 
     pub fn count(&self) -> usize {
@@ -53,11 +57,16 @@ impl Covers {
 
     /// Adds an item if it covers anything. `opacity` is that of the groups around it.
     pub fn add(&mut self, item: &Item, clips: &[Clip], opacity: f32) {
-        let Some(Core { shape, alpha, pixels }) = Core::of(item).filter(|_| meet(item.bounds, self.page)) else {
-            return;
-        };
+        let most_elements = (MAX_DETAILED_ELEMENTS - self.detailed_elements).max(MAX_SIMPLE_ELEMENTS);
+        let core = meet(item.bounds, self.page).then(|| Core::of(item, most_elements));
+        let Some(Core { shape, alpha, pixels }) = core.flatten() else { return };
         if alpha < 1.0 && !self.counts_fading {
             return;
+        }
+        if let Command::Fill(Fill { path, .. }) | Command::Stroke(Stroke { path, .. }) = &item.command
+            && path.elements().len() > MAX_SIMPLE_ELEMENTS
+        {
+            self.detailed_elements += path.elements().len();
         }
         for cell in self.cells_of(item.bounds) {
             self.cells[cell].push(self.all.len());
@@ -105,15 +114,15 @@ struct Core<'a> {
 
 impl<'a> Core<'a> {
     /// `None` for a group that is not blurred, since the walk comes to what is in it.
-    fn of(item: &'a Item) -> Option<Self> {
+    fn of(item: &'a Item, most_elements: usize) -> Option<Self> {
         let painted = |shape, brush| Self { shape, alpha: least_alpha(brush), pixels: None };
         let picture =
             |rect, transform| Self { shape: Clip::to_rect(rect, transform), alpha: 1.0, pixels: Some(&item.command) };
         match &item.command {
-            Command::Fill(fill) if fill.path.elements().len() <= MAX_SIMPLE_ELEMENTS => {
+            Command::Fill(fill) if fill.path.elements().len() <= most_elements => {
                 Some(painted(Clip { path: fill.path.clone(), transform: fill.transform, rule: fill.rule }, &fill.brush))
             }
-            Command::Stroke(stroke) => Some(painted(stroked_area(stroke)?, &stroke.brush)),
+            Command::Stroke(stroke) => Some(painted(stroked_area(stroke, most_elements)?, &stroke.brush)),
             Command::Image(image) => Some(picture(image.rect(), image.transform)),
             Command::Procedural(photo) if matches!(photo.recipe, Recipe::Photo { .. }) => {
                 Some(picture(photo.rect, photo.transform))
@@ -130,7 +139,11 @@ impl<'a> Core<'a> {
             return None;
         }
         let core = |item: &'a Item| {
-            if let Command::Group(group) = &item.command { Self::of_group(group) } else { Self::of(item) }
+            if let Command::Group(group) = &item.command {
+                Self::of_group(group)
+            } else {
+                Self::of(item, MAX_SIMPLE_ELEMENTS)
+            }
         };
         let cores = items.iter().filter_map(core).filter(|core| is_rectangle(&core.shape));
         let largest = cores.max_by(|a, b| a.shape.bounds().area().total_cmp(&b.shape.bounds().area()))?;
@@ -145,9 +158,9 @@ impl<'a> Core<'a> {
     }
 }
 
-fn stroked_area(Stroke { path, transform, style, .. }: &Stroke) -> Option<Clip> {
+fn stroked_area(Stroke { path, transform, style, .. }: &Stroke, most_elements: usize) -> Option<Clip> {
     let scale = transform.spectral_norm();
-    let is_simple = path.elements().len() <= MAX_SIMPLE_ELEMENTS && style.dash_pattern.is_empty() && style.is_finite();
+    let is_simple = path.elements().len() <= most_elements && style.dash_pattern.is_empty() && style.is_finite();
     (is_simple && style.width * scale >= MIN_COVERING_STROKE).then(|| {
         let tolerance = (0.1 / scale).max(path.control_box().size().max_side() * 1e-6);
         Clip::to(kurbo::stroke(path.iter(), style, &StrokeOpts::default(), tolerance), *transform)

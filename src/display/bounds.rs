@@ -1,6 +1,6 @@
 //! Conservative bounds of commands, in output pixels.
 
-use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, Rect, Shape};
 
 use super::{Command, Group, Item};
 
@@ -56,6 +56,21 @@ pub fn hull(path: &BezPath) -> Rect {
 
 pub fn placed_hull(path: &BezPath, transform: Affine) -> Rect {
     placed_bounds(hull(path), transform)
+}
+
+/// The rectangle that a transformed path fills, if it is one with upright sides.
+pub fn upright_rect(path: &BezPath, transform: Affine) -> Option<Rect> {
+    let lines = match path.elements() {
+        [PathEl::MoveTo(_), lines @ .., PathEl::ClosePath] => lines,
+        [PathEl::MoveTo(start), lines @ ..] if lines.last() == Some(&PathEl::LineTo(*start)) => lines,
+        _ => return None,
+    };
+    if lines.len() > 4 || !lines.iter().all(|line| matches!(line, PathEl::LineTo(_))) {
+        return None;
+    }
+    // With so few corners, only the hull itself has the hull's area.
+    let (rect, area) = (placed_hull(path, transform), (path.area() * transform.determinant()).abs());
+    (rect.is_finite() && (area - rect.area()).abs() <= rect.area() * 1e-9).then_some(rect)
 }
 
 /// What has no finite bounds draws nothing, and must not spoil the bounds of its group.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Rect, Shape, Vec2};
 use peniko::{BlendMode, Color};
 
-use super::{Command, Item, placed_hull};
+use super::{Command, Item, placed_hull, upright_rect};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
@@ -70,6 +70,11 @@ impl Clip {
     /// In output pixels.
     pub fn bounds(&self) -> Rect {
         placed_hull(&self.path, self.transform)
+    }
+
+    /// Whether it is an upright rectangle that has `bounds` in it.
+    pub fn surrounds(&self, bounds: Rect) -> bool {
+        upright_rect(&self.path, self.transform).is_some_and(|rect| rect.inflate(1e-6, 1e-6).contains_rect(bounds))
     }
 }
 

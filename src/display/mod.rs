@@ -20,7 +20,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Rect};
 use peniko::{Blob, Color, FontData, Gradient, ImageAlphaType, ImageData, ImageFormat};
 
-pub use bounds::{BLUR_REACH, hull, placed_bounds, placed_hull, stroke_reach};
+pub use bounds::{BLUR_REACH, hull, placed_bounds, placed_hull, stroke_reach, upright_rect};
 pub use cut::{Cut, Footprint, Halvings, halve};
 pub use footage::{Footage, FootageFrame};
 pub use group::{Clip, Effects, Group, MaskMode, Shadow};

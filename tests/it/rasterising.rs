@@ -60,14 +60,32 @@ proptest! {
         let background = Color::from_rgb8(20, 90, 200);
         // Upright hairlines make a crowd of every band, and a clip in every band leaves it to vello_cpu.
         let hairline = kurbo::Rect::new(0.0, 0.0, 1.0, 200.0).to_path(1.0);
-        let mut items = vec![Item::solid(hairline.clone(), background); 32];
+        let mut items = vec![Item::solid(hairline, background); 32];
         items.extend(shapes);
         let mut list = DisplayList { width, height, background, items };
         let fast = drawn(&list);
-        let clip = Some(Clip::to(hairline, Affine::IDENTITY));
+        let clip = Some(Clip::to_rect(kurbo::Rect::new(0.0, 0.0, 0.5, 200.0), Affine::IDENTITY));
         list.items[0] = Item::group(vec![list.items[0].clone()], Effects { clip, ..Effects::default() });
         let furthest = fast.iter().zip(drawn(&list)).map(|(a, b)| a.abs_diff(b)).max();
         prop_assert!(furthest <= Some(4), "{furthest:?}");
+    }
+}
+
+#[test]
+fn only_a_rectangle_round_the_whole_frame_clips_nothing() {
+    let cases = [
+        ("M0,0 H60 V60 H0 Z", 3600.0),
+        ("M-9,-9 H99 V99 H-9 V-9", 3600.0),
+        ("M0,0 H59.5 V60 H0 Z", 3570.0),
+        // Twice round a triangle has the area of its hull, and fills the 60 pixels on its diagonal.
+        ("M0,0 H60 V60 L0,0 H60 V60 Z", 1830.0),
+        ("M30,-15 L75,30 L30,75 L-15,30 Z", 3150.0),
+    ];
+    for (outline, area) in cases {
+        let clip = Some(Clip::to(BezPath::from_svg(outline).unwrap(), Affine::IDENTITY));
+        let white = Item::solid(ring(200.0, 8, false), Color::WHITE);
+        let ink = ink(Item::group(vec![white], Effects { clip, ..Effects::default() }));
+        assert!((ink - area).abs() < 2.0, "{ink} within {outline}");
     }
 }
 

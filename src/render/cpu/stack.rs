@@ -2,13 +2,13 @@
 //!
 //! Those are drawn straight into the band, several times faster than vello_cpu would. It draws what lies between them.
 
-use kurbo::{Affine, PathEl, Rect, Shape};
+use kurbo::{Affine, Rect};
 use peniko::{BlendMode, Compose, Mix, Style};
 
 use super::CpuOp;
 use super::blit::Blit;
 use super::composite::{Compositing, Pixel};
-use crate::display::hull;
+use crate::display::upright_rect;
 use crate::render::plan::{Layer, OpKind, OpPaint, PixelView, StyledPath};
 
 /// A narrower picture, as a share of the view, or a lower one, saves less than it costs to interrupt vello_cpu.
@@ -137,7 +137,7 @@ fn upright_picture(op: &CpuOp, view: PixelView, window: Rect) -> Option<StackPar
     if !is_large_picture(op, view) || !is_upright(to_picture) || picture.image.data.is_empty() {
         return None;
     }
-    let compositing = Compositing::over(upright_rect(shape, view)?.intersect(window));
+    let compositing = Compositing::over(filled_rect(shape, view)?.intersect(window));
     Some(StackPart::Picture(Blit { picture, to_picture }, compositing))
 }
 
@@ -150,7 +150,7 @@ fn plain_layer(layer: &Layer, bounds: Rect, view: PixelView, window: Rect) -> Op
     };
     let mut rect = view.transform.transform_rect_bbox(bounds).inflate(1.0, 1.0).expand().intersect(window);
     if let Some(clip) = &layer.clip {
-        rect = rect.intersect(upright_rect(clip, view)?);
+        rect = rect.intersect(filled_rect(clip, view)?);
     }
     Some(Compositing { opacity: layer.opacity, adds, ..Compositing::over(rect) })
 }
@@ -161,18 +161,6 @@ fn is_upright(transform: Affine) -> bool {
 }
 
 /// The rectangle that a shape fills, in the view's pixels, if it is one with upright sides.
-fn upright_rect(shape: &StyledPath, view: PixelView) -> Option<Rect> {
-    let [PathEl::MoveTo(_), lines @ .., PathEl::ClosePath] = shape.path.elements() else { return None };
-    let transform = view.transform * shape.transform;
-    if !matches!(shape.style, Style::Fill(_))
-        || !is_upright(transform)
-        || lines.len() > 4
-        || !lines.iter().all(|line| matches!(line, PathEl::LineTo(_)))
-    {
-        return None;
-    }
-    // With so few corners, only the hull itself has the hull's area.
-    let rect = hull(&shape.path);
-    let is_hull = (shape.path.area().abs() - rect.area()).abs() <= rect.area() * 1e-9;
-    Some(transform.transform_rect_bbox(rect)).filter(|rect| is_hull && rect.is_finite())
+fn filled_rect(shape: &StyledPath, view: PixelView) -> Option<Rect> {
+    upright_rect(&shape.path, view.transform * shape.transform).filter(|_| matches!(shape.style, Style::Fill(_)))
 }

@@ -9,7 +9,9 @@ use super::blur::{self, BlurEffect, Blurs};
 use super::images::Images;
 use super::procedural::Procedurals;
 use super::{DrawOp, Layer, OpKind, OpPaint, PlacedGlyphs, PlanBackend, Shared, StyledPath, gradient, luminance, meet};
-use crate::display::{BLUR_REACH, Brush, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull};
+use crate::display::{
+    BLUR_REACH, Brush, Clip, Command, DisplayList, Effects, Group, Item, MaskMode, Stroke, placed_hull,
+};
 use crate::render::outline::dash;
 use crate::render::{Graphics, RenderError, Resolver};
 
@@ -183,7 +185,9 @@ impl<S: PlanBackend> Lowering<'_, S> {
 
     /// The group's items, clipped and masked, as `layer`.
     fn cut_out(&mut self, Group { items, effects }: &Group, mut layer: Layer, mut visibility: Visibility) {
-        if let Some(clip) = &effects.clip {
+        // A clip round all that is seen needs no layer. A blur keeps it, as a window may move that picture into view.
+        let cuts = |clip: &&Clip| visibility.sigma > 0.0 || !clip.surrounds(visibility.region());
+        if let Some(clip) = effects.clip.as_ref().filter(cuts) {
             if !has_area(clip.transform) || !meet(clip.bounds(), visibility.region()) {
                 return;
             }

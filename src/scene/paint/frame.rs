@@ -4,7 +4,7 @@ use kurbo::{Rect, Shape};
 use peniko::Color;
 
 use super::canvas::paint_canvas;
-use crate::display::{Brush, Command, DisplayList, Fill, Item};
+use crate::display::{Brush, Clip, Command, DisplayList, Fill, Item};
 use crate::scene::{MorphCache, Sampler, View, Viewport};
 use crate::sprite::Kind;
 use crate::timeline::{InstanceId, Position, Timeline};
@@ -79,9 +79,8 @@ fn take_background(items: &mut Vec<Item>, canvas: Rect) -> Color {
     else {
         return Color::TRANSPARENT;
     };
-    let (color, placed) = (*color, *transform * &**path);
-    let bounds = placed.control_box();
-    if (placed.area().abs() - bounds.area()).abs() > 1e-3 || !bounds.inflate(1e-6, 1e-6).contains_rect(canvas) {
+    let color = *color;
+    if !Clip::to(path.clone(), *transform).surrounds(canvas) {
         return Color::TRANSPARENT;
     }
     items.remove(0);

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use kurbo::{Affine, Rect, StrokeOpts};
 use peniko::BlendMode;
 
-use super::sight::{cutting, surrounds};
+use super::sight::cutting;
 use crate::display::{BLUR_REACH, Brush, Clip, Command, Fill, Group, Item, Procedural, Recipe, Stroke};
 use crate::render::pixels::is_opaque;
 use crate::render::plan::meet;
@@ -134,7 +134,7 @@ impl<'a> Core<'a> {
 
     /// That of the largest upright rectangle in it, less the edge that a blur softens.
     fn of_group(Group { items, effects }: &'a Group) -> Option<Self> {
-        let is_rectangle = |shape: &Clip| surrounds(shape, shape.bounds());
+        let is_rectangle = |shape: &Clip| shape.surrounds(shape.bounds());
         if effects.mask.is_some() || effects.blend != BlendMode::default() || !effects.clip.iter().all(is_rectangle) {
             return None;
         }

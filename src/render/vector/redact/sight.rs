@@ -1,6 +1,6 @@
 //! What clips and opaque shapes leave to be seen of an item.
 
-use kurbo::{Affine, Rect, Shape};
+use kurbo::{Affine, Rect};
 
 use super::scan::{EdgeList, Spans};
 use crate::display::Clip;
@@ -93,12 +93,5 @@ impl SightScanner {
 
 /// The clips that may cut something of `bounds` off.
 pub fn cutting(clips: &[Clip], bounds: Rect) -> impl Iterator<Item = Clip> {
-    clips.iter().filter(move |clip| !surrounds(clip, bounds)).cloned()
-}
-
-/// Whether a clip is an upright rectangle that has `bounds` in it.
-pub fn surrounds(clip: &Clip, bounds: Rect) -> bool {
-    let frame = clip.bounds();
-    let is_rectangle = || ((clip.path.area() * clip.transform.determinant()).abs() - frame.area()).abs() < 1e-3;
-    clip.path.elements().len() <= 6 && frame.inflate(1e-6, 1e-6).contains_rect(bounds) && is_rectangle()
+    clips.iter().filter(move |clip| !clip.surrounds(bounds)).cloned()
 }

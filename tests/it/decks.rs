@@ -53,6 +53,32 @@ fn place(diagnostic: &Json) -> Json {
 }
 
 #[test]
+fn nodes_keep_their_size_while_a_diagram_grows() {
+    let slide = |edges: &str| format!("## Calls\n\n```mermaid\nflowchart {edges}\n```\n");
+    for way in ["LR", "TD"] {
+        let [small, large] = ["a", "a --> b"].map(|edges| slide(&format!("{way}\n{edges}")));
+        let deck = deck(&format!("{small}\n---\n\n{large}"));
+        let width = |seconds: f64| {
+            let bounds = deck.sprite("diagram", seconds)["parts"]["a"]["bounds"].take();
+            bounds[2].as_f64().unwrap() - bounds[0].as_f64().unwrap()
+        };
+        let [start, end]: [f64; 2] = serde_json::from_value(deck.state(0.0)["stops"].take()).unwrap();
+        let least = width(start).min(width(end));
+        for tenth in 1..10 {
+            let width = width(start + (end - start) * f64::from(tenth) / 10.0);
+            assert!(width > least - 0.01, "{way}: {width} at {tenth} tenths, against {least}");
+        }
+    }
+}
+
+#[test]
+fn a_diagram_that_a_script_swaps_in_stays_in_the_place_of_the_first() {
+    let script = "story: [pause, {set@diagram: {diagram: 'flowchart LR; a --> b --> c --> d --> e'}}]";
+    let deck = deck(&format!("## Calls\n\n```mermaid\nflowchart LR\na --> b\n```\n\n```segue\n{script}\n```\n"));
+    assert_eq!(deck.box_at("diagram", 1), deck.box_at("diagram", 0));
+}
+
+#[test]
 fn comments_are_fields_notes_and_stops() {
     let deck = deck(
         "

@@ -18,7 +18,7 @@ fn merit(fitted: &FittedBlocks) -> f64 {
     let (flexible, fixed): (Vec<&PlacedBlock>, Vec<&PlacedBlock>) =
         fitted.blocks.iter().partition(|placed| is_flexible(placed.probe));
     let size = |placed: &&PlacedBlock| {
-        let has_broken_lines = placed.wraps && matches!(placed.probe.block.kind, BlockKind::Code(_));
+        let has_broken_lines = placed.has_width && matches!(placed.probe.block.kind, BlockKind::Code(_));
         placed.font_size / placed.probe.font_size.max(1e-3) * if has_broken_lines { 0.8 } else { 1.0 }
     };
     let pictures = flexible.iter().filter(|placed| !placed.probe.is_missing());

@@ -50,8 +50,8 @@ pub struct PlacedBlock<'a> {
     pub area: Rect,
     /// For a picture, its scale.
     pub font_size: f64,
-    /// Whether it is given its width.
-    pub wraps: bool,
+    /// Whether it is given its width, at which a text wraps.
+    pub has_width: bool,
     /// Whether it is higher than its box, and scrolls.
     pub is_cut: bool,
     /// Where its lines stand in its box.
@@ -210,7 +210,7 @@ impl BlockFitter<'_> {
         let measure = |width: Option<f64>, font_size: f64| probe.measure(self.builder, width, font_size);
         let given = probe.block.look.align.map(across);
         let mut side = given.unwrap_or(self.across);
-        let (mut font_size, mut wraps, mut lines) = (probe.font_size * squeeze.scale, false, 0.0);
+        let (mut font_size, mut has_width, mut lines) = (probe.font_size * squeeze.scale, false, 0.0);
         let mut is_cut = false;
         let size = match &probe.block.kind {
             BlockKind::Text(prose) => {
@@ -226,7 +226,7 @@ impl BlockFitter<'_> {
                     font_size *= width / size.width;
                     size = measure(Some(width), font_size);
                 }
-                (wraps, lines) = (true, if is_ragged { 0.0 } else { side });
+                (has_width, lines) = (true, if is_ragged { 0.0 } else { side });
                 Size::new(width, size.height)
             }
             BlockKind::Code(_) => {
@@ -234,9 +234,9 @@ impl BlockFitter<'_> {
                 font_size = if self.may_scroll(probe) { SCROLLED * probe.font_size } else { font_size };
                 let least = (SMALLEST_UNWRAPPED * self.unit).min(font_size);
                 let fitting = font_size * (width / panel(measure(None, font_size), font_size).width).min(1.0);
-                (wraps, font_size) = (fitting < least, fitting.max(least));
+                (has_width, font_size) = (fitting < least, fitting.max(least));
                 let inner = (width - 2.0 * font_size * PANEL_PADDING.x).max(font_size);
-                let mut size = panel(measure(wraps.then_some(inner), font_size), font_size);
+                let mut size = panel(measure(has_width.then_some(inner), font_size), font_size);
                 is_cut = self.may_scroll(probe) && size.height > squeeze.cap;
                 size.height = if is_cut { squeeze.cap.max(6.0 * font_size) } else { size.height };
                 Size::new(if side > 0.0 { size.width.max(0.5 * width).min(width) } else { width }, size.height)
@@ -256,7 +256,9 @@ impl BlockFitter<'_> {
             }
             BlockKind::Diagram(_) => {
                 (side, font_size) = (given.unwrap_or(0.5), font_size.max(probe.font_size));
-                within(measure(Some(1e6), font_size), Size::new(width, squeeze.cap))
+                let size = within(measure(Some(1e6), font_size), Size::new(width, squeeze.cap));
+                has_width = probe.has_box(self.builder) || size != measure(None, font_size);
+                size
             }
             BlockKind::Picture(picture) => {
                 let room = Size::new(width, self.room.height());
@@ -272,7 +274,7 @@ impl BlockFitter<'_> {
             }
         };
         let area = Rect::from_origin_size((column.x0 + side * (width - size.width), column.y0), size);
-        PlacedBlock { probe, area, font_size, wraps, is_cut, across: lines }
+        PlacedBlock { probe, area, font_size, has_width, is_cut, across: lines }
     }
 
     /// The size that a picture would have with room to spare.

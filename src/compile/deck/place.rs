@@ -252,7 +252,7 @@ impl<'a> Placer<'a> {
             probe,
             area: Rect::new(area.x0, top, area.x1, top + height),
             font_size,
-            wraps: true,
+            has_width: true,
             is_cut: false,
             across,
         }

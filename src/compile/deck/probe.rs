@@ -14,8 +14,9 @@ use crate::compile::read::payload::Payload;
 use crate::compile::read::scope::Scope;
 use crate::deck::{Block, BlockKind, ListingBlock, PictureBlock};
 use crate::source::{Content, Entry, Node, Result};
+use crate::sprite::common::{H, W};
 use crate::timeline::{InstanceId, Timeline};
-use crate::value::{FromValue, Prop, Value, css_color, overridden};
+use crate::value::{FromValue, Prop, Props, Value, css_color, overridden};
 
 #[derive(Clone)]
 pub struct BlockProbe {
@@ -181,6 +182,12 @@ impl BlockProbe {
 
     pub fn is_missing(&self) -> bool {
         self.sprite.is_none()
+    }
+
+    /// Whether a theme or a master gives it a width or a height.
+    pub fn has_box(&self, builder: &TimelineBuilder) -> bool {
+        let has_side = |props: &dyn Props| props.get(&W).or(props.get(&H)).is_some();
+        self.sprite.is_some_and(|sprite| builder.with_model(sprite, |sprite| has_side(&sprite.props())))
     }
 
     /// The size that it asks for at a font size, if it wraps at a width.

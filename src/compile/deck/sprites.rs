@@ -59,7 +59,7 @@ impl Placer<'_> {
     }
 
     pub fn add_block(&mut self, placed: &PlacedBlock) {
-        let PlacedBlock { probe, mut area, font_size, wraps, across, .. } = *placed;
+        let PlacedBlock { probe, mut area, font_size, has_width, across, .. } = *placed;
         let mut payload = probe.payload.clone();
         self.content.blocks.push(ShownBlock::new(placed));
         match &probe.block.kind {
@@ -77,6 +77,10 @@ impl Placer<'_> {
                 }
                 payload.fill_box(area).text("style", "picture");
             }
+            // A box on its way to a larger diagram would shrink that one. But a script's diagram must stay in this place.
+            BlockKind::Diagram(_) if !has_width && self.slide.scripts.is_empty() => {
+                payload.corner(area).number("fontSize", font_size);
+            }
             BlockKind::Diagram(_) | BlockKind::Chart(_) => _ = payload.fill_box(area).number("fontSize", font_size),
             BlockKind::Text(_) | BlockKind::Code(_) | BlockKind::Math(_) => {
                 if matches!(probe.block.kind, BlockKind::Code(_)) {
@@ -93,7 +97,7 @@ impl Placer<'_> {
                 if probe.letter_spacing != 0.0 {
                     payload.number("letterSpacing", probe.letter_spacing * font_size);
                 }
-                if wraps {
+                if has_width {
                     payload.number("w", area.width().max(font_size));
                 } else if probe.has_highlights() {
                     // The band is as wide as the listing. The pixel more keeps rounding from wrapping the longest line.

@@ -56,7 +56,7 @@ fn crowd(count: usize, sprite: &str, action: &str) -> String {
 
 const MORPH: (&str, &str) = ("circle: 20, fill: red, stroke: white", "morph@NAME: {star: 24, with: 1s}");
 
-#[divan::bench(args = [10_000, 100_000], sample_count = 5)]
+#[divan::bench(args = [5_000, 50_000], sample_count = 5)]
 fn compile_morphs(bencher: Bencher, count: usize) {
     let text = crowd(count, MORPH.0, MORPH.1);
     bencher.bench_local(|| compiled(&text));

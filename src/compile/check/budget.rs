@@ -59,7 +59,7 @@ impl Budget {
             span,
             "this story has too many sprites and changes for 1 GiB of memory",
         )
-        .hint("there is room for about 150,000 sprites or 3,000,000 changes; many points fit in one `path` or `chart`");
+        .hint("about 150,000 sprites and morphs fit, or 3,000,000 changes; many points fit in one `path` or `chart`");
         Err(self.give_up(error))
     }
 

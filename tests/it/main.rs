@@ -12,6 +12,7 @@ mod data_axes;
 mod data_csv;
 mod decks;
 mod decks_dialects;
+mod decks_morphs;
 mod diagnostics;
 mod diagrams;
 mod diagrams_layout;

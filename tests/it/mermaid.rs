@@ -17,9 +17,7 @@ fn diagram(text: &str) -> Story {
 }
 
 fn bounds(story: &Story, part: &str, seconds: f64) -> Rect {
-    let [x0, y0, x1, y1] =
-        serde_json::from_value(story.sprite("d", seconds)["parts"][part]["bounds"].take()).expect(part);
-    Rect::new(x0, y0, x1, y1)
+    story.bounds(&format!("d.{part}"), seconds)
 }
 
 fn route(story: &Story, edge: &str, seconds: f64) -> BezPath {
